@@ -1,0 +1,25 @@
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+
+# No fused multiply-adds, so that plain and AVX2 kernels round alike. The other two flags change no
+# result, and let loops with square roots and comparisons vectorise.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
+
+set(TEXKIT_WARNINGS
+    -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wdouble-promotion -Wformat=2 -Wundef -Wvla
+    -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-overlength-strings)
+if(TEXKIT_WERROR)
+  list(APPEND TEXKIT_WARNINGS -Werror)
+endif()
+
+if(TEXKIT_SANITIZE)
+  add_compile_options(-O1 -fsanitize=${TEXKIT_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${TEXKIT_SANITIZE})
+endif()
+if(TEXKIT_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()

@@ -1,0 +1,35 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/presets/*.json")
+
+# The list is a dependency too, so that removing a preset is noticed.
+file(CONFIGURE OUTPUT presets.txt CONTENT "${presets}")
+add_custom_command(
+  OUTPUT builtin_presets.c
+  COMMAND ${CMAKE_COMMAND} "-DPRESETS=${PROJECT_SOURCE_DIR}/presets" -DOUTPUT=builtin_presets.c
+          -P "${PROJECT_SOURCE_DIR}/cmake/EmbedPresets.cmake"
+  DEPENDS ${presets} "${CMAKE_CURRENT_BINARY_DIR}/presets.txt"
+          "${PROJECT_SOURCE_DIR}/cmake/EmbedPresets.cmake"
+  VERBATIM)
+
+set(dependencies PkgConfig::TEXKIT_LIBRARIES Threads::Threads m)
+
+add_library(tex_objects OBJECT ${sources} builtin_presets.c)
+set_target_properties(tex_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(tex_objects PRIVATE include src)
+target_include_directories(tex_objects SYSTEM PRIVATE ${TEXKIT_STB_INCLUDE_DIR})
+target_compile_options(tex_objects PRIVATE ${TEXKIT_WARNINGS})
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  target_compile_options(tex_objects PRIVATE -fno-semantic-interposition)
+endif()
+target_link_libraries(tex_objects PRIVATE ${dependencies})
+
+add_library(tex_static STATIC $<TARGET_OBJECTS:tex_objects>)
+add_library(tex SHARED $<TARGET_OBJECTS:tex_objects>)
+set_target_properties(tex PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+foreach(library tex tex_static)
+  add_library(texkit::${library} ALIAS ${library})
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME tex)
+  target_include_directories(${library} INTERFACE
+                             "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+  target_link_libraries(${library} PRIVATE ${dependencies})
+endforeach()

@@ -1,0 +1,83 @@
+/* Image files. The path "-" is standard input or output. */
+#ifndef TEX_FILE_H
+#define TEX_FILE_H
+
+#include <tex/params.h>
+#include <tex/stream.h>
+
+typedef enum tex_format {
+    TEX_FORMAT_AUTO, /* by the path's extension, and PNG where it has none */
+    TEX_FORMAT_PNG,
+    TEX_FORMAT_TGA,
+    TEX_FORMAT_BMP,
+    TEX_FORMAT_JPEG,
+    TEX_FORMAT_DDS,
+    TEX_FORMAT_KTX2,
+    TEX_FORMAT_PSD, /* read only */
+    TEX_FORMAT_TIFF /* read only */
+} tex_format;
+
+/* How DDS and KTX2 store texels. TEX_CODEC_AUTO chooses by the image's meaning. */
+typedef enum tex_codec {
+    TEX_CODEC_AUTO,
+    TEX_CODEC_RAW,
+    TEX_CODEC_BC1,
+    TEX_CODEC_BC3,
+    TEX_CODEC_BC4,
+    TEX_CODEC_BC5
+} tex_codec;
+
+typedef enum tex_compression { TEX_COMPRESSION_FAST, TEX_COMPRESSION_SMALL } tex_compression;
+
+typedef struct tex_write_params {
+    tex_format format;
+    tex_compression compression; /* PNG */
+    tex_codec codec;             /* DDS and KTX2, as are the next two */
+    bool no_mips;
+    bool flip_rows; /* bottom row first */
+} tex_write_params;
+
+TEX_API tex_write_params tex_write_defaults(void);
+TEX_API const tex_param_table *tex_write_table(void);
+
+/* What a file says about itself. */
+typedef struct tex_file_info {
+    tex_format format;
+    tex_codec codec;      /* TEX_CODEC_RAW outside DDS and KTX2 */
+    uint32_t stored_bits; /* of a sample, before palettes and low depths are expanded */
+    uint32_t levels;      /* mip levels, counting the first */
+} tex_file_info;
+
+/* Lower case, as `--format` spells it. */
+TEX_API const char *tex_format_name(tex_format format);
+/* Without the dot. */
+TEX_API const char *tex_format_extension(tex_format format);
+
+/* Knows the format by content. Damage further into the file is reported when the stream runs. */
+TEX_API tex_status tex_stream_open(tex_stream **stream, const char *path,
+                                   const tex_context *context, tex_error *error);
+/* Borrows `bytes` until the stream is closed. Messages call them `name`. */
+TEX_API tex_status tex_stream_decode(tex_stream **stream, const void *bytes, size_t size,
+                                     const char *name, const tex_context *context,
+                                     tex_error *error);
+/* Describes the file that the stream was opened from. */
+TEX_API tex_file_info tex_stream_file_info(const tex_stream *stream);
+
+/* Runs the stream into a file, making missing folders. The path holds the old file or the whole
+ * new one at every moment. NULL `params` are the defaults. */
+TEX_API tex_status tex_stream_save(tex_stream *stream, const char *path,
+                                   const tex_write_params *params, tex_error *error);
+/* Runs the stream into a file's bytes, which the caller releases with free(). */
+TEX_API tex_status tex_stream_encode(tex_stream *stream, void **bytes, size_t *size,
+                                     const tex_write_params *params, tex_error *error);
+
+/* The same in one call each, with the default context. */
+TEX_API tex_status tex_image_load(tex_image *image, const char *path, tex_error *error);
+TEX_API tex_status tex_image_save(const tex_image *image, const char *path,
+                                  const tex_write_params *params, tex_error *error);
+
+/* Writes any bytes with the care of tex_stream_save. */
+TEX_API tex_status tex_file_save(const char *path, const void *bytes, size_t size,
+                                 tex_error *error);
+
+#endif

@@ -1,0 +1,35 @@
+/* An image on its way from a source to a sink, a strip of rows at a time.
+ *
+ * Start one from a file (tex/file.h) or from memory, add operations such as tex_stream_mask, then
+ * run it once, with tex_stream_collect or tex_stream_save. Memory follows the image's width unless
+ * a step needs the whole picture. After a run or a failure, only the getters and
+ * tex_stream_close are of use. */
+#ifndef TEX_STREAM_H
+#define TEX_STREAM_H
+
+#include <tex/context.h>
+#include <tex/image.h>
+
+typedef struct tex_stream tex_stream;
+
+/* Borrows `image` until the stream is closed, and copies `context`. */
+TEX_API tex_status tex_stream_from_image(tex_stream **stream, const tex_image *image,
+                                         const tex_context *context, tex_error *error);
+
+/* These describe what the stream gives after the operations added so far. */
+TEX_API tex_shape tex_stream_shape(const tex_stream *stream);
+TEX_API tex_meaning tex_stream_meaning(const tex_stream *stream);
+TEX_API void tex_stream_set_meaning(tex_stream *stream, tex_meaning meaning);
+
+/* Runs the steps so far into memory and carries on from there. The image belongs to the stream,
+ * and lasts until it is closed. */
+TEX_API tex_status tex_stream_snapshot(tex_stream *stream, const tex_image **image,
+                                       tex_error *error);
+
+/* Runs the stream into a new image. */
+TEX_API tex_status tex_stream_collect(tex_stream *stream, tex_image *image, tex_error *error);
+
+/* Accepts NULL. */
+TEX_API void tex_stream_close(tex_stream *stream);
+
+#endif

@@ -1,0 +1,101 @@
+#include "core/path.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const char *tex_input_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+const char *tex_path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *tex_path_extension(const char *path) {
+    const char *name = tex_path_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot ? dot : name + strlen(name);
+}
+
+bool tex_file_exists(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+tex_status tex_path_beside(char resolved[TEX_TEXT_SIZE], const char *owner, const char *path,
+                           tex_error *error) {
+    const bool absolute = path[0] == '/' || path[0] == '\\';
+    const int folder_length = absolute ? 0 : (int)(tex_path_name(owner) - owner);
+    if (!tex_format_text(resolved, TEX_TEXT_SIZE, "%.*s%s", folder_length, owner, path))
+        return TEX_FAIL(error, TEX_ERROR_LIMIT, "the path is longer than %d bytes; shorten it",
+                        TEX_TEXT_SIZE - 1);
+    for (char *c = strchr(resolved + folder_length, '\\'); c; c = strchr(c, '\\'))
+        *c = '/';
+    return TEX_OK;
+}
+
+tex_status tex_fail_system(tex_error *error, const char *name, const char *action, int code) {
+    return tex_fail(error, code == ENOMEM ? TEX_ERROR_MEMORY : TEX_ERROR_IO, "%s: %s: %s%s", name,
+                    action, strerror(code), code == ENOENT ? "; check the path" : "");
+}
+
+tex_status tex_input_open(FILE **file, const char *path, tex_error *error) {
+    *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    if (!*file)
+        return tex_fail_system(error, path, "cannot open", errno);
+    struct stat status;
+    if (fstat(fileno(*file), &status) == 0 && S_ISDIR(status.st_mode)) {
+        tex_input_close(*file);
+        *file = NULL;
+        return TEX_FAIL(error, TEX_ERROR_IO, "%s: is a folder; name the files inside it", path);
+    }
+    return TEX_OK;
+}
+
+void tex_input_close(FILE *file) {
+    if (file && file != stdin)
+        (void)fclose(file);
+}
+
+tex_status tex_input_read_rest(tex_buffer *content, FILE *file, const char *name, size_t limit,
+                               tex_error *error) {
+    char block[1 << 16];
+    size_t size = 0;
+    do {
+        size = fread(block, 1, sizeof block, file);
+        if (ferror(file))
+            return tex_fail_system(error, name, "cannot read", errno);
+        if (content->size + size > limit)
+            return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                            "%s: is larger than the limit of %zu MiB; split or shrink it", name,
+                            limit >> 20);
+        tex_buffer_append(content, block, size);
+    } while (size == sizeof block && !content->failed);
+    return tex_buffer_status(content, error);
+}
+
+tex_status tex_read_file(tex_buffer *content, const char *path, size_t limit, tex_error *error) {
+    FILE *file = NULL;
+    TEX_TRY(tex_input_open(&file, path, error));
+    const tex_status status =
+        tex_input_read_rest(content, file, tex_input_name(path), limit, error);
+    tex_input_close(file);
+    return status;
+}
+
+tex_status tex_as_text(const char **text, const char *bytes, size_t size, tex_error *error) {
+    if (size > TEX_MAX_TEXT_BYTES)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                        "is larger than the limit of %u MiB; split or shrink it",
+                        TEX_MAX_TEXT_BYTES >> 20);
+    if (size >= 4 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0 ||
+                      (!bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3])))
+        return TEX_FAIL(error, TEX_ERROR_FORMAT, "is UTF-16 text; save it as UTF-8");
+    if (memchr(bytes, '\0', size))
+        return TEX_FAIL(error, TEX_ERROR_FORMAT,
+                        "is not text (it holds NUL bytes); check the path");
+    *text = size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? bytes + 3 : bytes;
+    return TEX_OK;
+}

@@ -1,0 +1,42 @@
+/* Paths, and reading the small files that they name. */
+#ifndef TEX_CORE_PATH_H
+#define TEX_CORE_PATH_H
+
+#include "core/text.h"
+
+#include <tex/params.h>
+
+#include <stdio.h>
+
+/* What messages call an input: its path, or "standard input" for "-". */
+const char *tex_input_name(const char *path);
+
+/* The part after the last '/'. */
+const char *tex_path_name(const char *path);
+/* From the name's last dot on, or "" if it has none. */
+const char *tex_path_extension(const char *path);
+
+/* True if something other than a folder is there. */
+bool tex_file_exists(const char *path);
+
+/* Resolves `path`, as written inside the file `owner`: from its folder, with '\' read as '/'. */
+tex_status tex_path_beside(char resolved[TEX_TEXT_SIZE], const char *owner, const char *path,
+                           tex_error *error);
+
+/* Fails with "NAME: ACTION: " and the system's words for `code`, an errno value. */
+tex_status tex_fail_system(tex_error *error, const char *name, const char *action, int code);
+
+/* Opens a file, or standard input for "-". A folder is refused as one. */
+tex_status tex_input_open(FILE **file, const char *path, tex_error *error);
+void tex_input_close(FILE *file);
+
+/* Appends the rest of `file`, and refuses to let `content` pass `limit` bytes. */
+tex_status tex_input_read_rest(tex_buffer *content, FILE *file, const char *name, size_t limit,
+                               tex_error *error);
+/* All three in one. The caller frees `content`, even after a failure. */
+tex_status tex_read_file(tex_buffer *content, const char *path, size_t limit, tex_error *error);
+
+/* Points `*text` past any byte-order mark. Refuses UTF-16, NUL bytes and too much text, by name. */
+tex_status tex_as_text(const char **text, const char *bytes, size_t size, tex_error *error);
+
+#endif

@@ -1,0 +1,200 @@
+#include "core/stream.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct tex_possession {
+    tex_possession *older;
+    void (*release)(void *memory);
+    max_align_t memory[];
+};
+
+void *tex_stream_allocate(tex_stream *stream, size_t size, void (*release)(void *memory)) {
+    tex_possession *possession = calloc(1, sizeof *possession + size);
+    if (!possession)
+        return NULL;
+    possession->older = stream->possessions;
+    possession->release = release;
+    stream->possessions = possession;
+    return possession->memory;
+}
+
+const char *tex_stream_keep_text(tex_stream *stream, const char *text) {
+    const size_t size = strlen(text) + 1;
+    char *copy = tex_stream_allocate(stream, size, NULL);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+static void release_image(void *image) {
+    tex_image_free(image);
+}
+
+tex_image *tex_stream_keep_image(tex_stream *stream) {
+    return tex_stream_allocate(stream, sizeof(tex_image), release_image);
+}
+
+tex_status tex_stream_create(tex_stream **stream, const char *name, const tex_context *context,
+                             tex_error *error) {
+    *stream = NULL;
+    const size_t name_size = strlen(name) + 1;
+    tex_stream *created = malloc(sizeof *created + name_size);
+    if (!created)
+        return TEX_FAIL_MEMORY(error);
+    *created = (tex_stream){
+        .context = context ? *context : tex_context_defaults(),
+        .name = memcpy(created + 1, name, name_size),
+        .file = {.codec = TEX_CODEC_RAW, .levels = 1},
+    };
+    *stream = created;
+    return TEX_OK;
+}
+
+void tex_stream_close(tex_stream *stream) {
+    if (!stream)
+        return;
+    while (stream->possessions) {
+        tex_possession *newest = stream->possessions;
+        stream->possessions = newest->older;
+        if (newest->release)
+            newest->release(newest->memory);
+        free(newest);
+    }
+    free(stream->stages);
+    free(stream);
+}
+
+tex_shape tex_stream_shape(const tex_stream *stream) {
+    return stream->shape;
+}
+
+tex_meaning tex_stream_meaning(const tex_stream *stream) {
+    return stream->meaning;
+}
+
+void tex_stream_set_meaning(tex_stream *stream, tex_meaning meaning) {
+    stream->meaning = meaning;
+}
+
+tex_status tex_stream_add(tex_stream *stream, tex_stage stage, tex_error *error) {
+    if (stream->spent)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "%s: the stream has already run; open a new one",
+                        stream->name);
+    TEX_TRY(tex_at(stream->name, tex_check_shape(stage.shape, error), error));
+    tex_stage *stages = realloc(stream->stages, (stream->stage_count + 1) * sizeof *stages);
+    if (!stages)
+        return TEX_FAIL_MEMORY(error);
+    stages[stream->stage_count++] = stage;
+    stream->stages = stages;
+    stream->shape = stage.shape;
+    stream->image = NULL;
+    return TEX_OK;
+}
+
+static tex_status lend_rows(void *image, tex_strip *strip, tex_error *error) {
+    (void)error;
+    strip->result = tex_image_row(image, strip->first_row);
+    return TEX_OK;
+}
+
+tex_status tex_stream_restart(tex_stream *stream, const tex_image *image, tex_error *error) {
+    stream->stage_count = 0;
+    stream->spent = false;
+    stream->image = NULL;
+    if (!image)
+        return TEX_OK;
+    tex_image *borrowed = tex_stream_allocate(stream, sizeof *borrowed, NULL);
+    if (!borrowed)
+        return TEX_FAIL_MEMORY(error);
+    *borrowed = *image;
+    const tex_stage source = {.run = lend_rows, .state = borrowed, .shape = image->shape};
+    TEX_TRY(tex_stream_add(stream, source, error));
+    stream->image = borrowed;
+    return TEX_OK;
+}
+
+tex_status tex_stream_from_image(tex_stream **stream, const tex_image *image,
+                                 const tex_context *context, tex_error *error) {
+    *stream = NULL;
+    TEX_TRY(tex_check_image(image, error));
+    TEX_TRY(tex_stream_create(stream, "image", context, error));
+    const tex_status status = tex_stream_restart(*stream, image, error);
+    if (status != TEX_OK) {
+        tex_stream_close(*stream);
+        *stream = NULL;
+    }
+    return status;
+}
+
+typedef struct sample_change {
+    tex_shape from;
+    tex_sample to;
+} sample_change;
+
+static tex_status change_samples(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const sample_change *change = state;
+    const size_t count = (size_t)change->from.width * change->from.channels;
+    const uint8_t *input = strip->input;
+    uint8_t *output = strip->output;
+    for (uint32_t y = 0; y < strip->rows; y++) {
+        tex_load_samples(strip->scratch, input, count, change->from.sample);
+        tex_store_samples(output, strip->scratch, count, change->to);
+        input += count * tex_sample_bytes(change->from.sample);
+        output += count * tex_sample_bytes(change->to);
+    }
+    return TEX_OK;
+}
+
+tex_status tex_stream_to_sample(tex_stream *stream, tex_sample sample, tex_error *error) {
+    if (stream->shape.sample == sample)
+        return TEX_OK;
+    sample_change *change = tex_stream_allocate(stream, sizeof *change, NULL);
+    if (!change)
+        return TEX_FAIL_MEMORY(error);
+    *change = (sample_change){stream->shape, sample};
+    tex_stage stage = {.run = change_samples, .state = change, .shape = stream->shape};
+    stage.shape.sample = sample;
+    stage.scratch_bytes = (size_t)stage.shape.width * stage.shape.channels * sizeof(float);
+    return tex_stream_add(stream, stage, error);
+}
+
+static tex_status keep_rows(void *image, tex_strip *strip, tex_error *error) {
+    (void)error;
+    memcpy(tex_image_row(image, strip->first_row), strip->input, strip->input_size);
+    return TEX_OK;
+}
+
+tex_status tex_stream_collect(tex_stream *stream, tex_image *image, tex_error *error) {
+    TEX_TRY(tex_image_create(image, stream->shape, error));
+    const tex_stage sink = {.run = keep_rows, .state = image, .shape = stream->shape};
+    tex_status status = tex_stream_add(stream, sink, error);
+    if (status == TEX_OK)
+        status = tex_stream_run(stream, error);
+    if (status != TEX_OK)
+        tex_image_free(image);
+    return status;
+}
+
+tex_status tex_stream_snapshot(tex_stream *stream, const tex_image **image, tex_error *error) {
+    *image = NULL;
+    if (!stream->image) {
+        tex_image *kept = tex_stream_keep_image(stream);
+        if (!kept)
+            return TEX_FAIL_MEMORY(error);
+        TEX_TRY(tex_stream_collect(stream, kept, error));
+        TEX_TRY(tex_stream_restart(stream, kept, error));
+    }
+    *image = stream->image;
+    return TEX_OK;
+}
+
+tex_status tex_stream_finish(tex_stream *stream, tex_status status, tex_image *image,
+                             tex_error *error) {
+    /* Set last, so that the output may be the struct that held the input. */
+    tex_image result = {0};
+    if (status == TEX_OK)
+        status = tex_stream_collect(stream, &result, error);
+    tex_stream_close(stream);
+    *image = result;
+    return status;
+}

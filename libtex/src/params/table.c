@@ -1,0 +1,50 @@
+#include "params/table.h"
+
+#include <string.h>
+
+const char *const tex_bits_keywords[] = {"", "8", "16", NULL};
+const char *const tex_edge_keywords[] = {"wrap", "clamp", NULL};
+const char *const tex_role_keywords[] = {"", "color", "data", "mask", "normal", "ramp", NULL};
+const char *const tex_encoding_keywords[] = {"srgb", "linear", NULL};
+const char *const tex_layout_keywords[] = {"rgb", "rg", "ag", "oct", "hemi-oct", NULL};
+const char *const tex_green_keywords[] = {"up", "down", NULL};
+const char *const tex_green_or_auto_keywords[] = {"up", "down", "auto", NULL};
+
+void tex_params_reset(const tex_param_table *table, void *values) {
+    memset(values, 0, table->struct_size);
+    for (size_t i = 0; i < table->count; i++) {
+        if (table->params[i].initial)
+            (void)tex_param_parse(&table->params[i], values, table->params[i].initial, NULL);
+    }
+}
+
+const tex_param *tex_params_find(const tex_param_table *table, const char *key) {
+    for (size_t i = 0; i < table->count; i++) {
+        if (tex_same_word(key, table->params[i].key))
+            return &table->params[i];
+    }
+    return NULL;
+}
+
+const char *tex_params_nearer_key(const tex_param_table *table, const char *key,
+                                  const char *nearest) {
+    for (size_t i = 0; i < table->count; i++)
+        nearest = tex_nearer_word(key, nearest, table->params[i].key);
+    return nearest;
+}
+
+tex_status tex_fail_unknown_key(const char *key, const char *nearest, tex_error *error) {
+    if (nearest)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "unknown key \"%.80s\"; did you mean \"%s\"?",
+                        key, nearest);
+    return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                    "unknown key \"%.80s\"; remove it, or see --help for the keys", key);
+}
+
+tex_status tex_params_set(const tex_param_table *table, void *values, const char *key,
+                          const char *text, tex_error *error) {
+    const tex_param *param = tex_params_find(table, key);
+    if (!param)
+        return tex_fail_unknown_key(key, tex_params_nearer_key(table, key, NULL), error);
+    return tex_at(param->key, tex_param_parse(param, values, text, error), error);
+}

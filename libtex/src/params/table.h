@@ -1,0 +1,50 @@
+/* Writing parameter tables, and what the library itself does with them. */
+#ifndef TEX_PARAMS_TABLE_H
+#define TEX_PARAMS_TABLE_H
+
+#include "core/text.h"
+
+#include <tex/image.h>
+#include <tex/params.h>
+
+/* Keywords that several tables share, in the order of their enums. */
+extern const char *const tex_bits_keywords[];
+extern const char *const tex_edge_keywords[];
+extern const char *const tex_role_keywords[];
+extern const char *const tex_encoding_keywords[];
+extern const char *const tex_layout_keywords[];
+extern const char *const tex_green_keywords[];
+extern const char *const tex_green_or_auto_keywords[];
+
+/* The row for a `tex_bits bits` field. With NULL for `default_bits`, the input's depth is kept. */
+#define TEX_BITS_PARAM(params_type, default_bits)                                                  \
+    {                                                                                              \
+        .key = "bits", .help = "Bits a channel in the output", .type = TEX_PARAM_KEYWORD,          \
+        .offset = offsetof(params_type, bits), .initial = (default_bits),                          \
+        .keywords = tex_bits_keywords                                                              \
+    }
+
+static inline float tex_length_in_pixels(tex_length length, uint32_t width) {
+    return length.unit == TEX_UNIT_PERCENT ? length.value * (float)width / 100 : length.value;
+}
+
+/* Sets one field from text. The message gives the value and the way out, but not the key. */
+tex_status tex_param_parse(const tex_param *param, void *values, const char *text,
+                           tex_error *error);
+
+/* Checks the ranges and enums of a struct that a caller filled in. Custom fields are passed over.
+ */
+tex_status tex_params_check(const tex_param_table *table, const void *values, tex_error *error);
+
+/* For custom parsers. Finds `text` among `keywords`, or fails with the list of them. */
+tex_status tex_parse_keyword(size_t *index, const char *const *keywords, const char *text,
+                             tex_error *error);
+/* Reads all of `text` as up to `most` numbers parted by commas. Returns how many, or 0. */
+size_t tex_parse_numbers(double *numbers, size_t most, const char *text);
+
+/* `nearest` is the result of tex_nearer_word. */
+tex_status tex_fail_unknown_key(const char *key, const char *nearest, tex_error *error);
+const char *tex_params_nearer_key(const tex_param_table *table, const char *key,
+                                  const char *nearest);
+
+#endif
