@@ -1,0 +1,98 @@
+#include "cli.h"
+#include "help.h"
+#include "messages.h"
+#include "report.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+extern const cli_command __attribute__((weak)) ramp_command, presets_command, mask_command,
+    normal_command, pack_command, blend_command, channels_command, convert_command, preview_command,
+    check_command, diff_command, info_command, build_command;
+
+const cli_command *const cli_commands[] = {
+    &ramp_command,     &presets_command,
+    &mask_command,     &normal_command,
+    &pack_command,     &blend_command,
+    &channels_command, &convert_command,
+    &preview_command,  &build_command,
+    &check_command,    &diff_command,
+    &info_command,     NULL,
+};
+
+static tex_status find_command(const cli_command **found, const char *name, tex_error *error) {
+    const char *nearest = NULL;
+    for (size_t i = 0; i + 1 < COUNT_OF(cli_commands); i++) {
+        *found = cli_commands[i];
+        if (!*found)
+            continue;
+        if (strcasecmp(name, (*found)->name) == 0)
+            return TEX_OK;
+        nearest = tex_nearer_word(name, nearest, (*found)->name);
+    }
+    if (nearest)
+        return tex_fail(error, TEX_ERROR_ARGUMENT, "unknown command \"%s\"; did you mean %s?", name,
+                        nearest);
+    return tex_fail(error, TEX_ERROR_ARGUMENT, "unknown command \"%s\"; see `texkit --help`", name);
+}
+
+static tex_status print_version(void) {
+    printf("texkit %s\n", tex_version());
+    return TEX_OK;
+}
+
+static tex_status run_command(cli_call *call, tex_error *error) {
+    call->context = cli_context(call);
+    call->report = report_create();
+    cli_show_progress(call->command->name);
+    tex_status status = call->command->run(call, error);
+    cli_show_progress(NULL);
+    if (status == TEX_OK && call->options.json)
+        status = report_print(call->report, error);
+    report_free(call->report);
+    return status;
+}
+
+static tex_status dispatch(cli_call *call, int argc, char **argv, tex_error *error) {
+    const char *first = argv[1];
+    const bool wants_help =
+        strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
+    if (strcmp(first, "--version") == 0)
+        return print_version();
+    if (wants_help && argc == 2) {
+        help_print_overview(stdout);
+        return TEX_OK;
+    }
+    TRY(find_command(&call->command, wants_help ? argv[2] : first, error));
+    if (!wants_help)
+        TRY(cli_parse(call, argc - 2, argv + 2, error));
+    if (wants_help || call->options.help) {
+        help_print_command(call->command);
+        return TEX_OK;
+    }
+    return call->options.version ? print_version() : run_command(call, error);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        help_print_overview(stderr);
+        return CLI_EXIT_ERROR;
+    }
+    /* A closed pipe or a file size limit is then an error like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    cli_call call = {0};
+    tex_error error;
+    tex_status status = dispatch(&call, argc, argv, &error);
+    if (status == TEX_OK && (fflush(stdout) != 0 || ferror(stdout)))
+        status =
+            tex_fail(&error, TEX_ERROR_IO, "standard output: cannot write: %s", strerror(errno));
+    if (status != TEX_OK)
+        cli_print_error(&call, &error);
+    cli_call_free(&call);
+    return (int)call.exit;
+}
