@@ -1,0 +1,26 @@
+/* How a file format plugs in: it opens a stream from a reader, and runs a stream into a sink. */
+#ifndef TEX_IO_FORMAT_H
+#define TEX_IO_FORMAT_H
+
+#include "core/stream.h"
+#include "io/reader.h"
+#include "io/sink.h"
+
+/* Gives an empty `stream` its source (tex_stream_add or tex_stream_restart) and fills in
+ * stream->file, whose format is set already. `reader` is at the first byte, has the format's
+ * signature, and lasts as long as the stream. The caller puts the file's name before a failure's
+ * message; a stage that fails later has to do so itself. */
+typedef tex_status tex_format_open(tex_stream *stream, tex_reader *reader, tex_error *error);
+
+/* Runs `stream`, whose samples may be of any type, and writes the whole file. `params` have been
+ * checked. Nothing is put before a failure's message, since it may be the input's: name
+ * sink->name in your own. */
+typedef tex_status tex_format_write(tex_stream *stream, tex_sink *sink,
+                                    const tex_write_params *params, tex_error *error);
+
+tex_format_open tex_png_open, tex_jpeg_open, tex_tga_open, tex_bmp_open, tex_psd_open,
+    tex_tiff_open, tex_dds_open, tex_ktx2_open;
+tex_format_write tex_png_write, tex_jpeg_write, tex_tga_write, tex_bmp_write, tex_dds_write,
+    tex_ktx2_write;
+
+#endif

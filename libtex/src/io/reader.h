@@ -1,0 +1,62 @@
+/* The bytes of an input, from a file, a pipe or memory. Messages leave its name to the caller. */
+#ifndef TEX_IO_READER_H
+#define TEX_IO_READER_H
+
+#include "core/text.h"
+
+#include <stdio.h>
+
+typedef struct tex_reader {
+    FILE *file; /* NULL once every byte is in `held` */
+    /* Bytes in memory, which come before the rest of `file`. */
+    const uint8_t *held;
+    size_t held_size;
+    size_t position; /* in `held` */
+    tex_buffer storage;
+} tex_reader;
+
+/* A zeroed reader is closed. Closing one that failed to open is harmless. */
+tex_status tex_reader_open(tex_reader *reader, const char *path, tex_error *error);
+/* Borrows `bytes`. */
+tex_reader tex_reader_of(const void *bytes, size_t size);
+void tex_reader_close(tex_reader *reader);
+
+/* Shows the next `wanted` bytes without consuming them; `*size` is less only at the end. They last
+ * until the next call on the reader. Memory grows only as bytes arrive, so `wanted` may be a length
+ * that the file merely claims, or SIZE_MAX for all the rest. */
+tex_status tex_reader_peek(tex_reader *reader, size_t wanted, const uint8_t **bytes, size_t *size,
+                           tex_error *error);
+/* The same, but consumes them, and fails unless all of them are there. */
+tex_status tex_reader_take(tex_reader *reader, size_t size, const uint8_t **bytes,
+                           tex_error *error);
+
+/* Copies up to `wanted` bytes; `*size` is less only at the end. */
+tex_status tex_reader_read_some(tex_reader *reader, void *bytes, size_t wanted, size_t *size,
+                                tex_error *error);
+/* These two fail unless all the bytes are there. */
+tex_status tex_reader_read(tex_reader *reader, void *bytes, size_t size, tex_error *error);
+tex_status tex_reader_skip(tex_reader *reader, uint64_t size, tex_error *error);
+
+#define TEX_FAIL_CUT_OFF(error)                                                                    \
+    TEX_FAIL(error, TEX_ERROR_FORMAT, "the file is cut off; copy or export it again")
+/* Takes the cause, as a format and its arguments, and adds the way out. */
+#define TEX_FAIL_DAMAGED(error, ...) ((void)tex_fail_damaged(error, __VA_ARGS__), TEX_ERROR_FORMAT)
+tex_status tex_fail_damaged(tex_error *error, const char *cause, ...) TEX_PRINTF(2);
+
+static inline uint16_t tex_le16(const uint8_t *bytes) {
+    return (uint16_t)(bytes[0] | bytes[1] << 8);
+}
+
+static inline uint32_t tex_le32(const uint8_t *bytes) {
+    return tex_le16(bytes) | (uint32_t)tex_le16(bytes + 2) << 16;
+}
+
+static inline uint16_t tex_be16(const uint8_t *bytes) {
+    return (uint16_t)(bytes[0] << 8 | bytes[1]);
+}
+
+static inline uint32_t tex_be32(const uint8_t *bytes) {
+    return (uint32_t)tex_be16(bytes) << 16 | tex_be16(bytes + 2);
+}
+
+#endif

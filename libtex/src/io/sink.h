@@ -1,0 +1,16 @@
+/* Where an output's bytes go: a file that appears whole or not at all, a pipe, or memory. */
+#ifndef TEX_IO_SINK_H
+#define TEX_IO_SINK_H
+
+#include "core/text.h"
+
+typedef struct tex_sink {
+    const char *name;        /* for messages */
+    struct tex_output *file; /* NULL when the bytes are to stay in `bytes` */
+    tex_buffer bytes;
+} tex_sink;
+
+/* Appends, from one thread at a time. A failure's message names the sink. */
+tex_status tex_sink_write(tex_sink *sink, const void *bytes, size_t size, tex_error *error);
+
+#endif
