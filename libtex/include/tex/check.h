@@ -1,0 +1,52 @@
+/* Finding what is wrong with a texture, and mending normal maps. */
+#ifndef TEX_CHECK_H
+#define TEX_CHECK_H
+
+#include <tex/params.h>
+#include <tex/stream.h>
+
+/* Guesses what an image is for, from its file's name, what the file says of itself, and its pixels.
+ * A role already in `meaning` is kept, so start from TEX_ROLE_AUTO to have it guessed. A normal
+ * map also gets its layout and a ramp its encoding; `green` is left alone. The stream is read into
+ * memory, and can still be used. */
+TEX_API tex_status tex_guess_role(tex_stream *stream, tex_meaning *meaning, tex_error *error);
+
+/* What the image is meant to be. Whatever is not stated is found out, and is then no fault. */
+typedef struct tex_check_params {
+    tex_role role;
+    tex_layout layout; /* counts only with `layout_stated` */
+    bool layout_stated;
+    tex_green green;
+} tex_check_params;
+
+TEX_API tex_check_params tex_check_defaults(void);
+TEX_API const tex_param_table *tex_check_table(void);
+
+typedef struct tex_finding {
+    const char *code; /* stable, such as "normal-gamma"; docs/checking.md lists them */
+    tex_severity severity;
+    const char *message; /* what is wrong, and its usual cause */
+    const char *command; /* mends it, quoted for a POSIX shell; NULL where no command can */
+} tex_finding;
+
+/* Owns its findings and their text. */
+typedef struct tex_findings {
+    tex_meaning meaning; /* as found; `green` is TEX_GREEN_AUTO where the pixels do not tell */
+    tex_finding *items;
+    size_t count;
+} tex_findings;
+
+/* Checks the stream's pixels and, for a stream opened from a path, any Unity or Godot import
+ * settings beside that file. The stream is read into memory, and can still be used. */
+TEX_API tex_status tex_stream_check(tex_stream *stream, const tex_check_params *params,
+                                    tex_findings *findings, tex_error *error);
+
+/* Releases the findings and empties the struct. */
+TEX_API void tex_findings_free(tex_findings *findings);
+
+/* Adds the step that mends what tex_stream_check finds in a normal map. The result has the stated
+ * layout and green, or else the input's. Fails for an image of any other role. */
+TEX_API tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params,
+                                   tex_error *error);
+
+#endif

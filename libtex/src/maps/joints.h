@@ -1,0 +1,33 @@
+/* Telling stones and tiles from the gaps between them. docs/joints.md has the method. */
+#ifndef TEX_MAPS_JOINTS_H
+#define TEX_MAPS_JOINTS_H
+
+#include "pixel/plane.h"
+
+/* The images may differ in size, but cover the same surface. Height is used before normals, and
+ * normals before colour. */
+typedef struct tex_joints_input {
+    const tex_image *albedo;
+    const tex_image *height; /* may be NULL; white is high */
+    const tex_image *normal; /* may be NULL */
+    tex_layout layout;       /* of `normal` */
+    tex_green green;         /* of `normal`; TEX_GREEN_AUTO finds it from the pixels */
+    float width;             /* of a joint in the albedo's pixels; 0 estimates it */
+    tex_edge edge;
+} tex_joints_input;
+
+typedef struct tex_joints {
+    bool found;
+    /* The albedo's size: 1 on faces and 0 in joints. Empty unless `found`; the caller frees it. */
+    tex_plane faces;
+    /* What set the joints apart, a constant that reads well after "by": "darkness", "lightness",
+     * "greyness", "colour", "the normal map" or "the height map". */
+    const char *cue;
+    float confidence; /* 0..1; below 0.5 when nothing was found */
+    float width;      /* of a joint in the albedo's pixels, as given or estimated */
+} tex_joints;
+
+tex_status tex_find_joints(tex_joints *joints, const tex_joints_input *input,
+                           const tex_context *context, tex_error *error);
+
+#endif
