@@ -15,11 +15,6 @@ static const tex_param preset_params[] = {
     {OPTION(preset, TEX_PARAM_SOURCE), .placeholder = "NAME|FILE",
      .help = "Load settings from JSON whose keys are these flags; flags win over it"},
 };
-static const tex_param engine_params[] = {
-    {OPTION(engine, TEX_PARAM_KEYWORD),
-     .keywords = (const char *const[]){"", "unity", "godot", "glsl", NULL},
-     .help = "Write this engine's import settings beside the output"},
-};
 static const tex_param display_params[] = {
     {OPTION(display, TEX_PARAM_KEYWORD), .initial = "auto",
      .keywords = (const char *const[]){"auto", "blocks", "ascii", "kitty", "iterm", "sixel", NULL},
@@ -36,7 +31,6 @@ static const tex_param general_params[] = {
 
 static const tex_param_table output_table = TEX_PARAM_TABLE(cli_options, output_params);
 static const tex_param_table preset_table = TEX_PARAM_TABLE(cli_options, preset_params);
-static const tex_param_table engine_table = TEX_PARAM_TABLE(cli_options, engine_params);
 static const tex_param_table display_table = TEX_PARAM_TABLE(cli_options, display_params);
 static const tex_param_table general_table = TEX_PARAM_TABLE(cli_options, general_params);
 
@@ -54,7 +48,7 @@ size_t cli_tables_of(const cli_command *command, const tex_param_table *tables[C
         tables[count++] = &output_table;
     if (has_trait(command, CLI_MAKES_IMAGES)) {
         tables[count++] = tex_write_table();
-        tables[count++] = &engine_table;
+        tables[count++] = tex_engine_table();
     }
     if (has_trait(command, CLI_DRAWS))
         tables[count++] = &display_table;
@@ -121,10 +115,11 @@ static tex_status take_flag(cli_call *call, char ***next, tex_error *error) {
 }
 
 static tex_status apply_options(cli_call *call, tex_error *error) {
-    const tex_param_table *const tables[] = {&output_table, &preset_table, &engine_table,
-                                             &display_table, &general_table};
+    const tex_param_table *const tables[] = {&output_table, &preset_table, &display_table,
+                                             &general_table};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         TRY(cli_apply_flags(call, tables[i], &call->options, error));
+    TRY(cli_apply_flags(call, tex_engine_table(), &call->options.engine, error));
     return cli_apply_flags(call, tex_write_table(), &call->write, error);
 }
 
@@ -189,8 +184,9 @@ tex_status cli_apply_flags(const cli_call *call, const tex_param_table *table, v
 tex_status cli_configure(cli_call *call, const tex_param_table *table, void *values,
                          tex_error *error) {
     if (call->options.preset[0]) {
-        const tex_binding bindings[] = {
-            {table, values}, {tex_write_table(), &call->write}, {&engine_table, &call->options}};
+        const tex_binding bindings[] = {{table, values},
+                                        {tex_write_table(), &call->write},
+                                        {tex_engine_table(), &call->options.engine}};
         TRY(tex_preset_load(bindings, COUNT_OF(bindings), call->command->preset_kind,
                             call->options.preset, error));
         TRY(apply_options(call, error));

@@ -4,6 +4,7 @@
 
 #include <tex/context.h>
 #include <tex/image.h>
+#include <tex/params.h>
 
 typedef enum tex_engine {
     TEX_ENGINE_NONE,
@@ -11,6 +12,9 @@ typedef enum tex_engine {
     TEX_ENGINE_GODOT,
     TEX_ENGINE_GLSL /* has shaders, but no import settings */
 } tex_engine;
+
+/* Has the one key "engine", for a tex_engine on its own. */
+TEX_API const tex_param_table *tex_engine_table(void);
 
 /* Writes IMAGE.meta or IMAGE.import. An existing file keeps its id and every setting that does not
  * follow from `shape` and `meaning`. */

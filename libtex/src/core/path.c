@@ -1,6 +1,8 @@
 #include "core/path.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -24,13 +26,48 @@ bool tex_file_exists(const char *path) {
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
+bool tex_file_holds(const char *path, const void *bytes, size_t size) {
+    tex_buffer content = {0};
+    const bool same = tex_file_exists(path) &&
+                      tex_read_file(&content, path, size, NULL) == TEX_OK && content.size == size &&
+                      (size == 0 || memcmp(content.data, bytes, size) == 0);
+    tex_buffer_free(&content);
+    return same;
+}
+
+bool tex_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+tex_status tex_path_format(char path[TEX_TEXT_SIZE], tex_error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t length = tex_vformat(path, TEX_TEXT_SIZE, format, arguments);
+    va_end(arguments);
+    if (length >= TEX_TEXT_SIZE)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT, "%.60s...: a path may have %d bytes; shorten it",
+                        path, TEX_TEXT_SIZE - 1);
+    return TEX_OK;
+}
+
+void tex_path_absolute(char absolute[TEX_TEXT_SIZE], const char *path) {
+    const char *name = tex_path_name(path);
+    char real[PATH_MAX];
+    tex_format_text(absolute, TEX_TEXT_SIZE, "%.*s.", (int)(name - path), path);
+    if (realpath(absolute, real))
+        tex_format_text(absolute, TEX_TEXT_SIZE, "%s/%s", real, name);
+    else
+        tex_format_text(absolute, TEX_TEXT_SIZE, "%s", path);
+}
+
 tex_status tex_path_beside(char resolved[TEX_TEXT_SIZE], const char *owner, const char *path,
                            tex_error *error) {
     const bool absolute = path[0] == '/' || path[0] == '\\';
     const int folder_length = absolute ? 0 : (int)(tex_path_name(owner) - owner);
-    if (!tex_format_text(resolved, TEX_TEXT_SIZE, "%.*s%s", folder_length, owner, path))
-        return TEX_FAIL(error, TEX_ERROR_LIMIT, "the path is longer than %d bytes; shorten it",
-                        TEX_TEXT_SIZE - 1);
+    TEX_TRY(tex_path_format(resolved, error, "%.*s%s", folder_length, owner, path));
     for (char *c = strchr(resolved + folder_length, '\\'); c; c = strchr(c, '\\'))
         *c = '/';
     return TEX_OK;

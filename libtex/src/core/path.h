@@ -19,6 +19,18 @@ const char *tex_path_extension(const char *path);
 /* True if something other than a folder is there. */
 bool tex_file_exists(const char *path);
 
+/* True if the file can be read and holds exactly these bytes. */
+bool tex_file_holds(const char *path, const void *bytes, size_t size);
+/* True if both paths lead to one existing file. */
+bool tex_same_file(const char *a, const char *b);
+
+/* Like snprintf, but a path that does not fit is an error. */
+tex_status tex_path_format(char path[TEX_TEXT_SIZE], tex_error *error, const char *format, ...)
+    TEX_PRINTF(3);
+
+/* With the folder's real, absolute path if it exists, and otherwise as given. */
+void tex_path_absolute(char absolute[TEX_TEXT_SIZE], const char *path);
+
 /* Resolves `path`, as written inside the file `owner`: from its folder, with '\' read as '/'. */
 tex_status tex_path_beside(char resolved[TEX_TEXT_SIZE], const char *owner, const char *path,
                            tex_error *error);

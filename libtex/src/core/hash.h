@@ -1,0 +1,14 @@
+/* Fingerprints of content: XXH3, 128 bits. They tell edits apart, not forgeries. */
+#ifndef TEX_CORE_HASH_H
+#define TEX_CORE_HASH_H
+
+#include "core/common.h"
+
+typedef struct tex_hash {
+    char text[33]; /* hex digits, or empty for nothing */
+} tex_hash;
+
+tex_hash tex_hash_bytes(const void *bytes, size_t size);
+tex_status tex_hash_file(tex_hash *hash, const char *path, tex_error *error);
+
+#endif

@@ -1,0 +1,68 @@
+#include "engine/lines.h"
+
+#include "core/path.h"
+
+#include <string.h>
+
+size_t tex_next_line(const tex_buffer *text, size_t offset) {
+    const char *end = strchr(text->data + offset, '\n');
+    return end ? (size_t)(end - text->data) + 1 : text->size;
+}
+
+size_t tex_find_value(const tex_buffer *text, tex_lines lines, size_t indent, const char *key,
+                      char separator) {
+    const size_t key_length = strlen(key);
+    for (size_t at = lines.start; at < lines.end; at = tex_next_line(text, at)) {
+        const char *line = text->data + at;
+        if (strspn(line, " -") != indent || strncmp(line + indent, key, key_length) != 0)
+            continue;
+        const char *mark = line + indent + key_length;
+        mark += strspn(mark, " ");
+        if (*mark == separator)
+            return (size_t)(mark + 1 - text->data);
+    }
+    return 0;
+}
+
+static void splice(tex_buffer *text, size_t offset, size_t removed, const char *inserted) {
+    const size_t tail = text->size - offset - removed;
+    const size_t length = strlen(inserted);
+    if (!tex_buffer_extend(text, length))
+        return;
+    memmove(text->data + offset + length, text->data + offset + removed, tail + 1);
+    memcpy(text->data + offset, inserted, length);
+    text->size -= removed;
+}
+
+void tex_replace_value(tex_buffer *text, size_t offset, const char *value) {
+    splice(text, offset, strcspn(text->data + offset, "\r\n"), value);
+}
+
+void tex_insert_line(tex_buffer *text, size_t offset, const char *format, ...) {
+    char line[128];
+    va_list arguments;
+    va_start(arguments, format);
+    tex_vformat(line, sizeof line, format, arguments);
+    va_end(arguments);
+    const char *ending = text->data[strcspn(text->data, "\r\n")] == '\r' ? "\r\n" : "\n";
+    const bool follows_unended_line = offset > 0 && text->data[offset - 1] != '\n';
+    splice(text, offset, 0, ending);
+    splice(text, offset, 0, line);
+    if (follows_unended_line)
+        splice(text, offset, 0, ending);
+}
+
+tex_status tex_read_settings_file(tex_buffer *text, const char *path, tex_error *error) {
+    tex_buffer_extend(text, 0);
+    TEX_TRY(tex_buffer_status(text, error));
+    if (!tex_file_exists(path))
+        return TEX_OK;
+    TEX_TRY(tex_read_file(text, path, TEX_MAX_TEXT_BYTES, error));
+    const char *start = NULL;
+    TEX_TRY(tex_at(path, tex_as_text(&start, text->data, text->size, error), error));
+    if (strstr(text->data, "\n=======") && strstr(text->data, "<<<<<<< "))
+        return TEX_FAIL(error, TEX_ERROR_FORMAT, "%s: holds a merge conflict; resolve it first",
+                        path);
+    splice(text, 0, (size_t)(start - text->data), "");
+    return tex_buffer_status(text, error);
+}

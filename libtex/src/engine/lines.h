@@ -1,0 +1,30 @@
+/* Editing a settings file line by line, so that whatever we do not touch stays byte for byte. */
+#ifndef TEX_ENGINE_LINES_H
+#define TEX_ENGINE_LINES_H
+
+#include "core/text.h"
+
+/* A run of whole lines, as offsets into a text. */
+typedef struct tex_lines {
+    size_t start;
+    size_t end;
+} tex_lines;
+
+/* Where the line after the one at `offset` starts. */
+size_t tex_next_line(const tex_buffer *text, size_t offset);
+
+/* Where the first line's value starts, of those that begin with `indent` columns of spaces or list
+ * dashes, `key` and `separator`. 0 if there is none. */
+size_t tex_find_value(const tex_buffer *text, tex_lines lines, size_t indent, const char *key,
+                      char separator);
+
+/* Replaces the rest of the line at `offset`. */
+void tex_replace_value(tex_buffer *text, size_t offset, const char *value);
+
+/* Inserts a line at `offset`, ended as the text's first line is. */
+void tex_insert_line(tex_buffer *text, size_t offset, const char *format, ...) TEX_PRINTF(3);
+
+/* Reads a settings file into `text`, which is left empty but not NULL if there is none. */
+tex_status tex_read_settings_file(tex_buffer *text, const char *path, tex_error *error);
+
+#endif

@@ -1,0 +1,98 @@
+#include "engine/settings.h"
+
+#include "core/path.h"
+#include "engine/godot_import.h"
+#include "engine/lines.h"
+#include "engine/unity_meta.h"
+
+#include <tex/file.h>
+
+const char *const tex_engine_keywords[] = {"", "unity", "godot", "glsl", NULL};
+
+const tex_param_table *tex_engine_table(void) {
+    static const tex_param params[] = {
+        {.key = "engine",
+         .help = "Write this engine's import settings beside the output",
+         .type = TEX_PARAM_KEYWORD,
+         .keywords = tex_engine_keywords},
+    };
+    static const tex_param_table table = TEX_PARAM_TABLE(tex_engine, params);
+    return &table;
+}
+
+static bool has_extension(const char *path, const char *extension) {
+    return tex_same_word(tex_path_extension(path), extension);
+}
+
+static tex_status settings_path(char path[TEX_TEXT_SIZE], tex_engine engine, const char *image_path,
+                                tex_error *error) {
+    path[0] = '\0';
+    if (engine == TEX_ENGINE_UNITY)
+        return tex_path_format(path, error, "%s.meta", image_path);
+    /* Godot loads GPU files as they are, without importing them. */
+    if (engine == TEX_ENGINE_GODOT && !has_extension(image_path, ".dds") &&
+        !has_extension(image_path, ".ktx2"))
+        return tex_path_format(path, error, "%s.import", image_path);
+    return TEX_OK;
+}
+
+tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine engine,
+                                    const char *image_path, tex_error *error) {
+    *settings = (tex_import_settings){0};
+    TEX_TRY(settings_path(settings->path, engine, image_path, error));
+    settings->found = tex_file_exists(settings->path);
+    if (!settings->found)
+        return TEX_OK;
+    tex_buffer text = {0};
+    const tex_status status = tex_read_settings_file(&text, settings->path, error);
+    if (status == TEX_OK && engine == TEX_ENGINE_UNITY)
+        tex_unity_read_meta(settings, &text);
+    else if (status == TEX_OK)
+        tex_godot_read_import(settings, &text);
+    tex_buffer_free(&text);
+    return status;
+}
+
+tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, tex_engine engine,
+                                    const char *image_path, tex_shape shape, tex_meaning meaning,
+                                    tex_error *error) {
+    TEX_TRY(settings_path(path, engine, image_path, error));
+    if (!path[0])
+        return TEX_OK;
+    TEX_TRY(tex_read_settings_file(text, path, error));
+    return engine == TEX_ENGINE_UNITY ? tex_unity_edit_meta(text, image_path, shape, meaning, error)
+                                      : tex_godot_edit_import(text, image_path, meaning, error);
+}
+
+static void mention_surprises(tex_engine engine, const char *image_path, tex_meaning meaning,
+                              const tex_context *context) {
+    if (engine != TEX_ENGINE_UNITY && engine != TEX_ENGINE_GODOT)
+        return;
+    if (meaning.role == TEX_ROLE_NORMAL && meaning.green == TEX_GREEN_DOWN)
+        tex_notify(context, TEX_WARNING, "%s: %s's own shaders expect --green up", image_path,
+                   engine == TEX_ENGINE_UNITY ? "Unity" : "Godot");
+    if (engine == TEX_ENGINE_UNITY && has_extension(image_path, ".ktx2"))
+        tex_notify(context, TEX_NOTE,
+                   "%s: Unity reads KTX2 only through a package, so the .meta holds just a guid",
+                   image_path);
+    if (engine == TEX_ENGINE_GODOT &&
+        (has_extension(image_path, ".dds") || has_extension(image_path, ".ktx2")))
+        tex_notify(context, TEX_NOTE, "%s: Godot loads this format as it is, with no .import file",
+                   image_path);
+}
+
+tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, tex_shape shape,
+                                     tex_meaning meaning, const tex_context *context,
+                                     tex_error *error) {
+    char path[TEX_TEXT_SIZE];
+    tex_buffer text = {0};
+    tex_status status =
+        tex_import_settings_plan(path, &text, engine, image_path, shape, meaning, error);
+    /* An engine imports the image again whenever its settings file is touched. */
+    if (status == TEX_OK && path[0] && !tex_file_holds(path, text.data, text.size))
+        status = tex_file_save(path, text.data, text.size, error);
+    tex_buffer_free(&text);
+    if (status == TEX_OK)
+        mention_surprises(engine, image_path, meaning, context);
+    return status;
+}

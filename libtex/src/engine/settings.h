@@ -1,0 +1,46 @@
+/* The import settings that an engine keeps in a file beside each image. */
+#ifndef TEX_ENGINE_SETTINGS_H
+#define TEX_ENGINE_SETTINGS_H
+
+#include "core/text.h"
+
+#include <tex/engine.h>
+#include <tex/params.h>
+
+extern const char *const tex_engine_keywords[];
+
+/* What the engine will do to the image. Godot 4 leaves wrapping and sRGB to the shader. */
+typedef struct tex_import_settings {
+    bool found; /* the rest is zero without a settings file */
+    char path[TEX_TEXT_SIZE];
+    bool repeats;
+    bool compressed; /* now, or in Godot as soon as the image is used in 3D */
+    bool mips;
+    bool states_srgb; /* whether `srgb` is known */
+    bool srgb;
+    bool normal_map;   /* the engine repacks it as an rgb normal map */
+    uint32_t max_side; /* it shrinks anything larger; 0 for no limit */
+} tex_import_settings;
+
+/* Reads Unity's IMAGE.meta or Godot's IMAGE.import. tex_engine_write_settings mends every field. */
+tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine engine,
+                                    const char *image_path, tex_error *error);
+
+/* Gives the settings file's path, and what it should hold given what it holds now. The path is
+ * empty where the engine keeps no such file. The caller frees `text`, even after a failure. */
+tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, tex_engine engine,
+                                    const char *image_path, tex_shape shape, tex_meaning meaning,
+                                    tex_error *error);
+
+/* Whether a GPU should decode the image from sRGB. */
+static inline bool tex_is_srgb(tex_meaning meaning) {
+    return (meaning.role == TEX_ROLE_COLOR || meaning.role == TEX_ROLE_RAMP) &&
+           meaning.encoding == TEX_ENCODING_SRGB;
+}
+
+/* Whether an engine may treat the image as its own kind of normal map, and repack it. */
+static inline bool tex_is_plain_normal_map(tex_meaning meaning) {
+    return meaning.role == TEX_ROLE_NORMAL && meaning.layout == TEX_LAYOUT_RGB;
+}
+
+#endif

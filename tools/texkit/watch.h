@@ -1,0 +1,30 @@
+/* Following files for --watch. It polls by name, so it survives editors that save by rename, files
+ * that do not exist yet, and network drives. */
+#ifndef TEXKIT_WATCH_H
+#define TEXKIT_WATCH_H
+
+#include <tex/error.h>
+
+/* How often to call watch_poll. */
+#define WATCH_INTERVAL_MS 60
+
+/* Start from {0}. */
+typedef struct watch_list {
+    struct watched_file *files;
+    size_t count;
+    bool settling;
+} watch_list;
+
+/* Call it before reading the file, so that no change is missed. An empty or known path is passed
+ * over. */
+tex_status watch_add(watch_list *list, const char *path, tex_error *error);
+
+/* True once, when files have changed and then stayed the same since the previous call. */
+bool watch_poll(watch_list *list);
+/* Sleeps until watch_poll is true. */
+void watch_wait(watch_list *list);
+
+/* Empties the list. */
+void watch_clear(watch_list *list);
+
+#endif
