@@ -19,6 +19,9 @@ typedef struct tex_color {
     tex_space space;
     double components[3];
     double alpha; /* straight, 0..1 */
+    /* Bit i marks component i, and bit 3 alpha, as CSS's `none`: it holds 0, and in a ramp takes
+     * the value of the colour that it is mixed with. */
+    uint32_t missing;
 } tex_color;
 
 #define TEX_COLOR_TEXT_SIZE 128
@@ -26,7 +29,8 @@ typedef struct tex_color {
 /* An opaque sRGB colour from values in 0..1. */
 TEX_API tex_color tex_rgb(double red, double green, double blue);
 
-/* Reads any CSS colour; the '#' of a hex colour is optional. */
+/* Reads a CSS colour: hex (the '#' is optional), a name, rgb(), hsl(), hwb(), lab(), lch(),
+ * oklab(), oklch(), or color() in srgb, srgb-linear or display-p3. hsv() is read like hsl(). */
 TEX_API tex_status tex_color_parse(tex_color *color, const char *text, tex_error *error);
 /* Writes CSS that tex_color_parse reads back as the same colour. */
 TEX_API void tex_color_format(tex_color color, char text[TEX_COLOR_TEXT_SIZE]);
