@@ -56,7 +56,7 @@ size_t cli_tables_of(const cli_command *command, const tex_param_table *tables[C
     return count;
 }
 
-static const char *dashes(const char *key) {
+const char *cli_dashes(const char *key) {
     return key[1] ? "--" : "-";
 }
 
@@ -84,7 +84,7 @@ static tex_status find_flag(const tex_param **param, const cli_command *command,
     const int length = (int)strcspn(argument, "=");
     if (nearest)
         return tex_fail(error, TEX_ERROR_ARGUMENT, "unknown flag %.*s; did you mean %s%s?", length,
-                        argument, dashes(nearest), nearest);
+                        argument, cli_dashes(nearest), nearest);
     return tex_fail(error, TEX_ERROR_ARGUMENT, "unknown flag %.*s; see `texkit %s --help`", length,
                     argument, command->name);
 }
@@ -176,7 +176,7 @@ tex_status cli_apply_flags(const cli_call *call, const tex_param_table *table, v
             continue;
         const tex_status status = tex_params_set(table, values, key, flag->value, error);
         if (status != TEX_OK)
-            return tex_fail(error, status, "%s%s", dashes(key), error->message);
+            return tex_fail(error, status, "%s%s", cli_dashes(key), error->message);
     }
     return TEX_OK;
 }
@@ -200,4 +200,12 @@ bool cli_given(const cli_call *call, const char *key) {
             return true;
     }
     return false;
+}
+
+tex_status cli_input_word(const cli_call *call, uint32_t *index, tex_error *error) {
+    const tex_param word = {.key = call->command->name,
+                            .type = TEX_PARAM_KEYWORD,
+                            .keywords = call->command->input_words};
+    const tex_param_table table = {&word, 1, sizeof *index};
+    return tex_params_set(&table, index, word.key, call->inputs[0], error);
 }

@@ -40,7 +40,8 @@ typedef struct cli_command {
     const char *details;   /* help wraps it; '\n' starts a paragraph */
     size_t fewest_inputs;
     size_t most_inputs;
-    unsigned traits; /* cli_trait values */
+    const char *const *input_words; /* where the input is one of these, ending with NULL */
+    unsigned traits;                /* cli_trait values */
     tex_preset_kind preset_kind;
     cli_table_getter *tables[CLI_MOST_TABLES]; /* its own flags; a one-letter key takes one dash */
     /* A test runs these in order, in a folder that holds albedo.png, height.png (16-bit), mask.png,
@@ -97,5 +98,10 @@ tex_status cli_apply_flags(const cli_call *call, const tex_param_table *table, v
 tex_status cli_configure(cli_call *call, const tex_param_table *table, void *values,
                          tex_error *error);
 bool cli_given(const cli_call *call, const char *key);
+/* Which of the command's input_words the first input is. */
+tex_status cli_input_word(const cli_call *call, uint32_t *index, tex_error *error);
+
+/* "-" for a one-letter key, and otherwise "--". */
+const char *cli_dashes(const char *key);
 
 #endif

@@ -25,7 +25,7 @@ static void print_wrapped(const char *text, int column, int indent) {
 }
 
 void help_flag_names(const tex_param *param, char text[TEX_TEXT_SIZE]) {
-    const char *prefix = param->key[1] ? "--" : "-";
+    const char *prefix = cli_dashes(param->key);
     snprintf(text, TEX_TEXT_SIZE, "%s%s", strcmp(param->key, "output") == 0 ? "-o, --" : prefix,
              param->key);
 }
@@ -71,14 +71,13 @@ void help_print_command(const cli_command *command) {
         printf("  %s\n", command->examples[i]);
 }
 
-void help_print_overview(FILE *file) {
-    fputs("texkit: " TEXKIT_SUMMARY "\n\nUsage: texkit COMMAND [INPUT...] [FLAG...]\n\nCommands:\n",
-          file);
+void help_print_overview(void) {
+    puts("texkit: " TEXKIT_SUMMARY "\n\nUsage: texkit COMMAND [INPUT...] [FLAG...]\n\nCommands:");
     for (const cli_command *const *command = cli_commands; *command; command++)
-        fprintf(file, "  %-10s%s\n", (*command)->name, (*command)->summary);
-    fputs("\n`texkit COMMAND --help` gives its flags. Without -o, a picture is drawn here.\n"
-          "\nExamples:\n"
-          "  texkit preview --ramp warm-cool\n"
-          "  texkit normal height.png -o normal.png\n",
-          file);
+        printf("  %-10s%s\n", (*command)->name, (*command)->summary);
+    putchar('\n');
+    print_wrapped(HELP_CONVENTIONS " `texkit COMMAND --help` gives a command's flags.", 0, 0);
+    puts("\nExamples:\n"
+         "  texkit preview --ramp warm-cool\n"
+         "  texkit normal height.png -o normal.png");
 }

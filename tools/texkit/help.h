@@ -8,7 +8,12 @@
 
 #define TEXKIT_SUMMARY "lighting ramps, specular masks and normal maps, proved on a shaded sphere"
 
-void help_print_overview(FILE *file);
+#define HELP_CONVENTIONS                                                                           \
+    "Without -o, a command draws its picture in the terminal. -o names a file, whose extension "   \
+    "picks the format, or a folder. The path - is standard input or output. A colour is any CSS "  \
+    "colour, and a length is 16px or 1% of the image's width."
+
+void help_print_overview(void);
 void help_print_command(const cli_command *command);
 
 /* "--edge", "-r" or "-o, --output". */

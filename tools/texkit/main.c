@@ -11,7 +11,7 @@
 
 extern const cli_command __attribute__((weak)) ramp_command, presets_command, mask_command,
     normal_command, pack_command, blend_command, channels_command, convert_command, preview_command,
-    check_command, diff_command, info_command, build_command;
+    check_command, diff_command, info_command, build_command, schema_command, manual_command;
 
 const cli_command *const cli_commands[] = {
     &ramp_command,     &presets_command,
@@ -57,13 +57,17 @@ static tex_status run_command(cli_call *call, tex_error *error) {
 }
 
 static tex_status dispatch(cli_call *call, int argc, char **argv, tex_error *error) {
+    if (argc < 2) {
+        help_print_overview();
+        return tex_fail(error, TEX_ERROR_ARGUMENT, "name one of these commands");
+    }
     const char *first = argv[1];
     const bool wants_help =
         strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
     if (strcmp(first, "--version") == 0)
         return print_version();
     if (wants_help && argc == 2) {
-        help_print_overview(stdout);
+        help_print_overview();
         return TEX_OK;
     }
     TRY(find_command(&call->command, wants_help ? argv[2] : first, error));
@@ -77,10 +81,6 @@ static tex_status dispatch(cli_call *call, int argc, char **argv, tex_error *err
 }
 
 int main(int argc, char **argv) {
-    if (argc < 2) {
-        help_print_overview(stderr);
-        return CLI_EXIT_ERROR;
-    }
     /* A closed pipe or a file size limit is then an error like any other. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
