@@ -52,6 +52,13 @@ typedef struct tex_file_info {
 TEX_API const char *tex_format_name(tex_format format);
 /* Without the dot. */
 TEX_API const char *tex_format_extension(tex_format format);
+/* Lower case, as `--codec` spells it. */
+TEX_API const char *tex_codec_name(tex_codec codec);
+
+/* The format that saving to `path` writes, given tex_write_params.format as `asked`. Fails if the
+ * two disagree, or if they name nothing that can be written. */
+TEX_API tex_status tex_format_for_path(tex_format *format, const char *path, tex_format asked,
+                                       tex_error *error);
 
 /* Knows the format by content. Damage further into the file is reported when the stream runs. */
 TEX_API tex_status tex_stream_open(tex_stream **stream, const char *path,

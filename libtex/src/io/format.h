@@ -23,4 +23,13 @@ tex_format_open tex_png_open, tex_jpeg_open, tex_tga_open, tex_bmp_open, tex_psd
 tex_format_write tex_png_write, tex_jpeg_write, tex_tga_write, tex_bmp_write, tex_dds_write,
     tex_ktx2_write;
 
+/* Knows a format by the first TEX_SIGNATURE_BYTES of a file, or fails with what the file is. */
+enum { TEX_SIGNATURE_BYTES = 64 };
+tex_status tex_identify(tex_format *format, const uint8_t *bytes, size_t size, tex_error *error);
+
+/* Warns if Exif data, from its byte-order mark on, asks for the picture to be turned. */
+void tex_note_exif(const tex_stream *stream, const uint8_t *exif, size_t size);
+/* The same for the value of the orientation tag. */
+void tex_note_orientation(const tex_stream *stream, uint32_t orientation);
+
 #endif

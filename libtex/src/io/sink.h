@@ -13,4 +13,7 @@ typedef struct tex_sink {
 /* Appends, from one thread at a time. A failure's message names the sink. */
 tex_status tex_sink_write(tex_sink *sink, const void *bytes, size_t size, tex_error *error);
 
+/* Passes on the bytes that still wait for a file. */
+tex_status tex_sink_flush(tex_sink *sink, tex_error *error);
+
 #endif

@@ -1,0 +1,25 @@
+/* An output file that appears whole or not at all. Messages name it. */
+#ifndef TEX_IO_OUTPUT_H
+#define TEX_IO_OUTPUT_H
+
+#include "core/common.h"
+
+#include <limits.h>
+
+typedef struct tex_output {
+    const char *name;
+    int descriptor;
+    char target[PATH_MAX];    /* the file to replace; empty for a pipe or a device */
+    char temporary[PATH_MAX]; /* empty while the new file has no name */
+} tex_output;
+
+/* What messages call an output: its path, or "standard output" for "-". */
+const char *tex_output_name(const char *path);
+
+/* Borrows `path`. Follow it with tex_output_close, even if it fails. */
+tex_status tex_output_open(tex_output *output, const char *path, tex_error *error);
+tex_status tex_output_write(tex_output *output, const void *bytes, size_t size, tex_error *error);
+/* Puts the new file in place if `status` is TEX_OK, and discards it otherwise. */
+tex_status tex_output_close(tex_output *output, tex_status status, tex_error *error);
+
+#endif

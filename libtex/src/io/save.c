@@ -1,0 +1,126 @@
+/* Writing image files. */
+#include "core/path.h"
+#include "io/format.h"
+#include "io/output.h"
+#include "params/table.h"
+
+typedef struct writer {
+    tex_format_write *write;
+    bool only_8_bits;
+    bool for_gpu; /* takes a codec, mips and flipped rows */
+} writer;
+
+static const writer writers[] = {
+    [TEX_FORMAT_PNG] = {tex_png_write},
+    [TEX_FORMAT_TGA] = {tex_tga_write, .only_8_bits = true},
+    [TEX_FORMAT_BMP] = {tex_bmp_write, .only_8_bits = true},
+    [TEX_FORMAT_JPEG] = {tex_jpeg_write, .only_8_bits = true},
+    [TEX_FORMAT_DDS] = {tex_dds_write, .for_gpu = true},
+    [TEX_FORMAT_KTX2] = {tex_ktx2_write, .for_gpu = true},
+};
+
+/* TEX_FORMAT_AUTO for one that is not known. */
+static tex_format format_of_extension(const char *extension) {
+    for (tex_format format = TEX_FORMAT_PNG; format <= TEX_FORMAT_TIFF; format++) {
+        if (tex_same_word(extension, tex_format_name(format)) ||
+            tex_same_word(extension, tex_format_extension(format)))
+            return format;
+    }
+    return TEX_FORMAT_AUTO;
+}
+
+tex_status tex_format_for_path(tex_format *format, const char *path, tex_format asked,
+                               tex_error *error) {
+    const char *extension = tex_path_extension(path);
+    const tex_format named = *extension ? format_of_extension(extension + 1) : TEX_FORMAT_AUTO;
+    *format = named ? named : asked ? asked : TEX_FORMAT_PNG;
+    if (*format >= TEX_COUNT_OF(writers))
+        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
+                        "%s: %s is read but not written; use .png, which keeps 16 bits", path,
+                        tex_format_name(*format));
+    if (*extension && !named && !asked)
+        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
+                        "%s: \"%s\" is not a format that can be written; use .png, .tga, .bmp, "
+                        ".jpg, .dds or .ktx2, or end a folder's name with /",
+                        path, extension);
+    if (asked && asked != *format)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "%s: its extension says %s, but --format says %s; change one of them", path,
+                        tex_format_name(named), tex_format_name(asked));
+    return TEX_OK;
+}
+
+/* Fills in the defaults and the format, and refuses settings that the format would ignore. */
+static tex_status settle(tex_write_params *settled, const tex_write_params *params,
+                         const char *path, tex_error *error) {
+    *settled = params ? *params : tex_write_defaults();
+    TEX_TRY(tex_format_for_path(&settled->format, path, settled->format, error));
+    TEX_TRY(tex_params_check(tex_write_table(), settled, error));
+    const char *gpu_flag = settled->codec > TEX_CODEC_RAW ? "--codec"
+                           : settled->flip_rows           ? "--flip-rows"
+                                                          : NULL;
+    if (gpu_flag && !writers[settled->format].for_gpu)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "%s: %s is for DDS and KTX2, not %s; drop it, or write one of those",
+                        tex_output_name(path), gpu_flag, tex_format_name(settled->format));
+    return TEX_OK;
+}
+
+static tex_status write_stream(tex_stream *stream, tex_sink *sink, const tex_write_params *params,
+                               tex_error *error) {
+    const writer *chosen = &writers[params->format];
+    if (chosen->only_8_bits && stream->shape.sample != TEX_SAMPLE_U8) {
+        tex_notify(&stream->context, TEX_WARNING,
+                   "%s: %s holds only 8 bits a channel, so the values are rounded; write a PNG to "
+                   "keep 16 bits",
+                   sink->name, tex_format_name(params->format));
+        TEX_TRY(tex_stream_to_sample(stream, TEX_SAMPLE_U8, error));
+    }
+    return chosen->write(stream, sink, params, error);
+}
+
+tex_status tex_stream_save(tex_stream *stream, const char *path, const tex_write_params *params,
+                           tex_error *error) {
+    tex_write_params settled;
+    TEX_TRY(settle(&settled, params, path, error));
+    tex_output output;
+    tex_status status = tex_output_open(&output, path, error);
+    tex_sink sink = {.name = output.name, .file = &output};
+    if (status == TEX_OK)
+        status = write_stream(stream, &sink, &settled, error);
+    if (status == TEX_OK)
+        status = tex_sink_flush(&sink, error);
+    tex_buffer_free(&sink.bytes);
+    return tex_output_close(&output, status, error);
+}
+
+tex_status tex_stream_encode(tex_stream *stream, void **bytes, size_t *size,
+                             const tex_write_params *params, tex_error *error) {
+    tex_sink sink = {.name = "the encoded image"};
+    tex_write_params settled;
+    tex_status status = settle(&settled, params, sink.name, error);
+    if (status == TEX_OK)
+        status = write_stream(stream, &sink, &settled, error);
+    if (status != TEX_OK)
+        tex_buffer_free(&sink.bytes);
+    *bytes = sink.bytes.data;
+    *size = sink.bytes.size;
+    return status;
+}
+
+tex_status tex_image_save(const tex_image *image, const char *path, const tex_write_params *params,
+                          tex_error *error) {
+    tex_stream *stream = NULL;
+    TEX_TRY(tex_stream_from_image(&stream, image, NULL, error));
+    const tex_status status = tex_stream_save(stream, path, params, error);
+    tex_stream_close(stream);
+    return status;
+}
+
+tex_status tex_file_save(const char *path, const void *bytes, size_t size, tex_error *error) {
+    tex_output output;
+    tex_status status = tex_output_open(&output, path, error);
+    if (status == TEX_OK)
+        status = tex_output_write(&output, bytes, size, error);
+    return tex_output_close(&output, status, error);
+}
