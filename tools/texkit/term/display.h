@@ -16,6 +16,7 @@ typedef enum term_display {
 typedef struct term_panel {
     const tex_image *image; /* of any shape; one as flat as a ramp is drawn as a taller strip */
     const char *label;      /* printed under it; may be NULL, or a user's text */
+    bool opaque;            /* its alpha holds data, so the background must not show through */
 } term_panel;
 
 /* The side in pixels at which `count` square pictures fill the terminal without scaling. */
@@ -41,6 +42,8 @@ typedef struct term_screen {
     term_display display;
     uint32_t status_lines; /* kept free under the picture */
     term_area area;        /* where the first panel lay after the last redraw */
+    size_t panels_drawn;
+    uint64_t outline; /* a hash of which pixels the last redraw covered */
 } term_screen;
 
 /* As term_panel_side, for the window's present size less the status lines. */
@@ -53,6 +56,6 @@ tex_status term_redraw(term_screen *screen, const term_panel *panels, size_t cou
                        const char *status, tex_error *error);
 
 /* Takes the picture and the status off the window, and puts the cursor at its top left. */
-void term_remove(const term_screen *screen);
+void term_remove(term_screen *screen);
 
 #endif
