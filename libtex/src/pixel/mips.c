@@ -1,0 +1,109 @@
+#include "pixel/mips.h"
+
+#include "core/parallel.h"
+#include "core/stream.h"
+#include "pixel/resampler.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A level up to this size also keeps its unrounded means to make the next one from, so that
+ * rounding does not add up along the chain. */
+enum { MOST_UNROUNDED_PIXELS = 1 << 20 };
+
+typedef struct level_job {
+    tex_resampler resampler;
+    tex_image *level;
+    tex_image *unrounded; /* may be empty */
+    uint32_t task_rows;
+    uint8_t *scratch;
+} level_job;
+
+uint32_t tex_mip_count(tex_shape shape) {
+    uint32_t count = 1;
+    for (uint32_t side = TEX_MAX(shape.width, shape.height); side > 1; side /= 2)
+        count++;
+    return count;
+}
+
+tex_shape tex_mip_shape(tex_shape shape, uint32_t level) {
+    shape.width = TEX_MAX(shape.width >> level, 1U);
+    shape.height = TEX_MAX(shape.height >> level, 1U);
+    return shape;
+}
+
+static tex_status make_rows(void *state, size_t index, size_t worker, tex_error *error) {
+    (void)error;
+    const level_job *job = state;
+    const tex_resampler *resampler = &job->resampler;
+    void *scratch = job->scratch + worker * tex_resampler_scratch_bytes(resampler);
+    const uint32_t first = (uint32_t)index * job->task_rows;
+    for (uint32_t y = first; y < TEX_MIN(first + job->task_rows, resampler->height); y++) {
+        float *row = tex_resample_row(resampler, y, scratch);
+        if (job->unrounded->pixels)
+            memcpy(tex_image_row(job->unrounded, y), row, tex_row_bytes(job->unrounded->shape));
+        tex_store_quantities(resampler->quantities, tex_image_row(job->level, y), row,
+                             resampler->width);
+    }
+    return TEX_OK;
+}
+
+static tex_status run_job(level_job *job, tex_shape shape, const tex_context *context,
+                          tex_error *error) {
+    TEX_TRY(tex_resampler_plan(&job->resampler, error));
+    TEX_TRY(tex_image_create(job->level, shape, error));
+    shape.sample = TEX_SAMPLE_F32;
+    if (tex_pixel_count(shape) <= MOST_UNROUNDED_PIXELS)
+        TEX_TRY(tex_image_create(job->unrounded, shape, error));
+    const size_t tasks = (shape.height + job->task_rows - 1) / job->task_rows;
+    job->scratch =
+        malloc(tex_worker_count(context, tasks) * tex_resampler_scratch_bytes(&job->resampler));
+    if (!job->scratch)
+        return TEX_FAIL_MEMORY(error);
+    return tex_parallel_for(context, tasks, make_rows, job, error);
+}
+
+/* `unrounded` goes from being the last level's to being the new one's. */
+static tex_status add_level(tex_mips *mips, tex_image *unrounded, const tex_quantities *quantities,
+                            const tex_context *context, tex_error *error) {
+    const tex_image *last = &mips->levels[mips->count - 1];
+    const tex_shape shape = tex_mip_shape(last->shape, 1);
+    tex_image means = {0};
+    level_job job = {
+        .resampler = {.quantities = quantities,
+                      .source = unrounded->pixels ? *unrounded : *last,
+                      .source_is_loaded = unrounded->pixels != NULL,
+                      .width = shape.width,
+                      .height = shape.height},
+        .level = &mips->levels[mips->count++],
+        .unrounded = &means,
+        .task_rows = tex_strip_rows(last->shape.width) / 2,
+    };
+    const tex_status status = run_job(&job, shape, context, error);
+    free(job.scratch);
+    tex_resampler_free(&job.resampler);
+    tex_image_free(unrounded);
+    *unrounded = means;
+    return status;
+}
+
+tex_status tex_mips_build(tex_mips *mips, const tex_image *image, tex_meaning meaning,
+                          const tex_context *context, tex_error *error) {
+    *mips = (tex_mips){.count = 1, .levels = {*image}};
+    tex_image unrounded = {0};
+    tex_quantities quantities;
+    tex_status status = tex_quantities_init(&quantities, image->shape, meaning, context, error);
+    while (status == TEX_OK && mips->count < tex_mip_count(image->shape))
+        status = add_level(mips, &unrounded, &quantities, context, error);
+    tex_image_free(&unrounded);
+    tex_quantities_free(&quantities);
+    if (status != TEX_OK)
+        tex_mips_free(mips);
+    return status;
+}
+
+void tex_mips_free(tex_mips *mips) {
+    for (uint32_t level = 1; level < mips->count; level++)
+        tex_image_free(&mips->levels[level]);
+    *mips = (tex_mips){0};
+}

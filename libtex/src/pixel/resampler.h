@@ -1,0 +1,39 @@
+/* The filter behind resizing and mip levels. */
+#ifndef TEX_PIXEL_RESAMPLER_H
+#define TEX_PIXEL_RESAMPLER_H
+
+#include "pixel/quantities.h"
+
+typedef struct tex_tap {
+    uint32_t index;
+    double weight;
+} tex_tap;
+
+/* Result i is the sum over taps[first[i]] up to taps[first[i + 1]]. */
+typedef struct tex_axis {
+    uint32_t *first;
+    tex_tap *taps;
+} tex_axis;
+
+typedef struct tex_resampler {
+    const tex_quantities *quantities;
+    tex_image source;
+    bool source_is_loaded; /* its rows hold quantities already */
+    uint32_t width;
+    uint32_t height;
+    tex_edge edge;
+    bool separate_rows; /* enlarging repeats rows instead of mixing them */
+    tex_axis across;
+    tex_axis down;
+} tex_resampler;
+
+/* Fills in the axes from the other fields. Free it even after a failure. */
+tex_status tex_resampler_plan(tex_resampler *r, tex_error *error);
+void tex_resampler_free(tex_resampler *r);
+
+size_t tex_resampler_scratch_bytes(const tex_resampler *r);
+
+/* Gives the quantities of one row of the result, somewhere in `scratch`. */
+float *tex_resample_row(const tex_resampler *r, uint32_t y, void *scratch);
+
+#endif
