@@ -1,0 +1,182 @@
+#include "pixel/green.h"
+
+#include "core/parallel.h"
+#include "pixel/blur.h"
+#include "pixel/layout.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { BAND_ROWS = 66, BLOCK_SIDE = 8, CURL_BANDS = 8 };
+
+/* Keeps a few nearly vertical texels from outvoting the rest. */
+static const float least_z = 0.25F;
+static const float noise_sigma = 2;
+
+/* Sums over pixels, of a = d(x/z)/dy and b = d(y/z)/dx. */
+typedef struct curl_sums {
+    double ab, aa, bb;
+    double others;        /* the squares of the other two derivatives */
+    double pixel_squares; /* of ab */
+    double block_squares; /* of each block's sum of ab */
+} curl_sums;
+
+typedef struct curl_survey {
+    const tex_image *normals;
+    tex_normal_form form;
+    float sigma;
+    size_t band_step; /* every so many bands are read */
+    curl_sums *bands;
+    float *scratch; /* two bands and a row for each worker */
+} curl_survey;
+
+static size_t scratch_floats(const tex_image *normals) {
+    return (size_t)normals->shape.width * (2 * TEX_MIN(BAND_ROWS, normals->shape.height) + 1);
+}
+
+static void add_block(curl_sums *sums, const tex_plane slopes[2], uint32_t left, uint32_t top) {
+    const uint32_t width = slopes[0].width;
+    const uint32_t right = TEX_MIN(left + BLOCK_SIDE, width - 1);
+    float ab = 0;
+    float aa = 0;
+    float bb = 0;
+    float others = 0;
+    float squares = 0;
+    for (uint32_t y = top; y < TEX_MIN(top + BLOCK_SIDE, slopes[0].height - 1); y++) {
+        const float *p = tex_plane_row(&slopes[0], y);
+        const float *q = tex_plane_row(&slopes[1], y);
+        for (uint32_t x = left; x < right; x++) {
+            const float a = (p - width)[x] - (p + width)[x];
+            const float b = q[x + 1] - q[x - 1];
+            const float c = p[x + 1] - p[x - 1];
+            const float d = (q - width)[x] - (q + width)[x];
+            ab += a * b;
+            aa += a * a;
+            bb += b * b;
+            others += c * c + d * d;
+            squares += (a * b) * (a * b);
+        }
+    }
+    sums->ab += (double)ab;
+    sums->aa += (double)aa;
+    sums->bb += (double)bb;
+    sums->others += (double)others;
+    sums->pixel_squares += (double)squares;
+    sums->block_squares += (double)ab * (double)ab;
+}
+
+static tex_status survey_band(void *state, size_t index, size_t worker, tex_error *error) {
+    const curl_survey *survey = state;
+    const tex_shape shape = survey->normals->shape;
+    const uint32_t top = (uint32_t)(index * survey->band_step * (BAND_ROWS - 2));
+    const uint32_t rows = TEX_MIN(BAND_ROWS, shape.height - top);
+    float *z = survey->scratch + worker * scratch_floats(survey->normals);
+    tex_plane slopes[2] = {{shape.width, rows, z + shape.width},
+                           {shape.width, rows, z + (size_t)shape.width * (rows + 1)}};
+    for (uint32_t y = 0; y < rows; y++) {
+        const tex_vectors row = {tex_plane_row(&slopes[0], y), tex_plane_row(&slopes[1], y), z};
+        tex_load_normals(row, tex_image_row(survey->normals, top + y), shape.width, survey->form,
+                         TEX_READ_WITH_BLUE);
+        for (uint32_t x = 0; x < shape.width; x++) {
+            const float scale = 1 / TEX_MAX(z[x], least_z);
+            row.x[x] *= scale;
+            row.y[x] *= scale;
+        }
+    }
+    const tex_context alone = {.threads = 1, .plain_kernels = !survey->form.avx2};
+    TEX_TRY(tex_blur(&slopes[0], survey->sigma, TEX_EDGE_CLAMP, &alone, error));
+    TEX_TRY(tex_blur(&slopes[1], survey->sigma, TEX_EDGE_CLAMP, &alone, error));
+    for (uint32_t y = 1; y + 1 < rows; y += BLOCK_SIDE) {
+        for (uint32_t x = 1; x + 1 < shape.width; x += BLOCK_SIDE)
+            add_block(&survey->bands[index], slopes, x, y);
+    }
+    return TEX_OK;
+}
+
+static tex_status sum_curl(curl_sums *sums, const tex_image *normals, tex_normal_form form,
+                           float sigma, size_t most_bands, const tex_context *context,
+                           tex_error *error) {
+    *sums = (curl_sums){0};
+    if (normals->shape.width < 3 || normals->shape.height < 3)
+        return TEX_OK;
+    const size_t all_bands = (normals->shape.height - 3) / (BAND_ROWS - 2) + 1;
+    const size_t step = (all_bands - 1) / most_bands + 1;
+    const size_t count = (all_bands - 1) / step + 1;
+    const size_t floats = tex_worker_count(context, count) * scratch_floats(normals);
+    curl_survey survey = {normals, form, sigma, step, calloc(count, sizeof(curl_sums)),
+                          malloc(floats * sizeof(float))};
+    const tex_status status = survey.bands && survey.scratch
+                                  ? tex_parallel_for(context, count, survey_band, &survey, error)
+                                  : TEX_FAIL_MEMORY(error);
+    for (size_t i = 0; status == TEX_OK && i < count; i++) {
+        const curl_sums band = survey.bands[i];
+        sums->ab += band.ab;
+        sums->aa += band.aa;
+        sums->bb += band.bb;
+        sums->others += band.others;
+        sums->pixel_squares += band.pixel_squares;
+        sums->block_squares += band.block_squares;
+    }
+    free(survey.bands);
+    free(survey.scratch);
+    return status;
+}
+
+/* The correlation of a and b, or 0 if chance could have given it. A weak one must hold across many
+ * blocks; a strong one in unblurred pixels is believed even where there are few. */
+static double believed_correlation(curl_sums sums, bool blurred) {
+    if (!(sums.aa * sums.bb > 0))
+        return 0;
+    const double correlation = sums.ab / sqrt(sums.aa * sums.bb);
+    const bool widespread = fabs(sums.ab) > (blurred ? 7 : 5) * sqrt(sums.block_squares);
+    const bool plain =
+        !blurred && fabs(correlation) > 0.65 && fabs(sums.ab) > 3.5 * sqrt(sums.pixel_squares);
+    return plain || (widespread && fabs(correlation) > 0.1) ? correlation : 0;
+}
+
+/* Positive for green up, negative for green down. */
+static tex_status weigh_green(double *vote, const tex_image *normals, tex_layout layout,
+                              float sigma, const tex_context *context, tex_error *error) {
+    curl_sums sums;
+    tex_normal_form form = tex_normal_form_of(normals->shape, layout, TEX_GREEN_UP, context);
+    TEX_TRY(sum_curl(&sums, normals, form, sigma, SIZE_MAX, context, error));
+    *vote = believed_correlation(sums, sigma > 0);
+    if (layout != TEX_LAYOUT_HEMI_OCT)
+        return TEX_OK;
+    /* Here the wrong green swaps x and y instead of negating y, so each way is tried. */
+    form.green_down = true;
+    TEX_TRY(sum_curl(&sums, normals, form, sigma, SIZE_MAX, context, error));
+    const double lead = fmax(*vote, 0) - fmax(believed_correlation(sums, sigma > 0), 0);
+    *vote = fabs(lead) > 0.1 ? lead : 0;
+    return TEX_OK;
+}
+
+tex_status tex_find_green(tex_green *green, const tex_image *normals, tex_layout layout,
+                          const tex_context *context, tex_error *error) {
+    *green = TEX_GREEN_AUTO;
+    if (tex_check_layout(normals->shape, layout, NULL) != TEX_OK)
+        return TEX_OK;
+    double vote = 0;
+    TEX_TRY(weigh_green(&vote, normals, layout, 0, context, error));
+    if (fabs(vote) < 0.3) {
+        double blurred_vote = 0;
+        TEX_TRY(weigh_green(&blurred_vote, normals, layout, noise_sigma, context, error));
+        vote = fabs(blurred_vote) > fabs(vote) ? blurred_vote : vote;
+    }
+    if (vote != 0)
+        *green = vote > 0 ? TEX_GREEN_UP : TEX_GREEN_DOWN;
+    return TEX_OK;
+}
+
+tex_status tex_measure_curl(double *share, const tex_image *normals, tex_layout layout,
+                            const tex_context *context, tex_error *error) {
+    *share = 1;
+    for (tex_green green = TEX_GREEN_UP; green <= TEX_GREEN_DOWN; green++) {
+        curl_sums sums;
+        const tex_normal_form form = tex_normal_form_of(normals->shape, layout, green, context);
+        TEX_TRY(sum_curl(&sums, normals, form, 1, CURL_BANDS, context, error));
+        const double all = sums.aa + sums.bb + sums.others;
+        *share = fmin(*share, all > 0 ? fmax(sums.aa + sums.bb - 2 * sums.ab, 0) / all : 0);
+    }
+    return TEX_OK;
+}
