@@ -14,13 +14,10 @@ extern const cli_command __attribute__((weak)) ramp_command, presets_command, ma
     check_command, diff_command, info_command, build_command, schema_command, manual_command;
 
 const cli_command *const cli_commands[] = {
-    &ramp_command,     &presets_command,
-    &mask_command,     &normal_command,
-    &pack_command,     &blend_command,
-    &channels_command, &convert_command,
-    &preview_command,  &build_command,
-    &check_command,    &diff_command,
-    &info_command,     NULL,
+    &ramp_command,    &presets_command, &mask_command,     &normal_command,
+    &pack_command,    &blend_command,   &channels_command, &convert_command,
+    &preview_command, &build_command,   &check_command,    &diff_command,
+    &info_command,    &schema_command,  &manual_command,   NULL,
 };
 
 static tex_status find_command(const cli_command **found, const char *name, tex_error *error) {

@@ -1,5 +1,7 @@
 #include "watch.h"
 
+#include <tex/material.h>
+
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +42,15 @@ tex_status watch_add(watch_list *list, const char *path, tex_error *error) {
         return tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
     files[list->count++] = (watched_file){copy, stamp_of(path)};
     return TEX_OK;
+}
+
+static tex_status add_input(void *list, const char *path, tex_error *error) {
+    return watch_add(list, path, error);
+}
+
+tex_status watch_add_material(watch_list *list, const char *path, tex_error *error) {
+    const tex_status status = watch_add(list, path, error);
+    return status == TEX_OK ? tex_material_inputs(path, add_input, list, error) : status;
 }
 
 bool watch_poll(watch_list *list) {

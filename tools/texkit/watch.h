@@ -19,6 +19,9 @@ typedef struct watch_list {
  * over. */
 tex_status watch_add(watch_list *list, const char *path, tex_error *error);
 
+/* Adds a material file and every file that it names. */
+tex_status watch_add_material(watch_list *list, const char *path, tex_error *error);
+
 /* True once, when files have changed and then stayed the same since the previous call. */
 bool watch_poll(watch_list *list);
 /* Sleeps until watch_poll is true. */

@@ -26,6 +26,10 @@ bool tex_file_exists(const char *path) {
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
+bool tex_source_is_path(const char *source) {
+    return tex_file_exists(source) || (tex_path_extension(source)[0] && !strchr(source, '('));
+}
+
 bool tex_file_holds(const char *path, const void *bytes, size_t size) {
     tex_buffer content = {0};
     const bool same = tex_file_exists(path) &&

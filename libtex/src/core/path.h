@@ -19,6 +19,8 @@ const char *tex_path_extension(const char *path);
 /* True if something other than a folder is there. */
 bool tex_file_exists(const char *path);
 
+/* Whether a SOURCE is meant as a file, even a missing one, rather than a built-in's name or CSS. */
+bool tex_source_is_path(const char *source);
 /* True if the file can be read and holds exactly these bytes. */
 bool tex_file_holds(const char *path, const void *bytes, size_t size);
 /* True if both paths lead to one existing file. */

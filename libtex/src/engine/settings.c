@@ -4,8 +4,7 @@
 #include "engine/godot_import.h"
 #include "engine/lines.h"
 #include "engine/unity_meta.h"
-
-#include <tex/file.h>
+#include "io/update.h"
 
 const char *const tex_engine_keywords[] = {"", "unity", "godot", "glsl", NULL};
 
@@ -88,9 +87,8 @@ tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, 
     tex_buffer text = {0};
     tex_status status =
         tex_import_settings_plan(path, &text, engine, image_path, shape, meaning, error);
-    /* An engine imports the image again whenever its settings file is touched. */
-    if (status == TEX_OK && path[0] && !tex_file_holds(path, text.data, text.size))
-        status = tex_file_save(path, text.data, text.size, error);
+    if (status == TEX_OK && path[0])
+        status = tex_file_update(path, &text, error);
     tex_buffer_free(&text);
     if (status == TEX_OK)
         mention_surprises(engine, image_path, meaning, context);

@@ -73,8 +73,8 @@ static tex_status parse_path(const tex_document *document, const char *text, con
     }
     char path[TEX_TEXT_SIZE];
     TEX_TRY(tex_path_beside(path, document->path, text, error));
-    const bool is_path = param->type == TEX_PARAM_PATH || tex_file_exists(path) ||
-                         (!strchr(text, '(') && tex_path_extension(path)[0]);
+    const bool is_path =
+        param->type == TEX_PARAM_PATH || tex_file_exists(path) || tex_source_is_path(text);
     return tex_param_parse(param, values, is_path && text[0] ? path : text, error);
 }
 

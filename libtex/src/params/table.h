@@ -10,6 +10,7 @@
 /* Keywords that several tables share, in the order of their enums. */
 extern const char *const tex_bits_keywords[];
 extern const char *const tex_edge_keywords[];
+extern const char *const tex_format_keywords[];
 extern const char *const tex_role_keywords[];
 extern const char *const tex_encoding_keywords[];
 extern const char *const tex_layout_keywords[];

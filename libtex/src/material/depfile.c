@@ -1,0 +1,64 @@
+#include "material/depfile.h"
+
+#include "io/update.h"
+
+#include <string.h>
+
+/* Make would act on these however they were escaped, or Ninja would misread the escape. */
+static const char UNSPEAKABLE[] = ";=|\\*?";
+
+static tex_status print_path(tex_buffer *text, const char *path, bool is_target, tex_error *error) {
+    /* A leading ~ would be a home folder, and a leading dot could name one of Make's own targets.
+     */
+    if (path[0] == '~' || (path[0] == '.' && !strchr(path, '/')))
+        tex_buffer_print(text, "./");
+    for (const char *c = path; *c; c++) {
+        const bool is_archive = *c == ')' && !c[1];
+        if ((uint8_t)*c < ' ' || strchr(UNSPEAKABLE, *c) || is_archive || (is_target && *c == '%'))
+            return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                            "%s: a depfile cannot hold the '%c' in this path; rename the file",
+                            path, *c);
+        const char *escape = strchr(" #:", *c) ? "\\" : "";
+        tex_buffer_print(text, "%s%c", *c == '$' ? "$" : escape, *c);
+    }
+    return TEX_OK;
+}
+
+static tex_status print_rule(tex_buffer *text, const tex_job_record *record, tex_error *error) {
+    for (size_t i = 0; i < record->result.output_count; i++) {
+        TEX_TRY(print_path(text, record->outputs[i].path, true, error));
+        tex_buffer_print(text, "%s", i + 1 < record->result.output_count ? " " : ":");
+    }
+    for (size_t i = 0; i < record->input_count; i++) {
+        tex_buffer_print(text, " \\\n  ");
+        TEX_TRY(print_path(text, record->inputs[i].path, false, error));
+    }
+    tex_buffer_print(text, "\n");
+    return TEX_OK;
+}
+
+/* With a rule of its own, an input that is later deleted does not stop Make. */
+static tex_status print_empty_rules(tex_buffer *text, const tex_job_record *record,
+                                    tex_error *error) {
+    for (size_t i = 1; i < record->input_count; i++) {
+        if (strchr(record->inputs[i].path, '%'))
+            continue;
+        TEX_TRY(print_path(text, record->inputs[i].path, true, error));
+        tex_buffer_print(text, ":\n");
+    }
+    return TEX_OK;
+}
+
+tex_status tex_write_depfile(const char *path, const tex_job_record *records, size_t count,
+                             tex_error *error) {
+    tex_buffer text = {0};
+    tex_status status = TEX_OK;
+    for (size_t i = 0; i < count && status == TEX_OK; i++)
+        status = print_rule(&text, &records[i], error);
+    for (size_t i = 0; i < count && status == TEX_OK; i++)
+        status = print_empty_rules(&text, &records[i], error);
+    if (status == TEX_OK)
+        status = tex_file_update(path, &text, error);
+    tex_buffer_free(&text);
+    return status;
+}

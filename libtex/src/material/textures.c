@@ -1,0 +1,132 @@
+#include "material/textures.h"
+
+#include "core/path.h"
+#include "core/stream.h"
+#include "ramp/preset.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct ramp_texture {
+    tex_ramp *ramp;
+    tex_image image;
+} ramp_texture;
+
+static void release_ramp_texture(void *memory) {
+    ramp_texture *texture = memory;
+    tex_ramp_free(texture->ramp);
+    tex_image_free(&texture->image);
+}
+
+static tex_status load_ramp(ramp_texture *texture, const tex_material *material, const tex_map *map,
+                            const tex_context *context, tex_error *error) {
+    if (map->method == TEX_MAP_RAMP_INLINE)
+        return tex_ramp_read(&texture->ramp, &(tex_document){material->root, material->path},
+                             map->section, error);
+    if (map->method == TEX_MAP_RAMP_SOURCE)
+        return tex_ramp_load_texture(&texture->image, &texture->ramp, map->input, context, error);
+    TEX_TRY(tex_ramp_load(&texture->ramp, map->input, &map->params.ramp, context, error));
+    tex_ramp_params params = tex_ramp_get_params(texture->ramp);
+    tex_map read_again = *map;
+    TEX_TRY(tex_read_ramp_section(material, &read_again, &params, error));
+    return tex_ramp_set_params(texture->ramp, &params, error);
+}
+
+static tex_status open_ramp(tex_stream **stream, const tex_material *material, const tex_map *map,
+                            const tex_context *context, tex_error *error) {
+    ramp_texture texture = {0};
+    tex_status status = load_ramp(&texture, material, map, context, error);
+    if (status == TEX_OK)
+        status = texture.ramp ? tex_stream_from_ramp(stream, texture.ramp, context, error)
+                              : tex_stream_from_image(stream, &texture.image, context, error);
+    ramp_texture *kept =
+        status == TEX_OK ? tex_stream_allocate(*stream, sizeof *kept, release_ramp_texture) : NULL;
+    if (kept) {
+        *kept = texture;
+        return TEX_OK;
+    }
+    release_ramp_texture(&texture);
+    return status == TEX_OK ? TEX_FAIL_MEMORY(error) : status;
+}
+
+tex_meaning tex_material_meaning(const tex_material *material, tex_slot slot) {
+    static const tex_role roles[TEX_SLOT_COUNT] = {
+        [TEX_SLOT_ALBEDO] = TEX_ROLE_COLOR, [TEX_SLOT_NORMAL] = TEX_ROLE_NORMAL,
+        [TEX_SLOT_MASK] = TEX_ROLE_MASK,    [TEX_SLOT_RAMP] = TEX_ROLE_RAMP,
+        [TEX_SLOT_TINT] = TEX_ROLE_RAMP,
+    };
+    return (tex_meaning){
+        .role = roles[slot], .layout = material->preview.layout, .green = material->preview.green};
+}
+
+tex_status tex_material_stream(tex_stream **stream, const tex_material *material, tex_slot slot,
+                               const tex_context *context, tex_error *error) {
+    *stream = NULL;
+    const tex_map *map = &material->maps[slot];
+    tex_meaning meaning = tex_material_meaning(material, slot);
+    if (meaning.role == TEX_ROLE_RAMP) {
+        TEX_TRY(open_ramp(stream, material, map, context, error));
+        const tex_ramp_encoding stated = material->preview.ramp_encoding;
+        meaning.encoding = (*stream)->meaning.encoding;
+        if (slot == TEX_SLOT_RAMP && stated != TEX_RAMP_ENCODING_AUTO)
+            meaning.encoding =
+                stated == TEX_RAMP_ENCODING_LINEAR ? TEX_ENCODING_LINEAR : TEX_ENCODING_SRGB;
+    } else {
+        TEX_TRY(tex_stream_open(stream, map->input, context, error));
+    }
+    if (map->method == TEX_MAP_MASK)
+        TEX_TRY(tex_stream_mask(*stream, &map->params.mask, error));
+    else if (map->method == TEX_MAP_FROM_HEIGHT)
+        TEX_TRY(tex_stream_normal(*stream, &map->params.normal, error));
+    else if (map->method == TEX_MAP_REPACKED)
+        TEX_TRY(tex_stream_pack(*stream, &map->params.pack, error));
+    tex_stream_set_meaning(*stream, meaning);
+    return TEX_OK;
+}
+
+tex_status tex_material_encode(void **bytes, size_t *size, const tex_material *material,
+                               tex_slot slot, const tex_write_params *write,
+                               const tex_context *context, tex_error *error) {
+    tex_stream *stream = NULL;
+    tex_status status = tex_material_stream(&stream, material, slot, context, error);
+    if (status == TEX_OK)
+        status = tex_stream_encode(stream, bytes, size, write, error);
+    tex_stream_close(stream);
+    return status;
+}
+
+tex_status tex_material_show(const tex_material *material, tex_slot slot, tex_scene *scene,
+                             const tex_context *context, tex_error *error) {
+    const tex_map *map = &material->maps[slot];
+    if (map->method == TEX_MAP_ABSENT)
+        return tex_scene_set_image(scene, slot, NULL, error);
+    /* A ramp is shown from its preset, which only a PNG could carry, so that its rows keep their
+     * names. Flipped rows are upright again once an engine has loaded them. */
+    const bool lossy =
+        map->write.format > TEX_FORMAT_PNG && slot != TEX_SLOT_ALBEDO && slot < TEX_SLOT_RAMP;
+    tex_write_params upright = map->write;
+    upright.flip_rows = false;
+    void *bytes = NULL;
+    size_t size = 0;
+    tex_stream *stream = NULL;
+    tex_status status =
+        lossy ? tex_material_encode(&bytes, &size, material, slot, &upright, context, error)
+              : tex_material_stream(&stream, material, slot, context, error);
+    if (status == TEX_OK && lossy)
+        status = tex_stream_decode(&stream, bytes, size, tex_slot_keys[slot], context, error);
+    if (status == TEX_OK)
+        status = tex_scene_set_stream(scene, slot, stream, error);
+    tex_stream_close(stream);
+    free(bytes);
+    return status;
+}
+
+tex_status tex_material_preview(const tex_material *material, tex_scene *scene,
+                                tex_preview_params *params, const tex_context *context,
+                                tex_error *error) {
+    *params = material->preview;
+    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++)
+        TEX_TRY(tex_at(tex_input_name(material->path),
+                       tex_material_show(material, slot, scene, context, error), error));
+    return TEX_OK;
+}

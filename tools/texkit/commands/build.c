@@ -1,0 +1,219 @@
+#include "messages.h"
+#include "outputs.h"
+#include "watch.h"
+
+#include <tex/build.h>
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_PICTURES = 6, STATUS_LINES = 4 };
+
+typedef struct build_flags {
+    bool watch;
+} build_flags;
+
+static const tex_param_table *flags_table(void) {
+    static const tex_param params[] = {
+        {.key = "watch",
+         .help = "Build again whenever an input changes, until Ctrl-C",
+         .type = TEX_PARAM_SWITCH,
+         .offset = offsetof(build_flags, watch)},
+    };
+    static const tex_param_table table = TEX_PARAM_TABLE(build_flags, params);
+    return &table;
+}
+
+typedef struct tally {
+    size_t outputs[TEX_OUTPUT_STALE + 1];
+    size_t failures;
+    const char *first_failure;
+} tally;
+
+static tally count_results(const tex_build_report *report) {
+    tally sum = {0};
+    const tex_build_result *result = NULL;
+    for (size_t m = 0; (result = tex_build_result_at(report, m)); m++) {
+        for (size_t i = 0; i < result->output_count; i++)
+            sum.outputs[tex_build_output_at(result, i)->state]++;
+        if (result->error.status != TEX_OK && sum.failures++ == 0)
+            sum.first_failure = result->error.message;
+    }
+    return sum;
+}
+
+static void summarise(const tally *sum, bool check, char text[TEX_TEXT_SIZE]) {
+    const int length = snprintf(text, TEX_TEXT_SIZE, "%zu %s, %zu up to date",
+                                sum->outputs[check ? TEX_OUTPUT_STALE : TEX_OUTPUT_WRITTEN],
+                                check ? "stale" : "written", sum->outputs[TEX_OUTPUT_CURRENT]);
+    if (sum->failures)
+        snprintf(text + length, TEX_TEXT_SIZE - (size_t)length, ", %zu material%s failed",
+                 sum->failures, sum->failures == 1 ? "" : "s");
+}
+
+static void print_result(cli_call *call, const tex_build_result *result) {
+    static const char *const states[] = {"current", "written", "stale"};
+    report_node *entry = report_object(report_array(call->report, "materials"), NULL);
+    report_text(entry, "path", result->material);
+    report_node *outputs = report_array(entry, "outputs");
+    for (size_t i = 0; i < result->output_count; i++) {
+        const tex_build_output *output = tex_build_output_at(result, i);
+        report_node *item = report_object(outputs, NULL);
+        report_text(item, "path", output->path);
+        report_text(item, "state", states[output->state]);
+        if (output->state == TEX_OUTPUT_WRITTEN)
+            cli_note(call, "wrote %s", output->path);
+        if (output->state == TEX_OUTPUT_STALE)
+            cli_print(call, "stale %s", output->path);
+    }
+    if (result->error.status != TEX_OK) {
+        report_text(entry, "error", result->error.message);
+        cli_print_error(call, &result->error);
+    }
+}
+
+static void print_results(cli_call *call, const tex_build_report *report, bool check) {
+    for (size_t m = 0; tex_build_result_at(report, m); m++)
+        print_result(call, tex_build_result_at(report, m));
+    const tally sum = count_results(report);
+    char summary[TEX_TEXT_SIZE];
+    summarise(&sum, check, summary);
+    cli_note(call, "%s", summary);
+    if (sum.outputs[TEX_OUTPUT_STALE] && call->exit == CLI_EXIT_DONE)
+        call->exit = CLI_EXIT_FOUND;
+}
+
+typedef struct gallery {
+    tex_image images[MOST_PICTURES];
+    term_panel panels[MOST_PICTURES];
+    size_t count;
+} gallery;
+
+/* Takes the materials that just changed first, in case there are too many to draw. */
+static void load_previews(gallery *previews, const tex_build_report *report) {
+    for (int round = 0; round < 2; round++) {
+        const tex_build_result *result = NULL;
+        for (size_t m = 0;
+             previews->count < MOST_PICTURES && (result = tex_build_result_at(report, m)); m++) {
+            const bool changed = result->preview && result->preview->state == TEX_OUTPUT_WRITTEN;
+            const bool early = changed || !tex_build_result_at(report, MOST_PICTURES);
+            tex_image *image = &previews->images[previews->count];
+            if (result->preview && early == (round == 0) &&
+                tex_image_load(image, result->preview->path, NULL) == TEX_OK)
+                previews->panels[previews->count++] = (term_panel){.image = image, .label = result->name};
+        }
+    }
+}
+
+static void free_previews(gallery *previews) {
+    while (previews->count > 0)
+        tex_image_free(&previews->images[--previews->count]);
+}
+
+static bool should_draw(const cli_call *call, const tex_build_params *params) {
+    const bool by_default = isatty(STDOUT_FILENO) && !call->options.quiet && !params->check;
+    return !call->options.json && (by_default || cli_given(call, "display"));
+}
+
+static tex_status draw_once(const cli_call *call, const tex_build_report *report,
+                            tex_error *error) {
+    gallery previews = {0};
+    load_previews(&previews, report);
+    const tex_status status =
+        previews.count ? term_show(previews.panels, previews.count, call->options.display, error)
+                       : TEX_OK;
+    free_previews(&previews);
+    return status;
+}
+
+/* A material that fails keeps its last good picture on the screen, beside the message. */
+static tex_status redraw(term_screen *screen, const tex_build_report *report, bool check,
+                         tex_error *error) {
+    const tally sum = count_results(report);
+    char status_text[TEX_TEXT_SIZE];
+    summarise(&sum, check, status_text);
+    const size_t length = strlen(status_text);
+    snprintf(status_text + length, sizeof status_text - length, ". Watching; Ctrl-C stops.\n%s",
+             sum.failures ? sum.first_failure : "");
+    gallery previews = {0};
+    load_previews(&previews, report);
+    const tex_status status =
+        term_redraw(screen, previews.panels, previews.count, status_text, error);
+    free_previews(&previews);
+    return status;
+}
+
+/* Fails only if there is no report; a material's own failure is in the report. */
+static tex_status build(cli_call *call, const tex_build_params *params, tex_build_report **report,
+                        tex_error *error) {
+    cli_show_progress("build");
+    cli_hold_interrupts();
+    const tex_status status = tex_build(report, call->inputs, call->input_count,
+                                        call->options.output, params, &call->context, error);
+    cli_release_interrupts();
+    cli_show_progress(NULL);
+    return *report ? TEX_OK : status;
+}
+
+static tex_status build_and_watch(cli_call *call, const tex_build_params *params,
+                                  tex_error *error) {
+    if (call->options.json)
+        return tex_fail(error, TEX_ERROR_ARGUMENT,
+                        "--json reports at the end, and --watch never ends; drop one");
+    term_screen screen = {.display = call->options.display, .status_lines = STATUS_LINES};
+    tex_status status = TEX_OK;
+    while (status == TEX_OK) {
+        watch_list inputs = {0};
+        tex_build_report *report = NULL;
+        for (size_t i = 0; i < call->input_count && status == TEX_OK; i++)
+            status = watch_add_material(&inputs, call->inputs[i], error);
+        if (status == TEX_OK)
+            status = build(call, params, &report, error);
+        if (status == TEX_OK && should_draw(call, params))
+            status = redraw(&screen, report, params->check, error);
+        if (status == TEX_OK && (!should_draw(call, params) || !isatty(STDERR_FILENO)))
+            print_results(call, report, params->check);
+        fflush(stdout);
+        tex_build_report_free(report);
+        if (status == TEX_OK)
+            watch_wait(&inputs);
+        watch_clear(&inputs);
+    }
+    return status;
+}
+
+static tex_status run(cli_call *call, tex_error *error) {
+    tex_build_params params = tex_build_defaults();
+    build_flags flags = {0};
+    TRY(cli_apply_flags(call, tex_build_table(), &params, error));
+    TRY(cli_apply_flags(call, flags_table(), &flags, error));
+    if (!call->options.output[0] || strcmp(call->options.output, "-") == 0)
+        return tex_fail(error, TEX_ERROR_ARGUMENT, "build writes to a folder; name it with -o");
+    if (flags.watch)
+        return build_and_watch(call, &params, error);
+
+    tex_build_report *report = NULL;
+    TRY(build(call, &params, &report, error));
+    print_results(call, report, params.check);
+    const tex_status status = should_draw(call, &params) ? draw_once(call, report, error) : TEX_OK;
+    tex_build_report_free(report);
+    return status;
+}
+
+const cli_command build_command = {
+    .name = "build",
+    .arguments = "MATERIAL.json... -o FOLDER",
+    .summary = "Make whatever is stale of each material's textures",
+    .details = "Writes NAME_ramp, NAME_mask, NAME_normal and NAME_preview, NAME being the "
+               "material file's own. With an engine it adds import settings and a shader.\n"
+               "Staleness is judged by content, never by timestamps. The fingerprints live in "
+               "FOLDER/.texkit; commit them with the outputs.",
+    .fewest_inputs = 1,
+    .most_inputs = SIZE_MAX,
+    .traits = CLI_WRITES | CLI_DRAWS,
+    .tables = {tex_build_table, flags_table},
+    .examples = {"texkit build wall.json -o out", "texkit build wall.json -o out --check",
+                 "texkit build wall.json -o Assets/Wall --engine unity --depfile wall.d"},
+    .run = run,
+};
