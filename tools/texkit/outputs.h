@@ -9,6 +9,10 @@
  */
 tex_status cli_should_draw(const cli_call *call, bool *draw, tex_error *error);
 
+/* The part after the last '/'. */
+const char *cli_file_name(const char *path);
+bool cli_is_folder(const char *path);
+
 /* The file for the result of `input`: -o itself, or NAME + `suffix` inside it if it is a folder. */
 tex_status cli_output_path(const cli_call *call, const char *input, const char *suffix,
                            char path[TEX_TEXT_SIZE], tex_error *error);

@@ -201,20 +201,31 @@ static tex_status read_sections(tex_material *material, tex_error *error) {
     return read_preview(material, error);
 }
 
-/* Leaves whatever it has read in `*material`, even after a failure. */
-static tex_status read_material(tex_material **material, const char *path, tex_error *error) {
+tex_status tex_material_parse(tex_material **material, const char *bytes, size_t size,
+                              const char *path, tex_error *error) {
     tex_material *read = *material = calloc(1, sizeof **material);
     if (!read)
         return TEX_FAIL_MEMORY(error);
     TEX_TRY(tex_path_format(read->path, error, "%s", path));
     read->preview = tex_preview_defaults();
     read->write = tex_write_defaults();
+    TEX_TRY(tex_json_parse(&read->root, bytes, size, error));
+    return read_sections(read, error);
+}
+
+static tex_status read_material(tex_material **material, const char *path, tex_error *error) {
+    *material = NULL;
     if (!tex_file_exists(path) && tex_preset_find(TEX_PRESET_MATERIAL, path))
         return TEX_FAIL(error, TEX_ERROR_IO,
                         "%s: no such file; `texkit presets %s > %s.json` copies that example", path,
                         path, path);
-    TEX_TRY(tex_json_load(&read->root, path, error));
-    return tex_at(tex_input_name(path), read_sections(read, error), error);
+    tex_buffer text = {0};
+    tex_status status = tex_read_file(&text, path, TEX_MAX_TEXT_BYTES, error);
+    if (status == TEX_OK)
+        status = tex_at(tex_input_name(path),
+                        tex_material_parse(material, text.data, text.size, path, error), error);
+    tex_buffer_free(&text);
+    return status;
 }
 
 tex_status tex_material_load(tex_material **material, const char *path, tex_error *error) {
@@ -261,7 +272,8 @@ tex_status tex_material_inputs(const char *path, tex_path_visitor *each, void *u
     tex_material *material = NULL;
     tex_status status = read_material(&material, path, error);
     if (status != TEX_ERROR_MEMORY)
-        status = tex_material_visit(material, each, user, error);
+        status =
+            material ? tex_material_visit(material, each, user, error) : each(user, path, error);
     tex_material_free(material);
     return status;
 }

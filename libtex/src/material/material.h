@@ -47,6 +47,11 @@ struct tex_material {
     tex_engine engine;
 };
 
+/* Reads the text of the file at `path`. Even after a failure, `*material` holds what was read so
+ * far, and the caller frees it. */
+tex_status tex_material_parse(tex_material **material, const char *bytes, size_t size,
+                              const char *path, tex_error *error);
+
 /* The key of each texture, by tex_slot. */
 extern const char *const tex_slot_keys[TEX_SLOT_COUNT + 1];
 

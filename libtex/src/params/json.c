@@ -162,12 +162,13 @@ static const char *offending_place(const char *text, const char *stop) {
     const char *before = stop > text ? stop - 1 : text;
     const char mark = *previous_mark(text, before);
     const bool wanted_key = (mark == ',' || mark == '{') && (uint8_t)*before > ' ';
-    return wanted_key && !strchr("[{0123456789", *before) ? before : stop;
+    return wanted_key && *before != '[' && *before != '{' ? before : stop;
 }
 
 static const char *explain_syntax(const char *text, const char *place) {
     const char mark = *previous_mark(text, place);
-    if (starts_with(place, "//") || starts_with(place, "/*") || *place == '#')
+    if (starts_with(place, "//") || starts_with(place, "/*") ||
+        (*place == '#' && mark != ':' && mark != '['))
         return "JSON has no comments; remove it, or use a \"description\" key";
     if (mark == ',' && (*place == '}' || *place == ']'))
         return "JSON allows no trailing comma; remove the comma before this bracket";
@@ -228,6 +229,11 @@ tex_status tex_json_parse(tex_json **root, const char *bytes, size_t size, tex_e
     TEX_TRY(tex_as_text(&text, bytes, size, error));
     if (*tex_skip_space(text) == '\0')
         return TEX_FAIL(error, TEX_ERROR_FORMAT, "is empty; it should hold JSON");
+    /* cJSON would end the string there. */
+    for (const char *c = strchr(text, '\\'); c && c[1]; c = strchr(c + 2, '\\')) {
+        if (starts_with(c, "\\u0000"))
+            return fail_syntax(text, c, "a NUL character; remove it", error);
+    }
     const char *rest = text;
     TEX_TRY(tex_json_parse_prefix(root, &rest, error));
     rest = tex_skip_space(rest);

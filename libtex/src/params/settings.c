@@ -71,6 +71,9 @@ static tex_status parse_path(const tex_document *document, const char *text, con
                 error, TEX_ERROR_ARGUMENT,
                 "a lone backslash became a control character; write \\\\ or / in paths");
     }
+    if (text[0] && text[1] == ':' && (text[2] == '\\' || text[2] == '/'))
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "starts with a drive letter; give a path relative to this file");
     char path[TEX_TEXT_SIZE];
     TEX_TRY(tex_path_beside(path, document->path, text, error));
     const bool is_path =
