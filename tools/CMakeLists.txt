@@ -5,3 +5,9 @@ set_target_properties(texkit PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINA
 target_include_directories(texkit PRIVATE texkit)
 target_compile_options(texkit PRIVATE ${TEXKIT_WARNINGS})
 target_link_libraries(texkit PRIVATE tex_static PkgConfig::TEXKIT_PROGRAM_LIBRARIES m)
+
+if(TEXKIT_TESTS)
+  add_executable(stone_wall sample/stone_wall.c)
+  target_compile_options(stone_wall PRIVATE ${TEXKIT_WARNINGS})
+  target_link_libraries(stone_wall PRIVATE tex_static m)
+endif()
