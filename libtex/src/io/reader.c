@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { BLOCK_BYTES = 1 << 16 };
 
@@ -22,15 +23,21 @@ void tex_reader_close(tex_reader *reader) {
     *reader = (tex_reader){0};
 }
 
-static tex_status read_file(tex_reader *reader, void *bytes, size_t wanted, size_t *size,
+static tex_status read_file(FILE *file, void *bytes, size_t wanted, size_t *size,
                             tex_error *error) {
-    *size = fread(bytes, 1, wanted, reader->file);
-    if (*size == wanted)
-        return TEX_OK;
-    if (ferror(reader->file))
+    *size = fread(bytes, 1, wanted, file);
+    if (*size < wanted && ferror(file))
         return TEX_FAIL(error, TEX_ERROR_IO, "cannot read: %s", strerror(errno));
-    tex_input_close(reader->file);
-    reader->file = NULL;
+    return TEX_OK;
+}
+
+static tex_status read_on(tex_reader *reader, void *bytes, size_t wanted, size_t *size,
+                          tex_error *error) {
+    TEX_TRY(read_file(reader->file, bytes, wanted, size, error));
+    if (*size < wanted) {
+        tex_input_close(reader->file);
+        reader->file = NULL;
+    }
     return TEX_OK;
 }
 
@@ -47,7 +54,7 @@ static tex_status hold(tex_reader *reader, size_t wanted, tex_error *error) {
         if (!room)
             return TEX_FAIL_MEMORY(error);
         size_t size = 0;
-        status = read_file(reader, room, step, &size, error);
+        status = read_on(reader, room, step, &size, error);
         storage->size -= step - size;
     }
     reader->held = (const uint8_t *)storage->data;
@@ -82,7 +89,7 @@ tex_status tex_reader_read_some(tex_reader *reader, void *bytes, size_t wanted, 
     if (*size == wanted || !reader->file)
         return TEX_OK;
     size_t more = 0;
-    TEX_TRY(read_file(reader, (uint8_t *)bytes + *size, wanted - *size, &more, error));
+    TEX_TRY(read_on(reader, (uint8_t *)bytes + *size, wanted - *size, &more, error));
     *size += more;
     return TEX_OK;
 }
@@ -101,6 +108,31 @@ tex_status tex_reader_skip(tex_reader *reader, uint64_t size, tex_error *error) 
         size -= step;
     }
     return TEX_OK;
+}
+
+tex_status tex_reader_allow_seeking(tex_reader *reader, uint64_t *size, tex_error *error) {
+    struct stat status;
+    if (reader->file && fstat(fileno(reader->file), &status) == 0 && S_ISREG(status.st_mode)) {
+        reader->origin = (uint64_t)ftello(reader->file) - reader->held_size;
+        *size = (uint64_t)status.st_size - reader->origin;
+        return TEX_OK;
+    }
+    const tex_status held = reader->file ? hold(reader, SIZE_MAX, error) : TEX_OK;
+    *size = reader->held_size;
+    return held;
+}
+
+tex_status tex_reader_read_at(tex_reader *reader, uint64_t offset, void *bytes, size_t wanted,
+                              size_t *size, tex_error *error) {
+    if (!reader->file) {
+        reader->position = (size_t)TEX_MIN(offset, reader->held_size);
+        return tex_reader_read_some(reader, bytes, wanted, size, error);
+    }
+    *size = 0;
+    if (offset > INT64_MAX - reader->origin ||
+        fseeko(reader->file, (off_t)(reader->origin + offset), SEEK_SET) != 0)
+        return TEX_OK;
+    return read_file(reader->file, bytes, wanted, size, error);
 }
 
 tex_status tex_fail_damaged(tex_error *error, const char *cause, ...) {

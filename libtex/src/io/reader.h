@@ -13,6 +13,7 @@ typedef struct tex_reader {
     size_t held_size;
     size_t position; /* in `held` */
     tex_buffer storage;
+    uint64_t origin; /* where in `file` the input starts, once seeking is allowed */
 } tex_reader;
 
 /* A zeroed reader is closed. Closing one that failed to open is harmless. */
@@ -36,6 +37,13 @@ tex_status tex_reader_read_some(tex_reader *reader, void *bytes, size_t wanted, 
 /* These two fail unless all the bytes are there. */
 tex_status tex_reader_read(tex_reader *reader, void *bytes, size_t size, tex_error *error);
 tex_status tex_reader_skip(tex_reader *reader, uint64_t size, tex_error *error);
+
+/* For a format that is read out of order; call it before anything is consumed. A pipe is taken
+ * into memory, and a file left where it is. From then on, only tex_reader_read_at may be used. */
+tex_status tex_reader_allow_seeking(tex_reader *reader, uint64_t *size, tex_error *error);
+/* As tex_reader_read_some, from `offset` on. */
+tex_status tex_reader_read_at(tex_reader *reader, uint64_t offset, void *bytes, size_t wanted,
+                              size_t *size, tex_error *error);
 
 #define TEX_FAIL_CUT_OFF(error)                                                                    \
     TEX_FAIL(error, TEX_ERROR_FORMAT, "the file is cut off; copy or export it again")

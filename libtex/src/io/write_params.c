@@ -22,7 +22,6 @@ const char *tex_format_extension(tex_format format) {
     }
 }
 
-static const char *const format_keywords[] = {"", "png", "tga", "bmp", "jpeg", "dds", "ktx2", NULL};
 static const char *const compression_keywords[] = {"fast", "small", NULL};
 static const char *const codec_keywords[] = {"auto", "raw", "bc1", "bc3", "bc4", "bc5", NULL};
 
@@ -35,7 +34,7 @@ static const tex_param params[] = {
      .help = "File format for folders and pipes, where it is otherwise png",
      .type = TEX_PARAM_KEYWORD,
      .offset = offsetof(tex_write_params, format),
-     .keywords = format_keywords},
+     .keywords = tex_format_keywords},
     {.key = "compression",
      .help = "Whether a PNG is written quickly or as small as zlib can make it",
      .type = TEX_PARAM_KEYWORD,

@@ -116,8 +116,8 @@ static void keep_preset(tex_libpng *codec, size_t length) {
 
 /* libpng is told to skip metadata, which it would otherwise inflate and hoard whatever its size.
  * The two chunks of interest are looked at on their way past. */
-static void inspect_chunk(tex_libpng *codec, const uint8_t head[TEX_PNG_CHUNK_HEAD_BYTES]) {
-    memcpy(codec->header.first_data_head, head, TEX_PNG_CHUNK_HEAD_BYTES);
+static void inspect_chunk(tex_libpng *codec, const uint8_t head[TEX_PNG_HEAD_BYTES]) {
+    memcpy(codec->header.first_data_head, head, TEX_PNG_HEAD_BYTES);
     size_t size = tex_be32(head);
     if (memcmp(head + 4, "iTXt", 4) == 0 && !codec->stream->preset) {
         keep_preset(codec, size);

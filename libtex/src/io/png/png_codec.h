@@ -4,8 +4,9 @@
 #define TEX_IO_PNG_CODEC_H
 
 #include "io/format.h"
+#include "io/png/chunks.h"
 
-enum { TEX_PNG_PALETTE_SIZE = 256, TEX_PNG_CHUNK_HEAD_BYTES = 8, TEX_PNG_CRC_BYTES = 4 };
+enum { TEX_PNG_PALETTE_SIZE = 256 };
 
 typedef struct tex_png_header {
     tex_shape shape;          /* once palettes, tRNS and low depths are expanded */
@@ -15,8 +16,15 @@ typedef struct tex_png_header {
     bool indexed;
     uint8_t palette[TEX_PNG_PALETTE_SIZE][TEX_MAX_CHANNELS]; /* opaque black past its end */
     uint16_t transparent[3]; /* the colour that tRNS names, if `shape` has a channel more */
-    uint8_t first_data_head[TEX_PNG_CHUNK_HEAD_BYTES]; /* the last bytes that were read */
+    uint8_t first_data_head[TEX_PNG_HEAD_BYTES]; /* the last bytes that were read */
 } tex_png_header;
+
+/* tex_png_open and tex_png_write, given the size from which the fast path takes over.
+ * Tests compare the two codecs through these. */
+tex_status tex_png_open_with(tex_stream *stream, tex_reader *reader, size_t fewest_fast_pixels,
+                             tex_error *error);
+tex_status tex_png_write_with(tex_stream *stream, tex_sink *sink, tex_compression compression,
+                              size_t fewest_fast_pixels, tex_error *error);
 
 /* Belongs to the stream. */
 typedef struct tex_libpng tex_libpng;
