@@ -1,0 +1,68 @@
+/* A texture as a GPU takes it, which DDS and KTX2 wrap in different headers. */
+#ifndef TEX_IO_TEXTURE_H
+#define TEX_IO_TEXTURE_H
+
+#include "pixel/mips.h"
+
+#include <tex/file.h>
+
+typedef enum tex_gpu_api { TEX_DXGI, TEX_VULKAN } tex_gpu_api;
+
+/* For each of R, G, B and A, the stored channel that it comes from, or '0' or '1'. */
+typedef struct tex_swizzle {
+    char from[5];
+} tex_swizzle;
+
+typedef struct tex_texel_format {
+    uint32_t codes[2];      /* by tex_gpu_api; 0 where it has none */
+    uint32_t srgb_codes[2]; /* of the twin that the GPU decodes from sRGB */
+    tex_codec codec;
+    uint32_t bytes;      /* of a texel, or a block */
+    tex_swizzle swizzle; /* gives the picture that the channels usually stand for */
+    uint64_t masks[4];   /* where a raw texel, read as a little-endian number, has R, G, B and A */
+    bool is_signed;
+} tex_texel_format;
+
+typedef struct tex_texture {
+    tex_texel_format format;
+    bool srgb;
+    bool bottom_up;
+    tex_swizzle swizzle;
+    uint32_t width;
+    uint32_t height;
+    uint32_t level_count;
+    const uint8_t *levels[TEX_MOST_LEVELS]; /* set only when they come from a file */
+} tex_texture;
+
+/* These three set `format` and `swizzle`. The first sets `srgb` too, and refuses by name. */
+tex_status tex_texture_use_code(tex_texture *texture, tex_gpu_api api, uint32_t code, tex_error *error);
+void tex_texture_use_masks(tex_texture *texture, uint32_t bytes, const uint64_t masks[4]);
+/* `raw` has one channel or four, and counts only for TEX_CODEC_RAW. */
+void tex_texture_use_codec(tex_texture *texture, tex_codec codec, tex_shape raw);
+
+uint32_t tex_texture_code(const tex_texture *texture, tex_gpu_api api);
+
+/* Checks the size and the level count of a header. */
+tex_status tex_texture_check(const tex_texture *texture, tex_error *error);
+
+/* The picture that a level decodes to. */
+tex_shape tex_texture_shape(const tex_texture *texture, uint32_t level);
+/* Of a row of texels, or of blocks. */
+size_t tex_texture_row_bytes(const tex_texture *texture, uint32_t level);
+size_t tex_texture_level_bytes(const tex_texture *texture, uint32_t level);
+
+#define TEX_FAIL_NOT_FLAT(error, kind)                                                             \
+    TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,                                                         \
+             "this is %s, and only plain 2D textures can be read; export one picture of it", kind)
+#define TEX_FAIL_TEXELS(error, kind, ...)                                                          \
+    TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,                                                         \
+             "the texels are " kind ", which cannot be read; export them as BC1, BC3, BC4, BC5, "  \
+             "or uncompressed 8 or 16 bits",                                                       \
+             __VA_ARGS__)
+
+static inline void tex_put_le32(uint8_t *bytes, uint32_t value) {
+    for (size_t i = 0; i < sizeof value; i++)
+        bytes[i] = (uint8_t)(value >> 8 * i);
+}
+
+#endif

@@ -1,0 +1,162 @@
+#include "io/texture_read.h"
+
+#include "pixel/bc1.h"
+#include "pixel/bc4.h"
+
+#include <string.h>
+
+/* A swizzle picks from a texel's four stored channels and two constants. */
+static const char pick_names[] = "rgba01";
+enum { PICKS = sizeof pick_names - 1 };
+
+typedef struct level_source {
+    tex_texture texture;
+    uint32_t level;
+    tex_shape shape;
+    size_t picks[TEX_MAX_CHANNELS]; /* for each of the shape's channels */
+} level_source;
+
+/* Fills RGBA as a GPU does: a missing colour is 0, and a missing alpha 1. */
+static void decode_block(uint8_t rgba[TEX_BLOCK_TEXELS][4], const uint8_t *block,
+                         const tex_texel_format *format) {
+    if (format->codec == TEX_CODEC_BC1) {
+        tex_bc1_decode((uint8_t *)rgba, block, false);
+    } else if (format->codec == TEX_CODEC_BC3) {
+        tex_bc1_decode((uint8_t *)rgba, block + TEX_BC4_BYTES, true);
+        tex_bc4_decode((uint8_t *)rgba + 3, 4, block, false);
+    } else {
+        for (size_t c = 0; c < format->bytes / TEX_BC4_BYTES; c++)
+            tex_bc4_decode((uint8_t *)rgba + c, 4, block + c * TEX_BC4_BYTES, format->is_signed);
+    }
+    if (format->swizzle.from[3] == '1') {
+        for (size_t t = 0; t < TEX_BLOCK_TEXELS; t++)
+            rgba[t][3] = UINT8_MAX;
+    }
+}
+
+/* The row of the strip that a stored row belongs in, or NULL. */
+static uint8_t *output_row(const level_source *source, const tex_strip *strip, uint32_t stored) {
+    const uint32_t y = source->texture.bottom_up ? source->shape.height - 1 - stored : stored;
+    if (y < strip->first_row || y - strip->first_row >= strip->rows)
+        return NULL;
+    return (uint8_t *)strip->output + (y - strip->first_row) * tex_row_bytes(source->shape);
+}
+
+static void decode_block_row(const level_source *source, const tex_strip *strip,
+                             const uint8_t *blocks, uint32_t first_row) {
+    const tex_texel_format *format = &source->texture.format;
+    const tex_shape shape = source->shape;
+    uint8_t *rows[TEX_BLOCK_SIDE];
+    for (uint32_t y = 0; y < TEX_BLOCK_SIDE; y++)
+        rows[y] = output_row(source, strip, first_row + y);
+    const uint8_t zero = format->is_signed ? 128 : 0;
+    uint8_t rgba[TEX_BLOCK_TEXELS][4];
+    memset(rgba, zero, sizeof rgba);
+    for (size_t left = 0; left < shape.width; left += TEX_BLOCK_SIDE, blocks += format->bytes) {
+        decode_block(rgba, blocks, format);
+        for (size_t t = 0; t < TEX_BLOCK_TEXELS; t++) {
+            const size_t x = left + t % TEX_BLOCK_SIDE;
+            uint8_t *row = rows[t / TEX_BLOCK_SIDE];
+            const uint8_t *texel = rgba[t];
+            const uint8_t choices[PICKS] = {texel[0], texel[1], texel[2], texel[3], zero, UINT8_MAX};
+            for (size_t c = 0; row && x < shape.width && c < shape.channels; c++)
+                row[x * shape.channels + c] = choices[source->picks[c]];
+        }
+    }
+}
+
+static void decode_raw_channel(const level_source *source, void *row, const uint8_t *texels,
+                               size_t channel) {
+    const tex_texel_format *format = &source->texture.format;
+    const tex_shape shape = source->shape;
+    const size_t pick = source->picks[channel];
+    const uint64_t max = (uint64_t)tex_sample_max(shape.sample);
+    const uint64_t missing = pick_names[pick] == 'a' || pick_names[pick] == '1' ? max : 0;
+    const uint64_t mask = pick < 4 ? format->masks[pick] : 0;
+    const int shift = mask ? __builtin_ctzll(mask) : 0;
+    const uint64_t top = mask >> shift;
+    for (size_t x = 0; x < shape.width; x++, texels += format->bytes) {
+        uint64_t texel = 0;
+        for (size_t byte = 0; byte < format->bytes; byte++)
+            texel |= (uint64_t)texels[byte] << 8 * byte;
+        uint64_t value = (texel & mask) >> shift;
+        if (top != max)
+            value = top ? (value * max + top / 2) / top : missing;
+        if (shape.sample == TEX_SAMPLE_U8)
+            ((uint8_t *)row)[x * shape.channels + channel] = (uint8_t)value;
+        else
+            ((uint16_t *)row)[x * shape.channels + channel] = (uint16_t)value;
+    }
+}
+
+static tex_status decode_strip(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const level_source *source = state;
+    const tex_texture *texture = &source->texture;
+    const bool is_raw = texture->format.codec == TEX_CODEC_RAW;
+    const uint32_t side = is_raw ? 1 : TEX_BLOCK_SIDE;
+    const uint32_t first = texture->bottom_up
+                               ? source->shape.height - strip->first_row - strip->rows
+                               : strip->first_row;
+    const size_t row_bytes = tex_texture_row_bytes(texture, source->level);
+    for (uint32_t y = first / side * side; y < first + strip->rows; y += side) {
+        const uint8_t *stored = texture->levels[source->level] + y / side * row_bytes;
+        if (!is_raw)
+            decode_block_row(source, strip, stored, y);
+        for (size_t c = 0; is_raw && c < source->shape.channels; c++)
+            decode_raw_channel(source, output_row(source, strip, y), stored, c);
+    }
+    return TEX_OK;
+}
+
+static tex_status add_source(tex_stream *stream, const tex_texture *texture, uint32_t level,
+                             tex_error *error) {
+    level_source *source = tex_stream_allocate(stream, sizeof *source, NULL);
+    if (!source)
+        return TEX_FAIL_MEMORY(error);
+    const tex_shape shape = tex_texture_shape(texture, level);
+    *source = (level_source){.texture = *texture, .level = level, .shape = shape};
+    for (size_t c = 0; c < shape.channels; c++) {
+        const char from = texture->swizzle.from[shape.channels == 2 && c == 1 ? 3 : c];
+        source->picks[c] = (size_t)(strchr(pick_names, from) - pick_names);
+    }
+    return tex_stream_add(stream, (tex_stage){.run = decode_strip, .state = source, .shape = shape},
+                          error);
+}
+
+static tex_meaning meaning_of(const tex_texture *texture) {
+    if (texture->srgb)
+        return (tex_meaning){.role = TEX_ROLE_COLOR};
+    if (texture->format.codec == TEX_CODEC_BC5 && strcmp(texture->swizzle.from, "rg01") == 0)
+        return (tex_meaning){.role = TEX_ROLE_NORMAL, .layout = TEX_LAYOUT_RG};
+    return (tex_meaning){.role = texture->format.codec == TEX_CODEC_BC4 ? TEX_ROLE_MASK
+                                                                        : TEX_ROLE_AUTO};
+}
+
+tex_status tex_texture_open(tex_stream *stream, const tex_texture *texture, tex_error *error) {
+    tex_texture opened = *texture;
+    if (opened.format.codec == TEX_CODEC_BC1 && opened.swizzle.from[3] == 'a' &&
+        !tex_bc1_has_transparency(opened.levels[0], tex_texture_level_bytes(&opened, 0)))
+        opened.swizzle.from[3] = '1';
+    TEX_TRY(add_source(stream, &opened, 0, error));
+    stream->meaning = meaning_of(&opened);
+    stream->file.codec = opened.format.codec;
+    stream->file.levels = opened.level_count;
+    stream->file.stored_bits = 8 * (uint32_t)tex_sample_bytes(stream->shape.sample);
+    return TEX_OK;
+}
+
+const tex_texture *tex_stream_texture(const tex_stream *stream) {
+    if (stream->stage_count != 1 || stream->stages[0].run != decode_strip)
+        return NULL;
+    return &((const level_source *)stream->stages[0].state)->texture;
+}
+
+tex_status tex_texture_decode(tex_image *image, const tex_texture *texture, uint32_t level,
+                              const tex_context *context, tex_error *error) {
+    tex_stream *stream = NULL;
+    tex_status status = tex_stream_create(&stream, "mip level", context, error);
+    if (status == TEX_OK)
+        status = add_source(stream, texture, level, error);
+    return tex_stream_finish(stream, status, image, error);
+}
