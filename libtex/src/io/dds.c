@@ -114,10 +114,11 @@ static uint32_t typed(uint32_t dxgi) {
 
 static tex_status read_format(tex_texture *texture, uint32_t *header, tex_reader *reader,
                               tex_error *error) {
-    if (!(header[FORMAT_FLAGS] & DDPF_FOURCC))
-        return use_masks(texture, header, error);
-    if (header[FOURCC] != word_of("DX10"))
-        return use_fourcc(texture, header[FOURCC], error);
+    const bool has_fourcc = header[FORMAT_FLAGS] & DDPF_FOURCC;
+    texture->legacy = !has_fourcc || header[FOURCC] != word_of("DX10");
+    if (texture->legacy)
+        return has_fourcc ? use_fourcc(texture, header[FOURCC], error)
+                          : use_masks(texture, header, error);
     TEX_TRY(read_words(header + DXGI_FORMAT, WORD_COUNT - DXGI_FORMAT, reader, error));
     TEX_TRY(tex_texture_use_code(texture, TEX_DXGI, typed(header[DXGI_FORMAT]), error));
     if ((header[ALPHA_MODE] & ALPHA_MODE_MASK) == ALPHA_OPAQUE)

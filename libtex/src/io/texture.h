@@ -26,6 +26,7 @@ typedef struct tex_texel_format {
 typedef struct tex_texture {
     tex_texel_format format;
     bool srgb;
+    bool legacy; /* from a header that has no way to say sRGB */
     bool bottom_up;
     tex_swizzle swizzle;
     uint32_t width;

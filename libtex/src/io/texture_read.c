@@ -129,8 +129,10 @@ static tex_meaning meaning_of(const tex_texture *texture) {
         return (tex_meaning){.role = TEX_ROLE_COLOR};
     if (texture->format.codec == TEX_CODEC_BC5 && strcmp(texture->swizzle.from, "rg01") == 0)
         return (tex_meaning){.role = TEX_ROLE_NORMAL, .layout = TEX_LAYOUT_RG};
-    return (tex_meaning){.role = texture->format.codec == TEX_CODEC_BC4 ? TEX_ROLE_MASK
-                                                                        : TEX_ROLE_AUTO};
+    if (texture->format.codec == TEX_CODEC_BC4)
+        return (tex_meaning){.role = TEX_ROLE_MASK};
+    const bool declined_srgb = !texture->legacy && texture->format.srgb_codes[TEX_DXGI];
+    return (tex_meaning){.encoding = declined_srgb ? TEX_ENCODING_LINEAR : TEX_ENCODING_SRGB};
 }
 
 tex_status tex_texture_open(tex_stream *stream, const tex_texture *texture, tex_error *error) {
