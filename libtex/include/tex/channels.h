@@ -26,7 +26,7 @@ typedef struct tex_channel_source {
     tex_origin origin;
     double constant; /* 0..1 */
     char path[TEX_TEXT_SIZE];
-    const tex_image *image; /* borrowed until the stream is closed */
+    const tex_image *image; /* borrowed during the call */
     tex_channel channel;    /* of the file or image */
     bool invert;
 } tex_channel_source;

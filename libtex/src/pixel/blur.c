@@ -36,9 +36,8 @@ typedef struct blur_pass {
 } blur_pass;
 
 static gaussian plan_gaussian(double sigma, uint32_t length, tex_edge edge) {
-    /* By then a wrapping line is its own mean, to nine digits. */
-    if (edge == TEX_EDGE_WRAP)
-        sigma = fmin(sigma, length);
+    /* Any wider changes no 16-bit value: a wrapping line is its mean, a clamped one its ends'. */
+    sigma = fmin(sigma, edge == TEX_EDGE_WRAP ? length : length * 65536.0);
     gaussian kernel = {.box = 1};
     if (SIGMAS * sigma > MOST_TAPS)
         kernel.box = (size_t)(fmin(sigma, length) / 2) | 1;

@@ -2,7 +2,7 @@
  * Independent Unit Vectors" (2014). */
 #include "pixel/layout.h"
 
-#include "core/cpu.h"
+#include "pixel/grey.h"
 
 #include <math.h>
 
@@ -128,21 +128,16 @@ TEX_INLINE void load(tex_normal_batch *batch, const void *pixels, tex_normal_for
     }
 }
 
-/* floor((c + 1) / 2 * max + 0.5). Results that are exactly halfway are common (0 is one), and
- * rounding on the way here must not tip them down: NUDGE is far above that error and far below
- * any real difference. */
-TEX_INLINE int32_t code_of(double component, int32_t max) {
-    const double NUDGE = 0x1p-30;
-    return (int32_t)(tex_clamp(component, -1, 1) * (max / 2.0) + (max / 2.0 + 0.5 + NUDGE));
-}
-
 TEX_INLINE void put(void *pixels, size_t index, double component, tex_sample sample, bool flip) {
+    const double value = (component + 1) / 2;
+    const int32_t flipped_bits = flip ? UINT16_MAX : 0;
     if (sample == TEX_SAMPLE_U8)
-        ((uint8_t *)pixels)[index] = (uint8_t)(code_of(component, UINT8_MAX) ^ -(int32_t)flip);
+        ((uint8_t *)pixels)[index] = (uint8_t)(tex_nearest_code(value, UINT8_MAX) ^ flipped_bits);
     else if (sample == TEX_SAMPLE_U16)
-        ((uint16_t *)pixels)[index] = (uint16_t)(code_of(component, UINT16_MAX) ^ -(int32_t)flip);
+        ((uint16_t *)pixels)[index] =
+            (uint16_t)(tex_nearest_code(value, UINT16_MAX) ^ flipped_bits);
     else
-        ((float *)pixels)[index] = (float)(tex_clamp(component, -1, 1) * (flip ? -0.5 : 0.5) + 0.5);
+        ((float *)pixels)[index] = (float)tex_clamp(flip ? 1 - value : value, 0, 1);
 }
 
 TEX_INLINE void store_as(void *restrict pixels, const tex_normal_batch *restrict batch,

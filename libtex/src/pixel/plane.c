@@ -20,16 +20,12 @@ void tex_plane_free(tex_plane *plane) {
 
 void tex_load_channel(float *values, const void *pixels, size_t count, tex_shape shape,
                       tex_channel channel) {
-    const tex_image row = {{(uint32_t)count, 1, shape.channels, shape.sample}, (void *)pixels};
-    for (uint32_t i = 0; i < count; i++) {
-        float rgba[4];
-        tex_image_pixel(&row, i, 0, rgba);
-        values[i] =
-            channel != TEX_CHANNEL_LUMA
-                ? rgba[channel - TEX_CHANNEL_R]
-                : (float)((TEX_LUMA_RED * (double)rgba[0] + TEX_LUMA_GREEN * (double)rgba[1] +
-                           TEX_LUMA_BLUE * (double)rgba[2]) /
-                          TEX_LUMA_WHOLE);
+    for (size_t first = 0; first < count; first += TEX_GREY_BATCH) {
+        double batch[TEX_GREY_BATCH];
+        const size_t size = TEX_MIN(count - first, TEX_GREY_BATCH);
+        tex_load_grey(batch, (const uint8_t *)pixels + first * tex_pixel_bytes(shape), size, shape,
+                      channel, false);
+        tex_store_grey(values + first, batch, size, TEX_SAMPLE_F32, false);
     }
 }
 

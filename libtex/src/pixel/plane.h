@@ -2,9 +2,7 @@
 #ifndef TEX_PIXEL_PLANE_H
 #define TEX_PIXEL_PLANE_H
 
-#include "core/image.h"
-
-#include <tex/channels.h>
+#include "pixel/grey.h"
 
 /* Rows run from the top with no padding. */
 typedef struct tex_plane {
@@ -35,11 +33,7 @@ static inline tex_plane tex_image_as_plane(const tex_image *image) {
     return (tex_plane){image->shape.width, image->shape.height, image->pixels};
 }
 
-/* Rec. 709's weights, in ten-thousandths. */
-enum { TEX_LUMA_RED = 2126, TEX_LUMA_GREEN = 7152, TEX_LUMA_BLUE = 722, TEX_LUMA_WHOLE = 10000 };
-
-/* Reads one channel of `count` pixels into 0..1; float samples keep their range. Grey stands for R,
- * G, B and luma, and a missing alpha is 1. Only the channels and sample type of `shape` matter. */
+/* tex_load_grey, for floats. */
 void tex_load_channel(float *values, const void *pixels, size_t count, tex_shape shape,
                       tex_channel channel);
 

@@ -1,0 +1,56 @@
+#include "maps/extract.h"
+
+#include "maps/avx2.h"
+
+typedef struct extraction {
+    tex_shape from;
+    tex_channel channel;
+    tex_sample to;
+    bool avx2;
+} extraction;
+
+static bool lacks(tex_shape shape, tex_channel channel) {
+    return channel == TEX_CHANNEL_A && !tex_has_alpha(shape);
+}
+
+static tex_status extract_strip(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const extraction *job = state;
+    const tex_shape from = job->from;
+    const size_t count = (size_t)strip->rows * from.width;
+    size_t first = 0;
+#if TEX_HAS_AVX2
+    if (job->avx2 && from.sample == TEX_SAMPLE_U8 && job->to == TEX_SAMPLE_U8 &&
+        from.channels >= 3 && !lacks(from, job->channel))
+        first = tex_grey_avx2(strip->output, strip->input, count, from.channels, job->channel);
+#endif
+    for (; first < count; first += TEX_GREY_BATCH) {
+        double values[TEX_GREY_BATCH];
+        const size_t size = TEX_MIN(count - first, TEX_GREY_BATCH);
+        tex_load_grey(values, (const uint8_t *)strip->input + first * tex_pixel_bytes(from), size,
+                      from, job->channel, job->avx2);
+        tex_store_grey((uint8_t *)strip->output + first * tex_sample_bytes(job->to), values, size,
+                       job->to, job->avx2);
+    }
+    return TEX_OK;
+}
+
+tex_status tex_stream_extract(tex_stream *stream, tex_channel channel, tex_sample sample,
+                              tex_error *error) {
+    const tex_shape shape = stream->shape;
+    if (shape.channels == 1 && shape.sample == sample && channel != TEX_CHANNEL_A)
+        return TEX_OK;
+    extraction *job = tex_stream_allocate(stream, sizeof *job, NULL);
+    if (!job)
+        return TEX_FAIL_MEMORY(error);
+    *job = (extraction){shape, channel, sample, tex_use_avx2(&stream->context)};
+    const tex_stage stage = {extract_strip, job, .shape = {shape.width, shape.height, 1, sample}};
+    return tex_stream_add(stream, stage, error);
+}
+
+void tex_warn_of_missing_alpha(const tex_stream *stream, tex_channel channel) {
+    if (lacks(stream->shape, channel))
+        tex_notify(&stream->context, TEX_WARNING,
+                   "%s: has no alpha, so it is read as 1 everywhere; choose another channel",
+                   stream->name);
+}

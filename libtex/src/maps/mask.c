@@ -1,0 +1,118 @@
+/* Arranges a mask's steps as stages: one pass where it can, and two around a held plane where blur
+ * or automatic levels need the whole picture. */
+#include <tex/mask.h>
+
+#include "maps/extract.h"
+#include "maps/mask_params.h"
+#include "maps/mask_source.h"
+#include "maps/percentiles.h"
+#include "maps/tone.h"
+#include "params/table.h"
+#include "pixel/blur.h"
+
+static const double AUTO_LEVELS_TAIL = 0.005;
+
+/* White in the held plane. At this scale floats hold every 8-bit and 16-bit value exactly, so that
+ * levels can stretch a range of a few steps without error. */
+static const double HELD_WHITE = 65535.0 / 65536;
+
+typedef struct mask_pass {
+    tex_mask_reader reader;
+    tex_tone tone;
+    tex_sample sample; /* floats are for the held plane, and skip the tone */
+} mask_pass;
+
+static tex_status mask_strip(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const mask_pass *pass = state;
+    const tex_shape shape = pass->reader.shape;
+    const size_t start = (size_t)strip->first_row * shape.width;
+    const size_t count = (size_t)strip->rows * shape.width;
+    for (size_t first = 0; first < count; first += TEX_GREY_BATCH) {
+        double values[TEX_GREY_BATCH];
+        const size_t size = TEX_MIN(count - first, TEX_GREY_BATCH);
+        tex_mask_read(values, &pass->reader,
+                      (const uint8_t *)strip->input + first * tex_pixel_bytes(shape), start + first,
+                      size);
+        if (pass->sample == TEX_SAMPLE_F32) {
+            for (size_t i = 0; i < size; i++)
+                values[i] *= HELD_WHITE;
+        } else {
+            tex_apply_tone(values, size, &pass->tone, pass->reader.avx2);
+        }
+        tex_store_grey((uint8_t *)strip->output + first * tex_sample_bytes(pass->sample), values,
+                       size, pass->sample, pass->reader.avx2);
+    }
+    return TEX_OK;
+}
+
+static tex_status add_pass(tex_stream *stream, const mask_pass *pass, tex_error *error) {
+    mask_pass *kept = tex_stream_allocate(stream, sizeof *kept, NULL);
+    if (!kept)
+        return TEX_FAIL_MEMORY(error);
+    *kept = *pass;
+    const tex_shape shape = {stream->shape.width, stream->shape.height, 1, pass->sample};
+    return tex_stream_add(stream, (tex_stage){mask_strip, kept, .shape = shape}, error);
+}
+
+static tex_status find_levels(tex_tone *tone, const tex_plane *plane, const tex_stream *stream,
+                              tex_error *error) {
+    double low = 0;
+    double high = 0;
+    TEX_TRY(tex_find_percentiles(&low, &high, plane, AUTO_LEVELS_TAIL, error));
+    if (low < high) {
+        tone->low = low;
+        tone->high = high;
+    } else {
+        tex_notify(&stream->context, TEX_NOTE,
+                   "%s: 99%% or more of the mask is one value, so --levels auto leaves it alone",
+                   stream->name);
+    }
+    return TEX_OK;
+}
+
+/* Runs the reader into a plane, and leaves `pass` set to finish from there. */
+static tex_status hold(mask_pass *pass, tex_stream *stream, const tex_mask_params *params,
+                       tex_error *error) {
+    tex_image *held = tex_stream_keep_image(stream);
+    if (!held)
+        return TEX_FAIL_MEMORY(error);
+    TEX_TRY(add_pass(stream, &(mask_pass){pass->reader, .sample = TEX_SAMPLE_F32}, error));
+    TEX_TRY(tex_stream_collect(stream, held, error));
+
+    tex_plane plane = tex_image_as_plane(held);
+    const float sigma = tex_length_in_pixels(params->blur, plane.width);
+    TEX_TRY(tex_blur(&plane, sigma, params->edge, &stream->context, error));
+    pass->tone.low *= HELD_WHITE;
+    pass->tone.high *= HELD_WHITE;
+    if (params->levels.automatic)
+        TEX_TRY(find_levels(&pass->tone, &plane, stream, error));
+    pass->reader = (tex_mask_reader){held->shape, TEX_MASK_LUMA, .avx2 = pass->reader.avx2};
+    return tex_stream_restart(stream, held, error);
+}
+
+tex_status tex_stream_mask(tex_stream *stream, const tex_mask_params *params, tex_error *error) {
+    TEX_TRY(tex_mask_check(params, error));
+    mask_pass pass = {.tone = tex_tone_of(params),
+                      .sample = tex_sample_for(params->bits, stream->shape.sample)};
+    TEX_TRY(tex_mask_reader_prepare(&pass.reader, stream, params, error));
+    stream->meaning = (tex_meaning){.role = TEX_ROLE_MASK, .encoding = TEX_ENCODING_LINEAR};
+    stream->preset = NULL;
+
+    tex_channel channel = TEX_CHANNEL_LUMA;
+    if (params->blur.value > 0 || params->levels.automatic)
+        TEX_TRY(hold(&pass, stream, params, error));
+    else if (tex_mask_reader_channel(&pass.reader, &channel) &&
+             tex_tone_changes_nothing(&pass.tone))
+        return tex_stream_extract(stream, channel, pass.sample, error);
+    return add_pass(stream, &pass, error);
+}
+
+tex_status tex_mask_from_albedo(tex_image *mask, const tex_image *albedo,
+                                const tex_mask_params *params, tex_error *error) {
+    tex_stream *stream = NULL;
+    tex_status status = tex_stream_from_image(&stream, albedo, NULL, error);
+    if (status == TEX_OK)
+        status = tex_stream_mask(stream, params, error);
+    return tex_stream_finish(stream, status, mask, error);
+}

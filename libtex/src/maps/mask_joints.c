@@ -1,0 +1,88 @@
+#include "maps/mask_joints.h"
+
+#include "maps/joints.h"
+#include "params/table.h"
+#include "pixel/layout.h"
+
+/* Leaves both outputs NULL if there is neither an image nor a path. */
+static tex_status open_evidence(tex_stream **opened, const tex_image **image, const char *path,
+                                const tex_context *context, tex_error *error) {
+    if (*image)
+        TEX_TRY(tex_stream_from_image(opened, *image, context, error));
+    else if (path[0])
+        TEX_TRY(tex_stream_open(opened, path, context, error));
+    return *opened ? tex_stream_snapshot(*opened, image, error) : TEX_OK;
+}
+
+static tex_status find(tex_joints *joints, tex_stream *stream, const tex_mask_params *params,
+                       tex_error *error) {
+    const tex_context *context = &stream->context;
+    tex_joints_input input = {
+        .height = params->height_image,
+        .normal = params->normal_image,
+        .layout = params->layout,
+        .green = params->green,
+        .width = tex_length_in_pixels(params->joint_width, stream->shape.width),
+        .edge = params->edge,
+    };
+    tex_stream *height = NULL;
+    tex_stream *normal = NULL;
+    tex_status status = open_evidence(&height, &input.height, params->height_map, context, error);
+    if (status == TEX_OK)
+        status = open_evidence(&normal, &input.normal, params->normal, context, error);
+    if (status == TEX_OK && normal)
+        status = tex_at(normal->name, tex_check_layout(normal->shape, input.layout, error), error);
+    if (status == TEX_OK)
+        status = tex_stream_snapshot(stream, &input.albedo, error);
+    if (status == TEX_OK)
+        status = tex_find_joints(joints, &input, context, error);
+    tex_stream_close(normal);
+    tex_stream_close(height);
+    return status;
+}
+
+static bool has_evidence(const tex_mask_params *params) {
+    return params->normal[0] || params->height_map[0] || params->normal_image ||
+           params->height_image;
+}
+
+static void announce(const tex_joints *joints, const tex_stream *stream,
+                     const tex_mask_params *params) {
+    const double percent = 100 * (double)joints->confidence;
+    if (joints->found)
+        tex_notify(&stream->context, TEX_NOTE,
+                   "%s: found joints by %s, about %.1f pixels wide (confidence %.0f%%)",
+                   stream->name, joints->cue, (double)joints->width, percent);
+    else
+        tex_notify(&stream->context, TEX_WARNING,
+                   "%s: found no joints (confidence %.0f%%), so the mask is luma; if there are "
+                   "some, give %s",
+                   stream->name, percent,
+                   has_evidence(params) ? "--joint-width"
+                                        : "--height-map, --normal or --joint-width");
+    if (params->findings)
+        *params->findings = (tex_joint_findings){
+            joints->found, joints->found ? joints->cue : "luma", joints->confidence, joints->width};
+}
+
+tex_status tex_mask_joints(const float **faces, tex_stream *stream, const tex_mask_params *params,
+                           tex_error *error) {
+    *faces = NULL;
+    if (params->source != TEX_MASK_JOINTS) {
+        if (has_evidence(params) || params->joint_width.value > 0)
+            tex_notify(&stream->context, TEX_WARNING,
+                       "%s: --normal, --height-map and --joint-width do nothing without --source "
+                       "joints",
+                       stream->name);
+        return TEX_OK;
+    }
+    tex_image *kept = tex_stream_keep_image(stream);
+    if (!kept)
+        return TEX_FAIL_MEMORY(error);
+    tex_joints joints = {0};
+    TEX_TRY(find(&joints, stream, params, error));
+    *kept = tex_plane_as_image(&joints.faces);
+    *faces = joints.found ? joints.faces.values : NULL;
+    announce(&joints, stream, params);
+    return TEX_OK;
+}

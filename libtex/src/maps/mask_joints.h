@@ -1,0 +1,14 @@
+/* Joints as a mask's source: gathering the evidence, and saying what came of it. */
+#ifndef TEX_MAPS_MASK_JOINTS_H
+#define TEX_MAPS_MASK_JOINTS_H
+
+#include "core/stream.h"
+
+#include <tex/mask.h>
+
+/* Points `*faces` at a value for each pixel, which the stream owns. It is NULL if there are no
+ * joints, or the source is another. */
+tex_status tex_mask_joints(const float **faces, tex_stream *stream, const tex_mask_params *params,
+                           tex_error *error);
+
+#endif

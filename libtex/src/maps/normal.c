@@ -1,0 +1,189 @@
+/* Normals from heights. */
+#include <tex/normal.h>
+
+#include "maps/avx2.h"
+#include "maps/extract.h"
+#include "maps/normal_stream.h"
+#include "pixel/blur.h"
+
+#define FIELD(...) TEX_FIELD(tex_normal_params, __VA_ARGS__)
+
+static const tex_param normal_params[] = {
+    {FIELD("depth", depth, TEX_PARAM_LENGTH), .initial = "1%", .max = 1e6,
+     .help = "The distance from black to white"},
+    {FIELD("kernel", kernel, TEX_PARAM_KEYWORD), .initial = "sobel",
+     .keywords = (const char *const[]){"sobel", "central", "scharr", NULL},
+     .help = "How slopes are measured: central is the sharpest, scharr the truest on diagonals"},
+    TEX_BLUR_PARAM(tex_normal_params),
+    TEX_EDGE_PARAM(tex_normal_params),
+    {FIELD("invert", invert, TEX_PARAM_SWITCH), .help = "Black is high, as in a depth map"},
+    TEX_OUTPUT_FORM_PARAMS(tex_normal_params),
+    TEX_BITS_PARAM(tex_normal_params, "8"),
+};
+
+const tex_param_table *tex_normal_table(void) {
+    static const tex_param_table table = TEX_PARAM_TABLE(tex_normal_params, normal_params);
+    return &table;
+}
+
+tex_normal_params tex_normal_defaults(void) {
+    tex_normal_params params;
+    tex_params_reset(tex_normal_table(), &params);
+    return params;
+}
+
+typedef struct derivation {
+    tex_image heights; /* one channel; borrowed */
+    tex_edge edge;
+    tex_stencil stencil;
+    tex_normal_form form;
+} derivation;
+
+TEX_INLINE void load_heights(float *restrict row, const derivation *job, int64_t y) {
+    const tex_shape shape = job->heights.shape;
+    const void *stored = tex_image_row(&job->heights, tex_edge_index(y, shape.height, job->edge));
+    for (size_t x = 0; x < shape.width; x++) {
+        if (shape.sample == TEX_SAMPLE_U8)
+            row[x] = ((const uint8_t *)stored)[x];
+        else if (shape.sample == TEX_SAMPLE_U16)
+            row[x] = ((const uint16_t *)stored)[x];
+        else
+            row[x] = ((const float *)stored)[x];
+    }
+    row[-1] = row[tex_edge_index(-1, shape.width, job->edge)];
+    row[shape.width] = row[tex_edge_index(shape.width, shape.width, job->edge)];
+}
+
+TEX_INLINE void derive_batch(uint8_t *normals, tex_height_rows rows, size_t count,
+                             const derivation *job) {
+    const tex_stencil stencil = job->stencil;
+    tex_normal_batch batch;
+    batch.count = count;
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++) {
+        batch.x[i] = (double)tex_fall_right(rows, stencil, i);
+        batch.y[i] = (double)tex_fall_up(rows, stencil, i);
+        batch.z[i] = 1;
+    }
+    tex_normalize_batch(&batch, stencil.scale, job->form.avx2);
+    tex_store_batch(normals, &batch, job->form);
+}
+
+static tex_height_rows from_column(tex_height_rows rows, size_t x) {
+    return (tex_height_rows){rows.above + x, rows.level + x, rows.below + x};
+}
+
+TEX_INLINE void derive_row(uint8_t *normals, tex_height_rows rows, const derivation *job) {
+    const tex_normal_form form = job->form;
+    const size_t width = job->heights.shape.width;
+    const size_t bytes = tex_normal_bytes(form);
+    for (size_t x = 0; x < width;) {
+        size_t most = TEX_NORMAL_BATCH;
+#if TEX_HAS_AVX2
+        if (form.avx2 && form.sample == TEX_SAMPLE_U8 && !tex_layout_is_octahedral(form.layout)) {
+            x += tex_slopes_avx2(normals + x * bytes, form, from_column(rows, x), job->stencil,
+                                 width - x);
+            most = TEX_AVX2_PIXELS;
+        }
+#endif
+        const size_t count = TEX_MIN(width - x, most);
+        derive_batch(normals + x * bytes, from_column(rows, x), count, job);
+        x += count;
+    }
+}
+
+/* The scratch holds three rows, which take turns as the strip is walked down. */
+TEX_INLINE void derive(const derivation *job, const tex_strip *strip) {
+    const size_t width = job->heights.shape.width;
+    float *rows[3];
+    for (size_t i = 0; i < 3; i++)
+        rows[i] = (float *)strip->scratch + i * (width + 2) + 1;
+    load_heights(rows[0], job, (int64_t)strip->first_row - 1);
+    load_heights(rows[1], job, strip->first_row);
+    for (size_t y = 0; y < strip->rows; y++) {
+        load_heights(rows[(y + 2) % 3], job, (int64_t)(strip->first_row + y + 1));
+        derive_row((uint8_t *)strip->output + y * width * tex_normal_bytes(job->form),
+                   (tex_height_rows){rows[y % 3], rows[(y + 1) % 3], rows[(y + 2) % 3]}, job);
+    }
+}
+
+TEX_AVX2 static void derive_avx2(const derivation *job, const tex_strip *strip) {
+    derive(job, strip);
+}
+
+static tex_status derive_strip(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const derivation *job = state;
+    if (job->form.avx2)
+        derive_avx2(job, strip);
+    else
+        derive(job, strip);
+    return TEX_OK;
+}
+
+static tex_stencil stencil_for(const tex_normal_params *params, tex_shape heights) {
+    static const tex_stencil kernels[] = {
+        [TEX_KERNEL_SOBEL] = {.side = 1, .middle = 2},
+        [TEX_KERNEL_CENTRAL] = {.side = 0, .middle = 1},
+        [TEX_KERNEL_SCHARR] = {.side = 3, .middle = 10},
+    };
+    tex_stencil stencil = kernels[params->kernel];
+    const double depth = (double)tex_length_in_pixels(params->depth, heights.width);
+    const double weight = (double)(2 * stencil.side + stencil.middle);
+    /* Each difference spans two pixels. */
+    stencil.scale =
+        (params->invert ? -depth : depth) / (2 * weight * (double)tex_sample_max(heights.sample));
+    return stencil;
+}
+
+static tex_status hold_blurred(tex_image *heights, tex_stream *stream, float sigma, tex_edge edge,
+                               tex_error *error) {
+    tex_image *kept = tex_stream_keep_image(stream);
+    if (!kept)
+        return TEX_FAIL_MEMORY(error);
+    TEX_TRY(tex_stream_extract(stream, TEX_CHANNEL_LUMA, TEX_SAMPLE_F32, error));
+    TEX_TRY(tex_stream_collect(stream, kept, error));
+    *heights = *kept;
+    tex_plane plane = tex_image_as_plane(kept);
+    return tex_blur(&plane, sigma, edge, &stream->context, error);
+}
+
+static tex_status hold_stored(tex_image *heights, tex_stream *stream, tex_error *error) {
+    /* The luma of 8-bit colour falls between 8-bit steps, and rounding it would add noise. */
+    const tex_shape shape = stream->shape;
+    const bool widen = shape.channels >= 3 && shape.sample == TEX_SAMPLE_U8;
+    TEX_TRY(
+        tex_stream_extract(stream, TEX_CHANNEL_LUMA, widen ? TEX_SAMPLE_U16 : shape.sample, error));
+    const tex_image *held = NULL;
+    TEX_TRY(tex_stream_snapshot(stream, &held, error));
+    *heights = *held;
+    return TEX_OK;
+}
+
+tex_status tex_stream_normal(tex_stream *stream, const tex_normal_params *params,
+                             tex_error *error) {
+    TEX_TRY(tex_params_check(tex_normal_table(), params, error));
+    derivation *job = tex_stream_allocate(stream, sizeof *job, NULL);
+    if (!job)
+        return TEX_FAIL_MEMORY(error);
+    const tex_shape shape = stream->shape;
+    const float sigma = tex_length_in_pixels(params->blur, shape.width);
+    TEX_TRY(sigma > 0 ? hold_blurred(&job->heights, stream, sigma, params->edge, error)
+                      : hold_stored(&job->heights, stream, error));
+    job->edge = params->edge;
+    job->stencil = stencil_for(params, job->heights.shape);
+    job->form = tex_written_form(stream, params->layout, params->green,
+                                 tex_sample_for(params->bits, shape.sample));
+    TEX_TRY(tex_stream_restart(stream, NULL, error));
+    const tex_stage stage = {derive_strip, job,
+                             .scratch_bytes = sizeof(float) * 3 * (shape.width + 2)};
+    return tex_stream_add_normals(stream, stage, job->form, error);
+}
+
+tex_status tex_normal_from_height(tex_image *normal, const tex_image *height,
+                                  const tex_normal_params *params, tex_error *error) {
+    tex_stream *stream = NULL;
+    tex_status status = tex_stream_from_image(&stream, height, NULL, error);
+    if (status == TEX_OK)
+        status = tex_stream_normal(stream, params, error);
+    return tex_stream_finish(stream, status, normal, error);
+}

@@ -1,0 +1,44 @@
+/* What the operations on normal maps share. */
+#ifndef TEX_MAPS_NORMAL_STREAM_H
+#define TEX_MAPS_NORMAL_STREAM_H
+
+#include "core/stream.h"
+#include "maps/field.h"
+#include "pixel/layout.h"
+
+/* Table rows for the `layout` and `green` that are written, and the `from` and `from_green` read.
+ */
+#define TEX_OUTPUT_FORM_PARAMS(params_type)                                                        \
+    {TEX_FIELD(params_type, "layout", layout, TEX_PARAM_KEYWORD), .initial = "rgb",                \
+     .keywords = tex_layout_keywords, .help = "Where the output keeps its components"},            \
+    {                                                                                              \
+        TEX_FIELD(params_type, "green", green, TEX_PARAM_KEYWORD),                                 \
+            .initial = "up", .keywords = tex_green_keywords,                                       \
+            .help =                                                                                \
+                "Where the output's green points: up for OpenGL, Unity, Godot and glTF, down for " \
+                "DirectX and Unreal"                                                               \
+    }
+
+#define TEX_INPUT_FORM_PARAMS(params_type)                                                         \
+    {TEX_FIELD(params_type, "from", from, TEX_PARAM_KEYWORD), .initial = "rgb",                    \
+     .keywords = tex_layout_keywords, .help = "The input's layout"},                               \
+    {                                                                                              \
+        TEX_FIELD(params_type, "from-green", from_green, TEX_PARAM_KEYWORD),                       \
+            .initial = "up", .keywords = tex_green_or_auto_keywords,                               \
+            .help = "Where the input's green points; auto finds out from the pixels"               \
+    }
+
+/* Checks that the stream can be a normal map of that layout, settles an automatic green, and marks
+ * the stream so. */
+tex_status tex_stream_take_normals(tex_normal_form *form, tex_stream *stream, tex_layout layout,
+                                   tex_green green, tex_error *error);
+
+/* The form in which an operation on the stream writes. */
+tex_normal_form tex_written_form(const tex_stream *stream, tex_layout layout, tex_green green,
+                                 tex_sample sample);
+
+/* Adds a stage that gives normals of that form, at the stream's size. */
+tex_status tex_stream_add_normals(tex_stream *stream, tex_stage stage, tex_normal_form form,
+                                  tex_error *error);
+
+#endif

@@ -1,0 +1,121 @@
+/* From one normal layout to another. */
+#include <tex/normal.h>
+
+#include "maps/avx2.h"
+#include "maps/normal_stream.h"
+
+#include <math.h>
+
+#define FIELD(...) TEX_FIELD(tex_pack_params, __VA_ARGS__)
+
+static const tex_param pack_params[] = {
+    TEX_INPUT_FORM_PARAMS(tex_pack_params),
+    {FIELD("strength", strength, TEX_PARAM_NUMBER), .placeholder = "S", .initial = "1",
+     .min = -1000, .max = 1000, .help = "Scale slopes; a negative S turns bumps into dents"},
+    {FIELD("normalize", normalize, TEX_PARAM_SWITCH), .help = "Make each vector unit length"},
+    TEX_OUTPUT_FORM_PARAMS(tex_pack_params),
+    TEX_BITS_PARAM(tex_pack_params, NULL),
+};
+
+const tex_param_table *tex_pack_table(void) {
+    static const tex_param_table table = TEX_PARAM_TABLE(tex_pack_params, pack_params);
+    return &table;
+}
+
+tex_pack_params tex_pack_defaults(void) {
+    tex_pack_params params;
+    tex_params_reset(tex_pack_table(), &params);
+    return params;
+}
+
+typedef struct repacking {
+    const tex_stream *stream;
+    tex_normal_form from, to;
+    bool moves; /* the stored pair is carried over, not recomputed */
+    double strength;
+} repacking;
+
+static void repack_batch(uint8_t *packed, const uint8_t *pixels, size_t count,
+                         const repacking *job) {
+    tex_normal_batch batch;
+    /* A GPU's reading tells the two middle codes apart, so storing it gives each code back. */
+    tex_load_batch(&batch, pixels, count, job->from,
+                   job->moves ? TEX_READ_AS_GPU : TEX_READ_CENTERED);
+    if (!job->moves)
+        tex_normalize_batch(&batch, job->strength, job->to.avx2);
+    /* Only oct can point inward. Elsewhere Z is what a shader would rebuild. */
+    if (job->from.layout == TEX_LAYOUT_OCT && job->to.layout != TEX_LAYOUT_OCT) {
+        for (size_t i = 0; i < count; i++)
+            batch.z[i] = fabs(batch.z[i]);
+    }
+    tex_store_batch(packed, &batch, job->to);
+}
+
+/* An alpha that varies is either data about to be lost, or the X of an undeclared ag map. */
+static void warn_of_dropped_alpha(const repacking *job, const void *first_row) {
+    const tex_stream *stream = job->stream;
+    const tex_image row = {{stream->shape.width, 1, job->from.channels, job->from.sample},
+                           (void *)first_row};
+    for (uint32_t x = 0; x < row.shape.width; x++) {
+        float rgba[4];
+        tex_image_pixel(&row, x, 0, rgba);
+        if (rgba[3] < 1) {
+            tex_notify(&stream->context, TEX_WARNING,
+                       "%s: its alpha is dropped; if that holds X, give --from ag", stream->name);
+            return;
+        }
+    }
+}
+
+static tex_status repack_strip(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const repacking *job = state;
+    const tex_normal_form from = job->from;
+    const tex_normal_form to = job->to;
+    if (strip->first_row == 0 && from.channels == 4 && from.layout != TEX_LAYOUT_AG)
+        warn_of_dropped_alpha(job, strip->input);
+
+    const size_t count = strip->input_size / tex_normal_bytes(from);
+    size_t first = 0;
+#if TEX_HAS_AVX2
+    if (to.avx2 && job->moves && from.channels >= 3 && from.sample == TEX_SAMPLE_U8 &&
+        to.sample == TEX_SAMPLE_U8)
+        first = tex_repack_avx2(strip->output, to, strip->input, from, count);
+#endif
+    for (; first < count; first += TEX_NORMAL_BATCH)
+        repack_batch((uint8_t *)strip->output + first * tex_normal_bytes(to),
+                     (const uint8_t *)strip->input + first * tex_normal_bytes(from),
+                     TEX_MIN(count - first, TEX_NORMAL_BATCH), job);
+    return TEX_OK;
+}
+
+tex_status tex_stream_pack(tex_stream *stream, const tex_pack_params *params, tex_error *error) {
+    TEX_TRY(tex_params_check(tex_pack_table(), params, error));
+    tex_normal_form from;
+    TEX_TRY(tex_stream_take_normals(&from, stream, params->from, params->from_green, error));
+    const tex_normal_form to = tex_written_form(stream, params->layout, params->green,
+                                                tex_sample_for(params->bits, from.sample));
+    const bool octahedral =
+        tex_layout_is_octahedral(from.layout) || tex_layout_is_octahedral(to.layout);
+    const bool same_pair = !octahedral || from.layout == to.layout;
+
+    repacking *job = tex_stream_allocate(stream, sizeof *job, NULL);
+    if (!job)
+        return TEX_FAIL_MEMORY(error);
+    *job = (repacking){stream, from, to, same_pair && params->strength == 1 && !params->normalize,
+                       (double)params->strength};
+    /* An octahedral pair sits where rg keeps X and Y. */
+    if (job->moves && octahedral)
+        job->from.layout = job->to.layout = TEX_LAYOUT_RG;
+    return tex_stream_add_normals(stream, (tex_stage){.run = repack_strip, .state = job}, to,
+                                  error);
+}
+
+tex_status tex_normal_pack(tex_image *packed, const tex_image *normal,
+                           const tex_pack_params *params, tex_error *error) {
+    tex_stream *stream = NULL;
+    tex_status status = tex_stream_from_image(&stream, normal, NULL, error);
+    if (status == TEX_OK)
+        status = tex_stream_pack(stream, params, error);
+    return tex_stream_finish(stream, status, packed, error);
+}

@@ -1,0 +1,39 @@
+/* One channel of a run of pixels, as doubles: precise enough to round 16-bit results correctly. */
+#ifndef TEX_PIXEL_GREY_H
+#define TEX_PIXEL_GREY_H
+
+#include "core/cpu.h"
+#include "core/image.h"
+
+#include <tex/channels.h>
+
+/* How many values to keep on the stack at a time. */
+#define TEX_GREY_BATCH 256
+
+/* Rec. 709's weights, in ten-thousandths. */
+enum { TEX_LUMA_RED = 2126, TEX_LUMA_GREEN = 7152, TEX_LUMA_BLUE = 722, TEX_LUMA_WHOLE = 10000 };
+
+/* In steps of a stored sample. Results that lie exactly halfway between two codes are common, and
+ * rounding on the way there must not tip them down. This is far above that error in doubles, and
+ * far below any real difference. */
+#define TEX_TIE_NUDGE 0x1p-30
+
+/* The nearest code to a value in 0..1, and the higher one of two. */
+TEX_INLINE int32_t tex_nearest_code(double value, int32_t max) {
+    return (int32_t)(tex_clamp(value, 0, 1) * max + (0.5 + TEX_TIE_NUDGE));
+}
+
+/* Reads into 0..1; float samples keep their range. Grey stands for R, G, B and luma, and a missing
+ * alpha is 1. Only the channels and sample type of `shape` matter. */
+void tex_load_grey(double *values, const void *pixels, size_t count, tex_shape shape,
+                   tex_channel channel, bool avx2);
+
+/* Integers are clamped and rounded. */
+void tex_store_grey(void *samples, const double *values, size_t count, tex_sample sample,
+                    bool avx2);
+
+static inline size_t tex_pixel_bytes(tex_shape shape) {
+    return shape.channels * tex_sample_bytes(shape.sample);
+}
+
+#endif
