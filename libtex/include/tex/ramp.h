@@ -123,6 +123,8 @@ TEX_API tex_status tex_ramp_set_params(tex_ramp *ramp, const tex_ramp_params *pa
 
 /* Strings belong to the ramp, and are "" where there is none. */
 TEX_API const char *tex_ramp_name(const tex_ramp *ramp);
+/* How far the stops stray from the source that they were fitted to, in 8-bit steps; else 0. */
+TEX_API double tex_ramp_fit_error(const tex_ramp *ramp);
 /* Whether the ramp was given as `rows`. Otherwise it has one row, without a name. */
 TEX_API bool tex_ramp_is_atlas(const tex_ramp *ramp);
 TEX_API size_t tex_ramp_row_count(const tex_ramp *ramp);

@@ -10,6 +10,9 @@
 tex_status tex_ramp_read(tex_ramp **ramp, const tex_document *document, const tex_json *object,
                          tex_error *error);
 
+/* In the order of tex_hue, and spelled as CSS spells them. */
+extern const char *const tex_hue_keywords[];
+
 /* The keys of a row, besides `name` and `stops`: tex_mixing. */
 const tex_param_table *tex_ramp_row_table(void);
 /* The keys of a stop: tex_stop. `position` is a number, or a string that ends in % or deg. */

@@ -1,0 +1,131 @@
+/* Palettes, as equal bands: GIMP's .gpl, .hex, and Lospec's JSON. */
+#include "color/css.h"
+#include "params/settings.h"
+#include "ramp/import/import.h"
+
+#include <string.h>
+
+static void add_band(tex_buffer *bands, tex_color color) {
+    const tex_stop stop = tex_stop_at(0, color);
+    /* One past the limit is enough to be refused. */
+    if (bands->size / sizeof stop <= TEX_MAX_STOPS)
+        tex_buffer_append(bands, &stop, sizeof stop);
+}
+
+/* Releases `bands`, and makes the ramp unless `status` is a failure. */
+static tex_status finish_bands(tex_import *import, tex_buffer *bands, tex_status status,
+                               tex_error *error) {
+    tex_stop *stops = (void *)bands->data;
+    const size_t count = bands->size / sizeof *stops;
+    for (size_t i = 0; i < count; i++)
+        stops[i].position = (double)i / (double)count;
+    tex_ramp_params params = tex_ramp_defaults();
+    params.mixing.ease = TEX_EASE_CONSTANT;
+    if (status == TEX_OK)
+        status = tex_buffer_status(bands, error);
+    if (status == TEX_OK)
+        status = tex_ramp_create(&import->ramp, stops, count, &params, error);
+    tex_buffer_free(bands);
+    return status;
+}
+
+static tex_status read_gimp_color(tex_buffer *bands, const char *line, size_t channels,
+                                  tex_error *error) {
+    double codes[4] = {0, 0, 0, 255};
+    bool valid = tex_scan_line_numbers(&line, codes, channels) == channels;
+    for (size_t i = 0; i < channels; i++)
+        valid = valid && codes[i] >= 0 && codes[i] <= 255;
+    if (!valid)
+        return TEX_FAIL(error, TEX_ERROR_FORMAT,
+                        "is not a colour; write %zu numbers from 0 to 255, parted by spaces",
+                        channels);
+    tex_color color = tex_rgb(codes[0] / 255, codes[1] / 255, codes[2] / 255);
+    color.alpha = codes[3] / 255;
+    add_band(bands, color);
+    return TEX_OK;
+}
+
+static tex_status read_gimp_palette(tex_import *import, tex_error *error) {
+    const char *line = tex_line_after(tex_skip_space(import->text));
+    const char *name = "";
+    size_t channels = 3;
+    for (;; line = tex_line_after(line)) {
+        if (tex_scan_word(&line, "Name:"))
+            name = line + strspn(line, " \t");
+        else if (tex_scan_word(&line, "Channels: RGBA")) /* Aseprite's addition */
+            channels = 4;
+        else if (*line != '#' && !tex_scan_word(&line, "Columns:"))
+            break;
+    }
+    if (!tex_import_offer(import, name, tex_line_length(name)))
+        return TEX_OK;
+    tex_buffer bands = {0};
+    tex_status status = TEX_OK;
+    for (; status == TEX_OK && *line; line = tex_line_after(line)) {
+        if (*line != '#')
+            status =
+                tex_import_at(import, line, read_gimp_color(&bands, line, channels, error), error);
+    }
+    return finish_bands(import, &bands, status, error);
+}
+
+static bool recognises_gimp_palette(const tex_import *import) {
+    const char *text = import->text;
+    return tex_scan_word(&text, "GIMP Palette");
+}
+
+const tex_importer tex_gimp_palette_importer = {recognises_gimp_palette, read_gimp_palette};
+
+static bool is_hex_line(const char *line) {
+    line += *line == '#';
+    const size_t digits = strspn(line, "0123456789abcdefABCDEF");
+    return (digits == 6 || digits == 8) &&
+           digits + strspn(line + digits, " \t") == tex_line_length(line);
+}
+
+static tex_status read_hex_palette(tex_import *import, tex_error *error) {
+    if (!tex_import_offer(import, "", 0))
+        return TEX_OK;
+    tex_buffer bands = {0};
+    tex_status status = TEX_OK;
+    for (const char *line = tex_skip_space(import->text); status == TEX_OK && *line;
+         line = tex_line_after(line)) {
+        tex_color color = {0};
+        status = is_hex_line(line)
+                     ? tex_scan_color(&line, &color, error)
+                     : TEX_FAIL(error, TEX_ERROR_FORMAT,
+                                "\"%.*s\" is not a colour; write one rrggbb on each line",
+                                (int)TEX_MIN(tex_line_length(line), 80), line);
+        status = tex_import_at(import, line, status, error);
+        add_band(&bands, color);
+    }
+    return finish_bands(import, &bands, status, error);
+}
+
+static bool recognises_hex_palette(const tex_import *import) {
+    return is_hex_line(tex_skip_space(import->text));
+}
+
+const tex_importer tex_hex_palette_importer = {recognises_hex_palette, read_hex_palette};
+
+static tex_status read_lospec(tex_import *import, tex_error *error) {
+    if (!tex_import_offer_entry(import, import->json))
+        return TEX_OK;
+    tex_buffer bands = {0};
+    tex_status status = TEX_OK;
+    for (const tex_json *item = tex_json_first(tex_json_get(import->json, "colors"));
+         item && status == TEX_OK; item = tex_json_next(item)) {
+        tex_color color = {0};
+        status = tex_json_at(import->json, item, tex_json_color(&color, item, error), error);
+        add_band(&bands, color);
+    }
+    return finish_bands(import, &bands, status, error);
+}
+
+/* One entry of uiGradients looks much the same, but has no author, and a '#' before each colour. */
+static bool recognises_lospec(const tex_import *import) {
+    const char *first = tex_json_string(tex_json_first(tex_json_get(import->json, "colors")));
+    return first && (tex_json_get(import->json, "author") || first[0] != '#');
+}
+
+const tex_importer tex_lospec_importer = {recognises_lospec, read_lospec};

@@ -1,0 +1,147 @@
+/* Reading a preset. */
+#include "ramp/preset.h"
+#include "ramp/ramp.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static tex_status fail_at(const tex_document *document, const tex_json *value, const char *message,
+                          tex_error *error) {
+    (void)tex_json_at(document->root, value, TEX_FAIL(error, TEX_ERROR_FORMAT, "%s", message),
+                      error);
+    return TEX_ERROR_FORMAT;
+}
+
+static tex_status read_stop(tex_stop *stop, const tex_document *document, const tex_json *value,
+                            tex_error *error) {
+    *stop = tex_stop_at((double)NAN, tex_rgb(0, 0, 0));
+    if (tex_json_type_of(value) != TEX_JSON_OBJECT)
+        return tex_json_at(document->root, value, tex_json_color(&stop->color, value, error),
+                           error);
+    const tex_binding binding = {tex_ramp_stop_table(), stop};
+    TEX_TRY(tex_settings_read(document, value, &binding, 1, NULL, error));
+    if (!tex_json_get(value, "color"))
+        return fail_at(document, value, "has no \"color\"; give it one, such as \"#rrggbb\"",
+                       error);
+    return TEX_OK;
+}
+
+static tex_status read_stops(tex_ramp_row *row, const tex_document *document, const tex_json *array,
+                             tex_error *error) {
+    if (tex_json_type_of(array) != TEX_JSON_ARRAY)
+        return fail_at(document, array, "is not an array; write [\"black\", \"white\"], say",
+                       error);
+    const size_t count = tex_json_count(array);
+    TEX_TRY(tex_json_at(document->root, array, tex_check_stop_count(count, error), error));
+    tex_stop *stops = malloc(count * sizeof *stops);
+    tex_status status = stops ? TEX_OK : TEX_FAIL_MEMORY(error);
+    const tex_json *item = tex_json_first(array);
+    for (size_t i = 0; status == TEX_OK && i < count; i++, item = tex_json_next(item))
+        status = read_stop(&stops[i], document, item, error);
+    if (status == TEX_OK) {
+        tex_spread_stops(stops, count);
+        status = tex_ramp_row_set_stops(row, stops, count, error);
+        status = tex_json_at(document->root, array, status, error);
+    }
+    free(stops);
+    return status;
+}
+
+static tex_status read_text(char **field, const tex_json *object, const char *key,
+                            tex_error *error) {
+    const tex_json *value = tex_json_get(object, key);
+    double number = 0;
+    if (!tex_json_string(value) && tex_json_number(value, &number))
+        return tex_ramp_set_text(field, tex_decimal_of(number).text, error);
+    return tex_ramp_set_text(field, tex_json_string(value), error);
+}
+
+static tex_status read_row(tex_ramp_row *row, const tex_document *document, const tex_json *object,
+                           tex_error *error) {
+    static const char *const own_keys[] = {"stops", NULL};
+    const tex_binding binding = {tex_ramp_row_table(), &row->own};
+    TEX_JSON_EACH(member, object) {
+        const char *key = tex_json_key(member);
+        const tex_param *param = key ? tex_params_find(binding.table, key) : NULL;
+        if (param)
+            row->own_keys |= 1U << (param - binding.table->params);
+        else if (key && tex_params_find(tex_ramp_table(), key))
+            return fail_at(document, member, "is the same for every row; move it beside \"rows\"",
+                           error);
+    }
+    TEX_TRY(tex_settings_read(document, object, &binding, 1, own_keys, error));
+    TEX_TRY(read_text(&row->name, object, "name", error));
+    TEX_TRY(read_text(&row->description, object, "description", error));
+    if (!tex_json_get(object, "stops"))
+        return fail_at(document, object, "has no \"stops\"; give it an array of colours", error);
+    return read_stops(row, document, tex_json_get(object, "stops"), error);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Two rows of one name would leave `--ramp-row` unable to reach the second. */
+static tex_status check_names_differ(const tex_ramp *ramp, tex_error *error) {
+    const char **names = malloc(ramp->row_count * sizeof *names);
+    if (!names)
+        return TEX_FAIL_MEMORY(error);
+    for (size_t i = 0; i < ramp->row_count; i++)
+        names[i] = tex_ramp_row_name(ramp, i);
+    qsort(names, ramp->row_count, sizeof *names, compare_names);
+    tex_status status = TEX_OK;
+    for (size_t i = 1; status == TEX_OK && i < ramp->row_count; i++) {
+        if (names[i][0] && strcmp(names[i - 1], names[i]) == 0)
+            status = TEX_FAIL(error, TEX_ERROR_FORMAT, "two rows are named \"%.80s\"; rename one",
+                              names[i]);
+    }
+    free(names);
+    return status;
+}
+
+static tex_status read_contents(tex_ramp *ramp, const tex_document *document,
+                                const tex_json *object, tex_error *error) {
+    TEX_TRY(read_text(&ramp->name, object, "name", error));
+    TEX_TRY(read_text(&ramp->description, object, "description", error));
+    TEX_TRY(read_text(&ramp->schema, object, "$schema", error));
+    const tex_json *rows = tex_json_get(object, "rows");
+    if (!rows)
+        return read_stops(ramp->rows, document, tex_json_get(object, "stops"), error);
+    ramp->atlas = true;
+    tex_ramp_row *row = ramp->rows;
+    TEX_JSON_EACH(item, rows)
+        TEX_TRY(read_row(row++, document, item, error));
+    return tex_json_at(document->root, rows, check_names_differ(ramp, error), error);
+}
+
+tex_status tex_ramp_read(tex_ramp **ramp, const tex_document *document, const tex_json *object,
+                         tex_error *error) {
+    static const char *const own_keys[] = {"stops", "rows", NULL};
+    *ramp = NULL;
+    tex_ramp_params params = tex_ramp_defaults();
+    const tex_binding binding = {tex_ramp_table(), &params};
+    TEX_TRY(tex_settings_read(document, object, &binding, 1, own_keys, error));
+    const tex_json *rows = tex_json_get(object, "rows");
+    if (!rows == !tex_json_get(object, "stops"))
+        return fail_at(
+            document, object,
+            rows ? "has both \"stops\" and \"rows\"; keep one of them"
+                 : "has neither \"stops\" nor \"rows\"; add \"stops\": an array of colours",
+            error);
+    const size_t row_count = rows ? tex_json_count(rows) : 1;
+    if (rows && (tex_json_type_of(rows) != TEX_JSON_ARRAY || row_count == 0))
+        return fail_at(document, rows,
+                       "holds no rows; write an array of objects with \"name\" and \"stops\"",
+                       error);
+    if (row_count > TEX_MAX_SIDE)
+        return tex_json_at(document->root, rows,
+                           TEX_FAIL(error, TEX_ERROR_LIMIT,
+                                    "has more rows than the limit of %d; split it", TEX_MAX_SIDE),
+                           error);
+    TEX_TRY(tex_ramp_allocate(ramp, row_count, error));
+    tex_status status = read_contents(*ramp, document, object, error);
+    if (status == TEX_OK)
+        status = tex_ramp_set_params(*ramp, &params, error);
+    return tex_ramp_keep_if_ok(ramp, status);
+}

@@ -1,0 +1,128 @@
+#include "ramp/source.h"
+
+#include "core/path.h"
+#include "io/format.h"
+#include "ramp/preset.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static const tex_importer *recognise(const tex_import *import, const tex_importer *const *formats) {
+    while (*formats && !(*formats)->recognises(import))
+        formats++;
+    return *formats;
+}
+
+static tex_status open_json(tex_source *source, tex_error *error) {
+    static const tex_importer *const formats[] = {&tex_lospec_importer, &tex_web_importer, NULL};
+    TEX_TRY(tex_json_parse(&source->json, source->import.text, source->import.size, error));
+    const tex_json *root = source->import.json = source->json;
+    const bool ours = tex_json_get(root, "stops") || tex_json_get(root, "rows");
+    source->importer = ours ? NULL : recognise(&source->import, formats);
+    if (source->importer)
+        return TEX_OK;
+    if (tex_json_type_of(root) == TEX_JSON_ARRAY)
+        return TEX_FAIL(error, TEX_ERROR_FORMAT,
+                        "is a bare array; a preset is { \"stops\": [\"black\", \"white\"] }");
+    return tex_ramp_read(&source->preset, &(tex_document){root, ""}, root, error);
+}
+
+/* A comment is let through too, so that the JSON parser can say what is wrong with it. */
+static bool looks_like_json(const char *text) {
+    text = tex_skip_space(text);
+    return *text == '{' || *text == '[' || (*text == '/' && !strcasestr(text, "gradient("));
+}
+
+static tex_status open_text(tex_source *source, tex_error *error) {
+    static const tex_importer *const formats[] = {
+        &tex_gimp_importer,  &tex_gimp_palette_importer, &tex_hex_palette_importer,
+        &tex_godot_importer, &tex_unity_importer,        NULL};
+    tex_import *import = &source->import;
+    TEX_TRY(tex_as_text(&import->text, source->bytes.data, source->bytes.size, error));
+    import->size = strlen(import->text);
+    source->importer = recognise(import, formats);
+    if (source->importer)
+        return TEX_OK;
+    if (looks_like_json(import->text))
+        return open_json(source, error);
+    if (tex_css_importer.recognises(import)) {
+        source->importer = &tex_css_importer;
+        return TEX_OK;
+    }
+    return TEX_FAIL(error, TEX_ERROR_FORMAT,
+                    "holds no gradient that texkit knows; use a preset, an image, CSS, or a file "
+                    "of GIMP, Godot, Unity, Photoshop or Lospec");
+}
+
+/* Images, and the files that the image reader refuses by name. */
+static bool is_for_image_reader(const uint8_t *bytes, size_t size) {
+    tex_format format;
+    size = TEX_MIN(size, TEX_SIGNATURE_BYTES);
+    const tex_status status = tex_identify(&format, bytes, size, NULL);
+    const bool cut_off = size == 0 || bytes[0] == 0x89;
+    return status == TEX_OK || status == TEX_ERROR_UNSUPPORTED || cut_off;
+}
+
+static tex_status open_bytes(tex_source *source, tex_error *error) {
+    tex_import *import = &source->import;
+    TEX_TRY(tex_buffer_status(&source->bytes, error));
+    import->text = source->bytes.data;
+    import->size = source->bytes.size;
+    if (tex_photoshop_importer.recognises(import))
+        source->importer = &tex_photoshop_importer;
+    else if (is_for_image_reader((const uint8_t *)import->text, import->size))
+        return tex_stream_decode(&source->stream, import->text, import->size, import->name,
+                                 import->context, error);
+    else
+        TEX_TRY(tex_at(import->name, open_text(source, error), error));
+    if (!source->importer)
+        return TEX_OK;
+    return tex_at(import->name, tex_import_survey(import, source->importer, error), error);
+}
+
+tex_status tex_source_decode(tex_source *source, const void *bytes, size_t size, const char *name,
+                             const tex_context *context, tex_error *error) {
+    *source = (tex_source){.import = {.name = name, .context = context}};
+    tex_buffer_append(&source->bytes, bytes, size);
+    return open_bytes(source, error);
+}
+
+/* Read whole, since it may be a pipe. Only an image may be larger than the limit on text. */
+static tex_status read_whole(tex_buffer *bytes, const char *path, tex_error *error) {
+    FILE *file = NULL;
+    TEX_TRY(tex_input_open(&file, path, error));
+    uint8_t start[TEX_SIGNATURE_BYTES];
+    const size_t size = fread(start, 1, sizeof start, file);
+    tex_buffer_append(bytes, start, size);
+    const size_t largest_image = sizeof(float[TEX_MAX_CHANNELS]) * TEX_MAX_PIXELS;
+    const size_t limit = is_for_image_reader(start, size) ? largest_image : TEX_MAX_TEXT_BYTES;
+    const tex_status status = tex_input_read_rest(bytes, file, tex_input_name(path), limit, error);
+    tex_input_close(file);
+    return status;
+}
+
+tex_status tex_source_open(tex_source *source, const char *text, const tex_context *context,
+                           tex_error *error) {
+    *source = (tex_source){.import = {.name = tex_input_name(text), .context = context}};
+    const tex_preset *builtin = tex_preset_find(TEX_PRESET_RAMP, text);
+    if (strcmp(text, "-") != 0 && !tex_file_exists(text)) {
+        struct stat folder;
+        if (builtin)
+            return tex_source_decode(source, builtin->json, strlen(builtin->json), builtin->name,
+                                     context, error);
+        if (strcasestr(text, "-gradient("))
+            return tex_source_decode(source, text, strlen(text), "CSS gradient", context, error);
+        if (stat(text, &folder) != 0)
+            return tex_fail_unknown_preset(TEX_PRESET_RAMP, text, error);
+    }
+    TEX_TRY(read_whole(&source->bytes, text, error));
+    return open_bytes(source, error);
+}
+
+void tex_source_close(tex_source *source) {
+    tex_stream_close(source->stream);
+    tex_ramp_free(source->preset);
+    tex_import_free(&source->import);
+    tex_json_free(source->json);
+    tex_buffer_free(&source->bytes);
+}
