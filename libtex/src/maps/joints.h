@@ -5,7 +5,7 @@
 #include "pixel/plane.h"
 
 /* The images may differ in size, but cover the same surface. Height is used before normals, and
- * normals before colour. */
+ * normals before colour, which is tried when the others show no joints. */
 typedef struct tex_joints_input {
     const tex_image *albedo;
     const tex_image *height; /* may be NULL; white is high */
@@ -21,7 +21,7 @@ typedef struct tex_joints {
     /* The albedo's size: 1 on faces and 0 in joints. Empty unless `found`; the caller frees it. */
     tex_plane faces;
     /* What set the joints apart, a constant that reads well after "by": "darkness", "lightness",
-     * "greyness", "colour", "the normal map" or "the height map". */
+     * "greyness", "colour", "hue", "the normal map" or "the height map". */
     const char *cue;
     float confidence; /* 0..1; below 0.5 when nothing was found */
     float width;      /* of a joint in the albedo's pixels, as given or estimated */

@@ -103,7 +103,11 @@ static tex_status sum_curl(curl_sums *sums, const tex_image *normals, tex_normal
     const size_t step = (all_bands - 1) / most_bands + 1;
     const size_t count = (all_bands - 1) / step + 1;
     const size_t floats = tex_worker_count(context, count) * scratch_floats(normals);
-    curl_survey survey = {normals, form, sigma, step, calloc(count, sizeof(curl_sums)),
+    curl_survey survey = {normals,
+                          form,
+                          sigma,
+                          step,
+                          calloc(count, sizeof(curl_sums)),
                           malloc(floats * sizeof(float))};
     const tex_status status = survey.bands && survey.scratch
                                   ? tex_parallel_for(context, count, survey_band, &survey, error)

@@ -1,0 +1,68 @@
+/* The plane operations that finding joints is made of. */
+#ifndef TEX_MAPS_JOINTS_FILTERS_H
+#define TEX_MAPS_JOINTS_FILTERS_H
+
+#include "pixel/plane.h"
+
+/* Every size in this folder is a multiple of one unit, a quarter of a joint's width. */
+enum { TEX_UNITS_A_JOINT = 4 };
+
+/* What each step needs to know. */
+typedef struct tex_filtering {
+    float unit; /* in pixels of the planes at hand */
+    tex_edge edge;
+    const tex_context *context;
+} tex_filtering;
+
+/* Each function that makes a plane leaves it for the caller to free, even after a failure. */
+void tex_planes_free(tex_plane *planes, size_t count);
+
+/* A copy times `factor`, blurred by `units`. */
+tex_status tex_blurred_copy(tex_plane *copy, const tex_plane *plane, float factor, float units,
+                            tex_filtering filtering, tex_error *error);
+
+/* Averages by area when shrinking, and otherwise interpolates linearly. */
+tex_status tex_resample(tex_plane *resampled, const tex_plane *plane, uint32_t width,
+                        uint32_t height, tex_filtering filtering, tex_error *error);
+
+/* Where pixel `index` of `count` falls between two of `source_count`. */
+typedef struct tex_tap {
+    uint32_t before, after;
+    float share; /* of `after` */
+} tex_tap;
+
+tex_tap tex_tap_at(uint32_t index, uint32_t count, uint32_t source_count, tex_edge edge);
+
+static inline float tex_interpolate(const tex_plane *plane, tex_tap x, tex_tap y) {
+    const float *upper = tex_plane_row(plane, y.before);
+    const float *lower = tex_plane_row(plane, y.after);
+    const float top = upper[x.before] + (upper[x.after] - upper[x.before]) * x.share;
+    const float bottom = lower[x.before] + (lower[x.after] - lower[x.before]) * x.share;
+    return top + (bottom - top) * y.share;
+}
+
+/* How far each pixel lies below the banks of a narrow valley in `cue` times `sign`: the mean of
+ * closing minus image over squares of one, two and four joint widths. */
+tex_status tex_valley_depth(tex_plane *depth, const tex_plane *cue, float sign,
+                            tex_filtering filtering, tex_error *error);
+
+enum { TEX_SPREAD_BINS = 1024 };
+
+/* A plane's histogram, and the two classes that Otsu's method parts it into. */
+typedef struct tex_spread {
+    uint32_t bins[TEX_SPREAD_BINS];
+    size_t count;
+    float least, bin_width;
+    float threshold;
+    float contrast;   /* between the classes' means; 0 for a constant plane */
+    float separation; /* the share of the variance that lies between them */
+} tex_spread;
+
+void tex_measure_spread(tex_spread *spread, const tex_plane *plane);
+/* The value that `share` of the pixels exceed. */
+float tex_spread_top(const tex_spread *spread, float share);
+
+/* Adds `weight` times `term`, rescaled so that its threshold is 0 and its contrast 1. */
+void tex_add_standardized(tex_plane *sum, const tex_plane *term, float weight);
+
+#endif
