@@ -18,7 +18,7 @@ typedef struct walk {
 
 static double midpoint_of(const tex_stop *right) {
     return tex_round_to(
-        right[-1].position + (right->position - right[-1].position) * right->midpoint, 9);
+        right[-1].position + (right->position - right[-1].position) * right->midpoint, 7);
 }
 
 /* Moves to `t`, and returns the next key or midpoint beyond it. */
