@@ -3,6 +3,7 @@
 #if TEX_HAS_AVX2
 
 #include <immintrin.h>
+#include <math.h>
 
 #define KERNEL TEX_AVX2 TEX_INLINE
 
@@ -100,48 +101,49 @@ TEX_AVX2 size_t tex_repack_avx2(uint8_t *packed, tex_normal_form to, const uint8
     return done;
 }
 
-KERNEL __m256 magnitude(__m256 values) {
-    return _mm256_andnot_ps(_mm256_set1_ps(-0.0F), values);
+/* Floats put a component within this share of its true size. */
+static const float FLOAT_ERROR = 0x1p-20F;
+
+/* The codes of components that a scale takes to -127.5..127.5. They are worked out at
+ * both ends of the possible error, and any difference is added to `doubt`. */
+KERNEL __m256i codes_of(__m256 component, __m256 least_scale, __m256 most_scale, __m256i *doubt) {
+    const float nudge = (float)TEX_TIE_NUDGE;
+    const __m256 one_end = _mm256_floor_ps(component * least_scale + nudge * 0.999F);
+    const __m256 other_end = _mm256_floor_ps(component * most_scale + nudge * 1.001F);
+    *doubt |= _mm256_castps_si256(_mm256_cmp_ps(one_end, other_end, _CMP_NEQ_UQ));
+    return _mm256_cvttps_epi32(one_end + 128.0F);
 }
 
-/* The codes of components that were scaled to -127.5..127.5. Marks in `doubt` any that is so near
- * the border between two codes that the error of floats, under 2^-20 of it, could cross it. */
-KERNEL __m256i codes_of(__m256 scaled, __m256 *doubt) {
-    const __m256 nudged = scaled + (float)TEX_TIE_NUDGE;
-    const __m256 border = _mm256_round_ps(nudged, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
-    const __m256 error = magnitude(scaled) * 0x1p-20F + 0x1p-40F;
-    *doubt = _mm256_or_ps(*doubt, _mm256_cmp_ps(magnitude(nudged - border), error, _CMP_LT_OQ));
-    return _mm256_cvttps_epi32(_mm256_floor_ps(nudged) + 128.0F);
-}
-
-TEX_AVX2 size_t tex_slopes_avx2(uint8_t *normals, tex_normal_form form, tex_height_rows rows,
-                                tex_stencil stencil, size_t count) {
-    const __m256i flip = green_flip(form.green_down);
-    const float scale = (float)stencil.scale;
-    size_t done = 0;
-    for (; done + TEX_AVX2_PIXELS <= count; done += TEX_AVX2_PIXELS) {
-        float falls[2][TEX_AVX2_PIXELS];
-#pragma GCC unroll 1
-        for (ptrdiff_t i = 0; i < TEX_AVX2_PIXELS; i++) {
-            falls[0][i] = tex_fall_right(rows, stencil, (ptrdiff_t)done + i);
-            falls[1][i] = tex_fall_up(rows, stencil, (ptrdiff_t)done + i);
-        }
-        const __m256 x = _mm256_loadu_ps(falls[0]) * scale;
-        const __m256 y = _mm256_loadu_ps(falls[1]) * scale;
-        const __m256 square = x * x + y * y + 1.0F;
-        const __m256 z = 127.5F / _mm256_sqrt_ps(square);
-
-        __m256 doubt = _mm256_cmp_ps(square, _mm256_set1_ps(1e30F), _CMP_NLT_UQ);
-        const __m256i red = codes_of(x * z, &doubt);
-        const __m256i green =
-            _mm256_xor_si256(_mm256_slli_epi32(codes_of(y * z, &doubt), 16), flip);
-        const __m256i blue = codes_of(z, &doubt);
-        if (_mm256_movemask_ps(doubt))
-            break;
-        store_normals(normals + done * form.channels, _mm256_or_si256(red, green), blue,
-                      form.layout);
+/* Three short loops, since one long chain through the square root would stall the processor. */
+TEX_AVX2 uint32_t tex_slopes_avx2(uint8_t *normals, tex_normal_form form, tex_height_rows rows,
+                                  tex_stencil stencil, size_t count) {
+    float x[TEX_NORMAL_BATCH];
+    float y[TEX_NORMAL_BATCH];
+    float z[TEX_NORMAL_BATCH];
+    const size_t whole = count - count % TEX_AVX2_PIXELS;
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)whole; i++) {
+        x[i] = tex_fall_right(rows, stencil, i) * (float)stencil.scale;
+        y[i] = tex_fall_up(rows, stencil, i) * (float)stencil.scale;
     }
-    return done;
+    for (size_t i = 0; i < whole; i++)
+        z[i] = 127.5F / sqrtf(x[i] * x[i] + y[i] * y[i] + 1);
+
+    const __m256i flip = green_flip(form.green_down);
+    uint32_t undone = whole < count ? 1U << whole / TEX_AVX2_PIXELS : 0;
+    for (size_t i = 0; i < whole; i += TEX_AVX2_PIXELS) {
+        const __m256 least = _mm256_loadu_ps(z + i) * (1 - FLOAT_ERROR);
+        const __m256 most = _mm256_loadu_ps(z + i) * (1 + FLOAT_ERROR);
+        const __m256i blue = _mm256_cvttps_epi32(least);
+        /* A z of 0 is a slope whose square overflowed. */
+        __m256i doubt = (blue ^ _mm256_cvttps_epi32(most)) |
+                        _mm256_cmpeq_epi32(_mm256_castps_si256(least), _mm256_setzero_si256());
+        const __m256i red = codes_of(_mm256_loadu_ps(x + i), least, most, &doubt);
+        const __m256i green = codes_of(_mm256_loadu_ps(y + i), least, most, &doubt);
+        store_normals(normals + i * form.channels, (red | _mm256_slli_epi32(green, 16)) ^ flip,
+                      blue | _mm256_set1_epi32(128), form.layout);
+        undone |= (uint32_t)!_mm256_testz_si256(doubt, doubt) << i / TEX_AVX2_PIXELS;
+    }
+    return undone;
 }
 
 #endif

@@ -1,7 +1,6 @@
-/* Hand-vectorised forms of the 8-bit jobs that large batches spend their time in. Each does as many
- * leading pixels as suit it and returns their number, leaving the rest to the general code, whose
- * bytes it matches. Outputs may be overrun by up to TEX_STRIP_SLACK. They exist only with
- * TEX_HAS_AVX2. */
+/* Hand-vectorised forms of the 8-bit jobs that large batches spend their time in. Each does the
+ * pixels that suit it and leaves the rest to the general code, whose bytes it matches. Outputs may
+ * be overrun by up to TEX_STRIP_SLACK. They exist only with TEX_HAS_AVX2. */
 #ifndef TEX_MAPS_AVX2_H
 #define TEX_MAPS_AVX2_H
 
@@ -11,17 +10,17 @@
 
 enum { TEX_AVX2_PIXELS = 8 }; /* in one vector */
 
-/* One channel, or luma, of RGB or RGBA. */
+/* One channel, or luma, of RGB or RGBA. Returns how many leading pixels are done. */
 size_t tex_grey_avx2(uint8_t *grey, const uint8_t *pixels, size_t count, uint32_t channels,
                      tex_channel channel);
 
-/* Moves X and Y of RGB or RGBA between the rgb, rg and ag layouts, and rebuilds Z. */
+/* Moves X and Y of RGB or RGBA between the rgb, rg and ag layouts, and rebuilds Z. Likewise. */
 size_t tex_repack_avx2(uint8_t *packed, tex_normal_form to, const uint8_t *pixels,
                        tex_normal_form from, size_t count);
 
-/* Normals in one of those layouts. Stops before a vector that floats cannot round with certainty.
- */
-size_t tex_slopes_avx2(uint8_t *normals, tex_normal_form form, tex_height_rows rows,
-                       tex_stencil stencil, size_t count);
+/* At most TEX_NORMAL_BATCH normals, in one of those layouts. Returns a bit for each vector that is
+ * left: one that is not whole, or that floats cannot round with certainty. */
+uint32_t tex_slopes_avx2(uint8_t *normals, tex_normal_form form, tex_height_rows rows,
+                         tex_stencil stencil, size_t count);
 
 #endif

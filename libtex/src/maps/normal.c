@@ -54,8 +54,8 @@ TEX_INLINE void load_heights(float *restrict row, const derivation *job, int64_t
     row[shape.width] = row[tex_edge_index(shape.width, shape.width, job->edge)];
 }
 
-TEX_INLINE void derive_batch(uint8_t *normals, tex_height_rows rows, size_t count,
-                             const derivation *job) {
+TEX_INLINE void derive_exactly(uint8_t *normals, tex_height_rows rows, size_t count,
+                               const derivation *job) {
     const tex_stencil stencil = job->stencil;
     tex_normal_batch batch;
     batch.count = count;
@@ -72,23 +72,21 @@ static tex_height_rows from_column(tex_height_rows rows, size_t x) {
     return (tex_height_rows){rows.above + x, rows.level + x, rows.below + x};
 }
 
-TEX_INLINE void derive_row(uint8_t *normals, tex_height_rows rows, const derivation *job) {
-    const tex_normal_form form = job->form;
-    const size_t width = job->heights.shape.width;
-    const size_t bytes = tex_normal_bytes(form);
-    for (size_t x = 0; x < width;) {
-        size_t most = TEX_NORMAL_BATCH;
+TEX_INLINE void derive_batch(uint8_t *normals, tex_height_rows rows, size_t count,
+                             const derivation *job) {
 #if TEX_HAS_AVX2
-        if (form.avx2 && form.sample == TEX_SAMPLE_U8 && !tex_layout_is_octahedral(form.layout)) {
-            x += tex_slopes_avx2(normals + x * bytes, form, from_column(rows, x), job->stencil,
-                                 width - x);
-            most = TEX_AVX2_PIXELS;
+    const tex_normal_form form = job->form;
+    if (form.avx2 && form.sample == TEX_SAMPLE_U8 && !tex_layout_is_octahedral(form.layout)) {
+        uint32_t undone = tex_slopes_avx2(normals, form, rows, job->stencil, count);
+        for (size_t x = 0; undone; undone >>= 1, x += TEX_AVX2_PIXELS) {
+            if (undone & 1)
+                derive_exactly(normals + x * form.channels, from_column(rows, x),
+                               TEX_MIN(count - x, TEX_AVX2_PIXELS), job);
         }
-#endif
-        const size_t count = TEX_MIN(width - x, most);
-        derive_batch(normals + x * bytes, from_column(rows, x), count, job);
-        x += count;
+        return;
     }
+#endif
+    derive_exactly(normals, rows, count, job);
 }
 
 /* The scratch holds three rows, which take turns as the strip is walked down. */
@@ -101,8 +99,10 @@ TEX_INLINE void derive(const derivation *job, const tex_strip *strip) {
     load_heights(rows[1], job, strip->first_row);
     for (size_t y = 0; y < strip->rows; y++) {
         load_heights(rows[(y + 2) % 3], job, (int64_t)(strip->first_row + y + 1));
-        derive_row((uint8_t *)strip->output + y * width * tex_normal_bytes(job->form),
-                   (tex_height_rows){rows[y % 3], rows[(y + 1) % 3], rows[(y + 2) % 3]}, job);
+        const tex_height_rows around = {rows[y % 3], rows[(y + 1) % 3], rows[(y + 2) % 3]};
+        for (size_t x = 0; x < width; x += TEX_NORMAL_BATCH)
+            derive_batch((uint8_t *)strip->output + (y * width + x) * tex_normal_bytes(job->form),
+                         from_column(around, x), TEX_MIN(width - x, TEX_NORMAL_BATCH), job);
     }
 }
 

@@ -17,6 +17,9 @@ typedef struct lanes {
     float of[LANES];
 } lanes;
 
+/* GCC vectorises this loop only if it has not unrolled it first. */
+#define EACH_LANE(lane) _Pragma("GCC unroll 4") for (size_t lane = 0; (lane) < LANES; (lane)++)
+
 typedef struct gaussian {
     size_t box;  /* the boxes' width, and the distance between taps: odd, and 1 for no boxes */
     size_t taps; /* on each side of the centre */
@@ -72,12 +75,12 @@ TEX_INLINE void box_filter(lanes *line, size_t count, size_t width) {
     const double share = 1 / (double)width;
     double sums[LANES] = {0};
     for (size_t i = 0; i + 1 < width; i++) {
-        for (size_t lane = 0; lane < LANES; lane++)
-            sums[lane] += snap(line[i].of[lane]);
+        EACH_LANE(lane)
+        sums[lane] += snap(line[i].of[lane]);
     }
     for (size_t i = 0; i < count; i++) {
         const lanes entering = line[i + width - 1];
-        for (size_t lane = 0; lane < LANES; lane++) {
+        EACH_LANE(lane) {
             const double sum = sums[lane] + snap(entering.of[lane]);
             sums[lane] = sum - snap(line[i].of[lane]);
             line[i].of[lane] = (float)(sum * share);
@@ -93,13 +96,12 @@ TEX_INLINE void tap_filter(lanes *line, size_t count, const gaussian *kernel) {
         for (size_t tap = kernel->taps; tap > 0; tap--) {
             const lanes *before = center - tap * kernel->box;
             const lanes *after = center + tap * kernel->box;
-#pragma GCC unroll 1
-            for (size_t lane = 0; lane < LANES; lane++)
-                sum.of[lane] += kernel->weights[tap] *
-                                (before->of[lane] + after->of[lane] - 2 * center->of[lane]);
+            EACH_LANE(lane)
+            sum.of[lane] +=
+                kernel->weights[tap] * (before->of[lane] + after->of[lane] - 2 * center->of[lane]);
         }
-        for (size_t lane = 0; lane < LANES; lane++)
-            sum.of[lane] += center->of[lane];
+        EACH_LANE(lane)
+        sum.of[lane] += center->of[lane];
         line[i] = sum;
     }
 }
@@ -117,31 +119,34 @@ TEX_AVX2 static void filter_avx2(lanes *line, const blur_pass *pass) {
     filter(line, pass);
 }
 
-static void gather(lanes *line, const float *values, size_t lines, const blur_pass *pass) {
-    lanes *inside = line + pass->margin;
-    for (size_t i = 0; i < pass->length; i++, values += pass->step) {
-        if (pass->line_step == 1 && lines == LANES) {
-            memcpy(&inside[i], values, sizeof(lanes));
-            continue;
+/* Copies from the plane to the lanes, or back. Rows go a square at a time, because their addresses
+ * often compete for one place in the cache. */
+TEX_INLINE void exchange(lanes *line, float *values, size_t lines, const blur_pass *pass,
+                         bool back) {
+    const size_t length = pass->length;
+    const size_t step = pass->step;
+    if (pass->line_step == 1 && lines == LANES) {
+        for (size_t i = 0; i < length; i++) {
+            void *stored = values + i * step;
+            memcpy(back ? stored : &line[i], back ? &line[i] : stored, sizeof(lanes));
         }
-        for (size_t lane = 0; lane < lines; lane++)
-            inside[i].of[lane] = values[lane * pass->line_step];
+        return;
     }
+    for (size_t first = 0; first < length; first += LANES) {
+        for (size_t lane = 0; lane < lines; lane++) {
+            for (size_t i = first; i < TEX_MIN(first + LANES, length); i++) {
+                float *stored = values + lane * pass->line_step + i * step;
+                *(back ? stored : &line[i].of[lane]) = back ? line[i].of[lane] : *stored;
+            }
+        }
+    }
+}
+
+static void fill_margins(lanes *inside, const blur_pass *pass) {
     for (int64_t i = 1; i <= (int64_t)pass->margin; i++) {
         const int64_t beyond = pass->length - 1 + i;
         inside[-i] = inside[tex_edge_index(-i, pass->length, pass->edge)];
         inside[beyond] = inside[tex_edge_index(beyond, pass->length, pass->edge)];
-    }
-}
-
-static void scatter(float *values, const lanes *line, size_t lines, const blur_pass *pass) {
-    for (size_t i = 0; i < pass->length; i++, values += pass->step) {
-        if (pass->line_step == 1 && lines == LANES) {
-            memcpy(values, &line[i], sizeof(lanes));
-            continue;
-        }
-        for (size_t lane = 0; lane < lines; lane++)
-            values[lane * pass->line_step] = line[i].of[lane];
     }
 }
 
@@ -151,12 +156,13 @@ static tex_status blur_lines(void *state, size_t index, size_t worker, tex_error
     lanes *line = pass->scratch + worker * (pass->length + 2 * pass->margin);
     float *values = pass->values + index * LANES * pass->line_step;
     const size_t lines = TEX_MIN(pass->lines - index * LANES, LANES);
-    gather(line, values, lines, pass);
+    exchange(line + pass->margin, values, lines, pass, false);
+    fill_margins(line + pass->margin, pass);
     if (pass->avx2)
         filter_avx2(line, pass);
     else
         filter(line, pass);
-    scatter(values, line, lines, pass);
+    exchange(line, values, lines, pass, true);
     return TEX_OK;
 }
 
