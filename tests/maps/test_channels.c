@@ -80,7 +80,7 @@ START_TEST(a_bad_source_is_explained) {
 END_TEST
 
 START_TEST(constants_alone_fill_one_block) {
-    tex_image packed;
+    tex_image packed = {0};
     ASSERT_OK(pack(&packed, "r=1 g=0.5 b=0 bits=16"));
     ck_assert_mem_eq(&packed.shape, (&(tex_shape){4, 4, 3, TEX_SAMPLE_U16}), sizeof(tex_shape));
     ck_assert_int_eq(sample_at(&packed, 3, 3, 1), 32768);

@@ -97,7 +97,7 @@ TEX_INLINE void sample_detail(tex_normal_batch *detail, const tex_normal_batch *
 /* Takes a unit base and a detail of any length. Leaves z no lower than `lowest`. */
 TEX_INLINE void reorient(tex_normal_batch *restrict detail, const tex_normal_batch *restrict base,
                          double strength, double lowest) {
-    for (size_t i = 0; i < base->count; i++) {
+    for (size_t i = 0; i < detail->count; i++) {
         const double x = detail->x[i] * strength;
         const double y = detail->y[i] * strength;
         /* A detail with no length would lose the base too. */

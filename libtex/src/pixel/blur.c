@@ -168,7 +168,7 @@ static tex_status blur_lines(void *state, size_t index, size_t worker, tex_error
 
 static tex_status run_pass(blur_pass pass, float sigma, const tex_context *context,
                            tex_error *error) {
-    pass.kernel = plan_gaussian(sigma, pass.length, pass.edge);
+    pass.kernel = plan_gaussian((double)sigma, pass.length, pass.edge);
     pass.margin = pass.kernel.taps * pass.kernel.box + BOXES * (pass.kernel.box / 2);
     pass.avx2 = tex_use_avx2(context);
     const size_t tasks = (pass.lines + LANES - 1) / LANES;

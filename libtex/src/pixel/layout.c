@@ -32,7 +32,8 @@ TEX_INLINE void load_strided(double *restrict values, const void *restrict sampl
     const int32_t max = sample == TEX_SAMPLE_U8 ? UINT8_MAX : UINT16_MAX;
     for (size_t i = 0; i < count; i++) {
         if (sample == TEX_SAMPLE_F32) {
-            values[i] = scale * (2 * tex_clamp(((const float *)samples)[i * stride], 0, 1) - 1);
+            const float value = ((const float *)samples)[i * stride];
+            values[i] = scale * (2 * tex_clamp((double)value, 0, 1) - 1);
         } else {
             const int32_t code = sample == TEX_SAMPLE_U8 ? ((const uint8_t *)samples)[i * stride]
                                                          : ((const uint16_t *)samples)[i * stride];
@@ -227,9 +228,9 @@ void tex_store_normals(void *pixels, tex_vectors vectors, size_t count, tex_norm
     for (size_t first = 0; first < count; first += TEX_NORMAL_BATCH) {
         batch.count = TEX_MIN(count - first, TEX_NORMAL_BATCH);
         for (size_t i = 0; i < batch.count; i++) {
-            batch.x[i] = vectors.x[first + i];
-            batch.y[i] = vectors.y[first + i];
-            batch.z[i] = vectors.z[first + i];
+            batch.x[i] = (double)vectors.x[first + i];
+            batch.y[i] = (double)vectors.y[first + i];
+            batch.z[i] = (double)vectors.z[first + i];
         }
         tex_store_batch((uint8_t *)pixels + first * tex_normal_bytes(form), &batch, form);
     }

@@ -4,11 +4,12 @@
 
 /* What an output in a folder is named after. */
 static const char *first_file(const tex_channels_params *params) {
-    const tex_channel_source *const sources[] = {
-        &params->r,         &params->g,          &params->b,
-        &params->a,         &params->metallic,   &params->occlusion,
-        &params->roughness, &params->smoothness, &params->detail};
-    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+    const tex_channel_source *const sources[] = {&params->r,         &params->g,
+                                                 &params->b,         &params->a,
+                                                 &params->metallic,  &params->occlusion,
+                                                 &params->roughness, &params->smoothness,
+                                                 &params->detail,    NULL};
+    for (size_t i = 0; sources[i]; i++) {
         if (sources[i]->origin == TEX_ORIGIN_FILE)
             return sources[i]->path;
     }
