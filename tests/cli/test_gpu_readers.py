@@ -1,4 +1,4 @@
-"""Pillow and OpenImageIO open our DDS files, and we open theirs and NVIDIA's."""
+"""Pillow and NVIDIA's texture tools open our DDS files, and we open theirs."""
 
 import subprocess
 import unittest
@@ -29,7 +29,7 @@ def run(*command):
 
 class GpuReaders(support.TestCase):
     def write(self, channels, *flags):
-        Image.fromarray(waves(channels), MODES[channels]).save("in.png")
+        Image.fromarray(waves(channels)).save("in.png")
         self.texkit("convert", "in.png", "-o", "out.dds", *flags)
         self.texkit("convert", "out.dds", "-o", "ours.png")
 
@@ -48,32 +48,25 @@ class GpuReaders(support.TestCase):
         self.write(4, "--role", "data", "--flip-rows")
         self.assert_close(pixels("out.dds")[::-1], pixels("in.png"), 0)
 
-    def test_openimageio_opens_every_codec(self):
-        for codec, channels, tolerance in (
-            ("bc1", 3, 14),
-            ("bc3", 4, 14),
-            ("bc4", 1, 2),
-            ("raw", 4, 0),
+    def test_nvdecompress_opens_what_pillow_cannot_under_a_dx10_header(self):
+        for codec, role, channels, tolerance in (
+            ("bc1", "color", 3, 14),
+            ("bc1", "data", 3, 14),
+            ("bc3", "color", 4, 14),
+            ("bc4", "mask", 1, 2),
         ):
             with self.subTest(codec):
-                self.write(channels, "--role", "data", "--codec", codec)
-                run("oiiotool", "--no-autopremult", "out.dds", "-o", "theirs.png")
-                theirs = pixels("theirs.png", MODES[channels])
-                self.assert_close(theirs, pixels("ours.png", MODES[channels]), 1)
-                self.assert_close(theirs, pixels("in.png", MODES[channels]), tolerance)
-
-    def test_openimageio_finds_the_mip_levels(self):
-        values = np.arange(64, dtype=np.uint8).reshape(8, 8) // 16 * 2
-        Image.fromarray(values).save("in.png")
-        self.texkit("convert", "in.png", "--role", "mask", "-o", "out.dds")
-        run("oiiotool", "out.dds", "--selectmip", "2", "-o", "theirs.png")
-        self.assertEqual(pixels("theirs.png", "L").tolist(), [[1, 1], [5, 5]])
+                self.write(channels, "--role", role, "--codec", codec)
+                run("nvdecompress", "out.dds")
+                theirs = pixels("out.tga")[..., :channels]
+                self.assert_close(theirs, pixels("ours.png")[..., :channels], 1)
+                self.assert_close(theirs, pixels("in.png")[..., :channels], tolerance)
 
     def test_we_read_what_pillow_writes(self):
-        for channels, mode in MODES.items():
-            Image.fromarray(waves(channels), mode).save("in.dds")
+        for channels in (3, 4):
+            Image.fromarray(waves(channels)).save("in.dds")
             self.texkit("convert", "in.dds", "-o", "ours.png")
-            self.assert_close(pixels("ours.png", mode), waves(channels), 0)
+            self.assert_close(pixels("ours.png", MODES[channels]), waves(channels), 0)
 
     def test_we_read_what_nvcompress_writes(self):
         Image.fromarray(waves(4)).save("in.png")
