@@ -24,6 +24,7 @@ static const char *const broken[][2] = {
     {"{\"a\": 1\n \"b\": 2}", "line 2, column 2: not valid JSON; look for a missing comma"},
     {"{\"a\": [1, 2", "the JSON ends early"},
     {"{\"a\": 1,", "the JSON ends early"},
+    {"[1,2x]", "line 1, column 5: not valid JSON"},
     {"{} {}", "line 1, column 4: text after the end"},
     {"{\"a\": {\"b\": 1, \"B\": 2}}", "a: duplicate key"},
     {"{\"a\": [0, {\"b\": 1e999}]}", "a[1].b: the number is too large"},

@@ -84,8 +84,10 @@ static bool has_image_extension(const char *path) {
     return false;
 }
 
-static tex_status check_batch(const cli_call *call, const char *suffix, tex_error *error) {
+tex_status cli_check_batch(const cli_call *call, const char *suffix, tex_error *error) {
     const char *output = call->options.output;
+    if (!output[0] || call->input_count < 2)
+        return TEX_OK;
     if (strcmp(output, "-") == 0 || (has_image_extension(output) && !cli_is_folder(output)))
         return tex_fail(
             error, TEX_ERROR_ARGUMENT,
@@ -105,15 +107,13 @@ tex_status cli_each_input(cli_call *call, const char *suffix, cli_operation *ope
                           const void *params, tex_error *error) {
     bool draw = false;
     TRY(cli_should_draw(call, &draw, error));
-    if (call->options.output[0] && call->input_count > 1)
-        TRY(check_batch(call, suffix, error));
+    TRY(cli_check_batch(call, suffix, error));
     for (size_t i = 0; i < call->input_count; i++) {
         const char *input = call->inputs[i];
         term_panel source = {.label = cli_file_name(input)};
         tex_stream *stream = NULL;
         cli_show_progress(source.label);
         tex_status status = tex_stream_open(&stream, input, &call->context, error);
-        /* Only `convert` has no suffix, and its result looks like its source. */
         if (status == TEX_OK && draw && *suffix)
             status = tex_stream_snapshot(stream, &source.image, error);
         if (status == TEX_OK)

@@ -97,7 +97,14 @@ tex_status cli_deliver(cli_call *call, tex_stream *stream, const term_panel *sou
                        const char *input, const char *suffix, tex_error *error) {
     bool draw = false;
     TRY(cli_should_draw(call, &draw, error));
-    term_panel panels[2] = {source ? *source : (term_panel){0}, {.label = call->command->name}};
+    /* A packed map keeps data in alpha. Only `convert` has no suffix, and it changes no picture. */
+    const tex_role role = tex_stream_meaning(stream).role;
+    term_panel panels[2] = {
+        source ? *source : (term_panel){0},
+        {.label = *suffix || !source ? call->command->name : source->label,
+         .opaque = role == TEX_ROLE_NORMAL || role == TEX_ROLE_DATA},
+    };
+    panels[0].opaque = panels[1].opaque;
     if (draw)
         TRY(tex_stream_snapshot(stream, &panels[1].image, error));
     if (call->options.output[0]) {

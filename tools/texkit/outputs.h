@@ -26,6 +26,9 @@ tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report
 tex_status cli_deliver(cli_call *call, tex_stream *stream, const term_panel *source,
                        const char *input, const char *suffix, tex_error *error);
 
+/* Fails if several inputs' results would replace each other, or another input. */
+tex_status cli_check_batch(const cli_call *call, const char *suffix, tex_error *error);
+
 /* Adds a command's operation to a stream that was just opened from `input`. */
 typedef tex_status cli_operation(cli_call *call, tex_stream *stream, const char *input,
                                  const void *params, tex_error *error);

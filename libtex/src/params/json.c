@@ -157,12 +157,28 @@ static const char *previous_mark(const char *text, const char *place) {
     return place > text ? place - 1 : "";
 }
 
+static bool is_in_object(const char *text, const char *place) {
+    uint64_t levels = 0; /* a bit for each open bracket, set for an object */
+    bool quoted = false;
+    for (const char *c = text; c < place; c++) {
+        if (quoted && *c == '\\')
+            c++;
+        else if (*c == '"')
+            quoted = !quoted;
+        else if (!quoted && (*c == '{' || *c == '['))
+            levels = levels << 1 | (*c == '{');
+        else if (!quoted && (*c == '}' || *c == ']'))
+            levels >>= 1;
+    }
+    return !quoted && levels & 1;
+}
+
 /* cJSON stops at the offending character, or one past it where it wanted a key. */
 static const char *offending_place(const char *text, const char *stop) {
     const char *before = stop > text ? stop - 1 : text;
     const char mark = *previous_mark(text, before);
-    const bool wanted_key = (mark == ',' || mark == '{') && (uint8_t)*before > ' ';
-    return wanted_key && *before != '[' && *before != '{' ? before : stop;
+    const bool wanted_key = (mark == ',' || mark == '{') && is_in_object(text, before);
+    return wanted_key && (uint8_t)*before > ' ' ? before : stop;
 }
 
 static const char *explain_syntax(const char *text, const char *place) {
