@@ -50,8 +50,10 @@ TEX_INLINE void load_heights(float *restrict row, const derivation *job, int64_t
         else
             row[x] = ((const float *)stored)[x];
     }
-    row[-1] = row[tex_edge_index(-1, shape.width, job->edge)];
-    row[shape.width] = row[tex_edge_index(shape.width, shape.width, job->edge)];
+    const float first = row[0];
+    const float last = row[shape.width - 1];
+    row[-1] = job->edge == TEX_EDGE_WRAP ? last : first;
+    row[shape.width] = job->edge == TEX_EDGE_WRAP ? first : last;
 }
 
 TEX_INLINE void derive_exactly(uint8_t *normals, tex_height_rows rows, size_t count,
