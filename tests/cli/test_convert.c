@@ -23,9 +23,9 @@ START_TEST(values_are_kept_even_under_zero_alpha) {
     tex_image image = random_image((tex_shape){9, 5, 4, TEX_SAMPLE_U8}, 1);
     memcpy(image.pixels, (uint8_t[]){200, 100, 50, 0}, 4);
     save("in.png", image.shape, image.pixels);
-    ASSERT_EXITS(shell("texkit convert in.png -o - --format %s | texkit convert - -o out.png",
-                       lossless[_i]),
-                 0);
+    ASSERT_EXITS(
+        shell("texkit convert in.png -o - --format %s | texkit convert - -o out.png", lossless[_i]),
+        0);
     assert_file_holds("out.png", image.shape, image.pixels);
     tex_image_free(&image);
 }
@@ -34,10 +34,11 @@ END_TEST
 START_TEST(depth_is_kept_unless_bits_are_given) {
     const tex_shape deep = {2, 1, 1, TEX_SAMPLE_U16};
     save("in.png", deep, (uint16_t[]){0x8000, 128});
-    ASSERT_EXITS(shell("texkit convert in.png -o same.png && texkit convert in.png --bits 8 -o 8.png"
-                       " && texkit convert 8.png --bits 16 -o 16.png"
-                       " && texkit convert 8.png --bits 16 --role data --resize 1x1 -o mean.png"),
-                 0);
+    ASSERT_EXITS(
+        shell("texkit convert in.png -o same.png && texkit convert in.png --bits 8 -o 8.png"
+              " && texkit convert 8.png --bits 16 -o 16.png"
+              " && texkit convert 8.png --bits 16 --role data --resize 1x1 -o mean.png"),
+        0);
     assert_file_holds("same.png", deep, (uint16_t[]){0x8000, 128});
     assert_file_holds("8.png", grey2x1, (uint8_t[]){128, 0});
     assert_file_holds("16.png", deep, (uint16_t[]){0x8080, 0});
@@ -155,9 +156,11 @@ START_TEST(the_library_converts_in_memory) {
 END_TEST
 
 TEST_MAIN(EACH(values_are_kept_even_under_zero_alpha, lossless),
-          ONCE(depth_is_kept_unless_bits_are_given), EACH(a_missing_role_is_guessed_aloud, roles),
-          ONCE(nothing_is_guessed_where_the_role_cannot_matter),
-          ONCE(a_layout_makes_it_a_normal_map), ONCE(enlarging_wraps_unless_told_to_clamp),
-          EACH(a_ramps_preset_stays_while_its_pixels_do, preset_cases),
-          EACH(a_mistake_is_named_and_nothing_is_written, mistakes),
-          ONCE(the_library_converts_in_memory))
+               ONCE(depth_is_kept_unless_bits_are_given),
+                    EACH(a_missing_role_is_guessed_aloud, roles),
+                         ONCE(nothing_is_guessed_where_the_role_cannot_matter),
+                              ONCE(a_layout_makes_it_a_normal_map),
+                                   ONCE(enlarging_wraps_unless_told_to_clamp),
+                                        EACH(a_ramps_preset_stays_while_its_pixels_do, preset_cases),
+                                             EACH(a_mistake_is_named_and_nothing_is_written, mistakes),
+                                                  ONCE(the_library_converts_in_memory))

@@ -31,7 +31,12 @@ static const struct {
     /* The middle pixel is shared. */
     {{.role = TEX_ROLE_DATA}, 1, 3, 2, {0, 90, 210}, {30, 170}},
     {{.role = TEX_ROLE_DATA}, 1, 2, 4, {0, 200}, {50, 50, 150, 150}},
-    {{.role = TEX_ROLE_RAMP, .encoding = TEX_ENCODING_LINEAR}, 1, 2, 4, {0, 200}, {0, 50, 150, 200}},
+    {{.role = TEX_ROLE_RAMP, .encoding = TEX_ENCODING_LINEAR},
+     1,
+     2,
+     4,
+     {0, 200},
+     {0, 50, 150, 200}},
     {{.role = TEX_ROLE_NORMAL}, 3, 2, 1, {218, 128, 218, 128, 128, 255}, {177, 128, 245}},
     {{.role = TEX_ROLE_NORMAL}, 3, 2, 1, {255, 128, 128, 0, 128, 128}, {128, 128, 255}},
     {{.role = TEX_ROLE_NORMAL}, 4, 2, 1, {218, 128, 0, 10, 128, 128, 0, 30}, {177, 128, 245, 20}},
@@ -140,7 +145,10 @@ START_TEST(a_size_past_the_limits_is_refused) {
 }
 END_TEST
 
-TEST_MAIN(EACH(a_row_is_averaged_by_its_role, rows), ONCE(the_rows_of_an_atlas_stay_apart),
-          ONCE(every_8_bit_pair_of_colours_rounds_as_the_srgb_curve_says),
-          TIMES(a_constant_16_bit_image_stays_constant, 12), ONCE(floats_are_not_clamped),
-          TIMES(kernels_and_threads_change_no_byte, 30), ONCE(a_size_past_the_limits_is_refused))
+TEST_MAIN(EACH(a_row_is_averaged_by_its_role, rows),
+               ONCE(the_rows_of_an_atlas_stay_apart),
+                    ONCE(every_8_bit_pair_of_colours_rounds_as_the_srgb_curve_says),
+                         TIMES(a_constant_16_bit_image_stays_constant, 12),
+                               ONCE(floats_are_not_clamped),
+                                    TIMES(kernels_and_threads_change_no_byte, 30),
+                                          ONCE(a_size_past_the_limits_is_refused))

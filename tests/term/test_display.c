@@ -33,15 +33,9 @@ static size_t count_of(const char *text, const char *part) {
 }
 
 static const char *const labels[][2] = {
-    {"ab", "  ab  "},
-    {"石壁", " 石壁 "},
-    {"e\u0301e\u0301", "  e\u0301e\u0301  "},
-    {"\033[2J\n\a", "?[2J??"},
-    {"\xC2\x9B\xFF", "  ??  "},
-    {"%s%n", " %s%n "},
-    {"abcdefgh", "abc..."},
-    {"石壁石壁", "石... "},
-    {NULL, "      "},
+    {"ab", "  ab  "},          {"石壁", " 石壁 "},         {"e\u0301e\u0301", "  e\u0301e\u0301  "},
+    {"\033[2J\n\a", "?[2J??"}, {"\xC2\x9B\xFF", "  ??  "}, {"%s%n", " %s%n "},
+    {"abcdefgh", "abc..."},    {"石壁石壁", "石... "},     {NULL, "      "},
 };
 
 START_TEST(a_label_fills_its_cells_as_text) {
@@ -79,7 +73,8 @@ START_TEST(alpha_that_holds_data_hides_nothing) {
     const tex_image packed = {{1, 1, 2, TEX_SAMPLE_U16}, (uint16_t[]){65535, 0}};
     ASSERT_OK(term_show(&(term_panel){.image = &packed}, 1, TERM_DISPLAY_ASCII, &last_error));
     ck_assert_uint_eq(count_of(captured(), "@"), 0);
-    ASSERT_OK(term_show(&(term_panel){&packed, .opaque = true}, 1, TERM_DISPLAY_ASCII, &last_error));
+    ASSERT_OK(
+        term_show(&(term_panel){&packed, .opaque = true}, 1, TERM_DISPLAY_ASCII, &last_error));
     ck_assert_uint_gt(count_of(captured(), "@"), 0);
 }
 END_TEST
@@ -139,7 +134,9 @@ START_TEST(sixels_are_erased_only_when_their_outline_changes) {
 END_TEST
 
 TEST_MAIN(EACH(a_label_fills_its_cells_as_text, labels),
-          EACH(many_panels_wrap_and_stay_legible, grids), ONCE(alpha_that_holds_data_hides_nothing),
-          ONCE(a_swatch_stays_on_its_line), ONCE(a_redraw_homes_the_cursor_and_keeps_to_the_window),
-          ONCE(kitty_images_are_replaced_and_then_deleted),
-          ONCE(sixels_are_erased_only_when_their_outline_changes))
+               EACH(many_panels_wrap_and_stay_legible, grids),
+                    ONCE(alpha_that_holds_data_hides_nothing),
+                         ONCE(a_swatch_stays_on_its_line),
+                              ONCE(a_redraw_homes_the_cursor_and_keeps_to_the_window),
+                                   ONCE(kitty_images_are_replaced_and_then_deleted),
+                                        ONCE(sixels_are_erased_only_when_their_outline_changes))

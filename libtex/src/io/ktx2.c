@@ -213,7 +213,8 @@ static size_t put_head(uint8_t *head, const tex_texture *texture) {
                                          '0',  0xBB, '\r', '\n', 0x1A, '\n'};
     memcpy(head, identifier, sizeof identifier);
     tex_put_le32(head + VK_FORMAT, tex_texture_code(texture, TEX_VULKAN));
-    tex_put_le32(head + TYPE_SIZE, (uint32_t)tex_sample_bytes(tex_texture_shape(texture, 0).sample));
+    tex_put_le32(head + TYPE_SIZE,
+                 (uint32_t)tex_sample_bytes(tex_texture_shape(texture, 0).sample));
     tex_put_le32(head + WIDTH, texture->width);
     tex_put_le32(head + HEIGHT, texture->height);
     tex_put_le32(head + FACE_COUNT, 1);

@@ -36,7 +36,8 @@ typedef struct tex_texture {
 } tex_texture;
 
 /* These three set `format` and `swizzle`. The first sets `srgb` too, and refuses by name. */
-tex_status tex_texture_use_code(tex_texture *texture, tex_gpu_api api, uint32_t code, tex_error *error);
+tex_status tex_texture_use_code(tex_texture *texture, tex_gpu_api api, uint32_t code,
+                                tex_error *error);
 void tex_texture_use_masks(tex_texture *texture, uint32_t bytes, const uint64_t masks[4]);
 /* `raw` has one channel or four, and counts only for TEX_CODEC_RAW. */
 void tex_texture_use_codec(tex_texture *texture, tex_codec codec, tex_shape raw);

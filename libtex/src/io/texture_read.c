@@ -58,7 +58,8 @@ static void decode_block_row(const level_source *source, const tex_strip *strip,
             const size_t x = left + t % TEX_BLOCK_SIDE;
             uint8_t *row = rows[t / TEX_BLOCK_SIDE];
             const uint8_t *texel = rgba[t];
-            const uint8_t choices[PICKS] = {texel[0], texel[1], texel[2], texel[3], zero, UINT8_MAX};
+            const uint8_t choices[PICKS] = {texel[0], texel[1], texel[2],
+                                            texel[3], zero,     UINT8_MAX};
             for (size_t c = 0; row && x < shape.width && c < shape.channels; c++)
                 row[x * shape.channels + c] = choices[source->picks[c]];
         }

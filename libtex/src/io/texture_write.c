@@ -119,9 +119,10 @@ static void warn_of_limits(const tex_texture_writer *writer) {
                    "this is %ux%u; resize it, or use --codec raw",
                    writer->sink->name, texture->width, texture->height);
     if (texture->srgb && !texture->format.srgb_codes[TEX_DXGI])
-        warn(writer, is_raw ? "GPUs decode sRGB only at 8 bits, so the shader has to; or use --bits 8"
-                            : "BC4 and BC5 have no sRGB form, so the shader has to decode the "
-                              "colour; or use --codec bc1");
+        warn(writer, is_raw
+                         ? "GPUs decode sRGB only at 8 bits, so the shader has to; or use --bits 8"
+                         : "BC4 and BC5 have no sRGB form, so the shader has to decode the "
+                           "colour; or use --codec bc1");
 }
 
 static tex_status gather_levels(tex_texture_writer *writer, tex_stream *stream, tex_error *error) {

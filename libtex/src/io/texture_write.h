@@ -8,7 +8,7 @@
 
 typedef struct tex_texture_writer {
     tex_texture texture;
-    tex_mips mips;                       /* empty where the input's own blocks are copied */
+    tex_mips mips;                      /* empty where the input's own blocks are copied */
     uint32_t sources[TEX_MAX_CHANNELS]; /* the picture's channel for R, G, B and A, or none */
     const tex_context *context;
     tex_sink *sink;

@@ -192,7 +192,7 @@ TEX_INLINE int16_t index_for(int16_t value, int16_t low, int16_t range, int16_t 
     const int16_t miss = (int16_t)(steps * (value - low) - step * range);
     const bool limit_is_nearer = (int16_t)(COARSE * distance_to_limit(value)) < max16(miss, -miss);
     const int16_t limit = value > UINT8_MAX / 2 ? INDEX_OF_255 : INDEX_OF_0;
-    return (int16_t)((steps == COARSE) & limit_is_nearer ? limit : index);
+    return (int16_t)(steps == COARSE && limit_is_nearer ? limit : index);
 }
 
 TEX_INLINE void write_blocks(uint8_t *blocks, size_t block_step, size_t count, const tile *values,

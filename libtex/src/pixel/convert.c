@@ -80,12 +80,13 @@ tex_status tex_stream_convert(tex_stream *stream, const tex_convert_params *para
                               tex_error *error) {
     TEX_TRY(tex_params_check(tex_convert_table(), params, error));
     if (params->role == TEX_ROLE_NORMAL)
-        TEX_TRY(tex_at(stream->name, tex_check_layout(stream->shape, params->layout, error), error));
+        TEX_TRY(
+            tex_at(stream->name, tex_check_layout(stream->shape, params->layout, error), error));
     if (params->role != TEX_ROLE_AUTO) {
         const bool is_color = params->role == TEX_ROLE_COLOR;
-        stream->meaning = (tex_meaning){params->role,
-                                        is_color ? TEX_ENCODING_SRGB : stream->meaning.encoding,
-                                        params->layout, params->green};
+        stream->meaning =
+            (tex_meaning){params->role, is_color ? TEX_ENCODING_SRGB : stream->meaning.encoding,
+                          params->layout, params->green};
     }
     const tex_sample input = stream->shape.sample;
     const tex_sample output = tex_sample_for(params->bits, input);

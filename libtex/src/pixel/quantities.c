@@ -61,7 +61,8 @@ static void load_channel(const tex_quantities *quantities, float *values, const 
     } else {
         const float *stored = (const float *)pixels + channel;
         for (size_t x = 0; x < width; x++)
-            values[x] = srgb ? (float)tex_linear_from_srgb(stored[x * step]) : stored[x * step];
+            values[x] =
+                srgb ? (float)tex_linear_from_srgb((double)stored[x * step]) : stored[x * step];
     }
 }
 
@@ -81,14 +82,14 @@ static void store_channel(const tex_quantities *quantities, void *pixels, const 
     } else if (quantities->sample == TEX_SAMPLE_U16) {
         uint16_t *codes = (uint16_t *)pixels + channel;
         for (size_t x = 0; x < width; x++) {
-            const double value = values[x];
+            const double value = (double)values[x];
             codes[x * step] =
                 (uint16_t)((srgb ? tex_srgb_from_linear(value) * UINT16_MAX : value) + 0.5);
         }
     } else {
         float *stored = (float *)pixels + channel;
         for (size_t x = 0; x < width; x++)
-            stored[x * step] = srgb ? (float)tex_srgb_from_linear(values[x]) : values[x];
+            stored[x * step] = srgb ? (float)tex_srgb_from_linear((double)values[x]) : values[x];
     }
 }
 

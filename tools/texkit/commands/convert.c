@@ -26,8 +26,10 @@ static void tell_guess(const cli_call *call, const char *input, tex_meaning mean
     char layout[TEX_TEXT_SIZE];
     tex_param_format(tex_params_find(tex_convert_table(), "layout"), &found, layout);
     if (meaning.role == TEX_ROLE_NORMAL)
-        cli_note(call, "%s: guessed to be a normal map in the %s layout; if not, give --role or "
-                       "--layout", input, layout);
+        cli_note(call,
+                 "%s: guessed to be a normal map in the %s layout; if not, give --role or "
+                 "--layout",
+                 input, layout);
     else
         cli_note(call, "%s: guessed to be %s; if not, give --role", input, roles[meaning.role]);
 }

@@ -40,7 +40,8 @@ typedef struct frame {
 } frame;
 
 static term_grid grid_for_show(const term_window *window, size_t count) {
-    return term_grid_of(window, count, window->rows - MIN(window->rows, (uint32_t)PROMPT_ROWS), true);
+    return term_grid_of(window, count, window->rows - MIN(window->rows, (uint32_t)PROMPT_ROWS),
+                        true);
 }
 
 static term_grid grid_for_screen(const term_window *window, const term_screen *screen,

@@ -35,7 +35,8 @@ term_grid term_grid_of(const term_window *window, size_t count, uint32_t rows, b
     }
     if (!scrolls || term_grid_side(best) >= LEGIBLE_COLUMNS * window->cell_width)
         return best;
-    const size_t across = (window->columns + TERM_GAP_COLUMNS) / (LEGIBLE_COLUMNS + TERM_GAP_COLUMNS);
+    const size_t across =
+        (window->columns + TERM_GAP_COLUMNS) / (LEGIBLE_COLUMNS + TERM_GAP_COLUMNS);
     const term_grid tall = grid_with(window, MIN(panels, MAX(across, 1U)), rows);
     return term_grid_side(tall) > term_grid_side(best) ? tall : best;
 }
