@@ -83,7 +83,8 @@ static tex_status read_track(tex_stop *keys, size_t *count, tex_value list, gues
     if (*count > 0)
         TEX_TRY(tex_check_stop_count(*count, error));
     for (size_t i = 0; i < *count; i++, stop = tex_descriptor_next(stop)) {
-        keys[i] = tex_stop_at(tex_round_to(number_at(stop, "Lctn", 0, WHOLE) / WHOLE, 6), tex_rgb(0, 0, 0));
+        keys[i] = tex_stop_at(tex_round_to(number_at(stop, "Lctn", 0, WHOLE) / WHOLE, 6),
+                              tex_rgb(0, 0, 0));
         if (tex_descriptor_get(stop, "Mdpn").type)
             keys[i].midpoint = number_at(stop, "Mdpn", 5, 95) / 100;
         if (guessed)
