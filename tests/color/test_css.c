@@ -2,8 +2,6 @@
 
 #include <tex/color.h>
 
-#include <math.h>
-
 static const struct {
     const char *text;
     double rgba[4]; /* of 255 */
@@ -69,9 +67,16 @@ START_TEST(explains_mistakes) {
 END_TEST
 
 static const char *const canonical[] = {
-    "#ff8000",           "#ff800080",         "rgb(255 128 0 / 0.5)",
-    "hsl(30 57% 29%)",   "hsv(300 7% 100%)",  "color(srgb 0.5 1.5 -0.25)",
-    "oklab(0.5 -0.1 0)", "oklch(0.7 0 none)", "color(srgb-linear 0.2 0.2 0.2 / none)",
+    "#ff8000",
+    "#ff800080",
+    "rgb(255 128 0 / 0.5)",
+    "hsl(30 57% 29%)",
+    "hsv(300 0.7% 100%)",
+    "hsl(0 2e-3% 0%)",
+    "color(srgb 0.5 1.5 -0.25)",
+    "oklab(0.5 -0.1 0)",
+    "oklch(0.7 0 none)",
+    "color(srgb-linear 0.2 0.2 0.2 / none)",
 };
 
 START_TEST(writes_what_it_read) {
@@ -95,7 +100,7 @@ START_TEST(any_color_survives_as_text) {
         bool same = tex_color_parse(&back, text, NULL) == TEX_OK && back.space == color.space &&
                     back.alpha == color.alpha;
         for (int c = 0; c < 3; c++)
-            same = same && fabs(back.components[c] - color.components[c]) < 1e-15;
+            same = same && back.components[c] == color.components[c];
         ASSERT_QUIETLY(same, "%s", text);
     }
 }

@@ -39,7 +39,7 @@ static const struct {
     {"{'width': 16, 'stops': ['red', 'blue']}", 2},
     {"{'width': 32768, 'stops': ['black', 'white']}", 2},
     {"{'stops': ['navy', 'crimson', 'gold', 'white']}", 4},
-    {"{'bits': 16, 'stops': ['navy', 'crimson', 'gold']}", 3},
+    {"{'bits': 16, 'stops': ['navy', 'crimson', 'gold'], 'width': 255}", 3},
     {"{'alpha': 'straight', 'stops': ['#ff000000', 'blue']}", 2},
     {"linear-gradient(black, red 50%, blue 50%, white)", 4},
     {"{'ease': 'smooth', 'stops': ['black', 'white']}", 11},

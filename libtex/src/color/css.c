@@ -3,7 +3,6 @@
 
 #include "color/spaces.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 /* Far beyond any real colour, and small enough that no conversion overflows. */
@@ -90,6 +89,23 @@ static void scan_identifier(const char **cursor, char word[LONGEST_WORD + 1]) {
     *cursor = text;
 }
 
+double tex_hundredth(const char *text) {
+    const char *start = tex_skip_space(text);
+    double value = 0;
+    if (!tex_scan_number(&text, &value))
+        return 0;
+    const size_t digits = strspn(start, "+-.0123456789");
+    const size_t length = TEX_MIN(digits, (size_t)(text - start));
+    const double exponent =
+        start + length < text ? (double)strtol(start + length + 1, NULL, 10) : 0;
+    char shifted[64];
+    text = shifted;
+    value /= 100;
+    if (tex_format_text(shifted, sizeof shifted, "%.*se%.0f", (int)length, start, exponent - 2))
+        (void)tex_scan_number(&text, &value);
+    return value;
+}
+
 bool tex_scan_angle_unit(const char **cursor, double *angle) {
     static const struct {
         const char *name;
@@ -109,12 +125,13 @@ static bool scan_argument(const char **cursor, const argument *kind, double *val
     *none = tex_scan_word(cursor, "none");
     if (*none)
         return true;
+    const char *number = *cursor;
     if (!tex_scan_number(cursor, value))
         return false;
     if (kind == &hue)
         (void)tex_scan_angle_unit(cursor, value);
-    else if (tex_scan_word(cursor, "%"))
-        *value = *value / 100 * kind->whole;
+    else if (tex_scan_word(cursor, "%") || kind == &percent)
+        *value = tex_hundredth(number) * kind->whole;
     else
         *value /= kind->divisor;
     *value = tex_clamp(*value, kind->low, kind->high);
@@ -233,20 +250,27 @@ static bool is_byte(double value) {
     return value >= 0 && value <= 1 && round(value * 255) / 255 == value;
 }
 
+/* The reverse of tex_hundredth, for a value in 0..1. */
+static tex_decimal spell_percent(double value) {
+    const tex_decimal plain = tex_decimal_of(value);
+    const char *exponent = strchr(plain.text, 'e');
+    tex_decimal shifted;
+    if (exponent)
+        tex_format_text(shifted.text, sizeof shifted.text, "%.*se%ld%%",
+                        (int)(exponent - plain.text), plain.text,
+                        strtol(exponent + 1, NULL, 10) + 2);
+    else if (strlen(plain.text) <= strlen("0.25"))
+        tex_format_text(shifted.text, sizeof shifted.text, "%.0f%%", value * 100);
+    else
+        tex_format_text(shifted.text, sizeof shifted.text, "%d.%s%%",
+                        (plain.text[2] - '0') * 10 + plain.text[3] - '0', plain.text + 4);
+    return shifted;
+}
+
 static tex_decimal spell_argument(double value, const argument *kind, bool none) {
     if (none)
         return (tex_decimal){"none"};
-    if (kind != &percent)
-        return tex_decimal_of(value);
-    tex_decimal decimal;
-    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        tex_format_text(decimal.text, sizeof decimal.text, "%.*g%%", digits, value * 100);
-        const char *cursor = decimal.text;
-        double back = 0;
-        if (scan_argument(&cursor, kind, &back, &none) && back == value)
-            break;
-    }
-    return decimal;
+    return kind == &percent ? spell_percent(value) : tex_decimal_of(value);
 }
 
 static void format_function(tex_color color, const notation *form, char text[TEX_COLOR_TEXT_SIZE]) {

@@ -9,6 +9,10 @@
 /* Reads the colour at `*cursor`, which may be followed by anything. */
 tex_status tex_scan_color(const char **cursor, tex_color *color, tex_error *error);
 
+/* A hundredth of the number at `text`. It moves the decimal point instead of dividing, so that 0.7%
+ * is exactly what 0.007 is. */
+double tex_hundredth(const char *text);
+
 /* Reads the unit right after a number (deg, grad, rad or turn), and brings `*angle` to degrees. */
 bool tex_scan_angle_unit(const char **cursor, double *angle);
 

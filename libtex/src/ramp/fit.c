@@ -88,10 +88,17 @@ static tex_target border_beyond(const tex_target *texel, ptrdiff_t inward, size_
     tex_target border = *texel;
     border.position = position;
     for (int c = 0; count > 1 && c < TEX_CHANNELS; c++) {
-        const double near = texel->value[c] - texel[inward].value[c];
-        const double far = count > 2 ? texel[inward].value[c] - texel[2 * inward].value[c] : near;
+        double middles[3];
+        for (size_t i = 0; i < 3; i++) {
+            const tex_target *inner = texel + inward * (ptrdiff_t)TEX_MIN(i, count - 1);
+            middles[i] = (inner->low[c] + inner->high[c]) / 2;
+        }
+        const double near = middles[0] - middles[1];
+        const double far = count > 2 ? middles[1] - middles[2] : near;
         const double slope = tex_clamp(near, fmin(far, 0), fmax(far, 0));
-        border.value[c] = tex_clamp(texel->value[c] + round(slope / 2 * 0.999), 0, 255);
+        /* A little short of half, so that a tie rounds toward the texel. */
+        const double value = tex_clamp(middles[0] + 0.499 * slope, 0, 255);
+        border.value[c] = texel->value[c] == round(texel->value[c]) ? round(value) : value;
     }
     return border;
 }

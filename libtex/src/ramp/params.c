@@ -95,7 +95,7 @@ static tex_status parse_position(void *field, const char *text, tex_error *error
     double value = 0;
     const bool numeric = tex_scan_number(&unit, &value) && fabs(value) <= TEX_RAMP_REACH;
     if (tex_scan_word(&unit, "%"))
-        value /= 100;
+        value = tex_hundredth(text);
     else if (tex_scan_angle_unit(&unit, &value) || tex_scan_word(&unit, "°"))
         value = position_at_angle(value);
     if (!numeric || *tex_skip_space(unit))
@@ -107,18 +107,13 @@ static tex_status parse_position(void *field, const char *text, tex_error *error
     return TEX_OK;
 }
 
-/* The shortest of the three spellings that is exact. */
+/* A long number that stands for a round angle is written as that angle. */
 static void format_position(const void *field, char text[TEX_TEXT_SIZE]) {
     const double position = *(const double *)field;
-    tex_format_text(text, TEX_TEXT_SIZE, "%s", tex_decimal_of(position).text);
     const double degrees = round(acos(tex_clamp(2 * position - 1, -1, 1)) * 18000 / TEX_PI) / 100;
-    const double percent = round(position * 1e6) / 1e4;
-    if (strlen(text) <= sizeof "0.123456789")
-        return;
-    if (position_at_angle(degrees) == position)
+    tex_format_text(text, TEX_TEXT_SIZE, "%s", tex_decimal_of(position).text);
+    if (strlen(text) > strlen("0.123456789") && position_at_angle(degrees) == position)
         tex_format_text(text, TEX_TEXT_SIZE, "%gdeg", degrees);
-    else if (percent / 100 == position && fabs(percent) <= TEX_RAMP_REACH)
-        tex_format_text(text, TEX_TEXT_SIZE, "%s%%", tex_decimal_of(percent).text);
 }
 
 const tex_param_table *tex_ramp_stop_table(void) {

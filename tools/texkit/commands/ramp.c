@@ -148,6 +148,13 @@ static tex_status make_ramps(cli_call *call, const char **stems, tex_error *erro
     TRY(cli_should_draw(call, &shown, error));
     for (size_t i = 0; i < call->input_count; i++)
         stems[i] = strcasestr(call->inputs[i], "-gradient(") ? "gradient" : call->inputs[i];
+    if (call->input_count > 1 && is_preset_path(call->options.output))
+        return tex_fail(error, TEX_ERROR_ARGUMENT,
+                        "-o %s holds one preset; run texkit once for each source",
+                        call->options.output);
+    cli_call named = *call;
+    named.inputs = stems;
+    TRY(cli_check_batch(&named, "_ramp", error));
     for (size_t i = 0; i < call->input_count; i++) {
         tex_ramp *ramp = NULL;
         if (tex_ramp_load(&ramp, call->inputs[i], &load, &call->context, error) != TEX_OK ||
@@ -175,7 +182,7 @@ static tex_status run(cli_call *call, tex_error *error) {
 
 const cli_command ramp_command = {
     .name = "ramp",
-    .arguments = "SOURCE [-o OUT]",
+    .arguments = "SOURCE... [-o OUT]",
     .summary = "Bake a lighting ramp, or turn any gradient into an editable preset",
     .details = "SOURCE is a preset file, a built-in's name (see `texkit presets`), a CSS "
                "linear-gradient(), an image of a ramp, or a gradient or palette file of GIMP, "
@@ -184,7 +191,7 @@ const cli_command ramp_command = {
                "An OUT that ends in .json gets the preset instead of an image. A baked PNG carries "
                "its preset; any other image is fitted with stops.",
     .fewest_inputs = 1,
-    .most_inputs = 1,
+    .most_inputs = SIZE_MAX,
     .traits = CLI_MAKES_IMAGES,
     .tables = {tex_ramp_table, tex_ramp_load_table, list_table},
     .examples = {"texkit ramp warm-cool -o toon.png",

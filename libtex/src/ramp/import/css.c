@@ -114,7 +114,7 @@ static tex_status read_position(double *position, const char **cursor, tex_error
         return FAIL_AT(error, *cursor, "a ramp has no size for a length; write a percentage");
     if (!percentage)
         (void)tex_scan_word(&text, "px");
-    *position = tex_clamp(number / 100, -TEX_RAMP_REACH, TEX_RAMP_REACH);
+    *position = tex_clamp(tex_hundredth(*cursor), -TEX_RAMP_REACH, TEX_RAMP_REACH);
     *cursor = skip_blank(text);
     return TEX_OK;
 }
