@@ -163,9 +163,10 @@ TEX_INLINE void search_coarse(search *s, const tile *values, const span *extreme
         FOR_LANES(int i = 0; i < LANES; i++) {
             const int16_t value = values->texels[t][i];
             const int16_t distance = distance_to_limit(value);
-            const int miss = distance <= close[i] ? distance * scale[i] * FINE * COARSE : 0;
+            const int16_t left_out = (int16_t) - (distance <= close[i]); /* a mask */
+            const int miss = (distance & left_out) * scale[i] * FINE * COARSE;
             limit_cost[i] = (uint16_t)(limit_cost[i] + high_product(miss, miss));
-            stand_in[i] = min16(stand_in[i], distance <= close[i] ? UINT8_MAX : value);
+            stand_in[i] = min16(stand_in[i], value | (UINT8_MAX & left_out));
         }
     }
     tile inner;
