@@ -1,7 +1,8 @@
-/* Finding what is wrong with a texture, and mending normal maps. */
+/* Finding what is wrong with a texture, mending normal maps, and comparing images. */
 #ifndef TEX_CHECK_H
 #define TEX_CHECK_H
 
+#include <tex/engine.h>
 #include <tex/params.h>
 #include <tex/stream.h>
 
@@ -17,6 +18,7 @@ typedef struct tex_check_params {
     tex_layout layout; /* counts only with `layout_stated` */
     bool layout_stated;
     tex_green green;
+    bool seams; /* for tex_stream_mend: also cross-fade borders that do not meet */
 } tex_check_params;
 
 TEX_API tex_check_params tex_check_defaults(void);
@@ -26,6 +28,8 @@ typedef struct tex_finding {
     const char *code; /* stable, such as "normal-gamma"; docs/checking.md lists them */
     tex_severity severity;
     const char *message; /* what is wrong, and its usual cause */
+    bool mendable;       /* by tex_stream_mend, with the same params */
+    tex_engine engine;   /* whose import settings are at fault; TEX_ENGINE_NONE for the pixels */
     const char *command; /* mends it, quoted for a POSIX shell; NULL where no command can */
 } tex_finding;
 
@@ -45,8 +49,35 @@ TEX_API tex_status tex_stream_check(tex_stream *stream, const tex_check_params *
 TEX_API void tex_findings_free(tex_findings *findings);
 
 /* Adds the step that mends what tex_stream_check finds in a normal map. The result has the stated
- * layout and green, or else the input's. Fails for an image of any other role. */
+ * layout, or else the input's, and the stated green, or else up. Fails for any other image. */
 TEX_API tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params,
+                                   tex_error *error);
+
+typedef struct tex_diff_params {
+    tex_role role;     /* normal maps are compared as directions, and all else as stored */
+    tex_layout layout; /* of both; without `layout_stated`, that of each is found */
+    bool layout_stated;
+    tex_green green; /* of both */
+    double max;      /* the largest difference that is allowed */
+} tex_diff_params;
+
+TEX_API tex_diff_params tex_diff_defaults(void);
+TEX_API const tex_param_table *tex_diff_table(void);
+
+/* In degrees for normal maps, and otherwise in 8-bit steps of a channel. */
+typedef struct tex_difference {
+    double largest;
+    double rms;
+    uint32_t x, y;    /* of the first pixel with the largest difference, from the top left */
+    size_t differing; /* pixels */
+    bool exceeds;     /* `largest` is above the params' `max` */
+} tex_difference;
+
+/* Compares two images of one size; grey stands for R, G and B, and a missing alpha is 1. `stream`
+ * then gives a heat map, from black for no difference to white for the largest, and borrows `other`
+ * until that has run. */
+TEX_API tex_status tex_stream_diff(tex_stream *stream, tex_stream *other,
+                                   const tex_diff_params *params, tex_difference *difference,
                                    tex_error *error);
 
 #endif

@@ -1,0 +1,76 @@
+/* Working out what has happened to a normal map. */
+#ifndef TEX_CHECK_DIAGNOSIS_H
+#define TEX_CHECK_DIAGNOSIS_H
+
+#include "core/stream.h"
+
+typedef enum tex_content {
+    TEX_CONTENT_NORMALS,
+    TEX_CONTENT_GREY,     /* most likely heights */
+    TEX_CONTENT_NO_ALPHA, /* the ag layout, without the channel that held x */
+    TEX_CONTENT_OTHER
+} tex_content;
+
+typedef enum tex_curve {
+    TEX_CURVE_NONE,
+    TEX_CURVE_SRGB_ENCODED, /* which takes flat from 128 to 188 */
+    TEX_CURVE_SRGB_DECODED, /* to 55 */
+    TEX_CURVE_POWER
+} tex_curve;
+
+/* What was done to the stored values, all of which can be undone a pixel at a time. */
+typedef struct tex_damage {
+    tex_curve curve;
+    float exponent;    /* that undoes TEX_CURVE_POWER */
+    bool alpha_curved; /* as well as the colours */
+    bool swapped;      /* red and blue */
+    bool unsigned_z;   /* blue holds z, and not (z + 1) / 2 */
+} tex_damage;
+
+typedef enum tex_lengths {
+    TEX_LENGTHS_UNIT,
+    TEX_LENGTHS_UNEVEN, /* as resizing and lossy compression leave them */
+    TEX_LENGTHS_WRONG,
+    TEX_LENGTHS_BLUE_FILLED /* x and y are right, and blue is at its maximum throughout */
+} tex_lengths;
+
+typedef struct tex_diagnosis {
+    tex_content content;
+    bool convincing; /* it would be taken for a normal map even if nothing else said so */
+    tex_layout layout;
+    tex_damage damage;
+    float flat_code; /* what most of the map holds in green, of 255, before any mending */
+    /* The rest is of the map with its damage undone. */
+    tex_lengths lengths;
+    float median_length;
+    float lean[2]; /* the stored x and y of a map that leans as a whole; else 0 */
+    bool has_relief;
+    tex_green green;
+    bool seams[2]; /* between left and right, and between top and bottom */
+} tex_diagnosis;
+
+static inline bool tex_is_damaged(tex_damage damage) {
+    return damage.curve != TEX_CURVE_NONE || damage.swapped || damage.unsigned_z;
+}
+
+void tex_undo_damage(float rgba[4], tex_damage damage);
+/* The same as a stage, which keeps the stream's shape. */
+tex_status tex_stream_undo_damage(tex_stream *stream, tex_damage damage, tex_error *error);
+
+/* Fills in what a sample of the pixels can tell: all but `green` and `seams`, with TEX_LAYOUT_RG
+ * standing for any layout without blue. `lossy` allows for compression. */
+tex_status tex_diagnose_values(tex_diagnosis *diagnosis, const tex_image *image, bool lossy,
+                               tex_error *error);
+
+/* These read the stream into memory. The first stops at the layout. `expected` is believed where
+ * the pixels would fit it as well as any other. */
+tex_status tex_diagnose_layout(tex_diagnosis *diagnosis, tex_stream *stream, tex_layout expected,
+                               tex_error *error);
+tex_status tex_diagnose(tex_diagnosis *diagnosis, tex_stream *stream, tex_layout expected,
+                        tex_error *error);
+
+static inline bool tex_is_lossy(tex_file_info file) {
+    return file.format == TEX_FORMAT_JPEG || file.codec > TEX_CODEC_RAW;
+}
+
+#endif

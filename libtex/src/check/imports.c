@@ -1,0 +1,81 @@
+/* What an engine's import settings, beside the image, will do wrong. */
+#include "check/findings.h"
+#include "core/path.h"
+#include "engine/settings.h"
+#include "params/table.h"
+
+typedef struct import_check {
+    tex_checkup *checkup;
+    tex_engine engine;
+    tex_import_settings settings;
+    tex_meaning meaning;
+} import_check;
+
+static void report(const import_check *check, const char *code, tex_severity severity,
+                   const char *fault) {
+    tex_finding *finding = tex_add_finding(check->checkup, code, severity, "%s %s",
+                                           tex_path_name(check->settings.path), fault);
+    if (finding)
+        finding->engine = check->engine;
+    tex_add_command(check->checkup, "check", NULL, "--role %s --fix --engine %s",
+                    tex_role_keywords[check->meaning.role], tex_engine_keywords[check->engine]);
+}
+
+static void check_ramp_settings(const import_check *check) {
+    if (check->settings.repeats)
+        report(check, "import-repeat", TEX_WARNING,
+               "makes the ramp repeat, which bleeds its far end into the brightest spot; it should "
+               "clamp");
+    if (check->settings.compressed)
+        report(check, "import-compressed", TEX_WARNING,
+               "lets the ramp be compressed, which shifts its colours and breaks it into steps");
+    if (check->settings.mips)
+        report(check, "import-mips", TEX_NOTE,
+               "gives the ramp mip levels, which blur its bands wherever the light changes fast");
+}
+
+static void check_srgb(const import_check *check) {
+    const tex_checkup *checkup = check->checkup;
+    const tex_import_settings *settings = &check->settings;
+    if (!settings->states_srgb || settings->normal_map ||
+        settings->srgb == tex_is_srgb(check->meaning))
+        return;
+    if (settings->srgb)
+        report(check, "import-srgb", TEX_WARNING,
+               "has sRGB on, so the GPU darkens values that are linear already (128 becomes 55)");
+    else
+        report(check, "import-srgb",
+               checkup->role_is_sure && checkup->encoding_is_sure ? TEX_WARNING : TEX_NOTE,
+               "has sRGB off, so sRGB colours are taken as linear and come out washed out");
+}
+
+static void check_settings(const import_check *check) {
+    const tex_shape shape = check->checkup->image->shape;
+    if (check->meaning.role == TEX_ROLE_RAMP)
+        check_ramp_settings(check);
+    check_srgb(check);
+    if (check->settings.normal_map && !tex_is_plain_normal_map(check->meaning))
+        report(check, "import-type", TEX_WARNING,
+               "has the engine repack this as an rgb normal map, which it is not");
+    if (check->settings.max_side && TEX_MAX(shape.width, shape.height) > check->settings.max_side)
+        report(check, "import-size", TEX_NOTE, "has a size limit that shrinks this image");
+}
+
+tex_status tex_check_import_settings(tex_checkup *checkup, tex_error *error) {
+    const tex_stream *stream = checkup->stream;
+    if (stream->file.format == TEX_FORMAT_AUTO || !tex_file_exists(stream->name))
+        return TEX_OK;
+    import_check check = {.checkup = checkup, .meaning = checkup->findings->meaning};
+    for (check.engine = TEX_ENGINE_UNITY; check.engine <= TEX_ENGINE_GODOT; check.engine++) {
+        tex_error failure;
+        const tex_status status =
+            tex_import_settings_read(&check.settings, check.engine, stream->name, &failure);
+        if (status == TEX_ERROR_MEMORY)
+            return TEX_FAIL_MEMORY(error);
+        if (status != TEX_OK)
+            tex_add_finding(checkup, "import-unreadable", TEX_WARNING, "%s", failure.message);
+        else if (check.settings.found)
+            check_settings(&check);
+    }
+    return TEX_OK;
+}

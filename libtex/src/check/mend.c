@@ -1,0 +1,177 @@
+/* Mending a normal map: the stages that undo each part of its diagnosis, then a repacking. */
+#include "check/diagnosis.h"
+#include "check/findings.h"
+#include "params/table.h"
+#include "pixel/layout.h"
+
+#include <tex/normal.h>
+
+#include <math.h>
+#include <string.h>
+
+typedef struct fading {
+    const tex_image *image;
+    uint32_t reach[2]; /* from the side borders, and from the top and bottom; 0 for none */
+} fading;
+
+/* How much of its mirror image a pixel takes: half at the border, so that both sides agree. */
+static float mirror_share(uint32_t position, uint32_t size, uint32_t reach) {
+    const uint32_t distance = TEX_MIN(position, size - 1 - position);
+    return distance < reach ? tex_smoothstepf(1 - ((float)distance + 0.5F) / (float)reach) / 2 : 0;
+}
+
+static tex_status fade_rows(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const fading *job = state;
+    const tex_shape shape = job->image->shape;
+    const size_t count = (size_t)shape.width * shape.channels;
+    float *mirrored = strip->scratch;
+    for (uint32_t y = strip->first_row; y < strip->first_row + strip->rows; y++) {
+        float *row = (float *)strip->output + (y - strip->first_row) * count;
+        tex_load_samples(row, tex_image_row(job->image, y), count, shape.sample);
+        const float share = mirror_share(y, shape.height, job->reach[1]);
+        tex_load_samples(mirrored, tex_image_row(job->image, shape.height - 1 - y), count,
+                         shape.sample);
+        for (size_t i = 0; i < count; i++)
+            row[i] += (mirrored[i] - row[i]) * share;
+        for (uint32_t x = 0; x < job->reach[0]; x++) {
+            float *left = row + (size_t)x * shape.channels;
+            float *right = row + (size_t)(shape.width - 1 - x) * shape.channels;
+            for (size_t c = 0; c < shape.channels; c++) {
+                const float step = (right[c] - left[c]) * mirror_share(x, shape.width, job->reach[0]);
+                left[c] += step;
+                right[c] -= step;
+            }
+        }
+    }
+    return TEX_OK;
+}
+
+/* The stream, which is in memory, then gives floats. */
+static tex_status fade_seams(tex_stream *stream, const bool seams[2], tex_error *error) {
+    fading *job = tex_stream_allocate(stream, sizeof *job, NULL);
+    if (!job)
+        return TEX_FAIL_MEMORY(error);
+    const tex_shape shape = stream->shape;
+    *job = (fading){stream->image,
+                    {seams[0] ? TEX_MAX(shape.width / 32, 4) : 0,
+                     seams[1] ? TEX_MAX(shape.height / 32, 4) : 0}};
+    tex_stage stage = {.run = fade_rows, .state = job, .shape = shape};
+    stage.shape.sample = TEX_SAMPLE_F32;
+    stage.scratch_bytes = tex_row_bytes(stage.shape);
+    return tex_stream_add(stream, stage, error);
+}
+
+typedef struct straightening {
+    tex_normal_form form; /* of floats */
+    uint32_t width;
+    tex_reading reading;
+    double up[3]; /* the unit vector that is to become flat */
+} straightening;
+
+/* The shortest rotation that takes `up` to +z. */
+static void rotate_upright(tex_normal_batch *batch, const double up[3]) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const double along = batch->x[i] * up[0] + batch->y[i] * up[1] + batch->z[i] * up[2];
+        const double turn = (along + batch->z[i]) / (1 + up[2]);
+        batch->x[i] -= up[0] * turn;
+        batch->y[i] -= up[1] * turn;
+        batch->z[i] = fmax(along, 0);
+    }
+}
+
+static tex_status straighten_rows(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const straightening *job = state;
+    const size_t total = (size_t)job->width * strip->rows;
+    memcpy(strip->output, strip->input, strip->input_size);
+    for (size_t first = 0; first < total; first += TEX_NORMAL_BATCH) {
+        float *pixels = (float *)strip->output + first * job->form.channels;
+        tex_normal_batch batch;
+        tex_load_batch(&batch, pixels, TEX_MIN(TEX_NORMAL_BATCH, total - first), job->form,
+                       job->reading);
+        rotate_upright(&batch, job->up);
+        tex_normalize_batch(&batch, 1, job->form.avx2);
+        tex_store_batch(pixels, &batch, job->form);
+    }
+    return TEX_OK;
+}
+
+static tex_status straighten(tex_stream *stream, const tex_diagnosis *found, tex_error *error) {
+    straightening *job = tex_stream_allocate(stream, sizeof *job, NULL);
+    if (!job)
+        return TEX_FAIL_MEMORY(error);
+    job->form = tex_normal_form_of(stream->shape, found->layout, found->green, &stream->context);
+    job->width = stream->shape.width;
+    job->reading = found->lengths == TEX_LENGTHS_BLUE_FILLED ? TEX_READ_CENTERED : TEX_READ_WITH_BLUE;
+    const float x = (found->lean[0] + 1) / 2;
+    const float center[4] = {x, (found->lean[1] + 1) / 2, 0, x};
+    tex_normal_batch batch;
+    tex_load_batch(&batch, center, 1, job->form, TEX_READ_AS_GPU);
+    tex_normalize_batch(&batch, 1, false);
+    job->up[0] = batch.x[0];
+    job->up[1] = batch.y[0];
+    job->up[2] = fmax(batch.z[0], 0);
+    const tex_stage stage = {.run = straighten_rows, .state = job, .shape = stream->shape};
+    return tex_stream_add(stream, stage, error);
+}
+
+/* Leaves x and y alone where nothing is wrong with them, so that they keep their exact values. */
+static tex_status restore(tex_stream *stream, const tex_diagnosis *found, bool seams,
+                          tex_error *error) {
+    const bool leans = found->lean[0] != 0 || found->lean[1] != 0;
+    const bool fades = seams && (found->seams[0] || found->seams[1]);
+    const bool bent = found->lengths == TEX_LENGTHS_UNEVEN || found->lengths == TEX_LENGTHS_WRONG ||
+                      tex_is_damaged(found->damage);
+    if (!leans && !fades && !bent)
+        return TEX_OK;
+    if (fades)
+        TEX_TRY(fade_seams(stream, found->seams, error));
+    TEX_TRY(tex_stream_to_sample(stream, TEX_SAMPLE_F32, error));
+    TEX_TRY(tex_stream_undo_damage(stream, found->damage, error));
+    /* Grey and alpha can hold ag, but has no room for a vector. */
+    return stream->shape.channels < 3 ? TEX_OK : straighten(stream, found, error);
+}
+
+static tex_status refuse_role(tex_stream *stream, tex_role role, tex_error *error) {
+    bool sure = false;
+    if (role == TEX_ROLE_AUTO)
+        TEX_TRY(tex_find_role(&role, &sure, stream, error));
+    if (role == TEX_ROLE_NORMAL)
+        return TEX_OK;
+    return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                    "%s: only a normal map's pixels can be fixed, and this one's role is %s; run "
+                    "the command that its finding gives, or use --role normal",
+                    stream->name, tex_role_keywords[role]);
+}
+
+tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params, tex_error *error) {
+    TEX_TRY(tex_params_check(tex_check_table(), params, error));
+    TEX_TRY(refuse_role(stream, params->role, error));
+    tex_diagnosis found;
+    TEX_TRY(tex_diagnose(&found, stream, params->layout_stated ? params->layout : TEX_LAYOUT_RGB,
+                         error));
+    tex_pack_params pack = tex_pack_defaults();
+    pack.from = found.layout;
+    pack.layout = params->layout_stated ? params->layout : found.layout;
+    pack.green = params->green == TEX_GREEN_DOWN ? TEX_GREEN_DOWN : TEX_GREEN_UP;
+    pack.bits = stream->shape.sample == TEX_SAMPLE_U8 ? TEX_BITS_8 : TEX_BITS_16;
+    if (found.green == TEX_GREEN_AUTO)
+        found.green = pack.green;
+    pack.from_green = found.green;
+    if (found.content == TEX_CONTENT_GREY) {
+        tex_notify(&stream->context, TEX_NOTE,
+                   "%s: taken as a height map of the default depth; use `texkit normal` for another",
+                   stream->name);
+        tex_normal_params normal = tex_normal_defaults();
+        normal.layout = pack.layout;
+        normal.green = pack.green;
+        return tex_stream_normal(stream, &normal, error);
+    }
+    if (found.content != TEX_CONTENT_NORMALS)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "%s: the normals cannot be recovered from these pixels; export the map again",
+                        stream->name);
+    TEX_TRY(restore(stream, &found, params->seams, error));
+    return tex_stream_pack(stream, &pack, error);
+}

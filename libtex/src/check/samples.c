@@ -1,0 +1,88 @@
+#include "check/samples.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_SAMPLES = 1 << 16 };
+
+tex_status tex_samples_take(tex_samples *samples, const tex_image *image, tex_error *error) {
+    const uint64_t total = tex_pixel_count(image->shape);
+    const size_t count = TEX_MIN(total, MOST_SAMPLES);
+    *samples = (tex_samples){count, malloc(count * sizeof *samples->pixels),
+                             malloc(count * sizeof *samples->values)};
+    if (!samples->pixels || !samples->values) {
+        tex_samples_free(samples);
+        return TEX_FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        /* One from each stretch, at a place that no regular pattern keeps step with. */
+        const uint64_t jitter = (uint32_t)(i * 2654435769U) * (total / count) >> 32;
+        const uint64_t index = i * total / count + jitter;
+        float *pixel = samples->pixels[i];
+        tex_image_pixel(image, (uint32_t)(index % image->shape.width),
+                        (uint32_t)(index / image->shape.width), pixel);
+        for (size_t c = 0; c < 4; c++)
+            pixel[c] = tex_clampf(pixel[c], 0, 1);
+    }
+    return TEX_OK;
+}
+
+void tex_samples_free(tex_samples *samples) {
+    free(samples->pixels);
+    free(samples->values);
+    *samples = (tex_samples){0};
+}
+
+static void swap(float *a, float *b) {
+    const float kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+/* Hoare's selection, parting three ways since most values are tied. */
+float tex_quantile(float *values, size_t count, float share) {
+    if (count == 0)
+        return 0;
+    const size_t wanted = (size_t)(share * (float)(count - 1) + 0.5F);
+    size_t begin = 0;
+    size_t end = count;
+    for (size_t round = 1;; round++) {
+        const float pivot = values[begin + round * 2654435769U % (end - begin)];
+        size_t below = begin;
+        size_t above = end;
+        for (size_t i = begin; i < above;) {
+            if (values[i] > pivot)
+                swap(&values[i], &values[--above]);
+            else if (values[i++] < pivot)
+                swap(&values[i - 1], &values[below++]);
+        }
+        if (wanted < below)
+            end = below;
+        else if (wanted >= above)
+            begin = above;
+        else
+            return pivot;
+    }
+}
+
+float tex_channel_quantile(tex_samples *samples, size_t channel, float share) {
+    for (size_t i = 0; i < samples->count; i++)
+        samples->values[i] = samples->pixels[i][channel];
+    return tex_quantile(samples->values, samples->count, share);
+}
+
+float tex_color_quantile(tex_samples *samples, float share) {
+    for (size_t i = 0; i < samples->count; i++) {
+        const float *p = samples->pixels[i];
+        const float turned[4] = {p[1], p[2], p[0]};
+        samples->values[i] = tex_pixel_distance(p, turned, 3);
+    }
+    return tex_quantile(samples->values, samples->count, share);
+}
+
+float tex_pixel_distance(const float a[4], const float b[4], size_t channels) {
+    float largest = 0;
+    for (size_t c = 0; c < channels; c++)
+        largest = TEX_MAX(largest, fabsf(a[c] - b[c]));
+    return largest;
+}
