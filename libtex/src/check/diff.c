@@ -184,7 +184,8 @@ static void paint_heat(uint8_t rgb[3], double share) {
     const size_t below = TEX_MIN((size_t)(share * (double)last), last - 1);
     const double mix = share * (double)last - (double)below;
     for (size_t c = 0; c < 3; c++)
-        rgb[c] = (uint8_t)(colors[below][c] + (colors[below + 1][c] - colors[below][c]) * mix + 0.5);
+        rgb[c] =
+            (uint8_t)(colors[below][c] + (colors[below + 1][c] - colors[below][c]) * mix + 0.5);
 }
 
 static tex_status paint_rows(void *state, tex_strip *strip, tex_error *error) {

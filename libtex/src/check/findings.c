@@ -72,8 +72,8 @@ void tex_add_command(tex_checkup *checkup, const char *verb, const char *suffix,
     tex_buffer_print(&command, "%s%s", *text ? " " : "", text);
     if (suffix) {
         const char *stem = piped ? "stdin" : name;
-        tex_format_text(text, sizeof text, "%.*s_%s.png", (int)(strlen(stem) - strlen(tex_path_extension(stem))),
-                        stem, suffix);
+        tex_format_text(text, sizeof text, "%.*s_%s.png",
+                        (int)(strlen(stem) - strlen(tex_path_extension(stem))), stem, suffix);
         tex_buffer_print(&command, " -o");
         append_path(&command, text);
     }

@@ -13,8 +13,9 @@ static void check_range(tex_checkup *checkup, tex_samples *samples) {
     if (high - low >= least_range)
         return;
     if (tex_channel_quantile(samples, 3, 1) - tex_channel_quantile(samples, 3, 0) > least_range) {
-        tex_add_finding(checkup, "mask-range", TEX_WARNING,
-                        "only alpha varies, and shaders read red; the mask was saved as transparency");
+        tex_add_finding(
+            checkup, "mask-range", TEX_WARNING,
+            "only alpha varies, and shaders read red; the mask was saved as transparency");
         tex_add_command(checkup, "mask", "fixed", "--source a");
     } else if (high > low) {
         tex_add_finding(checkup, "mask-range", TEX_WARNING,
@@ -38,10 +39,11 @@ tex_status tex_check_mask(tex_checkup *checkup, tex_error *error) {
     const float color = tex_color_quantile(&samples, 0.99F) * UINT8_MAX;
     /* BC5 has no blue to be grey with, and BC1 tints greys with its uneven bits. */
     if (file.codec != TEX_CODEC_BC5 && color > (tex_is_lossy(file) ? 16 : 6)) {
-        tex_add_finding(checkup, "mask-color", TEX_WARNING,
-                        "the channels differ by up to %.0f of 255, and shaders read only red; it is "
-                        "a colour picture, or several masks packed together (--role data)",
-                        (double)color);
+        tex_add_finding(
+            checkup, "mask-color", TEX_WARNING,
+            "the channels differ by up to %.0f of 255, and shaders read only red; it is "
+            "a colour picture, or several masks packed together (--role data)",
+            (double)color);
         tex_add_command(checkup, "mask", "fixed", "--levels auto");
     } else {
         check_range(checkup, &samples);

@@ -38,7 +38,8 @@ static tex_status fade_rows(void *state, tex_strip *strip, tex_error *error) {
             float *left = row + (size_t)x * shape.channels;
             float *right = row + (size_t)(shape.width - 1 - x) * shape.channels;
             for (size_t c = 0; c < shape.channels; c++) {
-                const float step = (right[c] - left[c]) * mirror_share(x, shape.width, job->reach[0]);
+                const float step =
+                    (right[c] - left[c]) * mirror_share(x, shape.width, job->reach[0]);
                 left[c] += step;
                 right[c] -= step;
             }
@@ -103,7 +104,8 @@ static tex_status straighten(tex_stream *stream, const tex_diagnosis *found, tex
         return TEX_FAIL_MEMORY(error);
     job->form = tex_normal_form_of(stream->shape, found->layout, found->green, &stream->context);
     job->width = stream->shape.width;
-    job->reading = found->lengths == TEX_LENGTHS_BLUE_FILLED ? TEX_READ_CENTERED : TEX_READ_WITH_BLUE;
+    job->reading =
+        found->lengths == TEX_LENGTHS_BLUE_FILLED ? TEX_READ_CENTERED : TEX_READ_WITH_BLUE;
     const float x = (found->lean[0] + 1) / 2;
     const float center[4] = {x, (found->lean[1] + 1) / 2, 0, x};
     tex_normal_batch batch;
@@ -160,18 +162,20 @@ tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params, t
         found.green = pack.green;
     pack.from_green = found.green;
     if (found.content == TEX_CONTENT_GREY) {
-        tex_notify(&stream->context, TEX_NOTE,
-                   "%s: taken as a height map of the default depth; use `texkit normal` for another",
-                   stream->name);
+        tex_notify(
+            &stream->context, TEX_NOTE,
+            "%s: taken as a height map of the default depth; use `texkit normal` for another",
+            stream->name);
         tex_normal_params normal = tex_normal_defaults();
         normal.layout = pack.layout;
         normal.green = pack.green;
         return tex_stream_normal(stream, &normal, error);
     }
     if (found.content != TEX_CONTENT_NORMALS)
-        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
-                        "%s: the normals cannot be recovered from these pixels; export the map again",
-                        stream->name);
+        return TEX_FAIL(
+            error, TEX_ERROR_ARGUMENT,
+            "%s: the normals cannot be recovered from these pixels; export the map again",
+            stream->name);
     TEX_TRY(restore(stream, &found, params->seams, error));
     return tex_stream_pack(stream, &pack, error);
 }

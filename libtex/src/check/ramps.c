@@ -94,7 +94,8 @@ static double narrowest_band(const tex_ramp *ramp, size_t row) {
     for (size_t i = 1; i < count; i++) {
         const tex_stop *left = &stops[i - 1];
         const double at = stops[i].position;
-        const bool holds = (left->ease == TEX_EASE_DEFAULT ? usual : left->ease) == TEX_EASE_CONSTANT;
+        const bool holds =
+            (left->ease == TEX_EASE_DEFAULT ? usual : left->ease) == TEX_EASE_CONSTANT;
         if ((holds || left->position == at) && at > last_edge && at < 1 &&
             !same_color(left->color, stops[i].color)) {
             narrowest = fmin(narrowest, at - last_edge);

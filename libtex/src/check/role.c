@@ -94,7 +94,8 @@ static tex_status role_by_pixels(tex_role *role, bool *sure, tex_stream *stream,
         *role = TEX_ROLE_RAMP;
     else if (stream->meaning.role != TEX_ROLE_AUTO)
         *role = stream->meaning.role;
-    else if (image->shape.sample == TEX_SAMPLE_F32 || stream->meaning.encoding == TEX_ENCODING_LINEAR)
+    else if (image->shape.sample == TEX_SAMPLE_F32 ||
+             stream->meaning.encoding == TEX_ENCODING_LINEAR)
         *role = TEX_ROLE_DATA;
     else if (grey && !tex_has_alpha(image->shape))
         *role = image->shape.sample == TEX_SAMPLE_U8 ? TEX_ROLE_MASK : TEX_ROLE_DATA;

@@ -103,7 +103,7 @@ static void find_channels(tex_diagnosis *found, tex_samples *samples) {
 }
 
 /* The usual curves are tried first, since a map's own centre is only roughly flat. */
-static tex_damage choose_curve(tex_samples *samples, tex_layout layout, float center) {
+static tex_damage choose_curve(tex_layout layout, float center) {
     static const tex_damage usual[] = {{.curve = TEX_CURVE_SRGB_ENCODED},
                                        {.curve = TEX_CURVE_SRGB_DECODED},
                                        {.curve = TEX_CURVE_POWER, .exponent = 2.2F},
@@ -137,9 +137,9 @@ static void find_curve(tex_diagnosis *found, tex_samples *samples) {
                               : range_of(samples, GREEN) == 0 && !together;
     if (fabsf(y) < off_center || in_order || !(together || spared_alpha))
         return;
-    tex_damage damage = choose_curve(samples, found->layout, together ? (x + y) / 2 : y);
-    const bool usual = damage.curve != TEX_CURVE_POWER || damage.exponent == 2.2F ||
-                       damage.exponent == 1 / 2.2F;
+    tex_damage damage = choose_curve(found->layout, together ? (x + y) / 2 : y);
+    const bool usual =
+        damage.curve != TEX_CURVE_POWER || damage.exponent == 2.2F || damage.exponent == 1 / 2.2F;
     if (!usual && found->layout != TEX_LAYOUT_RGB && !(together && found->has_relief))
         return;
     damage.alpha_curved = found->layout == TEX_LAYOUT_AG && together;
@@ -191,7 +191,8 @@ static tex_lengths judge_lengths(tex_samples *samples, tex_layout layout, bool l
     if (tex_channel_quantile(samples, BLUE, 0.002F) > 0.997F && highest > 1.04F)
         return highest < 1.42F ? TEX_LENGTHS_BLUE_FILLED : TEX_LENGTHS_WRONG;
     const bool too_short = is_evenly_scaled(samples) || high < 0.83F || (median < 0.75F && !lossy);
-    const bool too_long = median > 1.06F || (lossy ? high > 1.25F : high > 1.12F || highest > 1.25F);
+    const bool too_long =
+        median > 1.06F || (lossy ? high > 1.25F : high > 1.12F || highest > 1.25F);
     if (too_short || too_long)
         return TEX_LENGTHS_WRONG;
     const bool even = length_quantile(samples, layout, 0.1F) > 0.95F && high < 1.05F;
@@ -210,8 +211,8 @@ static void find_lean(tex_diagnosis *found, tex_samples *samples) {
 static bool resembles_normals(const tex_diagnosis *found, tex_samples *samples) {
     if (found->layout != TEX_LAYOUT_RGB)
         return true;
-    const bool off = found->damage.curve != TEX_CURVE_NONE || found->lean[0] != 0 ||
-                     found->lean[1] != 0;
+    const bool off =
+        found->damage.curve != TEX_CURVE_NONE || found->lean[0] != 0 || found->lean[1] != 0;
     return component(tex_channel_quantile(samples, BLUE, 0.35F)) > -0.05F &&
            fabsf(found->median_length - 1) < (off ? 0.22F : 0.8F);
 }
@@ -224,9 +225,9 @@ static bool is_convincing(const tex_diagnosis *found, tex_samples *samples) {
         return centered && found->damage.curve == TEX_CURVE_NONE;
     if (found->damage.curve != TEX_CURVE_NONE)
         return found->median_length > 0.85F;
-    return !found->damage.swapped && (centered ? found->median_length > 0.45F
-                                               : length_error(samples, (tex_damage){0}, 0) < 0.008F &&
-                                                     found->has_relief);
+    return !found->damage.swapped &&
+           (centered ? found->median_length > 0.45F
+                     : length_error(samples, (tex_damage){0}, 0) < 0.008F && found->has_relief);
 }
 
 static void examine(tex_diagnosis *found, tex_samples *samples, bool lossy) {

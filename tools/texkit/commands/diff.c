@@ -53,8 +53,9 @@ static tex_status run(cli_call *call, tex_error *error) {
     if ((params.layout_stated || cli_given(call, "green")) && !cli_given(call, "role"))
         params.role = TEX_ROLE_NORMAL;
     if (strcmp(call->inputs[0], "-") == 0 && strcmp(call->inputs[1], "-") == 0)
-        return tex_fail(error, TEX_ERROR_ARGUMENT,
-                        "standard input can be only one of the two images; name a file for the other");
+        return tex_fail(
+            error, TEX_ERROR_ARGUMENT,
+            "standard input can be only one of the two images; name a file for the other");
     tex_stream *streams[2] = {0};
     cli_show_progress(cli_file_name(call->inputs[0]));
     const tex_status status = compare(call, streams, &params, error);
@@ -67,10 +68,11 @@ const cli_command diff_command = {
     .name = "diff",
     .arguments = "A B [--max N] [-o HEATMAP]",
     .summary = "Measure the difference between two images",
-    .details = "Gives the largest and the RMS difference, in 8-bit steps or, with --role normal, in "
-               "degrees. The exit status is 1 if the largest is above --max.\n"
-               "The heat map is black where the pixels are equal, and runs from blue through red "
-               "and yellow to white at the largest difference.",
+    .details =
+        "Gives the largest and the RMS difference, in 8-bit steps or, with --role normal, in "
+        "degrees. The exit status is 1 if the largest is above --max.\n"
+        "The heat map is black where the pixels are equal, and runs from blue through red "
+        "and yellow to white at the largest difference.",
     .fewest_inputs = 2,
     .most_inputs = 2,
     .traits = CLI_MAKES_IMAGES,
