@@ -29,7 +29,9 @@ def decoded(text):
 
 def kitty_chunks(output):
     found = re.findall(rb"\x1b_G([^;]*);([^\x1b]*)\x1b\\", output)
-    return [(dict(pair.split("=") for pair in keys.decode().split(",")), data) for keys, data in found]
+    return [
+        (dict(pair.split("=") for pair in keys.decode().split(",")), data) for keys, data in found
+    ]
 
 
 class Graphics(support.TestCase):

@@ -11,8 +11,9 @@ START_TEST(sides_halve_down_to_one) {
     ASSERT_OK(tex_mips_build(&mips, &image, (tex_meaning){0}, NULL, &last_error));
     ck_assert_uint_eq(mips.count, TEX_COUNT_OF(sizes));
     for (size_t level = 0; level < TEX_COUNT_OF(sizes); level++) {
-        const tex_shape expected = {sizes[level][0], sizes[level][1], 2, TEX_SAMPLE_U16};
-        ck_assert_mem_eq(&mips.levels[level].shape, &expected, sizeof expected);
+        const tex_shape shape = mips.levels[level].shape;
+        ck_assert(shape.width == sizes[level][0] && shape.height == sizes[level][1]);
+        ck_assert(shape.channels == 2 && shape.sample == TEX_SAMPLE_U16);
     }
     ck_assert_uint_eq(tex_mip_count((tex_shape){.width = 1, .height = 1}), 1);
     ck_assert_uint_eq(tex_mip_count((tex_shape){.width = 1, .height = TEX_MAX_SIDE}),

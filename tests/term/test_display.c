@@ -98,7 +98,8 @@ START_TEST(a_redraw_homes_the_cursor_and_keeps_to_the_window) {
     ck_assert_str_eq(captured(), "\033[?2026h\033[H"
                                  "  @@@@@@\033[K\r\n  @@@@@@\033[K\r\n  @@@@@@\033[K\r\n"
                                  "\033[K0123456789\r\n\033[Jone two\r\nthree\r\n?x\033[?2026l");
-    ck_assert_mem_eq(&screen.area, (&(term_area){2, 0, 6, 3}), sizeof screen.area);
+    const term_area area = screen.area;
+    ck_assert(area.column == 2 && area.row == 0 && area.columns == 6 && area.rows == 3);
 }
 END_TEST
 
@@ -124,10 +125,10 @@ END_TEST
 START_TEST(sixels_are_erased_only_when_their_outline_changes) {
     capture("80", "24");
     term_screen screen = {.display = TERM_DISPLAY_SIXEL};
-    const tex_image *images[] = {&large, &large, &square};
-    for (size_t i = 0; i < TEX_COUNT_OF(images); i++) {
+    const term_panel panels[] = {{.image = &large}, {.image = &large}, {.image = &square}};
+    for (size_t i = 0; i < TEX_COUNT_OF(panels); i++) {
         white[0] = (uint8_t)i;
-        ASSERT_OK(term_redraw(&screen, &(term_panel){.image = images[i]}, 1, NULL, &last_error));
+        ASSERT_OK(term_redraw(&screen, &panels[i], 1, NULL, &last_error));
         ck_assert_uint_eq(count_of(captured(), "\033[H\033[J"), i != 1);
     }
 }

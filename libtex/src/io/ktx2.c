@@ -179,8 +179,8 @@ static size_t put_descriptor(uint8_t *bytes, const tex_texture *texture) {
     tex_put_le32(bytes + 12, layout.model | PRIMARIES_BT709 << 8 | transfer << 16);
     tex_put_le32(bytes + 16, is_raw ? 0 : 3 | 3 << 8); /* a block's sides, less one */
     tex_put_le32(bytes + 20, texture->format.bytes);
-    const uint32_t bits = 8 * texture->format.bytes / layout.count;
     for (uint32_t i = 0; i < layout.count; i++) {
+        const uint32_t bits = 8 * texture->format.bytes / layout.count;
         uint8_t *sample = bytes + DESCRIPTOR_BYTES + (size_t)i * SAMPLE_BYTES;
         const bool stays_linear = texture->srgb && layout.channels[i] == CHANNEL_ALPHA;
         const uint32_t channel = layout.channels[i] | (stays_linear ? QUALIFIER_LINEAR : 0U);
