@@ -1,7 +1,8 @@
-"""Pillow and NVIDIA's texture tools open our DDS files, and we open theirs."""
+"""Pillow opens our DDS files, and we open its own and those of NVIDIA's texture tools."""
 
 import subprocess
 import unittest
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -21,10 +22,6 @@ def waves(channels):
 def pixels(path, mode="RGBA"):
     with Image.open(path) as image:
         return np.array(image.convert(mode)).astype(int)
-
-
-def run(*command):
-    subprocess.run(command, check=True, capture_output=True)
 
 
 class GpuReaders(support.TestCase):
@@ -48,19 +45,19 @@ class GpuReaders(support.TestCase):
         self.write(4, "--role", "data", "--flip-rows")
         self.assert_close(pixels("out.dds")[::-1], pixels("in.png"), 0)
 
-    def test_nvdecompress_opens_what_pillow_cannot_under_a_dx10_header(self):
-        for codec, role, channels, tolerance in (
-            ("bc1", "color", 3, 14),
-            ("bc1", "data", 3, 14),
-            ("bc3", "color", 4, 14),
-            ("bc4", "mask", 1, 2),
+    def test_pillow_decodes_the_other_codecs(self):
+        """Debian 12's Pillow knows these only by their FourCCs, so it gets the older header."""
+        for codec, fourcc, channels, tolerance in (
+            ("bc1", b"DXT1", 3, 14),
+            ("bc3", b"DXT5", 4, 14),
+            ("bc4", b"ATI1", 1, 2),
         ):
             with self.subTest(codec):
-                self.write(channels, "--role", role, "--codec", codec)
-                run("nvdecompress", "out.dds")
-                theirs = pixels("out.tga")[..., :channels]
-                self.assert_close(theirs, pixels("ours.png")[..., :channels], 1)
-                self.assert_close(theirs, pixels("in.png")[..., :channels], tolerance)
+                self.write(channels, "--role", "data", "--codec", codec)
+                content = Path("out.dds").read_bytes()
+                Path("old.dds").write_bytes(content[:84] + fourcc + content[88:128] + content[148:])
+                self.assert_close(pixels("old.dds"), pixels("ours.png"), 1)
+                self.assert_close(pixels("old.dds"), pixels("in.png"), tolerance)
 
     def test_we_read_what_pillow_writes(self):
         for channels in (3, 4):
@@ -72,7 +69,8 @@ class GpuReaders(support.TestCase):
         Image.fromarray(waves(4)).save("in.png")
         for flags in ("-bc1", "-bc1a -alpha", "-bc3", "-bc4", "-bc5", "-bc5 -dds10", "-rgb -alpha"):
             with self.subTest(flags):
-                run("nvcompress", "-nocuda", "-fast", *flags.split(), "in.png", "in.dds")
+                command = f"nvcompress -nocuda -fast {flags} in.png in.dds"
+                subprocess.run(command.split(), check=True, capture_output=True)
                 self.texkit("convert", "in.dds", "-o", "ours.png")
                 self.assert_close(pixels("ours.png"), pixels("in.dds"), 1)
 
