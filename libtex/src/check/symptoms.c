@@ -58,7 +58,8 @@ static float center_of(tex_samples *samples, size_t channel) {
         sum += (double)samples->pixels[i][channel];
     const float mean = component((float)(sum / (double)samples->count));
     const float median = component(tex_channel_quantile(samples, channel, 0.5F));
-    return fabsf(median - mean) < off_center ? median : mean;
+    const bool both_off = median * mean > 0 && fminf(fabsf(median), fabsf(mean)) > off_center;
+    return both_off || fabsf(median - mean) < off_center ? median : mean;
 }
 
 static float range_of(tex_samples *samples, size_t channel) {
@@ -147,34 +148,53 @@ static void find_curve(tex_diagnosis *found, tex_samples *samples) {
     found->damage = damage;
 }
 
-/* The median squared tilt and stored z of the steepest fiftieth of an rgb map. */
-static void measure_steepest(tex_samples *samples, float *tilt, float *z) {
+/* Medians over the rgb pixels whose squared tilt lies in a range. All 0 if there are hardly any. */
+typedef struct slope_class {
+    float z, length;
+} slope_class;
+
+static slope_class measure_class(tex_samples *samples, float least_tilt, float most_tilt) {
+    float medians[2] = {0};
+    for (size_t which = 0; which < 2; which++) {
+        size_t count = 0;
+        for (size_t i = 0; i < samples->count; i++) {
+            const float *pixel = samples->pixels[i];
+            const float tilt = tilt_squared(pixel, TEX_LAYOUT_RGB);
+            if (tilt >= least_tilt && tilt <= most_tilt)
+                samples->values[count++] =
+                    which == 0 ? component(pixel[BLUE]) : length_of(pixel, TEX_LAYOUT_RGB);
+        }
+        if (count > samples->count / 500)
+            medians[which] = tex_quantile(samples->values, count, 0.5F);
+    }
+    return (slope_class){medians[0], medians[1]};
+}
+
+static float tilt_quantile(tex_samples *samples, float share) {
     for (size_t i = 0; i < samples->count; i++)
         samples->values[i] = tilt_squared(samples->pixels[i], TEX_LAYOUT_RGB);
-    *tilt = tex_quantile(samples->values, samples->count, 0.99F);
-    const float least = tex_quantile(samples->values, samples->count, 0.98F);
-    size_t count = 0;
-    for (size_t i = 0; i < samples->count; i++) {
-        if (tilt_squared(samples->pixels[i], TEX_LAYOUT_RGB) >= least)
-            samples->values[count++] = component(samples->pixels[i][BLUE]);
-    }
-    *z = tex_quantile(samples->values, count, 0.5F);
+    return tex_quantile(samples->values, samples->count, share);
 }
 
 /* Z stored as 0..1 falls away from 1 twice as fast as it should. Averaging shortens vectors too,
- * but not as exactly, and not as much on the steepest slopes. */
-static bool has_unsigned_z(tex_samples *samples) {
-    const tex_damage damage = {.unsigned_z = true};
+ * but not as exactly, not as much on the steepest slopes, and never so that they point inward. */
+static bool has_unsigned_z(tex_samples *samples, bool lossy) {
     const float sloping = 0.02F;
-    const float error = length_error(samples, damage, sloping);
+    const float error = length_error(samples, (tex_damage){.unsigned_z = true}, sloping);
     if (error < 0.004F && error < length_error(samples, (tex_damage){0}, sloping) / 6)
         return true;
-    float tilt = 0;
-    float z = 0;
-    measure_steepest(samples, &tilt, &z);
+    if (error > 0.16F || length_quantile(samples, TEX_LAYOUT_RGB, 0.99F) < 0.85F)
+        return false;
+    if (error < 0.07F && component(tex_channel_quantile(samples, BLUE, 0.1F)) < -0.1F)
+        return true;
+    /* Compression hides an even scaling from is_evenly_scaled, but flat ground still shows it. */
+    const slope_class flat = measure_class(samples, 0, sloping);
+    if (lossy && flat.length > 0 && flat.length < 0.83F)
+        return false;
+    const float tilt = tilt_quantile(samples, 0.99F);
     const float due = sqrtf(fmaxf(1 - tilt, 0));
-    return error < 0.16F && tilt > 0.15F && 1 - z > 1.7F * (1 - due) - (due == 0 ? 0.6F : 0) &&
-           due - z > 0.18F && length_quantile(samples, TEX_LAYOUT_RGB, 0.99F) > 0.85F;
+    const float z = measure_class(samples, tilt_quantile(samples, 0.98F), 2).z;
+    return tilt > 0.15F && 1 - z > 1.7F * (1 - due) && due - z > 0.18F;
 }
 
 static bool is_evenly_scaled(tex_samples *samples) {
@@ -190,9 +210,11 @@ static tex_lengths judge_lengths(tex_samples *samples, tex_layout layout, bool l
         return highest > 1.1F && (!lossy || high > 1.2F) ? TEX_LENGTHS_WRONG : TEX_LENGTHS_UNIT;
     if (tex_channel_quantile(samples, BLUE, 0.002F) > 0.997F && highest > 1.04F)
         return highest < 1.42F ? TEX_LENGTHS_BLUE_FILLED : TEX_LENGTHS_WRONG;
-    const bool too_short = is_evenly_scaled(samples) || high < 0.83F || (median < 0.75F && !lossy);
-    const bool too_long =
-        median > 1.06F || (lossy ? high > 1.25F : high > 1.12F || highest > 1.25F);
+    const bool too_short = is_evenly_scaled(samples) || high < 0.86F || (median < 0.75F && !lossy);
+    /* Flat vectors cannot be stored too long, so it is on the slopes that this shows. */
+    const slope_class slopes = measure_class(samples, 0.06F, 2);
+    const bool too_long = median > 1.06F || slopes.length > 1.06F || slopes.z > 0.98F ||
+                          (!lossy && (high > 1.12F || highest > 1.25F));
     if (too_short || too_long)
         return TEX_LENGTHS_WRONG;
     const bool even = length_quantile(samples, layout, 0.1F) > 0.95F && high < 1.05F;
@@ -226,7 +248,7 @@ static bool is_convincing(const tex_diagnosis *found, tex_samples *samples) {
     if (found->damage.curve != TEX_CURVE_NONE)
         return found->median_length > 0.85F;
     return !found->damage.swapped &&
-           (centered ? found->median_length > 0.45F
+           (centered ? found->median_length > 0.38F
                      : length_error(samples, (tex_damage){0}, 0) < 0.008F && found->has_relief);
 }
 
@@ -239,7 +261,7 @@ static void examine(tex_diagnosis *found, tex_samples *samples, bool lossy) {
     found->has_relief = range_of(samples, GREEN) + range_of(samples, x_channel(layout)) > 0.04F;
     if (!found->damage.swapped)
         find_curve(found, samples);
-    if (layout == TEX_LAYOUT_RGB && !is_evenly_scaled(samples) && has_unsigned_z(samples)) {
+    if (layout == TEX_LAYOUT_RGB && !is_evenly_scaled(samples) && has_unsigned_z(samples, lossy)) {
         found->damage.unsigned_z = true;
         undo_in_samples(samples, (tex_damage){.unsigned_z = true});
     }

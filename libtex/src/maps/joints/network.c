@@ -18,6 +18,8 @@ static const float scale_step = 1.41421356F;
 static const float finest_unit = 0.70710678F;
 /* Noise scores about 0.2, and walls 0.5 to 1.5. This score makes a confidence of one half. */
 static const float least_score = 0.41F;
+/* With the width given, chance has fewer tries, and the user has said that there are joints. */
+static const float least_told_score = 0.3F;
 /* A contrast in Oklab that is barely seen. */
 static const float faint_contrast = 0.003F;
 
@@ -179,11 +181,11 @@ static float score_trial(const search *all, size_t scale_index, size_t cue, size
            contrast_of(all, scale_index, cue, side) / strongest * area / (area + TRUSTED_AREA);
 }
 
-static tex_network pick_best(const search *all) {
+static tex_network pick_best(const search *all, float bar) {
     tex_network best = {.sign = 1, .unit = all->scales[0].unit};
     for (size_t i = 0; i < all->scale_count; i++) {
         for (size_t j = 0; j < 2 * all->cue_count; j++) {
-            const float ratio = fmaxf(score_trial(all, i, j / 2, j % 2), 0) / least_score;
+            const float ratio = fmaxf(score_trial(all, i, j / 2, j % 2), 0) / bar;
             const float odds = ratio * ratio * ratio;
             const float confidence = odds / (odds + 1);
             if (confidence > best.confidence)
@@ -206,7 +208,7 @@ tex_status tex_find_network(tex_network *network, const tex_cues *cues, tex_filt
         status = tex_parallel_for(filtering.context, all.scale_count * cues->count * 2, run_trial,
                                   &all, error);
     if (status == TEX_OK)
-        *network = pick_best(&all);
+        *network = pick_best(&all, filtering.unit > 0 && !cues->relief ? least_told_score : least_score);
     for (size_t i = 0; i < all.scale_count; i++)
         tex_planes_free(all.scales[i].windows, TEX_MOST_CUES);
     return status;
