@@ -27,7 +27,7 @@ static const char *const samplings[] = {"centers", "edges", NULL};
      .initial = "linear", .keywords = eases},                                                      \
     {.key = "softness", .help = "The width of the smoothstep that replaces each hard edge",        \
      .type = TEX_PARAM_DOUBLE, .offset = (base) + offsetof(tex_mixing, softness),                  \
-     .initial = "0", .max = 1},                                                                    \
+     .initial = "0", .max = 1, .placeholder = "0..1"},                                             \
     {.key = "alpha", .help = "How colour is mixed with alpha; images store it straight",           \
      .type = TEX_PARAM_KEYWORD, .offset = (base) + offsetof(tex_mixing, alpha),                    \
      .initial = "premultiplied", .keywords = alphas},                                              \

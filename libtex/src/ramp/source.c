@@ -27,10 +27,11 @@ static tex_status open_json(tex_source *source, tex_error *error) {
     return tex_ramp_read(&source->preset, &(tex_document){root, ""}, root, error);
 }
 
-/* A comment is let through too, so that the JSON parser can say what is wrong with it. */
+/* A comment or a Markdown fence is let through too, for the JSON parser to point at. */
 static bool looks_like_json(const char *text) {
     text = tex_skip_space(text);
-    return *text == '{' || *text == '[' || (*text == '/' && !strcasestr(text, "gradient("));
+    const bool wrapped = (*text == '/' || *text == '`') && !strcasestr(text, "gradient(");
+    return *text == '{' || *text == '[' || wrapped;
 }
 
 static tex_status open_text(tex_source *source, tex_error *error) {

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum { MOST_SPHERES = 6 };
 
@@ -140,6 +141,11 @@ static tex_status deliver(cli_call *call, tex_ramp *ramp, const char *stem, bool
     return TEX_OK;
 }
 
+/* CSS text would make a poor file name. */
+static const char *stem_of(const char *source) {
+    return strcasestr(source, "-gradient(") && access(source, F_OK) != 0 ? "gradient" : source;
+}
+
 /* `stems` has room for a name for each input. */
 static tex_status make_ramps(cli_call *call, const char **stems, tex_error *error) {
     tex_ramp_load_params load = tex_ramp_load_defaults();
@@ -147,7 +153,7 @@ static tex_status make_ramps(cli_call *call, const char **stems, tex_error *erro
     TRY(cli_apply_flags(call, tex_ramp_load_table(), &load, error));
     TRY(cli_should_draw(call, &shown, error));
     for (size_t i = 0; i < call->input_count; i++)
-        stems[i] = strcasestr(call->inputs[i], "-gradient(") ? "gradient" : call->inputs[i];
+        stems[i] = stem_of(call->inputs[i]);
     if (call->input_count > 1 && is_preset_path(call->options.output))
         return tex_fail(error, TEX_ERROR_ARGUMENT,
                         "-o %s holds one preset; run texkit once for each source",

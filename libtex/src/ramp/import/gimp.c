@@ -144,6 +144,7 @@ static tex_status draw_segments(tex_draft *draft, const tex_import *import, cons
                              TEX_FAIL(error, TEX_ERROR_FORMAT,
                                       "the number of segments is missing; save it from GIMP again"),
                              error);
+    TEX_TRY(tex_check_stop_count((size_t)count, error));
     segment part = {0};
     bool painted = false;
     for (size_t i = 0; i < (size_t)count && !tex_draft_is_spoiled(draft); i++) {
