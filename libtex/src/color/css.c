@@ -238,7 +238,7 @@ tex_status tex_scan_color(const char **cursor, tex_color *color, tex_error *erro
 
 tex_status tex_color_parse(tex_color *color, const char *text, tex_error *error) {
     const char *rest = text;
-    tex_color parsed;
+    tex_color parsed = {0};
     TEX_TRY(tex_scan_color(&rest, &parsed, error));
     if (*tex_skip_space(rest))
         return fail_color(text, text + strlen(text), "give one colour and nothing after it", error);
