@@ -70,6 +70,17 @@ TEX_API tex_status tex_stream_decode(tex_stream **stream, const void *bytes, siz
 /* Describes the file that the stream was opened from. */
 TEX_API tex_file_info tex_stream_file_info(const tex_stream *stream);
 
+/* One channel's stored values: 0..255, 0..65535 or floats. */
+typedef struct tex_range {
+    double min;
+    double max;
+    double mean;
+} tex_range;
+
+/* Runs the stream, and fills in a range for each of its channels. */
+TEX_API tex_status tex_stream_ranges(tex_stream *stream, tex_range ranges[TEX_MAX_CHANNELS],
+                                     tex_error *error);
+
 /* Runs the stream into a file, making missing folders. The path holds the old file or the whole
  * new one at every moment. NULL `params` are the defaults. */
 TEX_API tex_status tex_stream_save(tex_stream *stream, const char *path,

@@ -27,6 +27,19 @@ tex_format_write tex_png_write, tex_jpeg_write, tex_tga_write, tex_bmp_write, te
 enum { TEX_SIGNATURE_BYTES = 64 };
 tex_status tex_identify(tex_format *format, const uint8_t *bytes, size_t size, tex_error *error);
 
+bool tex_is_tga(const uint8_t *bytes, size_t size);
+
+/* "is KIND, which is not supported; export it as ALTERNATIVE". The kind is a format and its
+ * arguments. */
+#define TEX_FAIL_UNSUPPORTED(error, alternative, ...)                                              \
+    ((void)tex_fail_unsupported(error, alternative, __VA_ARGS__), TEX_ERROR_UNSUPPORTED)
+void tex_fail_unsupported(tex_error *error, const char *alternative, const char *kind, ...)
+    TEX_PRINTF(3);
+
+/* For colours that were stored blended with a grey `background`, 0 or 1: makes the alpha straight.
+ */
+tex_status tex_stream_unblend(tex_stream *stream, float background, tex_error *error);
+
 /* Warns if Exif data, from its byte-order mark on, asks for the picture to be turned. */
 void tex_note_exif(const tex_stream *stream, const uint8_t *exif, size_t size);
 /* The same for the value of the orientation tag. */

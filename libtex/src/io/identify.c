@@ -59,6 +59,16 @@ static const signature signatures[] = {
            "a PNG with a damaged signature, as from a transfer in text mode; copy it again"),
 };
 
+void tex_fail_unsupported(tex_error *error, const char *alternative, const char *kind, ...) {
+    char text[TEX_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, kind);
+    tex_vformat(text, sizeof text, kind, arguments);
+    va_end(arguments);
+    tex_fail(error, TEX_ERROR_UNSUPPORTED, "is %s, which is not supported; export it as %s", text,
+             alternative);
+}
+
 /* Whether the file agrees with the pattern as far as both go. */
 static bool agrees(const signature *known, const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i < TEX_MIN(size, known->size); i++) {
@@ -66,19 +76,6 @@ static bool agrees(const signature *known, const uint8_t *bytes, size_t size) {
             return false;
     }
     return true;
-}
-
-/* TGA has no signature, so its header has to make sense instead. */
-static bool is_tga(const uint8_t *bytes, size_t size) {
-    enum { HEADER_BYTES = 18, RLE = 8, MAPPED = 1, GREY = 3 };
-    if (size < HEADER_BYTES)
-        return false;
-    const int has_map = bytes[1];
-    const int kind = bytes[2] & ~RLE;
-    const int bits = bytes[16];
-    return has_map <= 1 && kind >= MAPPED && kind <= GREY && (kind != MAPPED || has_map) &&
-           tex_le16(bytes + 12) > 0 && tex_le16(bytes + 14) > 0 &&
-           (bits == 8 || bits == 15 || bits == 16 || bits == 24 || bits == 32);
 }
 
 static bool is_netpbm(const uint8_t *bytes, size_t size) {
@@ -112,14 +109,12 @@ tex_status tex_identify(tex_format *format, const uint8_t *bytes, size_t size, t
     }
     if (cut_off)
         return TEX_FAIL_CUT_OFF(error);
-    if (is_tga(bytes, size)) {
+    if (tex_is_tga(bytes, size)) {
         *format = TEX_FORMAT_TGA;
         return TEX_OK;
     }
     if (is_netpbm(bytes, size))
-        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
-                        "is a Netpbm image (PGM, PPM or PFM), which is not supported; export it as "
-                        "PNG or TIFF");
+        return TEX_FAIL_UNSUPPORTED(error, "PNG or TIFF", "a Netpbm image (PGM, PPM or PFM)");
     return TEX_FAIL(error, TEX_ERROR_FORMAT,
                     "is %s; use PNG, JPEG, TGA, BMP, PSD, TIFF, DDS or KTX2",
                     is_text(bytes, size) ? "text, not an image" : "not an image of a known format");

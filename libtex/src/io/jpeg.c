@@ -64,9 +64,7 @@ static tex_status describe_failure(jpeg_codec *codec) {
                               codec->error);
     case JERR_BAD_PRECISION:
     case JERR_SOF_UNSUPPORTED:
-        return TEX_FAIL(codec->error, TEX_ERROR_UNSUPPORTED,
-                        "is a 12-bit, lossless or hierarchical JPEG, which is not supported; "
-                        "export it as PNG");
+        return TEX_FAIL_UNSUPPORTED(codec->error, "PNG", "a 12-bit, lossless or hierarchical JPEG");
     default:
         return TEX_FAIL_DAMAGED(codec->error, "%s", message);
     }
@@ -201,9 +199,7 @@ tex_status tex_jpeg_open(tex_stream *stream, tex_reader *reader, tex_error *erro
     const struct jpeg_decompress_struct *decoder = &codec->decoder;
     TEX_TRY(tex_check_size(decoder->image_width, decoder->image_height, error));
     if (decoder->out_color_space == JCS_UNKNOWN)
-        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
-                        "is a JPEG of %d channels, which is not supported; export it as PNG",
-                        decoder->num_components);
+        return TEX_FAIL_UNSUPPORTED(error, "PNG", "a JPEG of %d channels", decoder->num_components);
     if (decoder->out_color_space == JCS_CMYK)
         tex_notify(&stream->context, TEX_WARNING,
                    "%s: is CMYK, and becomes RGB without its ink profile; for true colours, "

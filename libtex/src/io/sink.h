@@ -16,4 +16,9 @@ tex_status tex_sink_write(tex_sink *sink, const void *bytes, size_t size, tex_er
 /* Passes on the bytes that still wait for a file. */
 tex_status tex_sink_flush(tex_sink *sink, tex_error *error);
 
+static inline void tex_put_be32(uint8_t *bytes, uint32_t value) {
+    for (size_t i = 0; i < sizeof value; i++)
+        bytes[i] = (uint8_t)(value >> (24 - 8 * i));
+}
+
 #endif

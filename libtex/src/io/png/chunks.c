@@ -1,6 +1,7 @@
 #include "io/png/chunks.h"
 
 #include "io/png/isal.h"
+#include "io/sink.h"
 
 #include <string.h>
 

@@ -27,9 +27,4 @@ tex_status tex_png_read_to_end(tex_png_chunks *chunks, tex_error *error);
  * `chunk`. Returns the size of it all. */
 size_t tex_png_seal_chunk(uint8_t *chunk, const char type[4], size_t size);
 
-static inline void tex_put_be32(uint8_t *bytes, uint32_t value) {
-    for (int i = 0; i < 4; i++)
-        bytes[i] = (uint8_t)(value >> (24 - 8 * i));
-}
-
 #endif

@@ -30,7 +30,6 @@ typedef struct packed_strip {
 } packed_strip;
 
 typedef struct png_target {
-    const tex_context *context;
     tex_sink *sink;
     tex_png_rows rows;
     bool wide;
@@ -65,7 +64,7 @@ static bool repeats_pay(tex_matcher *matcher, const uint8_t *bytes, size_t size)
            worthwhile_share * tex_huffman_estimate(counts, TEX_BYTE_VALUES);
 }
 
-static size_t deflate_strip(const png_target *target, const tex_strip *strip, uint8_t *output) {
+static size_t deflate_strip(const tex_strip *strip, uint8_t *output) {
     const uint8_t *bytes = strip->input;
     const size_t size = strip->input_size;
     if (repeats_pay(strip->scratch, bytes, size)) {
@@ -77,10 +76,11 @@ static size_t deflate_strip(const png_target *target, const tex_strip *strip, ui
     uint64_t counts[TEX_BYTE_VALUES] = {0};
     for (size_t at = 0; at < size; at += COUNTED_PERIOD_BYTES)
         tex_count_bytes(counts, bytes + at, TEX_MIN(size - at, (size_t)COUNTED_SPAN_BYTES));
-    return tex_huffman_deflate(target->context, output, bytes, size, counts);
+    return tex_huffman_deflate(output, bytes, size, counts);
 }
 
 static tex_status run_deflating(void *state, tex_strip *strip, tex_error *error) {
+    (void)state;
     (void)error;
     packed_strip *packed = strip->output;
     packed->adler = tex_adler32(strip->input, strip->input_size);
@@ -88,7 +88,7 @@ static tex_status run_deflating(void *state, tex_strip *strip, tex_error *error)
     uint8_t *data = packed->chunk + TEX_PNG_HEAD_BYTES;
     size_t size = strip->first_row == 0 ? sizeof zlib_header : 0;
     memcpy(data, zlib_header, size);
-    size += deflate_strip(state, strip, data + size);
+    size += deflate_strip(strip, data + size);
     strip->result_size = sizeof *packed + tex_png_seal_chunk(packed->chunk, "IDAT", size);
     return TEX_OK;
 }
@@ -124,8 +124,7 @@ tex_status tex_fast_png_write_pixels(tex_stream *stream, tex_sink *sink, tex_err
     png_target *target = tex_stream_allocate(stream, sizeof *target, NULL);
     if (!target)
         return TEX_FAIL_MEMORY(error);
-    *target = (png_target){.context = &stream->context,
-                           .sink = sink,
+    *target = (png_target){.sink = sink,
                            .rows = tex_png_rows_of(shape, &stream->context),
                            .wide = shape.sample == TEX_SAMPLE_U16,
                            .adler = 1};

@@ -155,9 +155,8 @@ TEX_INLINE bit_writer put_bytes(bit_writer writer, const code *fitted, const uin
     return writer;
 }
 
-size_t tex_huffman_deflate(const tex_context *context, uint8_t *output, const uint8_t *bytes,
-                           size_t size, const uint64_t counts[TEX_BYTE_VALUES]) {
-    (void)context;
+size_t tex_huffman_deflate(uint8_t *output, const uint8_t *bytes, size_t size,
+                           const uint64_t counts[TEX_BYTE_VALUES]) {
     code fitted;
     fit_lengths(fitted.lengths, counts);
     assign_words(&fitted);

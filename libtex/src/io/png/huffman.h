@@ -18,7 +18,7 @@ size_t tex_huffman_bound(size_t size);
 
 /* Writes deflate blocks that end on a byte, none of them final, and returns their size. The code is
  * fitted to `counts`, which may come from a sample: every value gets a code word. */
-size_t tex_huffman_deflate(const tex_context *context, uint8_t *output, const uint8_t *bytes,
-                           size_t size, const uint64_t counts[TEX_BYTE_VALUES]);
+size_t tex_huffman_deflate(uint8_t *output, const uint8_t *bytes, size_t size,
+                           const uint64_t counts[TEX_BYTE_VALUES]);
 
 #endif

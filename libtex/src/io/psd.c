@@ -1,0 +1,226 @@
+/* Reading the flattened picture that ends a Photoshop document.
+ *
+ * stb knows only 8-bit RGB, and takes any fourth channel for transparency and alters the colours to
+ * suit. So it is given a few rows of one channel at a time, each byte posing as a pixel. */
+#include "io/stb_decode.h"
+
+#include <string.h>
+
+/* Where the header keeps each field. */
+enum {
+    CHANNELS_AT = 12,
+    HEIGHT_AT = 14,
+    WIDTH_AT = 18,
+    BITS_AT = 22,
+    MODE_AT = 24,
+    HEADER_BYTES = 26
+};
+
+enum { GREY = 1, RGB = 3 };
+enum { RAW = 0, RLE = 1, ROW_SIZE_BYTES = 2 };
+enum { VERSION_RESOURCE = 1057, HAS_COMPOSITE_AT = 4, MOST_CHANNELS = 56, BAND_ROWS = 32 };
+
+typedef struct psd_document {
+    tex_shape shape; /* with the first extra channel as alpha */
+    uint32_t stored_channels;
+    bool transparent; /* the alpha is the layers' own, and the colours were blended with white */
+    bool packed;
+    const uint8_t *row_sizes; /* of each channel in turn, if `packed` */
+    const uint8_t *pixels;
+} psd_document;
+
+static tex_status read_header(psd_document *psd, tex_reader *reader, tex_error *error) {
+    static const char *const modes[] = {"bitmap", "grey", "indexed",      "RGB",     "CMYK",
+                                        NULL,     NULL,   "multichannel", "duotone", "Lab"};
+    const uint8_t *header = NULL;
+    TEX_TRY(tex_reader_take(reader, HEADER_BYTES, &header, error));
+    const uint32_t mode = tex_be16(header + MODE_AT);
+    const uint32_t bits = tex_be16(header + BITS_AT);
+    if (mode >= TEX_COUNT_OF(modes) || !modes[mode])
+        return TEX_FAIL_DAMAGED(error, "unknown colour mode");
+    if (mode != GREY && mode != RGB)
+        return TEX_FAIL_UNSUPPORTED(error, "RGB or greyscale", "a PSD in %s mode", modes[mode]);
+    if (bits != 8 && bits != 16)
+        return TEX_FAIL_UNSUPPORTED(error, "TIFF", "a %u-bit PSD", bits);
+    const uint32_t colors = mode == GREY ? 1 : 3;
+    psd->stored_channels = tex_be16(header + CHANNELS_AT);
+    if (psd->stored_channels < colors || psd->stored_channels > MOST_CHANNELS)
+        return TEX_FAIL_DAMAGED(error, "%u channels", psd->stored_channels);
+    psd->shape = (tex_shape){tex_be32(header + WIDTH_AT), tex_be32(header + HEIGHT_AT),
+                             TEX_MIN(psd->stored_channels, colors + 1),
+                             bits == 8 ? TEX_SAMPLE_U8 : TEX_SAMPLE_U16};
+    return tex_check_size(psd->shape.width, psd->shape.height, error);
+}
+
+/* A stretch of the file that began with its own length. */
+typedef struct section {
+    tex_reader *reader;
+    uint64_t left;
+} section;
+
+static tex_status take(section *part, size_t size, const uint8_t **bytes, tex_error *error) {
+    if (size > part->left)
+        return TEX_FAIL_DAMAGED(error, "a block overruns its section");
+    part->left -= size;
+    return tex_reader_take(part->reader, size, bytes, error);
+}
+
+/* Stops at the section's end, since programs disagree about padding there. */
+static tex_status skip(section *part, uint64_t size, tex_error *error) {
+    const uint64_t skipped = TEX_MIN(size, part->left);
+    part->left -= skipped;
+    return tex_reader_skip(part->reader, skipped, error);
+}
+
+/* Reads a length, shows up to 8 bytes of what it measures, and skips all that. */
+static tex_status pass_block(section *part, uint32_t alignment, uint8_t start[8],
+                             tex_error *error) {
+    const uint8_t *bytes = NULL;
+    TEX_TRY(take(part, 4, &bytes, error));
+    const uint64_t length = tex_be32(bytes);
+    size_t size = 0;
+    TEX_TRY(tex_reader_peek(part->reader, (size_t)TEX_MIN(length, 8), &bytes, &size, error));
+    memcpy(memset(start, 0, 8), bytes, size);
+    return skip(part, length + -length % alignment, error);
+}
+
+typedef tex_status section_reader(psd_document *psd, section *part, tex_error *error);
+
+static tex_status read_section(psd_document *psd, tex_reader *reader, section_reader *read,
+                               tex_error *error) {
+    const uint8_t *length = NULL;
+    TEX_TRY(tex_reader_take(reader, 4, &length, error));
+    section part = {reader, tex_be32(length)};
+    if (read && part.left > 0)
+        TEX_TRY(read(psd, &part, error));
+    return skip(&part, part.left, error);
+}
+
+/* Without "Maximize Compatibility", Photoshop stores a blank in place of the flattened picture. */
+static tex_status read_resources(psd_document *psd, section *part, tex_error *error) {
+    (void)psd;
+    enum { ID_AT = 4, NAME_LENGTH_AT = 6, START_BYTES = 7, SMALLEST_BYTES = 12 };
+    while (part->left >= SMALLEST_BYTES) {
+        const uint8_t *start = NULL;
+        TEX_TRY(take(part, START_BYTES, &start, error));
+        const uint32_t id = tex_be16(start + ID_AT);
+        TEX_TRY(skip(part, start[NAME_LENGTH_AT] | 1U, error));
+        uint8_t content[8];
+        TEX_TRY(pass_block(part, 2, content, error));
+        if (id == VERSION_RESOURCE && !content[HAS_COMPOSITE_AT])
+            return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
+                            "is a PSD with layers but no flattened picture; save it with Maximize "
+                            "Compatibility on, or export it as PNG");
+    }
+    return TEX_OK;
+}
+
+/* A negative count of layers marks the first extra channel as their transparency. A 16-bit document
+ * keeps its layers in a tagged block instead, or has a tag that says the same. */
+static tex_status read_layers(psd_document *psd, section *part, tex_error *error) {
+    enum { TAG_BYTES = 8, NEGATIVE = 0x80 };
+    uint8_t content[8];
+    TEX_TRY(pass_block(part, 1, content, error));
+    psd->transparent = content[0] & NEGATIVE;
+    if (psd->shape.sample == TEX_SAMPLE_U8 || part->left < 4)
+        return TEX_OK;
+    TEX_TRY(pass_block(part, 1, content, error));
+    while (part->left >= TAG_BYTES + 4) {
+        const uint8_t *tag = NULL;
+        TEX_TRY(take(part, TAG_BYTES, &tag, error));
+        const bool holds_layers = memcmp(tag, "8BIMLr16", TAG_BYTES) == 0;
+        psd->transparent |= memcmp(tag, "8BIMMt16", TAG_BYTES) == 0;
+        TEX_TRY(pass_block(part, 4, content, error));
+        psd->transparent |= holds_layers && content[0] & NEGATIVE;
+    }
+    return TEX_OK;
+}
+
+static size_t plane_row_bytes(const psd_document *psd) {
+    return psd->shape.width * tex_sample_bytes(psd->shape.sample);
+}
+
+/* The stored size of `count` rows, numbered through all the channels. */
+static size_t stored_bytes(const psd_document *psd, size_t first, size_t count) {
+    if (!psd->packed)
+        return count * plane_row_bytes(psd);
+    size_t size = 0;
+    for (size_t row = first; row < first + count; row++)
+        size += tex_be16(psd->row_sizes + row * ROW_SIZE_BYTES);
+    return size;
+}
+
+static tex_status find_pixels(psd_document *psd, tex_reader *reader, tex_error *error) {
+    const uint8_t *bytes = NULL;
+    TEX_TRY(tex_reader_take(reader, 2, &bytes, error));
+    if (tex_be16(bytes) != RAW && tex_be16(bytes) != RLE)
+        return TEX_FAIL_UNSUPPORTED(error, "PNG", "a ZIP-compressed PSD");
+    psd->packed = tex_be16(bytes) == RLE;
+    const size_t rows = (size_t)psd->shape.height * psd->stored_channels;
+    const size_t table_bytes = psd->packed ? rows * ROW_SIZE_BYTES : 0;
+    size_t size = 0;
+    TEX_TRY(tex_reader_peek(reader, table_bytes, &psd->row_sizes, &size, error));
+    if (size < table_bytes)
+        return TEX_FAIL_CUT_OFF(error);
+    size = stored_bytes(psd, 0, rows);
+    TEX_TRY(tex_reader_take(reader, table_bytes + size, &psd->row_sizes, error));
+    psd->pixels = psd->row_sizes + table_bytes;
+    return TEX_OK;
+}
+
+/* stb gives RGBA, with the bytes of the one channel in red. */
+static void place_band(tex_image *image, const tex_image *band, uint32_t channel, uint32_t top) {
+    const size_t count = (size_t)image->shape.width * band->shape.height;
+    const size_t step = image->shape.channels;
+    const uint8_t *rgba = band->pixels;
+    if (image->shape.sample == TEX_SAMPLE_U8) {
+        uint8_t *samples = tex_image_row(image, top);
+        for (size_t i = 0; i < count; i++)
+            samples[i * step + channel] = rgba[4 * i];
+    } else {
+        uint16_t *samples = tex_image_row(image, top);
+        for (size_t i = 0; i < count; i++)
+            samples[i * step + channel] = (uint16_t)(rgba[8 * i] << 8 | rgba[8 * i + 4]);
+    }
+}
+
+static tex_status decode_planes(tex_image *image, const psd_document *psd, tex_error *error) {
+    enum { EMPTY_SECTIONS_BYTES = 12, PACKING_AT = HEADER_BYTES + EMPTY_SECTIONS_BYTES };
+    uint8_t header[PACKING_AT + 2] = {
+        '8', 'B', 'P', 'S', 0, 1, [CHANNELS_AT + 1] = 1, [BITS_AT + 1] = 8, [MODE_AT + 1] = RGB};
+    header[PACKING_AT + 1] = psd->packed;
+    tex_put_be32(header + WIDTH_AT, (uint32_t)plane_row_bytes(psd));
+    tex_stb_file file = {.header = {header, sizeof header}, .pixels.bytes = psd->pixels};
+    const uint32_t height = psd->shape.height;
+    for (uint32_t row = 0, count = 0; row < height * psd->shape.channels; row += count) {
+        count = TEX_MIN(height - row % height, (uint32_t)BAND_ROWS);
+        tex_put_be32(header + HEIGHT_AT, count);
+        if (psd->packed)
+            file.table = (tex_piece){psd->row_sizes + row * ROW_SIZE_BYTES, count * ROW_SIZE_BYTES};
+        file.pixels =
+            (tex_piece){file.pixels.bytes + file.pixels.size, stored_bytes(psd, row, count)};
+        tex_image band;
+        TEX_TRY(tex_stb_decode(&band, &file, error));
+        place_band(image, &band, row / height, row % height);
+        tex_image_free(&band);
+    }
+    return TEX_OK;
+}
+
+tex_status tex_psd_open(tex_stream *stream, tex_reader *reader, tex_error *error) {
+    psd_document psd = {0};
+    TEX_TRY(read_header(&psd, reader, error));
+    TEX_TRY(read_section(&psd, reader, NULL, error));
+    TEX_TRY(read_section(&psd, reader, read_resources, error));
+    TEX_TRY(read_section(&psd, reader, read_layers, error));
+    TEX_TRY(find_pixels(&psd, reader, error));
+    tex_image *image = tex_stream_keep_image(stream);
+    if (!image)
+        return TEX_FAIL_MEMORY(error);
+    TEX_TRY(tex_image_create(image, psd.shape, error));
+    TEX_TRY(decode_planes(image, &psd, error));
+    tex_reader_close(reader);
+    stream->file.stored_bits = 8 * (uint32_t)tex_sample_bytes(psd.shape.sample);
+    TEX_TRY(tex_stream_restart(stream, image, error));
+    return psd.transparent ? tex_stream_unblend(stream, 1, error) : TEX_OK;
+}

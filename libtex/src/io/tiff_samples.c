@@ -1,0 +1,99 @@
+#include "io/tiff_samples.h"
+
+#include <float.h>
+#include <math.h>
+
+bool tex_tiff_sample_type(const tex_tiff_samples *stored, tex_sample *sample) {
+    const uint32_t bits = stored->bits;
+    switch (stored->kind) {
+    case TEX_FLOATING:
+        *sample = TEX_SAMPLE_F32;
+        return bits == 16 || bits == 32 || bits == 64;
+    case TEX_SIGNED:
+        *sample = TEX_SAMPLE_U16;
+        return bits == 16 || bits == 32;
+    default:
+        *sample = bits <= 8 ? TEX_SAMPLE_U8 : bits <= 16 ? TEX_SAMPLE_U16 : TEX_SAMPLE_F32;
+        return (bits >= 1 && bits <= 16) || bits == 32;
+    }
+}
+
+uint32_t tex_tiff_integer(const tex_tiff_samples *stored, const void *row, size_t index) {
+    const uint8_t *bytes = row;
+    if (stored->bits == 8)
+        return bytes[index];
+    if (stored->bits == 16)
+        return ((const uint16_t *)row)[index];
+    uint32_t value = 0;
+    for (size_t bit = index * stored->bits; bit < (index + 1) * stored->bits; bit++)
+        value = value << 1 | (bytes[bit / 8] >> (7 - bit % 8) & 1U);
+    return value;
+}
+
+/* IEEE 754 binary16. */
+static double half_value(uint16_t half) {
+    const int exponent = half >> 10 & 31;
+    const int fraction = half & 1023;
+    double size = ldexp(exponent ? fraction + 1024 : 2 * fraction, exponent - 25);
+    if (exponent == 31)
+        size = fraction ? (double)NAN : HUGE_VAL;
+    return half >> 15 ? -size : size;
+}
+
+static float float_at(tex_tiff_samples *stored, const void *row, size_t index) {
+    if (stored->kind == TEX_UNSIGNED)
+        return (float)(((const uint32_t *)row)[index] / (double)UINT32_MAX);
+    const double value = stored->bits == 32   ? (double)((const float *)row)[index]
+                         : stored->bits == 64 ? ((const double *)row)[index]
+                                              : half_value(((const uint16_t *)row)[index]);
+    if (!(fabs(value) <= (double)FLT_MAX)) {
+        stored->any_not_finite = true;
+        return value > 0 ? 1 : 0;
+    }
+    stored->any_outside |= value < 0 || value > 1;
+    return (float)value;
+}
+
+/* Signed integers have no agreed white. Programs that write them hold 16-bit values in them. */
+static uint16_t signed_at(tex_tiff_samples *stored, const void *row, size_t index) {
+    const int32_t value =
+        stored->bits == 16 ? ((const int16_t *)row)[index] : ((const int32_t *)row)[index];
+    stored->any_outside |= value < 0 || value > UINT16_MAX;
+    return (uint16_t)value;
+}
+
+static uint32_t scaled_at(const tex_tiff_samples *stored, const void *row, size_t index,
+                          uint32_t max) {
+    const uint32_t value = tex_tiff_integer(stored, row, index);
+    const uint32_t stored_max = (1U << stored->bits) - 1;
+    return stored_max == max ? value : (value * max + stored_max / 2) / stored_max;
+}
+
+void tex_tiff_convert(tex_tiff_samples *stored, tex_lane to, tex_lane from, size_t count) {
+    tex_sample sample = TEX_SAMPLE_U8;
+    tex_tiff_sample_type(stored, &sample);
+    for (size_t i = 0; i < count; i++) {
+        const size_t source = from.first + i * from.step;
+        const size_t target = to.first + i * to.step;
+        if (sample == TEX_SAMPLE_U8)
+            ((uint8_t *)to.row)[target] = (uint8_t)scaled_at(stored, from.row, source, UINT8_MAX);
+        else if (sample == TEX_SAMPLE_F32)
+            ((float *)to.row)[target] = float_at(stored, from.row, source);
+        else if (stored->kind == TEX_SIGNED)
+            ((uint16_t *)to.row)[target] = signed_at(stored, from.row, source);
+        else
+            ((uint16_t *)to.row)[target] =
+                (uint16_t)scaled_at(stored, from.row, source, UINT16_MAX);
+    }
+}
+
+void tex_tiff_invert_grey(void *row, tex_shape shape) {
+    for (size_t i = 0; i < (size_t)shape.width * shape.channels; i += shape.channels) {
+        if (shape.sample == TEX_SAMPLE_U8)
+            ((uint8_t *)row)[i] ^= UINT8_MAX;
+        else if (shape.sample == TEX_SAMPLE_U16)
+            ((uint16_t *)row)[i] ^= UINT16_MAX;
+        else
+            ((float *)row)[i] = 1 - ((float *)row)[i];
+    }
+}
