@@ -10,20 +10,27 @@
 /* The three layouts without blue hold the same kind of numbers, but only the right one reads them
  * as a surface. Gentle slopes are nearly the same in rg and oct, so there `expected` stands. */
 static tex_status tell_blueless_apart(tex_diagnosis *found, const tex_image *image,
-                                      tex_layout expected, const tex_context *context,
+                                      tex_layout expected, const tex_stream *source,
                                       tex_error *error) {
+    enum { LEAST_PIXELS = 256 };
     static const tex_layout layouts[] = {TEX_LAYOUT_RG, TEX_LAYOUT_OCT, TEX_LAYOUT_HEMI_OCT};
+    const tex_layout held = tex_layout_is_octahedral(expected) ? expected : TEX_LAYOUT_RG;
+    const bool has_evidence = found->has_relief && tex_pixel_count(image->shape) >= LEAST_PIXELS;
     double curl[TEX_LAYOUT_HEMI_OCT + 1] = {0};
-    tex_layout best = TEX_LAYOUT_RG;
+    tex_layout best = held;
+    for (size_t i = 0; has_evidence && i < TEX_COUNT_OF(layouts); i++)
+        TEX_TRY(tex_measure_curl(&curl[layouts[i]], image, layouts[i], &source->context, error));
     for (size_t i = 0; i < TEX_COUNT_OF(layouts); i++) {
-        TEX_TRY(tex_measure_curl(&curl[layouts[i]], image, layouts[i], context, error));
-        best = curl[layouts[i]] < curl[best] ? layouts[i] : best;
+        const tex_layout rival = layouts[i];
+        /* Compression does more to a map than the difference between these two. */
+        const bool alike = rival != TEX_LAYOUT_HEMI_OCT && held != TEX_LAYOUT_HEMI_OCT;
+        const bool excluded =
+            (alike && tex_is_lossy(source->file)) || (rival == TEX_LAYOUT_OCT && !found->fits_oct);
+        if (!excluded && curl[rival] < fmin(curl[best], fmin(curl[held] / 2, curl[held] - 0.002)))
+            best = rival;
     }
-    found->layout = tex_layout_is_octahedral(expected) ? expected : TEX_LAYOUT_RG;
-    const double held = curl[found->layout];
-    if (curl[best] < held / 2 && held - curl[best] > 0.002)
-        found->layout = best;
-    if (tex_layout_is_octahedral(found->layout))
+    found->layout = best;
+    if (tex_layout_is_octahedral(best))
         found->lengths = TEX_LENGTHS_UNIT;
     return TEX_OK;
 }
@@ -65,16 +72,16 @@ static bool has_seam(const tex_image *image, bool across, size_t channels) {
 }
 
 static tex_status examine_restored(tex_diagnosis *found, const tex_image *image,
-                                   tex_layout expected, bool in_full, const tex_context *context,
+                                   tex_layout expected, bool in_full, const tex_stream *source,
                                    tex_error *error) {
     if (found->layout == TEX_LAYOUT_RG)
-        TEX_TRY(tell_blueless_apart(found, image, expected, context, error));
+        TEX_TRY(tell_blueless_apart(found, image, expected, source, error));
     if (!in_full)
         return TEX_OK;
     const size_t channels = found->layout == TEX_LAYOUT_AG ? 4 : 2;
     found->seams[0] = has_seam(image, true, channels);
     found->seams[1] = has_seam(image, false, channels);
-    return tex_find_green(&found->green, image, found->layout, context, error);
+    return tex_find_green(&found->green, image, found->layout, &source->context, error);
 }
 
 static tex_status diagnose(tex_diagnosis *found, tex_stream *stream, tex_layout expected,
@@ -90,7 +97,7 @@ static tex_status diagnose(tex_diagnosis *found, tex_stream *stream, tex_layout 
     if (status == TEX_OK)
         status = tex_stream_snapshot(restored, &image, error);
     if (status == TEX_OK)
-        status = examine_restored(found, image, expected, in_full, &stream->context, error);
+        status = examine_restored(found, image, expected, in_full, stream, error);
     tex_stream_close(restored);
     return status;
 }

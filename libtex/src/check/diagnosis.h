@@ -45,6 +45,7 @@ typedef struct tex_diagnosis {
     float median_length;
     float lean[2]; /* the stored x and y of a map that leans as a whole; else 0 */
     bool has_relief;
+    bool fits_oct; /* as an outward map in that layout would, it keeps to |x| + |y| <= 1 */
     tex_green green;
     bool seams[2]; /* between left and right, and between top and bottom */
 } tex_diagnosis;

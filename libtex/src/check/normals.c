@@ -2,6 +2,7 @@
 #include "check/diagnosis.h"
 #include "check/findings.h"
 #include "params/table.h"
+#include "pixel/layout.h"
 
 #include <math.h>
 
@@ -104,11 +105,12 @@ static void report_green(tex_checkup *checkup, tex_green found) {
 static void report_surface(tex_checkup *checkup, const tex_diagnosis *found) {
     const bool seamless = !found->seams[0] && !found->seams[1];
     const double lean = asin(fmin(hypotf(found->lean[0], found->lean[1]), 1)) * 180 / TEX_PI;
-    /* A plain slope, or a piece that does not tile, may well be meant. */
+    /* Slats and shingles lean along an axis. Red and green moved together is no design. */
+    const bool shifted = found->layout == TEX_LAYOUT_RGB && found->has_relief && seamless &&
+                         fabsf(found->lean[0] - found->lean[1]) < 0.1F;
     if (lean > 0)
-        MENDABLE(checkup, "normal-lean",
-                 lean > 15 && seamless && found->has_relief ? TEX_WARNING : TEX_NOTE,
-                 "the whole map leans by about %.0f degrees, which no surface that tiles can; a "
+        MENDABLE(checkup, "normal-lean", shifted ? TEX_WARNING : TEX_NOTE,
+                 "the whole map leans by about %.0f degrees; unless it is meant to, a "
                  "channel was shifted, or the bake was tilted",
                  lean);
     if (seamless)
@@ -135,7 +137,10 @@ tex_status tex_check_normal_map(tex_checkup *checkup, tex_error *error) {
     }
     /* A shader for rg never reads blue, so it reads an rgb map correctly. */
     const bool harmless = found.layout == TEX_LAYOUT_RGB && params->layout == TEX_LAYOUT_RG;
-    if (params->layout_stated && found.layout != params->layout)
+    /* BC5 has no other place for x and y, whatever layout they came from. */
+    const bool as_due = checkup->stream->file.codec == TEX_CODEC_BC5 &&
+                        found.layout == TEX_LAYOUT_RG && !tex_layout_is_octahedral(params->layout);
+    if (params->layout_stated && found.layout != params->layout && !as_due)
         MENDABLE(checkup, "normal-layout", harmless ? TEX_WARNING : TEX_ERROR,
                  "the channels are in the %s layout and not %s, so it was packed for another "
                  "shader%s",

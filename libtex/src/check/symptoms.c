@@ -126,6 +126,16 @@ static tex_damage choose_curve(tex_layout layout, float center) {
     return best;
 }
 
+/* Whether the map slopes along one axis or diagonal at most, as a plane or a row of slats does. */
+static bool is_ridged(tex_samples *samples, tex_layout layout) {
+    if (range_of(samples, GREEN) == 0 || range_of(samples, x_channel(layout)) == 0)
+        return true;
+    for (size_t i = 0; i < samples->count; i++)
+        samples->values[i] =
+            fabsf(samples->pixels[i][x_channel(layout)] - samples->pixels[i][GREEN]);
+    return tex_quantile(samples->values, samples->count, 0.95F) < 0.005F;
+}
+
 /* A curve moves x and y off centre together, except that it seldom touches alpha. */
 static void find_curve(tex_diagnosis *found, tex_samples *samples) {
     const float x = center_of(samples, x_channel(found->layout));
@@ -133,9 +143,10 @@ static void find_curve(tex_diagnosis *found, tex_samples *samples) {
     const bool together = fabsf(x - y) < 0.12F;
     const bool spared_alpha = found->layout == TEX_LAYOUT_AG && fabsf(x) < off_center;
     /* Vectors that are in order point where they were meant to. */
-    const bool in_order = found->layout == TEX_LAYOUT_RGB
-                              ? length_error(samples, (tex_damage){0}, 0) < 0.008F
-                              : range_of(samples, GREEN) == 0 && !together;
+    const bool in_order =
+        found->layout == TEX_LAYOUT_RGB
+            ? length_error(samples, (tex_damage){0}, 0) < 0.008F
+            : is_ridged(samples, found->layout) && (!together || found->has_relief);
     if (fabsf(y) < off_center || in_order || !(together || spared_alpha))
         return;
     tex_damage damage = choose_curve(found->layout, together ? (x + y) / 2 : y);
@@ -210,7 +221,8 @@ static tex_lengths judge_lengths(tex_samples *samples, tex_layout layout, bool l
         return highest > 1.1F && (!lossy || high > 1.2F) ? TEX_LENGTHS_WRONG : TEX_LENGTHS_UNIT;
     if (tex_channel_quantile(samples, BLUE, 0.002F) > 0.997F && highest > 1.04F)
         return highest < 1.42F ? TEX_LENGTHS_BLUE_FILLED : TEX_LENGTHS_WRONG;
-    const bool too_short = is_evenly_scaled(samples) || high < 0.86F || (median < 0.75F && !lossy);
+    const bool too_short =
+        is_evenly_scaled(samples) || (lossy ? high < 0.86F : high < 0.83F || median < 0.75F);
     /* Flat vectors cannot be stored too long, so it is on the slopes that this shows. */
     const slope_class slopes = measure_class(samples, 0.06F, 2);
     const bool too_long = median > 1.06F || slopes.length > 1.06F || slopes.z > 0.98F ||
@@ -228,6 +240,13 @@ static void find_lean(tex_diagnosis *found, tex_samples *samples) {
         found->lean[0] = x;
         found->lean[1] = y;
     }
+}
+
+static bool fits_oct(tex_samples *samples) {
+    for (size_t i = 0; i < samples->count; i++)
+        samples->values[i] =
+            fabsf(component(samples->pixels[i][RED])) + fabsf(component(samples->pixels[i][GREEN]));
+    return tex_quantile(samples->values, samples->count, 0.99F) < 1.03F;
 }
 
 static bool resembles_normals(const tex_diagnosis *found, tex_samples *samples) {
@@ -267,6 +286,7 @@ static void examine(tex_diagnosis *found, tex_samples *samples, bool lossy) {
     }
     found->lengths = judge_lengths(samples, layout, lossy);
     found->median_length = length_quantile(samples, layout, 0.5F);
+    found->fits_oct = layout == TEX_LAYOUT_RG && fits_oct(samples);
     find_lean(found, samples);
     if (resembles_normals(found, samples))
         found->convincing = is_convincing(found, samples);

@@ -3,12 +3,9 @@
 #include "core/parallel.h"
 #include "maps/joints/steps.h"
 #include "pixel/green.h"
-#include "pixel/layout.h"
 #include "pixel/resize.h"
 
-#include <stdlib.h>
-
-enum { RUN = 256, LINEAR_STEPS = 4081, SWEEPS = 6, COARSEST_SIDE = 4 };
+enum { RUN = 256, LINEAR_STEPS = 4081 };
 
 typedef struct color_job {
     const tex_image *image;
@@ -75,99 +72,23 @@ tex_status tex_color_cues(tex_cues *cues, const tex_image *albedo, uint32_t widt
     return status;
 }
 
-/* Red-black Gauss-Seidel sweeps toward heights whose Laplacian is `curvature`. */
-static void relax(tex_plane *heights, const tex_plane *curvature, tex_edge edge) {
-    const uint32_t width = heights->width;
-    for (uint32_t sweep = 0; sweep < 2 * SWEEPS; sweep++) {
-        for (uint32_t y = 0; y < heights->height; y++) {
-            const float *above =
-                tex_plane_row(heights, tex_edge_index((int64_t)y - 1, heights->height, edge));
-            const float *below =
-                tex_plane_row(heights, tex_edge_index(y + 1, heights->height, edge));
-            const float *wanted = tex_plane_row(curvature, y);
-            float *row = tex_plane_row(heights, y);
-            for (uint32_t x = (y + sweep) % 2; x < width; x += 2) {
-                const float beside = row[tex_edge_index((int64_t)x - 1, width, edge)] +
-                                     row[tex_edge_index(x + 1, width, edge)];
-                row[x] = (beside + above[x] + below[x] - wanted[x]) / 4;
-            }
-        }
-    }
-}
-
-/* Solves at half the size first, since relaxing only settles the finest detail. */
-static tex_status solve_heights(tex_plane *heights, const tex_plane *curvature,
-                                tex_filtering filtering, tex_error *error) {
-    const uint32_t width = curvature->width;
-    const uint32_t height = curvature->height;
-    if (TEX_MIN(width, height) < COARSEST_SIDE)
-        return tex_plane_create(heights, width, height, error);
-    tex_plane coarse[2] = {0};
-    tex_status status =
-        tex_resample(&coarse[0], curvature, (width + 1) / 2, (height + 1) / 2, filtering, error);
-    if (status == TEX_OK) {
-        const float area = (float)tex_plane_count(curvature) / (float)tex_plane_count(&coarse[0]);
-        for (size_t i = 0; i < tex_plane_count(&coarse[0]); i++)
-            coarse[0].values[i] *= area;
-        status = solve_heights(&coarse[1], &coarse[0], filtering, error);
-    }
-    if (status == TEX_OK)
-        status = tex_resample(heights, &coarse[1], width, height, filtering, error);
-    tex_planes_free(coarse, 2);
-    if (status == TEX_OK)
-        relax(heights, curvature, filtering.edge);
-    return status;
-}
-
-/* The divergence of the slopes. Each pixel's slope is shared between the steps to either side of
- * it, and no step crosses a clamped border. */
-static tex_status measure_curvature(tex_plane *curvature, const tex_image *normals,
-                                    tex_normal_form form, tex_edge edge, tex_error *error) {
-    const uint32_t width = normals->shape.width;
-    const uint32_t height = normals->shape.height;
-    tex_plane rows;
-    TEX_TRY(tex_plane_create(curvature, width, height, error));
-    TEX_TRY(tex_plane_create(&rows, width, 3, error));
-    const tex_vectors n = {tex_plane_row(&rows, 0), tex_plane_row(&rows, 1),
-                           tex_plane_row(&rows, 2)};
-    for (uint32_t y = 0; y < height; y++) {
-        tex_load_normals(n, tex_image_row(normals, y), width, form, TEX_READ_CENTERED);
-        float *row = tex_plane_row(curvature, y);
-        float *above = tex_plane_row(curvature, tex_edge_index((int64_t)y - 1, height, edge));
-        float *below = tex_plane_row(curvature, tex_edge_index(y + 1, height, edge));
-        for (uint32_t x = 0; x < width; x++) {
-            const float scale = 0.5F / fmaxf(n.z[x], 0.25F);
-            row[tex_edge_index((int64_t)x - 1, width, edge)] -= n.x[x] * scale;
-            row[tex_edge_index(x + 1, width, edge)] += n.x[x] * scale;
-            above[x] += n.y[x] * scale;
-            below[x] -= n.y[x] * scale;
-        }
-    }
-    tex_plane_free(&rows);
-    return TEX_OK;
-}
-
-static tex_status integrate_normals(tex_plane *heights, const tex_joints_input *input,
-                                    uint32_t width, uint32_t height, tex_filtering filtering,
-                                    tex_error *error) {
+static tex_status heights_of_normals(tex_plane *heights, const tex_joints_input *input,
+                                     uint32_t width, uint32_t height, tex_filtering filtering,
+                                     tex_error *error) {
     tex_meaning meaning = {.role = TEX_ROLE_NORMAL, .layout = input->layout, .green = input->green};
     if (meaning.green == TEX_GREEN_AUTO)
         TEX_TRY(
             tex_find_green(&meaning.green, input->normal, input->layout, filtering.context, error));
     const tex_image *normals = NULL;
     tex_image copy = {0};
-    tex_plane curvature = {0};
     tex_status status =
         shrink_to(&normals, &copy, input->normal, width, height, meaning, filtering.context, error);
     if (status == TEX_OK) {
         const tex_normal_form form =
             tex_normal_form_of(normals->shape, meaning.layout, meaning.green, filtering.context);
-        status = measure_curvature(&curvature, normals, form, filtering.edge, error);
+        status = tex_integrate_normals(heights, normals, form, filtering, error);
     }
     tex_image_free(&copy);
-    if (status == TEX_OK)
-        status = solve_heights(heights, &curvature, filtering, error);
-    tex_plane_free(&curvature);
     return status;
 }
 
@@ -187,7 +108,7 @@ tex_status tex_relief_cue(tex_cues *cues, const tex_joints_input *input, uint32_
     tex_status status =
         input->height
             ? tex_plane_from_image(&heights, input->height, TEX_CHANNEL_LUMA, context, error)
-            : integrate_normals(&heights, input, width, height, filtering, error);
+            : heights_of_normals(&heights, input, width, height, filtering, error);
     cues->count = 1;
     cues->relief = true;
     if (status == TEX_OK) {

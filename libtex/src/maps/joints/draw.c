@@ -12,7 +12,7 @@
 enum { LEAST_JOINT_AREA = 120, LEAST_FACE_AREA = 12 };
 
 static const float steepness = 3.5F;
-static const float doubt_share = 0.1F;
+static const float doubt_share = 0.125F;
 
 typedef struct drawing {
     tex_plane *guide;

@@ -10,7 +10,8 @@
 
 enum { MOST_FEATURES = TEX_MOST_CUES + 1, MOST_SAMPLES = 1 << 16, ROUNDS = 2, RUN = 256 };
 
-/* Sums at first; fit_gaussian makes them the mean and the covariance's Cholesky factor. */
+/* Sums at first; take_moments and factorize make them the mean and
+ * the covariance's Cholesky factor. */
 typedef struct gaussian {
     size_t size;
     double count;
@@ -150,14 +151,14 @@ tex_status tex_judge_by_relief(tex_plane *verdict, const tex_plane *heights, boo
                                tex_filtering filtering, tex_error *error) {
     TEX_TRY(tex_plane_create(verdict, heights->width, heights->height, error));
     const float sign = raised ? -1 : 1;
-    TEX_TRY(add_valleys(verdict, heights, sign, -sign * 0.7F, filtering, error));
+    TEX_TRY(add_valleys(verdict, heights, sign, -sign * 0.4F, filtering, error));
     tex_plane above_surroundings = {0};
     const tex_status status =
         tex_blurred_copy(&above_surroundings, heights, -1, 6, filtering, error);
     if (status == TEX_OK) {
         for (size_t i = 0; i < tex_plane_count(heights); i++)
             above_surroundings.values[i] += heights->values[i];
-        tex_add_standardized(verdict, &above_surroundings, 1.3F);
+        tex_add_standardized(verdict, &above_surroundings, 1.4F);
     }
     tex_plane_free(&above_surroundings);
     return status;

@@ -208,7 +208,8 @@ tex_status tex_find_network(tex_network *network, const tex_cues *cues, tex_filt
         status = tex_parallel_for(filtering.context, all.scale_count * cues->count * 2, run_trial,
                                   &all, error);
     if (status == TEX_OK)
-        *network = pick_best(&all, filtering.unit > 0 && !cues->relief ? least_told_score : least_score);
+        *network =
+            pick_best(&all, filtering.unit > 0 && !cues->relief ? least_told_score : least_score);
     for (size_t i = 0; i < all.scale_count; i++)
         tex_planes_free(all.scales[i].windows, TEX_MOST_CUES);
     return status;

@@ -5,6 +5,7 @@
 
 #include "maps/joints.h"
 #include "maps/joints/filters.h"
+#include "pixel/layout.h"
 
 enum { TEX_CUE_LIGHTNESS, TEX_CUE_CHROMA, TEX_CUE_RED_GREEN, TEX_CUE_YELLOW_BLUE, TEX_MOST_CUES };
 
@@ -19,6 +20,10 @@ typedef struct tex_cues {
 /* A grey image gives lightness alone. */
 tex_status tex_color_cues(tex_cues *cues, const tex_image *albedo, uint32_t width, uint32_t height,
                           const tex_context *context, tex_error *error);
+
+/* In pixels, above an arbitrary level. */
+tex_status tex_integrate_normals(tex_plane *heights, const tex_image *normals, tex_normal_form form,
+                                 tex_filtering filtering, tex_error *error);
 
 /* The heights of `input`, from its height map or else by integrating its normals. */
 tex_status tex_relief_cue(tex_cues *cues, const tex_joints_input *input, uint32_t width,
