@@ -3,9 +3,7 @@
 #ifndef TEX_PREVIEW_H
 #define TEX_PREVIEW_H
 
-#include <tex/color.h>
-#include <tex/params.h>
-#include <tex/stream.h>
+#include <tex/ramp.h>
 
 #define TEX_PREVIEW_SIZE 512 /* pixels, where `size` is not set */
 /* As a texture's name: leave it out, even if the scene was given one. A file of this name wins. */
@@ -98,6 +96,9 @@ typedef struct tex_preview_params {
 
 TEX_API tex_preview_params tex_preview_defaults(void);
 TEX_API const tex_param_table *tex_preview_table(void);
+/* The field that names a slot's texture, and its key. */
+TEX_API const char *tex_preview_source(const tex_preview_params *params, tex_slot slot);
+TEX_API const char *tex_slot_name(tex_slot slot);
 
 /* Loads the textures that `params` names and renders a new image: RGBA, with straight alpha. */
 TEX_API tex_status tex_preview(tex_image *image, const tex_preview_params *params,
@@ -113,13 +114,15 @@ TEX_API tex_status tex_scene_create(tex_scene **scene, const tex_context *contex
 /* Accepts NULL. */
 TEX_API void tex_scene_free(tex_scene *scene);
 
-/* Each gives the scene a texture of its own, which serves while the params name none. Neither keeps
- * its argument. A NULL `image` takes the texture away. */
-struct tex_ramp;
+/* Each gives the scene a texture of its own, which serves while the params name none. None keeps
+ * its argument. A NULL `image` takes the texture away. A stream is run, and brings along any mip
+ * levels or ramp preset that its file stores. */
 TEX_API tex_status tex_scene_set_image(tex_scene *scene, tex_slot slot, const tex_image *image,
                                        tex_error *error);
-TEX_API tex_status tex_scene_set_ramp(tex_scene *scene, tex_slot slot, const struct tex_ramp *ramp,
+TEX_API tex_status tex_scene_set_ramp(tex_scene *scene, tex_slot slot, const tex_ramp *ramp,
                                       tex_error *error);
+TEX_API tex_status tex_scene_set_stream(tex_scene *scene, tex_slot slot, tex_stream *stream,
+                                        tex_error *error);
 
 /* Renders into the scene's own image, which lasts until its next frame. */
 TEX_API tex_status tex_scene_render(tex_scene *scene, const tex_preview_params *params,

@@ -1,0 +1,129 @@
+/* The arithmetic that the kernels are written in. A `lanes` holds one float for each of LANES rays:
+ * a plain float, or an AVX2 register where the including file defines LANES as 8. Both round alike,
+ * so both give the same bytes. The usual operators work on `lanes`, also with a float. */
+#ifndef TEX_RENDER_KERNEL_LANES_H
+#define TEX_RENDER_KERNEL_LANES_H
+
+#include "core/cpu.h"
+#include "render/frame.h"
+
+#if LANES == 8
+#include "render/kernel/lanes_avx2.h"
+#else
+#include "render/kernel/lanes_plain.h"
+#endif
+
+#define LANE_INLINE TEX_INLINE LANE_TARGET
+/* A loop of its own over a span. Short loops let the processor overlap several groups of rays. */
+#define LANE_PASS static __attribute__((noinline)) LANE_TARGET
+
+enum { MOST_GROUPS = TEX_SPAN / LANES };
+
+static inline size_t groups_of(uint32_t count) {
+    return (count + LANES - 1) / LANES;
+}
+
+/* NaN gives `low`. */
+LANE_INLINE lanes clamped(lanes value, float low, float high) {
+    return lesser(greater(value, splat(low)), splat(high));
+}
+
+LANE_INLINE lanes mix(lanes from, lanes to, lanes share) {
+    return from + (to - from) * share;
+}
+
+LANE_INLINE lanes magnitude(lanes value) {
+    return from_bits(bits_of(value) & INT32_MAX);
+}
+
+/* `size` must not be negative. */
+LANE_INLINE lanes with_sign_of(lanes size, lanes sign) {
+    return from_bits(bits_of(size) | (bits_of(sign) & INT32_MIN));
+}
+
+typedef struct vector {
+    lanes x, y, z;
+} vector;
+
+LANE_INLINE vector vector_of(const float v[3]) {
+    return (vector){splat(v[0]), splat(v[1]), splat(v[2])};
+}
+
+LANE_INLINE vector add(vector a, vector b) {
+    return (vector){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+LANE_INLINE vector scale(vector v, lanes factor) {
+    return (vector){v.x * factor, v.y * factor, v.z * factor};
+}
+
+LANE_INLINE lanes dot(vector a, vector b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+LANE_INLINE vector cross(vector a, vector b) {
+    return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/* Never 0, so that it can be divided by. */
+LANE_INLINE lanes length_of(vector v) {
+    return root(greater(dot(v, v), splat(1e-30F)));
+}
+
+/* The functions below are minimax fits, since libm's neither vectorise nor round alike everywhere.
+ */
+
+#define POLYNOMIAL(x, terms) polynomial(x, terms, TEX_COUNT_OF(terms))
+
+/* `terms` start with the constant. */
+LANE_INLINE lanes polynomial(lanes x, const float *terms, size_t count) {
+    lanes sum = splat(terms[count - 1]);
+#pragma GCC unroll 8
+    for (size_t i = count - 1; i > 0; i--)
+        sum = sum * x + terms[i - 1];
+    return sum;
+}
+
+/* atan2 in whole turns, within 1e-7. */
+LANE_INLINE lanes turns_toward(lanes y, lanes x) {
+    static const float terms[] = {0.159154832F,  -0.0530461222F,  0.0317459442F,  -0.022136271F,
+                                  0.0153460335F, -0.00889872294F, 0.00347959786F, -0.00064530439F};
+    const lanes across = magnitude(x);
+    const lanes up = magnitude(y);
+    const lanes ratio = lesser(across, up) / greater(across, up);
+    const lanes octant = ratio * POLYNOMIAL(ratio * ratio, terms);
+    const lanes quadrant = if_below(across, up, 0.25F - octant, octant);
+    return with_sign_of(if_below(x, splat(0), 0.5F - quadrant, quadrant), y);
+}
+
+enum { MANTISSA_BITS = 23, EXPONENT_BIAS = 127, BITS_OF_ROOT_HALF = 0x3F3504F3 };
+
+/* Of a positive number. The error is relative, 2e-7, so that powers of numbers near 1 are right. */
+LANE_INLINE lanes log_base2(lanes x) {
+    static const float terms[] = {2.88539052F, 0.961587787F, 0.595801353F};
+    const int_lanes exponent = (bits_of(x) - BITS_OF_ROOT_HALF) >> MANTISSA_BITS;
+    const lanes mantissa = from_bits(bits_of(x) - exponent * (1 << MANTISSA_BITS));
+    const lanes ratio = (mantissa - 1.0F) / (mantissa + 1.0F);
+    return to_float(exponent) + ratio * POLYNOMIAL(ratio * ratio, terms);
+}
+
+/* For x up to 0, within 1e-7 of the result. It stops short of denormal numbers, which are slow. */
+LANE_INLINE lanes exp_base2(lanes x) {
+    static const float terms[] = {
+        1, 0.693147004F, 0.240222424F, 0.0555073358F, 0.00967151299F, 0.00132647273F};
+    const lanes bounded = clamped(x, -60, 0);
+    const int_lanes biased = to_int(bounded + (EXPONENT_BIAS + 0.5F));
+    const lanes rest = bounded - to_float(biased - EXPONENT_BIAS);
+    return from_bits(biased << MANTISSA_BITS) * POLYNOMIAL(rest, terms);
+}
+
+/* Linear light in 0..1 to sRGB, within 4e-6. */
+LANE_INLINE lanes encode_srgb(lanes linear) {
+    static const float above[] = {-0.0489377789F, 1.17469144F, 17.8498402F, 17.9484921F};
+    static const float below[] = {1, 14.4706268F, 20.5683479F, 0.885235488F};
+    const lanes x = root(linear);
+    return if_below(linear, splat(0.0031308F), linear * 12.92F,
+                    POLYNOMIAL(x, above) / POLYNOMIAL(x, below));
+}
+
+#endif

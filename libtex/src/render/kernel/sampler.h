@@ -1,0 +1,118 @@
+/* A GPU's texture sampler, for a span of rays. */
+#ifndef TEX_RENDER_KERNEL_SAMPLER_H
+#define TEX_RENDER_KERNEL_SAMPLER_H
+
+#include "render/kernel/lanes.h"
+
+/* Where to sample. Both coordinates are in 0..1 already, and v = 1 is the top. */
+typedef struct coordinates {
+    lanes u[MOST_GROUPS], v[MOST_GROUPS];
+    /* How far u and v move from one ray to the next, along the screen's X and Y. Only a texture
+     * with mip levels needs them. */
+    lanes du[2][MOST_GROUPS], dv[2][MOST_GROUPS];
+    size_t groups;
+    tex_filter filter;
+} coordinates;
+
+/* Values in 0..1, for as many channels as the texture has. */
+typedef struct samples {
+    lanes channel[3][MOST_GROUPS];
+} samples;
+
+/* The two by two texels around each point of a span, and its place among them. */
+typedef struct taps {
+    int_lanes upper[MOST_GROUPS], lower[MOST_GROUPS];
+    lanes across[MOST_GROUPS], down[MOST_GROUPS];
+} taps;
+
+LANE_INLINE lanes repeated(lanes coordinate) {
+    return clamped(coordinate - round_down(coordinate), 0, 1);
+}
+
+/* `levels` may be NULL for the top one. */
+LANE_INLINE void find_taps(const tex_texture *texture, int32_t channels, const coordinates *at,
+                           const int_lanes *levels, taps *restrict found) {
+    for (size_t g = 0; g < at->groups; g++) {
+        const int_lanes level = levels ? levels[g] : splat_int(0);
+        const int_lanes width = look_up(texture->width, level);
+        /* Half a texel back to the centres, and a whole one on past the border. */
+        const lanes x = at->u[g] * to_float(width) + 0.5F;
+        const lanes y = (1.0F - at->v[g]) * to_float(look_up(texture->height, level)) + 0.5F;
+        const int_lanes column = to_int(x);
+        const int_lanes row = to_int(y);
+        found->upper[g] = (look_up(texture->start, level) + row * (width + 2) + column) * channels;
+        found->lower[g] = found->upper[g] + (width + 2) * channels;
+        found->across[g] = x - to_float(column);
+        found->down[g] = y - to_float(row);
+    }
+    for (size_t g = 0; at->filter == TEX_FILTER_NEAREST && g < at->groups; g++) {
+        found->across[g] = round_down(found->across[g] + 0.5F);
+        found->down[g] = round_down(found->down[g] + 0.5F);
+    }
+}
+
+LANE_INLINE void sample_level(const tex_texture *texture, int32_t channels, const coordinates *at,
+                              const int_lanes *levels, samples *restrict result) {
+    taps found;
+    find_taps(texture, channels, at, levels, &found);
+    for (size_t g = 0; g < at->groups; g++) {
+        lanes upper[TEX_FETCH_VALUES];
+        lanes lower[TEX_FETCH_VALUES];
+        fetch(texture->values, &found.upper[g], upper);
+        fetch(texture->values, &found.lower[g], lower);
+        for (int32_t c = 0; c < channels; c++)
+            result->channel[c][g] =
+                mix(mix(upper[c], upper[channels + c], found.across[g]),
+                    mix(lower[c], lower[channels + c], found.across[g]), found.down[g]) *
+                (1.0F / UINT16_MAX);
+    }
+}
+
+/* OpenGL's rule: the level whose texels are as long as the longer side of the ray's footprint. */
+LANE_INLINE lanes level_of_detail(const tex_texture *texture, const coordinates *at, size_t g) {
+    lanes longest_squared = splat(1);
+    for (size_t axis = 0; axis < 2; axis++) {
+        const lanes across = at->du[axis][g] * (float)texture->width[0];
+        const lanes down = at->dv[axis][g] * (float)texture->height[0];
+        longest_squared = greater(across * across + down * down, longest_squared);
+    }
+    return clamped(0.5F * log_base2(longest_squared), 0, (float)(texture->level_count - 1));
+}
+
+LANE_INLINE void sample_texture(const tex_texture *texture, int32_t channels, const coordinates *at,
+                                samples *restrict result) {
+    if (texture->level_count == 1) {
+        sample_level(texture, channels, at, NULL, result);
+        return;
+    }
+    int_lanes fine[MOST_GROUPS];
+    int_lanes coarse[MOST_GROUPS];
+    lanes share[MOST_GROUPS];
+    for (size_t g = 0; g < at->groups; g++) {
+        const lanes level = level_of_detail(texture, at, g);
+        fine[g] = to_int(lesser(level, splat((float)(texture->level_count - 2))));
+        coarse[g] = fine[g] + 1;
+        share[g] = level - to_float(fine[g]);
+    }
+    samples blurred;
+    sample_level(texture, channels, at, fine, result);
+    sample_level(texture, channels, at, coarse, &blurred);
+    for (int32_t c = 0; c < channels; c++) {
+        for (size_t g = 0; g < at->groups; g++)
+            result->channel[c][g] = mix(result->channel[c][g], blurred.channel[c][g], share[g]);
+    }
+}
+
+LANE_PASS void sample_color(const tex_texture *texture, const coordinates *at, samples *result) {
+    sample_texture(texture, 3, at, result);
+}
+
+LANE_PASS void sample_normal(const tex_texture *texture, const coordinates *at, samples *result) {
+    sample_texture(texture, 2, at, result);
+}
+
+LANE_PASS void sample_mask(const tex_texture *texture, const coordinates *at, samples *result) {
+    sample_texture(texture, 1, at, result);
+}
+
+#endif
