@@ -79,7 +79,7 @@ static tex_status begin_frame(frame *f, term_grid grid, tex_error *error) {
 }
 
 /* Past stdio, which would send a terminal one line at a time, and give up at a signal. */
-static tex_status send(const char *bytes, size_t size, tex_error *error) {
+static tex_status write_all(const char *bytes, size_t size, tex_error *error) {
     fflush(stdout);
     for (size_t sent = 0; sent < size;) {
         const ssize_t written = write(STDOUT_FILENO, bytes + sent, size - sent);
@@ -96,7 +96,7 @@ static tex_status end_frame(frame *f, tex_status status, tex_error *error) {
     bool whole = f->out && !ferror(f->out);
     whole = f->out && fclose(f->out) == 0 && whole && f->bytes;
     if (status == TEX_OK)
-        status = whole ? send(f->bytes, f->size, error)
+        status = whole ? write_all(f->bytes, f->size, error)
                        : tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
     for (size_t i = 0; f->pictures && i < f->count; i++)
         tex_image_free(&f->pictures[i]);
