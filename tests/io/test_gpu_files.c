@@ -3,7 +3,7 @@
 
 #include "io/levels.h"
 #include "io/reader.h"
-#include "io/texture.h"
+#include "io/sink.h"
 
 typedef struct file {
     uint8_t *bytes;

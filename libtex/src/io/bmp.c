@@ -1,6 +1,5 @@
 /* Reading BMP. Whichever of its headers a file has, stb gets a version 4 one and a full palette. */
 #include "io/stb_decode.h"
-#include "io/texture.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -21,4 +21,9 @@ static inline void tex_put_be32(uint8_t *bytes, uint32_t value) {
         bytes[i] = (uint8_t)(value >> (24 - 8 * i));
 }
 
+static inline void tex_put_le32(uint8_t *bytes, uint32_t value) {
+    for (size_t i = 0; i < sizeof value; i++)
+        bytes[i] = (uint8_t)(value >> 8 * i);
+}
+
 #endif

@@ -62,9 +62,4 @@ size_t tex_texture_level_bytes(const tex_texture *texture, uint32_t level);
              "or uncompressed 8 or 16 bits",                                                       \
              __VA_ARGS__)
 
-static inline void tex_put_le32(uint8_t *bytes, uint32_t value) {
-    for (size_t i = 0; i < sizeof value; i++)
-        bytes[i] = (uint8_t)(value >> 8 * i);
-}
-
 #endif
