@@ -1,7 +1,7 @@
 /* DDS, after Microsoft's "Programming Guide for DDS". Levels follow the header, largest first. */
 #include "io/format.h"
-#include "io/texture_read.h"
-#include "io/texture_write.h"
+#include "io/gpu_read.h"
+#include "io/gpu_write.h"
 
 #include <string.h>
 
@@ -55,7 +55,7 @@ static tex_status read_words(uint32_t *words, size_t count, tex_reader *reader, 
     return TEX_OK;
 }
 
-static tex_status use_fourcc(tex_texture *texture, uint32_t fourcc, tex_error *error) {
+static tex_status use_fourcc(tex_gpu_texture *texture, uint32_t fourcc, tex_error *error) {
     /* The one-letter entries are Direct3D 9's format numbers 36, 111, 113, 114 and 116. */
     static const struct {
         char fourcc[5];
@@ -67,7 +67,7 @@ static tex_status use_fourcc(tex_texture *texture, uint32_t fourcc, tex_error *e
     };
     for (size_t i = 0; i < TEX_COUNT_OF(known); i++) {
         if (fourcc == word_of(known[i].fourcc))
-            return tex_texture_use_code(texture, TEX_DXGI, known[i].dxgi, error);
+            return tex_gpu_use_code(texture, TEX_DXGI, known[i].dxgi, error);
     }
     if (fourcc <= UINT8_MAX)
         return TEX_FAIL_TEXELS(error, "in Direct3D 9 format %u", fourcc);
@@ -80,7 +80,7 @@ static bool is_one_run(uint64_t mask) {
     return ((mask + (mask & -mask)) & mask) == 0;
 }
 
-static tex_status use_masks(tex_texture *texture, const uint32_t *header, tex_error *error) {
+static tex_status use_masks(tex_gpu_texture *texture, const uint32_t *header, tex_error *error) {
     const uint32_t flags = header[FORMAT_FLAGS];
     const uint32_t bits = header[BIT_COUNT];
     if (!(flags & (DDPF_RGB | DDPF_GREY | DDPF_ALPHA)))
@@ -103,7 +103,7 @@ static tex_status use_masks(tex_texture *texture, const uint32_t *header, tex_er
     }
     if (!(masks[0] | masks[1] | masks[2] | masks[3]))
         return TEX_FAIL_DAMAGED(error, "every channel's bit mask is empty");
-    tex_texture_use_masks(texture, bits / 8, masks);
+    tex_gpu_use_masks(texture, bits / 8, masks);
     return TEX_OK;
 }
 
@@ -118,7 +118,7 @@ static uint32_t typed(uint32_t dxgi) {
     return dxgi;
 }
 
-static tex_status read_format(tex_texture *texture, uint32_t *header, tex_reader *reader,
+static tex_status read_format(tex_gpu_texture *texture, uint32_t *header, tex_reader *reader,
                               tex_error *error) {
     const bool has_fourcc = header[FORMAT_FLAGS] & DDPF_FOURCC;
     texture->legacy = !has_fourcc || header[FOURCC] != word_of("DX10");
@@ -126,7 +126,7 @@ static tex_status read_format(tex_texture *texture, uint32_t *header, tex_reader
         return has_fourcc ? use_fourcc(texture, header[FOURCC], error)
                           : use_masks(texture, header, error);
     TEX_TRY(read_words(header + DXGI_FORMAT, WORD_COUNT - DXGI_FORMAT, reader, error));
-    TEX_TRY(tex_texture_use_code(texture, TEX_DXGI, typed(header[DXGI_FORMAT]), error));
+    TEX_TRY(tex_gpu_use_code(texture, TEX_DXGI, typed(header[DXGI_FORMAT]), error));
     if ((header[ALPHA_MODE] & ALPHA_MODE_MASK) == ALPHA_OPAQUE)
         texture->swizzle.from[3] = '1';
     return TEX_OK;
@@ -149,26 +149,26 @@ tex_status tex_dds_open(tex_stream *stream, tex_reader *reader, tex_error *error
         return TEX_FAIL_DAMAGED(error, "the header claims %u bytes instead of %d",
                                 header[HEADER_SIZE], HEADER_BYTES);
     /* The flags and the pitch go unread, as Microsoft advises: many writers get them wrong. */
-    tex_texture texture = {.width = header[WIDTH],
-                           .height = header[HEIGHT],
-                           .level_count = TEX_MAX(header[LEVEL_COUNT], 1U)};
+    tex_gpu_texture texture = {.width = header[WIDTH],
+                               .height = header[HEIGHT],
+                               .level_count = TEX_MAX(header[LEVEL_COUNT], 1U)};
     TEX_TRY(read_format(&texture, header, reader, error));
     TEX_TRY(check_flat(header, error));
-    TEX_TRY(tex_texture_check(&texture, error));
+    TEX_TRY(tex_gpu_check(&texture, error));
 
     size_t size = 0;
     for (uint32_t level = 0; level < texture.level_count; level++)
-        size += tex_texture_level_bytes(&texture, level);
+        size += tex_gpu_level_bytes(&texture, level);
     const uint8_t *bytes = NULL;
     TEX_TRY(tex_reader_take(reader, size, &bytes, error));
     for (uint32_t level = 0; level < texture.level_count; level++) {
         texture.levels[level] = bytes;
-        bytes += tex_texture_level_bytes(&texture, level);
+        bytes += tex_gpu_level_bytes(&texture, level);
     }
-    return tex_texture_open(stream, &texture, error);
+    return tex_gpu_open(stream, &texture, error);
 }
 
-static tex_status write_header(const tex_texture *texture, tex_sink *sink, tex_error *error) {
+static tex_status write_header(const tex_gpu_texture *texture, tex_sink *sink, tex_error *error) {
     const bool is_raw = texture->format.codec == TEX_CODEC_RAW;
     const bool has_mips = texture->level_count > 1;
     const uint32_t header[WORD_COUNT] = {
@@ -177,15 +177,15 @@ static tex_status write_header(const tex_texture *texture, tex_sink *sink, tex_e
         [FLAGS] = DDSD_REQUIRED | DDSD_LEVELS | (is_raw ? DDSD_PITCH : DDSD_LINEARSIZE),
         [HEIGHT] = texture->height,
         [WIDTH] = texture->width,
-        [PITCH] = (uint32_t)(is_raw ? tex_texture_row_bytes(texture, 0)
-                                    : tex_texture_level_bytes(texture, 0)),
+        [PITCH] =
+            (uint32_t)(is_raw ? tex_gpu_row_bytes(texture, 0) : tex_gpu_level_bytes(texture, 0)),
         [DEPTH] = 1,
         [LEVEL_COUNT] = texture->level_count,
         [FORMAT_SIZE] = FORMAT_BYTES,
         [FORMAT_FLAGS] = DDPF_FOURCC,
         [FOURCC] = word_of("DX10"),
         [CAPS] = DDSCAPS_TEXTURE | (has_mips ? DDSCAPS_COMPLEX | DDSCAPS_MIPMAP : 0),
-        [DXGI_FORMAT] = tex_texture_code(texture, TEX_DXGI),
+        [DXGI_FORMAT] = tex_gpu_code(texture, TEX_DXGI),
         [DIMENSION] = TEXTURE_2D,
         [ARRAY_SIZE] = 1,
         /* D3DX refuses any alpha mode, so it is given only for an alpha that is mere padding. */
@@ -200,10 +200,10 @@ static tex_status write_header(const tex_texture *texture, tex_sink *sink, tex_e
 
 tex_status tex_dds_write(tex_stream *stream, tex_sink *sink, const tex_write_params *params,
                          tex_error *error) {
-    tex_texture_writer writer;
-    TEX_TRY(tex_texture_prepare(&writer, stream, sink, params, error));
+    tex_gpu_writer writer;
+    TEX_TRY(tex_gpu_prepare(&writer, stream, sink, params, error));
     TEX_TRY(write_header(&writer.texture, sink, error));
     for (uint32_t level = 0; level < writer.texture.level_count; level++)
-        TEX_TRY(tex_texture_write_level(&writer, level, error));
+        TEX_TRY(tex_gpu_write_level(&writer, level, error));
     return TEX_OK;
 }

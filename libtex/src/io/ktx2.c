@@ -1,8 +1,8 @@
 /* KTX 2.0 without supercompression, after Khronos's KTX and Data Format specifications. A file is
  * a header, an index of levels, a format descriptor, keys, and the levels from the smallest up. */
 #include "io/format.h"
-#include "io/texture_read.h"
-#include "io/texture_write.h"
+#include "io/gpu_read.h"
+#include "io/gpu_write.h"
 
 #include <string.h>
 
@@ -69,7 +69,7 @@ static tex_status check_kind(const uint8_t *header, tex_error *error) {
     return TEX_OK;
 }
 
-static tex_status apply_key(tex_texture *texture, const uint8_t *pair, size_t size,
+static tex_status apply_key(tex_gpu_texture *texture, const uint8_t *pair, size_t size,
                             tex_error *error) {
     /* Both keys that matter are short, and so are their values. */
     char key[32] = {0};
@@ -88,7 +88,7 @@ static tex_status apply_key(tex_texture *texture, const uint8_t *pair, size_t si
     return TEX_OK;
 }
 
-static tex_status read_metadata(tex_texture *texture, const uint8_t *header, tex_reader *reader,
+static tex_status read_metadata(tex_gpu_texture *texture, const uint8_t *header, tex_reader *reader,
                                 tex_error *error) {
     const uint8_t *file = NULL;
     const size_t descriptor = tex_le32(header + DESCRIPTOR_OFFSET);
@@ -110,15 +110,15 @@ static tex_status read_metadata(tex_texture *texture, const uint8_t *header, tex
     return TEX_OK;
 }
 
-static tex_status find_levels(tex_texture *texture, tex_reader *reader, tex_error *error) {
-    const size_t limit = MOST_METADATA_BYTES + tex_texture_level_bytes(texture, 0) * 3;
+static tex_status find_levels(tex_gpu_texture *texture, tex_reader *reader, tex_error *error) {
+    const size_t limit = MOST_METADATA_BYTES + tex_gpu_level_bytes(texture, 0) * 3;
     const size_t index_bytes = (size_t)texture->level_count * ENTRY_BYTES;
     const uint8_t *file = NULL;
     TEX_TRY(peek_through(reader, HEADER_BYTES, index_bytes, limit, &file, error));
     uint64_t offsets[TEX_MOST_LEVELS] = {0};
     for (uint32_t level = 0; level < texture->level_count; level++) {
         const uint8_t *entry = file + HEADER_BYTES + (size_t)level * ENTRY_BYTES;
-        const size_t size = tex_texture_level_bytes(texture, level);
+        const size_t size = tex_gpu_level_bytes(texture, level);
         offsets[level] = le64(entry + LEVEL_OFFSET);
         if (le64(entry + LEVEL_LENGTH) != size || offsets[level] < HEADER_BYTES + index_bytes)
             return TEX_FAIL_DAMAGED(error, "mip level %u has the wrong length or offset", level);
@@ -137,14 +137,14 @@ tex_status tex_ktx2_open(tex_stream *stream, tex_reader *reader, tex_error *erro
     memcpy(header, file, sizeof header);
     TEX_TRY(check_kind(header, error));
     /* A height of 0 is a 1D texture, and a level count of 0 leaves the others to the loader. */
-    tex_texture texture = {.width = tex_le32(header + WIDTH),
-                           .height = TEX_MAX(tex_le32(header + HEIGHT), 1U),
-                           .level_count = TEX_MAX(tex_le32(header + LEVEL_COUNT), 1U)};
-    TEX_TRY(tex_texture_use_code(&texture, TEX_VULKAN, tex_le32(header + VK_FORMAT), error));
-    TEX_TRY(tex_texture_check(&texture, error));
+    tex_gpu_texture texture = {.width = tex_le32(header + WIDTH),
+                               .height = TEX_MAX(tex_le32(header + HEIGHT), 1U),
+                               .level_count = TEX_MAX(tex_le32(header + LEVEL_COUNT), 1U)};
+    TEX_TRY(tex_gpu_use_code(&texture, TEX_VULKAN, tex_le32(header + VK_FORMAT), error));
+    TEX_TRY(tex_gpu_check(&texture, error));
     TEX_TRY(read_metadata(&texture, header, reader, error));
     TEX_TRY(find_levels(&texture, reader, error));
-    return tex_texture_open(stream, &texture, error);
+    return tex_gpu_open(stream, &texture, error);
 }
 
 /* A descriptor's samples are the format's channels, or the 64-bit halves of its blocks. */
@@ -169,7 +169,7 @@ static sample_layout samples_of(const tex_texel_format *format) {
 }
 
 /* These two write into zeros, and return the length. */
-static size_t put_descriptor(uint8_t *bytes, const tex_texture *texture) {
+static size_t put_descriptor(uint8_t *bytes, const tex_gpu_texture *texture) {
     const sample_layout layout = samples_of(&texture->format);
     const bool is_raw = texture->format.codec == TEX_CODEC_RAW;
     const uint32_t size = DESCRIPTOR_BYTES + layout.count * SAMPLE_BYTES;
@@ -200,7 +200,7 @@ static size_t put_key(uint8_t *bytes, const char *key, const char *value) {
 }
 
 /* Keys must be sorted. */
-static size_t put_keys(uint8_t *bytes, const tex_texture *texture) {
+static size_t put_keys(uint8_t *bytes, const tex_gpu_texture *texture) {
     const char *swizzle = texture->swizzle.from;
     size_t size = put_key(bytes, "KTXorientation", texture->bottom_up ? "ru" : "rd");
     if (swizzle[1] == 'r' || strcmp(swizzle, texture->format.swizzle.from) != 0)
@@ -208,13 +208,12 @@ static size_t put_keys(uint8_t *bytes, const tex_texture *texture) {
     return size + put_key(bytes + size, "KTXwriter", "texkit " TEX_VERSION);
 }
 
-static size_t put_head(uint8_t *head, const tex_texture *texture) {
+static size_t put_head(uint8_t *head, const tex_gpu_texture *texture) {
     static const uint8_t identifier[] = {0xAB, 'K',  'T',  'X',  ' ',  '2',
                                          '0',  0xBB, '\r', '\n', 0x1A, '\n'};
     memcpy(head, identifier, sizeof identifier);
-    tex_put_le32(head + VK_FORMAT, tex_texture_code(texture, TEX_VULKAN));
-    tex_put_le32(head + TYPE_SIZE,
-                 (uint32_t)tex_sample_bytes(tex_texture_shape(texture, 0).sample));
+    tex_put_le32(head + VK_FORMAT, tex_gpu_code(texture, TEX_VULKAN));
+    tex_put_le32(head + TYPE_SIZE, (uint32_t)tex_sample_bytes(tex_gpu_shape(texture, 0).sample));
     tex_put_le32(head + WIDTH, texture->width);
     tex_put_le32(head + HEIGHT, texture->height);
     tex_put_le32(head + FACE_COUNT, 1);
@@ -231,9 +230,9 @@ static size_t put_head(uint8_t *head, const tex_texture *texture) {
 
 tex_status tex_ktx2_write(tex_stream *stream, tex_sink *sink, const tex_write_params *params,
                           tex_error *error) {
-    tex_texture_writer writer;
-    TEX_TRY(tex_texture_prepare(&writer, stream, sink, params, error));
-    const tex_texture *texture = &writer.texture;
+    tex_gpu_writer writer;
+    TEX_TRY(tex_gpu_prepare(&writer, stream, sink, params, error));
+    const tex_gpu_texture *texture = &writer.texture;
     /* The least common multiple of the two, as every format written is a power of two bytes. */
     const size_t alignment = TEX_MAX(texture->format.bytes, 4U);
     uint8_t head[MOST_HEAD_BYTES] = {0};
@@ -241,7 +240,7 @@ tex_status tex_ktx2_write(tex_stream *stream, tex_sink *sink, const tex_write_pa
     size_t offset = head_size;
     for (uint32_t level = texture->level_count; level-- > 0;) {
         /* The limit on pixels keeps these below 4 GiB. */
-        const size_t size = tex_texture_level_bytes(texture, level);
+        const size_t size = tex_gpu_level_bytes(texture, level);
         uint8_t *entry = head + HEADER_BYTES + (size_t)level * ENTRY_BYTES;
         tex_put_le32(entry + LEVEL_OFFSET, (uint32_t)offset);
         tex_put_le32(entry + LEVEL_LENGTH, (uint32_t)size);
@@ -251,9 +250,9 @@ tex_status tex_ktx2_write(tex_stream *stream, tex_sink *sink, const tex_write_pa
     TEX_TRY(tex_sink_write(sink, head, head_size, error));
     for (uint32_t level = texture->level_count - 1; level > 0; level--) {
         static const uint8_t padding[4] = {0};
-        const size_t size = tex_texture_level_bytes(texture, level);
-        TEX_TRY(tex_texture_write_level(&writer, level, error));
+        const size_t size = tex_gpu_level_bytes(texture, level);
+        TEX_TRY(tex_gpu_write_level(&writer, level, error));
         TEX_TRY(tex_sink_write(sink, padding, aligned(size, alignment) - size, error));
     }
-    return tex_texture_write_level(&writer, 0, error);
+    return tex_gpu_write_level(&writer, 0, error);
 }

@@ -1,4 +1,4 @@
-#include "io/texture.h"
+#include "io/gpu_texture.h"
 
 #include "io/reader.h"
 #include "pixel/block.h"
@@ -47,13 +47,13 @@ static const struct {
     {"floating point", {{54, 54}, {76, 76}}},
 };
 
-static void use_format(tex_texture *texture, const tex_texel_format *format) {
+static void use_format(tex_gpu_texture *texture, const tex_texel_format *format) {
     texture->format = *format;
     texture->swizzle = format->swizzle;
 }
 
-tex_status tex_texture_use_code(tex_texture *texture, tex_gpu_api api, uint32_t code,
-                                tex_error *error) {
+tex_status tex_gpu_use_code(tex_gpu_texture *texture, tex_gpu_api api, uint32_t code,
+                            tex_error *error) {
     /* From the end, since DXGI's one BC1 is the kind that may have alpha. */
     for (size_t i = TEX_COUNT_OF(formats); code != 0 && i-- > 0;) {
         if (code == formats[i].codes[api] || code == formats[i].srgb_codes[api]) {
@@ -69,7 +69,7 @@ tex_status tex_texture_use_code(tex_texture *texture, tex_gpu_api api, uint32_t 
     return TEX_FAIL_TEXELS(error, "in %s format %u", api == TEX_DXGI ? "DXGI" : "Vulkan", code);
 }
 
-void tex_texture_use_masks(tex_texture *texture, uint32_t bytes, const uint64_t masks[4]) {
+void tex_gpu_use_masks(tex_gpu_texture *texture, uint32_t bytes, const uint64_t masks[4]) {
     tex_texel_format format = {.codec = TEX_CODEC_RAW, .bytes = bytes};
     for (size_t c = 0; c < 4; c++) {
         format.masks[c] = masks[c];
@@ -80,7 +80,7 @@ void tex_texture_use_masks(tex_texture *texture, uint32_t bytes, const uint64_t 
     use_format(texture, &format);
 }
 
-void tex_texture_use_codec(tex_texture *texture, tex_codec codec, tex_shape raw) {
+void tex_gpu_use_codec(tex_gpu_texture *texture, tex_codec codec, tex_shape raw) {
     const size_t raw_bytes = raw.channels * tex_sample_bytes(raw.sample);
     const tex_texel_format *format = formats;
     while (format->codec != codec || (codec == TEX_CODEC_RAW && format->bytes != raw_bytes))
@@ -88,20 +88,20 @@ void tex_texture_use_codec(tex_texture *texture, tex_codec codec, tex_shape raw)
     use_format(texture, format);
 }
 
-uint32_t tex_texture_code(const tex_texture *texture, tex_gpu_api api) {
+uint32_t tex_gpu_code(const tex_gpu_texture *texture, tex_gpu_api api) {
     const tex_texel_format *format = &texture->format;
     return texture->srgb && format->srgb_codes[api] ? format->srgb_codes[api] : format->codes[api];
 }
 
-tex_status tex_texture_check(const tex_texture *texture, tex_error *error) {
+tex_status tex_gpu_check(const tex_gpu_texture *texture, tex_error *error) {
     TEX_TRY(tex_check_size(texture->width, texture->height, error));
-    if (texture->level_count > tex_mip_count(tex_texture_shape(texture, 0)))
+    if (texture->level_count > tex_mip_count(tex_gpu_shape(texture, 0)))
         return TEX_FAIL_DAMAGED(error, "%ux%u cannot have %u mip levels", texture->width,
                                 texture->height, texture->level_count);
     return TEX_OK;
 }
 
-tex_shape tex_texture_shape(const tex_texture *texture, uint32_t level) {
+tex_shape tex_gpu_shape(const tex_gpu_texture *texture, uint32_t level) {
     const char *from = texture->swizzle.from;
     const bool grey = from[0] == from[1] && from[1] == from[2];
     tex_shape shape = {texture->width, texture->height, (grey ? 1U : 3U) + (from[3] != '1'),
@@ -113,15 +113,15 @@ tex_shape tex_texture_shape(const tex_texture *texture, uint32_t level) {
     return tex_mip_shape(shape, level);
 }
 
-static size_t stored_count(const tex_texture *texture, uint32_t texels) {
+static size_t stored_count(const tex_gpu_texture *texture, uint32_t texels) {
     return texture->format.codec == TEX_CODEC_RAW ? texels : tex_block_count(texels);
 }
 
-size_t tex_texture_row_bytes(const tex_texture *texture, uint32_t level) {
-    return stored_count(texture, tex_texture_shape(texture, level).width) * texture->format.bytes;
+size_t tex_gpu_row_bytes(const tex_gpu_texture *texture, uint32_t level) {
+    return stored_count(texture, tex_gpu_shape(texture, level).width) * texture->format.bytes;
 }
 
-size_t tex_texture_level_bytes(const tex_texture *texture, uint32_t level) {
-    return stored_count(texture, tex_texture_shape(texture, level).height) *
-           tex_texture_row_bytes(texture, level);
+size_t tex_gpu_level_bytes(const tex_gpu_texture *texture, uint32_t level) {
+    return stored_count(texture, tex_gpu_shape(texture, level).height) *
+           tex_gpu_row_bytes(texture, level);
 }

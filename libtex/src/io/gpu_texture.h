@@ -1,6 +1,6 @@
 /* A texture as a GPU takes it, which DDS and KTX2 wrap in different headers. */
-#ifndef TEX_IO_TEXTURE_H
-#define TEX_IO_TEXTURE_H
+#ifndef TEX_IO_GPU_TEXTURE_H
+#define TEX_IO_GPU_TEXTURE_H
 
 #include "pixel/mips.h"
 
@@ -23,7 +23,7 @@ typedef struct tex_texel_format {
     bool is_signed;
 } tex_texel_format;
 
-typedef struct tex_texture {
+typedef struct tex_gpu_texture {
     tex_texel_format format;
     bool srgb;
     bool legacy; /* from a header that has no way to say sRGB */
@@ -33,25 +33,25 @@ typedef struct tex_texture {
     uint32_t height;
     uint32_t level_count;
     const uint8_t *levels[TEX_MOST_LEVELS]; /* set only when they come from a file */
-} tex_texture;
+} tex_gpu_texture;
 
 /* These three set `format` and `swizzle`. The first sets `srgb` too, and refuses by name. */
-tex_status tex_texture_use_code(tex_texture *texture, tex_gpu_api api, uint32_t code,
-                                tex_error *error);
-void tex_texture_use_masks(tex_texture *texture, uint32_t bytes, const uint64_t masks[4]);
+tex_status tex_gpu_use_code(tex_gpu_texture *texture, tex_gpu_api api, uint32_t code,
+                            tex_error *error);
+void tex_gpu_use_masks(tex_gpu_texture *texture, uint32_t bytes, const uint64_t masks[4]);
 /* `raw` has one channel or four, and counts only for TEX_CODEC_RAW. */
-void tex_texture_use_codec(tex_texture *texture, tex_codec codec, tex_shape raw);
+void tex_gpu_use_codec(tex_gpu_texture *texture, tex_codec codec, tex_shape raw);
 
-uint32_t tex_texture_code(const tex_texture *texture, tex_gpu_api api);
+uint32_t tex_gpu_code(const tex_gpu_texture *texture, tex_gpu_api api);
 
 /* Checks the size and the level count of a header. */
-tex_status tex_texture_check(const tex_texture *texture, tex_error *error);
+tex_status tex_gpu_check(const tex_gpu_texture *texture, tex_error *error);
 
 /* The picture that a level decodes to. */
-tex_shape tex_texture_shape(const tex_texture *texture, uint32_t level);
+tex_shape tex_gpu_shape(const tex_gpu_texture *texture, uint32_t level);
 /* Of a row of texels, or of blocks. */
-size_t tex_texture_row_bytes(const tex_texture *texture, uint32_t level);
-size_t tex_texture_level_bytes(const tex_texture *texture, uint32_t level);
+size_t tex_gpu_row_bytes(const tex_gpu_texture *texture, uint32_t level);
+size_t tex_gpu_level_bytes(const tex_gpu_texture *texture, uint32_t level);
 
 #define TEX_FAIL_NOT_FLAT(error, kind)                                                             \
     TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,                                                         \

@@ -1,9 +1,9 @@
-#include "io/texture_write.h"
+#include "io/gpu_write.h"
 
 #include "core/cpu.h"
 #include "core/parallel.h"
+#include "io/gpu_read.h"
 #include "io/levels.h"
-#include "io/texture_read.h"
 #include "pixel/bc1.h"
 #include "pixel/bc4.h"
 
@@ -13,7 +13,7 @@
 enum { RED, GREEN, BLUE, ALPHA, NO_CHANNEL };
 
 typedef struct level_job {
-    const tex_texture_writer *writer;
+    const tex_gpu_writer *writer;
     const tex_image *image;
     uint8_t *stored;
     size_t row_bytes;
@@ -68,30 +68,30 @@ static tex_codec usual_codec(tex_meaning meaning, tex_shape shape) {
     }
 }
 
-static void choose_format(tex_texture *texture, tex_codec codec, tex_shape shape) {
+static void choose_format(tex_gpu_texture *texture, tex_codec codec, tex_shape shape) {
     /* Grey in sRGB and RGB without alpha are formats that Direct3D lacks and few GPUs have. */
     const bool one_channel = shape.channels == 1 && !texture->srgb;
-    tex_texture_use_codec(texture, codec,
-                          (tex_shape){.channels = one_channel ? 1 : 4, .sample = shape.sample});
+    tex_gpu_use_codec(texture, codec,
+                      (tex_shape){.channels = one_channel ? 1 : 4, .sample = shape.sample});
     static const tex_swizzle by_channels[] = {{"rrr1"}, {"rrra"}, {"rgb1"}, {"rgba"}};
     if (codec == TEX_CODEC_RAW)
         texture->swizzle = by_channels[shape.channels - 1];
 }
 
 /* Blocks that are already in the right form go through as they are, which loses nothing. */
-static bool can_copy(const tex_texture *to, const tex_texture *from) {
+static bool can_copy(const tex_gpu_texture *to, const tex_gpu_texture *from) {
     return from && to->format.codec != TEX_CODEC_RAW && to->format.codec == from->format.codec &&
            !from->format.is_signed && strcmp(to->swizzle.from, from->swizzle.from) == 0 &&
            to->bottom_up == from->bottom_up && to->level_count <= from->level_count &&
            (to->format.codec != TEX_CODEC_BC1 ||
-            !tex_bc1_has_transparency(from->levels[0], tex_texture_level_bytes(from, 0)));
+            !tex_bc1_has_transparency(from->levels[0], tex_gpu_level_bytes(from, 0)));
 }
 
-static void warn(const tex_texture_writer *writer, const char *message) {
+static void warn(const tex_gpu_writer *writer, const char *message) {
     tex_notify(writer->context, TEX_WARNING, "%s: %s", writer->sink->name, message);
 }
 
-static void warn_of_losses(const tex_texture_writer *writer, tex_meaning meaning) {
+static void warn_of_losses(const tex_gpu_writer *writer, tex_meaning meaning) {
     const tex_image *image = &writer->mips.levels[0];
     const tex_codec codec = writer->texture.format.codec;
     if (codec == TEX_CODEC_RAW || codec == TEX_CODEC_BC3)
@@ -110,8 +110,8 @@ static void warn_of_losses(const tex_texture_writer *writer, tex_meaning meaning
         warn(writer, "BC5 drops the blue channel; use --codec bc1 or raw to keep it");
 }
 
-static void warn_of_limits(const tex_texture_writer *writer) {
-    const tex_texture *texture = &writer->texture;
+static void warn_of_limits(const tex_gpu_writer *writer) {
+    const tex_gpu_texture *texture = &writer->texture;
     const bool is_raw = texture->format.codec == TEX_CODEC_RAW;
     if (!is_raw && (texture->width % TEX_BLOCK_SIDE || texture->height % TEX_BLOCK_SIDE))
         tex_notify(writer->context, TEX_WARNING,
@@ -125,7 +125,7 @@ static void warn_of_limits(const tex_texture_writer *writer) {
                            "colour; or use --codec bc1");
 }
 
-static tex_status gather_levels(tex_texture_writer *writer, tex_stream *stream, tex_error *error) {
+static tex_status gather_levels(tex_gpu_writer *writer, tex_stream *stream, tex_error *error) {
     const bool is_raw = writer->texture.format.codec == TEX_CODEC_RAW;
     const tex_bits bits = is_raw ? TEX_BITS_KEEP : TEX_BITS_8;
     TEX_TRY(tex_stream_to_sample(stream, tex_sample_for(bits, stream->shape.sample), error));
@@ -140,7 +140,7 @@ static tex_status gather_levels(tex_texture_writer *writer, tex_stream *stream, 
     return TEX_OK;
 }
 
-static void choose_sources(tex_texture_writer *writer, tex_shape shape, tex_meaning meaning) {
+static void choose_sources(tex_gpu_writer *writer, tex_shape shape, tex_meaning meaning) {
     for (uint32_t c = RED; c <= BLUE; c++)
         writer->sources[c] = shape.channels < 3 ? 0 : c;
     writer->sources[ALPHA] = tex_has_alpha(shape) ? shape.channels - 1 : NO_CHANNEL;
@@ -148,13 +148,13 @@ static void choose_sources(tex_texture_writer *writer, tex_shape shape, tex_mean
         writer->sources[RED] = writer->sources[ALPHA];
 }
 
-tex_status tex_texture_prepare(tex_texture_writer *writer, tex_stream *stream, tex_sink *sink,
-                               const tex_write_params *params, tex_error *error) {
+tex_status tex_gpu_prepare(tex_gpu_writer *writer, tex_stream *stream, tex_sink *sink,
+                           const tex_write_params *params, tex_error *error) {
     const tex_meaning meaning = stream->meaning;
     tex_shape shape = stream->shape;
     shape.sample = tex_sample_for(TEX_BITS_KEEP, shape.sample);
     const bool has_mips = !params->no_mips && meaning.role != TEX_ROLE_RAMP;
-    *writer = (tex_texture_writer){
+    *writer = (tex_gpu_writer){
         .texture = {.srgb = is_srgb(meaning),
                     .bottom_up = params->flip_rows,
                     .width = shape.width,
@@ -163,12 +163,12 @@ tex_status tex_texture_prepare(tex_texture_writer *writer, tex_stream *stream, t
         .context = &stream->context,
         .sink = sink,
     };
-    tex_texture *texture = &writer->texture;
+    tex_gpu_texture *texture = &writer->texture;
     const bool is_auto = params->codec == TEX_CODEC_AUTO;
     choose_format(texture, is_auto ? usual_codec(meaning, shape) : params->codec, shape);
     choose_sources(writer, shape, meaning);
 
-    const tex_texture *input = tex_stream_texture(stream);
+    const tex_gpu_texture *input = tex_stream_gpu_texture(stream);
     if (can_copy(texture, input)) {
         memcpy(texture->levels, input->levels, sizeof texture->levels);
     } else {
@@ -253,16 +253,15 @@ static tex_status encode_rows(void *state, size_t index, size_t worker, tex_erro
     return TEX_OK;
 }
 
-tex_status tex_texture_write_level(const tex_texture_writer *writer, uint32_t level,
-                                   tex_error *error) {
-    const size_t size = tex_texture_level_bytes(&writer->texture, level);
+tex_status tex_gpu_write_level(const tex_gpu_writer *writer, uint32_t level, tex_error *error) {
+    const size_t size = tex_gpu_level_bytes(&writer->texture, level);
     if (writer->texture.levels[level])
         return tex_sink_write(writer->sink, writer->texture.levels[level], size, error);
     const tex_image *image = &writer->mips.levels[level];
     level_job job = {.writer = writer,
                      .image = image,
                      .stored = malloc(size),
-                     .row_bytes = tex_texture_row_bytes(&writer->texture, level),
+                     .row_bytes = tex_gpu_row_bytes(&writer->texture, level),
                      .task_rows = tex_strip_rows(image->shape.width)};
     if (!job.stored)
         return TEX_FAIL_MEMORY(error);

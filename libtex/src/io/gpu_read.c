@@ -1,4 +1,4 @@
-#include "io/texture_read.h"
+#include "io/gpu_read.h"
 
 #include "pixel/bc1.h"
 #include "pixel/bc4.h"
@@ -10,7 +10,7 @@ static const char pick_names[] = "rgba01";
 enum { PICKS = sizeof pick_names - 1 };
 
 typedef struct level_source {
-    tex_texture texture;
+    tex_gpu_texture texture;
     uint32_t level;
     tex_shape shape;
     size_t picks[TEX_MAX_CHANNELS]; /* for each of the shape's channels */
@@ -93,13 +93,13 @@ static void decode_raw_channel(const level_source *source, void *row, const uint
 static tex_status decode_strip(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
     const level_source *source = state;
-    const tex_texture *texture = &source->texture;
+    const tex_gpu_texture *texture = &source->texture;
     const bool is_raw = texture->format.codec == TEX_CODEC_RAW;
     const uint32_t side = is_raw ? 1 : TEX_BLOCK_SIDE;
     const uint32_t first = texture->bottom_up
                                ? source->shape.height - strip->first_row - strip->rows
                                : strip->first_row;
-    const size_t row_bytes = tex_texture_row_bytes(texture, source->level);
+    const size_t row_bytes = tex_gpu_row_bytes(texture, source->level);
     for (uint32_t y = first / side * side; y < first + strip->rows; y += side) {
         const uint8_t *stored = texture->levels[source->level] + y / side * row_bytes;
         if (!is_raw)
@@ -110,12 +110,12 @@ static tex_status decode_strip(void *state, tex_strip *strip, tex_error *error) 
     return TEX_OK;
 }
 
-static tex_status add_source(tex_stream *stream, const tex_texture *texture, uint32_t level,
+static tex_status add_source(tex_stream *stream, const tex_gpu_texture *texture, uint32_t level,
                              tex_error *error) {
     level_source *source = tex_stream_allocate(stream, sizeof *source, NULL);
     if (!source)
         return TEX_FAIL_MEMORY(error);
-    const tex_shape shape = tex_texture_shape(texture, level);
+    const tex_shape shape = tex_gpu_shape(texture, level);
     *source = (level_source){.texture = *texture, .level = level, .shape = shape};
     for (size_t c = 0; c < shape.channels; c++) {
         const char from = texture->swizzle.from[shape.channels == 2 && c == 1 ? 3 : c];
@@ -125,7 +125,7 @@ static tex_status add_source(tex_stream *stream, const tex_texture *texture, uin
                           error);
 }
 
-static tex_meaning meaning_of(const tex_texture *texture) {
+static tex_meaning meaning_of(const tex_gpu_texture *texture) {
     if (texture->srgb)
         return (tex_meaning){.role = TEX_ROLE_COLOR};
     if (texture->format.codec == TEX_CODEC_BC5 && strcmp(texture->swizzle.from, "rg01") == 0)
@@ -136,10 +136,10 @@ static tex_meaning meaning_of(const tex_texture *texture) {
     return (tex_meaning){.encoding = declined_srgb ? TEX_ENCODING_LINEAR : TEX_ENCODING_SRGB};
 }
 
-tex_status tex_texture_open(tex_stream *stream, const tex_texture *texture, tex_error *error) {
-    tex_texture opened = *texture;
+tex_status tex_gpu_open(tex_stream *stream, const tex_gpu_texture *texture, tex_error *error) {
+    tex_gpu_texture opened = *texture;
     if (opened.format.codec == TEX_CODEC_BC1 && opened.swizzle.from[3] == 'a' &&
-        !tex_bc1_has_transparency(opened.levels[0], tex_texture_level_bytes(&opened, 0)))
+        !tex_bc1_has_transparency(opened.levels[0], tex_gpu_level_bytes(&opened, 0)))
         opened.swizzle.from[3] = '1';
     TEX_TRY(add_source(stream, &opened, 0, error));
     stream->meaning = meaning_of(&opened);
@@ -149,14 +149,14 @@ tex_status tex_texture_open(tex_stream *stream, const tex_texture *texture, tex_
     return TEX_OK;
 }
 
-const tex_texture *tex_stream_texture(const tex_stream *stream) {
+const tex_gpu_texture *tex_stream_gpu_texture(const tex_stream *stream) {
     if (stream->stage_count != 1 || stream->stages[0].run != decode_strip)
         return NULL;
     return &((const level_source *)stream->stages[0].state)->texture;
 }
 
-tex_status tex_texture_decode(tex_image *image, const tex_texture *texture, uint32_t level,
-                              const tex_context *context, tex_error *error) {
+tex_status tex_gpu_decode(tex_image *image, const tex_gpu_texture *texture, uint32_t level,
+                          const tex_context *context, tex_error *error) {
     tex_stream *stream = NULL;
     tex_status status = tex_stream_create(&stream, "mip level", context, error);
     if (status == TEX_OK)
