@@ -166,7 +166,7 @@ tex_status tex_scene_frame(tex_scene *scene, const tex_preview_params *params, t
             continue;
         scene->store.filled = scene->store.filled && slot == TEX_SLOT_RAMP;
         const tex_status status =
-            tex_texture_prepare(&source->texture, &source->images, form, &scene->context, error);
+            tex_texture_pack(&source->texture, &source->images, form, &scene->context, error);
         TEX_TRY(tex_at(name_of(source, slot), status, error));
     }
     *frame = tex_frame_of(params, textures, &info, &scene->context);

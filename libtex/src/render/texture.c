@@ -125,8 +125,8 @@ bool tex_texture_has_form(const tex_texture *texture, tex_texture_form form) {
            memcmp(&own.meaning, &form.meaning, sizeof form.meaning) == 0;
 }
 
-tex_status tex_texture_prepare(tex_texture *texture, const tex_mips *source, tex_texture_form form,
-                               const tex_context *context, tex_error *error) {
+tex_status tex_texture_pack(tex_texture *texture, const tex_mips *source, tex_texture_form form,
+                            const tex_context *context, tex_error *error) {
     tex_texture_free(texture);
     texture->form = form;
     if (form.meaning.role == TEX_ROLE_NORMAL)

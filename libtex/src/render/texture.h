@@ -27,8 +27,8 @@ typedef struct tex_texture {
 } tex_texture;
 
 /* Replaces `texture`, which starts as {0}. Mip levels are made unless `source` has some. */
-tex_status tex_texture_prepare(tex_texture *texture, const tex_mips *source, tex_texture_form form,
-                               const tex_context *context, tex_error *error);
+tex_status tex_texture_pack(tex_texture *texture, const tex_mips *source, tex_texture_form form,
+                            const tex_context *context, tex_error *error);
 bool tex_texture_has_form(const tex_texture *texture, tex_texture_form form);
 void tex_texture_free(tex_texture *texture);
 
