@@ -18,9 +18,9 @@ const cli_command normal_command = {
     .name = "normal",
     .arguments = "HEIGHT... [-o OUT]",
     .summary = "Make a tangent-space normal map from a height map",
-    .details = "White is high, and a colour image is read as luma. A --depth in percent, which is "
-               "of the image's width, gives the same normals at any resolution. If an 8-bit height "
-               "map shows terraces, add --blur 1.",
+    .details = "White is high, and a colour image is read as luma. --depth sets the strength; in "
+               "percent, which is of the image's width, it gives the same normals at any "
+               "resolution. If an 8-bit height map shows terraces, add --blur 1.",
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .traits = CLI_MAKES_IMAGES | CLI_TAKES_PRESET,
