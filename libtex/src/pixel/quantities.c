@@ -78,8 +78,8 @@ static void store_channel(const tex_quantities *quantities, void *pixels, const 
     if (quantities->sample == TEX_SAMPLE_U8) {
         uint8_t *codes = (uint8_t *)pixels + channel;
         for (size_t x = 0; x < width; x++)
-            codes[x * step] = srgb ? srgb_code(quantities, values[x])
-                                   : (uint8_t)tex_clampf(values[x] + 0.5F, 0, UINT8_MAX);
+            codes[x * step] = (uint8_t)(srgb ? srgb_code(quantities, values[x])
+                                             : (int)tex_clampf(values[x] + 0.5F, 0, UINT8_MAX));
     } else if (quantities->sample == TEX_SAMPLE_U16) {
         uint16_t *codes = (uint16_t *)pixels + channel;
         for (size_t x = 0; x < width; x++) {
