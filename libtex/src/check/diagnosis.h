@@ -11,6 +11,9 @@ typedef enum tex_content {
     TEX_CONTENT_OTHER
 } tex_content;
 
+/* How well the pixels alone would pass for a normal map. */
+typedef enum tex_likeness { TEX_LIKENESS_NONE, TEX_LIKENESS_FAIR, TEX_LIKENESS_STRONG } tex_likeness;
+
 typedef enum tex_curve {
     TEX_CURVE_NONE,
     TEX_CURVE_SRGB_ENCODED, /* which takes flat from 128 to 188 */
@@ -36,7 +39,7 @@ typedef enum tex_lengths {
 
 typedef struct tex_diagnosis {
     tex_content content;
-    bool convincing; /* it would be taken for a normal map even if nothing else said so */
+    tex_likeness likeness;
     tex_layout layout;
     tex_damage damage;
     float flat_code; /* what most of the map holds in green, of 255, before any mending */

@@ -87,10 +87,11 @@ static tex_status role_by_pixels(tex_role *role, bool *sure, tex_stream *stream,
     tex_diagnosis diagnosis;
     TEX_TRY(tex_diagnose_values(&diagnosis, image, tex_is_lossy(stream->file), error));
     const bool grey = diagnosis.content == TEX_CONTENT_GREY;
-    *sure = diagnosis.convincing;
-    if (diagnosis.convincing)
+    const bool ramp_like = looks_like_ramp(image, stream->file, !grey);
+    *sure = diagnosis.likeness >= (ramp_like ? TEX_LIKENESS_STRONG : TEX_LIKENESS_FAIR);
+    if (*sure)
         *role = TEX_ROLE_NORMAL;
-    else if (looks_like_ramp(image, stream->file, !grey))
+    else if (ramp_like)
         *role = TEX_ROLE_RAMP;
     else if (stream->meaning.role != TEX_ROLE_AUTO)
         *role = stream->meaning.role;

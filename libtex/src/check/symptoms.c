@@ -258,17 +258,29 @@ static bool resembles_normals(const tex_diagnosis *found, tex_samples *samples) 
            fabsf(found->median_length - 1) < (off ? 0.22F : 0.8F);
 }
 
-static bool is_convincing(const tex_diagnosis *found, tex_samples *samples) {
+/* In a picture, red and green rise and fall together with the light. */
+static bool is_shaded_like_a_picture(tex_samples *samples) {
+    for (size_t i = 0; i < samples->count; i++)
+        samples->values[i] = samples->pixels[i][RED] - samples->pixels[i][GREEN];
+    const float apart = tex_quantile(samples->values, samples->count, 0.95F) -
+                        tex_quantile(samples->values, samples->count, 0.05F);
+    return apart < 0.6F * range_of(samples, GREEN);
+}
+
+static tex_likeness judge_likeness(const tex_diagnosis *found, tex_samples *samples) {
     const bool centered = found->lean[0] == 0 && found->lean[1] == 0;
+    const bool curved = found->damage.curve != TEX_CURVE_NONE;
     if (found->layout == TEX_LAYOUT_AG)
-        return centered && is_filled(samples, RED);
-    if (found->layout == TEX_LAYOUT_RG)
-        return centered && found->damage.curve == TEX_CURVE_NONE;
-    if (found->damage.curve != TEX_CURVE_NONE)
-        return found->median_length > 0.85F;
-    return !found->damage.swapped &&
-           (centered ? found->median_length > 0.38F
-                     : length_error(samples, (tex_damage){0}, 0) < 0.008F && found->has_relief);
+        return centered && is_filled(samples, RED) ? TEX_LIKENESS_STRONG : TEX_LIKENESS_NONE;
+    if (found->layout == TEX_LAYOUT_RGB && !found->damage.swapped &&
+        (centered || found->has_relief) && length_error(samples, (tex_damage){0}, 0) < 0.008F)
+        return curved && !found->has_relief ? TEX_LIKENESS_FAIR : TEX_LIKENESS_STRONG;
+    if (!centered || found->damage.swapped || is_shaded_like_a_picture(samples))
+        return TEX_LIKENESS_NONE;
+    const bool fair = found->layout == TEX_LAYOUT_RG
+                          ? !curved
+                          : found->median_length > (curved ? 0.82F : 0.38F);
+    return fair ? TEX_LIKENESS_FAIR : TEX_LIKENESS_NONE;
 }
 
 static void examine(tex_diagnosis *found, tex_samples *samples, bool lossy) {
@@ -289,7 +301,7 @@ static void examine(tex_diagnosis *found, tex_samples *samples, bool lossy) {
     found->fits_oct = layout == TEX_LAYOUT_RG && fits_oct(samples);
     find_lean(found, samples);
     if (resembles_normals(found, samples))
-        found->convincing = is_convincing(found, samples);
+        found->likeness = judge_likeness(found, samples);
     else
         *found = (tex_diagnosis){.content = TEX_CONTENT_OTHER, .green = TEX_GREEN_AUTO};
 }

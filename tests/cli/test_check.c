@@ -1,0 +1,178 @@
+#include "check/relief.h"
+
+#include <tex/file.h>
+
+#include <stdio.h>
+
+static void save(tex_image image, const char *path) {
+    ASSERT_OK(tex_image_save(&image, path, NULL, &last_error));
+    tex_image_free(&image);
+}
+
+static void write_inputs(void) {
+    save(wavy_normals(96, 0.3, 1), "normal.png");
+    save(random_image((tex_shape){32, 32, 3, TEX_SAMPLE_U8}, 1), "albedo.png");
+    uint8_t rows[4][64][3];
+    for (int i = 0; i < 4 * 64 * 3; i++)
+        rows[i / 192][i / 3 % 64][i % 3] = (uint8_t)(40 + i / 3 % 64 + i / 384 * 50);
+    save(image_of((tex_shape){64, 4, 3, TEX_SAMPLE_U8}, rows), "rows.png");
+    memset(rows, 60, sizeof rows);
+    memset(rows[0][20], 200, 3);
+    save(image_of((tex_shape){64, 1, 3, TEX_SAMPLE_U8}, rows), "spike.png");
+}
+
+/* The command printed under the finding `code`. */
+static const char *command_for(const char *report, const char *code) {
+    const char *finding = strstr(report, text_of(" %s: ", code));
+    ck_assert_msg(finding, "no %s in: %s", code, report);
+    const char *command = strchr(finding, '\n') + 1;
+    ck_assert_msg(strncmp(command, "    texkit ", 11) == 0, "no command in: %s", report);
+    return text_of("%.*s", (int)strcspn(command, "\n"), command);
+}
+
+#define EDIT(file, from, to) " && sed -i 's/" from "/" to "/' " file
+#define RAMP_FOR(engine) "texkit ramp warm-cool --engine " engine " -o a.png"
+
+/* `make` leaves a.png. The printed command must leave `mended` without that finding. */
+static const struct {
+    const char *make, *flags, *code, *mended;
+    int status;
+} faults[] = {
+    {"texkit pack normal.png --green down -o a.png", "--green up", "normal-green", "a_fixed", 1},
+    {"texkit pack normal.png --green down -o a.png", "", "normal-green", "a_fixed", 0},
+    {"texkit pack normal.png --layout ag -o a.png", "--layout rgb", "normal-layout", "a_fixed", 1},
+    {"texkit mask albedo.png -o a.png", "--role normal", "normal-is-height", "a_normal", 1},
+    {"texkit mask normal.png "
+     "--source r --gamma 2.2 -o r.png && texkit mask normal.png --source g --gamma 2.2 -o g.png && "
+     "texkit channels -r r.png -g g.png -b 0 -o a.png",
+     "--role normal", "normal-gamma", "a_fixed", 1},
+    {"cp rows.png a.png", "", "ramp-rows", "a_fixed", 1},
+    {"cp spike.png a.png", "", "ramp-narrow-band", "a_fixed", 1},
+    {"texkit ramp 'linear-gradient(red 50%, lime 50% 50.4%, blue 50.4%)' -o a.png", "",
+     "ramp-narrow-band", "a_fixed", 1},
+    {"texkit ramp 'linear-gradient(black, white)' -o a.png", "", "ramp-black", NULL, 0},
+    {"cp albedo.png a.png", "--role mask", "mask-color", "a_fixed", 1},
+    {"texkit mask albedo.png --range 0.5,0.54 -o a.png", "", "mask-range", "a_fixed", 1},
+    {"texkit channels -r 1 -g 1 -b 1 -a albedo.png -o a.png", "--role mask", "mask-range",
+     "a_fixed", 1},
+    {RAMP_FOR("unity") EDIT("a.png.meta", "wrapU: 1", "wrapU: 0"), "", "import-repeat", "a", 1},
+    {RAMP_FOR("unity") EDIT("a.png.meta", "textureCompression: 0", "textureCompression: 1"), "",
+     "import-compressed", "a", 1},
+    {RAMP_FOR("godot") EDIT("a.png.import", "compress_to=0", "compress_to=1"), "",
+     "import-compressed", "a", 1},
+    {RAMP_FOR("unity") EDIT("a.png.meta", "enableMipMap: 0", "enableMipMap: 1"), "", "import-mips",
+     "a", 0},
+    {RAMP_FOR("unity") EDIT("a.png.meta", "sRGBTexture: 1", "sRGBTexture: 0"), "", "import-srgb",
+     "a", 1},
+    {RAMP_FOR("unity") " --encoding linear" EDIT("a.png.meta", "sRGBTexture: 0", "sRGBTexture: 1"),
+     "", "import-srgb", "a", 1},
+    {RAMP_FOR("unity") EDIT("a.png.meta", "maxTextureSize: .*", "maxTextureSize: 32"), "",
+     "import-size", "a", 0},
+    {"texkit mask albedo.png --engine unity -o a.png" EDIT("a.png.meta", "sRGBTexture: 0",
+                                                           "sRGBTexture: 1"),
+     "", "import-srgb", "a", 1},
+    {"texkit pack normal.png --engine unity -o a.png && texkit pack normal.png --layout ag -o a.png",
+     "", "import-type", "a", 1},
+};
+
+START_TEST(each_finding_comes_with_a_command_that_mends_it) {
+    write_inputs();
+    ASSERT_EXITS(shell("%s", faults[_i].make), 0);
+    const shell_result before = shell("texkit check a.png %s", faults[_i].flags);
+    ASSERT_EXITS(before, faults[_i].status);
+    ASSERT_EXITS(shell("%s", command_for(before.out, faults[_i].code)), 0);
+    if (!faults[_i].mended)
+        return;
+    const shell_result after = shell("texkit check %s.png %s", faults[_i].mended, faults[_i].flags);
+    ASSERT_EXITS(after, 0);
+    ck_assert_msg(!strstr(after.out, faults[_i].code), "%s", after.out);
+}
+END_TEST
+
+static const char *const awkward_names[] = {"two words", "it's $HOME `x` *", "-dash", "стена",
+                                            "new\nline\x1b%s\\", "latin\xe9"};
+
+START_TEST(commands_can_be_pasted_whatever_the_name) {
+    write_inputs();
+    ck_assert_int_eq(rename("normal.png", text_of("%s.n.png", awkward_names[_i])), 0);
+    const shell_result result = shell("texkit check --green down -- *.n.png");
+    ck_assert_ptr_null(strchr(result.out, '\x1b'));
+    ASSERT_EXITS(shell("%s", command_for(result.out, "normal-green")), 0);
+    ck_assert(file_exists(text_of("%s.n_fixed.png", awkward_names[_i])));
+}
+END_TEST
+
+START_TEST(what_texkit_makes_is_sound) {
+    write_inputs();
+    const shell_result result = shell(
+        "set -e; texkit mask normal.png -o height.png; for format in png tga dds; do "
+        "for preset in \"$SOURCE\"/presets/ramps/*.json; do "
+        "texkit ramp \"$preset\" --format $format -o made/ >/dev/null; done; "
+        "for layout in rgb rg ag oct hemi-oct; do for green in up down; do "
+        "flags=\"--layout $layout --green $green\"; file=made/$layout$green.$format; "
+        "texkit normal height.png --depth 9%% $flags -o $file; texkit check $flags $file; "
+        "done; done; texkit mask albedo.png -o made/m.$format; done; "
+        "texkit ramp warm-cool --engine unity -o made/u.png; "
+        "texkit ramp warm-cool --engine godot -o made/g.png; "
+        "texkit check --quiet made/*.png made/*.tga made/*.dds >&2");
+    ASSERT_EXITS(result, 0);
+}
+END_TEST
+
+START_TEST(json_lists_each_file_and_a_bad_one_stops_nothing) {
+    write_inputs();
+    const shell_result result =
+        shell("texkit check missing.png normal.png rows.png --json >r.json; status=$?; "
+              "tr -d ' \\t\\n' <r.json; exit $status");
+    ASSERT_EXITS(result, 2);
+    ASSERT_CONTAINS(result.err, "missing.png");
+    ASSERT_CONTAINS(result.out, "{\"files\":[{\"path\":\"normal.png\",\"role\":\"normal\"");
+    ASSERT_CONTAINS(result.out, "\"green\":\"up\",\"findings\":[]");
+    ASSERT_CONTAINS(result.out, "[{\"code\":\"ramp-rows\",\"severity\":\"warning\",\"message\":");
+}
+END_TEST
+
+START_TEST(fix_and_diff_work_in_a_pipe) {
+    write_inputs();
+    ASSERT_EXITS(shell("texkit pack normal.png --layout ag --green down -o - | texkit check - --fix "
+                       "--layout rgb -o - | texkit diff - normal.png --role normal --max 0.01"),
+                 0);
+}
+END_TEST
+
+START_TEST(diff_exits_with_1_only_above_max) {
+    ASSERT_EXITS(shell("texkit channels -r 0.2 -g 0 -b 0 -o a.png && texkit channels -r 0.4 -g 0 "
+                       "-b 0 -o b.png && texkit diff a.png a.png"),
+                 0);
+    const shell_result result = shell("texkit diff a.png b.png -o heat.png");
+    ASSERT_EXITS(result, 1);
+    ASSERT_CONTAINS(result.out, "largest 51, RMS 29.44");
+    ck_assert(file_exists("heat.png"));
+    ASSERT_EXITS(shell("texkit diff a.png b.png --max 51"), 0);
+    ASSERT_EXITS(shell("texkit diff a.png b.png --max 50.9"), 1);
+}
+END_TEST
+
+static const char *const refusals[][2] = {
+    {"check normal.png -o a.png", "without --fix"},
+    {"check normal.png --fix", "-o"},
+    {"check albedo.png --fix -o a.png", "only a normal map"},
+    {"diff normal.png albedo.png -o a.png", "normal.png is 96x96 and albedo.png is 32x32"},
+    {"diff normal.png normal.png --layout ag", "alpha"},
+    {"diff - - </dev/null", "standard input"},
+};
+
+START_TEST(misuse_is_refused_and_writes_nothing) {
+    write_inputs();
+    const shell_result result = shell("texkit %s", refusals[_i][0]);
+    ASSERT_EXITS(result, 2);
+    ASSERT_CONTAINS(result.err, refusals[_i][1]);
+    ck_assert(!file_exists("a.png"));
+}
+END_TEST
+
+TEST_MAIN(EACH(each_finding_comes_with_a_command_that_mends_it, faults),
+          EACH(commands_can_be_pasted_whatever_the_name, awkward_names),
+          ONCE(what_texkit_makes_is_sound), ONCE(json_lists_each_file_and_a_bad_one_stops_nothing),
+          ONCE(fix_and_diff_work_in_a_pipe), ONCE(diff_exits_with_1_only_above_max),
+          EACH(misuse_is_refused_and_writes_nothing, refusals))
