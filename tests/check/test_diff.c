@@ -61,7 +61,8 @@ END_TEST
 START_TEST(grey_stands_for_colour_and_missing_alpha_is_opaque) {
     ck_assert(compare(BYTES(1, 1, 7), BYTES(1, 4, 7, 7, 7, 255), TEX_ROLE_DATA, NULL).largest == 0);
     ck_assert(compare(BYTES(1, 1, 7), BYTES(1, 3, 7, 7, 9), TEX_ROLE_DATA, NULL).largest == 2);
-    const tex_difference alpha = compare(BYTES(1, 2, 7, 245), BYTES(1, 3, 7, 7, 7), TEX_ROLE_DATA, NULL);
+    const tex_difference alpha =
+        compare(BYTES(1, 2, 7, 245), BYTES(1, 3, 7, 7, 7), TEX_ROLE_DATA, NULL);
     ck_assert(alpha.largest == 10 && alpha.rms == 5);
 }
 END_TEST
@@ -86,6 +87,8 @@ START_TEST(each_normal_map_is_read_in_its_own_layout) {
 END_TEST
 
 TEST_MAIN(TIMES(equal_values_give_exactly_zero_at_either_depth_in_every_role, 20),
-          ONCE(figures_and_heat_map_match_hand_arithmetic), ONCE(one_step_of_16_bits_counts),
-          ONCE(grey_stands_for_colour_and_missing_alpha_is_opaque),
-          ONCE(normals_differ_by_their_angle), TIMES(each_normal_map_is_read_in_its_own_layout, 5))
+                ONCE(figures_and_heat_map_match_hand_arithmetic),
+                     ONCE(one_step_of_16_bits_counts),
+                          ONCE(grey_stands_for_colour_and_missing_alpha_is_opaque),
+                               ONCE(normals_differ_by_their_angle),
+                                    TIMES(each_normal_map_is_read_in_its_own_layout, 5))

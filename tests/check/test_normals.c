@@ -233,8 +233,10 @@ START_TEST(what_is_no_normal_map_is_called_so) {
                  {{255, 128, 255}, 3, "normal-lost-alpha "},
                  {{150, 90, 60}, 3, "normal-unrecognized "},
                  {{230, 215, 200}, 3, "normal-unrecognized "}};
-    tex_image image = image_of((tex_shape){1, 1, cases[_i].channels, TEX_SAMPLE_U8}, cases[_i].pixel);
-    ck_assert_str_eq(codes_of(&image, stating(TEX_LAYOUT_RGB, TEX_GREEN_UP), true), cases[_i].codes);
+    tex_image image =
+        image_of((tex_shape){1, 1, cases[_i].channels, TEX_SAMPLE_U8}, cases[_i].pixel);
+    ck_assert_str_eq(codes_of(&image, stating(TEX_LAYOUT_RGB, TEX_GREEN_UP), true),
+                     cases[_i].codes);
     tex_image_free(&image);
 }
 END_TEST
@@ -266,8 +268,8 @@ START_TEST(any_pixels_can_be_checked_in_any_role) {
 END_TEST
 
 TEST_MAIN(EACH(each_fault_is_named_and_mended, faults),
-          TIMES(any_layout_is_told_from_any_other_and_repacked, 25),
-          TIMES(sound_maps_pass_with_nothing_stated_and_are_not_changed, 50),
-          ONCE(a_cropped_map_has_a_seam_that_can_be_faded),
-          TIMES(what_is_no_normal_map_is_called_so, 6),
-          TIMES(any_pixels_can_be_checked_in_any_role, 60))
+               TIMES(any_layout_is_told_from_any_other_and_repacked, 25),
+                     TIMES(sound_maps_pass_with_nothing_stated_and_are_not_changed, 50),
+                           ONCE(a_cropped_map_has_a_seam_that_can_be_faded),
+                                TIMES(what_is_no_normal_map_is_called_so, 6),
+                                      TIMES(any_pixels_can_be_checked_in_any_role, 60))

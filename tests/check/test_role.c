@@ -18,13 +18,13 @@ static const struct {
     const char *name;
     tex_role role;
 } names[] = {
-    {"wall_normal.png", TEX_ROLE_NORMAL},      {"Bricks102_1K_NormalDX.png", TEX_ROLE_NORMAL},
-    {"wall_nor_gl_4k.png", TEX_ROLE_NORMAL},   {"WALL-NORMALMAP.PNG", TEX_ROLE_NORMAL},
-    {"height_normal.png", TEX_ROLE_NORMAL},    {"albedo_mask.png", TEX_ROLE_MASK},
-    {"RampMap 2.png", TEX_ROLE_RAMP},          {"heightmap.png", TEX_ROLE_DATA},
-    {"wall_ORM.png", TEX_ROLE_DATA},           {"wall_MaskMap_hdrp.png", TEX_ROLE_DATA},
-    {"ramp_preview.png", TEX_ROLE_COLOR},      {"abnormal_trampoline.png", TEX_ROLE_COLOR},
-    {"normal/wall.png", TEX_ROLE_COLOR},       {"damask.png", TEX_ROLE_COLOR},
+    {"wall_normal.png", TEX_ROLE_NORMAL},    {"Bricks102_1K_NormalDX.png", TEX_ROLE_NORMAL},
+    {"wall_nor_gl_4k.png", TEX_ROLE_NORMAL}, {"WALL-NORMALMAP.PNG", TEX_ROLE_NORMAL},
+    {"height_normal.png", TEX_ROLE_NORMAL},  {"albedo_mask.png", TEX_ROLE_MASK},
+    {"RampMap 2.png", TEX_ROLE_RAMP},        {"heightmap.png", TEX_ROLE_DATA},
+    {"wall_ORM.png", TEX_ROLE_DATA},         {"wall_MaskMap_hdrp.png", TEX_ROLE_DATA},
+    {"ramp_preview.png", TEX_ROLE_COLOR},    {"abnormal_trampoline.png", TEX_ROLE_COLOR},
+    {"normal/wall.png", TEX_ROLE_COLOR},     {"damask.png", TEX_ROLE_COLOR},
 };
 
 START_TEST(the_last_telling_word_of_a_name_decides) {
@@ -77,5 +77,5 @@ START_TEST(other_pictures_are_known_by_their_pixels) {
 END_TEST
 
 TEST_MAIN(EACH(the_last_telling_word_of_a_name_decides, names),
-          TIMES(normal_maps_and_their_layouts_are_known_by_their_pixels, 5),
-          EACH(other_pictures_are_known_by_their_pixels, pictures))
+               TIMES(normal_maps_and_their_layouts_are_known_by_their_pixels, 5),
+                     EACH(other_pictures_are_known_by_their_pixels, pictures))

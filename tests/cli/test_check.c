@@ -71,7 +71,8 @@ static const struct {
     {"texkit mask albedo.png --engine unity -o a.png" EDIT("a.png.meta", "sRGBTexture: 0",
                                                            "sRGBTexture: 1"),
      "", "import-srgb", "a", 1},
-    {"texkit pack normal.png --engine unity -o a.png && texkit pack normal.png --layout ag -o a.png",
+    {"texkit pack normal.png --engine unity -o a.png && texkit pack normal.png --layout ag -o "
+     "a.png",
      "", "import-type", "a", 1},
 };
 
@@ -89,8 +90,8 @@ START_TEST(each_finding_comes_with_a_command_that_mends_it) {
 }
 END_TEST
 
-static const char *const awkward_names[] = {"two words", "it's $HOME `x` *", "-dash", "стена",
-                                            "new\nline\x1b%s\\", "latin\xe9"};
+static const char *const awkward_names[] = {"two words", "it's $HOME `x` *",  "-dash",
+                                            "стена",     "new\nline\x1b%s\\", "latin\xe9"};
 
 START_TEST(commands_can_be_pasted_whatever_the_name) {
     write_inputs();
@@ -104,17 +105,17 @@ END_TEST
 
 START_TEST(what_texkit_makes_is_sound) {
     write_inputs();
-    const shell_result result = shell(
-        "set -e; texkit mask normal.png -o height.png; for format in png tga dds; do "
-        "for preset in \"$SOURCE\"/presets/ramps/*.json; do "
-        "texkit ramp \"$preset\" --format $format -o made/ >/dev/null; done; "
-        "for layout in rgb rg ag oct hemi-oct; do for green in up down; do "
-        "flags=\"--layout $layout --green $green\"; file=made/$layout$green.$format; "
-        "texkit normal height.png --depth 9%% $flags -o $file; texkit check $flags $file; "
-        "done; done; texkit mask albedo.png -o made/m.$format; done; "
-        "texkit ramp warm-cool --engine unity -o made/u.png; "
-        "texkit ramp warm-cool --engine godot -o made/g.png; "
-        "texkit check --quiet made/*.png made/*.tga made/*.dds >&2");
+    const shell_result result =
+        shell("set -e; texkit mask normal.png -o height.png; for format in png tga dds; do "
+              "for preset in \"$SOURCE\"/presets/ramps/*.json; do "
+              "texkit ramp \"$preset\" --format $format -o made/ >/dev/null; done; "
+              "for layout in rgb rg ag oct hemi-oct; do for green in up down; do "
+              "flags=\"--layout $layout --green $green\"; file=made/$layout$green.$format; "
+              "texkit normal height.png --depth 9%% $flags -o $file; texkit check $flags $file; "
+              "done; done; texkit mask albedo.png -o made/m.$format; done; "
+              "texkit ramp warm-cool --engine unity -o made/u.png; "
+              "texkit ramp warm-cool --engine godot -o made/g.png; "
+              "texkit check --quiet made/*.png made/*.tga made/*.dds >&2");
     ASSERT_EXITS(result, 0);
 }
 END_TEST
@@ -134,9 +135,10 @@ END_TEST
 
 START_TEST(fix_and_diff_work_in_a_pipe) {
     write_inputs();
-    ASSERT_EXITS(shell("texkit pack normal.png --layout ag --green down -o - | texkit check - --fix "
-                       "--layout rgb -o - | texkit diff - normal.png --role normal --max 0.01"),
-                 0);
+    ASSERT_EXITS(
+        shell("texkit pack normal.png --layout ag --green down -o - | texkit check - --fix "
+              "--layout rgb -o - | texkit diff - normal.png --role normal --max 0.01"),
+        0);
 }
 END_TEST
 
@@ -172,7 +174,9 @@ START_TEST(misuse_is_refused_and_writes_nothing) {
 END_TEST
 
 TEST_MAIN(EACH(each_finding_comes_with_a_command_that_mends_it, faults),
-          EACH(commands_can_be_pasted_whatever_the_name, awkward_names),
-          ONCE(what_texkit_makes_is_sound), ONCE(json_lists_each_file_and_a_bad_one_stops_nothing),
-          ONCE(fix_and_diff_work_in_a_pipe), ONCE(diff_exits_with_1_only_above_max),
-          EACH(misuse_is_refused_and_writes_nothing, refusals))
+               EACH(commands_can_be_pasted_whatever_the_name, awkward_names),
+                    ONCE(what_texkit_makes_is_sound),
+                         ONCE(json_lists_each_file_and_a_bad_one_stops_nothing),
+                              ONCE(fix_and_diff_work_in_a_pipe),
+                                   ONCE(diff_exits_with_1_only_above_max),
+                                        EACH(misuse_is_refused_and_writes_nothing, refusals))

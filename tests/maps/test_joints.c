@@ -82,8 +82,10 @@ START_TEST(joints_are_found_at_any_scale_and_in_any_colour) {
     tex_joints joints = find((tex_joints_input){.albedo = &albedo}, NULL);
     ck_assert(joints.width > walls[_i].joint / 2.1F && joints.width < walls[_i].joint * 2.1F);
     assert_matches(&joints, &walls[_i], true);
-    joints = find((tex_joints_input){.albedo = &albedo, .width = (float)walls[_i].joint,
-                                     .edge = TEX_EDGE_CLAMP}, NULL);
+    joints = find((tex_joints_input){.albedo = &albedo,
+                                     .width = (float)walls[_i].joint,
+                                     .edge = TEX_EDGE_CLAMP},
+                  NULL);
     ck_assert(joints.found && joints.width == (float)walls[_i].joint);
     tex_plane_free(&joints.faces);
     tex_image_free(&albedo);
@@ -111,7 +113,8 @@ END_TEST
 /* Even cases have grooves; odd ones have ridges in the same places, which are then the faces. */
 START_TEST(relief_says_which_way_round_the_lines_are) {
     const bool grooves = _i % 2 == 0, from_normals = _i >= 2;
-    const wall shape = {256, 256, 32, 6, {grooves ? 220 : 30}, {grooves ? 30 : 220}, 1, TEX_SAMPLE_U8};
+    const wall shape = {256, 256,          32, 6, {grooves ? 220 : 30}, {grooves ? 30 : 220},
+                        1,   TEX_SAMPLE_U8};
     wall colors = walls[0];
     colors.joint = shape.joint;
     tex_image albedo = paint(&colors, 0), height = paint(&shape, 0), normals;
@@ -150,7 +153,8 @@ static const tex_shape plain_shapes[] = {{1, 1, 1, TEX_SAMPLE_U8},     {300, 1, 
 START_TEST(noise_and_flat_colour_have_no_joints) {
     tex_image image = random_image(plain_shapes[_i], (uint64_t)_i);
     for (int flat = 0; flat < 2; flat++) {
-        const tex_joints joints = find((tex_joints_input){.albedo = &image, .height = &image}, NULL);
+        const tex_joints joints =
+            find((tex_joints_input){.albedo = &image, .height = &image}, NULL);
         ck_assert(!joints.found && joints.confidence < 0.5F && !joints.faces.values);
         ck_assert(!find((tex_joints_input){.albedo = &image, .width = 1e6F}, NULL).found);
         memset(image.pixels, 0, tex_row_bytes(image.shape) * image.shape.height);
@@ -164,7 +168,8 @@ START_TEST(threads_and_kernels_change_nothing) {
     const tex_joints_input input = {.albedo = &albedo};
     tex_joints a = find(input, &(tex_context){.threads = 1, .plain_kernels = true});
     tex_joints b = find(input, &(tex_context){.threads = 5});
-    ck_assert(memcmp(a.faces.values, b.faces.values, tex_plane_count(&a.faces) * sizeof(float)) == 0);
+    ck_assert(memcmp(a.faces.values, b.faces.values, tex_plane_count(&a.faces) * sizeof(float)) ==
+              0);
     tex_plane_free(&a.faces);
     tex_plane_free(&b.faces);
     tex_image_free(&albedo);
@@ -172,7 +177,8 @@ START_TEST(threads_and_kernels_change_nothing) {
 END_TEST
 
 TEST_MAIN(EACH(joints_are_found_at_any_scale_and_in_any_colour, walls),
-          ONCE(a_shifted_wall_gives_the_shifted_mask),
-          TIMES(relief_says_which_way_round_the_lines_are, 6), ONCE(flat_relief_leaves_it_to_colour),
-          EACH(noise_and_flat_colour_have_no_joints, plain_shapes),
-          ONCE(threads_and_kernels_change_nothing))
+               ONCE(a_shifted_wall_gives_the_shifted_mask),
+                    TIMES(relief_says_which_way_round_the_lines_are, 6),
+                          ONCE(flat_relief_leaves_it_to_colour),
+                               EACH(noise_and_flat_colour_have_no_joints, plain_shapes),
+                                    ONCE(threads_and_kernels_change_nothing))

@@ -12,7 +12,11 @@ typedef enum tex_content {
 } tex_content;
 
 /* How well the pixels alone would pass for a normal map. */
-typedef enum tex_likeness { TEX_LIKENESS_NONE, TEX_LIKENESS_FAIR, TEX_LIKENESS_STRONG } tex_likeness;
+typedef enum tex_likeness {
+    TEX_LIKENESS_NONE,
+    TEX_LIKENESS_FAIR,
+    TEX_LIKENESS_STRONG
+} tex_likeness;
 
 typedef enum tex_curve {
     TEX_CURVE_NONE,

@@ -7,6 +7,7 @@
 #include <tex/ramp.h>
 
 #include <string.h>
+#include <strings.h>
 
 /* Each word has a space on both sides. Those for TEX_ROLE_AUTO cancel the words before them: a
  * packed file may be a normal map or several masks, whatever it was made from. */
@@ -57,7 +58,7 @@ static tex_role role_by_name(const char *path) {
         while (is_lower(name[start + length]))
             length++;
         const char *word = name + start;
-        const bool ends_in_map = length > 3 && strncmp(word + length - 3, "map", 3) == 0;
+        const bool ends_in_map = length > 3 && strncasecmp(word + length - 3, "map", 3) == 0;
         if (!look_up(&role, word, length) && ends_in_map)
             look_up(&role, word, length - 3);
         start += TEX_MAX(length, 1);

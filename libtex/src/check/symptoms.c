@@ -277,9 +277,8 @@ static tex_likeness judge_likeness(const tex_diagnosis *found, tex_samples *samp
         return curved && !found->has_relief ? TEX_LIKENESS_FAIR : TEX_LIKENESS_STRONG;
     if (!centered || found->damage.swapped || is_shaded_like_a_picture(samples))
         return TEX_LIKENESS_NONE;
-    const bool fair = found->layout == TEX_LAYOUT_RG
-                          ? !curved
-                          : found->median_length > (curved ? 0.82F : 0.38F);
+    const bool fair =
+        found->layout == TEX_LAYOUT_RG ? !curved : found->median_length > (curved ? 0.82F : 0.38F);
     return fair ? TEX_LIKENESS_FAIR : TEX_LIKENESS_NONE;
 }
 
