@@ -169,9 +169,9 @@ START_TEST(each_fault_is_named_and_mended) {
     tex_image unpacked;
     ASSERT_OK(tex_normal_pack(&unpacked, &fixed, &unpack, &last_error));
     ck_assert_double_lt(mean_degrees(&unpacked, &truth), 1);
-    tex_image *used[] = {&truth, &sound, &damaged, &fixed, &unpacked};
+    tex_image used[] = {truth, sound, damaged, fixed, unpacked};
     for (size_t i = 0; i < TEX_COUNT_OF(used); i++)
-        tex_image_free(used[i]);
+        tex_image_free(&used[i]);
 }
 END_TEST
 
@@ -218,6 +218,16 @@ START_TEST(a_cropped_map_has_a_seam_that_can_be_faded) {
     ck_assert_str_eq(codes_of(&fixed, params, true), "");
     ck_assert_double_lt(mean_degrees(&fixed, &cropped), 1);
     tex_image_free(&cropped);
+    tex_image_free(&fixed);
+}
+END_TEST
+
+START_TEST(mending_keeps_alpha) {
+    const tex_image image = {{2, 1, 4, TEX_SAMPLE_U8},
+                             (uint8_t[]){188, 188, 255, 9, 188, 188, 255, 200}};
+    const tex_image expected = {image.shape, (uint8_t[]){128, 128, 255, 9, 128, 128, 255, 200}};
+    tex_image fixed = mended(&image, tex_check_defaults());
+    assert_same_image(&fixed, &expected);
     tex_image_free(&fixed);
 }
 END_TEST
@@ -270,6 +280,7 @@ END_TEST
 TEST_MAIN(EACH(each_fault_is_named_and_mended, faults),
                TIMES(any_layout_is_told_from_any_other_and_repacked, 25),
                      TIMES(sound_maps_pass_with_nothing_stated_and_are_not_changed, 50),
-                           ONCE(a_cropped_map_has_a_seam_that_can_be_faded),
-                                TIMES(what_is_no_normal_map_is_called_so, 6),
-                                      TIMES(any_pixels_can_be_checked_in_any_role, 60))
+                           ONCE(mending_keeps_alpha),
+                                ONCE(a_cropped_map_has_a_seam_that_can_be_faded),
+                                     TIMES(what_is_no_normal_map_is_called_so, 6),
+                                           TIMES(any_pixels_can_be_checked_in_any_role, 60))

@@ -88,7 +88,7 @@ static tex_status diagnose(tex_diagnosis *found, tex_stream *stream, tex_layout 
                            bool in_full, tex_error *error) {
     const tex_image *image = NULL;
     TEX_TRY(tex_stream_snapshot(stream, &image, error));
-    TEX_TRY(tex_diagnose_values(found, image, tex_is_lossy(stream->file), error));
+    TEX_TRY(tex_diagnose_values(found, image, stream->file, error));
     if (found->content != TEX_CONTENT_NORMALS || (!in_full && found->layout != TEX_LAYOUT_RG))
         return TEX_OK;
     tex_stream *restored = NULL;

@@ -66,8 +66,8 @@ void tex_undo_damage(float rgba[4], tex_damage damage);
 tex_status tex_stream_undo_damage(tex_stream *stream, tex_damage damage, tex_error *error);
 
 /* Fills in what a sample of the pixels can tell: all but `green` and `seams`, with TEX_LAYOUT_RG
- * standing for any layout without blue. `lossy` allows for compression. */
-tex_status tex_diagnose_values(tex_diagnosis *diagnosis, const tex_image *image, bool lossy,
+ * standing for any layout without blue. */
+tex_status tex_diagnose_values(tex_diagnosis *diagnosis, const tex_image *image, tex_file_info file,
                                tex_error *error);
 
 /* These read the stream into memory. The first stops at the layout. `expected` is believed where

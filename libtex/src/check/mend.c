@@ -135,6 +135,48 @@ static tex_status restore(tex_stream *stream, const tex_diagnosis *found, bool s
     return stream->shape.channels < 3 ? TEX_OK : straighten(stream, found, error);
 }
 
+static tex_status drop_alpha(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const tex_shape *shape = state;
+    const size_t bytes = tex_sample_bytes(shape->sample);
+    for (size_t i = 0; i < (size_t)shape->width * strip->rows; i++)
+        memcpy((uint8_t *)strip->output + i * 3 * bytes,
+               (const uint8_t *)strip->input + i * 4 * bytes, 3 * bytes);
+    return TEX_OK;
+}
+
+static tex_status attach_alpha(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const tex_image *original = state;
+    const size_t bytes = tex_sample_bytes(original->shape.sample);
+    const size_t count = (size_t)original->shape.width * strip->rows;
+    uint8_t *output =
+        memcpy(strip->output, tex_image_row(original, strip->first_row), count * 4 * bytes);
+    for (size_t i = 0; i < count; i++)
+        memcpy(output + i * 4 * bytes, (const uint8_t *)strip->input + i * 3 * bytes, 3 * bytes);
+    return TEX_OK;
+}
+
+/* Alpha that holds no x may hold heights or a cut-out, which mending must not cost. */
+static tex_status repack(tex_stream *stream, const tex_image *original, const tex_pack_params *pack,
+                         tex_error *error) {
+    if (original->shape.channels < 4 || original->shape.sample == TEX_SAMPLE_F32 ||
+        pack->from == TEX_LAYOUT_AG || pack->layout == TEX_LAYOUT_AG)
+        return tex_stream_pack(stream, pack, error);
+    tex_shape *colors = tex_stream_allocate(stream, sizeof *colors, NULL);
+    tex_image *alpha = tex_stream_allocate(stream, sizeof *alpha, NULL);
+    if (!colors || !alpha)
+        return TEX_FAIL_MEMORY(error);
+    *colors = stream->shape;
+    colors->channels = 3;
+    *alpha = *original;
+    TEX_TRY(tex_stream_add(
+        stream, (tex_stage){.run = drop_alpha, .state = colors, .shape = *colors}, error));
+    TEX_TRY(tex_stream_pack(stream, pack, error));
+    return tex_stream_add(
+        stream, (tex_stage){.run = attach_alpha, .state = alpha, .shape = alpha->shape}, error);
+}
+
 static tex_status refuse_role(tex_stream *stream, tex_role role, tex_error *error) {
     bool sure = false;
     if (role == TEX_ROLE_AUTO)
@@ -176,6 +218,7 @@ tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params, t
             error, TEX_ERROR_ARGUMENT,
             "%s: the normals cannot be recovered from these pixels; export the map again",
             stream->name);
+    const tex_image *original = stream->image;
     TEX_TRY(restore(stream, &found, params->seams, error));
-    return tex_stream_pack(stream, &pack, error);
+    return repack(stream, original, &pack, error);
 }

@@ -86,7 +86,7 @@ static tex_status role_by_pixels(tex_role *role, bool *sure, tex_stream *stream,
     const tex_image *image = NULL;
     TEX_TRY(tex_stream_snapshot(stream, &image, error));
     tex_diagnosis diagnosis;
-    TEX_TRY(tex_diagnose_values(&diagnosis, image, tex_is_lossy(stream->file), error));
+    TEX_TRY(tex_diagnose_values(&diagnosis, image, stream->file, error));
     const bool grey = diagnosis.content == TEX_CONTENT_GREY;
     const bool ramp_like = looks_like_ramp(image, stream->file, !grey);
     *sure = diagnosis.likeness >= (ramp_like ? TEX_LIKENESS_STRONG : TEX_LIKENESS_FAIR);

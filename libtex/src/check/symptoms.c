@@ -282,8 +282,12 @@ static tex_likeness judge_likeness(const tex_diagnosis *found, tex_samples *samp
     return fair ? TEX_LIKENESS_FAIR : TEX_LIKENESS_NONE;
 }
 
-static void examine(tex_diagnosis *found, tex_samples *samples, bool lossy) {
-    find_channels(found, samples);
+static void examine(tex_diagnosis *found, tex_samples *samples, tex_file_info file) {
+    const bool lossy = tex_is_lossy(file);
+    if (file.codec == TEX_CODEC_BC5)
+        found->layout = TEX_LAYOUT_RG;
+    else
+        find_channels(found, samples);
     if (found->content != TEX_CONTENT_NORMALS)
         return;
     const tex_layout layout = found->layout;
@@ -305,12 +309,12 @@ static void examine(tex_diagnosis *found, tex_samples *samples, bool lossy) {
         *found = (tex_diagnosis){.content = TEX_CONTENT_OTHER, .green = TEX_GREEN_AUTO};
 }
 
-tex_status tex_diagnose_values(tex_diagnosis *diagnosis, const tex_image *image, bool lossy,
+tex_status tex_diagnose_values(tex_diagnosis *diagnosis, const tex_image *image, tex_file_info file,
                                tex_error *error) {
     *diagnosis = (tex_diagnosis){.green = TEX_GREEN_AUTO};
     tex_samples samples;
     TEX_TRY(tex_samples_take(&samples, image, error));
-    examine(diagnosis, &samples, lossy);
+    examine(diagnosis, &samples, file);
     tex_samples_free(&samples);
     return TEX_OK;
 }

@@ -78,7 +78,7 @@ static tex_status correct(tex_plane *heights, const tex_plane *curvature, tex_pl
     TEX_TRY(tex_plane_create(correction, (width + 1) / 2, (height + 1) / 2, error));
     TEX_TRY(tex_plane_create(fine, width, height, error));
     const float area = (float)tex_plane_count(fine) / (float)tex_plane_count(correction);
-    for (uint32_t y = 0; y < height; y++) {
+    for (uint32_t y = 0; y < heights->height; y++) {
         const neighborhood around = around_row(heights, y, filtering.edge);
         const float *wanted = tex_plane_row(curvature, y);
         float *row = tex_plane_row(fine, y);
