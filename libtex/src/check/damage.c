@@ -5,9 +5,9 @@
 static float undo_curve(float value, tex_damage damage) {
     switch (damage.curve) {
     case TEX_CURVE_SRGB_ENCODED:
-        return (float)tex_linear_from_srgb(value);
+        return (float)tex_linear_from_srgb((double)value);
     case TEX_CURVE_SRGB_DECODED:
-        return (float)tex_srgb_from_linear(value);
+        return (float)tex_srgb_from_linear((double)value);
     case TEX_CURVE_POWER:
         return powf(fmaxf(value, 0), damage.exponent);
     default:

@@ -148,7 +148,7 @@ static double compare_normals(const comparison *job, const pixel_run runs[2], si
 
 static double compare_run(const comparison *job, uint32_t x, uint32_t y, size_t count,
                           double *differences) {
-    pixel_run runs[2];
+    pixel_run runs[2] = {0};
     for (size_t side = 0; side < 2; side++)
         load_run(&runs[side], job->images[side], x, y, count);
     return (job->normals ? compare_normals : compare_values)(job, runs, count, differences);

@@ -64,7 +64,7 @@ static void report_damage(tex_checkup *checkup, const tex_diagnosis *found) {
 }
 
 static void report_lengths(tex_checkup *checkup, const tex_diagnosis *found) {
-    const double median = found->median_length;
+    const double median = (double)found->median_length;
     if (found->lengths == TEX_LENGTHS_BLUE_FILLED)
         MENDABLE(checkup, "normal-length", TEX_WARNING,
                  "blue is at its maximum even on slopes, so the vectors are too long; z was never "
@@ -104,7 +104,8 @@ static void report_green(tex_checkup *checkup, tex_green found) {
 
 static void report_surface(tex_checkup *checkup, const tex_diagnosis *found) {
     const bool seamless = !found->seams[0] && !found->seams[1];
-    const double lean = asin(fmin(hypotf(found->lean[0], found->lean[1]), 1)) * 180 / TEX_PI;
+    const double lean =
+        asin(fmin((double)hypotf(found->lean[0], found->lean[1]), 1)) * 180 / TEX_PI;
     /* Slats and shingles lean along an axis. Red and green moved together is no design. */
     const bool shifted = found->layout == TEX_LAYOUT_RGB && found->has_relief && seamless &&
                          fabsf(found->lean[0] - found->lean[1]) < 0.1F;

@@ -46,7 +46,7 @@ float tex_quantile(float *values, size_t count, float share) {
     const size_t wanted = (size_t)(share * (float)(count - 1) + 0.5F);
     size_t begin = 0;
     size_t end = count;
-    for (size_t round = 1;; round++) {
+    for (size_t round = 1; end > begin; round++) {
         const float pivot = values[begin + round * 2654435769U % (end - begin)];
         size_t below = begin;
         size_t above = end;
@@ -61,8 +61,9 @@ float tex_quantile(float *values, size_t count, float share) {
         else if (wanted >= above)
             begin = above;
         else
-            return pivot;
+            break;
     }
+    return values[wanted];
 }
 
 float tex_channel_quantile(tex_samples *samples, size_t channel, float share) {

@@ -112,8 +112,8 @@ static float correlate(const tex_plane *a, const tex_plane *b) {
     double bb = 0;
     double ab = 0;
     for (size_t i = 0; i < count; i++) {
-        const double x = a->values[i];
-        const double y = b->values[i];
+        const double x = (double)a->values[i];
+        const double y = (double)b->values[i];
         sum_a += x;
         sum_b += y;
         aa += x * x;

@@ -40,10 +40,12 @@ typedef struct neighborhood {
 } neighborhood;
 
 static neighborhood around_row(const tex_plane *plane, uint32_t y, tex_edge edge) {
-    return (neighborhood){tex_plane_row(plane, tex_edge_index((int64_t)y - 1, plane->height, edge)),
-                          tex_plane_row(plane, y),
-                          tex_plane_row(plane, tex_edge_index(y + 1, plane->height, edge)),
-                          plane->width, edge};
+    const uint32_t last = plane->height - 1;
+    const bool wraps = edge == TEX_EDGE_WRAP;
+    const uint32_t above = y > 0 ? y - 1 : (wraps ? last : 0);
+    const uint32_t below = y < last ? y + 1 : (wraps ? 0 : last);
+    return (neighborhood){tex_plane_row(plane, above), tex_plane_row(plane, y),
+                          tex_plane_row(plane, below), plane->width, edge};
 }
 
 static inline float sum_neighbors(const neighborhood *n, uint32_t x) {
