@@ -76,7 +76,7 @@ static bool looks_like_ramp(const tex_image *image, tex_file_info file, bool col
     float ends[2][4];
     tex_image_pixel(image, 0, 0, ends[0]);
     tex_image_pixel(image, shape.width - 1, 0, ends[1]);
-    if (tex_pixel_distance(ends[0], ends[1], 4) < 0.1F)
+    if (tex_pixel_distance(ends[0], ends[1], 3) < 0.1F)
         return false;
     const tex_row_bands bands = tex_find_row_bands(image, file);
     return bands.count == 1 || (bands.even && shape.width >= 4 * shape.height);

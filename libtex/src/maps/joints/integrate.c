@@ -84,7 +84,7 @@ static tex_status correct(tex_plane *heights, const tex_plane *curvature, tex_pl
         const neighborhood around = around_row(heights, y, filtering.edge);
         const float *wanted = tex_plane_row(curvature, y);
         float *row = tex_plane_row(fine, y);
-        for (uint32_t x = 0; x < width; x++)
+        for (uint32_t x = 0; x < around.width; x++)
             row[x] = (wanted[x] - sum_neighbors(&around, x) + 4 * around.row[x]) * area;
     }
     TEX_TRY(tex_resample(missing, fine, correction->width, correction->height, filtering, error));
