@@ -89,7 +89,7 @@ static tex_status draw_row(void *state, size_t y, size_t worker, tex_error *erro
         const float fitted = tex_interpolate(&d->gain, columns, rows) * row[x] +
                              tex_interpolate(&d->offset, columns, rows);
         const float crisp = tex_smoothstepf(0.5F + (fitted - 0.5F) * steepness);
-        /* A little of the doubt is kept, so that --threshold can still move the line. */
+        /* A little of the doubt is kept, so that the surest faces shine most. */
         const float soft =
             tex_clampf(0.5F + tex_interpolate(d->verdict, columns, rows) * 0.8F, 0, 1);
         row[x] = crisp + (soft - crisp) * doubt_share;

@@ -5,6 +5,18 @@
 
 enum { CYCLES = 3, SWEEPS = 2, COARSEST_SIDE = 4 };
 
+static inline uint32_t before(uint32_t index, uint32_t size, tex_edge edge) {
+    if (index > 0)
+        return index - 1;
+    return edge == TEX_EDGE_WRAP ? size - 1 : 0;
+}
+
+static inline uint32_t after(uint32_t index, uint32_t size, tex_edge edge) {
+    if (index + 1 < size)
+        return index + 1;
+    return edge == TEX_EDGE_WRAP ? 0 : index;
+}
+
 /* The divergence of the slopes. Each pixel's slope is shared between the steps to either side of
  * it, and no step crosses a clamped border. */
 static tex_status measure_curvature(tex_plane *curvature, const tex_image *normals,
@@ -19,12 +31,12 @@ static tex_status measure_curvature(tex_plane *curvature, const tex_image *norma
     for (uint32_t y = 0; y < height; y++) {
         tex_load_normals(n, tex_image_row(normals, y), width, form, TEX_READ_CENTERED);
         float *row = tex_plane_row(curvature, y);
-        float *above = tex_plane_row(curvature, tex_edge_index((int64_t)y - 1, height, edge));
-        float *below = tex_plane_row(curvature, tex_edge_index(y + 1, height, edge));
+        float *above = tex_plane_row(curvature, before(y, height, edge));
+        float *below = tex_plane_row(curvature, after(y, height, edge));
         for (uint32_t x = 0; x < width; x++) {
             const float scale = 0.5F / fmaxf(n.z[x], 0.25F);
-            row[tex_edge_index((int64_t)x - 1, width, edge)] -= n.x[x] * scale;
-            row[tex_edge_index(x + 1, width, edge)] += n.x[x] * scale;
+            row[before(x, width, edge)] -= n.x[x] * scale;
+            row[after(x, width, edge)] += n.x[x] * scale;
             above[x] += n.y[x] * scale;
             below[x] -= n.y[x] * scale;
         }
@@ -40,17 +52,14 @@ typedef struct neighborhood {
 } neighborhood;
 
 static neighborhood around_row(const tex_plane *plane, uint32_t y, tex_edge edge) {
-    const uint32_t last = plane->height - 1;
-    const bool wraps = edge == TEX_EDGE_WRAP;
-    const uint32_t above = y > 0 ? y - 1 : (wraps ? last : 0);
-    const uint32_t below = y < last ? y + 1 : (wraps ? 0 : last);
-    return (neighborhood){tex_plane_row(plane, above), tex_plane_row(plane, y),
-                          tex_plane_row(plane, below), plane->width, edge};
+    return (neighborhood){tex_plane_row(plane, before(y, plane->height, edge)),
+                          tex_plane_row(plane, y),
+                          tex_plane_row(plane, after(y, plane->height, edge)), plane->width, edge};
 }
 
 static inline float sum_neighbors(const neighborhood *n, uint32_t x) {
-    return n->row[tex_edge_index((int64_t)x - 1, n->width, n->edge)] +
-           n->row[tex_edge_index(x + 1, n->width, n->edge)] + n->above[x] + n->below[x];
+    return n->row[before(x, n->width, n->edge)] + n->row[after(x, n->width, n->edge)] +
+           n->above[x] + n->below[x];
 }
 
 /* Red-black Gauss-Seidel sweeps toward heights whose Laplacian is `curvature`. */
