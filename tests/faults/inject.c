@@ -1,0 +1,56 @@
+/* Loaded into texkit through LD_PRELOAD, so that the libraries under it meet the faults too.
+ *
+ * FAIL_ALLOCATION=N fails the Nth allocation, and says so on standard error.
+ * NO_TMPFILE=1 acts as a file system that has no nameless files. */
+#undef _FILE_OFFSET_BITS
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define EXPORT __attribute__((visibility("default")))
+#define NEXT(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
+
+static atomic_long countdown;
+
+__attribute__((constructor)) static void start(void) {
+    const char *index = getenv("FAIL_ALLOCATION");
+    countdown = index ? strtol(index, NULL, 10) : 0;
+}
+
+static bool fails_now(void) {
+    static const char notice[] = "[allocation failed]\n";
+    if (atomic_fetch_sub(&countdown, 1) != 1 || write(STDERR_FILENO, notice, sizeof notice - 1) < 0)
+        return false;
+    errno = ENOMEM;
+    return true;
+}
+
+EXPORT void *malloc(size_t size) {
+    return fails_now() ? NULL : NEXT(malloc)(size);
+}
+
+EXPORT void *calloc(size_t nmemb, size_t size) {
+    return fails_now() ? NULL : NEXT(calloc)(nmemb, size);
+}
+
+EXPORT void *realloc(void *ptr, size_t size) {
+    return fails_now() ? NULL : NEXT(realloc)(ptr, size);
+}
+
+EXPORT int open64(const char *file, int oflag, ...) {
+    const bool nameless = (oflag & O_TMPFILE) == O_TMPFILE;
+    if (nameless && getenv("NO_TMPFILE")) {
+        errno = EOPNOTSUPP;
+        return -1;
+    }
+    va_list arguments;
+    va_start(arguments, oflag);
+    const int mode = nameless || oflag & O_CREAT ? va_arg(arguments, int) : 0;
+    va_end(arguments);
+    return NEXT(open64)(file, oflag, mode);
+}

@@ -1,0 +1,106 @@
+"""Fails each allocation of each command in turn. Under AddressSanitizer this finds leaks too."""
+
+import itertools
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from faults import contents, injecting, save_noise
+
+from support import TEXKIT, TestCase
+
+MATERIAL = {
+    "albedo": "in.png",
+    "ramp": {"stops": ["navy", "white"], "width": 8},
+    "mask": {"levels": "auto"},
+    "normal": {"height-map": "in.png"},
+    "preview": {"size": 8},
+    "engine": "godot",
+}
+
+
+@unittest.skipIf(os.environ.get("TEXKIT_SANITIZE") == "thread", "TSan must own malloc")
+class Allocations(TestCase):
+    def setUp(self):
+        super().setUp()
+        save_noise("in.png", 32)
+
+    def run_failing(self, command, index):
+        shutil.rmtree("out", ignore_errors=True)
+        result = subprocess.run(
+            [TEXKIT, *shlex.split(command), "--threads", "2"],
+            capture_output=True,
+            env=injecting(FAIL_ALLOCATION=index),
+            timeout=60,
+            check=False,
+        )
+        return result, contents("out")
+
+    def sweep(self, command):
+        """A run either gets by and is right, or blames memory and leaves only whole files."""
+        expected, whole = self.run_failing(command, 0)
+        self.assertIn(expected.returncode, (0, 1), expected.stderr)
+        for index in itertools.count(1):
+            result, files = self.run_failing(command, index)
+            if b"[allocation failed]" not in result.stderr:
+                self.assertGreater(index, 2)
+                return
+            with self.subTest(command, allocation=index, said=result.stderr[:1500]):
+                if result.returncode == 2:
+                    self.assertIn(b"memory", result.stderr)
+                    made = {name: data for name, data in files.items() if ".texkit/" not in name}
+                    self.assertTrue(made.items() <= whole.items())
+                else:
+                    self.assertEqual(result.returncode, expected.returncode)
+                    self.assertEqual(result.stdout, expected.stdout)
+                    self.assertTrue(files == whole)
+
+    def test_formats(self):
+        for name in "a.jpg", "a.tga", "a.bmp", "a.dds", "a.ktx2":
+            self.sweep(f"convert in.png --role color -o out/{name}")
+            self.texkit("convert", "in.png", "--role", "color", "-o", name)
+            self.sweep(f"info {name}")
+        for name in "a.psd", "a.tif", "interlaced.png":
+            subprocess.run(["convert", "in.png", "-interlace", "png", name], check=True)
+            self.sweep(f"info {name}")
+        save_noise("large.png", 520, compress_level=1)
+        self.sweep("mask large.png -o out/a.png --json")
+
+    def test_maps(self):
+        self.sweep("mask in.png --blur 2 --levels auto --key red=1 -o out/a.png --engine unity")
+        self.sweep("mask in.png --source joints -o out/a.png")
+        self.sweep("normal in.png --blur 1 -o out/a.dds")
+        self.sweep("pack in.png --from-green auto --layout ag -o out/a.png")
+        self.sweep("blend in.png in.png --tile 2,2 -o out/a.png")
+        self.sweep("channels -r in.png:g -g 1 -b in.png:r:invert -o out/a.png")
+        self.sweep("convert in.png --resize 9x9 -o out/a.png")
+
+    def test_ramps(self):
+        self.sweep("ramp warm-cool -o out/a.png")
+        self.sweep("ramp 'linear-gradient(red, blue)' -o out/a.json")
+        self.texkit("ramp", "linear-gradient(red, blue)", "-o", "ramp.png")
+        self.sweep("ramp ramp.png -o out/a.json")
+        self.texkit("convert", "ramp.png", "-o", "ramp.tga")
+        self.sweep("ramp ramp.tga -o out/a.png")
+        Path("a.ggr").write_text("GIMP Gradient\n1\n0 .3 1 1 0 0 1 0 0 1 1 2 0\n")
+        self.sweep("ramp a.ggr -o out/a.png")
+
+    def test_preview(self):
+        self.sweep("preview --albedo in.png --normal in.png --ramp in.png --size 8 -o out/a.png")
+        self.sweep("preview --size 8 --vs gloss=5 --display blocks")
+
+    def test_checking(self):
+        self.sweep("check in.png --role normal")
+        self.sweep("diff in.png in.png -o out/a.png")
+
+    def test_build(self):
+        Path("wall.json").write_text(json.dumps(MATERIAL))
+        self.sweep("build wall.json -o out --depfile out/wall.d")
+
+
+if __name__ == "__main__":
+    unittest.main()
