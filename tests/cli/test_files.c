@@ -22,9 +22,12 @@ static const char *const scripts[] = {
     "texkit mask in.png -o /dev/null && test -c /dev/null",
     "mkfifo f.png && { texkit mask in.png -o f.png & cmp f.png expected.png; } && test -p f.png",
     "mkdir d && echo old >d/real.png && ln -s real.png d/near.png && ln -s d/near.png far.png && "
-    "texkit mask in.png -o far.png && test -L far.png -a -L d/near.png && cmp d/real.png expected.png",
-    "ln -s new/real.png link.png && texkit mask in.png -o link.png && cmp new/real.png expected.png",
-    "echo old >o.png && chmod 604 o.png && texkit mask in.png -o o.png && test $(stat -c %a o.png) = 604",
+    "texkit mask in.png -o far.png && test -L far.png -a -L d/near.png && cmp d/real.png "
+    "expected.png",
+    "ln -s new/real.png link.png && texkit mask in.png -o link.png && cmp new/real.png "
+    "expected.png",
+    "echo old >o.png && chmod 604 o.png && texkit mask in.png -o o.png && test $(stat -c %a o.png) "
+    "= 604",
     "umask 027 && texkit mask in.png -o o.png && test $(stat -c %a o.png) = 640",
     "echo old >o.png && chmod 444 o.png && { test -w o.png || ! texkit mask in.png -o o.png; }",
     "name=$(printf %0251d 0).png && texkit mask in.png -o $name && cmp $name expected.png",
@@ -82,5 +85,6 @@ START_TEST(info_reports_levels_and_codec) {
     ASSERT_CONTAINS(json, "\"codec\":\"bc4\",\"levels\":2");
 }
 
-TEST_MAIN(EACH(behaves, scripts), EACH(a_mistaken_output_is_explained, mistakes),
-          ONCE(info_describes_each_file_that_it_can), ONCE(info_reports_levels_and_codec))
+TEST_MAIN(EACH(behaves, scripts),
+               EACH(a_mistaken_output_is_explained, mistakes),
+                    ONCE(info_describes_each_file_that_it_can), ONCE(info_reports_levels_and_codec))

@@ -87,11 +87,12 @@ static const char *const formats[] = {"png", "jpeg", "tga", "bmp", "dds", "ktx2"
 
 START_TEST(a_failure_sends_nothing_whole_down_a_pipe) {
     save_noise("large.png", 700, 800);
-    ASSERT_EXITS(shell("head -c -20 large.png | texkit mask - --format %s -o - >out", formats[_i]), 2);
+    ASSERT_EXITS(shell("head -c -20 large.png | texkit mask - --format %s -o - >out", formats[_i]),
+                 2);
     ASSERT_EXITS(shell("texkit info out"), 2);
     ASSERT_EXITS(shell("test %s != jpeg -o ! -s out", formats[_i]), 0);
 }
 
 TEST_MAIN(EACH(is_refused_at_any_length, makers),
-          ONCE(a_jpeg_with_a_hole_is_refused_though_it_ends_well),
-          EACH(a_failure_sends_nothing_whole_down_a_pipe, formats))
+               ONCE(a_jpeg_with_a_hole_is_refused_though_it_ends_well),
+                    EACH(a_failure_sends_nothing_whole_down_a_pipe, formats))

@@ -1,4 +1,5 @@
-/* Any bytes as an image: telling formats apart, Exif, and our side of TGA, BMP, PSD, TIFF and JPEG. */
+/* Any bytes as an image: telling formats apart, Exif, and our side of TGA, BMP, PSD, TIFF and JPEG.
+ */
 #include "core/image.h"
 #include "fuzz.h"
 

@@ -86,11 +86,10 @@ class Reading(TestCase):
                 for colors in "-alpha off", "-alpha off -colorspace gray":
                     self.check_made_by_magick("in.psd", f"-depth {depth} -compress {packing} {colors}")
 
-    def test_psd_transparency_is_straight(self):
+    def test_psd_transparency_that_was_never_blended_with_white(self):
         Image.new("RGBA", (9, 5), (200, 100, 50, 128)).save("in.png")
         subprocess.run(["convert", "in.png", "in.psd"], check=True)
-        difference = texkit_pixels(self, "in.psd") - magick_pixels("in.psd")
-        self.assertLessEqual(abs(difference).max(), 257)
+        np.testing.assert_array_equal(texkit_pixels(self, "in.psd") // 257, rgba("in.png"))
 
     def test_bmp(self):
         for kind in "bmp", "bmp2", "bmp3":

@@ -16,7 +16,7 @@ typedef struct sample_file {
 #define TGA(kind, width, height, bits, flags)                                                      \
     "\0\0" kind "\0\0\0\0\0\0\0\0\0" width "\0" height "\0" bits flags
 #define BMP(offset, info_bytes, bits, compression)                                                 \
-    "BM\0\0\0\0\0\0\0\0" offset "\0\0\0" info_bytes "\0\0\0\1\0\0\0\1\0\0\0\1\0" bits             \
+    "BM\0\0\0\0\0\0\0\0" offset "\0\0\0" info_bytes "\0\0\0\1\0\0\0\1\0\0\0\1\0" bits              \
     "\0" compression "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
 #define PSD(channels, bits, mode)                                                                  \
     "8BPS\0\1\0\0\0\0\0\0\0" channels "\0\0\0\1\0\0\0\1\0" bits "\0" mode "\0\0\0\0"
@@ -38,15 +38,19 @@ static const sample_file samples[] = {
     {BYTES(BMP("\x36", "\x28", "\x20", "\0") "bgra"), {1, 1, 4, 0}, "rgba"},
     /* Photoshop's 56-byte header, with an alpha of zero that is meant. */
     {BYTES(BMP("\x46", "\x38", "\x20", "\3") "\0\0\0\xff\0\0\xff\0\0\xff\0\0\xff\0\0\0\0bgr"),
-     {1, 1, 4, 0}, "rgb\0"},
+     {1, 1, 4, 0},
+     "rgb\0"},
     /* An index past the end of the palette. */
     {BYTES(BMP("\x3a", "\x28", "\x08", "\0") "bgr\0\7\0\0\0"), {1, 1, 3, 0}, "\0\0\0"},
     /* An alpha channel leaves the colours alone. */
     {BYTES(PSD("\4", "\x08", "\3") NOTHING NOTHING "\0\0rgba"), {1, 1, 4, 0}, "rgba"},
     /* The layers' transparency: 0.2 of (0, 100, 255) over white is (204, 224, 255). */
     {BYTES(PSD("\4", "\x08", "\3") NOTHING "\0\0\0\6\0\0\0\2\xff\xff\0\0\xcc\xe0\xff\x33"),
-     {1, 1, 4, 0}, "\0\x64\xff\x33"},
-    {BYTES(PSD("\1", "\x10", "\1") NOTHING NOTHING "\0\1\0\2\xffz"), {1, 1, 1, TEX_SAMPLE_U16}, "zz"},
+     {1, 1, 4, 0},
+     "\0\x64\xff\x33"},
+    {BYTES(PSD("\1", "\x10", "\1") NOTHING NOTHING "\0\1\0\2\xffz"),
+     {1, 1, 1, TEX_SAMPLE_U16},
+     "zz"},
 };
 
 static void assert_loads(const char *path, tex_shape shape, const void *pixels) {
@@ -81,7 +85,8 @@ static const struct {
     {BYTES(BMP("\x36", "\x28", "\x40", "\0")), "64 bits"},
     {BYTES(PSD("\4", "\x08", "\4")), "CMYK"},
     {BYTES(PSD("\3", "\x20", "\3")), "32-bit PSD"},
-    {BYTES(PSD("\3", "\x08", "\3") "\0\0\0\x12" "8BIM\x04\x21\0\0\0\0\0\5\0\0\0\1\0\0"),
+    {BYTES(PSD("\3", "\x08", "\3") "\0\0\0\x12"
+                                   "8BIM\x04\x21\0\0\0\0\0\5\0\0\0\1\0\0"),
      "Maximize Compatibility"},
 };
 
@@ -142,7 +147,8 @@ START_TEST(alpha_never_touches_colour) {
     uint8_t hidden[] = {200, 100, 50, 0};
     const tex_image clear = {{1, 1, 4, TEX_SAMPLE_U8}, hidden};
     const tex_image faint = {{1, 1, 2, TEX_SAMPLE_U8}, (uint8_t[]){20, 1}};
-    for (const char *const *path = (const char *const[]){"a.png", "a.tga", "a.bmp", NULL}; *path; path++) {
+    for (const char *const *path = (const char *const[]){"a.png", "a.tga", "a.bmp", NULL}; *path;
+         path++) {
         ASSERT_OK(tex_image_save(&clear, *path, NULL, &last_error));
         assert_loads(*path, clear.shape, hidden);
     }
@@ -165,7 +171,10 @@ START_TEST(a_palette_keeps_its_alpha) {
     tex_buffer_free(&file);
 }
 
-TEST_MAIN(EACH(is_read_by_its_content, samples), EACH(is_refused_by_name, refusals),
-          ONCE(a_folder_or_a_missing_file_is_named_as_such), ONCE(colour_tags_change_nothing),
-          ONCE(metadata_of_any_size_is_passed_over), ONCE(alpha_never_touches_colour),
-          ONCE(a_palette_keeps_its_alpha))
+TEST_MAIN(EACH(is_read_by_its_content, samples),
+               EACH(is_refused_by_name, refusals),
+                    ONCE(a_folder_or_a_missing_file_is_named_as_such),
+                         ONCE(colour_tags_change_nothing),
+                              ONCE(metadata_of_any_size_is_passed_over),
+                                   ONCE(alpha_never_touches_colour),
+                                        ONCE(a_palette_keeps_its_alpha))

@@ -60,7 +60,8 @@ static void assert_decodes_to(const tex_buffer *file, size_t fewest_fast_pixels,
                               const tex_image *expected) {
     const tex_context context = {.threads = 3, .plain_kernels = plain};
     tex_image image;
-    ASSERT_OK(decode_png(&image, file->data, file->size, fewest_fast_pixels, &context, &last_error));
+    ASSERT_OK(
+        decode_png(&image, file->data, file->size, fewest_fast_pixels, &context, &last_error));
     assert_same_image(&image, expected);
     tex_image_free(&image);
 }
@@ -129,7 +130,8 @@ START_TEST(writes_what_libpng_reads_back_and_always_the_same_bytes) {
     tex_buffer file = written_fast(&image, (tex_context){.threads = 1}, NULL);
     assert_decodes_to(&file, BY_LIBPNG, false, &image);
     assert_decodes_to(&file, BY_FAST_PATH, false, &image);
-    tex_buffer again = written_fast(&image, (tex_context){.threads = 3, .plain_kernels = true}, NULL);
+    tex_buffer again =
+        written_fast(&image, (tex_context){.threads = 3, .plain_kernels = true}, NULL);
     ck_assert(again.size == file.size && memcmp(again.data, file.data, file.size) == 0);
     tex_buffer_free(&again);
     tex_buffer_free(&file);
@@ -168,7 +170,8 @@ START_TEST(every_changed_byte_is_noticed) {
         file.data[i] ^= 0x10;
         tex_image image;
         ASSERT_QUIETLY(decode_png(&image, file.data, file.size, _i ? BY_LIBPNG : BY_FAST_PATH, NULL,
-                                  NULL) != TEX_OK, "byte %zu", i);
+                                  NULL) != TEX_OK,
+                       "byte %zu", i);
         file.data[i] ^= 0x10;
     }
     tex_buffer_free(&file);
@@ -200,10 +203,13 @@ START_TEST(padding_after_the_compressed_data_is_ignored) {
     assert_codecs_agree(file);
 }
 
-TEST_MAIN(EACH(reads_every_filter_and_width_as_libpng_does, kinds),
-          EACH(reads_across_strips_as_libpng_does, kinds), ONCE(paeth_is_that_of_the_specification),
-          TIMES(writes_what_libpng_reads_back_and_always_the_same_bytes, 32),
-          ONCE(a_code_fitted_to_the_wrong_sample_stays_in_bounds),
-          TIMES(a_preset_of_megabytes_comes_back_on_opening, 2), TIMES(every_changed_byte_is_noticed, 2),
-          TIMES(damage_under_a_valid_crc_is_noticed, 6),
-          ONCE(padding_after_the_compressed_data_is_ignored))
+TEST_MAIN(
+    EACH(reads_every_filter_and_width_as_libpng_does, kinds),
+         EACH(reads_across_strips_as_libpng_does, kinds),
+              ONCE(paeth_is_that_of_the_specification),
+                   TIMES(writes_what_libpng_reads_back_and_always_the_same_bytes, 32),
+                         ONCE(a_code_fitted_to_the_wrong_sample_stays_in_bounds),
+                              TIMES(a_preset_of_megabytes_comes_back_on_opening, 2),
+                                    TIMES(every_changed_byte_is_noticed, 2),
+                                          TIMES(damage_under_a_valid_crc_is_noticed, 6),
+                                                ONCE(padding_after_the_compressed_data_is_ignored))

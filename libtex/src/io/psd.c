@@ -23,7 +23,8 @@ enum { VERSION_RESOURCE = 1057, HAS_COMPOSITE_AT = 4, MOST_CHANNELS = 56, BAND_R
 typedef struct psd_document {
     tex_shape shape; /* with the first extra channel as alpha */
     uint32_t stored_channels;
-    bool transparent; /* the alpha is the layers' own, and the colours were blended with white */
+    bool
+        transparent; /* the alpha is the layers' own, so Photoshop blended the colours with white */
     bool packed;
     const uint8_t *row_sizes; /* of each channel in turn, if `packed` */
     const uint8_t *pixels;
@@ -207,6 +208,22 @@ static tex_status decode_planes(tex_image *image, const psd_document *psd, tex_e
     return TEX_OK;
 }
 
+/* Blending with white leaves no colour below 1 - alpha. Programs other than Photoshop do not all
+ * blend, and this tells their files apart. */
+static bool could_be_over_white(const tex_image *image) {
+    const float rounding = 2.0F / UINT8_MAX;
+    for (uint32_t y = 0; y < image->shape.height; y++) {
+        for (uint32_t x = 0; x < image->shape.width; x++) {
+            float rgba[4];
+            tex_image_pixel(image, x, y, rgba);
+            const float darkest = TEX_MIN(rgba[0], TEX_MIN(rgba[1], rgba[2]));
+            if (rgba[3] > 0 && darkest < 1 - rgba[3] - rounding)
+                return false;
+        }
+    }
+    return true;
+}
+
 tex_status tex_psd_open(tex_stream *stream, tex_reader *reader, tex_error *error) {
     psd_document psd = {0};
     TEX_TRY(read_header(&psd, reader, error));
@@ -222,5 +239,6 @@ tex_status tex_psd_open(tex_stream *stream, tex_reader *reader, tex_error *error
     tex_reader_close(reader);
     stream->file.stored_bits = 8 * (uint32_t)tex_sample_bytes(psd.shape.sample);
     TEX_TRY(tex_stream_restart(stream, image, error));
-    return psd.transparent ? tex_stream_unblend(stream, 1, error) : TEX_OK;
+    return psd.transparent && could_be_over_white(image) ? tex_stream_unblend(stream, 1, error)
+                                                         : TEX_OK;
 }
