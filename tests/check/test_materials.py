@@ -5,6 +5,7 @@ import unittest
 
 import numpy as np
 from PIL import Image
+
 from support import TestCase, data_folder
 
 MATERIALS = data_folder() / "materials"

@@ -1,10 +1,11 @@
-"""Joint masks of real walls, scored against their height maps. Prints the table in docs/joints.md."""
+"""Joint masks of real walls, scored against their heights. Prints the table in docs/joints.md."""
 
 import json
 import unittest
 
 import numpy as np
 from PIL import Image, ImageOps
+
 from support import TestCase, data_folder
 
 MATERIALS = data_folder() / "materials"

@@ -11,12 +11,15 @@ static void offer_fix(tex_checkup *checkup, tex_finding *finding, bool seams) {
     const tex_check_params *params = checkup->params;
     const tex_green green =
         params->green == TEX_GREEN_AUTO ? checkup->findings->meaning.green : params->green;
+    const char *green_flag = params->green == TEX_GREEN_UP ? " --green up" : "";
+    if (green == TEX_GREEN_DOWN)
+        green_flag = " --green down";
     if (finding)
         finding->mendable = !seams || params->seams;
     tex_add_command(checkup, "check", "fixed", "--role normal%s%s%s --fix%s",
                     params->layout_stated ? " --layout " : "",
-                    params->layout_stated ? tex_layout_keywords[params->layout] : "",
-                    green == TEX_GREEN_DOWN ? " --green down" : "", seams ? " --seams" : "");
+                    params->layout_stated ? tex_layout_keywords[params->layout] : "", green_flag,
+                    seams ? " --seams" : "");
 }
 
 #define MENDABLE(checkup, ...) offer_fix(checkup, tex_add_finding(checkup, __VA_ARGS__), false)
