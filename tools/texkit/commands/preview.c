@@ -1,0 +1,72 @@
+#include "messages.h"
+#include "outputs.h"
+#include "viewer/viewer.h"
+
+#include <string.h>
+
+static tex_status show_once(stage *shown, bool draw, tex_error *error) {
+    const term_display display = shown->call->options.display;
+    TRY(stage_load(shown, error));
+    if (shown->call->options.output[0])
+        TRY(stage_save(shown, error));
+    if (!draw)
+        return TEX_OK;
+    TRY(stage_render(shown, term_panel_side(shown->count, display), error));
+    cli_show_progress(NULL);
+    return term_show(shown->panels, shown->count, display, error);
+}
+
+static tex_status check_keeps_running(const cli_call *call, const char *flag, tex_error *error) {
+    bool piped = call->input_count && strcmp(call->inputs[0], "-") == 0;
+    for (size_t i = 0; i < call->flag_count; i++)
+        piped = piped || strcmp(call->flags[i].value, "-") == 0;
+    if (piped || call->options.json)
+        return tex_fail(error, TEX_ERROR_ARGUMENT, "%s keeps running, so it cannot go with %s",
+                        flag, piped ? "a pipe; name a file instead of -" : "--json; drop one");
+    return TEX_OK;
+}
+
+static tex_status show(stage *shown, stage_flags flags, tex_error *error) {
+    TRY(stage_check_flags(shown, error));
+    if (flags.interactive || flags.watch)
+        TRY(check_keeps_running(shown->call, flags.watch ? "--watch" : "--interactive", error));
+    if (flags.interactive)
+        return viewer_run(shown, error);
+    bool draw = false;
+    TRY(cli_should_draw(shown->call, &draw, error));
+    return flags.watch ? viewer_follow(shown, draw, error) : show_once(shown, draw, error);
+}
+
+static tex_status run(cli_call *call, tex_error *error) {
+    stage_flags flags = {0};
+    TRY(cli_apply_flags(call, stage_flags_table(), &flags, error));
+    watch_list watched = {0};
+    stage shown = {.call = call, .watched = flags.watch ? &watched : NULL};
+    const tex_status status = show(&shown, flags, error);
+    stage_free(&shown);
+    watch_clear(&watched);
+    return status;
+}
+
+const cli_command preview_command = {
+    .name = "preview",
+    .arguments = "[MATERIAL.json] [-o OUT]",
+    .summary = "Shade a sphere with textures, as a game would",
+    .details = "Shades from the stored texels, through a GPU's sampler, with the equations of the "
+               "classic forward shaders. A material's settings come first, then any preset, then "
+               "flags. The name \"" TEX_NO_TEXTURE "\" leaves a texture out.\n"
+               "Leaving --interactive prints the command for what was on screen, and saves that to "
+               "any -o.",
+    .most_inputs = 1,
+    .traits = CLI_MAKES_IMAGES | CLI_TAKES_PRESET,
+    .preset_kind = TEX_PRESET_PREVIEW,
+    .tables = {tex_preview_table, stage_flags_table},
+    .examples =
+        {
+            "texkit preview --ramp warm-cool",
+            "texkit preview --albedo albedo.png --normal normal.png --mask mask.png -o sphere.png",
+            "texkit preview wall.json --vs gloss=100 --vs normal=none",
+            "texkit preview wall.json --view specular --light 1,1,2 --size 256 -o shine.png",
+        },
+    .run = run,
+};
