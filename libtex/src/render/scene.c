@@ -19,9 +19,9 @@ void tex_scene_free(tex_scene *scene) {
     if (!scene)
         return;
     for (size_t slot = 0; slot < TEX_SLOT_COUNT; slot++) {
-        tex_source_free(&scene->slots[slot].own);
+        tex_loaded_free(&scene->slots[slot].own);
         for (size_t i = 0; i < TEX_KEPT_FILES; i++)
-            tex_source_free(&scene->slots[slot].named[i]);
+            tex_loaded_free(&scene->slots[slot].named[i]);
     }
     tex_image_free(&scene->image);
     free(scene->store.spans);
@@ -31,14 +31,14 @@ void tex_scene_free(tex_scene *scene) {
 static tex_status empty_slot(tex_scene *scene, tex_slot slot, tex_error *error) {
     if (slot >= TEX_SLOT_COUNT)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "the slot is not a tex_slot");
-    tex_source_free(&scene->slots[slot].own);
+    tex_loaded_free(&scene->slots[slot].own);
     return TEX_OK;
 }
 
 tex_status tex_scene_set_stream(tex_scene *scene, tex_slot slot, tex_stream *stream,
                                 tex_error *error) {
     TEX_TRY(empty_slot(scene, slot, error));
-    return tex_source_read(&scene->slots[slot].own, slot, stream, error);
+    return tex_loaded_read(&scene->slots[slot].own, slot, stream, error);
 }
 
 static tex_status set_and_close(tex_scene *scene, tex_slot slot, tex_stream *stream,
@@ -65,7 +65,7 @@ tex_status tex_scene_set_ramp(tex_scene *scene, tex_slot slot, const tex_ramp *r
 }
 
 /* Gives NULL for a slot that has no texture. */
-static tex_status find_source(tex_scene *scene, tex_slot slot, const char *name, tex_source **found,
+static tex_status find_source(tex_scene *scene, tex_slot slot, const char *name, tex_loaded **found,
                               tex_error *error) {
     tex_slot_sources *sources = &scene->slots[slot];
     *found = !name[0] && sources->own.images.count ? &sources->own : NULL;
@@ -78,8 +78,8 @@ static tex_status find_source(tex_scene *scene, tex_slot slot, const char *name,
     }
     *found = &sources->named[sources->next_named];
     sources->next_named = (sources->next_named + 1) % TEX_KEPT_FILES;
-    tex_source_free(*found);
-    return tex_source_load(*found, slot, name, &scene->context, error);
+    tex_loaded_free(*found);
+    return tex_loaded_open(*found, slot, name, &scene->context, error);
 }
 
 static tex_status check_params(const tex_preview_params *params, tex_error *error) {
@@ -90,12 +90,12 @@ static tex_status check_params(const tex_preview_params *params, tex_error *erro
     return TEX_OK;
 }
 
-static const char *name_of(const tex_source *source, tex_slot slot) {
+static const char *name_of(const tex_loaded *source, tex_slot slot) {
     return source->name ? tex_input_name(source->name) : tex_slot_name(slot);
 }
 
 static tex_status describe(tex_scene *scene, const tex_preview_params *params,
-                           tex_source *sources[TEX_SLOT_COUNT], tex_scene_info *info,
+                           tex_loaded *sources[TEX_SLOT_COUNT], tex_scene_info *info,
                            tex_error *error) {
     TEX_TRY(check_params(params, error));
     *info = (tex_scene_info){.model = params->model};
@@ -103,7 +103,7 @@ static tex_status describe(tex_scene *scene, const tex_preview_params *params,
         TEX_TRY(find_source(scene, slot, tex_preview_source(params, slot), &sources[slot], error));
         info->has[slot] = sources[slot] != NULL;
     }
-    const tex_source *ramp = sources[TEX_SLOT_RAMP];
+    const tex_loaded *ramp = sources[TEX_SLOT_RAMP];
     if (info->model == TEX_MODEL_AUTO)
         info->model = ramp ? TEX_MODEL_TOON : TEX_MODEL_LIT;
     if (sources[TEX_SLOT_TINT])
@@ -114,7 +114,7 @@ static tex_status describe(tex_scene *scene, const tex_preview_params *params,
     if (params->ramp_encoding != TEX_RAMP_ENCODING_AUTO)
         info->ramp_encoding = params->ramp_encoding == TEX_RAMP_ENCODING_SRGB ? TEX_ENCODING_SRGB
                                                                               : TEX_ENCODING_LINEAR;
-    const tex_status status = tex_source_find_row(ramp, params->ramp_row, info, error);
+    const tex_status status = tex_loaded_find_row(ramp, params->ramp_row, info, error);
     if (status != TEX_OK)
         tex_error_prefix(error, "%s: ramp-row", name_of(ramp, TEX_SLOT_RAMP));
     return status;
@@ -122,7 +122,7 @@ static tex_status describe(tex_scene *scene, const tex_preview_params *params,
 
 tex_status tex_scene_describe(tex_scene *scene, const tex_preview_params *params,
                               tex_scene_info *info, tex_error *error) {
-    tex_source *sources[TEX_SLOT_COUNT];
+    tex_loaded *sources[TEX_SLOT_COUNT];
     return describe(scene, params, sources, info, error);
 }
 
@@ -152,12 +152,12 @@ static tex_texture_form form_of(tex_slot slot, const tex_preview_params *params,
 
 tex_status tex_scene_frame(tex_scene *scene, const tex_preview_params *params, tex_frame *frame,
                            tex_error *error) {
-    tex_source *sources[TEX_SLOT_COUNT];
+    tex_loaded *sources[TEX_SLOT_COUNT];
     tex_scene_info info;
     TEX_TRY(describe(scene, params, sources, &info, error));
     const tex_texture *textures[TEX_SLOT_COUNT] = {0};
     for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
-        tex_source *source = sources[slot];
+        tex_loaded *source = sources[slot];
         if (!source)
             continue;
         textures[slot] = &source->texture;

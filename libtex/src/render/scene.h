@@ -3,14 +3,14 @@
 #define TEX_RENDER_SCENE_H
 
 #include "render/frame.h"
-#include "render/source.h"
+#include "render/loaded.h"
 
 /* So many named textures of each slot stay loaded, for pictures that are compared in turn. */
 enum { TEX_KEPT_FILES = 4 };
 
 typedef struct tex_slot_sources {
-    tex_source own;
-    tex_source named[TEX_KEPT_FILES];
+    tex_loaded own;
+    tex_loaded named[TEX_KEPT_FILES];
     size_t next_named; /* the one that has been there longest */
 } tex_slot_sources;
 

@@ -1,4 +1,4 @@
-#include "render/source.h"
+#include "render/loaded.h"
 
 #include "io/levels.h"
 #include "params/table.h"
@@ -23,7 +23,7 @@ static tex_status copy_stored_levels(tex_mips *copy, tex_stream *stream, tex_err
     return TEX_OK;
 }
 
-static tex_status read_stream(tex_source *source, tex_slot slot, tex_stream *stream,
+static tex_status read_stream(tex_loaded *source, tex_slot slot, tex_stream *stream,
                               tex_error *error) {
     if (takes_ramps(slot)) {
         const tex_meaning meaning = tex_stream_meaning(stream);
@@ -36,7 +36,7 @@ static tex_status read_stream(tex_source *source, tex_slot slot, tex_stream *str
     return tex_stream_collect(stream, &source->images.levels[0], error);
 }
 
-static tex_status read_named(tex_source *source, tex_slot slot, const tex_context *context,
+static tex_status read_named(tex_loaded *source, tex_slot slot, const tex_context *context,
                              tex_error *error) {
     if (takes_ramps(slot)) {
         source->images.count = 1;
@@ -50,36 +50,36 @@ static tex_status read_named(tex_source *source, tex_slot slot, const tex_contex
     return status;
 }
 
-static tex_status finish(tex_source *source, tex_status status) {
+static tex_status finish(tex_loaded *source, tex_status status) {
     if (status != TEX_OK)
-        tex_source_free(source);
+        tex_loaded_free(source);
     else if (source->ramp)
         source->encoding = tex_ramp_get_params(source->ramp).encoding;
     return status;
 }
 
-tex_status tex_source_load(tex_source *source, tex_slot slot, const char *name,
+tex_status tex_loaded_open(tex_loaded *source, tex_slot slot, const char *name,
                            const tex_context *context, tex_error *error) {
     source->name = strdup(name);
     return finish(source,
                   source->name ? read_named(source, slot, context, error) : TEX_FAIL_MEMORY(error));
 }
 
-tex_status tex_source_read(tex_source *source, tex_slot slot, tex_stream *stream,
+tex_status tex_loaded_read(tex_loaded *source, tex_slot slot, tex_stream *stream,
                            tex_error *error) {
     return finish(source, read_stream(source, slot, stream, error));
 }
 
-void tex_source_free(tex_source *source) {
+void tex_loaded_free(tex_loaded *source) {
     free(source->name);
     for (uint32_t level = 0; level < source->images.count; level++)
         tex_image_free(&source->images.levels[level]);
     tex_ramp_free(source->ramp);
     tex_texture_free(&source->texture);
-    *source = (tex_source){0};
+    *source = (tex_loaded){0};
 }
 
-tex_status tex_source_find_row(const tex_source *source, const char *row, tex_scene_info *info,
+tex_status tex_loaded_find_row(const tex_loaded *source, const char *row, tex_scene_info *info,
                                tex_error *error) {
     info->ramp_has_row = row[0] || (source->ramp && tex_ramp_is_atlas(source->ramp));
     if (!info->ramp_has_row)
