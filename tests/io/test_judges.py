@@ -26,7 +26,7 @@ class Writing(TestCase):
             for name in "out.png", "out.tga", "out.bmp":
                 with self.subTest(name, channels=channels):
                     self.texkit("convert", "in.png", "-o", name)
-                    np.testing.assert_array_equal(magick_pixels(name) // 257, rgba("in.png"))
+                    np.testing.assert_array_equal(rgba(name), rgba("in.png"))
                     np.testing.assert_array_equal(texkit_pixels(self, name) // 257, rgba("in.png"))
 
     def test_jpeg_is_close_and_grey_stays_grey(self):

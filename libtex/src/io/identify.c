@@ -103,6 +103,8 @@ tex_status tex_identify(tex_format *format, const uint8_t *bytes, size_t size, t
             cut_off |= !known->refusal;
             continue;
         }
+        if (cut_off)
+            break;
         *format = known->format;
         return known->refusal ? TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "is %s", known->refusal)
                               : TEX_OK;
