@@ -49,6 +49,35 @@ START_TEST(other_images_are_fitted_and_their_rows_picked) {
 }
 END_TEST
 
+START_TEST(dithered_rows_are_fitted_together) {
+    save_greys("dither.png", 4, 2, (const uint8_t[]){50, 52, 50, 52, 52, 50, 54, 50});
+    ASSERT_CONTAINS(shell("texkit ramp dither.png --tolerance 4 -o out.png").err, "fits them all");
+    ASSERT_EXITS(shell("texkit diff dither.png out.png --max 4"), 0);
+}
+END_TEST
+
+START_TEST(linear_encoding_changes_the_flag_but_not_the_lighting) {
+    write_text("grey.json", "{\"stops\": [\"#808080\"]}");
+    ASSERT_EXITS(
+        shell("set -e; for e in srgb linear; do "
+              "texkit ramp grey.json --encoding $e --engine unity -o $e.png; "
+              "texkit preview --ramp $e.png --size 32 -o lit_$e.png; done; "
+              "texkit diff lit_srgb.png lit_linear.png --max 1; "
+              "grep 'sRGBTexture: 1' srgb.png.meta; grep 'sRGBTexture: 0' linear.png.meta"),
+        0);
+}
+END_TEST
+
+START_TEST(the_gallery_shows_every_ramp) {
+    ASSERT_EXITS(
+        shell("set -e; for name in $(texkit presets | awk '$1 == \"ramp\" { print $2 }'); do "
+              "grep -q \"/$name.png\" \"$SOURCE/docs/gallery.md\"; "
+              "texkit ramp \"$SOURCE/docs/images/gallery/$name-ramp.png\" --height 8 -o a.json; "
+              "texkit presets ramp/$name | cmp - a.json; done"),
+        0);
+}
+END_TEST
+
 START_TEST(an_atlas_prints_each_rows_v) {
     write_text("two.json", "{\"rows\": [{\"name\": \"day\", \"stops\": [\"red\"]}, "
                            "{\"name\": \"\\u001b[2Jnight\", \"stops\": [\"blue\"]}]}");
@@ -119,11 +148,14 @@ START_TEST(presets_lists_and_prints) {
 END_TEST
 
 TEST_MAIN(ONCE(flags_override_the_source),
-               ONCE(a_png_gives_its_preset_back),
-                    ONCE(other_images_are_fitted_and_their_rows_picked),
-                         ONCE(an_atlas_prints_each_rows_v),
-                              ONCE(a_file_wins_over_a_built_in_but_a_folder_does_not),
-                                   ONCE(several_sources_go_into_a_folder),
-                                        EACH(mistakes_exit_2_and_write_nothing, mistakes),
-                                             ONCE(draws_the_strip_beside_its_spheres),
-                                                  ONCE(presets_lists_and_prints))
+    ONCE(a_png_gives_its_preset_back),
+        ONCE(other_images_are_fitted_and_their_rows_picked),
+            ONCE(an_atlas_prints_each_rows_v),
+                ONCE(a_file_wins_over_a_built_in_but_a_folder_does_not),
+                    ONCE(several_sources_go_into_a_folder),
+                        EACH(mistakes_exit_2_and_write_nothing, mistakes),
+                            ONCE(draws_the_strip_beside_its_spheres),
+                                ONCE(presets_lists_and_prints),
+                                    ONCE(dithered_rows_are_fitted_together),
+                                        ONCE(linear_encoding_changes_the_flag_but_not_the_lighting),
+                                             ONCE(the_gallery_shows_every_ramp))

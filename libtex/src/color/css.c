@@ -219,7 +219,7 @@ tex_status tex_scan_color(const char **cursor, tex_color *color, tex_error *erro
     const char *start = tex_skip_space(*cursor);
     const bool hash = *start == '#';
     const char *text = start + hash;
-    char word[LONGEST_WORD + 1];
+    char word[LONGEST_WORD + 1] = "";
     scan_identifier(&text, word);
     uint32_t packed = 0;
     if (!hash && *text == '(') {
@@ -238,7 +238,7 @@ tex_status tex_scan_color(const char **cursor, tex_color *color, tex_error *erro
 
 tex_status tex_color_parse(tex_color *color, const char *text, tex_error *error) {
     const char *rest = text;
-    tex_color parsed = {0};
+    tex_color parsed;
     TEX_TRY(tex_scan_color(&rest, &parsed, error));
     if (*tex_skip_space(rest))
         return fail_color(text, text + strlen(text), "give one colour and nothing after it", error);

@@ -1,5 +1,5 @@
 /* Photoshop's .grd, version 5. Adobe does not document its blending; this is the Classic method as
- * measured by others: midpoints bend the way in two, and smoothness leans toward a spline. */
+ * others model it: midpoints bend the way in two, and smoothness leans toward a spline. */
 #include "color/spaces.h"
 #include "io/reader.h"
 #include "ramp/import/descriptor.h"

@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Regenerates docs/gallery.md and its pictures from the ramps built into texkit.
+# Usage: tools/gallery.sh [TEXKIT], where TEXKIT defaults to build/texkit.
+set -euo pipefail
+
+root=$(realpath "$(dirname "$0")/..")
+texkit=$(realpath "${1:-$root/build/texkit}")
+
+# spheres OUT SIZE FLAG...: lit by the ramp alone.
+spheres() {
+    "$texkit" preview -o "$1" --size "$2" "${@:3}" --samples 4 --ambient black \
+        --specular-color black --background '#24262e' --compression small --quiet
+}
+
+cd "$root/docs"
+rm -rf images/gallery
+atlases=
+{
+    cat <<'TEXT'
+# Gallery
+
+The built-in ramps, each on a white sphere with no ambient light or highlight. A name works wherever a
+[ramp](ramps.md) is wanted, and `texkit ramp NAME -o mine.json` gives a copy to edit. Each strip is
+the baked texture itself. `tools/gallery.sh` makes this page.
+
+| Sphere | Name | Ramp |
+|---|---|---|
+TEXT
+    while read -r kind name description; do
+        [[ $kind == ramp ]] || continue
+        strip=images/gallery/$name-ramp.png
+        picture=images/gallery/$name.png
+        "$texkit" ramp "$name" --height 16 --compression small --quiet -o "$strip" >/dev/null
+        mapfile -t rows < <("$texkit" ramp "$name" --list | cut -c6-)
+        if ((${#rows[@]} == 1)); then
+            spheres "$picture" 112 --ramp "$name"
+            echo "| ![]($picture) | \`$name\` | ![]($strip)<br>$description |"
+        else
+            others=("${rows[@]:1}")
+            spheres "$picture" 160 --ramp "$name" --ramp-row "${rows[0]}" \
+                "${others[@]/#/--vs=ramp-row=}"
+            atlases+=$'\n'"## \`$name\`"$'\n\n'"$description. \`--ramp-row\` chooses one."$'\n\n'
+            atlases+="![Its rows]($strip)"$'\n\n'"![A sphere for each row]($picture)"$'\n'
+        fi
+    done < <("$texkit" presets)
+    printf '%s' "$atlases"
+} >gallery.md
+
+spheres images/ramps.png 208 --ramp warm-cool --vs ramp=gold --vs ramp=sunset --vs ramp=foliage
