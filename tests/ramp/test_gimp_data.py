@@ -7,8 +7,9 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-import support
 from PIL import Image
+
+import support
 
 GIMP = Path("/usr/share/gimp")
 WIDTH = 1024
