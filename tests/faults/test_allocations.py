@@ -64,7 +64,10 @@ class Allocations(TestCase):
             self.sweep(f"convert in.png --role color -o out/{name}")
             self.texkit("convert", "in.png", "--role", "color", "-o", name)
             self.sweep(f"info {name}")
-        for name in "a.psd", "a.tif", "interlaced.png":
+        # libtiff 4.5 itself crashes if it cannot allocate for an optional tag, so this has none.
+        save_noise("a.tif", 32, compression="tiff_lzw")
+        self.sweep("info a.tif")
+        for name in "a.psd", "interlaced.png":
             subprocess.run(["convert", "in.png", "-interlace", "png", name], check=True)
             self.sweep(f"info {name}")
         save_noise("large.png", 520, compress_level=1)

@@ -84,7 +84,9 @@ class Reading(TestCase):
         for depth in 8, 16:
             for packing in "none", "rle":
                 for colors in "-alpha off", "-alpha off -colorspace gray":
-                    self.check_made_by_magick("in.psd", f"-depth {depth} -compress {packing} {colors}")
+                    self.check_made_by_magick(
+                        "in.psd", f"-depth {depth} -compress {packing} {colors}"
+                    )
 
     def test_psd_transparency_that_was_never_blended_with_white(self):
         Image.new("RGBA", (9, 5), (200, 100, 50, 128)).save("in.png")

@@ -59,7 +59,9 @@ class Job:
         """Stops the benchmark if our output is wrong, and otherwise says how good it is."""
         ours = Path("ours" + self.suffix)
         if not self.expected:
-            error, peer_error = (references.bc5_error(p, source) for p in (ours, Path("theirs.dds")))
+            error, peer_error = (
+                references.bc5_error(p, source) for p in (ours, Path("theirs.dds"))
+            )
             return judged(f"RMS error {error:.2f}; peer's {peer_error:.2f}", error <= peer_error)
         pixels = references.load(ours)
         if abs(pixels.astype(np.int16) - self.expected(source)).max() > self.tolerance:
@@ -77,7 +79,9 @@ class Job:
         serial = references.serial_seconds(source)
         peak = judged(f"{ours.megabytes:.0f}", ours.megabytes < self.most_megabytes)
         floor = [milliseconds(serial), f"{ours.seconds / serial:.1f}x"]
-        results.files.append([self.title, *floor, peak, f"{theirs.megabytes:.0f}", self.check(source)])
+        results.files.append(
+            [self.title, *floor, peak, f"{theirs.megabytes:.0f}", self.check(source)]
+        )
 
 
 def vips_grey(source: Path) -> Command:
@@ -97,10 +101,39 @@ def nvcompress(source: Path) -> Command:
 
 
 JOBS = {
-    "mask": Job("mask, PNG to PNG", "albedo.png", "mask", "vips", vips_grey, (3, 5), references.mask_of, most_megabytes=32),
-    "jpeg": Job("mask, JPEG to PNG", "albedo.jpg", "mask", "vips", vips_grey, (1.5, 3), references.mask_of),
-    "normal": Job("normal, from 16-bit PNG", "height16.png", "normal", "OpenCV", opencv_normal, (6, 12), references.normal_map_of),
-    "pack": Job("pack to ag", "normal.png", "pack --layout ag", "vips", vips_add_channel, (3, 5), references.ag_of, tolerance=0, most_megabytes=32),
+    "mask": Job(
+        "mask, PNG to PNG",
+        "albedo.png",
+        "mask",
+        "vips",
+        vips_grey,
+        (3, 5),
+        references.mask_of,
+        most_megabytes=32,
+    ),
+    "jpeg": Job(
+        "mask, JPEG to PNG", "albedo.jpg", "mask", "vips", vips_grey, (1.5, 3), references.mask_of
+    ),
+    "normal": Job(
+        "normal, from 16-bit PNG",
+        "height16.png",
+        "normal",
+        "OpenCV",
+        opencv_normal,
+        (6, 12),
+        references.normal_map_of,
+    ),
+    "pack": Job(
+        "pack to ag",
+        "normal.png",
+        "pack --layout ag",
+        "vips",
+        vips_add_channel,
+        (3, 5),
+        references.ag_of,
+        tolerance=0,
+        most_megabytes=32,
+    ),
     "bc5": Job("pack to BC5 with mips", "normal.png", "pack", "nvcompress", nvcompress, (3, 8)),
 }
 
