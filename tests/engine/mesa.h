@@ -1,0 +1,29 @@
+/* The preview's sphere, drawn by Mesa's OpenGL. Any failure prints its cause and exits. */
+#ifndef TESTS_ENGINE_MESA_H
+#define TESTS_ENGINE_MESA_H
+
+#include <tex/image.h>
+
+typedef struct mesa_setup {
+    const char *vertex; /* GLSL text; attributes 0 to 3 are position, normal, tangent and UV */
+    const char *fragment;
+    uint32_t size;
+    uint32_t segments; /* around the sphere; half as many run from pole to pole */
+    bool srgb_target;
+    bool left_handed; /* Unity's axes: Z points away from the eye, and tangent.w is -1 */
+} mesa_setup;
+
+/* Sets the uniforms view_projection and eye_position, where the shaders have them. */
+void mesa_start(const mesa_setup *setup);
+/* Bilinear, with no mip levels. */
+void mesa_add_texture(const char *uniform, const char *path, bool srgb, bool repeat);
+/* Returns when the picture is finished. */
+void mesa_draw(void);
+/* RGBA, which the caller frees. */
+tex_image mesa_picture(void);
+void mesa_stop(void);
+
+/* Exits unless `status` is TEX_OK. */
+void require_ok(tex_status status, const tex_error *error);
+
+#endif
