@@ -1,0 +1,73 @@
+#include "support/support.h"
+
+#define SETUP "cp \"$SOURCE\"/presets/materials/* . && p() { texkit preview --size 48 \"$@\"; } && "
+
+static const char ATLAS[] = "{\"rows\": [{\"name\": \"warm\", \"stops\": [\"red\", \"yellow\"]},"
+                            "{\"name\": \"cool\", \"stops\": [\"blue\", \"cyan\"]}]}";
+
+/* Two ways to one picture, after some preparation. */
+static const struct {
+    const char *prepare, *one, *other;
+} equals[] = {
+    {"texkit ramp warm-cool -o r.png", "--ramp r.png", "--ramp warm-cool --model toon"},
+    {"true", "--ramp atlas.json", "--ramp 'linear-gradient(red, yellow)'"},
+    {"texkit ramp atlas.json -o r.png", "--ramp r.png --ramp-row COOL",
+     "--ramp 'linear-gradient(blue, cyan)'"},
+    {"texkit ramp atlas.json -o r.tga", "--ramp r.tga --ramp-row 8",
+     "--ramp atlas.json --ramp-row 1"},
+    {"texkit ramp 'linear-gradient(#808080, #808080)' --encoding linear -o r.png",
+     "--ramp r.png --view ramp", "--ramp 'linear-gradient(#808080, #808080)' --view ramp"},
+    {"texkit normal stone_height.png -o n.png && texkit pack n.png --layout ag --green down -o "
+     "m.png",
+     "--normal n.png --filter bilinear",
+     "--normal m.png --layout ag --green down --filter bilinear"},
+    {"texkit convert stone_albedo.png --role color --codec raw -o a.dds", "--albedo a.dds",
+     "--albedo stone_albedo.png"},
+    {"echo '{\"gloss\": 5, \"model\": \"toon\"}' > s.json", "--preset s.json --gloss 9",
+     "--model toon --gloss 9"},
+    {"true", "bump.json --normal none --albedo none", "--ambient 484850 --specular-color black"},
+};
+
+START_TEST(these_give_the_same_picture) {
+    write_text("atlas.json", ATLAS);
+    ASSERT_EXITS(shell(SETUP "%s && p %s -o a.png && p %s -o - > b.png && cmp a.png b.png >&2",
+                       equals[_i].prepare, equals[_i].one, equals[_i].other),
+                 0);
+}
+END_TEST
+
+static const struct {
+    const char *flags, *words;
+} refusals[] = {
+    {"--albedo missing.png", "missing.png"},
+    {"--light 0,0,0", "points nowhere"},
+    {"--ramp atlas.json --ramp-row hot", "atlas.json: ramp-row"},
+    {"--ramp stone_albedo.png --ramp-row 9999", "use a pixel row from 0 to"},
+    {"--normal stone_albedo.png --layout ag", "stone_albedo.png"},
+    {"--vs gloss", "FLAG=VALUE"},
+    {"--vs glos=3", "did you mean \"gloss\""},
+    {"--watch --vs gloss=high", "--vs: gloss"},
+    {"--watch --albedo -", "keeps running"},
+    {"--interactive", "needs a terminal"},
+};
+
+START_TEST(bad_input_is_refused) {
+    write_text("atlas.json", ATLAS);
+    const shell_result result = shell(SETUP "p %s -o out.png", refusals[_i].flags);
+    ASSERT_EXITS(result, 2);
+    ASSERT_CONTAINS(result.err, refusals[_i].words);
+    ck_assert(!file_exists("out.png"));
+}
+END_TEST
+
+START_TEST(comparisons_are_labelled) {
+    const shell_result drawn = shell("texkit preview --vs gloss=80 --display ascii");
+    ASSERT_CONTAINS(drawn.out, "gloss=20");
+    ASSERT_CONTAINS(drawn.out, "gloss=80");
+    ASSERT_EXITS(shell(SETUP "p bump.json --vs gloss=80 --vs normal= -o sheets/"), 0);
+    ASSERT_CONTAINS(shell("texkit info sheets/bump_preview.png").out, "144");
+}
+END_TEST
+
+TEST_MAIN(EACH(these_give_the_same_picture, equals),
+               EACH(bad_input_is_refused, refusals), ONCE(comparisons_are_labelled))
