@@ -1,5 +1,6 @@
 """What we write, and the TIFFs and BMPs of other programs, as Pillow and ImageMagick see them."""
 
+import os
 import subprocess
 import unittest
 
@@ -38,14 +39,20 @@ class Writing(TestCase):
             self.assertEqual(written.mode, mode)
             self.assertLess(abs(np.array(written, int) - source.convert(mode)).mean(), 2)
 
+    def test_flat_lines_across_a_photograph_do_not_swell_it(self):
+        pixels = noise(512, 4096, 3) // 32
+        pixels[abs(np.arange(512) % 32 - 16) <= 3] = 0
+        Image.fromarray(pixels).save("in.png")
+        self.texkit("convert", "in.png", "-o", "out.png")
+        self.assertLess(os.path.getsize("out.png"), 1.3 * os.path.getsize("in.png"))
+
     def test_flat_art_stays_small(self):
         y, x = np.mgrid[:1024, :1024]
         discs = (x % 200 - 100) ** 2 + (y % 200 - 100) ** 2 < 80**2
         Image.fromarray(np.uint8(np.where(discs[..., None], (200, 40, 90), 30))).save("in.png")
         self.texkit("convert", "in.png", "-o", "out.png")
         np.testing.assert_array_equal(rgba("out.png"), rgba("in.png"))
-        with open("in.png", "rb") as theirs, open("out.png", "rb") as ours:
-            self.assertLess(len(ours.read()), 3 * len(theirs.read()))
+        self.assertLess(os.path.getsize("out.png"), 3 * os.path.getsize("in.png"))
 
 
 class Reading(TestCase):

@@ -18,7 +18,7 @@ def load(path: Path) -> Pixels:
 
 
 def mask_of(path: Path) -> Pixels:
-    return np.asarray(load(path) @ np.float32((0.2126, 0.7152, 0.0722)) + 0.5, np.uint8)
+    return np.asarray(load(path) @ np.array([0.2126, 0.7152, 0.0722]) + 0.5, np.uint8)
 
 
 def normals_of(height: NDArray[np.float32]) -> Pixels:

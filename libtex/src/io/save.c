@@ -11,7 +11,7 @@ typedef struct writer {
 } writer;
 
 static const writer writers[] = {
-    [TEX_FORMAT_PNG] = {tex_png_write},
+    [TEX_FORMAT_PNG] = {.write = tex_png_write},
     [TEX_FORMAT_TGA] = {tex_tga_write, .only_8_bits = true},
     [TEX_FORMAT_BMP] = {tex_bmp_write, .only_8_bits = true},
     [TEX_FORMAT_JPEG] = {tex_jpeg_write, .only_8_bits = true},

@@ -26,7 +26,7 @@ uint32_t tex_tiff_integer(const tex_tiff_samples *stored, const void *row, size_
         return ((const uint16_t *)row)[index];
     uint32_t value = 0;
     for (size_t bit = index * stored->bits; bit < (index + 1) * stored->bits; bit++)
-        value = value << 1 | (bytes[bit / 8] >> (7 - bit % 8) & 1U);
+        value = value << 1 | ((uint32_t)bytes[bit / 8] >> (7 - bit % 8) & 1U);
     return value;
 }
 
@@ -65,7 +65,7 @@ static uint16_t signed_at(tex_tiff_samples *stored, const void *row, size_t inde
 static uint32_t scaled_at(const tex_tiff_samples *stored, const void *row, size_t index,
                           uint32_t max) {
     const uint32_t value = tex_tiff_integer(stored, row, index);
-    const uint32_t stored_max = (1U << stored->bits) - 1;
+    const uint32_t stored_max = TEX_MAX((1U << stored->bits) - 1, 1);
     return stored_max == max ? value : (value * max + stored_max / 2) / stored_max;
 }
 

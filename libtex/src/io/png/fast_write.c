@@ -67,15 +67,21 @@ static bool repeats_pay(tex_matcher *matcher, const uint8_t *bytes, size_t size)
 static size_t deflate_strip(const tex_strip *strip, uint8_t *output) {
     const uint8_t *bytes = strip->input;
     const size_t size = strip->input_size;
+    uint64_t counts[TEX_BYTE_VALUES] = {0};
+    size_t counted = 0;
+    for (size_t at = 0; at < size; at += COUNTED_PERIOD_BYTES) {
+        const size_t span = TEX_MIN(size - at, (size_t)COUNTED_SPAN_BYTES);
+        tex_count_bytes(counts, bytes + at, span);
+        counted += span;
+    }
     if (repeats_pay(strip->scratch, bytes, size)) {
         const size_t written =
             tex_matcher_deflate(strip->scratch, output, tex_huffman_bound(size), bytes, size);
-        if (written > 0)
+        /* The sample can mislead, as a flat line across a photograph does. */
+        const double bits_a_byte = tex_huffman_estimate(counts, TEX_BYTE_VALUES) / (double)counted;
+        if (written > 0 && 8 * (double)written < bits_a_byte * (double)size)
             return written;
     }
-    uint64_t counts[TEX_BYTE_VALUES] = {0};
-    for (size_t at = 0; at < size; at += COUNTED_PERIOD_BYTES)
-        tex_count_bytes(counts, bytes + at, TEX_MIN(size - at, (size_t)COUNTED_SPAN_BYTES));
     return tex_huffman_deflate(output, bytes, size, counts);
 }
 
