@@ -97,7 +97,8 @@ static size_t lay_out(tex_texture *texture, const tex_mips *mips) {
         texture->start[level] = texels;
         texels += (texture->width[level] + 2) * (texture->height[level] + 2);
     }
-    return (size_t)texels;
+    /* Two spare rows, so that what the sampler prefetches lies inside. */
+    return (size_t)texels + 2 * ((size_t)texture->width[0] + 2);
 }
 
 static tex_status pack(tex_texture *texture, const tex_mips *mips, const tex_context *context,

@@ -12,6 +12,14 @@ typedef struct terms {
     samples band;
 } terms;
 
+/* Kept surfaces lie in the order in which they are lit. Each group asks for its share of the next
+ * span's. A prefetch cannot fault, so it does no harm where there is none. */
+LANE_INLINE void prefetch_next(const tex_surfaces *surfaces, size_t group) {
+    enum { CACHE_LINE = 64, SHARE = sizeof *surfaces / MOST_GROUPS };
+    for (size_t offset = 0; offset < SHARE; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)(surfaces + 1) + group * SHARE + offset);
+}
+
 LANE_PASS void find_angles(const tex_light_setup *light, tex_span span,
                            const tex_surfaces *surfaces, terms *restrict found) {
     const vector to_light = vector_of(light->direction);
@@ -28,9 +36,11 @@ LANE_PASS void find_angles(const tex_light_setup *light, tex_span span,
         found->facing[g] = dot(normal, to_light);
         found->highlight[g] = dot(normal, halfway) / length_of(halfway);
     }
-    for (size_t g = 0; g < groups; g++)
+    for (size_t g = 0; g < groups; g++) {
+        prefetch_next(surfaces, g);
         found->highlight[g] = if_below(splat(0), found->highlight[g],
                                        log_base2(magnitude(found->highlight[g])), splat(-1e30F));
+    }
     for (size_t g = 0; g < groups; g++)
         found->highlight[g] =
             exp_base2(found->highlight[g] * light->gloss) * load(surfaces->mask, g);
@@ -120,14 +130,13 @@ LANE_PASS void resolve_span(const tex_frame *frame, const tex_sums *sums, uint32
                             void *restrict pixels) {
     const size_t groups = groups_of(count);
     samples mean;
+    const bool encode = frame->encode;
     for (size_t g = 0; g < groups; g++) {
         const lanes share = 1.0F / greater(load(sums->hits, g), splat(1));
-        for (size_t c = 0; c < 3; c++)
-            mean.channel[c][g] = load(sums->color[c], g) * share;
-    }
-    for (size_t c = 0; frame->encode && c < 3; c++) {
-        for (size_t g = 0; g < groups; g++)
-            mean.channel[c][g] = encode_srgb(mean.channel[c][g]);
+        for (size_t c = 0; c < 3; c++) {
+            const lanes value = load(sums->color[c], g) * share;
+            mean.channel[c][g] = encode ? encode_srgb(value) : value;
+        }
     }
     const float ray_share = 1 / (float)(frame->surface.samples * frame->surface.samples);
     const float max = tex_sample_max(frame->shape.sample);

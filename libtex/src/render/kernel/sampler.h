@@ -51,6 +51,16 @@ LANE_INLINE void find_taps(const tex_texture *texture, int32_t channels, const c
     }
 }
 
+/* Waiting for memory costs more than filtering, so ask now for the texels two rows further down,
+ * which the next rows of rays will want. Neighbouring rays mostly share a cache line. */
+LANE_INLINE void prefetch_below(const tex_texture *texture, const taps *found, size_t g) {
+    const int32_t *upper = (const int32_t *)&found->upper[g];
+    const int32_t *lower = (const int32_t *)&found->lower[g];
+    const size_t ahead = 2 * (size_t)(lower[0] - upper[0]);
+    for (size_t lane = 0; lane < LANES; lane += 2)
+        __builtin_prefetch(texture->values + lower[lane] + ahead, 0, 2);
+}
+
 LANE_INLINE void sample_level(const tex_texture *texture, int32_t channels, const coordinates *at,
                               const int_lanes *levels, samples *restrict result) {
     taps found;
@@ -58,6 +68,7 @@ LANE_INLINE void sample_level(const tex_texture *texture, int32_t channels, cons
     for (size_t g = 0; g < at->groups; g++) {
         lanes upper[TEX_FETCH_VALUES];
         lanes lower[TEX_FETCH_VALUES];
+        prefetch_below(texture, &found, g);
         fetch(texture->values, &found.upper[g], upper);
         fetch(texture->values, &found.lower[g], lower);
         for (int32_t c = 0; c < channels; c++)
