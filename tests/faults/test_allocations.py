@@ -11,8 +11,10 @@ from pathlib import Path
 
 from faults import contents, injecting, save_noise
 
-from support import TEXKIT, TestCase
+from support import SANITIZED, TEXKIT, TestCase
 
+# AddressSanitizer aborts if an allocation fails while it starts a thread.
+THREADS = "1" if SANITIZED else "2"
 MATERIAL = {
     "albedo": "in.png",
     "ramp": {"stops": ["navy", "white"], "width": 8},
@@ -32,7 +34,7 @@ class Allocations(TestCase):
     def run_failing(self, command, index):
         shutil.rmtree("out", ignore_errors=True)
         result = subprocess.run(
-            [TEXKIT, *shlex.split(command), "--threads", "2"],
+            [TEXKIT, *shlex.split(command), "--threads", THREADS],
             capture_output=True,
             env=injecting(FAIL_ALLOCATION=index),
             timeout=60,
@@ -46,7 +48,7 @@ class Allocations(TestCase):
         self.assertIn(expected.returncode, (0, 1), expected.stderr)
         for index in itertools.count(1):
             result, files = self.run_failing(command, index)
-            if b"[allocation failed]" not in result.stderr:
+            if b"[allocation reached]" not in result.stderr:
                 self.assertGreater(index, 2)
                 return
             with self.subTest(command, allocation=index, said=result.stderr[:1500]):
@@ -64,10 +66,7 @@ class Allocations(TestCase):
             self.sweep(f"convert in.png --role color -o out/{name}")
             self.texkit("convert", "in.png", "--role", "color", "-o", name)
             self.sweep(f"info {name}")
-        # libtiff 4.5 itself crashes if it cannot allocate for an optional tag, so this has none.
-        save_noise("a.tif", 32, compression="tiff_lzw")
-        self.sweep("info a.tif")
-        for name in "a.psd", "interlaced.png":
+        for name in "a.psd", "a.tif", "interlaced.png":
             subprocess.run(["convert", "in.png", "-interlace", "png", name], check=True)
             self.sweep(f"info {name}")
         save_noise("large.png", 520, compress_level=1)

@@ -75,17 +75,41 @@ double tex_matcher_learn(tex_matcher *matcher, const uint8_t *sample, size_t siz
            tex_huffman_estimate(counts->dist_histogram, ISAL_DEF_DIST_SYMBOLS) + (double)extra_bits;
 }
 
-size_t tex_matcher_deflate(tex_matcher *matcher, uint8_t *output, size_t room, const uint8_t *bytes,
-                           size_t size) {
+/* Looks 2^reach_bits bytes back for repeats. */
+static size_t deflate_within(tex_matcher *matcher, uint16_t reach_bits, uint8_t *output,
+                             size_t room, const uint8_t *bytes, size_t size) {
     struct isal_zstream *stream = &matcher->stream;
     isal_deflate_stateless_init(stream);
     if (isal_create_hufftables(&matcher->codes, &matcher->histogram) != 0 ||
         isal_deflate_set_hufftables(stream, &matcher->codes, IGZIP_HUFFTABLE_CUSTOM) != COMP_OK)
         return 0;
     stream->flush = FULL_FLUSH;
+    stream->hist_bits = reach_bits;
     stream->next_in = (uint8_t *)bytes;
     stream->avail_in = (uint32_t)size;
     stream->next_out = output;
     stream->avail_out = (uint32_t)room;
     return isal_deflate_stateless(stream) == COMP_OK ? room - stream->avail_out : 0;
+}
+
+size_t tex_matcher_deflate(tex_matcher *matcher, uint8_t *output, size_t room, const uint8_t *bytes,
+                           size_t size) {
+    enum { FLAT_RATIO = 32, RUN_REACH_BITS = 1 };
+    const size_t far = deflate_within(matcher, ISAL_DEF_MAX_HIST_BITS, output, room, bytes, size);
+    if (far == 0 || far > size / FLAT_RATIO)
+        return far;
+    /* ISA-L finds a long run of one byte far back, and spends most of its bits on the distance.
+     * So a flat strip is tried again with the shortest reach, and codes that favour the longest
+     * run. */
+    struct isal_huff_histogram *counts = &matcher->histogram;
+    memset(counts->dist_histogram, 0, sizeof counts->dist_histogram);
+    counts->dist_histogram[0] = size;
+    counts->dist_histogram[1] = size;
+    counts->lit_len_histogram[ISAL_DEF_LIT_LEN_SYMBOLS - 1] += size / ISAL_DEF_MAX_MATCH / 16;
+    const size_t near =
+        deflate_within(matcher, RUN_REACH_BITS, output + far, room - far, bytes, size);
+    if (near == 0 || near >= far)
+        return far;
+    memcpy(output, output + far, near);
+    return near;
 }
