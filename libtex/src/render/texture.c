@@ -59,9 +59,9 @@ TEX_INLINE void pack_row(const packing *job, const void *row, tex_sample sample,
             values[(x + 1) * channels + c] =
                 job->table[code_at(row, x * shape.channels + from, sample)] ^ flip;
     }
-    const tex_edge edge = job->texture->form.edge;
-    const size_t left = tex_edge_index(-1, shape.width, edge) + 1;
-    const size_t right = tex_edge_index(shape.width, shape.width, edge) + 1;
+    const bool wraps = job->texture->form.edge == TEX_EDGE_WRAP;
+    const size_t left = wraps ? shape.width : 1;
+    const size_t right = wraps ? 1 : shape.width;
     memcpy(values, values + left * channels, channels * sizeof *values);
     memcpy(values + (shape.width + 1) * channels, values + right * channels,
            channels * sizeof *values);

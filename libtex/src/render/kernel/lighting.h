@@ -131,8 +131,9 @@ LANE_PASS void resolve_span(const tex_frame *frame, const tex_sums *sums, uint32
     const size_t groups = groups_of(count);
     samples mean;
     const bool encode = frame->encode;
+    const bool one_ray = frame->surface.samples == 1; /* which leaves nothing to divide */
     for (size_t g = 0; g < groups; g++) {
-        const lanes share = 1.0F / greater(load(sums->hits, g), splat(1));
+        const lanes share = one_ray ? splat(1) : 1.0F / greater(load(sums->hits, g), splat(1));
         for (size_t c = 0; c < 3; c++) {
             const lanes value = load(sums->color[c], g) * share;
             mean.channel[c][g] = encode ? encode_srgb(value) : value;
@@ -143,7 +144,7 @@ LANE_PASS void resolve_span(const tex_frame *frame, const tex_sums *sums, uint32
     for (size_t g = 0; g < groups; g++) {
         const lanes cover = load(sums->hits, g) * ray_share;
         const lanes alpha = cover + frame->background[3] * (1.0F - cover);
-        const lanes share = cover / greater(alpha, splat(1e-9F));
+        const lanes share = one_ray ? cover : cover / greater(alpha, splat(1e-9F));
         int_lanes rgba[4];
         for (size_t c = 0; c < 3; c++)
             rgba[c] =
