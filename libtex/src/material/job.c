@@ -135,7 +135,7 @@ static tex_status encode_preview(tex_job *job, const void *detail, tex_buffer *b
     write.compression = job->material->write.compression;
     tex_stream *stream = NULL;
     void *encoded = NULL;
-    tex_status status = tex_stream_preview(&stream, job->scene, &job->shown, error);
+    tex_status status = tex_stream_preview(&stream, job->scene, &job->material->preview, error);
     if (status == TEX_OK)
         status = tex_stream_encode(stream, &encoded, &bytes->size, &write, error);
     tex_stream_close(stream);

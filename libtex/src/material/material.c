@@ -39,7 +39,7 @@ tex_section_form tex_section_form_of(tex_map_method method) {
     return forms[method];
 }
 
-char *tex_preview_texture(tex_preview_params *params, tex_slot slot) {
+static char *texture_field(tex_preview_params *params, tex_slot slot) {
     return (char *)params + tex_params_find(tex_preview_table(), tex_slot_keys[slot])->offset;
 }
 
@@ -152,7 +152,7 @@ static tex_status read_map(tex_material *material, tex_slot slot, tex_error *err
 /* A texture that the preview section names counts as a finished one of the material. */
 static tex_status adopt_preview_textures(tex_material *material, tex_error *error) {
     for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
-        char *named = tex_preview_texture(&material->preview, slot);
+        char *named = texture_field(&material->preview, slot);
         tex_map *map = &material->maps[slot];
         if (!named[0])
             continue;

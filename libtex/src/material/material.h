@@ -72,9 +72,6 @@ const tex_param_table *tex_preset_key_table(void);
 tex_status tex_read_ramp_section(const tex_material *material, tex_map *map,
                                  tex_ramp_params *params, tex_error *error);
 
-/* The field of `params` that names a texture. */
-char *tex_preview_texture(tex_preview_params *params, tex_slot slot);
-
 /* Gives `each` the material file and every file that it names; a file may come twice. */
 tex_status tex_material_visit(const tex_material *material, tex_path_visitor *each, void *user,
                               tex_error *error);

@@ -106,21 +106,38 @@ tex_status tex_job_make(tex_job *job, const char *key, tex_hash recipe, tex_outp
     return status;
 }
 
+/* Reading a texture back saves making it twice, but only while the file is still as this build left
+ * it: another build may be writing to the same folder. */
+static tex_status show_built_file(tex_job *job, tex_slot slot, bool *shown, tex_error *error) {
+    const char *path = job->files[slot];
+    const bool built = path && strncmp(path, job->prefix, strlen(job->prefix)) == 0;
+    const tex_fingerprint *print =
+        built ? tex_fingerprint_find(&job->after, path + strlen(job->prefix)) : NULL;
+    *shown = false;
+    if (!print || job->material->maps[slot].write.flip_rows)
+        return TEX_OK;
+    tex_buffer bytes = {0};
+    tex_status status = tex_read_file(&bytes, path, SIZE_MAX, error);
+    *shown = status == TEX_OK &&
+             strcmp(tex_hash_bytes(bytes.data, bytes.size).text, print->content.text) == 0;
+    if (*shown)
+        status = tex_show_bytes(job->scene, slot, bytes.data, bytes.size, job->context, error);
+    tex_buffer_free(&bytes);
+    return status;
+}
+
 tex_status tex_job_stage(tex_job *job, tex_error *error) {
     if (job->scene)
         return TEX_OK;
     TEX_TRY(tex_scene_create(&job->scene, job->context, error));
-    job->shown = job->material->preview;
     /* Whatever making a texture has to say was said when its file was made. */
     tex_context silent = *job->context;
     silent.notice = NULL;
     for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
-        const bool file_serves = (slot == TEX_SLOT_NORMAL || slot == TEX_SLOT_MASK) &&
-                                 job->files[slot] && !job->material->maps[slot].write.flip_rows;
-        if (file_serves)
-            TEX_TRY(tex_path_format(tex_preview_texture(&job->shown, slot), error, "%s",
-                                    job->files[slot]));
-        else
+        bool shown = false;
+        if (slot == TEX_SLOT_NORMAL || slot == TEX_SLOT_MASK)
+            TEX_TRY(show_built_file(job, slot, &shown, error));
+        if (!shown)
             TEX_TRY(tex_material_show(job->material, slot, job->scene, &silent, error));
     }
     return TEX_OK;

@@ -18,7 +18,6 @@ typedef struct tex_job {
     tex_meaning meanings[TEX_SLOT_COUNT];
     const char *files[TEX_SLOT_COUNT];
     tex_scene *scene; /* NULL until something needs it */
-    tex_preview_params shown;
 } tex_job;
 
 /* Adds a file to the job's inputs, with its content's hash. A tex_path_visitor. */
@@ -47,7 +46,7 @@ tex_status tex_job_ensure(tex_job *job, const char *path, const tex_buffer *text
 tex_status tex_job_list(tex_job *job, const char *path, tex_output_state state, tex_error *error);
 const tex_build_output *tex_job_last_output(const tex_job *job);
 
-/* Sets up `scene` and `shown`, from the files that are in place. */
+/* Sets up `scene`, once the textures are in place. */
 tex_status tex_job_stage(tex_job *job, tex_error *error);
 
 #endif

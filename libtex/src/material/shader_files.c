@@ -16,8 +16,8 @@ static tex_status make_shader_file(tex_job *job, const void *detail, tex_buffer 
                                    tex_error *error) {
     shader_file file = *(const shader_file *)detail;
     TEX_TRY(tex_job_stage(job, error));
-    TEX_TRY(tex_scene_describe(job->scene, &job->shown, &file.material.scene, error));
-    file.material.params = &job->shown;
+    TEX_TRY(tex_scene_describe(job->scene, &job->material->preview, &file.material.scene, error));
+    file.material.params = &job->material->preview;
     file.write(text, &file.material);
     return TEX_OK;
 }

@@ -95,28 +95,42 @@ tex_status tex_material_encode(void **bytes, size_t *size, const tex_material *m
     return status;
 }
 
+/* Closes the stream, which `status` says was opened or not. */
+static tex_status show_stream(tex_scene *scene, tex_slot slot, tex_stream *stream,
+                              tex_status status, tex_error *error) {
+    if (status == TEX_OK)
+        status = tex_scene_set_stream(scene, slot, stream, error);
+    tex_stream_close(stream);
+    return status;
+}
+
+tex_status tex_show_bytes(tex_scene *scene, tex_slot slot, const void *bytes, size_t size,
+                          const tex_context *context, tex_error *error) {
+    tex_stream *stream = NULL;
+    const tex_status status =
+        tex_stream_decode(&stream, bytes, size, tex_slot_keys[slot], context, error);
+    return show_stream(scene, slot, stream, status, error);
+}
+
 tex_status tex_material_show(const tex_material *material, tex_slot slot, tex_scene *scene,
                              const tex_context *context, tex_error *error) {
     const tex_map *map = &material->maps[slot];
     if (map->method == TEX_MAP_ABSENT)
         return tex_scene_set_image(scene, slot, NULL, error);
-    /* A ramp is shown from its preset, which only a PNG could carry, so that its rows keep their
-     * names. Flipped rows are upright again once an engine has loaded them. */
-    const bool lossy =
-        map->write.format > TEX_FORMAT_PNG && slot != TEX_SLOT_ALBEDO && slot < TEX_SLOT_RAMP;
+    /* PNG loses nothing. A ramp is shown from its preset in any format, so that its rows keep their
+     * names, and the albedo from its own file. */
+    if (map->write.format <= TEX_FORMAT_PNG || (slot != TEX_SLOT_NORMAL && slot != TEX_SLOT_MASK)) {
+        tex_stream *stream = NULL;
+        const tex_status status = tex_material_stream(&stream, material, slot, context, error);
+        return show_stream(scene, slot, stream, status, error);
+    }
+    /* Flipped rows are upright again once an engine has loaded them. */
     tex_write_params upright = map->write;
     upright.flip_rows = false;
     void *bytes = NULL;
     size_t size = 0;
-    tex_stream *stream = NULL;
-    tex_status status =
-        lossy ? tex_material_encode(&bytes, &size, material, slot, &upright, context, error)
-              : tex_material_stream(&stream, material, slot, context, error);
-    if (status == TEX_OK && lossy)
-        status = tex_stream_decode(&stream, bytes, size, tex_slot_keys[slot], context, error);
-    if (status == TEX_OK)
-        status = tex_scene_set_stream(scene, slot, stream, error);
-    tex_stream_close(stream);
+    TEX_TRY(tex_material_encode(&bytes, &size, material, slot, &upright, context, error));
+    const tex_status status = tex_show_bytes(scene, slot, bytes, size, context, error);
     free(bytes);
     return status;
 }

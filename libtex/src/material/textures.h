@@ -17,6 +17,10 @@ tex_status tex_material_encode(void **bytes, size_t *size, const tex_material *m
                                tex_slot slot, const tex_write_params *write,
                                const tex_context *context, tex_error *error);
 
+/* Gives `scene` the texture that a file's bytes hold. */
+tex_status tex_show_bytes(tex_scene *scene, tex_slot slot, const void *bytes, size_t size,
+                          const tex_context *context, tex_error *error);
+
 /* Gives `scene` the texture, with whatever damage its file format would do. */
 tex_status tex_material_show(const tex_material *material, tex_slot slot, tex_scene *scene,
                              const tex_context *context, tex_error *error);
