@@ -11,8 +11,6 @@ add_custom_command(
           "${PROJECT_SOURCE_DIR}/cmake/EmbedPresets.cmake"
   VERBATIM)
 
-set(dependencies PkgConfig::TEXKIT_LIBRARIES Threads::Threads m)
-
 add_library(tex_objects OBJECT ${sources} builtin_presets.c)
 set_target_properties(tex_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tex_objects PRIVATE include src)
@@ -21,7 +19,7 @@ target_compile_options(tex_objects PRIVATE ${TEXKIT_WARNINGS})
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   target_compile_options(tex_objects PRIVATE -fno-semantic-interposition)
 endif()
-target_link_libraries(tex_objects PRIVATE ${dependencies})
+target_link_libraries(tex_objects PRIVATE PkgConfig::TEXKIT_LIBRARIES Threads::Threads)
 
 add_library(tex_static STATIC $<TARGET_OBJECTS:tex_objects>)
 add_library(tex SHARED $<TARGET_OBJECTS:tex_objects>)
@@ -31,5 +29,6 @@ foreach(library tex tex_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME tex)
   target_include_directories(${library} INTERFACE
                              "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
-  target_link_libraries(${library} PRIVATE ${dependencies})
+  # Plain flags, so that the installed package has nothing to look for.
+  target_link_libraries(${library} PRIVATE ${TEXKIT_LIBRARIES_LDFLAGS} -pthread m)
 endforeach()
