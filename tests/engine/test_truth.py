@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import yaml
 from PIL import Image
+
 from support import SOURCE, TestCase
 
 SIZE = 256
@@ -46,7 +47,10 @@ ATLAS = {
 VARIANTS = {
     "oct": {"normal": {**HEIGHT, "layout": "oct", "green": "down"}, "preview": {"model": "toon"}},
     "hemi-oct": {"normal": {**HEIGHT, "layout": "hemi-oct", "green": "down"}},
-    "down": {"normal": {**HEIGHT, "green": "down"}, "preview": {"bump-scale": -1.5, "tile": [3, 2]}},
+    "down": {
+        "normal": {**HEIGHT, "green": "down"},
+        "preview": {"bump-scale": -1.5, "tile": [3, 2]},
+    },
     "atlas": {
         "ramp": ATLAS,
         "preview": {"ramp-row": "cool", "ramp-input": "lambert", "light": [2, -1, 1]},

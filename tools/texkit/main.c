@@ -9,9 +9,9 @@
 #include <string.h>
 #include <strings.h>
 
-extern const cli_command __attribute__((weak)) ramp_command, presets_command, mask_command,
-    normal_command, pack_command, blend_command, channels_command, convert_command, preview_command,
-    check_command, diff_command, info_command, build_command, schema_command, manual_command;
+extern const cli_command ramp_command, presets_command, mask_command, normal_command, pack_command,
+    blend_command, channels_command, convert_command, preview_command, check_command, diff_command,
+    info_command, build_command, schema_command, manual_command;
 
 const cli_command *const cli_commands[] = {
     &ramp_command,    &presets_command, &mask_command,     &normal_command,
@@ -22,10 +22,8 @@ const cli_command *const cli_commands[] = {
 
 static tex_status find_command(const cli_command **found, const char *name, tex_error *error) {
     const char *nearest = NULL;
-    for (size_t i = 0; i + 1 < COUNT_OF(cli_commands); i++) {
-        *found = cli_commands[i];
-        if (!*found)
-            continue;
+    for (const cli_command *const *command = cli_commands; *command; command++) {
+        *found = *command;
         if (strcasecmp(name, (*found)->name) == 0)
             return TEX_OK;
         nearest = tex_nearer_word(name, nearest, (*found)->name);

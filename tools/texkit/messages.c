@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -52,7 +53,8 @@ void cli_print(const cli_call *call, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     if (!call->options.json)
-        print_formatted(stdout, format, arguments);
+        print_formatted(strcmp(call->options.output, "-") == 0 ? stderr : stdout, format,
+                        arguments);
     va_end(arguments);
 }
 

@@ -4,7 +4,8 @@
 
 #include "cli.h"
 
-/* One line of results on standard output, unless --json takes its place. */
+/* One line of results on standard output, unless --json takes its place. With -o - it goes to
+ * standard error. */
 void cli_print(const cli_call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* One line on standard error, unless --quiet. */

@@ -1,5 +1,5 @@
+#include "messages.h"
 #include "outputs.h"
-#include "results.h"
 
 #include <tex/check.h>
 
@@ -45,8 +45,8 @@ static void print_heading(const cli_call *call, const char *input, const tex_fin
     if (meaning.role == TEX_ROLE_NORMAL)
         snprintf(details, sizeof details, ", %s, green %s", keyword("layout", meaning.layout),
                  green_name(meaning.green));
-    cli_result(call, "%s: %s%s%s%s", input, roles[meaning.role], guessed ? " (guessed)" : "",
-               details, findings->count ? "" : ": ok");
+    cli_print(call, "%s: %s%s%s%s", input, roles[meaning.role], guessed ? " (guessed)" : "",
+              details, findings->count ? "" : ": ok");
 }
 
 static void tell(cli_call *call, const char *input, const tex_findings *findings, bool guessed,
@@ -83,10 +83,10 @@ static void tell(cli_call *call, const char *input, const tex_findings *findings
         if (!headed)
             print_heading(call, input, findings, guessed);
         headed = true;
-        cli_result(call, "  %s %s: %s", mended ? "fixed" : severities[finding->severity],
-                   finding->code, finding->message);
+        cli_print(call, "  %s %s: %s", mended ? "fixed" : severities[finding->severity],
+                  finding->code, finding->message);
         if (finding->command && !mended)
-            cli_result(call, "    %s", finding->command);
+            cli_print(call, "    %s", finding->command);
     }
 }
 

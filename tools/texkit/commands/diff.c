@@ -1,5 +1,5 @@
+#include "messages.h"
 #include "outputs.h"
-#include "results.h"
 
 #include <tex/check.h>
 
@@ -22,11 +22,11 @@ static void tell(cli_call *call, const tex_difference *difference, const tex_dif
     if (call->options.quiet)
         return;
     if (difference->differing == 0)
-        cli_result(call, "identical: largest 0, RMS 0 %s", unit);
+        cli_print(call, "identical: largest 0, RMS 0 %s", unit);
     else
-        cli_result(call, "largest %.4g, RMS %.4g %s; %zu of %zu pixels differ, most at %u,%u",
-                   difference->largest, difference->rms, unit, difference->differing, pixels,
-                   difference->x, difference->y);
+        cli_print(call, "largest %.4g, RMS %.4g %s; %zu of %zu pixels differ, most at %u,%u",
+                  difference->largest, difference->rms, unit, difference->differing, pixels,
+                  difference->x, difference->y);
 }
 
 static tex_status compare(cli_call *call, tex_stream *streams[2], const tex_diff_params *params,

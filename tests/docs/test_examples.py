@@ -1,0 +1,93 @@
+"""Runs every command that --help and the manual show, in a pseudo-terminal."""
+
+import os
+import pty
+import re
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from support import SOURCE, TEXKIT, TestCase
+
+PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
+SAMPLES = SOURCE / "presets/materials"
+BLOCK = re.compile(r"(?:`([\w./-]+)`:\n\n?)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+MATERIAL = """{"albedo": "albedo.png", "ramp": "warm-cool", "mask": {},
+               "normal": {"height-map": "height.png"}}"""
+
+
+class Examples(TestCase):
+    def setUp(self):
+        super().setUp()
+        os.mkdir("start")
+        for name in ["albedo", "height"]:
+            sample = SAMPLES / f"stone_{name}.png"
+            self.texkit("convert", sample, "--resize", "256x256", "-o", f"start/{name}.png")
+        self.texkit("mask", "start/albedo.png", "-o", "start/mask.png")
+        self.texkit("normal", "start/height.png", "-o", "start/normal.png")
+        self.texkit("ramp", "warm-cool", "-o", "start/ramp.png")
+        Path("start/wall.json").write_text(MATERIAL)
+
+    def run_script(self, script, folder):
+        ours, theirs = pty.openpty()
+        path = f"{Path(TEXKIT).parent}:{os.environ['PATH']}"
+        with open("errors", "w+b") as errors:
+            shell = subprocess.Popen(
+                ["bash", "-e", "-c", script],
+                cwd=folder,
+                env={**os.environ, "PATH": path},
+                stdin=subprocess.DEVNULL,
+                stdout=theirs,
+                stderr=errors,
+            )
+            os.close(theirs)
+            try:
+                while os.read(ours, 1 << 16):
+                    pass
+            except OSError:  # Linux's way to say that the last writer has gone
+                pass
+            os.close(ours)
+            self.assertEqual(shell.wait(), 0, script + Path("errors").read_text())
+
+    def test_help(self):
+        overview = self.texkit("--help").stdout.decode()
+        commands = re.findall(r"^  (\w+) {2,}", overview, re.MULTILINE)
+        self.assertGreaterEqual(len(commands), 13)
+        for command in ["help", *commands]:
+            with self.subTest(command):
+                text = (
+                    overview
+                    if command == "help"
+                    else self.texkit(command, "--help").stdout.decode()
+                )
+                examples = text.split("\nExamples:\n")[1]
+                self.assertIn("texkit", examples)
+                self.run_script(examples, shutil.copytree("start", command))
+
+    def test_manual(self):
+        for page in PAGES:
+            with self.subTest(page.name):
+                folder = Path(shutil.copytree("start", page.stem))
+                for name, language, text in BLOCK.findall(page.read_text()):
+                    if language == "sh":
+                        self.run_script(text, folder)
+                    elif name:
+                        (folder / name).write_text(text)
+
+    def test_links(self):
+        for page in PAGES:
+            for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+        readme = PAGES[0].read_text()
+        for page in PAGES[1:]:
+            self.assertIn(f"docs/{page.name}", readme)
+
+    def test_the_sample_is_what_its_generator_makes(self):
+        generator = Path(TEXKIT).parent / "tools/stone_wall"
+        subprocess.run([generator, "albedo.png", "height.png"], check=True)
+        for name in ["albedo", "height"]:
+            self.texkit("diff", f"{name}.png", SAMPLES / f"stone_{name}.png", "--max", "1")
+
+
+unittest.main()

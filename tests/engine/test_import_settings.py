@@ -1,0 +1,174 @@
+"""Unity's .meta and Godot's .import files, read back by PyYAML and configparser."""
+
+import configparser
+import shutil
+import unittest
+from pathlib import Path
+
+import yaml
+from PIL import Image
+
+from support import TestCase
+
+GUID = "0123456789abcdef0123456789abcdef"
+USERS_META = f"""fileFormatVersion: 2
+guid: {GUID}
+TextureImporter:
+  serializedVersion: 4
+  mipmaps:
+    enableMipMap: 1
+    sRGBTexture: 0
+  maxTextureSize: 4096
+  textureSettings:
+    filterMode: 0
+    wrapMode: 0
+  nPOTScale: 1
+  textureType: 8
+  platformSettings:
+  - buildTarget: Android
+    maxTextureSize: 32
+    textureCompression: 2
+  - buildTarget: DefaultTexturePlatform
+    maxTextureSize: 32
+    textureCompression: 1
+  userData: 'nPOTScale: 1
+
+    nPOTScale: 2'
+"""
+USERS_IMPORT = """[remap]
+
+importer="texture"
+uid="uid://abc"
+
+[params]
+
+compress/mode=2
+compress/lossy_quality=0.25
+mipmaps/generate=true
+
+"""
+
+
+def meta(image):
+    return yaml.load(Path(f"{image}.meta").read_text(), yaml.BaseLoader)
+
+
+def importer(image):
+    return meta(image)["TextureImporter"]
+
+
+def godot(image):
+    settings = configparser.ConfigParser()
+    settings.read(f"{image}.import")
+    return settings
+
+
+class ImportSettings(TestCase):
+    def ramp(self, output, engine, *flags, status=0):
+        return self.texkit(
+            "ramp", "warm-cool", "-o", output, "--engine", engine, *flags, status=status
+        )
+
+    def derive(self, command, engine, *flags):
+        Image.new("L", (5000, 4)).save("in.png")
+        self.texkit(command, "in.png", "-o", "out.png", "--engine", engine, *flags)
+
+    def test_a_unity_ramp_is_clamped_and_left_exact(self):
+        self.ramp("r.png", "unity")
+        settings = importer("r.png")
+        self.assertEqual([settings["textureSettings"]["wrap" + axis] for axis in "UV"], ["1", "1"])
+        self.assertEqual(settings["mipmaps"], {"enableMipMap": "0", "sRGBTexture": "1"})
+        self.assertEqual(settings["nPOTScale"], "0")
+        self.assertEqual(settings["platformSettings"][0]["textureCompression"], "0")
+        self.ramp("r.png", "unity", "--encoding", "linear")
+        self.assertEqual(importer("r.png")["mipmaps"]["sRGBTexture"], "0")
+
+    def test_unity_data_is_linear_and_only_rgb_is_a_normal_map(self):
+        for command, flags, kind in [
+            ("normal", [], "1"),
+            ("normal", ["--layout", "ag"], "0"),
+            ("normal", [], "1"),
+            ("mask", [], "0"),
+        ]:
+            self.derive(command, "unity", *flags)
+            settings = importer("out.png")
+            self.assertEqual(settings["textureType"], kind)
+            self.assertEqual(settings["mipmaps"]["sRGBTexture"], "0")
+            self.assertEqual(settings["platformSettings"][0]["maxTextureSize"], "8192")
+
+    def test_guids_differ_by_place_and_come_back_in_another_checkout(self):
+        guids = []
+        for project in ["one", "two"]:
+            Path(project, "ProjectSettings").mkdir(parents=True)
+            paths = [f"{project}/Assets/{name}.png" for name in ["a/r", "b/r", "a/s"]]
+            for path in paths:
+                self.ramp(path, "unity")
+            guids.append([meta(path)["guid"] for path in paths])
+            shutil.rmtree(project)
+        self.assertEqual(guids[0], guids[1])
+        self.assertEqual(len(set(guids[0])), 3)
+        self.assertRegex(guids[0][0], "^[0-9a-f]{32}$")
+
+    def test_an_existing_meta_changes_only_in_our_lines(self):
+        expected = USERS_META
+        for old, new in [
+            ("enableMipMap: 1", "enableMipMap: 0"),
+            ("sRGBTexture: 0", "sRGBTexture: 1"),
+            ("wrapMode: 0", "wrapMode: 1"),
+            ("  nPOTScale: 1", "  nPOTScale: 0"),
+            ("32\n    textureCompression: 1", "256\n    textureCompression: 0"),
+        ]:
+            expected = expected.replace(old, new)
+        for ending in ["\n", "\r\n"]:
+            Path("r.png.meta").write_bytes(USERS_META.replace("\n", ending).encode())
+            self.ramp("r.png", "unity")
+            self.assertEqual(
+                Path("r.png.meta").read_bytes(), expected.replace("\n", ending).encode()
+            )
+
+    def test_a_sparse_meta_is_completed(self):
+        for rest in ["", "\nTextureImporter:\n  platformSettings: []\n  userData: mine"]:
+            Path("r.png.meta").write_text(f"fileFormatVersion: 2\nguid: {GUID}{rest}")
+            self.ramp("r.png", "unity")
+            self.assertEqual(meta("r.png")["guid"], GUID)
+            settings = importer("r.png")
+            self.assertEqual(settings["textureSettings"]["wrapU"], "1")
+            self.assertEqual(settings["platformSettings"][0]["textureCompression"], "0")
+        self.assertEqual(settings["userData"], "mine")
+
+    def test_a_damaged_meta_is_named_and_left_alone(self):
+        for text, cause in [
+            ("notes", b"no guid"),
+            (f"<<<<<<< a\nguid: {GUID}\n=======\n", b"merge conflict"),
+        ]:
+            Path("r.png.meta").write_text(text)
+            self.assertIn(cause, self.ramp("r.png", "unity", status=2).stderr)
+            self.assertEqual(Path("r.png.meta").read_text(), text)
+
+    def test_unity_takes_dds_as_it_is(self):
+        self.ramp("r.dds", "unity")
+        self.assertEqual(meta("r.dds")["IHVImageFormatImporter"]["textureSettings"]["wrapU"], "1")
+
+    def test_a_godot_ramp_stays_lossless(self):
+        Path("old.png.import").write_text(USERS_IMPORT)
+        for image in ["new.png", "old.png"]:
+            self.ramp(image, "godot")
+            params = godot(image)["params"]
+            self.assertEqual(params["compress/mode"], "0")
+            self.assertEqual(params["mipmaps/generate"], "false")
+            self.assertEqual(params["detect_3d/compress_to"], "0")
+        self.assertEqual(params["compress/lossy_quality"], "0.25")
+        self.assertEqual(godot("old.png")["remap"]["uid"], '"uid://abc"')
+
+    def test_godot_may_repack_only_rgb_normal_maps(self):
+        for layout, mode in [("rgb", "1"), ("ag", "2")]:
+            self.derive("normal", "godot", "--layout", layout)
+            self.assertEqual(godot("out.png")["params"]["compress/normal_map"], mode)
+            self.assertEqual(godot("out.png")["params"]["process/fix_alpha_border"], "false")
+
+    def test_glsl_has_no_settings(self):
+        self.ramp("r.png", "glsl")
+        self.assertEqual([path.name for path in Path().iterdir()], ["r.png"])
+
+
+unittest.main()
