@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Regenerates docs/gallery.md and its pictures from the ramps built into texkit.
+# Regenerates docs/gallery.md from the ramps built into texkit, and the pictures in docs/images.
 # Usage: tools/gallery.sh [TEXKIT], where TEXKIT defaults to build/texkit.
 set -euo pipefail
 
@@ -47,3 +47,5 @@ TEXT
 } >gallery.md
 
 spheres images/ramps.png 208 --ramp warm-cool --vs ramp=gold --vs ramp=sunset --vs ramp=foliage
+"$texkit" preview "$root/presets/materials/toon.json" -o images/stone.png --size 280 --samples 4 \
+    --vs view=mask --vs view=normal --background '#24262e' --compression small --quiet
