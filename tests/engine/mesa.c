@@ -127,6 +127,7 @@ void mesa_start(const mesa_setup *setup) {
     require(gl.context && OSMesaMakeCurrent(gl.context, &gl.unused_window, GL_UNSIGNED_BYTE, 1, 1),
             "Mesa has no OpenGL 4.3");
     gl.size = (GLsizei)setup->size;
+    gl.texture_count = 0;
     GLuint target = 0;
     GLuint framebuffer = 0;
     glGenRenderbuffers(1, &target);

@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { SIZE = 1024, SEGMENTS = 64, ROUNDS = 41 };
+/* The timed sphere's flat faces shift texels about, so the pictures are compared on a fine one. */
+enum { SIZE = 1024, TIMED_SEGMENTS = 64, FINE_SEGMENTS = 768, ROUNDS = 41 };
 
 static double now_ms(void) {
     struct timespec time;
@@ -26,7 +27,7 @@ static double median(double times[ROUNDS]) {
     return times[ROUNDS / 2];
 }
 
-static void start_mesa(tex_scene *scene, const tex_preview_params *params) {
+static void start_mesa(tex_scene *scene, const tex_preview_params *params, uint32_t segments) {
     tex_error error;
     tex_shader_material material = {.name = "bench", .params = params};
     require_ok(tex_scene_describe(scene, params, &material.scene, &error), &error);
@@ -36,7 +37,7 @@ static void start_mesa(tex_scene *scene, const tex_preview_params *params) {
     tex_write_glsl_fragment(&fragment, &material);
     require_ok(tex_buffer_status(&vertex, &error), &error);
     require_ok(tex_buffer_status(&fragment, &error), &error);
-    mesa_start(&(mesa_setup){vertex.data, fragment.data, SIZE, SEGMENTS, .srgb_target = true});
+    mesa_start(&(mesa_setup){vertex.data, fragment.data, SIZE, segments, .srgb_target = true});
     tex_buffer_free(&vertex);
     tex_buffer_free(&fragment);
     mesa_add_texture("albedo_map", params->albedo, true, true);
@@ -82,8 +83,10 @@ int main(int argc, char **argv) {
     tex_error error;
     tex_scene *scene = NULL;
     require_ok(tex_scene_create(&scene, NULL, &error), &error);
-    start_mesa(scene, &params);
+    start_mesa(scene, &params, FINE_SEGMENTS);
     const double difference = mean_difference(render(scene, &params));
+    mesa_stop();
+    start_mesa(scene, &params, TIMED_SEGMENTS);
 
     double frame[ROUNDS];
     double relight[ROUNDS];
