@@ -93,7 +93,10 @@ class Allocations(TestCase):
 
     def test_preview(self):
         self.sweep("preview --albedo in.png --normal in.png --ramp in.png --size 8 -o out/a.png")
-        self.sweep("preview --size 8 --vs gloss=5 --display blocks")
+        self.sweep("preview --size 8 --vs gloss=5 -o out/a.png")
+        # glibc leaks a few bytes if it cannot load a locale, which drawing asks for.
+        if not SANITIZED:
+            self.sweep("preview --size 8 --display blocks")
 
     def test_checking(self):
         self.sweep("check in.png --role normal")
