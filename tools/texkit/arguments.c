@@ -115,12 +115,17 @@ static tex_status take_flag(cli_call *call, char ***next, tex_error *error) {
 }
 
 static tex_status apply_options(cli_call *call, tex_error *error) {
-    const tex_param_table *const tables[] = {&output_table, &preset_table, &display_table,
-                                             &general_table};
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        TRY(cli_apply_flags(call, tables[i], &call->options, error));
-    TRY(cli_apply_flags(call, tex_engine_table(), &call->options.engine, error));
-    return cli_apply_flags(call, tex_write_table(), &call->write, error);
+    const tex_binding bindings[] = {
+        {&output_table, &call->options},
+        {&preset_table, &call->options},
+        {&display_table, &call->options},
+        {&general_table, &call->options},
+        {tex_engine_table(), &call->options.engine},
+        {tex_write_table(), &call->write},
+    };
+    for (size_t i = 0; i < COUNT_OF(bindings); i++)
+        TRY(cli_apply_flags(call, bindings[i].table, bindings[i].values, error));
+    return TEX_OK;
 }
 
 static tex_status check_usage(const cli_call *call, tex_error *error) {

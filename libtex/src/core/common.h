@@ -20,7 +20,8 @@
     } while (0)
 
 /* A comma expression, so that compilers and analysers can see that the result is `status`. */
-#define TEX_FAIL(error, status, ...) ((void)tex_fail(error, status, __VA_ARGS__), (tex_status)(status))
+#define TEX_FAIL(error, status, ...)                                                               \
+    ((void)tex_fail(error, status, __VA_ARGS__), (tex_status)(status))
 #define TEX_FAIL_MEMORY(error) TEX_FAIL(error, TEX_ERROR_MEMORY, "out of memory")
 
 /* Puts "PLACE: " before the message. */

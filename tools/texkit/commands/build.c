@@ -101,7 +101,8 @@ static void load_previews(gallery *previews, const tex_build_report *report) {
             tex_image *image = &previews->images[previews->count];
             if (result->preview && early == (round == 0) &&
                 tex_image_load(image, result->preview->path, NULL) == TEX_OK)
-                previews->panels[previews->count++] = (term_panel){.image = image, .label = result->name};
+                previews->panels[previews->count++] =
+                    (term_panel){.image = image, .label = result->name};
         }
     }
 }
