@@ -5,6 +5,7 @@
 #include "core/cpu.h"
 #include "maps/enlarge.h"
 #include "maps/normal_stream.h"
+#include "pixel/between.h"
 
 #include <math.h>
 
@@ -31,26 +32,17 @@ tex_blend_params tex_blend_defaults(void) {
     return params;
 }
 
-/* Where a pixel of the result falls between two texels of the detail, along one axis. */
-typedef struct lookup {
-    uint32_t first, second;
-    double share; /* of the second */
-} lookup;
-
 typedef struct blending {
     tex_normal_form base, detail, result;
     tex_image *tile; /* one repeat of the detail */
     uint32_t width, height;
     double strength;
     double repeats_up;
-    lookup columns[];
+    tex_between columns[];
 } blending;
 
-static lookup look_up(uint32_t pixel, uint32_t pixels, double repeats, uint32_t texels) {
-    const double place = (pixel + 0.5) * repeats * texels / pixels - 0.5;
-    const double first = floor(place);
-    return (lookup){tex_edge_index((int64_t)first, texels, TEX_EDGE_WRAP),
-                    tex_edge_index((int64_t)first + 1, texels, TEX_EDGE_WRAP), place - first};
+static tex_between look_up(uint32_t pixel, uint32_t pixels, double repeats, uint32_t texels) {
+    return tex_between_at((pixel + 0.5) * repeats * texels / pixels, texels, TEX_EDGE_WRAP);
 }
 
 TEX_INLINE double mix(double from, double to, double share) {
@@ -60,9 +52,9 @@ TEX_INLINE double mix(double from, double to, double share) {
 /* Decodes the tile at the height of row `y` of the result. */
 TEX_INLINE void load_detail_row(tex_normal_batch *row, const blending *job, uint32_t y) {
     const tex_shape shape = job->tile->shape;
-    const lookup up = look_up(job->height - 1 - y, job->height, job->repeats_up, shape.height);
-    const uint8_t *lower = tex_image_row(job->tile, shape.height - 1 - up.first);
-    const uint8_t *upper = tex_image_row(job->tile, shape.height - 1 - up.second);
+    const tex_between up = look_up(job->height - 1 - y, job->height, job->repeats_up, shape.height);
+    const uint8_t *lower = tex_image_row(job->tile, shape.height - 1 - up.before);
+    const uint8_t *upper = tex_image_row(job->tile, shape.height - 1 - up.after);
     for (size_t x = 0; x < shape.width; x += TEX_NORMAL_BATCH, row++) {
         const size_t count = TEX_MIN(shape.width - x, TEX_NORMAL_BATCH);
         const size_t offset = x * tex_normal_bytes(job->detail);
@@ -80,14 +72,14 @@ TEX_INLINE void load_detail_row(tex_normal_batch *row, const blending *job, uint
 }
 
 TEX_INLINE void sample_detail(tex_normal_batch *detail, const tex_normal_batch *row,
-                              const lookup *columns, size_t count) {
+                              const tex_between *columns, size_t count) {
     detail->count = count;
     for (size_t i = 0; i < count; i++) {
-        const lookup at = columns[i];
-        const tex_normal_batch *left = &row[at.first / TEX_NORMAL_BATCH];
-        const tex_normal_batch *right = &row[at.second / TEX_NORMAL_BATCH];
-        const size_t l = at.first % TEX_NORMAL_BATCH;
-        const size_t r = at.second % TEX_NORMAL_BATCH;
+        const tex_between at = columns[i];
+        const tex_normal_batch *left = &row[at.before / TEX_NORMAL_BATCH];
+        const tex_normal_batch *right = &row[at.after / TEX_NORMAL_BATCH];
+        const size_t l = at.before % TEX_NORMAL_BATCH;
+        const size_t r = at.after % TEX_NORMAL_BATCH;
         detail->x[i] = mix(left->x[l], right->x[r], at.share);
         detail->y[i] = mix(left->y[l], right->y[r], at.share);
         detail->z[i] = mix(left->z[l], right->z[r], at.share);
@@ -171,7 +163,7 @@ tex_status tex_stream_blend(tex_stream *stream, tex_stream *detail, const tex_bl
     const uint32_t width = TEX_MAX(stream->shape.width, detail->shape.width);
     const uint32_t height = TEX_MAX(stream->shape.height, detail->shape.height);
     TEX_TRY(tex_at(stream->name, tex_check_size(width, height, error), error));
-    blending *job = tex_stream_allocate(stream, sizeof *job + width * sizeof(lookup), NULL);
+    blending *job = tex_stream_allocate(stream, sizeof *job + width * sizeof(tex_between), NULL);
     tex_image *tile = tex_stream_keep_image(stream);
     if (!job || !tile)
         return TEX_FAIL_MEMORY(error);

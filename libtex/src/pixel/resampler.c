@@ -1,8 +1,8 @@
 #include "pixel/resampler.h"
 
 #include "core/cpu.h"
+#include "pixel/between.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* Positions are in units of 1 / (from * to) of the axis, where every border is a whole number. */
@@ -18,10 +18,9 @@ static uint32_t add_area_taps(tex_tap *taps, uint64_t i, uint64_t from, uint64_t
 
 static uint32_t add_linear_taps(tex_tap *taps, uint32_t i, uint32_t from, uint32_t to,
                                 tex_edge edge) {
-    const double position = (i + 0.5) * from / to - 0.5;
-    const double before = floor(position);
-    taps[0] = (tex_tap){tex_edge_index((int64_t)before, from, edge), 1 - (position - before)};
-    taps[1] = (tex_tap){tex_edge_index((int64_t)before + 1, from, edge), position - before};
+    const tex_between at = tex_between_under(i, to, from, edge);
+    taps[0] = (tex_tap){at.before, 1 - at.share};
+    taps[1] = (tex_tap){at.after, at.share};
     return 2;
 }
 

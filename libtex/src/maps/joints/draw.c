@@ -20,7 +20,7 @@ typedef struct drawing {
     tex_edge edge;
     tex_plane gain, offset; /* of the linear function */
     tex_plane mean, square; /* of the guide */
-    tex_tap *columns;
+    tex_between *columns;
 } drawing;
 
 /* Gives regions on the `sign` side of a half the other value, unless they cover `least_area`. */
@@ -82,10 +82,11 @@ static tex_status draw_row(void *state, size_t y, size_t worker, tex_error *erro
     (void)worker;
     (void)error;
     const drawing *d = state;
-    const tex_tap rows = tex_tap_at((uint32_t)y, d->guide->height, d->verdict->height, d->edge);
+    const tex_between rows =
+        tex_between_under((uint32_t)y, d->guide->height, d->verdict->height, d->edge);
     float *row = tex_plane_row(d->guide, (uint32_t)y);
     for (uint32_t x = 0; x < d->guide->width; x++) {
-        const tex_tap columns = d->columns[x];
+        const tex_between columns = d->columns[x];
         const float fitted = tex_interpolate(&d->gain, columns, rows) * row[x] +
                              tex_interpolate(&d->offset, columns, rows);
         const float crisp = tex_smoothstepf(0.5F + (fitted - 0.5F) * steepness);
@@ -108,7 +109,7 @@ tex_status tex_draw_faces(tex_plane *guide, const tex_plane *verdict, tex_filter
     if (!d.columns)
         return TEX_FAIL_MEMORY(error);
     for (uint32_t x = 0; x < guide->width; x++)
-        d.columns[x] = tex_tap_at(x, guide->width, verdict->width, filtering.edge);
+        d.columns[x] = tex_between_under(x, guide->width, verdict->width, filtering.edge);
     tex_status status = fit_to_guide(&d, filtering, error);
     if (status == TEX_OK)
         status = tex_parallel_for(filtering.context, guide->height, draw_row, &d, error);

@@ -19,14 +19,6 @@ tex_status tex_blurred_copy(tex_plane *copy, const tex_plane *plane, float facto
     return tex_blur(copy, units * filtering.unit, filtering.edge, filtering.context, error);
 }
 
-tex_tap tex_tap_at(uint32_t index, uint32_t count, uint32_t source_count, tex_edge edge) {
-    const double position = (index + 0.5) * source_count / count - 0.5;
-    const int64_t before = (int64_t)floor(position);
-    return (tex_tap){tex_edge_index(before, source_count, edge),
-                     tex_edge_index(before + 1, source_count, edge),
-                     (float)(position - (double)before)};
-}
-
 tex_status tex_resample(tex_plane *resampled, const tex_plane *plane, uint32_t width,
                         uint32_t height, tex_filtering filtering, tex_error *error) {
     if (width <= plane->width && height <= plane->height) {
@@ -38,13 +30,13 @@ tex_status tex_resample(tex_plane *resampled, const tex_plane *plane, uint32_t w
         return TEX_OK;
     }
     TEX_TRY(tex_plane_create(resampled, width, height, error));
-    tex_tap *columns = malloc(width * sizeof *columns);
+    tex_between *columns = malloc(width * sizeof *columns);
     if (!columns)
         return TEX_FAIL_MEMORY(error);
     for (uint32_t x = 0; x < width; x++)
-        columns[x] = tex_tap_at(x, width, plane->width, filtering.edge);
+        columns[x] = tex_between_under(x, width, plane->width, filtering.edge);
     for (uint32_t y = 0; y < height; y++) {
-        const tex_tap rows = tex_tap_at(y, height, plane->height, filtering.edge);
+        const tex_between rows = tex_between_under(y, height, plane->height, filtering.edge);
         float *row = tex_plane_row(resampled, y);
         for (uint32_t x = 0; x < width; x++)
             row[x] = tex_interpolate(plane, columns[x], rows);

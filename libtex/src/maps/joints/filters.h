@@ -2,6 +2,7 @@
 #ifndef TEX_MAPS_JOINTS_FILTERS_H
 #define TEX_MAPS_JOINTS_FILTERS_H
 
+#include "pixel/between.h"
 #include "pixel/plane.h"
 
 /* Every size in this folder is a multiple of one unit, a quarter of a joint's width. */
@@ -25,20 +26,12 @@ tex_status tex_blurred_copy(tex_plane *copy, const tex_plane *plane, float facto
 tex_status tex_resample(tex_plane *resampled, const tex_plane *plane, uint32_t width,
                         uint32_t height, tex_filtering filtering, tex_error *error);
 
-/* Where pixel `index` of `count` falls between two of `source_count`. */
-typedef struct tex_tap {
-    uint32_t before, after;
-    float share; /* of `after` */
-} tex_tap;
-
-tex_tap tex_tap_at(uint32_t index, uint32_t count, uint32_t source_count, tex_edge edge);
-
-static inline float tex_interpolate(const tex_plane *plane, tex_tap x, tex_tap y) {
+static inline float tex_interpolate(const tex_plane *plane, tex_between x, tex_between y) {
     const float *upper = tex_plane_row(plane, y.before);
     const float *lower = tex_plane_row(plane, y.after);
-    const float top = upper[x.before] + (upper[x.after] - upper[x.before]) * x.share;
-    const float bottom = lower[x.before] + (lower[x.after] - lower[x.before]) * x.share;
-    return top + (bottom - top) * y.share;
+    const float top = upper[x.before] + (upper[x.after] - upper[x.before]) * (float)x.share;
+    const float bottom = lower[x.before] + (lower[x.after] - lower[x.before]) * (float)x.share;
+    return top + (bottom - top) * (float)y.share;
 }
 
 /* How far each pixel lies below the banks of a narrow valley in `cue` times `sign`: the mean of
