@@ -1,6 +1,7 @@
 /* The planes that joints are looked for in. */
 #include "color/spaces.h"
 #include "core/parallel.h"
+#include "maps/joints/spread.h"
 #include "maps/joints/steps.h"
 #include "pixel/green.h"
 #include "pixel/resize.h"

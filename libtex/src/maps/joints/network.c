@@ -4,6 +4,7 @@
  * also marked down for however well its negative joins up. */
 #include "core/parallel.h"
 #include "maps/joints/regions.h"
+#include "maps/joints/spread.h"
 #include "maps/joints/steps.h"
 
 #include <math.h>
