@@ -23,7 +23,8 @@ void tex_oklab_from_linear(double lab[3], const double rgb[3]) {
     transform(lab, tex_oklab_from_cones, lab);
 }
 
-void tex_linear_from_oklab(double rgb[3], const double lab[3]) {
+/* The output may be the input. */
+static void linear_from_oklab(double rgb[3], const double lab[3]) {
     static const double cones_from_oklab[3][3] = {{1, 0.3963377773761749, 0.2158037573099136},
                                                   {1, -0.1055613458156586, -0.0638541728258133},
                                                   {1, -0.0894841775298119, -1.2914855480194092}};
@@ -105,7 +106,7 @@ static tex_space step_toward(double c[3], tex_space from, tex_space to) {
             oklch_from_oklab(c);
             return TEX_SPACE_OKLCH;
         }
-        tex_linear_from_oklab(c, c);
+        linear_from_oklab(c, c);
         return TEX_SPACE_LINEAR;
     case TEX_SPACE_OKLCH:
         oklab_from_oklch(c);
@@ -169,7 +170,7 @@ static bool inside_cube(const double rgb[3]) {
 /* Clips `lab` with its chroma scaled, and returns how far that moved it in Oklab: 0 if inside. */
 static double clip_scaled(double linear[3], const double lab[3], double scale) {
     const double scaled[3] = {lab[0], lab[1] * scale, lab[2] * scale};
-    tex_linear_from_oklab(linear, scaled);
+    linear_from_oklab(linear, scaled);
     if (inside_cube(linear))
         return 0;
     double moved[3];

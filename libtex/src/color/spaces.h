@@ -37,7 +37,6 @@ static const double tex_oklab_from_cones[3][3] = {
 
 /* The output may be the input. */
 void tex_oklab_from_linear(double lab[3], const double rgb[3]);
-void tex_linear_from_oklab(double rgb[3], const double lab[3]);
 
 /* For 0 <= value <= 1e6, within a millionth: a guess from the exponent, then Halley's method. */
 TEX_INLINE float tex_cube_rootf(float value) {

@@ -7,7 +7,8 @@ double tex_round_to(double value, int decimals) {
     return round(value * scale) / scale + 0.0; /* the sum turns -0 into 0 */
 }
 
-tex_color tex_tidy_color(tex_color color) {
+/* Drops the noise of floats: each part gets six decimals, or the 8-bit code that it stands for. */
+static tex_color tidy_color(tex_color color) {
     double *const parts[] = {&color.components[0], &color.components[1], &color.components[2],
                              &color.alpha};
     bool coded = color.space == TEX_SPACE_SRGB;
@@ -38,7 +39,7 @@ bool tex_draft_is_spoiled(const tex_draft *draft) {
 void tex_draft_add(tex_draft *draft, tex_stop stop) {
     if (tex_draft_is_spoiled(draft))
         return;
-    stop.color = tex_tidy_color(stop.color);
+    stop.color = tidy_color(stop.color);
     const size_t count = stop_count(draft);
     tex_stop *last = count > 0 ? &stops_of(draft)[count - 1] : NULL;
     const bool in_place = last && last->position == stop.position;

@@ -47,7 +47,5 @@ double tex_fit_allowance(double tolerance);
 tex_target tex_target_near(double position, const double value[TEX_CHANNELS], double allowance);
 
 double tex_round_to(double value, int decimals);
-/* Drops the noise of floats: each part gets six decimals, or the 8-bit code that it stands for. */
-tex_color tex_tidy_color(tex_color color);
 
 #endif

@@ -2,6 +2,7 @@
 #include "ramp/ramp.h"
 
 #include "core/image.h"
+#include "ramp/pick.h"
 #include "ramp/preset.h"
 
 #include <math.h>
@@ -227,33 +228,6 @@ tex_color tex_ramp_evaluate(const tex_ramp *ramp, size_t row, double t) {
     const tex_curve *curve = &row_at(ramp, row)->curve;
     const double bounded = tex_clamp(t, -2 * TEX_RAMP_REACH, 2 * TEX_RAMP_REACH);
     return tex_curve_at(curve, curve->mixing.reverse ? 1 - bounded : bounded);
-}
-
-tex_status tex_pick(size_t *index, const char *pick, tex_name_getter *name_at, const void *owner,
-                    size_t count, const char *noun, tex_error *error) {
-    *index = count;
-    for (size_t i = 0; name_at && i < count; i++) {
-        const bool exact = strcmp(pick, name_at(owner, i)) == 0;
-        if (exact || (*index == count && tex_same_word(name_at(owner, i), pick)))
-            *index = i;
-        if (exact)
-            break;
-    }
-    double number = -1;
-    if (*index == count && tex_parse_numbers(&number, 1, pick) == 1 && number >= 0 &&
-        number < (double)count && number == floor(number))
-        *index = (size_t)number;
-    if (*index < count)
-        return TEX_OK;
-    const char *nearest = NULL;
-    for (size_t i = 0; name_at && i < count; i++)
-        nearest = tex_nearer_word(pick, nearest, name_at(owner, i));
-    if (nearest && *nearest)
-        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "has no %s \"%.80s\"; did you mean \"%.80s\"?",
-                        noun, pick, nearest);
-    return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "has no %s \"%.80s\"; give an index from 0 to %zu%s",
-                    noun, pick, count - 1,
-                    name_at ? ", or a name that `texkit ramp SOURCE --list` shows" : "");
 }
 
 static const char *row_name_at(const void *ramp, size_t row) {

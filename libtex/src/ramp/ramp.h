@@ -48,9 +48,4 @@ void tex_sort_stops(tex_stop *sorted, const tex_stop *stops, size_t count);
 /* Gives each stop whose position is NaN one: 0 first, 1 last, and evenly spread between. */
 void tex_spread_stops(tex_stop *stops, size_t count);
 
-/* Finds `pick` among `count` names, or else takes it as an index. `noun` is for the message. */
-typedef const char *tex_name_getter(const void *owner, size_t index);
-tex_status tex_pick(size_t *index, const char *pick, tex_name_getter *name_at, const void *owner,
-                    size_t count, const char *noun, tex_error *error);
-
 #endif

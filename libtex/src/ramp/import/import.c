@@ -1,5 +1,7 @@
 #include "ramp/import/import.h"
 
+#include "ramp/pick.h"
+
 #include <string.h>
 
 bool tex_import_offer(tex_import *import, const char *name, size_t length) {
