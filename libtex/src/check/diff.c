@@ -2,6 +2,7 @@
 #include "check/diagnosis.h"
 #include "core/parallel.h"
 #include "params/table.h"
+#include "pixel/grey.h"
 #include "pixel/layout.h"
 
 #include <tex/check.h>
@@ -73,8 +74,7 @@ typedef struct pixel_run {
 
 static void load_run(pixel_run *run, const tex_image *image, uint32_t x, uint32_t y, size_t count) {
     const tex_shape shape = image->shape;
-    const uint8_t *bytes = (const uint8_t *)tex_image_row(image, y) +
-                           (size_t)x * shape.channels * tex_sample_bytes(shape.sample);
+    const uint8_t *bytes = (const uint8_t *)tex_image_row(image, y) + x * tex_pixel_bytes(shape);
     run->pixels = bytes;
     if (shape.sample != TEX_SAMPLE_U8)
         return;

@@ -40,7 +40,7 @@ typedef struct tex_row_bands {
     uint32_t count;
     bool even; /* they are all of one height, of two rows or more */
     uint32_t first_change;
-    float largest_change; /* from the top row, in 8-bit steps */
+    double largest_change; /* from the top row, in 8-bit steps */
 } tex_row_bands;
 
 tex_row_bands tex_find_row_bands(const tex_image *image, tex_file_info file);

@@ -2,6 +2,7 @@
 #include "check/diagnosis.h"
 #include "check/findings.h"
 #include "check/samples.h"
+#include "ramp/fit.h"
 
 #include <tex/ramp.h>
 
@@ -13,31 +14,18 @@ enum { LEAST_BAND_TEXELS = 2, AMPLE_BAND_TEXELS = 4 };
 static const float blackest_useful = 4.5F / UINT8_MAX;
 static const float hard_step = 24.0F / UINT8_MAX;
 
-/* In 8-bit steps. */
-static float row_distance(const tex_image *image, uint32_t first, uint32_t second) {
-    float largest = 0;
-    for (uint32_t x = 0; x < image->shape.width; x++) {
-        float a[4];
-        float b[4];
-        tex_image_pixel(image, x, first, a);
-        tex_image_pixel(image, x, second, b);
-        largest = fmaxf(largest, tex_pixel_distance(a, b, 4));
-    }
-    return largest * UINT8_MAX;
-}
-
 tex_row_bands tex_find_row_bands(const tex_image *image, tex_file_info file) {
     /* Image editors dither their gradients by a step either way. */
-    const float tolerance = tex_is_lossy(file) ? 16.5F : 2.5F;
+    const double tolerance = tex_is_lossy(file) ? 16.5 : 2.5;
     tex_row_bands bands = {.count = 1, .even = true};
     uint32_t band_top = 0;
     for (uint32_t y = 1; y < image->shape.height; y++) {
-        if (row_distance(image, band_top, y) <= tolerance)
+        if (tex_row_distance(image, band_top, image, y) <= tolerance)
             continue;
         bands.first_change = bands.count++ == 1 ? y : bands.first_change;
         bands.even = bands.even && y % bands.first_change == 0 && bands.first_change > 1 &&
                      image->shape.height % bands.first_change == 0;
-        bands.largest_change = fmaxf(bands.largest_change, row_distance(image, 0, y));
+        bands.largest_change = fmax(bands.largest_change, tex_row_distance(image, 0, image, y));
         band_top = y;
     }
     return bands;
@@ -53,7 +41,7 @@ static void check_rows(tex_checkup *checkup) {
     tex_add_finding(checkup, "ramp-rows", may_be_atlas ? TEX_NOTE : TEX_WARNING,
                     "the rows differ from row %u on, by up to %.0f of 255, and the file does not "
                     "say that it is an atlas; a shader that reads the diagonal crosses them all",
-                    bands.first_change, (double)bands.largest_change);
+                    bands.first_change, bands.largest_change);
     tex_add_command(checkup, "ramp", "fixed", "--pick 0");
 }
 

@@ -1,6 +1,7 @@
 /* A ramp as pixels, and telling whether pixels are still those of the preset that they carry. */
 #include "color/spaces.h"
 #include "core/stream.h"
+#include "pixel/grey.h"
 #include "ramp/fit.h"
 #include "ramp/preset.h"
 #include "ramp/ramp.h"
@@ -39,7 +40,7 @@ static double texel_position(uint32_t x, const tex_ramp_params *params) {
 static void bake_line(baked_line *line, const baker *job) {
     const tex_ramp_params *params = &job->ramp->params;
     const tex_curve *curve = &line->row->curve;
-    const double max = (double)tex_sample_max(job->shape.sample);
+    const int32_t max = (int32_t)tex_sample_max(job->shape.sample);
     for (size_t at = 0, x = 0; x < params->width; x++) {
         /* Mirroring the index, rather than t, makes `reverse` an exact mirror image. */
         const size_t texel = curve->mixing.reverse ? params->width - 1 - x : x;
@@ -47,8 +48,7 @@ static void bake_line(baked_line *line, const baker *job) {
         if (params->encoding == TEX_ENCODING_LINEAR)
             color = tex_color_convert(color, TEX_SPACE_LINEAR);
         for (uint32_t i = 0; i < job->shape.channels; i++, at++) {
-            /* The extra billionth rounds a half up even after noise from a conversion. */
-            const double code = (i < 3 ? color.components[i] : color.alpha) * max + 0.500000001;
+            const int32_t code = tex_nearest_code(i < 3 ? color.components[i] : color.alpha, max);
             if (job->shape.sample == TEX_SAMPLE_U8)
                 ((uint8_t *)line->samples)[at] = (uint8_t)code;
             else

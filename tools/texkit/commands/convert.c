@@ -22,14 +22,11 @@ static tex_status role_matters(const cli_call *call, const char *input, bool *ma
 static void tell_guess(const cli_call *call, const char *input, tex_meaning meaning) {
     static const char *const roles[] = {"data",   "colour",       "data",
                                         "a mask", "a normal map", "a ramp"};
-    const tex_convert_params found = {.layout = meaning.layout};
-    char layout[TEX_TEXT_SIZE];
-    tex_param_format(tex_params_find(tex_convert_table(), "layout"), &found, layout);
     if (meaning.role == TEX_ROLE_NORMAL)
         cli_note(call,
                  "%s: guessed to be a normal map in the %s layout; if not, give --role or "
                  "--layout",
-                 input, layout);
+                 input, tex_params_find(tex_convert_table(), "layout")->keywords[meaning.layout]);
     else
         cli_note(call, "%s: guessed to be %s; if not, give --role", input, roles[meaning.role]);
 }

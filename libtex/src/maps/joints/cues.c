@@ -19,7 +19,7 @@ static tex_status convert_row(void *state, size_t y, size_t worker, tex_error *e
     (void)error;
     const color_job *job = state;
     const tex_shape shape = job->image->shape;
-    const size_t pixel_bytes = tex_row_bytes(shape) / shape.width;
+    const size_t pixel_bytes = tex_pixel_bytes(shape);
     const uint8_t *row = tex_image_row(job->image, (uint32_t)y);
     for (size_t x = 0; x < shape.width; x += RUN) {
         const size_t count = TEX_MIN(RUN, shape.width - x);

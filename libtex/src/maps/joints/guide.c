@@ -52,7 +52,7 @@ static tex_status mix_row(void *state, size_t y, size_t worker, tex_error *error
     (void)error;
     const guide_job *job = state;
     const tex_shape shape = job->albedo->shape;
-    const size_t pixel_bytes = tex_row_bytes(shape) / shape.width;
+    const size_t pixel_bytes = tex_pixel_bytes(shape);
     const uint8_t *pixels = tex_image_row(job->albedo, (uint32_t)y);
     float *row = tex_plane_row(job->guide, (uint32_t)y);
     for (size_t x = 0; x < shape.width; x += RUN) {
