@@ -4,7 +4,7 @@
 #include "pixel/blur.h"
 
 #include "core/cpu.h"
-#include "core/parallel.h"
+#include "pixel/workers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -172,12 +172,11 @@ static tex_status run_pass(blur_pass pass, float sigma, const tex_context *conte
     pass.margin = pass.kernel.taps * pass.kernel.box + BOXES * (pass.kernel.box / 2);
     pass.avx2 = tex_use_avx2(context);
     const size_t tasks = (pass.lines + LANES - 1) / LANES;
-    tex_context fixed = context ? *context : tex_context_defaults();
-    fixed.threads = (uint32_t)tex_worker_count(context, tasks);
-    pass.scratch = calloc(fixed.threads * (pass.length + 2 * pass.margin), sizeof(lanes));
+    const tex_context settled = tex_settle_workers(context, tasks);
+    pass.scratch = calloc(settled.threads * (pass.length + 2 * pass.margin), sizeof(lanes));
     if (!pass.scratch)
         return TEX_FAIL_MEMORY(error);
-    const tex_status status = tex_parallel_for(&fixed, tasks, blur_lines, &pass, error);
+    const tex_status status = tex_parallel_for(&settled, tasks, blur_lines, &pass, error);
     free(pass.scratch);
     return status;
 }

@@ -1,8 +1,8 @@
 #include "pixel/green.h"
 
-#include "core/parallel.h"
 #include "pixel/blur.h"
 #include "pixel/layout.h"
+#include "pixel/workers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -102,7 +102,8 @@ static tex_status sum_curl(curl_sums *sums, const tex_image *normals, tex_normal
     const size_t all_bands = (normals->shape.height - 3) / (BAND_ROWS - 2) + 1;
     const size_t step = (all_bands - 1) / most_bands + 1;
     const size_t count = (all_bands - 1) / step + 1;
-    const size_t floats = tex_worker_count(context, count) * scratch_floats(normals);
+    const tex_context settled = tex_settle_workers(context, count);
+    const size_t floats = settled.threads * scratch_floats(normals);
     curl_survey survey = {normals,
                           form,
                           sigma,
@@ -110,7 +111,7 @@ static tex_status sum_curl(curl_sums *sums, const tex_image *normals, tex_normal
                           calloc(count, sizeof(curl_sums)),
                           malloc(floats * sizeof(float))};
     const tex_status status = survey.bands && survey.scratch
-                                  ? tex_parallel_for(context, count, survey_band, &survey, error)
+                                  ? tex_parallel_for(&settled, count, survey_band, &survey, error)
                                   : TEX_FAIL_MEMORY(error);
     for (size_t i = 0; status == TEX_OK && i < count; i++) {
         const curl_sums band = survey.bands[i];

@@ -1,8 +1,8 @@
 #include "pixel/mips.h"
 
-#include "core/parallel.h"
 #include "core/stream.h"
 #include "pixel/resampler.h"
+#include "pixel/workers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,11 +56,11 @@ static tex_status run_job(level_job *job, tex_shape shape, const tex_context *co
     if (tex_pixel_count(shape) <= MOST_UNROUNDED_PIXELS)
         TEX_TRY(tex_image_create(job->unrounded, shape, error));
     const size_t tasks = (shape.height + job->task_rows - 1) / job->task_rows;
-    job->scratch =
-        malloc(tex_worker_count(context, tasks) * tex_resampler_scratch_bytes(&job->resampler));
+    const tex_context settled = tex_settle_workers(context, tasks);
+    job->scratch = malloc(settled.threads * tex_resampler_scratch_bytes(&job->resampler));
     if (!job->scratch)
         return TEX_FAIL_MEMORY(error);
-    return tex_parallel_for(context, tasks, make_rows, job, error);
+    return tex_parallel_for(&settled, tasks, make_rows, job, error);
 }
 
 /* `unrounded` goes from being the last level's to being the new one's. */
