@@ -6,6 +6,7 @@
 #include "io/levels.h"
 #include "pixel/bc1.h"
 #include "pixel/bc4.h"
+#include "pixel/meaning.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,11 +49,6 @@ static bool uses_color(const tex_image *image) {
 static bool is_ag(tex_meaning meaning, tex_shape shape) {
     return meaning.role == TEX_ROLE_NORMAL && meaning.layout == TEX_LAYOUT_AG &&
            tex_has_alpha(shape);
-}
-
-static bool is_srgb(tex_meaning meaning) {
-    return (meaning.role == TEX_ROLE_COLOR || meaning.role == TEX_ROLE_RAMP) &&
-           meaning.encoding == TEX_ENCODING_SRGB;
 }
 
 static tex_codec usual_codec(tex_meaning meaning, tex_shape shape) {
@@ -155,7 +151,7 @@ tex_status tex_gpu_prepare(tex_gpu_writer *writer, tex_stream *stream, tex_sink 
     shape.sample = tex_sample_for(TEX_BITS_KEEP, shape.sample);
     const bool has_mips = !params->no_mips && meaning.role != TEX_ROLE_RAMP;
     *writer = (tex_gpu_writer){
-        .texture = {.srgb = is_srgb(meaning),
+        .texture = {.srgb = tex_is_srgb(meaning),
                     .bottom_up = params->flip_rows,
                     .width = shape.width,
                     .height = shape.height,

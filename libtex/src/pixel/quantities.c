@@ -1,6 +1,7 @@
 #include "pixel/quantities.h"
 
 #include "color/spaces.h"
+#include "pixel/meaning.h"
 
 #include <stdlib.h>
 
@@ -18,8 +19,7 @@ static void fill_code_tables(tex_quantities *quantities) {
 
 tex_status tex_quantities_init(tex_quantities *quantities, tex_shape shape, tex_meaning meaning,
                                const tex_context *context, tex_error *error) {
-    const bool is_color = meaning.role == TEX_ROLE_COLOR || meaning.role == TEX_ROLE_RAMP;
-    const bool is_srgb = is_color && meaning.encoding == TEX_ENCODING_SRGB;
+    const bool is_srgb = tex_is_srgb(meaning);
     *quantities = (tex_quantities){
         .channels = shape.channels,
         .sample = shape.sample,
