@@ -151,7 +151,25 @@ START_TEST(an_automatic_green_is_found_and_mended) {
 }
 END_TEST
 
+START_TEST(alpha_that_is_dropped_is_warned_of_once_wherever_it_lies) {
+    tex_image image = random_image((tex_shape){512, 1024, 4, (tex_sample)_i}, 0);
+    const size_t row_bytes = tex_row_bytes(image.shape);
+    memset(image.pixels, 0xFF, 1024 * row_bytes);
+    save(&image, "opaque.png");
+    memset(tex_image_row(&image, 300), 0x80, row_bytes);
+    memset(tex_image_row(&image, 1023), 0x80, row_bytes);
+    save(&image, "holes.png");
+    tex_image_free(&image);
+
+    const shell_result result = shell("texkit pack opaque.png holes.png -o all/");
+    ASSERT_EXITS(result, 0);
+    ck_assert_str_eq(result.err,
+                     "warning: holes.png: its alpha is dropped; if that holds X, give --from ag\n");
+}
+END_TEST
+
 TEST_MAIN(EACH(a_command_writes_its_image, successes),
                EACH(a_mistake_is_explained_and_writes_nothing, failures),
                     EACH(joints_are_reported_with_their_cue, evidence),
-                         ONCE(an_automatic_green_is_found_and_mended))
+                         TIMES(alpha_that_is_dropped_is_warned_of_once_wherever_it_lies, 2),
+                               ONCE(an_automatic_green_is_found_and_mended))

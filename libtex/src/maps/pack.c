@@ -5,6 +5,7 @@
 #include "maps/normal_stream.h"
 
 #include <math.h>
+#include <stdatomic.h>
 
 #define FIELD(...) TEX_FIELD(tex_pack_params, __VA_ARGS__)
 
@@ -33,6 +34,7 @@ typedef struct repacking {
     tex_normal_form from, to;
     bool moves; /* the stored pair is carried over, not recomputed */
     double strength;
+    atomic_bool warned; /* the one field that strips write */
 } repacking;
 
 static void repack_batch(uint8_t *packed, const uint8_t *pixels, size_t count,
@@ -51,31 +53,36 @@ static void repack_batch(uint8_t *packed, const uint8_t *pixels, size_t count,
     tex_store_batch(packed, &batch, job->to);
 }
 
-/* An alpha that varies is either data about to be lost, or the X of an undeclared ag map. */
-static void warn_of_dropped_alpha(const repacking *job, const void *first_row) {
-    const tex_stream *stream = job->stream;
-    const tex_image row = {{stream->shape.width, 1, job->from.channels, job->from.sample},
-                           (void *)first_row};
-    for (uint32_t x = 0; x < row.shape.width; x++) {
-        float rgba[4];
-        tex_image_pixel(&row, x, 0, rgba);
-        if (rgba[3] < 1) {
-            tex_notify(&stream->context, TEX_WARNING,
-                       "%s: its alpha is dropped; if that holds X, give --from ag", stream->name);
-            return;
-        }
+static bool is_opaque(const void *rgba, size_t count, tex_sample sample) {
+    size_t opaque = 0;
+    for (size_t i = 3; i < 4 * count; i += 4) {
+        if (sample == TEX_SAMPLE_U8)
+            opaque += ((const uint8_t *)rgba)[i] == UINT8_MAX;
+        else if (sample == TEX_SAMPLE_U16)
+            opaque += ((const uint16_t *)rgba)[i] == UINT16_MAX;
+        else
+            opaque += ((const float *)rgba)[i] >= 1;
     }
+    return opaque == count;
+}
+
+/* An alpha that varies is either data about to be lost, or the X of an undeclared ag map. */
+static void warn_of_dropped_alpha(repacking *job, const void *pixels, size_t count) {
+    if (job->from.channels < 4 || job->from.layout == TEX_LAYOUT_AG || atomic_load(&job->warned))
+        return;
+    if (!is_opaque(pixels, count, job->from.sample) && !atomic_exchange(&job->warned, true))
+        tex_notify(&job->stream->context, TEX_WARNING,
+                   "%s: its alpha is dropped; if that holds X, give --from ag", job->stream->name);
 }
 
 static tex_status repack_strip(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
-    const repacking *job = state;
+    repacking *job = state;
     const tex_normal_form from = job->from;
     const tex_normal_form to = job->to;
-    if (strip->first_row == 0 && from.channels == 4 && from.layout != TEX_LAYOUT_AG)
-        warn_of_dropped_alpha(job, strip->input);
-
     const size_t count = strip->input_size / tex_normal_bytes(from);
+    warn_of_dropped_alpha(job, strip->input, count);
+
     size_t first = 0;
 #if TEX_HAS_AVX2
     if (to.avx2 && job->moves && from.channels >= 3 && from.sample == TEX_SAMPLE_U8 &&
@@ -102,8 +109,12 @@ tex_status tex_stream_pack(tex_stream *stream, const tex_pack_params *params, te
     repacking *job = tex_stream_allocate(stream, sizeof *job, NULL);
     if (!job)
         return TEX_FAIL_MEMORY(error);
-    *job = (repacking){stream, from, to, same_pair && params->strength == 1 && !params->normalize,
-                       (double)params->strength};
+    *job = (repacking){stream,
+                       from,
+                       to,
+                       same_pair && params->strength == 1 && !params->normalize,
+                       (double)params->strength,
+                       false};
     /* An octahedral pair sits where rg keeps X and Y. */
     if (job->moves && octahedral)
         job->from.layout = job->to.layout = TEX_LAYOUT_RG;
