@@ -147,7 +147,8 @@ static uint32_t tile_side(uint32_t texels, uint32_t pixels, float repeats) {
 static tex_status hold_tile(blending *job, tex_stream *detail, const float repeats[2],
                             tex_error *error) {
     const tex_shape shape = detail->shape;
-    tex_notify_enlarged(detail, job->width / (double)repeats[0], job->height / (double)repeats[1]);
+    tex_notify_enlarged(detail, fmax(job->width / (double)repeats[0], 1),
+                        fmax(job->height / (double)repeats[1], 1));
     TEX_TRY(tex_stream_resize(detail, tile_side(shape.width, job->width, repeats[0]),
                               tile_side(shape.height, job->height, repeats[1]), error));
     TEX_TRY(tex_stream_collect(detail, job->tile, error));
