@@ -112,6 +112,8 @@ static const char *const bad_materials[][2] = {
     {"{\"ramp\": \"warm-col\"}", "did you mean \"warm-cool\"?"},
     {"{\"albedo\": \"maps\\new.png\"}", "m.json: albedo: a lone backslash"},
     {"{\"albedo\": \"C:\\\\art\\\\a.png\"}", "m.json: albedo: starts with a drive letter"},
+    {"{\"normal\": {\"input\": \"a\"}, \"preview\": {\"green\": \"down\"}}",
+     "preview.green: differs"},
     {"{\"stops\": [\"red\"]}", "is a ramp preset"},
     {"{\"normal\": {\"height-map\": \"m_normal.png\"}}", "would replace an input"},
 };
@@ -165,6 +167,34 @@ START_TEST(finished_images_keep_their_values_and_gpu_damage_shows) {
               "texkit preview wall.json -o direct.png; cmp direct.png gpu/wall_preview.png"),
         0);
     ASSERT_EXITS(shell("texkit diff out/wall_preview.png gpu/wall_preview.png"), 1);
+}
+END_TEST
+
+START_TEST(flags_win_over_the_material) {
+    set_up();
+    ASSERT_EXITS(
+        shell("set -e; flags='--bits 16 --compression small'\n"
+              "texkit build wall.json -o out $flags; texkit ramp warm-cool $flags -o ramp.png\n"
+              "texkit mask albedo.png $flags -o mask.png\n"
+              "texkit normal height.png $flags -o normal.png\n"
+              "for f in ramp mask normal; do cmp $f.png out/wall_$f.png; done"),
+        0);
+}
+END_TEST
+
+START_TEST(a_replaced_texture_is_not_read_as_the_materials_own) {
+    set_up();
+    write_text(
+        "wall.json",
+        "{\"ramp\": {\"rows\": [{\"name\": \"skin\", \"stops\": [\"tan\"]}]},"
+        " \"normal\": {\"height-map\": \"height.png\", \"layout\": \"oct\", \"green\": \"down\"},"
+        " \"preview\": {\"ramp-row\": \"skin\"}}");
+    ASSERT_EXITS(
+        shell("set -e; texkit normal height.png -o n.png\n"
+              "flags='--size 48 --normal n.png --ramp warm-cool'\n"
+              "texkit preview wall.json $flags -o a.png; texkit preview $flags -o b.png\n"
+              "cmp a.png b.png; texkit preview wall.json --size 48 --vs ramp=warm-cool -o c.png"),
+        0);
 }
 END_TEST
 
@@ -255,7 +285,9 @@ TEST_MAIN(ONCE(outputs_are_what_the_commands_make),
                     ONCE(materials_of_one_name_are_refused_before_anything_is_written),
                         ONCE(a_material_as_windows_saves_it_builds_the_same),
                             ONCE(finished_images_keep_their_values_and_gpu_damage_shows),
-                                ONCE(a_unity_material_refers_to_the_guids_beside_it),
-                                    ONCE(make_and_ninja_follow_the_depfile),
-                                         ONCE(two_builds_into_one_folder_leave_whole_files),
-                                              ONCE(watching_survives_renames_half_files_and_errors))
+                                ONCE(flags_win_over_the_material),
+                                    ONCE(a_replaced_texture_is_not_read_as_the_materials_own),
+                                        ONCE(a_unity_material_refers_to_the_guids_beside_it),
+                                            ONCE(make_and_ninja_follow_the_depfile),
+                                                ONCE(two_builds_into_one_folder_leave_whole_files),
+                                                    ONCE(watching_survives_renames_half_files_and_errors))

@@ -8,12 +8,14 @@
 typedef struct tex_build_params {
     bool check;                  /* find what is stale, and write nothing */
     char depfile[TEX_TEXT_SIZE]; /* for Make and Ninja; empty for none */
-    /* Unless zero, these win over each material's own. */
+    /* Each of these settings wins over the materials' own, unless it is zero. */
+    tex_bits bits;
+    tex_write_params write;
     tex_engine engine;
-    tex_format format;
 } tex_build_params;
 
 TEX_API tex_build_params tex_build_defaults(void);
+/* `write` and `engine` have tables of their own. */
 TEX_API const tex_param_table *tex_build_table(void);
 
 typedef enum tex_output_state {

@@ -3,6 +3,7 @@
 #define TEX_ENGINE_SETTINGS_H
 
 #include "core/text.h"
+#include "pixel/meaning.h"
 
 #include <tex/engine.h>
 #include <tex/params.h>
@@ -31,12 +32,6 @@ tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine en
 tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, tex_engine engine,
                                     const char *image_path, tex_shape shape, tex_meaning meaning,
                                     tex_error *error);
-
-/* Whether a GPU should decode the image from sRGB. */
-static inline bool tex_is_srgb(tex_meaning meaning) {
-    return (meaning.role == TEX_ROLE_COLOR || meaning.role == TEX_ROLE_RAMP) &&
-           meaning.encoding == TEX_ENCODING_SRGB;
-}
 
 /* Whether an engine may treat the image as its own kind of normal map, and repack it. */
 static inline bool tex_is_plain_normal_map(tex_meaning meaning) {

@@ -1,7 +1,6 @@
 /* Many materials at once. */
 #include "core/parallel.h"
 #include "core/path.h"
-#include "engine/settings.h"
 #include "material/depfile.h"
 
 #include <stdatomic.h>
@@ -20,10 +19,7 @@ const tex_param_table *tex_build_table(void) {
     static const tex_param params[] = {
         {PARAM(check, TEX_PARAM_SWITCH), .help = "Write nothing, and exit 1 if anything is stale"},
         {PARAM(depfile, TEX_PARAM_PATH), .help = "List each output's inputs, for Make and Ninja"},
-        {PARAM(engine, TEX_PARAM_KEYWORD), .keywords = tex_engine_keywords,
-         .help = "Build for this engine, whatever the materials say"},
-        {PARAM(format, TEX_PARAM_KEYWORD), .keywords = tex_format_keywords,
-         .help = "Store the textures in this format, whatever the materials say"},
+        TEX_BITS_PARAM(tex_build_params, NULL),
     };
     static const tex_param_table table = TEX_PARAM_TABLE(tex_build_params, params);
     return &table;
@@ -159,6 +155,8 @@ tex_status tex_build(tex_build_report **report, const char *const *materials, si
     const tex_build_params defaults = tex_build_defaults();
     params = params ? params : &defaults;
     TEX_TRY(tex_params_check(tex_build_table(), params, error));
+    TEX_TRY(tex_params_check(tex_write_table(), &params->write, error));
+    TEX_TRY(tex_params_check(tex_engine_table(), &params->engine, error));
     batch run = {
         .report = calloc(1, sizeof *run.report + count * sizeof *run.report->records),
         .folder = folder,

@@ -183,6 +183,30 @@ static tex_status save_fingerprints(tex_job *job, const char *path, bool complet
     return status;
 }
 
+static void override_writing(tex_write_params *write, tex_write_params wanted) {
+    write->format = wanted.format ? wanted.format : write->format;
+    write->compression = wanted.compression ? wanted.compression : write->compression;
+    write->codec = wanted.codec ? wanted.codec : write->codec;
+    write->no_mips |= wanted.no_mips;
+    write->flip_rows |= wanted.flip_rows;
+}
+
+static void override(tex_material *material, const tex_build_params *params) {
+    material->engine = params->engine ? params->engine : material->engine;
+    override_writing(&material->write, params->write);
+    for (size_t slot = 0; slot < TEX_SLOT_COUNT; slot++)
+        override_writing(&material->maps[slot].write, params->write);
+    if (!params->bits)
+        return;
+    tex_map *normal = &material->maps[TEX_SLOT_NORMAL];
+    if (normal->method == TEX_MAP_REPACKED)
+        normal->params.pack.bits = params->bits;
+    else
+        normal->params.normal.bits = params->bits;
+    material->maps[TEX_SLOT_MASK].params.mask.bits = params->bits;
+    material->ramp_bits = params->bits;
+}
+
 static tex_status build_material(tex_job *job, const char *folder, const tex_build_params *params,
                                  tex_error *error) {
     const tex_build_result *result = &job->record->result;
@@ -192,10 +216,7 @@ static tex_status build_material(tex_job *job, const char *folder, const tex_bui
     TEX_TRY(tex_path_format(prints, error, "%s%s.texkit/%s.json", folder, slash, result->name));
     TEX_TRY(tex_fingerprints_load(&job->before, prints, error));
     TEX_TRY(tex_material_load(&job->material, result->material, error));
-    if (params->engine)
-        job->material->engine = params->engine;
-    for (size_t slot = 0; params->format && slot < TEX_SLOT_COUNT; slot++)
-        job->material->maps[slot].write.format = params->format;
+    override(job->material, params);
 
     const tex_status made = tex_at(result->material, make_outputs(job, error), error);
     const tex_status saved = save_fingerprints(job, prints, !made, made ? NULL : error);

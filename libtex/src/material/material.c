@@ -167,6 +167,28 @@ static tex_status adopt_preview_textures(tex_material *material, tex_error *erro
     return TEX_OK;
 }
 
+/* The preview reads a normal map as the normal section writes it. */
+static tex_status describe_normal_map(tex_material *material, const tex_json *preview,
+                                      tex_error *error) {
+    const tex_map *map = &material->maps[TEX_SLOT_NORMAL];
+    const bool derived = map->method == TEX_MAP_FROM_HEIGHT;
+    if (!derived && map->method != TEX_MAP_REPACKED)
+        return TEX_OK;
+    const tex_layout layout = derived ? map->params.normal.layout : map->params.pack.layout;
+    const tex_green green = derived ? map->params.normal.green : map->params.pack.green;
+    const tex_json *at_odds =
+        material->preview.layout != layout ? tex_json_get(preview, "layout") : NULL;
+    if (!at_odds && material->preview.green != green)
+        at_odds = tex_json_get(preview, "green");
+    if (at_odds)
+        return fail_at(material, at_odds,
+                       "differs from the \"normal\" section, which decides it; set it there",
+                       error);
+    material->preview.layout = layout;
+    material->preview.green = green;
+    return TEX_OK;
+}
+
 static tex_status read_preview(tex_material *material, tex_error *error) {
     const tex_json *section = tex_json_get(material->root, "preview");
     const tex_binding bindings[] = {{tex_preview_table(), &material->preview},
@@ -174,14 +196,7 @@ static tex_status read_preview(tex_material *material, tex_error *error) {
     if (tex_json_type_of(section) > TEX_JSON_NULL)
         TEX_TRY(read_over_preset(material, section, bindings, TEX_COUNT_OF(bindings),
                                  TEX_PRESET_PREVIEW, error));
-    const tex_map *normal = &material->maps[TEX_SLOT_NORMAL];
-    if (normal->method == TEX_MAP_FROM_HEIGHT) {
-        material->preview.layout = normal->params.normal.layout;
-        material->preview.green = normal->params.normal.green;
-    } else if (normal->method == TEX_MAP_REPACKED) {
-        material->preview.layout = normal->params.pack.layout;
-        material->preview.green = normal->params.pack.green;
-    }
+    TEX_TRY(describe_normal_map(material, section, error));
     return adopt_preview_textures(material, error);
 }
 

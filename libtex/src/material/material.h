@@ -45,6 +45,7 @@ struct tex_material {
     char preview_preset[TEX_TEXT_SIZE];
     tex_write_params write;
     tex_engine engine;
+    tex_bits ramp_bits; /* unless zero, wins over each baked ramp's own */
 };
 
 /* Reads the text of the file at `path`. Even after a failure, `*material` holds what was read so

@@ -36,6 +36,11 @@ static tex_status open_ramp(tex_stream **stream, const tex_material *material, c
                             const tex_context *context, tex_error *error) {
     ramp_texture texture = {0};
     tex_status status = load_ramp(&texture, material, map, context, error);
+    if (status == TEX_OK && texture.ramp && material->ramp_bits) {
+        tex_ramp_params params = tex_ramp_get_params(texture.ramp);
+        params.bits = material->ramp_bits;
+        status = tex_ramp_set_params(texture.ramp, &params, error);
+    }
     if (status == TEX_OK)
         status = texture.ramp ? tex_stream_from_ramp(stream, texture.ramp, context, error)
                               : tex_stream_from_image(stream, &texture.image, context, error);

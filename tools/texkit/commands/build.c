@@ -188,6 +188,8 @@ static tex_status run(cli_call *call, tex_error *error) {
     tex_build_params params = tex_build_defaults();
     build_flags flags = {0};
     TRY(cli_apply_flags(call, tex_build_table(), &params, error));
+    params.write = call->write;
+    params.engine = call->options.engine;
     TRY(cli_apply_flags(call, flags_table(), &flags, error));
     if (!call->options.output[0] || strcmp(call->options.output, "-") == 0)
         return tex_fail(error, TEX_ERROR_ARGUMENT, "build writes to a folder; name it with -o");
@@ -207,12 +209,13 @@ const cli_command build_command = {
     .arguments = "MATERIAL.json... -o FOLDER",
     .summary = "Make whatever is stale of each material's textures",
     .details = "Writes NAME_ramp, NAME_mask, NAME_normal and NAME_preview, NAME being the "
-               "material file's own. With an engine it adds import settings and a shader.\n"
+               "material file's own. With an engine it adds import settings and a shader. A flag "
+               "wins over the same key in a material.\n"
                "Staleness is judged by content, never by timestamps. The fingerprints live in "
                "FOLDER/.texkit; commit them with the outputs.",
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
-    .traits = CLI_WRITES | CLI_DRAWS,
+    .traits = CLI_MAKES_IMAGES,
     .tables = {tex_build_table, flags_table},
     .examples = {"texkit build wall.json -o out", "texkit build wall.json -o out --check",
                  "texkit build wall.json -o Assets/Wall --engine unity --depfile wall.d"},

@@ -50,10 +50,30 @@ static tex_status apply_change(tex_preview_params *params, const char *change,
     return status == TEX_OK ? TEX_OK : tex_fail(error, status, "--vs: %s", error->message);
 }
 
+/* What a material says about its own normal map or ramp does not hold for one that replaces it. */
+static void forget_replaced(const cli_call *call, tex_preview_params *params, const char *texture) {
+    const tex_preview_params usual = tex_preview_defaults();
+    if (call->input_count && strcmp(texture, "normal") == 0) {
+        params->layout = cli_given(call, "layout") ? params->layout : usual.layout;
+        params->green = cli_given(call, "green") ? params->green : usual.green;
+    }
+    if (call->input_count && strcmp(texture, "ramp") == 0) {
+        if (!cli_given(call, "ramp-row"))
+            params->ramp_row[0] = '\0';
+        if (!cli_given(call, "ramp-encoding"))
+            params->ramp_encoding = usual.ramp_encoding;
+    }
+}
+
 static tex_status params_of(const stage *shown, size_t sphere, tex_preview_params *params,
                             const tex_param **changed, tex_error *error) {
     *params = shown->params;
-    return sphere ? apply_change(params, shown->changes[sphere], changed, error) : TEX_OK;
+    if (sphere == 0)
+        return TEX_OK;
+    TRY(apply_change(params, shown->changes[sphere], changed, error));
+    if (*changed)
+        forget_replaced(shown->call, params, (*changed)->key);
+    return TEX_OK;
 }
 
 tex_status stage_check_flags(stage *shown, tex_error *error) {
@@ -107,6 +127,8 @@ tex_status stage_load(stage *shown, tex_error *error) {
     }
     if (call->input_count)
         TRY(load_material(shown, call->inputs[0], error));
+    for (size_t i = 0; i < call->flag_count; i++)
+        forget_replaced(call, &shown->params, call->flags[i].param->key);
     TRY(cli_configure(call, tex_preview_table(), &shown->params, error));
     return shown->watched ? watch_textures(shown, error) : TEX_OK;
 }
