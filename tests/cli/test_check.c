@@ -1,24 +1,23 @@
 #include "check/relief.h"
-
-#include <tex/file.h>
+#include "cli/images.h"
 
 #include <stdio.h>
 
-static void save(tex_image image, const char *path) {
-    ASSERT_OK(tex_image_save(&image, path, NULL, &last_error));
+static void save_and_free(tex_image image, const char *path) {
+    save(&image, path);
     tex_image_free(&image);
 }
 
 static void write_inputs(void) {
-    save(wavy_normals(96, 0.3, 1), "normal.png");
-    save(random_image((tex_shape){32, 32, 3, TEX_SAMPLE_U8}, 1), "albedo.png");
+    save_and_free(wavy_normals(96, 0.3, 1), "normal.png");
+    save_and_free(random_image((tex_shape){32, 32, 3, TEX_SAMPLE_U8}, 1), "albedo.png");
     uint8_t rows[4][64][3];
     for (int i = 0; i < 4 * 64 * 3; i++)
         rows[i / 192][i / 3 % 64][i % 3] = (uint8_t)(40 + i / 3 % 64 + i / 384 * 50);
-    save(image_of((tex_shape){64, 4, 3, TEX_SAMPLE_U8}, rows), "rows.png");
+    save_and_free(image_of((tex_shape){64, 4, 3, TEX_SAMPLE_U8}, rows), "rows.png");
     memset(rows, 60, sizeof rows);
     memset(rows[0][20], 200, 3);
-    save(image_of((tex_shape){64, 1, 3, TEX_SAMPLE_U8}, rows), "spike.png");
+    save_and_free(image_of((tex_shape){64, 1, 3, TEX_SAMPLE_U8}, rows), "spike.png");
 }
 
 /* The command printed under the finding `code`. */

@@ -1,16 +1,9 @@
-#include "support/support.h"
+#include "cli/images.h"
 
 #include <tex/convert.h>
-#include <tex/file.h>
-
-static void save(const char *path, tex_shape shape, const void *pixels) {
-    const tex_image image = {shape, (void *)pixels};
-    ASSERT_OK(tex_image_save(&image, path, NULL, &last_error));
-}
 
 static void assert_file_holds(const char *path, tex_shape shape, const void *pixels) {
-    tex_image image;
-    ASSERT_OK(tex_image_load(&image, path, &last_error));
+    tex_image image = load(path);
     assert_same_image(&image, &(tex_image){shape, (void *)pixels});
     tex_image_free(&image);
 }
@@ -22,7 +15,7 @@ static const char *const lossless[] = {"png", "tga", "dds --codec raw", "ktx2 --
 START_TEST(values_are_kept_even_under_zero_alpha) {
     tex_image image = random_image((tex_shape){9, 5, 4, TEX_SAMPLE_U8}, 1);
     memcpy(image.pixels, (uint8_t[]){200, 100, 50, 0}, 4);
-    save("in.png", image.shape, image.pixels);
+    save_pixels("in.png", image.shape, image.pixels);
     ASSERT_EXITS(
         shell("texkit convert in.png -o - --format %s | texkit convert - -o out.png", lossless[_i]),
         0);
@@ -33,7 +26,7 @@ END_TEST
 
 START_TEST(depth_is_kept_unless_bits_are_given) {
     const tex_shape deep = {2, 1, 1, TEX_SAMPLE_U16};
-    save("in.png", deep, (uint16_t[]){0x8000, 128});
+    save_pixels("in.png", deep, (uint16_t[]){0x8000, 128});
     ASSERT_EXITS(
         shell("texkit convert in.png -o same.png && texkit convert in.png --bits 8 -o 8.png"
               " && texkit convert 8.png --bits 16 -o 16.png"
@@ -58,7 +51,7 @@ static const struct {
 };
 
 START_TEST(a_missing_role_is_guessed_aloud) {
-    save(roles[_i].name, grey2x1, (uint8_t[]){0, 255});
+    save_pixels(roles[_i].name, grey2x1, (uint8_t[]){0, 255});
     const shell_result result =
         shell("texkit convert %s --resize 1X1 -o out.png %s", roles[_i].name, roles[_i].flags);
     ASSERT_EXITS(result, 0);
@@ -71,7 +64,7 @@ START_TEST(a_missing_role_is_guessed_aloud) {
 END_TEST
 
 START_TEST(nothing_is_guessed_where_the_role_cannot_matter) {
-    save("in.png", grey2x1, (uint8_t[]){0, 255});
+    save_pixels("in.png", grey2x1, (uint8_t[]){0, 255});
     ck_assert_str_eq(shell("texkit convert in.png --bits 16 -o out.png").err, "");
     ASSERT_CONTAINS(shell("texkit convert in.png -o out.ktx2").err, "guessed");
     ASSERT_CONTAINS(shell("texkit convert in.png --format dds -o folder/").err, "guessed");
@@ -81,8 +74,8 @@ START_TEST(nothing_is_guessed_where_the_role_cannot_matter) {
 END_TEST
 
 START_TEST(a_layout_makes_it_a_normal_map) {
-    save("in.png", (tex_shape){2, 1, 4, TEX_SAMPLE_U8},
-         (uint8_t[]){255, 128, 255, 218, 255, 128, 255, 128});
+    save_pixels("in.png", (tex_shape){2, 1, 4, TEX_SAMPLE_U8},
+                (uint8_t[]){255, 128, 255, 218, 255, 128, 255, 128});
     ASSERT_EXITS(shell("texkit convert in.png --layout ag --resize 1x1 -o out.png"), 0);
     assert_file_holds("out.png", (tex_shape){1, 1, 4, TEX_SAMPLE_U8},
                       (uint8_t[]){255, 128, 255, 177});
@@ -90,7 +83,7 @@ START_TEST(a_layout_makes_it_a_normal_map) {
 END_TEST
 
 START_TEST(enlarging_wraps_unless_told_to_clamp) {
-    save("in.png", grey2x1, (uint8_t[]){0, 200});
+    save_pixels("in.png", grey2x1, (uint8_t[]){0, 200});
     ASSERT_EXITS(shell("texkit convert in.png --role data --resize 4x1 -o wrap.png && "
                        "texkit convert in.png --role data --resize 4x1 --edge clamp -o clamp.png"),
                  0);
@@ -133,7 +126,7 @@ static const char *const mistakes[][2] = {
 };
 
 START_TEST(a_mistake_is_named_and_nothing_is_written) {
-    save("in.png", (tex_shape){1, 1, 3, TEX_SAMPLE_U8}, (uint8_t[]){1, 2, 3});
+    save_pixels("in.png", (tex_shape){1, 1, 3, TEX_SAMPLE_U8}, (uint8_t[]){1, 2, 3});
     const shell_result result = shell("texkit convert in.png -o out.png %s", mistakes[_i][0]);
     ASSERT_EXITS(result, 2);
     ASSERT_CONTAINS(result.err, mistakes[_i][1]);

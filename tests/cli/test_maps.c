@@ -1,17 +1,6 @@
 /* The commands mask, normal, pack, blend and channels. */
+#include "cli/images.h"
 #include "maps/reference.h"
-
-#include <tex/file.h>
-
-static void save(const tex_image *image, const char *path) {
-    ASSERT_OK(tex_image_save(image, path, NULL, &last_error));
-}
-
-static tex_image load(const char *path) {
-    tex_image image;
-    ASSERT_OK(tex_image_load(&image, path, &last_error));
-    return image;
-}
 
 /* Dark tiles in light mortar, and their heights. */
 static void save_wall(void) {

@@ -1,18 +1,8 @@
 /* The commands `ramp` and `presets`. */
-#include "support/support.h"
-
-#include <tex/file.h>
-
-static tex_image load(const char *path) {
-    tex_image image;
-    ASSERT_OK(tex_image_load(&image, path, &last_error));
-    return image;
-}
+#include "cli/images.h"
 
 static void save_greys(const char *path, uint32_t width, uint32_t height, const uint8_t *greys) {
-    tex_image image = image_of((tex_shape){width, height, 1, TEX_SAMPLE_U8}, greys);
-    ASSERT_OK(tex_image_save(&image, path, NULL, &last_error));
-    tex_image_free(&image);
+    save_pixels(path, (tex_shape){width, height, 1, TEX_SAMPLE_U8}, greys);
 }
 
 START_TEST(flags_override_the_source) {
