@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define OPTION(name, kind) .key = #name, .type = (kind), .offset = offsetof(cli_options, name)
+#define OPTION(name, kind) TEX_FIELD(cli_options, #name, name, kind)
 
 static const tex_param output_params[] = {
     {OPTION(output, TEX_PARAM_PATH), .placeholder = "PATH",
@@ -150,7 +150,7 @@ tex_status cli_parse(cli_call *call, int count, char **arguments, tex_error *err
     call->inputs = calloc((size_t)count + 1, sizeof *call->inputs);
     call->flags = calloc((size_t)count + 1, sizeof *call->flags);
     if (!call->inputs || !call->flags)
-        return tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     bool only_inputs = false;
     while (*arguments) {
         if (!only_inputs && strcmp(*arguments, "--") == 0) {

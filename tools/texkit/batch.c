@@ -68,7 +68,7 @@ static tex_status check_items(const cli_call *call, const char *suffix, batch_it
         items[i] = item_for(call->inputs[i]);
         items[i].output = strdup(path);
         if (!items[i].output)
-            return tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
+            return fail_memory(error);
     }
     TRY(check_outputs_differ(items, call->input_count, error));
     return check_inputs_survive(items, call->input_count, error);
@@ -95,7 +95,7 @@ tex_status cli_check_batch(const cli_call *call, const char *suffix, tex_error *
             call->input_count);
     batch_item *items = calloc(call->input_count, sizeof *items);
     if (!items)
-        return tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     const tex_status status = check_items(call, suffix, items, error);
     for (size_t i = 0; i < call->input_count; i++)
         free(items[i].output);

@@ -2,21 +2,12 @@
 #ifndef TEXKIT_CLI_H
 #define TEXKIT_CLI_H
 
+#include "common.h"
 #include "term/display.h"
 
 #include <tex/engine.h>
 #include <tex/file.h>
 #include <tex/presets.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
-
-/* Returns from the calling function when `call` fails. */
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const tex_status tried_ = (call);                                                          \
-        if (tried_ != TEX_OK)                                                                      \
-            return tried_;                                                                         \
-    } while (0)
 
 enum { CLI_MOST_TABLES = 4, CLI_MOST_EXAMPLES = 6, CLI_ALL_TABLES = CLI_MOST_TABLES + 6 };
 

@@ -1,5 +1,7 @@
 #include "report.h"
 
+#include "common.h"
+
 #include <cjson/cJSON.h>
 
 #include <stdio.h>
@@ -55,7 +57,7 @@ void report_bool(report_node *parent, const char *key, bool value) {
 tex_status report_print(const report_node *root, tex_error *error) {
     char *text = incomplete ? NULL : cJSON_Print((const cJSON *)root);
     if (!text)
-        return tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     if (((const cJSON *)root)->child)
         puts(text);
     cJSON_free(text);

@@ -1,5 +1,7 @@
 #include "watch.h"
 
+#include "common.h"
+
 #include <tex/material.h>
 
 #include <poll.h>
@@ -39,7 +41,7 @@ tex_status watch_add(watch_list *list, const char *path, tex_error *error) {
         list->files = files;
     char *copy = files ? strdup(path) : NULL;
     if (!copy)
-        return tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     files[list->count++] = (watched_file){copy, stamp_of(path)};
     return TEX_OK;
 }

@@ -58,6 +58,10 @@ typedef struct tex_param_table {
     size_t struct_size;
 } tex_param_table;
 
+/* Starts the row for `field` of the struct `params_type`. */
+#define TEX_FIELD(params_type, flag, field, kind)                                                  \
+    .key = (flag), .type = (kind), .offset = offsetof(params_type, field)
+
 /* Describes `type`, a params struct, with `params`, an array of tex_param. */
 #define TEX_PARAM_TABLE(type, params)                                                              \
     { (params), sizeof(params) / sizeof(*(params)), sizeof(type) }

@@ -32,7 +32,7 @@ tex_status tex_check_image(const tex_image *image, tex_error *error) {
 }
 
 size_t tex_row_bytes(tex_shape shape) {
-    return (size_t)shape.width * shape.channels * tex_sample_bytes(shape.sample);
+    return shape.width * tex_pixel_bytes(shape);
 }
 
 /* Faulting in a large image 4 KiB at a time costs as much as a pass over it. */
@@ -72,8 +72,7 @@ void tex_image_pixel(const tex_image *image, uint32_t x, uint32_t y, float rgba[
     const tex_shape shape = image->shape;
     const uint8_t *row = tex_image_row(image, y);
     float stored[TEX_MAX_CHANNELS] = {0};
-    tex_load_samples(stored, row + (size_t)x * shape.channels * tex_sample_bytes(shape.sample),
-                     shape.channels, shape.sample);
+    tex_load_samples(stored, row + x * tex_pixel_bytes(shape), shape.channels, shape.sample);
     for (size_t c = 0; c < 3; c++)
         rgba[c] = stored[shape.channels < 3 ? 0 : c];
     rgba[3] = tex_has_alpha(shape) ? stored[shape.channels - 1] : 1;

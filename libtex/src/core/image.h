@@ -16,6 +16,10 @@ static inline size_t tex_sample_bytes(tex_sample sample) {
     return (size_t)1 << sample;
 }
 
+static inline size_t tex_pixel_bytes(tex_shape shape) {
+    return shape.channels * tex_sample_bytes(shape.sample);
+}
+
 /* The stored value that stands for 1. */
 static inline float tex_sample_max(tex_sample sample) {
     static const float max[] = {UINT8_MAX, UINT16_MAX, 1};

@@ -99,8 +99,7 @@ tex_status tex_stream_run(tex_stream *stream, tex_error *error) {
     };
     plan_memory(&run);
     const size_t strips = (stream->shape.height + run.strip_rows - 1) / run.strip_rows;
-    tex_context context = stream->context;
-    context.threads = (uint32_t)tex_worker_count(&context, strips);
+    const tex_context context = tex_settle_workers(&stream->context, strips);
 
     uint8_t *memory = calloc(context.threads * run.worker_bytes + CACHE_LINE, 1);
     run.turns = calloc(stream->stage_count + 1, sizeof *run.turns);

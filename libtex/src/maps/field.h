@@ -4,9 +4,6 @@
 
 #include "params/table.h"
 
-#define TEX_FIELD(params_type, flag, field, kind)                                                  \
-    .key = (flag), .type = (kind), .offset = offsetof(params_type, field)
-
 /* Rows for a `tex_length blur` and a `tex_edge edge`. */
 #define TEX_BLUR_PARAM(params_type)                                                                \
     {                                                                                              \

@@ -13,7 +13,7 @@ struct tex_build_report {
     tex_job_record records[];
 };
 
-#define PARAM(name, kind) .key = #name, .type = (kind), .offset = offsetof(tex_build_params, name)
+#define PARAM(name, kind) TEX_FIELD(tex_build_params, #name, name, kind)
 
 const tex_param_table *tex_build_table(void) {
     static const tex_param params[] = {

@@ -4,7 +4,7 @@
 #include "pixel/blur.h"
 
 #include "core/cpu.h"
-#include "pixel/workers.h"
+#include "core/parallel.h"
 
 #include <math.h>
 #include <stdlib.h>

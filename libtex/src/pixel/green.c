@@ -1,8 +1,8 @@
 #include "pixel/green.h"
 
+#include "core/parallel.h"
 #include "pixel/blur.h"
 #include "pixel/layout.h"
-#include "pixel/workers.h"
 
 #include <math.h>
 #include <stdlib.h>

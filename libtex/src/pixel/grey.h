@@ -32,8 +32,4 @@ void tex_load_grey(double *values, const void *pixels, size_t count, tex_shape s
 void tex_store_grey(void *samples, const double *values, size_t count, tex_sample sample,
                     bool avx2);
 
-static inline size_t tex_pixel_bytes(tex_shape shape) {
-    return shape.channels * tex_sample_bytes(shape.sample);
-}
-
 #endif

@@ -1,8 +1,8 @@
 #include "pixel/mips.h"
 
+#include "core/parallel.h"
 #include "core/stream.h"
 #include "pixel/resampler.h"
-#include "pixel/workers.h"
 
 #include <stdlib.h>
 #include <string.h>

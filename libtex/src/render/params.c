@@ -2,8 +2,7 @@
 
 #include <tex/preview.h>
 
-#define FIELD(name, field, kind)                                                                   \
-    .key = (name), .type = (kind), .offset = offsetof(tex_preview_params, field)
+#define FIELD(...) TEX_FIELD(tex_preview_params, __VA_ARGS__)
 #define KEYWORDS(...) .keywords = ((const char *const[]){__VA_ARGS__, NULL})
 
 /* The textures come first, in the order of tex_slot. */

@@ -180,8 +180,7 @@ static tex_status run(cli_call *call, tex_error *error) {
     if (options.list)
         return tex_ramp_list(call->inputs[0], print_choice, call, &call->context, error);
     const char **stems = calloc(call->input_count, sizeof *stems);
-    const tex_status status =
-        stems ? make_ramps(call, stems, error) : tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
+    const tex_status status = stems ? make_ramps(call, stems, error) : fail_memory(error);
     free(stems);
     return status;
 }

@@ -65,7 +65,7 @@ static tex_status begin_frame(frame *f, term_grid grid, tex_error *error) {
     f->pictures = calloc(f->count + 1, sizeof *f->pictures);
     f->out = open_memstream(&f->bytes, &f->size);
     if (!f->pictures || !f->out)
-        return tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     for (size_t i = 0; i < f->count; i++) {
         const term_panel *panel = &f->panels[i];
         const tex_shape size = term_grid_fit(grid, &f->window, panel->image->shape);
@@ -96,8 +96,7 @@ static tex_status end_frame(frame *f, tex_status status, tex_error *error) {
     bool whole = f->out && !ferror(f->out);
     whole = f->out && fclose(f->out) == 0 && whole && f->bytes;
     if (status == TEX_OK)
-        status = whole ? write_all(f->bytes, f->size, error)
-                       : tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
+        status = whole ? write_all(f->bytes, f->size, error) : fail_memory(error);
     for (size_t i = 0; f->pictures && i < f->count; i++)
         tex_image_free(&f->pictures[i]);
     free(f->pictures);

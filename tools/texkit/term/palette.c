@@ -79,7 +79,7 @@ tex_status term_quantize(tex_image *indices, term_palette *palette, const tex_im
     member *members = calloc(pixel_count, sizeof *members);
     if (!members) {
         tex_image_free(indices);
-        return tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     size_t visible = 0;
     const uint8_t *pixel = picture->pixels;

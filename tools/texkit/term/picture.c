@@ -1,5 +1,7 @@
 #include "term/picture.h"
 
+#include "common.h"
+
 #include <tex/color.h>
 
 #include <math.h>
@@ -96,7 +98,7 @@ static tex_status scale(const tex_image *picture, const term_panel *panel, tex_e
     const size_t columns = panel->image->shape.width;
     scaler state = {.panel = panel, .sums = calloc(columns, sizeof(light) + 4)};
     if (!state.sums)
-        return tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     state.bytes = (uint8_t *)&state.sums[columns];
     for (int code = 1; code < CODES; code++) {
         state.light_of[code] = linear(code);
