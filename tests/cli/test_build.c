@@ -215,6 +215,11 @@ START_TEST(a_unity_material_refers_to_the_guids_beside_it) {
     ASSERT_EXITS(shell("rm out/wall_albedo*"), 0);
     ck_assert_str_eq(touched_by_build("--engine unity"), "wall.json wall.mat\n");
     ASSERT_EXITS(shell("%s", each_guid_resolves), 0);
+
+    /* As Git checks them out on Windows. */
+    ASSERT_EXITS(shell("sed -i 's/$/\\r/' out/*.meta out/wall.mat out/wall.shader && texkit build "
+                       "wall.json -o out --engine unity --check"),
+                 0);
 }
 END_TEST
 

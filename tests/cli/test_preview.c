@@ -25,7 +25,8 @@ static const struct {
      "--albedo stone_albedo.png"},
     {"echo '{\"gloss\": 5, \"model\": \"toon\"}' > s.json", "--preset s.json --gloss 9",
      "--model toon --gloss 9"},
-    {"true", "bump.json --normal none --albedo none", "--ambient 484850 --specular-color black"},
+    {"true", "bump.json --normal none --albedo none",
+     "--light -3,3,3 --ambient 484850 --specular-color black"},
 };
 
 START_TEST(these_give_the_same_picture) {

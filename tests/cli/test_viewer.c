@@ -110,8 +110,9 @@ static const struct {
     {"5", "--tint none"},
     {"vv", "--view normal"},
     {"m", "--model lit"},
-    {"G", "--gloss 50"},
-    {"\x1b[<65;1;1M", "--gloss 32"},
+    /* The material's 60, times and over 1.25. */
+    {"G", "--gloss 75"},
+    {"\x1b[<65;1;1M", "--gloss 48"},
     {"bbb", "--bump-scale 0.25"},
 };
 

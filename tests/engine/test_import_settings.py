@@ -109,6 +109,16 @@ class ImportSettings(TestCase):
         self.assertEqual(len(set(guids[0])), 3)
         self.assertRegex(guids[0][0], "^[0-9a-f]{32}$")
 
+    def test_a_moved_asset_keeps_its_guid_to_itself(self):
+        Path("ProjectSettings").mkdir()
+        Path("Assets/old").mkdir(parents=True)
+        places = ["Assets/a/renamed.png", "Assets/old/r.png"]
+        for place in places:
+            self.ramp("Assets/a/r.png", "unity")
+            Path("Assets/a/r.png.meta").rename(f"{place}.meta")
+        self.ramp("Assets/a/r.png", "unity")
+        self.assertEqual(len({meta(path)["guid"] for path in [*places, "Assets/a/r.png"]}), 3)
+
     def test_an_existing_meta_changes_only_in_our_lines(self):
         expected = USERS_META
         for old, new in [
@@ -146,7 +156,8 @@ class ImportSettings(TestCase):
             self.assertEqual(Path("r.png.meta").read_text(), text)
 
     def test_unity_takes_dds_as_it_is(self):
-        self.ramp("r.dds", "unity")
+        self.assertIn(b"upside down", self.ramp("r.dds", "unity").stderr)
+        self.assertEqual(self.ramp("r.dds", "unity", "--flip-rows").stderr, b"")
         self.assertEqual(meta("r.dds")["IHVImageFormatImporter"]["textureSettings"]["wrapU"], "1")
 
     def test_a_godot_ramp_stays_lossless(self):

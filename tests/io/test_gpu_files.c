@@ -204,7 +204,10 @@ START_TEST(the_role_chooses_the_format) {
     ASSERT_WORDS(ktx.bytes + 40, meaning.role == TEX_ROLE_RAMP ? 1 : 4);
     assert_words(ktx.bytes + tex_le32(ktx.bytes + 48), choices[_i].descriptor,
                  choices[_i].descriptor[0] / 4);
-    ck_assert_str_eq(notices, "");
+    if (shape.sample == TEX_SAMPLE_U16 && choices[_i].type_size == 1)
+        ASSERT_CONTAINS(notices, "use --codec raw to keep 16");
+    else
+        ck_assert_str_eq(notices, "");
     free(dds.bytes);
     free(ktx.bytes);
 }

@@ -21,6 +21,9 @@ const cli_command *const cli_commands[] = {
 };
 
 static tex_status find_command(const cli_command **found, const char *name, tex_error *error) {
+    if (name[0] == '-')
+        return tex_fail(error, TEX_ERROR_ARGUMENT,
+                        "%s: flags follow the command; use `texkit COMMAND %s`", name, name);
     const char *nearest = NULL;
     for (const cli_command *const *command = cli_commands; *command; command++) {
         *found = *command;

@@ -76,7 +76,7 @@ tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report
     cli_hold_interrupts();
     tex_status status = tex_stream_save(stream, path, &call->write, error);
     if (status == TEX_OK)
-        status = tex_engine_write_settings(call->options.engine, path, shape, meaning,
+        status = tex_engine_write_settings(call->options.engine, path, shape, meaning, &call->write,
                                            &call->context, error);
     cli_release_interrupts();
     TRY(status);

@@ -2,9 +2,7 @@
 #ifndef TEX_ENGINE_H
 #define TEX_ENGINE_H
 
-#include <tex/context.h>
-#include <tex/image.h>
-#include <tex/params.h>
+#include <tex/file.h>
 
 typedef enum tex_engine {
     TEX_ENGINE_NONE,
@@ -17,9 +15,11 @@ typedef enum tex_engine {
 TEX_API const tex_param_table *tex_engine_table(void);
 
 /* Writes IMAGE.meta or IMAGE.import. An existing file keeps its id and every setting that does not
- * follow from `shape` and `meaning`. */
+ * follow from `shape` and `meaning`. `write` is how the image was saved, or NULL if that is not
+ * known. */
 TEX_API tex_status tex_engine_write_settings(tex_engine engine, const char *image_path,
                                              tex_shape shape, tex_meaning meaning,
+                                             const tex_write_params *write,
                                              const tex_context *context, tex_error *error);
 
 #endif

@@ -46,7 +46,7 @@ static void check_srgb(const import_check *check) {
     else
         report(check, "import-srgb",
                checkup->role_is_sure && checkup->encoding_is_sure ? TEX_WARNING : TEX_NOTE,
-               "has sRGB off, so sRGB colours are taken as linear and come out washed out");
+               "has sRGB off, so if the colours are sRGB they are taken as linear, and wash out");
 }
 
 static void check_settings(const import_check *check) {

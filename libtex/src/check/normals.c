@@ -1,6 +1,7 @@
 /* Putting a normal map's diagnosis into words. */
 #include "check/diagnosis.h"
 #include "check/findings.h"
+#include "core/path.h"
 #include "params/table.h"
 #include "pixel/layout.h"
 
@@ -85,12 +86,23 @@ static void report_lengths(tex_checkup *checkup, const tex_diagnosis *found) {
                  median);
 }
 
+static bool is_dds_for_unity(const tex_stream *stream) {
+    char meta[TEX_TEXT_SIZE];
+    return stream->file.format == TEX_FORMAT_DDS &&
+           tex_format_text(meta, sizeof meta, "%s.meta", stream->name) && tex_file_exists(meta);
+}
+
 static void report_green(tex_checkup *checkup, tex_green found) {
     static const char *const described[] = {"up (OpenGL, Unity, Godot)", "down (DirectX, Unreal)"};
     const tex_green stated = checkup->params->green;
     if (found == TEX_GREEN_AUTO || found == stated)
         return;
-    if (stated != TEX_GREEN_AUTO) {
+    if (is_dds_for_unity(checkup->stream)) {
+        tex_add_finding(checkup, "normal-green", TEX_NOTE,
+                        "green seems to point %s, but DDS cannot say whether its rows were flipped "
+                        "for Unity, which would reverse that",
+                        described[found]);
+    } else if (stated != TEX_GREEN_AUTO) {
         MENDABLE(checkup, "normal-green", TEX_ERROR,
                  "green points %s and not %s, so bumps are lit from the wrong side",
                  described[found], tex_green_keywords[stated]);

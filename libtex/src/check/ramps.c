@@ -31,6 +31,18 @@ tex_row_bands tex_find_row_bands(const tex_image *image, tex_file_info file) {
     return bands;
 }
 
+static bool runs_downward(const tex_image *image) {
+    for (uint32_t y = 0; y < image->shape.height; y++) {
+        float row[3][4];
+        for (uint32_t i = 0; i < 3; i++)
+            tex_image_pixel(image, i * (image->shape.width - 1) / 2, y, row[i]);
+        if (fmaxf(tex_pixel_distance(row[0], row[1], 4), tex_pixel_distance(row[0], row[2], 4)) >
+            blackest_useful)
+            return false;
+    }
+    return true;
+}
+
 static void check_rows(tex_checkup *checkup) {
     const tex_file_info file = checkup->stream->file;
     const tex_row_bands bands = tex_find_row_bands(checkup->image, file);
@@ -38,6 +50,12 @@ static void check_rows(tex_checkup *checkup) {
         return;
     /* Only a PNG can say that it is an atlas, so any other file gets the benefit of the doubt. */
     const bool may_be_atlas = file.format != TEX_FORMAT_PNG && (bands.even || tex_is_lossy(file));
+    if (runs_downward(checkup->image)) {
+        tex_add_finding(checkup, "ramp-rows", TEX_WARNING,
+                        "the colours change from top to bottom, but shaders read a ramp from left "
+                        "to right; turn it so that its dark end is on the left");
+        return;
+    }
     tex_add_finding(checkup, "ramp-rows", may_be_atlas ? TEX_NOTE : TEX_WARNING,
                     "the rows differ from row %u on, by up to %.0f of 255, and the file does not "
                     "say that it is an atlas; a shader that reads the diagonal crosses them all",

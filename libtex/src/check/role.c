@@ -68,8 +68,9 @@ static tex_role role_by_name(const char *path) {
 
 static bool looks_like_ramp(const tex_image *image, tex_file_info file, bool colored) {
     const tex_shape shape = image->shape;
+    /* Every row of a photographed trim strip differs from the last. */
     if (shape.width >= 16 * shape.height)
-        return true;
+        return shape.height <= 16 || tex_find_row_bands(image, file).count <= shape.height / 2;
     /* Ramps are RGB; a grey image whose rows are alike is more likely stripes. */
     if (shape.channels < 3 || (!colored && shape.width < 2 * shape.height))
         return false;

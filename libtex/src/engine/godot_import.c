@@ -12,7 +12,7 @@ static const char new_file[] = "[remap]\n\n"
                                "mipmaps/generate=true\n";
 
 static bool is_godot_3(const tex_buffer *import) {
-    return strstr(import->data, "\"StreamTexture\"") != NULL;
+    return strstr(import->data, "\ntype=\"StreamTexture\"") != NULL;
 }
 
 /* Up to the last line that is not blank. Starts at 0 if the section is missing. */
@@ -65,9 +65,9 @@ tex_status tex_godot_edit_import(tex_buffer *import, const char *image_path, tex
     if (*tex_skip_space(import->data) == '\0') {
         import->size = 0;
         tex_buffer_print(import, "%s", new_file);
-    } else if (!strstr(import->data, "[remap]")) {
+    } else if (strncmp(tex_skip_space(import->data), "[remap]", strlen("[remap]")) != 0) {
         return TEX_FAIL(error, TEX_ERROR_FORMAT,
-                        "%s.import: has no [remap] section; restore it, or delete the file",
+                        "%s.import: does not start with [remap]; restore it, or delete the file",
                         image_path);
     }
     if (params_of(import).start == 0)

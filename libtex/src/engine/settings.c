@@ -63,10 +63,16 @@ tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, 
                                       : tex_godot_edit_import(text, image_path, meaning, error);
 }
 
-static void mention_surprises(tex_engine engine, const char *image_path, tex_meaning meaning,
-                              const tex_context *context) {
+void tex_mention_engine_surprises(tex_engine engine, const char *image_path, tex_meaning meaning,
+                                  const tex_write_params *write, const tex_context *context) {
     if (engine != TEX_ENGINE_UNITY && engine != TEX_ENGINE_GODOT)
         return;
+    if (engine == TEX_ENGINE_UNITY && has_extension(image_path, ".dds") && write &&
+        !write->flip_rows)
+        tex_notify(
+            context, TEX_WARNING,
+            "%s: Unity reads DDS rows from the bottom, so it will be upside down; give --flip-rows",
+            image_path);
     if (meaning.role == TEX_ROLE_NORMAL && meaning.green == TEX_GREEN_DOWN)
         tex_notify(context, TEX_WARNING, "%s: %s's own shaders expect --green up", image_path,
                    engine == TEX_ENGINE_UNITY ? "Unity" : "Godot");
@@ -81,8 +87,8 @@ static void mention_surprises(tex_engine engine, const char *image_path, tex_mea
 }
 
 tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, tex_shape shape,
-                                     tex_meaning meaning, const tex_context *context,
-                                     tex_error *error) {
+                                     tex_meaning meaning, const tex_write_params *write,
+                                     const tex_context *context, tex_error *error) {
     char path[TEX_TEXT_SIZE];
     tex_buffer text = {0};
     tex_status status =
@@ -91,6 +97,6 @@ tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, 
         status = tex_file_update(path, &text, error);
     tex_buffer_free(&text);
     if (status == TEX_OK)
-        mention_surprises(engine, image_path, meaning, context);
+        tex_mention_engine_surprises(engine, image_path, meaning, write, context);
     return status;
 }

@@ -1,12 +1,10 @@
 #include "engine/unity_meta.h"
 
-#include "core/hash.h"
 #include "core/path.h"
 #include "engine/lines.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Unity's own numbers. */
 enum { WRAP_CLAMP = 1, TYPE_DEFAULT = 0, TYPE_NORMAL_MAP = 1, FORMAT_AUTOMATIC = -1 };
@@ -70,63 +68,14 @@ static const char *importer_for(const char *asset_path) {
     return texture_importer;
 }
 
-static bool is_project_root(const char *folder, int length) {
-    static const char *const marks[] = {"ProjectSettings", ".git"};
-    bool found = false;
-    for (size_t i = 0; i < TEX_COUNT_OF(marks) && !found; i++) {
-        char mark[TEX_TEXT_SIZE];
-        found = tex_format_text(mark, sizeof mark, "%.*s/%s", length, folder, marks[i]) &&
-                access(mark, F_OK) == 0;
-    }
-    return found;
-}
-
-/* A hash of the asset's place in its project: unique there, and the same after a clean build in
- * any checkout. */
-static tex_guid guid_from_place(const char *asset_path) {
-    char place[TEX_TEXT_SIZE];
-    tex_path_absolute(place, asset_path);
-    int root = (int)strlen(place);
-    while (root > 0 && (place[root] != '/' || !is_project_root(place, root)))
-        root--;
-    tex_guid guid;
-    memcpy(guid.text, tex_hash_bytes(place + root, strlen(place + root)).text, sizeof guid.text);
-    return guid;
-}
-
-static tex_guid guid_in(const tex_buffer *meta) {
-    tex_guid guid = {""};
-    const size_t offset = tex_find_value(meta, (tex_lines){0, meta->size}, 0, "guid", ':');
-    const char *digits = tex_skip_space(meta->data + offset);
-    if (offset && strspn(digits, "0123456789abcdefABCDEF") == sizeof guid.text - 1)
-        memcpy(guid.text, digits, sizeof guid.text - 1);
-    return guid;
-}
-
-tex_status tex_unity_read_guid(tex_guid *guid, const char *asset_path, tex_error *error) {
-    char path[TEX_TEXT_SIZE];
-    TEX_TRY(tex_path_format(path, error, "%s.meta", asset_path));
-    tex_buffer meta = {0};
-    const tex_status status = tex_read_settings_file(&meta, path, error);
-    if (status == TEX_OK)
-        *guid = guid_in(&meta);
-    tex_buffer_free(&meta);
-    return status;
-}
-
-tex_status tex_unity_guid(tex_guid *guid, const char *asset_path, tex_error *error) {
-    TEX_TRY(tex_unity_read_guid(guid, asset_path, error));
-    if (!guid->text[0])
-        *guid = guid_from_place(asset_path);
-    return TEX_OK;
-}
-
 tex_status tex_unity_start_meta(tex_buffer *meta, const char *asset_path, tex_error *error) {
     if (*tex_skip_space(meta->data) == '\0') {
+        tex_guid guid;
+        TEX_TRY(tex_unity_new_guid(&guid, asset_path, error));
         meta->size = 0;
-        tex_buffer_print(meta, "fileFormatVersion: 2\nguid: %s\n%s",
-                         guid_from_place(asset_path).text, importer_for(asset_path));
-    } else if (!guid_in(meta).text[0]) {
+        tex_buffer_print(meta, "fileFormatVersion: 2\nguid: %s\n%s", guid.text,
+                         importer_for(asset_path));
+    } else if (!tex_guid_in(meta).text[0]) {
         return TEX_FAIL(error, TEX_ERROR_FORMAT,
                         "%s.meta: has no guid of 32 hex digits; restore it, or delete the file",
                         asset_path);

@@ -171,6 +171,8 @@ tex_status tex_gpu_prepare(tex_gpu_writer *writer, tex_stream *stream, tex_sink 
         TEX_TRY(gather_levels(writer, stream, error));
         if (is_auto && meaning.role == TEX_ROLE_COLOR && !uses_alpha(&writer->mips.levels[0]))
             choose_format(texture, TEX_CODEC_BC1, shape);
+        if (texture->format.codec != TEX_CODEC_RAW && shape.sample != TEX_SAMPLE_U8)
+            warn(writer, "blocks are made from 8 bits a channel; use --codec raw to keep 16");
         warn_of_losses(writer, meaning);
     }
     warn_of_limits(writer);

@@ -96,9 +96,9 @@ tex_status tex_stream_save(tex_stream *stream, const char *path, const tex_write
 
 tex_status tex_stream_encode(tex_stream *stream, void **bytes, size_t *size,
                              const tex_write_params *params, tex_error *error) {
-    tex_sink sink = {.name = "the encoded image"};
+    tex_sink sink = {.name = stream->name};
     tex_write_params settled;
-    tex_status status = settle(&settled, params, sink.name, error);
+    tex_status status = settle(&settled, params, "the image", error);
     if (status == TEX_OK)
         status = write_stream(stream, &sink, &settled, error);
     if (status != TEX_OK)

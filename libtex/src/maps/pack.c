@@ -5,7 +5,6 @@
 #include "maps/normal_stream.h"
 
 #include <math.h>
-#include <stdatomic.h>
 
 #define FIELD(...) TEX_FIELD(tex_pack_params, __VA_ARGS__)
 
@@ -30,11 +29,9 @@ tex_pack_params tex_pack_defaults(void) {
 }
 
 typedef struct repacking {
-    const tex_stream *stream;
     tex_normal_form from, to;
     bool moves; /* the stored pair is carried over, not recomputed */
     double strength;
-    atomic_bool warned; /* the one field that strips write */
 } repacking;
 
 static void repack_batch(uint8_t *packed, const uint8_t *pixels, size_t count,
@@ -53,35 +50,12 @@ static void repack_batch(uint8_t *packed, const uint8_t *pixels, size_t count,
     tex_store_batch(packed, &batch, job->to);
 }
 
-static bool is_opaque(const void *rgba, size_t count, tex_sample sample) {
-    size_t opaque = 0;
-    for (size_t i = 3; i < 4 * count; i += 4) {
-        if (sample == TEX_SAMPLE_U8)
-            opaque += ((const uint8_t *)rgba)[i] == UINT8_MAX;
-        else if (sample == TEX_SAMPLE_U16)
-            opaque += ((const uint16_t *)rgba)[i] == UINT16_MAX;
-        else
-            opaque += ((const float *)rgba)[i] >= 1;
-    }
-    return opaque == count;
-}
-
-/* An alpha that varies is either data about to be lost, or the X of an undeclared ag map. */
-static void warn_of_dropped_alpha(repacking *job, const void *pixels, size_t count) {
-    if (job->from.channels < 4 || job->from.layout == TEX_LAYOUT_AG || atomic_load(&job->warned))
-        return;
-    if (!is_opaque(pixels, count, job->from.sample) && !atomic_exchange(&job->warned, true))
-        tex_notify(&job->stream->context, TEX_WARNING,
-                   "%s: its alpha is dropped; if that holds X, give --from ag", job->stream->name);
-}
-
 static tex_status repack_strip(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
-    repacking *job = state;
+    const repacking *job = state;
     const tex_normal_form from = job->from;
     const tex_normal_form to = job->to;
     const size_t count = strip->input_size / tex_normal_bytes(from);
-    warn_of_dropped_alpha(job, strip->input, count);
 
     size_t first = 0;
 #if TEX_HAS_AVX2
@@ -109,12 +83,8 @@ tex_status tex_stream_pack(tex_stream *stream, const tex_pack_params *params, te
     repacking *job = tex_stream_allocate(stream, sizeof *job, NULL);
     if (!job)
         return TEX_FAIL_MEMORY(error);
-    *job = (repacking){stream,
-                       from,
-                       to,
-                       same_pair && params->strength == 1 && !params->normalize,
-                       (double)params->strength,
-                       false};
+    *job = (repacking){from, to, same_pair && params->strength == 1 && !params->normalize,
+                       (double)params->strength};
     /* An octahedral pair sits where rg keeps X and Y. */
     if (job->moves && octahedral)
         job->from.layout = job->to.layout = TEX_LAYOUT_RG;

@@ -123,6 +123,10 @@ static tex_status make_texture(tex_job *job, tex_slot slot, tex_error *error) {
     } else {
         TEX_TRY(tex_job_make(job, key, job->recipes[slot], encode_texture, &slot, error));
         job->files[slot] = tex_job_last_output(job)->path;
+        /* No meaning is given, since the material's own shader reads either green. */
+        if (tex_job_last_output(job)->state == TEX_OUTPUT_WRITTEN)
+            tex_mention_engine_surprises(job->material->engine, path, (tex_meaning){0}, &map->write,
+                                         job->context);
     }
     return ensure_import_settings(job, slot, error);
 }

@@ -1,6 +1,7 @@
 #include "material/material.h"
 
 #include "core/path.h"
+#include "io/format.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -119,6 +120,9 @@ static tex_status choose_method(const tex_material *material, tex_slot slot, tex
     else if (has_input && has_height)
         return fail_at(material, map->section, "has both \"height-map\" and \"input\"; keep one",
                        error);
+    else if (has_input && tex_json_get(map->section, "depth"))
+        return fail_at(material, map->section,
+                       "\"depth\" goes with \"height-map\"; \"input\" is for a normal map", error);
     else
         map->method = has_input ? TEX_MAP_REPACKED : TEX_MAP_FROM_HEIGHT;
     return TEX_OK;
@@ -224,6 +228,12 @@ tex_status tex_material_parse(tex_material **material, const char *bytes, size_t
     TEX_TRY(tex_path_format(read->path, error, "%s", path));
     read->preview = tex_preview_defaults();
     read->write = tex_write_defaults();
+    tex_format format = TEX_FORMAT_AUTO;
+    if (memchr(bytes, '\0', size) &&
+        tex_identify(&format, (const uint8_t *)bytes, TEX_MIN(size, TEX_SIGNATURE_BYTES), NULL) ==
+            TEX_OK)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "is an image, not a material; `texkit preview --albedo` shows one");
     TEX_TRY(tex_json_parse(&read->root, bytes, size, error));
     return read_sections(read, error);
 }

@@ -79,6 +79,20 @@ static tex_status refuse_to_replace_input(const tex_job *job, const char *path, 
     return TEX_OK;
 }
 
+/* Git on Windows checks text out with its own line ends. */
+static tex_status hash_text_file(tex_hash *hash, const char *path, tex_error *error) {
+    tex_buffer text = {0};
+    const tex_status status = tex_read_file(&text, path, SIZE_MAX, error);
+    size_t kept = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] != '\r' || text.data[i + 1] != '\n')
+            text.data[kept++] = text.data[i];
+    }
+    *hash = tex_hash_bytes(text.data, kept);
+    tex_buffer_free(&text);
+    return status;
+}
+
 tex_status tex_job_make(tex_job *job, const char *key, tex_hash recipe, tex_output_maker *make,
                         const void *detail, tex_error *error) {
     char path[TEX_TEXT_SIZE];
@@ -87,7 +101,8 @@ tex_status tex_job_make(tex_job *job, const char *key, tex_hash recipe, tex_outp
     const tex_fingerprint *known = tex_fingerprint_find(&job->before, key);
     if (known && strcmp(known->recipe.text, recipe.text) == 0 && tex_file_exists(path)) {
         tex_hash content;
-        TEX_TRY(tex_hash_file(&content, path, error));
+        TEX_TRY(key[0] == '.' ? hash_text_file(&content, path, error)
+                              : tex_hash_file(&content, path, error));
         if (strcmp(known->content.text, content.text) == 0) {
             tex_fingerprint_add(&job->after, key, recipe, content);
             return tex_job_list(job, path, TEX_OUTPUT_CURRENT, error);

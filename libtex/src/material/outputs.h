@@ -35,7 +35,8 @@ tex_status tex_recipe_finish(tex_hash *hash, tex_buffer *recipe, tex_error *erro
 typedef tex_status tex_output_maker(tex_job *job, const void *detail, tex_buffer *bytes,
                                     tex_error *error);
 
-/* Makes the file at the job's prefix and `key`, unless its fingerprint shows it to be current. */
+/* Makes the file at the job's prefix and `key`, unless its fingerprint shows it to be current. A
+ * key that is just an extension is that of a text file. */
 tex_status tex_job_make(tex_job *job, const char *key, tex_hash recipe, tex_output_maker *make,
                         const void *detail, tex_error *error);
 

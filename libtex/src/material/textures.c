@@ -2,6 +2,7 @@
 
 #include "core/path.h"
 #include "core/stream.h"
+#include "pixel/layout.h"
 #include "ramp/preset.h"
 
 #include <stdlib.h>
@@ -10,6 +11,7 @@
 typedef struct ramp_texture {
     tex_ramp *ramp;
     tex_image image;
+    tex_encoding encoding; /* of the image */
 } ramp_texture;
 
 static void release_ramp_texture(void *memory) {
@@ -24,7 +26,8 @@ static tex_status load_ramp(ramp_texture *texture, const tex_material *material,
         return tex_ramp_read(&texture->ramp, &(tex_document){material->root, material->path},
                              map->section, error);
     if (map->method == TEX_MAP_RAMP_SOURCE)
-        return tex_ramp_load_texture(&texture->image, &texture->ramp, map->input, context, error);
+        return tex_ramp_load_texture(&texture->image, &texture->encoding, &texture->ramp,
+                                     map->input, context, error);
     TEX_TRY(tex_ramp_load(&texture->ramp, map->input, &map->params.ramp, context, error));
     tex_ramp_params params = tex_ramp_get_params(texture->ramp);
     tex_map read_again = *map;
@@ -48,6 +51,8 @@ static tex_status open_ramp(tex_stream **stream, const tex_material *material, c
         status == TEX_OK ? tex_stream_allocate(*stream, sizeof *kept, release_ramp_texture) : NULL;
     if (kept) {
         *kept = texture;
+        if (!texture.ramp)
+            (*stream)->meaning.encoding = texture.encoding;
         return TEX_OK;
     }
     release_ramp_texture(&texture);
@@ -62,6 +67,18 @@ tex_meaning tex_material_meaning(const tex_material *material, tex_slot slot) {
     };
     return (tex_meaning){
         .role = roles[slot], .layout = material->preview.layout, .green = material->preview.green};
+}
+
+/* BC5 has no Z, which an rgb map in any other format must hold. */
+static tex_status take_finished_normals(tex_stream *stream, const tex_map *map, tex_layout layout,
+                                        tex_error *error) {
+    TEX_TRY(tex_at(stream->name, tex_check_layout(stream->shape, layout, error), error));
+    const bool stays_on_gpu =
+        map->write.format == TEX_FORMAT_DDS || map->write.format == TEX_FORMAT_KTX2;
+    if (stream->file.codec != TEX_CODEC_BC5 || layout != TEX_LAYOUT_RGB || stays_on_gpu)
+        return TEX_OK;
+    const tex_pack_params rebuilding_z = tex_pack_defaults();
+    return tex_stream_pack(stream, &rebuilding_z, error);
 }
 
 tex_status tex_material_stream(tex_stream **stream, const tex_material *material, tex_slot slot,
@@ -85,6 +102,8 @@ tex_status tex_material_stream(tex_stream **stream, const tex_material *material
         TEX_TRY(tex_stream_normal(*stream, &map->params.normal, error));
     else if (map->method == TEX_MAP_REPACKED)
         TEX_TRY(tex_stream_pack(*stream, &map->params.pack, error));
+    else if (slot == TEX_SLOT_NORMAL)
+        TEX_TRY(take_finished_normals(*stream, map, meaning.layout, error));
     tex_stream_set_meaning(*stream, meaning);
     return TEX_OK;
 }

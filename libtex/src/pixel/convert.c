@@ -90,6 +90,7 @@ tex_status tex_stream_convert(tex_stream *stream, const tex_convert_params *para
     }
     const tex_sample input = stream->shape.sample;
     const tex_sample output = tex_sample_for(params->bits, input);
+    const bool had_preset = stream->preset != NULL;
     if (output != input)
         stream->preset = NULL;
     /* Resizing is done at the greater depth. */
@@ -97,6 +98,11 @@ tex_status tex_stream_convert(tex_stream *stream, const tex_convert_params *para
     if (params->resize.width || params->resize.height)
         TEX_TRY(tex_stream_resample(stream, params->resize.width, params->resize.height,
                                     params->edge, error));
+    if (had_preset && !stream->preset)
+        tex_notify(&stream->context, TEX_WARNING,
+                   "%s: the ramp's preset is lost, with its rows and encoding; `texkit ramp` takes "
+                   "--width, --height and --bits, and keeps it",
+                   stream->name);
     return tex_stream_to_sample(stream, output, error);
 }
 

@@ -45,6 +45,29 @@ static tex_status fit_image(tex_ramp **ramp, const tex_source *source, const tex
     return TEX_OK;
 }
 
+/* Lines that were fitted to stored values are lines in linear light, if that is what is stored. */
+static tex_status take_as_linear(tex_ramp **ramp, tex_error *error) {
+    for (size_t i = 0; i < (*ramp)->rows->stop_count; i++)
+        (*ramp)->rows->stops[i].color.space = TEX_SPACE_LINEAR;
+    tex_ramp_params params = (*ramp)->params;
+    params.mixing.space = TEX_SPACE_LINEAR;
+    params.encoding = TEX_ENCODING_LINEAR;
+    return tex_ramp_keep_if_ok(ramp, tex_ramp_set_params(*ramp, &params, error));
+}
+
+static void warn_of_far_stops(const tex_ramp *ramp, const tex_import *import) {
+    const double far = 5;
+    for (size_t row = 0; row < ramp->row_count; row++) {
+        const double last = ramp->rows[row].stops[ramp->rows[row].stop_count - 1].position;
+        if (last >= far) {
+            tex_notify(import->context, TEX_WARNING,
+                       "%s: a stop lies at %g, and the ramp ends at 1; did you mean \"%g%%\"?",
+                       import->name, last, last);
+            return;
+        }
+    }
+}
+
 /* Sets source->preset if an image carries one that holds, and else `*image`. */
 static tex_status look_at_image(const tex_image **image, tex_source *source, tex_error *error) {
     *image = NULL;
@@ -82,7 +105,11 @@ static tex_status take_ramp(tex_ramp **ramp, tex_source *source, const tex_ramp_
         status = fit_image(ramp, source, image, &params, error);
     else
         status = take_preset(ramp, source, params.pick, error);
+    if (status == TEX_OK && image && source->stream->meaning.encoding == TEX_ENCODING_LINEAR)
+        status = take_as_linear(ramp, error);
     TEX_TRY(tex_at(import->name, status, error));
+    if (!source->importer)
+        warn_of_far_stops(*ramp, import);
     const size_t count = (*ramp)->rows->stop_count;
     if (image || (*ramp)->fit_error > 0.005)
         tex_notify(import->context, TEX_NOTE,
@@ -151,14 +178,16 @@ static tex_status take_texture(tex_image *image, tex_ramp **ramp, tex_source *so
     return tex_ramp_bake(image, *ramp, error);
 }
 
-tex_status tex_ramp_load_texture(tex_image *image, tex_ramp **ramp, const char *source,
-                                 const tex_context *context, tex_error *error) {
+tex_status tex_ramp_load_texture(tex_image *image, tex_encoding *encoding, tex_ramp **ramp,
+                                 const char *source, const tex_context *context, tex_error *error) {
     *image = (tex_image){0};
     *ramp = NULL;
     tex_source opened;
     tex_status status = tex_source_open(&opened, source, context, error);
     if (status == TEX_OK)
         status = take_texture(image, ramp, &opened, error);
+    if (status == TEX_OK)
+        *encoding = *ramp ? (*ramp)->params.encoding : opened.stream->meaning.encoding;
     tex_source_close(&opened);
     return tex_ramp_keep_if_ok(ramp, status);
 }

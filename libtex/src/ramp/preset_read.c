@@ -119,6 +119,11 @@ tex_status tex_ramp_read(tex_ramp **ramp, const tex_document *document, const te
                          tex_error *error) {
     static const char *const own_keys[] = {"stops", "rows", NULL};
     *ramp = NULL;
+    if (object == document->root &&
+        (tex_json_get(object, "ramp") || tex_json_get(object, "albedo")))
+        return fail_at(document, object,
+                       "is a material, not a ramp; give it to `texkit preview` or `texkit build`",
+                       error);
     tex_ramp_params params = tex_ramp_defaults();
     const tex_binding binding = {tex_ramp_table(), &params};
     TEX_TRY(tex_settings_read(document, object, &binding, 1, own_keys, error));

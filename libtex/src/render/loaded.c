@@ -26,8 +26,7 @@ static tex_status copy_stored_levels(tex_mips *copy, tex_stream *stream, tex_err
 static tex_status read_stream(tex_loaded *source, tex_slot slot, tex_stream *stream,
                               tex_error *error) {
     if (takes_ramps(slot)) {
-        const tex_meaning meaning = tex_stream_meaning(stream);
-        source->encoding = meaning.role == TEX_ROLE_RAMP ? meaning.encoding : TEX_ENCODING_SRGB;
+        source->encoding = tex_stream_meaning(stream).encoding;
         TEX_TRY(tex_ramp_carried(&source->ramp, stream, error));
     } else if (tex_stream_file_info(stream).levels > 1) {
         return copy_stored_levels(&source->images, stream, error);
@@ -40,8 +39,8 @@ static tex_status read_named(tex_loaded *source, tex_slot slot, const tex_contex
                              tex_error *error) {
     if (takes_ramps(slot)) {
         source->images.count = 1;
-        return tex_ramp_load_texture(&source->images.levels[0], &source->ramp, source->name,
-                                     context, error);
+        return tex_ramp_load_texture(&source->images.levels[0], &source->encoding, &source->ramp,
+                                     source->name, context, error);
     }
     tex_stream *stream = NULL;
     TEX_TRY(tex_stream_open(&stream, source->name, context, error));

@@ -150,6 +150,17 @@ static tex_texture_form form_of(tex_slot slot, const tex_preview_params *params,
     return forms[slot];
 }
 
+/* No other layout has red at its highest all along the diagonal, under an alpha that is not. */
+static bool looks_like_ag(const tex_image *image) {
+    bool alike = image->shape.channels == 4;
+    for (uint32_t y = 0; y < image->shape.height && alike; y++) {
+        float pixel[4];
+        tex_image_pixel(image, y % image->shape.width, y, pixel);
+        alike = pixel[0] == 1 && (y > 0 || pixel[3] < 1);
+    }
+    return alike;
+}
+
 tex_status tex_scene_frame(tex_scene *scene, const tex_preview_params *params, tex_frame *frame,
                            tex_error *error) {
     tex_loaded *sources[TEX_SLOT_COUNT];
@@ -164,6 +175,11 @@ tex_status tex_scene_frame(tex_scene *scene, const tex_preview_params *params, t
         const tex_texture_form form = form_of(slot, params, &info);
         if (tex_texture_has_form(&source->texture, form))
             continue;
+        if (slot == TEX_SLOT_NORMAL && params->layout != TEX_LAYOUT_AG &&
+            looks_like_ag(source->images.levels))
+            tex_notify(&scene->context, TEX_WARNING,
+                       "%s: X seems to be in alpha; if so, give --layout ag",
+                       name_of(source, slot));
         scene->store.filled = scene->store.filled && slot == TEX_SLOT_RAMP;
         const tex_status status =
             tex_texture_pack(&source->texture, &source->images, form, &scene->context, error);

@@ -99,7 +99,7 @@ static tex_status mend(cli_call *call, tex_stream *stream, const char *input,
                             "standard input has no import settings; name the image's file");
         meaning.green = meaning.green == TEX_GREEN_AUTO ? TEX_GREEN_UP : meaning.green;
         return tex_engine_write_settings(call->options.engine, input, tex_stream_shape(stream),
-                                         meaning, &call->context, error);
+                                         meaning, NULL, &call->context, error);
     }
     if (mends == MEND_NOTHING)
         return TEX_OK;

@@ -97,6 +97,12 @@ static tex_status save(cli_call *call, const tex_ramp *ramp, const char *stem, r
     TRY(cli_output_path(call, stem, "_ramp", path, error));
     if (is_preset_path(path))
         return save_preset(call, ramp, path, entry, error);
+    tex_format format = TEX_FORMAT_PNG;
+    TRY(tex_format_for_path(&format, path, call->write.format, error));
+    if (format != TEX_FORMAT_PNG && tex_ramp_is_atlas(ramp))
+        cli_note(call,
+                 "note: %s: only a PNG keeps the rows' names, so --ramp-row needs a pixel row",
+                 path);
     tex_stream *stream = NULL;
     TRY(tex_stream_from_ramp(&stream, ramp, &call->context, error));
     const tex_status status = cli_save(call, stream, path, entry, error);
@@ -105,7 +111,6 @@ static tex_status save(cli_call *call, const tex_ramp *ramp, const char *stem, r
 }
 
 static void describe(const cli_call *call, const tex_ramp *ramp, report_node *entry) {
-    const bool piped = strcmp(call->options.output, "-") == 0;
     size_t stop_count = 0;
     for (size_t i = 0; i < tex_ramp_row_count(ramp); i++) {
         const tex_stop *stops = NULL;
@@ -114,7 +119,7 @@ static void describe(const cli_call *call, const tex_ramp *ramp, report_node *en
             continue;
         const char *name = tex_ramp_row_name(ramp, i);
         const double v = tex_ramp_row_v(ramp, i);
-        (piped ? cli_note : cli_print)(call, "row %zu  v = %-8.6g  %s", i, v, name);
+        cli_print(call, "row %zu  v = %-8.6g  %s", i, v, name);
         if (entry) {
             report_node *row = report_object(report_array(entry, "rows"), NULL);
             report_text(row, "name", name);
