@@ -41,9 +41,9 @@ static void set(tex_buffer *import, const char *key, const char *value) {
 /* true and false are 1 and 0. */
 static double get(const tex_buffer *import, const char *key, double usual) {
     const size_t offset = tex_find_value(import, params_of(import), 0, key, '=');
-    const char *text = import->data + offset;
+    const char *text = tex_value_at(import, offset);
     double value = usual;
-    if (offset && !tex_scan_number(&text, &value))
+    if (*text && !tex_scan_number(&text, &value))
         value = tex_scan_word(&text, "true");
     return value;
 }

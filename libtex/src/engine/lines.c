@@ -24,6 +24,11 @@ size_t tex_find_value(const tex_buffer *text, tex_lines lines, size_t indent, co
     return 0;
 }
 
+const char *tex_value_at(const tex_buffer *text, size_t offset) {
+    const char *value = text->data + offset + strspn(text->data + offset, " \t");
+    return offset && value == tex_skip_space(value) ? value : "";
+}
+
 static void splice(tex_buffer *text, size_t offset, size_t removed, const char *inserted) {
     const size_t tail = text->size - offset - removed;
     const size_t length = strlen(inserted);

@@ -18,6 +18,9 @@ size_t tex_next_line(const tex_buffer *text, size_t offset);
 size_t tex_find_value(const tex_buffer *text, tex_lines lines, size_t indent, const char *key,
                       char separator);
 
+/* The value at such an offset, or "" for none or a blank one: it never starts on a later line. */
+const char *tex_value_at(const tex_buffer *text, size_t offset);
+
 /* Replaces the rest of the line at `offset`. */
 void tex_replace_value(tex_buffer *text, size_t offset, const char *value);
 

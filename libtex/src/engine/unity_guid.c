@@ -17,8 +17,8 @@ enum { MOST_NEIGHBOURS = 256, DEEPEST_FOLDER = 32 };
 tex_guid tex_guid_in(const tex_buffer *meta) {
     tex_guid guid = {""};
     const size_t offset = tex_find_value(meta, (tex_lines){0, meta->size}, 0, "guid", ':');
-    const char *digits = tex_skip_space(meta->data + offset);
-    if (offset && strspn(digits, "0123456789abcdefABCDEF") == sizeof guid.text - 1)
+    const char *digits = tex_value_at(meta, offset);
+    if (strspn(digits, "0123456789abcdefABCDEF") == sizeof guid.text - 1)
         memcpy(guid.text, digits, sizeof guid.text - 1);
     return guid;
 }

@@ -108,9 +108,8 @@ static tex_lines default_platform(const tex_buffer *meta, tex_lines list) {
         do
             item.end = tex_next_line(meta, item.end);
         while (item.end < list.end && strncmp(meta->data + item.end, "  - ", 4) != 0);
-        const size_t offset = find_key(meta, item, 4, "buildTarget");
-        const char *target = meta->data + offset;
-        if (offset && tex_scan_word(&target, "DefaultTexturePlatform"))
+        const char *target = tex_value_at(meta, find_key(meta, item, 4, "buildTarget"));
+        if (tex_scan_word(&target, "DefaultTexturePlatform"))
             return item;
     }
     return (tex_lines){0};
@@ -148,10 +147,9 @@ static size_t find_setting(const tex_buffer *meta, section where, const char *ke
 }
 
 static int get(const tex_buffer *meta, section where, const char *key, int usual) {
-    const size_t offset = find_setting(meta, where, key);
-    const char *text = meta->data + offset;
+    const char *text = tex_value_at(meta, find_setting(meta, where, key));
     double value = 0;
-    return offset && tex_scan_number(&text, &value) ? (int)tex_clamp(value, -1e9, 1e9) : usual;
+    return tex_scan_number(&text, &value) ? (int)tex_clamp(value, -1e9, 1e9) : usual;
 }
 
 static void add_section(tex_buffer *meta, section where) {

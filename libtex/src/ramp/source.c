@@ -13,12 +13,15 @@ static const tex_importer *recognise(const tex_import *import, const tex_importe
     return *formats;
 }
 
+static bool is_preset(const tex_json *root) {
+    return tex_json_get(root, "stops") || tex_json_get(root, "rows");
+}
+
 static tex_status open_json(tex_source *source, tex_error *error) {
     static const tex_importer *const formats[] = {&tex_lospec_importer, &tex_web_importer, NULL};
     TEX_TRY(tex_json_parse(&source->json, source->import.text, source->import.size, error));
     const tex_json *root = source->import.json = source->json;
-    const bool ours = tex_json_get(root, "stops") || tex_json_get(root, "rows");
-    source->importer = ours ? NULL : recognise(&source->import, formats);
+    source->importer = is_preset(root) ? NULL : recognise(&source->import, formats);
     if (source->importer)
         return TEX_OK;
     if (tex_json_type_of(root) == TEX_JSON_ARRAY)
@@ -34,6 +37,15 @@ static bool looks_like_json(const char *text) {
     return *text == '{' || *text == '[' || wrapped;
 }
 
+/* Unity's gradients are known by their keys anywhere in the text, as a preset's name might be. */
+static bool text_is_preset(const tex_import *import) {
+    tex_json *root = NULL;
+    const bool ours =
+        tex_json_parse(&root, import->text, import->size, NULL) == TEX_OK && is_preset(root);
+    tex_json_free(root);
+    return ours;
+}
+
 static tex_status open_text(tex_source *source, tex_error *error) {
     static const tex_importer *const formats[] = {
         &tex_gimp_importer,  &tex_gimp_palette_importer, &tex_hex_palette_importer,
@@ -42,7 +54,7 @@ static tex_status open_text(tex_source *source, tex_error *error) {
     TEX_TRY(tex_as_text(&import->text, source->bytes.data, source->bytes.size, error));
     import->size = strlen(import->text);
     source->importer = recognise(import, formats);
-    if (source->importer)
+    if (source->importer && !text_is_preset(import))
         return TEX_OK;
     if (looks_like_json(import->text))
         return open_json(source, error);
