@@ -71,7 +71,7 @@ bool tex_scan_number(const char **cursor, double *value) {
     if (end == start || !isfinite(number))
         return false;
     *cursor = end;
-    *value = number;
+    *value = number + 0; /* which makes -0 plain 0 */
     return true;
 }
 

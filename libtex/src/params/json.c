@@ -61,7 +61,7 @@ size_t tex_json_count(const tex_json *container) {
 
 bool tex_json_number(const tex_json *value, double *number) {
     if (cJSON_IsNumber(value)) {
-        *number = value->valuedouble;
+        *number = value->valuedouble + 0; /* which makes -0 plain 0 */
         return true;
     }
     const char *text = tex_json_string(value);
