@@ -31,14 +31,23 @@ def compare(setup: Setup, title: str, commands: list[Command], most_mb: float = 
     ]
 
 
+def write_mosaic(source: Path, name: str, across: int, down: int) -> None:
+    """Each tile of a row is turned differently, or deflate would find the repeats."""
+    turns = [("rot", "d0"), ("rot", "d90"), ("rot", "d180"), ("rot", "d270"), ("flip", "vertical")]
+    tiles = [f"tile{index}.v" for index in range(across)]
+    for tile, (operation, way) in zip(tiles, turns, strict=False):
+        subprocess.run(["vips", operation, source, tile, way], check=True)
+    output = f"{name}[compression=1,filter=paeth]"
+    join = ["vips", "arrayjoin", " ".join(tiles * down), output, f"--across={across}"]
+    subprocess.run(join, check=True)
+
+
 def pixel_rows(setup: Setup) -> Iterator[list[str]]:
     """Five times as wide and twice as high. vips writes both sizes, so they are encoded alike."""
     for job in JOBS["mask"], JOBS["pack"], JOBS["normal"]:
         commands = []
-        for name, across, down in ("usual.png", "1", "1"), ("large.png", "5", "2"):
-            output = f"{name}[compression=1,filter=paeth]"
-            source = setup.inputs / job.source
-            subprocess.run(["vips", "replicate", source, output, across, down], check=True)
+        for name, across, down in ("usual.png", 1, 1), ("large.png", 5, 2):
+            write_mosaic(setup.inputs / job.source, name, across, down)
             commands.append(job.command(setup, Path(name)))
         yield compare(setup, f"pixels: {job.title}", commands, 2 * job.most_megabytes)
 
