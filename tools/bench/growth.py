@@ -38,8 +38,9 @@ def write_mosaic(source: Path, name: str, across: int, down: int) -> None:
     for tile, (operation, way) in zip(tiles, turns, strict=False):
         subprocess.run(["vips", operation, source, tile, way], check=True)
     output = f"{name}[compression=1,filter=paeth]"
-    join = ["vips", "arrayjoin", " ".join(tiles * down), output, f"--across={across}"]
-    subprocess.run(join, check=True)
+    join = ["arrayjoin", " ".join(tiles * down), output, f"--across={across}"]
+    # vips 8.14 crashes when it joins a single image.
+    subprocess.run(["vips", *(join if across > 1 else ["copy", tiles[0], output])], check=True)
 
 
 def pixel_rows(setup: Setup) -> Iterator[list[str]]:
