@@ -1,4 +1,5 @@
 #include "core/stream.h"
+#include "ramp/images.h"
 #include "ramp/ramps.h"
 
 #define GREYS "'stops': ['black', 'white']}"

@@ -103,17 +103,6 @@ typedef void tex_ramp_lister(void *user, size_t index, const char *name);
 TEX_API tex_status tex_ramp_list(const char *source, tex_ramp_lister *each, void *user,
                                  const tex_context *context, tex_error *error);
 
-/* The texture that a shader would be given for `source`: an image as it is stored, and any other
- * source baked. `*ramp` gets the ramp behind it, or NULL for an image that carries none.
- * `*encoding` is that ramp's, or else what a DDS or KTX2 file states, or else sRGB. */
-TEX_API tex_status tex_ramp_load_texture(tex_image *image, tex_encoding *encoding, tex_ramp **ramp,
-                                         const char *source, const tex_context *context,
-                                         tex_error *error);
-
-/* The preset that an opened image carries, or NULL if it has none or baking it no longer gives
- * these pixels. Takes a snapshot of the stream if there is a preset to compare. */
-TEX_API tex_status tex_ramp_carried(tex_ramp **ramp, tex_stream *stream, tex_error *error);
-
 /* Fits stops to one pixel row of sRGB values, within `tolerance` 8-bit steps. */
 TEX_API tex_status tex_ramp_fit(tex_ramp **ramp, const tex_image *image, uint32_t y,
                                 double tolerance, tex_error *error);

@@ -3,6 +3,7 @@
 #include "check/findings.h"
 #include "check/samples.h"
 #include "ramp/fit.h"
+#include "ramp/images.h"
 
 #include <tex/ramp.h>
 

@@ -3,6 +3,7 @@
 #include "core/path.h"
 #include "core/stream.h"
 #include "pixel/layout.h"
+#include "ramp/images.h"
 #include "ramp/preset.h"
 
 #include <stdlib.h>

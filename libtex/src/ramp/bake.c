@@ -3,6 +3,7 @@
 #include "core/stream.h"
 #include "pixel/grey.h"
 #include "ramp/fit.h"
+#include "ramp/images.h"
 #include "ramp/preset.h"
 #include "ramp/ramp.h"
 

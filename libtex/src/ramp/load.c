@@ -2,6 +2,7 @@
 #include "core/stream.h"
 #include "params/table.h"
 #include "ramp/fit.h"
+#include "ramp/images.h"
 #include "ramp/pick.h"
 #include "ramp/source.h"
 

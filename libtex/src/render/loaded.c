@@ -2,6 +2,7 @@
 
 #include "io/levels.h"
 #include "params/table.h"
+#include "ramp/images.h"
 
 #include <math.h>
 #include <stdlib.h>
