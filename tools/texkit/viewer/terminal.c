@@ -3,11 +3,11 @@
 #include "cli.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/select.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -84,12 +84,9 @@ void terminal_pass_signal(void) {
 }
 
 static int next_byte(int milliseconds) {
-    fd_set input;
-    FD_ZERO(&input);
-    FD_SET(STDIN_FILENO, &input);
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
     const struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
-    if (pselect(STDIN_FILENO + 1, &input, NULL, NULL, milliseconds < 0 ? NULL : &limit,
-                &taken.usual_mask) <= 0)
+    if (ppoll(&input, 1, milliseconds < 0 ? NULL : &limit, &taken.usual_mask) <= 0)
         return NO_BYTE;
     unsigned char byte = 0;
     taken.input_ended = read(STDIN_FILENO, &byte, 1) != 1;
