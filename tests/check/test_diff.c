@@ -87,8 +87,6 @@ START_TEST(each_normal_map_is_read_in_its_own_layout) {
 END_TEST
 
 TEST_MAIN(TIMES(equal_values_give_exactly_zero_at_either_depth_in_every_role, 20),
-                ONCE(figures_and_heat_map_match_hand_arithmetic),
-                     ONCE(one_step_of_16_bits_counts),
-                          ONCE(grey_stands_for_colour_and_missing_alpha_is_opaque),
-                               ONCE(normals_differ_by_their_angle),
-                                    TIMES(each_normal_map_is_read_in_its_own_layout, 5))
+          ONCE(figures_and_heat_map_match_hand_arithmetic), ONCE(one_step_of_16_bits_counts),
+          ONCE(grey_stands_for_colour_and_missing_alpha_is_opaque),
+          ONCE(normals_differ_by_their_angle), TIMES(each_normal_map_is_read_in_its_own_layout, 5))

@@ -278,9 +278,8 @@ START_TEST(any_pixels_can_be_checked_in_any_role) {
 END_TEST
 
 TEST_MAIN(EACH(each_fault_is_named_and_mended, faults),
-               TIMES(any_layout_is_told_from_any_other_and_repacked, 25),
-                     TIMES(sound_maps_pass_with_nothing_stated_and_are_not_changed, 50),
-                           ONCE(mending_keeps_alpha),
-                                ONCE(a_cropped_map_has_a_seam_that_can_be_faded),
-                                     TIMES(what_is_no_normal_map_is_called_so, 6),
-                                           TIMES(any_pixels_can_be_checked_in_any_role, 60))
+          TIMES(any_layout_is_told_from_any_other_and_repacked, 25),
+          TIMES(sound_maps_pass_with_nothing_stated_and_are_not_changed, 50),
+          ONCE(mending_keeps_alpha), ONCE(a_cropped_map_has_a_seam_that_can_be_faded),
+          TIMES(what_is_no_normal_map_is_called_so, 6),
+          TIMES(any_pixels_can_be_checked_in_any_role, 60))

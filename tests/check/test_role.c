@@ -77,5 +77,5 @@ START_TEST(other_pictures_are_known_by_their_pixels) {
 END_TEST
 
 TEST_MAIN(EACH(the_last_telling_word_of_a_name_decides, names),
-               TIMES(normal_maps_and_their_layouts_are_known_by_their_pixels, 5),
-                     EACH(other_pictures_are_known_by_their_pixels, pictures))
+          TIMES(normal_maps_and_their_layouts_are_known_by_their_pixels, 5),
+          EACH(other_pictures_are_known_by_their_pixels, pictures))

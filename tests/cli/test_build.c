@@ -282,17 +282,16 @@ START_TEST(watching_survives_renames_half_files_and_errors) {
 }
 END_TEST
 
-TEST_MAIN(ONCE(outputs_are_what_the_commands_make),
-    EACH(only_what_is_stale_is_touched, changes),
-        ONCE(a_check_writes_nothing_and_holds_in_another_checkout),
-            ONCE(one_bad_material_does_not_stop_the_others),
-                EACH(a_bad_material_gets_its_place_and_cause, bad_materials),
-                    ONCE(materials_of_one_name_are_refused_before_anything_is_written),
-                        ONCE(a_material_as_windows_saves_it_builds_the_same),
-                            ONCE(finished_images_keep_their_values_and_gpu_damage_shows),
-                                ONCE(flags_win_over_the_material),
-                                    ONCE(a_replaced_texture_is_not_read_as_the_materials_own),
-                                        ONCE(a_unity_material_refers_to_the_guids_beside_it),
-                                            ONCE(make_and_ninja_follow_the_depfile),
-                                                ONCE(two_builds_into_one_folder_leave_whole_files),
-                                                    ONCE(watching_survives_renames_half_files_and_errors))
+TEST_MAIN(ONCE(outputs_are_what_the_commands_make), EACH(only_what_is_stale_is_touched, changes),
+          ONCE(a_check_writes_nothing_and_holds_in_another_checkout),
+          ONCE(one_bad_material_does_not_stop_the_others),
+          EACH(a_bad_material_gets_its_place_and_cause, bad_materials),
+          ONCE(materials_of_one_name_are_refused_before_anything_is_written),
+          ONCE(a_material_as_windows_saves_it_builds_the_same),
+          ONCE(finished_images_keep_their_values_and_gpu_damage_shows),
+          ONCE(flags_win_over_the_material),
+          ONCE(a_replaced_texture_is_not_read_as_the_materials_own),
+          ONCE(a_unity_material_refers_to_the_guids_beside_it),
+          ONCE(make_and_ninja_follow_the_depfile),
+          ONCE(two_builds_into_one_folder_leave_whole_files),
+          ONCE(watching_survives_renames_half_files_and_errors))

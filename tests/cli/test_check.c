@@ -173,9 +173,7 @@ START_TEST(misuse_is_refused_and_writes_nothing) {
 END_TEST
 
 TEST_MAIN(EACH(each_finding_comes_with_a_command_that_mends_it, faults),
-               EACH(commands_can_be_pasted_whatever_the_name, awkward_names),
-                    ONCE(what_texkit_makes_is_sound),
-                         ONCE(json_lists_each_file_and_a_bad_one_stops_nothing),
-                              ONCE(fix_and_diff_work_in_a_pipe),
-                                   ONCE(diff_exits_with_1_only_above_max),
-                                        EACH(misuse_is_refused_and_writes_nothing, refusals))
+          EACH(commands_can_be_pasted_whatever_the_name, awkward_names),
+          ONCE(what_texkit_makes_is_sound), ONCE(json_lists_each_file_and_a_bad_one_stops_nothing),
+          ONCE(fix_and_diff_work_in_a_pipe), ONCE(diff_exits_with_1_only_above_max),
+          EACH(misuse_is_refused_and_writes_nothing, refusals))

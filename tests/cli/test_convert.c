@@ -149,11 +149,9 @@ START_TEST(the_library_converts_in_memory) {
 END_TEST
 
 TEST_MAIN(EACH(values_are_kept_even_under_zero_alpha, lossless),
-               ONCE(depth_is_kept_unless_bits_are_given),
-                    EACH(a_missing_role_is_guessed_aloud, roles),
-                         ONCE(nothing_is_guessed_where_the_role_cannot_matter),
-                              ONCE(a_layout_makes_it_a_normal_map),
-                                   ONCE(enlarging_wraps_unless_told_to_clamp),
-                                        EACH(a_ramps_preset_stays_while_its_pixels_do, preset_cases),
-                                             EACH(a_mistake_is_named_and_nothing_is_written, mistakes),
-                                                  ONCE(the_library_converts_in_memory))
+          ONCE(depth_is_kept_unless_bits_are_given), EACH(a_missing_role_is_guessed_aloud, roles),
+          ONCE(nothing_is_guessed_where_the_role_cannot_matter),
+          ONCE(a_layout_makes_it_a_normal_map), ONCE(enlarging_wraps_unless_told_to_clamp),
+          EACH(a_ramps_preset_stays_while_its_pixels_do, preset_cases),
+          EACH(a_mistake_is_named_and_nothing_is_written, mistakes),
+          ONCE(the_library_converts_in_memory))

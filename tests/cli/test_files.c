@@ -85,6 +85,5 @@ START_TEST(info_reports_levels_and_codec) {
     ASSERT_CONTAINS(json, "\"codec\":\"bc4\",\"levels\":2");
 }
 
-TEST_MAIN(EACH(behaves, scripts),
-               EACH(a_mistaken_output_is_explained, mistakes),
-                    ONCE(info_describes_each_file_that_it_can), ONCE(info_reports_levels_and_codec))
+TEST_MAIN(EACH(behaves, scripts), EACH(a_mistaken_output_is_explained, mistakes),
+          ONCE(info_describes_each_file_that_it_can), ONCE(info_reports_levels_and_codec))

@@ -72,4 +72,4 @@ START_TEST(a_likely_slip_is_named) {
 END_TEST
 
 TEST_MAIN(EACH(a_linear_ramp_stays_linear_in_a_gpu_file, containers),
-               ONCE(a_finished_bc5_map_gets_its_z_back), EACH(a_likely_slip_is_named, remarks))
+          ONCE(a_finished_bc5_map_gets_its_z_back), EACH(a_likely_slip_is_named, remarks))

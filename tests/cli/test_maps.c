@@ -162,7 +162,7 @@ START_TEST(alpha_that_is_dropped_is_warned_of_once_wherever_it_lies) {
 END_TEST
 
 TEST_MAIN(EACH(a_command_writes_its_image, successes),
-               EACH(a_mistake_is_explained_and_writes_nothing, failures),
-                    EACH(joints_are_reported_with_their_cue, evidence),
-                         TIMES(alpha_that_is_dropped_is_warned_of_once_wherever_it_lies, 2),
-                               ONCE(an_automatic_green_is_found_and_mended))
+          EACH(a_mistake_is_explained_and_writes_nothing, failures),
+          EACH(joints_are_reported_with_their_cue, evidence),
+          TIMES(alpha_that_is_dropped_is_warned_of_once_wherever_it_lies, 2),
+          ONCE(an_automatic_green_is_found_and_mended))

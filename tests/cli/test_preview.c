@@ -70,5 +70,5 @@ START_TEST(comparisons_are_labelled) {
 }
 END_TEST
 
-TEST_MAIN(EACH(these_give_the_same_picture, equals),
-               EACH(bad_input_is_refused, refusals), ONCE(comparisons_are_labelled))
+TEST_MAIN(EACH(these_give_the_same_picture, equals), EACH(bad_input_is_refused, refusals),
+          ONCE(comparisons_are_labelled))

@@ -137,15 +137,11 @@ START_TEST(presets_lists_and_prints) {
 }
 END_TEST
 
-TEST_MAIN(ONCE(flags_override_the_source),
-    ONCE(a_png_gives_its_preset_back),
-        ONCE(other_images_are_fitted_and_their_rows_picked),
-            ONCE(an_atlas_prints_each_rows_v),
-                ONCE(a_file_wins_over_a_built_in_but_a_folder_does_not),
-                    ONCE(several_sources_go_into_a_folder),
-                        EACH(mistakes_exit_2_and_write_nothing, mistakes),
-                            ONCE(draws_the_strip_beside_its_spheres),
-                                ONCE(presets_lists_and_prints),
-                                    ONCE(dithered_rows_are_fitted_together),
-                                        ONCE(linear_encoding_changes_the_flag_but_not_the_lighting),
-                                             ONCE(the_gallery_shows_every_ramp))
+TEST_MAIN(ONCE(flags_override_the_source), ONCE(a_png_gives_its_preset_back),
+          ONCE(other_images_are_fitted_and_their_rows_picked), ONCE(an_atlas_prints_each_rows_v),
+          ONCE(a_file_wins_over_a_built_in_but_a_folder_does_not),
+          ONCE(several_sources_go_into_a_folder), EACH(mistakes_exit_2_and_write_nothing, mistakes),
+          ONCE(draws_the_strip_beside_its_spheres), ONCE(presets_lists_and_prints),
+          ONCE(dithered_rows_are_fitted_together),
+          ONCE(linear_encoding_changes_the_flag_but_not_the_lighting),
+          ONCE(the_gallery_shows_every_ramp))

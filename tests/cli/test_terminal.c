@@ -123,8 +123,8 @@ START_TEST(an_output_that_cannot_be_written_is_an_error) {
 END_TEST
 
 TEST_MAIN(EACH(the_environment_chooses_unless_the_flag_does, choices),
-               ONCE(half_blocks_leave_transparency_to_the_background),
-                    ONCE(greys_use_the_256_colours_grey_ramp),
-                         ONCE(shrinking_averages_light_and_ignores_what_is_transparent),
-                              EACH(the_picture_is_sized_to_the_window, sizes),
-                                   ONCE(an_output_that_cannot_be_written_is_an_error))
+          ONCE(half_blocks_leave_transparency_to_the_background),
+          ONCE(greys_use_the_256_colours_grey_ramp),
+          ONCE(shrinking_averages_light_and_ignores_what_is_transparent),
+          EACH(the_picture_is_sized_to_the_window, sizes),
+          ONCE(an_output_that_cannot_be_written_is_an_error))

@@ -88,9 +88,7 @@ START_TEST(a_full_standard_output_is_an_error) {
 END_TEST
 
 TEST_MAIN(EACH(misuse_exits_2_with_the_way_out_and_writes_nothing, misuses),
-               ONCE(several_inputs_go_into_a_folder_and_a_bad_one_stops_no_other),
-                    ONCE(a_batch_never_replaces_another_input),
-                         ONCE(pipes_give_the_same_bytes_as_files),
-                              ONCE(flags_win_over_a_preset_wherever_they_stand),
-                                   ONCE(json_keeps_a_hostile_name_as_text),
-                                        ONCE(a_full_standard_output_is_an_error))
+          ONCE(several_inputs_go_into_a_folder_and_a_bad_one_stops_no_other),
+          ONCE(a_batch_never_replaces_another_input), ONCE(pipes_give_the_same_bytes_as_files),
+          ONCE(flags_win_over_a_preset_wherever_they_stand),
+          ONCE(json_keeps_a_hostile_name_as_text), ONCE(a_full_standard_output_is_an_error))

@@ -201,8 +201,6 @@ START_TEST(watching_outlives_a_broken_file) {
 END_TEST
 
 TEST_MAIN(EACH(the_printed_command_gives_what_was_on_screen, controls),
-               ONCE(toggling_twice_and_resetting_leave_no_flag),
-                    ONCE(it_follows_the_window),
-                         EACH(every_ending_restores_the_terminal, endings),
-                              ONCE(control_z_lends_the_terminal_back),
-                                   TIMES(watching_outlives_a_broken_file, 2))
+          ONCE(toggling_twice_and_resetting_leave_no_flag), ONCE(it_follows_the_window),
+          EACH(every_ending_restores_the_terminal, endings),
+          ONCE(control_z_lends_the_terminal_back), TIMES(watching_outlives_a_broken_file, 2))

@@ -106,6 +106,5 @@ START_TEST(any_color_survives_as_text) {
 }
 END_TEST
 
-TEST_MAIN(EACH(reads_each_notation, spellings),
-               EACH(explains_mistakes, mistakes),
-                    EACH(writes_what_it_read, canonical), ONCE(any_color_survives_as_text))
+TEST_MAIN(EACH(reads_each_notation, spellings), EACH(explains_mistakes, mistakes),
+          EACH(writes_what_it_read, canonical), ONCE(any_color_survives_as_text))

@@ -60,6 +60,5 @@ START_TEST(mapping_keeps_lightness_and_lands_inside) {
 }
 END_TEST
 
-TEST_MAIN(TIMES(every_route_between_spaces_returns, SPACES *SPACES),
-                ONCE(greys_have_no_chroma), ONCE(float_forms_follow_the_exact_ones),
-                                                 ONCE(mapping_keeps_lightness_and_lands_inside))
+TEST_MAIN(TIMES(every_route_between_spaces_returns, SPACES *SPACES), ONCE(greys_have_no_chroma),
+          ONCE(float_forms_follow_the_exact_ones), ONCE(mapping_keeps_lightness_and_lands_inside))

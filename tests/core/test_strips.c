@@ -131,8 +131,7 @@ START_TEST(sizes_are_held_to_the_limits) {
 END_TEST
 
 TEST_MAIN(EACH(stages_see_every_row_and_ordered_ones_from_the_top, thread_counts),
-               EACH(the_first_failing_strip_is_reported_and_nothing_hangs, thread_counts),
-                    ONCE(a_stream_runs_once),
-                         ONCE(progress_can_cancel),
-                              ONCE(every_16_bit_value_rounds_to_the_nearest_8_bit_one),
-                                   ONCE(sizes_are_held_to_the_limits))
+          EACH(the_first_failing_strip_is_reported_and_nothing_hangs, thread_counts),
+          ONCE(a_stream_runs_once), ONCE(progress_can_cancel),
+          ONCE(every_16_bit_value_rounds_to_the_nearest_8_bit_one),
+          ONCE(sizes_are_held_to_the_limits))

@@ -67,8 +67,6 @@ START_TEST(paths_in_a_file_start_from_its_folder) {
 END_TEST
 
 TEST_MAIN(EACH(only_printable_utf8_survives, printable_cases),
-               ONCE(a_long_message_keeps_its_way_out),
-                    ONCE(decimals_are_short_and_read_back_exactly),
-                         EACH(only_finite_decimals_are_numbers, non_numbers),
-                              ONCE(slips_find_their_word),
-                                   ONCE(paths_in_a_file_start_from_its_folder))
+          ONCE(a_long_message_keeps_its_way_out), ONCE(decimals_are_short_and_read_back_exactly),
+          EACH(only_finite_decimals_are_numbers, non_numbers), ONCE(slips_find_their_word),
+          ONCE(paths_in_a_file_start_from_its_folder))

@@ -94,5 +94,5 @@ START_TEST(a_failure_sends_nothing_whole_down_a_pipe) {
 }
 
 TEST_MAIN(EACH(is_refused_at_any_length, makers),
-               ONCE(a_jpeg_with_a_hole_is_refused_though_it_ends_well),
-                    EACH(a_failure_sends_nothing_whole_down_a_pipe, formats))
+          ONCE(a_jpeg_with_a_hole_is_refused_though_it_ends_well),
+          EACH(a_failure_sends_nothing_whole_down_a_pipe, formats))

@@ -171,10 +171,7 @@ START_TEST(a_palette_keeps_its_alpha) {
     tex_buffer_free(&file);
 }
 
-TEST_MAIN(EACH(is_read_by_its_content, samples),
-               EACH(is_refused_by_name, refusals),
-                    ONCE(a_folder_or_a_missing_file_is_named_as_such),
-                         ONCE(colour_tags_change_nothing),
-                              ONCE(metadata_of_any_size_is_passed_over),
-                                   ONCE(alpha_never_touches_colour),
-                                        ONCE(a_palette_keeps_its_alpha))
+TEST_MAIN(EACH(is_read_by_its_content, samples), EACH(is_refused_by_name, refusals),
+          ONCE(a_folder_or_a_missing_file_is_named_as_such), ONCE(colour_tags_change_nothing),
+          ONCE(metadata_of_any_size_is_passed_over), ONCE(alpha_never_touches_colour),
+          ONCE(a_palette_keeps_its_alpha))

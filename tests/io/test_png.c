@@ -203,13 +203,10 @@ START_TEST(padding_after_the_compressed_data_is_ignored) {
     assert_codecs_agree(file);
 }
 
-TEST_MAIN(
-    EACH(reads_every_filter_and_width_as_libpng_does, kinds),
-         EACH(reads_across_strips_as_libpng_does, kinds),
-              ONCE(paeth_is_that_of_the_specification),
-                   TIMES(writes_what_libpng_reads_back_and_always_the_same_bytes, 32),
-                         ONCE(a_code_fitted_to_the_wrong_sample_stays_in_bounds),
-                              TIMES(a_preset_of_megabytes_comes_back_on_opening, 2),
-                                    TIMES(every_changed_byte_is_noticed, 2),
-                                          TIMES(damage_under_a_valid_crc_is_noticed, 6),
-                                                ONCE(padding_after_the_compressed_data_is_ignored))
+TEST_MAIN(EACH(reads_every_filter_and_width_as_libpng_does, kinds),
+          EACH(reads_across_strips_as_libpng_does, kinds), ONCE(paeth_is_that_of_the_specification),
+          TIMES(writes_what_libpng_reads_back_and_always_the_same_bytes, 32),
+          ONCE(a_code_fitted_to_the_wrong_sample_stays_in_bounds),
+          TIMES(a_preset_of_megabytes_comes_back_on_opening, 2),
+          TIMES(every_changed_byte_is_noticed, 2), TIMES(damage_under_a_valid_crc_is_noticed, 6),
+          ONCE(padding_after_the_compressed_data_is_ignored))

@@ -107,10 +107,8 @@ START_TEST(the_detail_is_rotated_onto_the_base) {
 }
 END_TEST
 
-TEST_MAIN(ONCE(tilts_add_up),
-               TIMES(flat_changes_nothing, 3),
-                     ONCE(slopes_stop_at_the_horizon),
-                          ONCE(tiles_repeat_from_the_bottom_left),
-                               ONCE(a_shrunken_detail_is_averaged_and_does_not_alias),
-                                    ONCE(the_result_has_the_larger_size_and_depth),
-                                         TIMES(the_detail_is_rotated_onto_the_base, 30))
+TEST_MAIN(ONCE(tilts_add_up), TIMES(flat_changes_nothing, 3), ONCE(slopes_stop_at_the_horizon),
+          ONCE(tiles_repeat_from_the_bottom_left),
+          ONCE(a_shrunken_detail_is_averaged_and_does_not_alias),
+          ONCE(the_result_has_the_larger_size_and_depth),
+          TIMES(the_detail_is_rotated_onto_the_base, 30))

@@ -112,8 +112,6 @@ START_TEST(images_of_any_shape_meet_at_the_largest_size_and_depth) {
 }
 END_TEST
 
-TEST_MAIN(EACH(each_channel_gets_its_source, cases),
-               EACH(a_bad_combination_is_explained, refusals),
-                    EACH(a_bad_source_is_explained, bad_sources),
-                         ONCE(constants_alone_fill_one_block),
-                              TIMES(images_of_any_shape_meet_at_the_largest_size_and_depth, 24))
+TEST_MAIN(EACH(each_channel_gets_its_source, cases), EACH(a_bad_combination_is_explained, refusals),
+          EACH(a_bad_source_is_explained, bad_sources), ONCE(constants_alone_fill_one_block),
+          TIMES(images_of_any_shape_meet_at_the_largest_size_and_depth, 24))

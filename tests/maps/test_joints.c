@@ -177,8 +177,8 @@ START_TEST(threads_and_kernels_change_nothing) {
 END_TEST
 
 TEST_MAIN(EACH(joints_are_found_at_any_scale_and_in_any_colour, walls),
-               ONCE(a_shifted_wall_gives_the_shifted_mask),
-                    TIMES(relief_says_which_way_round_the_lines_are, 6),
-                          ONCE(flat_relief_leaves_it_to_colour),
-                               EACH(noise_and_flat_colour_have_no_joints, plain_shapes),
-                                    ONCE(threads_and_kernels_change_nothing))
+          ONCE(a_shifted_wall_gives_the_shifted_mask),
+          TIMES(relief_says_which_way_round_the_lines_are, 6),
+          ONCE(flat_relief_leaves_it_to_colour),
+          EACH(noise_and_flat_colour_have_no_joints, plain_shapes),
+          ONCE(threads_and_kernels_change_nothing))

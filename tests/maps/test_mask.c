@@ -196,12 +196,11 @@ START_TEST(joints_come_from_evidence_in_memory_and_take_keys) {
 }
 END_TEST
 
-TEST_MAIN(
-    EACH(sources_and_keys_give_known_values, color_cases),
-         EACH(steps_give_known_values_in_their_fixed_order, step_cases),
-              ONCE(every_8_bit_color_has_its_exact_luma),
-                   TIMES(any_input_gives_the_correctly_rounded_mask, 120),
-                         ONCE(auto_levels_resolve_a_narrow_16_bit_range_and_ignore_outliers),
-                              ONCE(auto_levels_interpolate_between_ranks_over_any_float_range),
-                                   TIMES(auto_levels_leave_a_constant_alone, 2),
-                                         ONCE(joints_come_from_evidence_in_memory_and_take_keys))
+TEST_MAIN(EACH(sources_and_keys_give_known_values, color_cases),
+          EACH(steps_give_known_values_in_their_fixed_order, step_cases),
+          ONCE(every_8_bit_color_has_its_exact_luma),
+          TIMES(any_input_gives_the_correctly_rounded_mask, 120),
+          ONCE(auto_levels_resolve_a_narrow_16_bit_range_and_ignore_outliers),
+          ONCE(auto_levels_interpolate_between_ranks_over_any_float_range),
+          TIMES(auto_levels_leave_a_constant_alone, 2),
+          ONCE(joints_come_from_evidence_in_memory_and_take_keys))

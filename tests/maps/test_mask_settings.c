@@ -95,8 +95,6 @@ START_TEST(every_built_in_is_described_and_makes_a_mask) {
 }
 END_TEST
 
-TEST_MAIN(EACH(a_bad_value_is_explained, refusals),
-               ONCE(keys_are_limited),
-                    TIMES(a_callers_own_fields_are_checked, 4),
-                          TIMES(settings_read_back_from_their_text, 2),
-                                ONCE(every_built_in_is_described_and_makes_a_mask))
+TEST_MAIN(EACH(a_bad_value_is_explained, refusals), ONCE(keys_are_limited),
+          TIMES(a_callers_own_fields_are_checked, 4), TIMES(settings_read_back_from_their_text, 2),
+          ONCE(every_built_in_is_described_and_makes_a_mask))

@@ -151,10 +151,9 @@ START_TEST(bad_settings_are_refused_and_leave_no_image) {
 END_TEST
 
 TEST_MAIN(EACH(a_constant_height_is_exactly_flat, variants),
-               ONCE(a_ridge_leans_both_ways_across_the_seam),
-                    ONCE(ground_that_rises_downward_faces_up),
-                         ONCE(a_16_bit_slope_is_not_lost),
-                              ONCE(a_depth_in_percent_gives_the_same_normals_at_any_size),
-                                   EACH(a_shifted_height_map_gives_exactly_the_shifted_normals, variants),
-                                        TIMES(any_input_gives_the_correctly_rounded_normal, 120),
-                                              ONCE(bad_settings_are_refused_and_leave_no_image))
+          ONCE(a_ridge_leans_both_ways_across_the_seam), ONCE(ground_that_rises_downward_faces_up),
+          ONCE(a_16_bit_slope_is_not_lost),
+          ONCE(a_depth_in_percent_gives_the_same_normals_at_any_size),
+          EACH(a_shifted_height_map_gives_exactly_the_shifted_normals, variants),
+          TIMES(any_input_gives_the_correctly_rounded_normal, 120),
+          ONCE(bad_settings_are_refused_and_leave_no_image))

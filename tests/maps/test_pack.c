@@ -108,9 +108,9 @@ START_TEST(recomputed_normals_are_correctly_rounded) {
 END_TEST
 
 TEST_MAIN(ONCE(ag_moves_x_and_y_there_and_back),
-               ONCE(a_pair_outside_the_disc_is_kept_or_normalised),
-                    TIMES(flat_stays_flat_at_any_strength_through_any_layout, LAYOUTS),
-                          ONCE(strength_scales_the_slope),
-                               TIMES(every_8_bit_pair_moves_untouched_and_gets_its_exact_z, 2),
-                                     TIMES(a_round_trip_changes_no_byte, 8),
-                                           TIMES(recomputed_normals_are_correctly_rounded, 100))
+          ONCE(a_pair_outside_the_disc_is_kept_or_normalised),
+          TIMES(flat_stays_flat_at_any_strength_through_any_layout, LAYOUTS),
+          ONCE(strength_scales_the_slope),
+          TIMES(every_8_bit_pair_moves_untouched_and_gets_its_exact_z, 2),
+          TIMES(a_round_trip_changes_no_byte, 8),
+          TIMES(recomputed_normals_are_correctly_rounded, 100))

@@ -71,6 +71,6 @@ START_TEST(too_much_or_too_deep_is_refused) {
 END_TEST
 
 TEST_MAIN(EACH(broken_json_gets_its_place_and_cause, broken),
-               ONCE(utf16_is_named_with_or_without_a_mark),
-                    ONCE(a_byte_order_mark_and_windows_lines_change_nothing),
-                         ONCE(too_much_or_too_deep_is_refused))
+          ONCE(utf16_is_named_with_or_without_a_mark),
+          ONCE(a_byte_order_mark_and_windows_lines_change_nothing),
+          ONCE(too_much_or_too_deep_is_refused))

@@ -100,7 +100,6 @@ START_TEST(a_decimal_comma_locale_changes_nothing) {
 END_TEST
 
 TEST_MAIN(EACH(every_default_parses_and_reads_back, tables),
-               EACH(a_bad_preset_gets_the_file_the_key_and_the_way_out, bad_presets),
-                    ONCE(case_and_quoted_numbers_do_not_matter),
-                         ONCE(a_callers_own_values_are_checked),
-                              ONCE(a_decimal_comma_locale_changes_nothing))
+          EACH(a_bad_preset_gets_the_file_the_key_and_the_way_out, bad_presets),
+          ONCE(case_and_quoted_numbers_do_not_matter), ONCE(a_callers_own_values_are_checked),
+          ONCE(a_decimal_comma_locale_changes_nothing))

@@ -188,12 +188,8 @@ START_TEST(bc1_is_always_written_opaque) {
 }
 END_TEST
 
-TEST_MAIN(TIMES(two_values_are_exact, 4),
-                TIMES(a_range_of_up_to_seven_is_exact, 16),
-                      ONCE(black_and_white_do_not_cost_the_greys_their_precision),
-                           TIMES(the_search_beats_taking_the_extremes, 20),
-                                 TIMES(avx2_gives_the_same_bytes, 10),
-                                       ONCE(bc4_decodes_to_the_nearest_code),
-                                            ONCE(signed_bc4_spans_the_codes),
-                                                 ONCE(bc1_has_two_palettes_except_in_bc3),
-                                                      TIMES(bc1_is_always_written_opaque, 4))
+TEST_MAIN(TIMES(two_values_are_exact, 4), TIMES(a_range_of_up_to_seven_is_exact, 16),
+          ONCE(black_and_white_do_not_cost_the_greys_their_precision),
+          TIMES(the_search_beats_taking_the_extremes, 20), TIMES(avx2_gives_the_same_bytes, 10),
+          ONCE(bc4_decodes_to_the_nearest_code), ONCE(signed_bc4_spans_the_codes),
+          ONCE(bc1_has_two_palettes_except_in_bc3), TIMES(bc1_is_always_written_opaque, 4))

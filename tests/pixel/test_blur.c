@@ -89,6 +89,6 @@ START_TEST(an_endless_blur_gives_the_mean_of_the_line_or_of_its_ends) {
 END_TEST
 
 TEST_MAIN(EACH(it_is_a_gaussian_to_a_twentieth_of_an_8_bit_step, sigmas),
-               EACH(a_shifted_plane_gives_exactly_the_shifted_result, sigmas),
-                    EACH(a_constant_stays_exactly_itself, sigmas),
-                         TIMES(an_endless_blur_gives_the_mean_of_the_line_or_of_its_ends, 2))
+          EACH(a_shifted_plane_gives_exactly_the_shifted_result, sigmas),
+          EACH(a_constant_stays_exactly_itself, sigmas),
+          TIMES(an_endless_blur_gives_the_mean_of_the_line_or_of_its_ends, 2))

@@ -67,7 +67,6 @@ START_TEST(only_the_true_layout_is_free_of_curl) {
 END_TEST
 
 TEST_MAIN(TIMES(both_directions_are_found_in_every_layout, 10),
-                TIMES(blurring_uncovers_a_direction_that_noise_hides, 2),
-                      TIMES(noise_is_no_evidence, 20),
-                            TIMES(flat_maps_and_ridges_along_an_axis_are_no_evidence, 4),
-                                  ONCE(only_the_true_layout_is_free_of_curl))
+          TIMES(blurring_uncovers_a_direction_that_noise_hides, 2), TIMES(noise_is_no_evidence, 20),
+          TIMES(flat_maps_and_ridges_along_an_axis_are_no_evidence, 4),
+          ONCE(only_the_true_layout_is_free_of_curl))

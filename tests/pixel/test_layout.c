@@ -86,6 +86,6 @@ START_TEST(missing_channels_are_named) {
 END_TEST
 
 TEST_MAIN(ONCE(each_reading_treats_the_middle_codes_its_own_way),
-               TIMES(any_shape_loads_as_the_formulas_say, 80),
-                     TIMES(vectors_store_as_the_formulas_say, 10),
-                           ONCE(a_fourth_channel_is_left_alone), ONCE(missing_channels_are_named))
+          TIMES(any_shape_loads_as_the_formulas_say, 80),
+          TIMES(vectors_store_as_the_formulas_say, 10), ONCE(a_fourth_channel_is_left_alone),
+          ONCE(missing_channels_are_named))

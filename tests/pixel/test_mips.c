@@ -84,7 +84,6 @@ START_TEST(the_last_level_is_the_mean_of_the_first) {
 }
 END_TEST
 
-TEST_MAIN(ONCE(sides_halve_down_to_one),
-               ONCE(normals_are_averaged_as_vectors),
-                    EACH(flat_stays_flat_at_every_level, flats),
-                         EACH(the_last_level_is_the_mean_of_the_first, sizes))
+TEST_MAIN(ONCE(sides_halve_down_to_one), ONCE(normals_are_averaged_as_vectors),
+          EACH(flat_stays_flat_at_every_level, flats),
+          EACH(the_last_level_is_the_mean_of_the_first, sizes))

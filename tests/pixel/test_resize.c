@@ -145,10 +145,7 @@ START_TEST(a_size_past_the_limits_is_refused) {
 }
 END_TEST
 
-TEST_MAIN(EACH(a_row_is_averaged_by_its_role, rows),
-               ONCE(the_rows_of_an_atlas_stay_apart),
-                    ONCE(every_8_bit_pair_of_colours_rounds_as_the_srgb_curve_says),
-                         TIMES(a_constant_16_bit_image_stays_constant, 12),
-                               ONCE(floats_are_not_clamped),
-                                    TIMES(kernels_and_threads_change_no_byte, 30),
-                                          ONCE(a_size_past_the_limits_is_refused))
+TEST_MAIN(EACH(a_row_is_averaged_by_its_role, rows), ONCE(the_rows_of_an_atlas_stay_apart),
+          ONCE(every_8_bit_pair_of_colours_rounds_as_the_srgb_curve_says),
+          TIMES(a_constant_16_bit_image_stays_constant, 12), ONCE(floats_are_not_clamped),
+          TIMES(kernels_and_threads_change_no_byte, 30), ONCE(a_size_past_the_limits_is_refused))

@@ -149,11 +149,7 @@ START_TEST(a_carried_preset_counts_only_while_it_gives_the_pixels) {
 }
 END_TEST
 
-TEST_MAIN(
-    EACH(bakes_exact_texels_into_every_row, texels),
-         ONCE(black_to_white_counts_up),
-              ONCE(alpha_is_straight_and_never_encoded),
-                   ONCE(rows_stack_from_the_top_and_inherit),
-                        ONCE(rows_are_found_by_name_before_index),
-                             ONCE(threads_and_strips_change_nothing),
-                                  ONCE(a_carried_preset_counts_only_while_it_gives_the_pixels))
+TEST_MAIN(EACH(bakes_exact_texels_into_every_row, texels), ONCE(black_to_white_counts_up),
+          ONCE(alpha_is_straight_and_never_encoded), ONCE(rows_stack_from_the_top_and_inherit),
+          ONCE(rows_are_found_by_name_before_index), ONCE(threads_and_strips_change_nothing),
+          ONCE(a_carried_preset_counts_only_while_it_gives_the_pixels))

@@ -146,9 +146,6 @@ START_TEST(refuses_bad_stops_from_callers) {
 }
 END_TEST
 
-TEST_MAIN(EACH(mixes_as_specified, mixes),
-               ONCE(white_to_blue_keeps_the_hue_of_blue),
-                    TIMES(cubic_never_overshoots, 20),
-                          ONCE(cubic_has_no_corner_at_a_stop),
-                               TIMES(softness_leaves_no_jump, 20),
-                                     ONCE(refuses_bad_stops_from_callers))
+TEST_MAIN(EACH(mixes_as_specified, mixes), ONCE(white_to_blue_keeps_the_hue_of_blue),
+          TIMES(cubic_never_overshoots, 20), ONCE(cubic_has_no_corner_at_a_stop),
+          TIMES(softness_leaves_no_jump, 20), ONCE(refuses_bad_stops_from_callers))

@@ -98,8 +98,7 @@ START_TEST(refuses_what_needs_too_many_stops) {
 }
 END_TEST
 
-TEST_MAIN(EACH(fits_with_few_stops, shapes),
-               ONCE(finds_bands_as_hard_edges),
-                    ONCE(finds_a_hard_edge_between_slopes),
-                         TIMES(any_row_comes_back_within_any_tolerance, 90),
-                               ONCE(refuses_what_needs_too_many_stops))
+TEST_MAIN(EACH(fits_with_few_stops, shapes), ONCE(finds_bands_as_hard_edges),
+          ONCE(finds_a_hard_edge_between_slopes),
+          TIMES(any_row_comes_back_within_any_tolerance, 90),
+          ONCE(refuses_what_needs_too_many_stops))

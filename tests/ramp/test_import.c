@@ -165,6 +165,5 @@ START_TEST(picks_from_collections) {
 }
 END_TEST
 
-TEST_MAIN(EACH(keeps_each_programs_meaning, gradients),
-               EACH(refuses_by_name, mistakes),
-                    ONCE(says_when_it_had_to_fit), EACH(picks_from_collections, collections))
+TEST_MAIN(EACH(keeps_each_programs_meaning, gradients), EACH(refuses_by_name, mistakes),
+          ONCE(says_when_it_had_to_fit), EACH(picks_from_collections, collections))

@@ -149,5 +149,5 @@ START_TEST(refuses_every_cut) {
 }
 END_TEST
 
-TEST_MAIN(EACH(reads_solid_gradients, examples),
-               EACH(refuses_by_name, refusals), ONCE(refuses_every_cut))
+TEST_MAIN(EACH(reads_solid_gradients, examples), EACH(refuses_by_name, refusals),
+          ONCE(refuses_every_cut))

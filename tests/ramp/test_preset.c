@@ -182,9 +182,7 @@ START_TEST(built_ins_are_named_described_and_in_canonical_form) {
 }
 END_TEST
 
-TEST_MAIN(EACH(names_the_place_and_the_cause, mistakes),
-               ONCE(reads_presets_as_people_type_them),
-                    ONCE(takes_the_most_stops_and_no_more),
-                         ONCE(writes_a_stop_a_line_without_defaults),
-                              ONCE(saving_and_baking_again_changes_no_byte),
-                                   ONCE(built_ins_are_named_described_and_in_canonical_form))
+TEST_MAIN(EACH(names_the_place_and_the_cause, mistakes), ONCE(reads_presets_as_people_type_them),
+          ONCE(takes_the_most_stops_and_no_more), ONCE(writes_a_stop_a_line_without_defaults),
+          ONCE(saving_and_baking_again_changes_no_byte),
+          ONCE(built_ins_are_named_described_and_in_canonical_form))

@@ -125,7 +125,6 @@ START_TEST(ramp_images_come_back_with_few_stops) {
 }
 END_TEST
 
-TEST_MAIN_WITH_DATA(ONCE(mixes_as_browsers_must),
-                         EACH(every_gradient_bakes, collections),
-                              ONCE(unity_gradients_give_unitys_own_pixels),
-                                   ONCE(ramp_images_come_back_with_few_stops))
+TEST_MAIN_WITH_DATA(ONCE(mixes_as_browsers_must), EACH(every_gradient_bakes, collections),
+                    ONCE(unity_gradients_give_unitys_own_pixels),
+                    ONCE(ramp_images_come_back_with_few_stops))

@@ -290,10 +290,8 @@ START_TEST(a_sheet_holds_each_picture_over_its_label) {
 END_TEST
 
 TEST_MAIN(EACH(the_centre_is_as_worked_by_hand, centres),
-               TIMES(tangent_space_lighting_gives_the_same_picture, 6),
-                     TIMES(plain_and_avx2_kernels_give_the_same_bytes, 40),
-                           TIMES(earlier_frames_never_show_through, 8),
-                                 TIMES(trilinear_averages_what_a_ray_cannot_resolve, 2),
-                                       ONCE(trilinear_has_no_seam),
-                                            ONCE(the_rim_has_straight_alpha),
-                                                 ONCE(a_sheet_holds_each_picture_over_its_label))
+          TIMES(tangent_space_lighting_gives_the_same_picture, 6),
+          TIMES(plain_and_avx2_kernels_give_the_same_bytes, 40),
+          TIMES(earlier_frames_never_show_through, 8),
+          TIMES(trilinear_averages_what_a_ray_cannot_resolve, 2), ONCE(trilinear_has_no_seam),
+          ONCE(the_rim_has_straight_alpha), ONCE(a_sheet_holds_each_picture_over_its_label))

@@ -135,9 +135,7 @@ START_TEST(sixels_are_erased_only_when_their_outline_changes) {
 END_TEST
 
 TEST_MAIN(EACH(a_label_fills_its_cells_as_text, labels),
-               EACH(many_panels_wrap_and_stay_legible, grids),
-                    ONCE(alpha_that_holds_data_hides_nothing),
-                         ONCE(a_swatch_stays_on_its_line),
-                              ONCE(a_redraw_homes_the_cursor_and_keeps_to_the_window),
-                                   ONCE(kitty_images_are_replaced_and_then_deleted),
-                                        ONCE(sixels_are_erased_only_when_their_outline_changes))
+          EACH(many_panels_wrap_and_stay_legible, grids), ONCE(alpha_that_holds_data_hides_nothing),
+          ONCE(a_swatch_stays_on_its_line), ONCE(a_redraw_homes_the_cursor_and_keeps_to_the_window),
+          ONCE(kitty_images_are_replaced_and_then_deleted),
+          ONCE(sixels_are_erased_only_when_their_outline_changes))
