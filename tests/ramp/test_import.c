@@ -1,4 +1,4 @@
-/* The text formats. Each expected colour is worked out by hand from that program's rules. */
+/* The text formats. Expected colours are worked out by hand from each program's rules. */
 #include "ramp/ramps.h"
 
 #define GGR(blend_and_coloring)                                                                    \
@@ -36,6 +36,20 @@ static const ramp_case gradients[] = {
     /* Without a space, a colour in a newer notation makes it Oklab. */
     {"linear-gradient(color(srgb 0 0 1), yellow)", "0.5=108,171,199"},
     {"linear-gradient(in hsl, hsl(0 0% 50%), hsl(120 100% 50%))", "0.5=191,191,64"},
+    /* These are fitted. The colours in lab, lch and display-p3 are from color.js. */
+    {"linear-gradient(in lab, blue, yellow)", "0.5=193.5,136.8,171.5"},
+    {"linear-gradient(in lab, black 20%, 30%, white 60%, red 0)",
+     "0.1=0,0,0 0.3=118.9,118.9,118.9 0.6=255,0,0 1=255,0,0"},
+    {"linear-gradient(in lab, black -50%, white 150%)", "0.5=118.9,118.9,118.9"},
+    {"linear-gradient(in lab, black, 100%, white, red 0)", "0.9=0,0,0"},
+    {"linear-gradient(in lab, white, transparent)", "0.5=255,255,255,128 1=255,255,255,0"},
+    {"linear-gradient(in lab, red 200%, blue)", "0=255,0,0 1=255,0,0"},
+    {"linear-gradient(in lch, blue, yellow)", "0.5=255,96.3,122.2"},
+    {"linear-gradient(in lch, white, blue)", "0.5=174.9,137.2,255"},
+    {"linear-gradient(in lch, lch(50 0 120), lch(50 40 240))", "0.5=77.3,128.7,118.2"},
+    {"linear-gradient(in lch, lch(50 none 120), lch(70 30 120))", "0.5=130.5,151.6,97.4"},
+    {"linear-gradient(in display-p3, red, lime)", "0.5=180.3,150,25.7"},
+    {"linear-gradient(in hwb longer hue, red, hwb(120 40% 20%))", "0.5=51,51,229.5"},
 
     {GGR("0 0"), "0.125=191,0,64 0.25=128,0,128 0.625=64,0,191"},
     {GGR("1 0"), "0.25=128,0,128 0.64=51,0,204"},
@@ -101,7 +115,7 @@ static const char *const mistakes[][2] = {
     {"linear-gradient(10%, red, blue)", "a hint goes between"},
     {"linear-gradient(red, 10%, 20%, blue)", "a hint goes between"},
     {"linear-gradient(red, blue, 10%)", "a hint goes between"},
-    {"linear-gradient(in lab, red, blue)", "does not mix in this space"},
+    {"linear-gradient(in rec2020, red, blue)", "does not mix in this space"},
     {"radial-gradient(red, blue)", "radial-gradient() is not supported"},
     {"a {\n background: repeating-linear-gradient(red, blue 9%) }", "line 2: repeating-linear"},
     {"GIMP Gradient\nName: A\n", "number of segments"},

@@ -35,24 +35,8 @@ typedef struct notation {
     const char *example;
     const argument *arguments[3];
     tex_space space;
-    tex_color (*convert)(const double values[3]); /* unless the values are those of `space` */
+    const tex_foreign_space *foreign; /* unless the values are those of `space` */
 } notation;
-
-static tex_color from_hwb(const double values[3]) {
-    const double sum = fmax(values[1] + values[2], 1);
-    const double value = 1 - values[2] / sum;
-    const double saturation = value > 0 ? tex_clamp(1 - values[1] / sum / value, 0, 1) : 0;
-    return (tex_color){.space = TEX_SPACE_HSV, .components = {values[0], saturation, value}};
-}
-
-static tex_color from_lab(const double values[3]) {
-    return tex_color_from_cielab(values[0], values[1], values[2]);
-}
-
-static tex_color from_lch(const double values[3]) {
-    const double angle = values[2] * TEX_PI / 180;
-    return tex_color_from_cielab(values[0], values[1] * cos(angle), values[1] * sin(angle));
-}
 
 /* The first six, in the order of tex_space, are the ones that tex_color_format writes. */
 /* clang-format off */
@@ -67,11 +51,11 @@ static const notation notations[] = {
     {"hsla", NULL, "30, 100%, 50%, 0.5", {&hue, &percent, &percent}, TEX_SPACE_HSL, NULL},
     {"rgb", NULL, "255 128 0", {&byte, &byte, &byte}, TEX_SPACE_SRGB, NULL},
     {"rgba", NULL, "255, 128, 0, 0.5", {&byte, &byte, &byte}, TEX_SPACE_SRGB, NULL},
-    {"hwb", NULL, "30 10% 20%", {&hue, &percent, &percent}, .convert = from_hwb},
-    {"lab", NULL, "60 40 -20", {&cie_lightness, &cie_axis, &cie_axis}, .convert = from_lab},
-    {"lch", NULL, "60 40 120", {&cie_lightness, &cie_chroma, &hue}, .convert = from_lch},
+    {"hwb", NULL, "30 10% 20%", {&hue, &percent, &percent}, .foreign = &tex_hwb},
+    {"lab", NULL, "60 40 -20", {&cie_lightness, &cie_axis, &cie_axis}, .foreign = &tex_cielab},
+    {"lch", NULL, "60 40 120", {&cie_lightness, &cie_chroma, &hue}, .foreign = &tex_cielch},
     {"color", "display-p3", "display-p3 1 0.5 0", {&unbounded, &unbounded, &unbounded},
-     .convert = tex_color_from_display_p3},
+     .foreign = &tex_display_p3},
 };
 /* clang-format on */
 
@@ -139,7 +123,7 @@ static bool scan_argument(const char **cursor, const argument *kind, double *val
 }
 
 /* Takes the commas of the older syntax as well as the spaces and slash of the newer. */
-static bool scan_arguments(const char **cursor, const notation *form, tex_color *color) {
+static bool scan_arguments(const char **cursor, const notation *form, tex_written_color *written) {
     double values[4] = {0, 0, 0, 1};
     uint32_t missing = 0;
     for (int i = 0; i <= ALPHA; i++) {
@@ -151,11 +135,11 @@ static bool scan_arguments(const char **cursor, const notation *form, tex_color 
             return false;
         missing |= (uint32_t)none << i;
     }
-    *color = (tex_color){.space = form->space, .components = {values[0], values[1], values[2]}};
-    if (form->convert)
-        *color = form->convert(values);
-    color->alpha = values[ALPHA];
-    color->missing = form->convert ? missing & TEX_MISSING_ALPHA : missing;
+    written->foreign = form->foreign;
+    written->values = (tex_color){.space = form->foreign ? form->foreign->stand_in : form->space,
+                                  .components = {values[0], values[1], values[2]},
+                                  .alpha = values[ALPHA],
+                                  .missing = missing};
     return tex_scan_word(cursor, ")");
 }
 
@@ -166,7 +150,7 @@ static tex_status fail_color(const char *start, const char *end, const char *adv
 }
 
 static tex_status scan_function(const char **cursor, const char *start, const char *function,
-                                tex_color *color, tex_error *error) {
+                                tex_written_color *written, tex_error *error) {
     char advice[160] = "use rgb(), hsl(), hwb(), lab(), lch(), oklab(), oklch(), or color() in "
                        "srgb, srgb-linear or display-p3";
     char profile[LONGEST_WORD + 1] = "";
@@ -176,7 +160,7 @@ static tex_status scan_function(const char **cursor, const char *start, const ch
         if (strcmp(function, form->function) != 0 ||
             (form->profile && strcmp(profile, form->profile) != 0))
             continue;
-        if (scan_arguments(cursor, form, color))
+        if (scan_arguments(cursor, form, written))
             return TEX_OK;
         tex_format_text(advice, sizeof advice, "write it like %s(%s)", function, form->example);
         break;
@@ -215,7 +199,9 @@ static tex_status fail_word(const char *start, const char *word, tex_error *erro
     return fail_color(start, start + strcspn(start, " \t\r\n,)"), advice, error);
 }
 
-tex_status tex_scan_color(const char **cursor, tex_color *color, tex_error *error) {
+tex_status tex_scan_written_color(const char **cursor, tex_written_color *written,
+                                  tex_error *error) {
+    *written = (tex_written_color){0};
     const char *start = tex_skip_space(*cursor);
     const bool hash = *start == '#';
     const char *text = start + hash;
@@ -224,15 +210,31 @@ tex_status tex_scan_color(const char **cursor, tex_color *color, tex_error *erro
     uint32_t packed = 0;
     if (!hash && *text == '(') {
         text++;
-        TEX_TRY(scan_function(&text, start, word, color, error));
+        TEX_TRY(scan_function(&text, start, word, written, error));
     } else if (!hash && tex_find_color_name(word, &packed)) {
-        *color = from_packed(packed << 8 | 0xff);
+        written->values = from_packed(packed << 8 | 0xff);
     } else if (read_hex(word, &packed) || (!hash && strcmp(word, "transparent") == 0)) {
-        *color = from_packed(packed);
+        written->values = from_packed(packed);
     } else {
         return fail_word(start, word, error);
     }
     *cursor = text;
+    return TEX_OK;
+}
+
+tex_color tex_color_of_written(tex_written_color written) {
+    if (!written.foreign)
+        return written.values;
+    tex_color color = written.foreign->to_color(written.values.components);
+    color.alpha = written.values.alpha;
+    color.missing = written.values.missing & TEX_MISSING_ALPHA;
+    return color;
+}
+
+tex_status tex_scan_color(const char **cursor, tex_color *color, tex_error *error) {
+    tex_written_color written;
+    TEX_TRY(tex_scan_written_color(cursor, &written, error));
+    *color = tex_color_of_written(written);
     return TEX_OK;
 }
 

@@ -3,7 +3,7 @@
 
 #include "core/common.h"
 
-static void transform(double result[3], const double matrix[3][3], const double vector[3]) {
+void tex_transform(double result[3], const double matrix[3][3], const double vector[3]) {
     const double x = vector[0];
     const double y = vector[1];
     const double z = vector[2];
@@ -17,10 +17,10 @@ void tex_fill_linear_table(float *table, size_t count) {
 }
 
 void tex_oklab_from_linear(double lab[3], const double rgb[3]) {
-    transform(lab, tex_cones_from_linear, rgb);
+    tex_transform(lab, tex_cones_from_linear, rgb);
     for (int i = 0; i < 3; i++)
         lab[i] = cbrt(lab[i]);
-    transform(lab, tex_oklab_from_cones, lab);
+    tex_transform(lab, tex_oklab_from_cones, lab);
 }
 
 /* The output may be the input. */
@@ -32,10 +32,10 @@ static void linear_from_oklab(double rgb[3], const double lab[3]) {
         {4.0767416360759601, -3.3077115392580647, 0.2309699031821046},
         {-1.2684379732850317, 2.6097573492876887, -0.3413193760026572},
         {-0.0041960761386755, -0.7034186179359360, 1.7076146940746113}};
-    transform(rgb, cones_from_oklab, lab);
+    tex_transform(rgb, cones_from_oklab, lab);
     for (int i = 0; i < 3; i++)
         rgb[i] = rgb[i] * rgb[i] * rgb[i];
-    transform(rgb, linear_from_cones, rgb);
+    tex_transform(rgb, linear_from_cones, rgb);
 }
 
 double tex_wrap_hue(double degrees) {
@@ -43,13 +43,13 @@ double tex_wrap_hue(double degrees) {
     return turned < 0 ? fmod(turned + 360, 360) : turned;
 }
 
-static void oklch_from_oklab(double c[3]) {
+void tex_lch_from_lab(double c[3]) {
     const double chroma = hypot(c[1], c[2]);
     c[2] = chroma < 1e-12 ? 0 : tex_wrap_hue(atan2(c[2], c[1]) * 180 / TEX_PI);
     c[1] = chroma;
 }
 
-static void oklab_from_oklch(double c[3]) {
+void tex_lab_from_lch(double c[3]) {
     const double angle = c[2] * TEX_PI / 180;
     c[2] = c[1] * sin(angle);
     c[1] *= cos(angle);
@@ -103,13 +103,13 @@ static tex_space step_toward(double c[3], tex_space from, tex_space to) {
         return TEX_SPACE_SRGB;
     case TEX_SPACE_OKLAB:
         if (onward) {
-            oklch_from_oklab(c);
+            tex_lch_from_lab(c);
             return TEX_SPACE_OKLCH;
         }
         linear_from_oklab(c, c);
         return TEX_SPACE_LINEAR;
     case TEX_SPACE_OKLCH:
-        oklab_from_oklch(c);
+        tex_lab_from_lch(c);
         return TEX_SPACE_OKLAB;
     default:
         srgb_from_hexagon(c, from);
@@ -127,31 +127,6 @@ tex_color tex_color_convert(tex_color color, tex_space space) {
 
 tex_color tex_rgb(double red, double green, double blue) {
     return (tex_color){.space = TEX_SPACE_SRGB, .components = {red, green, blue}, .alpha = 1};
-}
-
-tex_color tex_color_from_cielab(double lightness, double a, double b) {
-    /* From XYZ relative to the D50 white, through Bradford adaptation. */
-    static const double linear_from_xyz[3][3] = {
-        {3.0222336522944810, -1.6173859980180436, -0.4048476542764371},
-        {-0.9438482461515548, 1.9162543773959884, 0.0275938687555664},
-        {0.0693862739394210, -0.2289767598151820, 1.1595904858757611}};
-    const double y = (lightness + 16) / 116;
-    double xyz[3] = {y + a / 500, y, y - b / 200};
-    for (int i = 0; i < 3; i++)
-        xyz[i] = xyz[i] > 6.0 / 29 ? xyz[i] * xyz[i] * xyz[i] : (116 * xyz[i] - 16) * 27 / 24389;
-    tex_color color = {.space = TEX_SPACE_LINEAR, .alpha = 1};
-    transform(color.components, linear_from_xyz, xyz);
-    return color;
-}
-
-tex_color tex_color_from_display_p3(const double rgb[3]) {
-    static const double linear_from_p3[3][3] = {
-        {1.2249401762805603, -0.2249401762805600, 0},
-        {-0.0420569547096882, 1.0420569547096883, 0},
-        {-0.0196375545903344, -0.0786360455506318, 1.0982736001409663}};
-    tex_color color = tex_color_convert(tex_rgb(rgb[0], rgb[1], rgb[2]), TEX_SPACE_LINEAR);
-    transform(color.components, linear_from_p3, color.components);
-    return color;
 }
 
 tex_color tex_color_clip(tex_color color) {

@@ -35,7 +35,8 @@ static const double tex_oklab_from_cones[3][3] = {
     {1.9779985324311684, -2.4285922420485799, 0.4505937096174110},
     {0.0259040424655478, 0.7827717124575296, -0.8086757549230774}};
 
-/* The output may be the input. */
+/* In both, the output may be the input. */
+void tex_transform(double result[3], const double matrix[3][3], const double vector[3]);
 void tex_oklab_from_linear(double lab[3], const double rgb[3]);
 
 /* For 0 <= value <= 1e6, within a millionth: a guess from the exponent, then Halley's method. */
@@ -77,9 +78,9 @@ static inline int tex_hue_index(tex_space space) {
 /* Into 0 <= hue < 360. */
 double tex_wrap_hue(double degrees);
 
-/* Opaque colours from spaces that texkit reads but does not mix in. CIELAB's white is D50. */
-tex_color tex_color_from_cielab(double lightness, double a, double b);
-tex_color tex_color_from_display_p3(const double rgb[3]);
+/* Between a lightness with two axes, and one with chroma and a hue in degrees. In place. */
+void tex_lch_from_lab(double c[3]);
+void tex_lab_from_lch(double c[3]);
 
 /* The colour in sRGB, with each component in 0..1: clipped, or with its chroma lowered as CSS
  * Color 4's binary search does. */

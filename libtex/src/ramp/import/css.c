@@ -3,6 +3,7 @@
 #include "color/css.h"
 
 #include "color/spaces.h"
+#include "ramp/import/foreign_mix.h"
 #include "ramp/import/import.h"
 #include "ramp/preset.h"
 
@@ -15,6 +16,7 @@
 
 typedef struct gradient {
     tex_ramp_params params;
+    const tex_foreign_space *foreign; /* unless NULL, mixed in this, and so to be fitted */
     bool names_space;
     bool has_modern_color;
     size_t count;
@@ -74,10 +76,16 @@ static tex_status read_space(gradient *css, const char **cursor, tex_error *erro
         css->names_space = scan_keyword(cursor, spaces[i].name);
         css->params.mixing.space = spaces[i].space;
     }
+    static const tex_foreign_space *const foreign[] = {&tex_cielab, &tex_cielch, &tex_hwb,
+                                                       &tex_display_p3};
+    for (size_t i = 0; i < TEX_COUNT_OF(foreign) && !css->names_space; i++) {
+        css->names_space = scan_keyword(cursor, foreign[i]->name);
+        css->foreign = foreign[i];
+    }
     if (!css->names_space)
-        return FAIL_AT(
-            error, *cursor,
-            "texkit does not mix in this space; use srgb, srgb-linear, oklab, oklch or hsl");
+        return FAIL_AT(error, *cursor,
+                       "texkit does not mix in this space; use srgb, srgb-linear, xyz, display-p3, "
+                       "oklab, oklch, lab, lch, hsl or hwb");
     for (tex_hue way = 0; tex_hue_keywords[way]; way++) {
         if (scan_keyword(cursor, tex_hue_keywords[way])) {
             css->params.mixing.hue = way;
@@ -151,9 +159,11 @@ static tex_status read_item(gradient *css, const char **cursor, tex_error *error
         return read_position(&css->hints[css->count - 1], cursor, error);
     }
     css->has_modern_color |= is_modern(*cursor);
-    tex_color color;
+    tex_written_color written;
     double positions[2];
-    TEX_TRY(tex_scan_color(cursor, &color, error));
+    TEX_TRY(tex_scan_written_color(cursor, &written, error));
+    const tex_color color = css->foreign ? tex_foreign_for_mixing(written, css->foreign)
+                                         : tex_color_of_written(written);
     *cursor = skip_blank(*cursor);
     TEX_TRY(read_position(&positions[0], cursor, error));
     TEX_TRY(read_position(&positions[1], cursor, error));
@@ -188,8 +198,7 @@ static void keep_written_hue(tex_color *color, tex_space space) {
         color->components[1] = fmax(color->components[1], space == TEX_SPACE_HSL ? 2e-5 : 5e-6);
 }
 
-static tex_status read_arguments(tex_ramp **ramp, gradient *css, const char *text,
-                                 tex_error *error) {
+static tex_status read_arguments(gradient *css, const char *text, tex_error *error) {
     text = skip_blank(text);
     TEX_TRY(read_prelude(css, &text, error));
     do {
@@ -206,14 +215,24 @@ static tex_status read_arguments(tex_ramp **ramp, gradient *css, const char *tex
     fix_up(css->stops, css->hints, css->count);
     for (size_t i = 0; i < css->count; i++) {
         tex_stop *stop = &css->stops[i];
-        keep_written_hue(&stop->color, css->params.mixing.space);
         if (!isnan(css->hints[i]) && stop[1].position > stop->position) {
             const double share =
                 (css->hints[i] - stop->position) / (stop[1].position - stop->position);
             stop->midpoint = tex_round_to(tex_clamp(share, 0, 1), 9);
         }
     }
-    return tex_ramp_create(ramp, css->stops, css->count, &css->params, error);
+    return TEX_OK;
+}
+
+static tex_status make_ramp(tex_import *import, gradient *css, tex_error *error) {
+    if (css->foreign) {
+        tex_draft draft = {.tolerance = import->tolerance};
+        tex_draft_add_foreign(&draft, css->stops, css->count, css->foreign, &css->params.mixing);
+        return tex_draft_finish(&import->ramp, &draft, tex_ramp_defaults(), error);
+    }
+    for (size_t i = 0; i < css->count; i++)
+        keep_written_hue(&css->stops[i].color, css->params.mixing.space);
+    return tex_ramp_create(&import->ramp, css->stops, css->count, &css->params, error);
 }
 
 /* `function` is the start of its name, and `arguments` what follows the bracket. */
@@ -230,7 +249,9 @@ static tex_status read_function(tex_import *import, const char *function, const 
     if (!css)
         return TEX_FAIL_MEMORY(error);
     css->params = tex_ramp_defaults();
-    const tex_status status = read_arguments(&import->ramp, css, arguments, error);
+    tex_status status = read_arguments(css, arguments, error);
+    if (status == TEX_OK)
+        status = make_ramp(import, css, error);
     free(css);
     return status;
 }

@@ -1,5 +1,6 @@
 /* Photoshop's .grd, version 5. Adobe does not document its blending; this is the Classic method as
  * others model it: midpoints bend the way in two, and smoothness leans toward a spline. */
+#include "color/foreign.h"
 #include "color/spaces.h"
 #include "io/reader.h"
 #include "ramp/import/descriptor.h"
@@ -54,9 +55,9 @@ static tex_status read_color(tex_color *result, guesses *guessed, tex_value stop
                           share_at(color, "Brgh"));
         result->space = TEX_SPACE_HSV;
     } else if (tex_descriptor_is(color, "LbCl")) {
-        *result = tex_color_from_cielab(number_at(color, "Lmnc", 0, 100),
-                                        number_at(color, "A   ", -128, 128),
-                                        number_at(color, "B   ", -128, 128));
+        const double lab[] = {number_at(color, "Lmnc", 0, 100), number_at(color, "A   ", -128, 128),
+                              number_at(color, "B   ", -128, 128)};
+        *result = tex_cielab.to_color(lab);
     } else if (tex_descriptor_is(color, "CMYC") || tex_descriptor_is(color, "Grsc")) {
         /* Grey is an amount of black ink. */
         const double paper =
