@@ -41,19 +41,23 @@ static void run_as_job(const char *command, int report) {
     _exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
 }
 
-static void start(const char *flags) {
+static void start_command(const char *words) {
     int report[2];
     ck_assert_int_eq(pipe(report), 0);
     ck_assert_int_eq(
         openpty(&keyboard, &terminal, NULL, NULL, &(struct winsize){.ws_row = 24, .ws_col = 120}),
         0);
-    const char *command = text_of("exec '%s' preview --display blocks %s", TEXKIT_PROGRAM, flags);
+    const char *command = text_of("exec '%s' %s --display blocks", TEXKIT_PROGRAM, words);
     session = fork();
     if (session == 0) {
         close(keyboard);
         run_as_job(command, report[1]);
     }
     ck_assert_int_eq(read(report[0], &viewer, sizeof viewer), sizeof viewer);
+}
+
+static void start(const char *flags) {
+    start_command(text_of("preview %s", flags));
 }
 
 /* Gives what was drawn since the last call, up to the end of `words`. */
@@ -139,12 +143,20 @@ START_TEST(toggling_twice_and_resetting_leave_no_flag) {
 }
 END_TEST
 
+static const struct {
+    const char *words, *status;
+} live_commands[] = {{"preview --interactive", HELP_END},
+                     {"preview --watch", "Watching"},
+                     {"build m.json -o out --watch", "Watching"}};
+
 START_TEST(it_follows_the_window) {
-    start("--interactive");
-    const size_t small = strlen(expect(HELP_END));
+    write_text("m.json", "{}");
+    start_command(live_commands[_i].words);
+    const size_t small = strlen(expect(live_commands[_i].status));
     ioctl(keyboard, TIOCSWINSZ, &(struct winsize){.ws_row = 60, .ws_col = 200});
-    ck_assert_uint_gt(strlen(expect(HELP_END)), 2 * small);
-    quit();
+    ck_assert_uint_gt(strlen(expect(live_commands[_i].status)), 2 * small);
+    type("\x03");
+    ck_assert_int_eq(finish(), 128 + SIGINT);
 }
 END_TEST
 
@@ -201,6 +213,7 @@ START_TEST(watching_outlives_a_broken_file) {
 END_TEST
 
 TEST_MAIN(EACH(the_printed_command_gives_what_was_on_screen, controls),
-          ONCE(toggling_twice_and_resetting_leave_no_flag), ONCE(it_follows_the_window),
+          ONCE(toggling_twice_and_resetting_leave_no_flag),
+          EACH(it_follows_the_window, live_commands),
           EACH(every_ending_restores_the_terminal, endings),
           ONCE(control_z_lends_the_terminal_back), TIMES(watching_outlives_a_broken_file, 2))

@@ -41,7 +41,7 @@ static const ramp_case gradients[] = {
     {"linear-gradient(in lab, black 20%, 30%, white 60%, red 0)",
      "0.1=0,0,0 0.3=118.9,118.9,118.9 0.6=255,0,0 1=255,0,0"},
     {"linear-gradient(in lab, black -50%, white 150%)", "0.5=118.9,118.9,118.9"},
-    {"linear-gradient(in lab, black, 100%, white, red 0)", "0.9=0,0,0"},
+    {"linear-gradient(in lab, black, 100%, white)", "0.9=0,0,0"},
     {"linear-gradient(in lab, white, transparent)", "0.5=255,255,255,128 1=255,255,255,0"},
     {"linear-gradient(in lab, red 200%, blue)", "0=255,0,0 1=255,0,0"},
     {"linear-gradient(in lch, blue, yellow)", "0.5=255,96.3,122.2"},

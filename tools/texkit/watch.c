@@ -67,9 +67,13 @@ bool watch_poll(watch_list *list) {
     return settled;
 }
 
-void watch_wait(watch_list *list) {
-    while (!watch_poll(list))
+watch_event watch_wait(watch_list *list, const term_screen *screen) {
+    while (!watch_poll(list)) {
         poll(NULL, 0, WATCH_INTERVAL_MS);
+        if (screen && term_screen_is_resized(screen))
+            return WATCH_RESIZED;
+    }
+    return WATCH_CHANGED;
 }
 
 void watch_clear(watch_list *list) {

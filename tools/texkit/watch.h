@@ -3,7 +3,7 @@
 #ifndef TEXKIT_WATCH_H
 #define TEXKIT_WATCH_H
 
-#include <tex/error.h>
+#include "term/display.h"
 
 /* How often to call watch_poll. */
 #define WATCH_INTERVAL_MS 60
@@ -24,8 +24,12 @@ tex_status watch_add_material(watch_list *list, const char *path, tex_error *err
 
 /* True once, when files have changed and then stayed the same since the previous call. */
 bool watch_poll(watch_list *list);
-/* Sleeps until watch_poll is true. */
-void watch_wait(watch_list *list);
+
+typedef enum watch_event { WATCH_CHANGED, WATCH_RESIZED } watch_event;
+
+/* Sleeps until watch_poll is true, or until the window no longer has the size at which `screen`
+ * was drawn. That may be NULL. */
+watch_event watch_wait(watch_list *list, const term_screen *screen);
 
 /* Empties the list. */
 void watch_clear(watch_list *list);

@@ -163,6 +163,7 @@ static tex_status build_and_watch(cli_call *call, const tex_build_params *params
         return tex_fail(error, TEX_ERROR_ARGUMENT,
                         "--json reports at the end, and --watch never ends; drop one");
     term_screen screen = {.display = call->options.display, .status_lines = STATUS_LINES};
+    const bool draw = should_draw(call, params);
     tex_status status = TEX_OK;
     while (status == TEX_OK) {
         watch_list inputs = {0};
@@ -171,14 +172,14 @@ static tex_status build_and_watch(cli_call *call, const tex_build_params *params
             status = watch_add_material(&inputs, call->inputs[i], error);
         if (status == TEX_OK)
             status = build(call, params, &report, error);
-        if (status == TEX_OK && should_draw(call, params))
+        if (status == TEX_OK && draw)
             status = redraw(&screen, report, params->check, error);
-        if (status == TEX_OK && (!should_draw(call, params) || !isatty(STDERR_FILENO)))
+        if (status == TEX_OK && (!draw || !isatty(STDERR_FILENO)))
             print_results(call, report, params->check);
         fflush(stdout);
+        while (status == TEX_OK && watch_wait(&inputs, draw ? &screen : NULL) == WATCH_RESIZED)
+            status = redraw(&screen, report, params->check, error);
         tex_build_report_free(report);
-        if (status == TEX_OK)
-            watch_wait(&inputs);
         watch_clear(&inputs);
     }
     return status;

@@ -264,12 +264,18 @@ static void print_status(const frame *f, const char *text, uint32_t most_lines) 
     }
 }
 
+bool term_screen_is_resized(const term_screen *screen) {
+    const term_window now = term_window_of(screen->display);
+    return now.columns != screen->window.columns || now.rows != screen->window.rows;
+}
+
 tex_status term_redraw(term_screen *screen, const term_panel *panels, size_t count,
                        const char *status, tex_error *error) {
     frame f = {.window = term_window_of(screen->display),
                .redraws = true,
                .panels = panels,
                .count = count};
+    screen->window = (term_area){.columns = f.window.columns, .rows = f.window.rows};
     tex_status result = begin_frame(&f, grid_for_screen(&f.window, screen, count), error);
     if (result == TEX_OK) {
         fputs(BEGIN_FRAME, f.out);

@@ -42,12 +42,16 @@ typedef struct term_screen {
     term_display display;
     uint32_t status_lines; /* kept free under the picture */
     term_area area;        /* where the first panel lay after the last redraw */
+    term_area window;      /* the whole of it, at that time */
     size_t panels_drawn;
     uint64_t outline; /* a hash of which pixels the last redraw covered */
 } term_screen;
 
 /* As term_panel_side, for the window's present size less the status lines. */
 uint32_t term_screen_side(const term_screen *screen, size_t count);
+
+/* Since the last redraw. */
+bool term_screen_is_resized(const term_screen *screen);
 
 /* Replaces all that the window shows, without flicker. `status` may be NULL, or a user's text. Its
  * lines end at '\n' or wrap at the window's edge, and those past `status_lines` are dropped.

@@ -4,27 +4,34 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static tex_status refresh(stage *shown, const term_screen *screen, tex_error *error) {
+static tex_status reload(stage *shown, tex_error *error) {
     TRY(stage_load(shown, error));
-    if (shown->call->options.output[0])
-        TRY(stage_save(shown, error));
-    return screen ? stage_render(shown, term_screen_side(screen, shown->count), error) : TEX_OK;
+    return shown->call->options.output[0] ? stage_save(shown, error) : TEX_OK;
+}
+
+static tex_status draw_or_explain(stage *shown, term_screen *screen, tex_error *failure,
+                                  tex_error *error) {
+    if (failure->status == TEX_OK)
+        failure->status = stage_render(shown, term_screen_side(screen, shown->count), failure);
+    cli_show_progress(NULL);
+    if (failure->status != TEX_OK)
+        return term_redraw(screen, NULL, 0, failure->message, error);
+    return term_redraw(screen, shown->panels, shown->count, "Watching for changes. Ctrl-C ends.",
+                       error);
 }
 
 tex_status viewer_follow(stage *shown, bool draw, tex_error *error) {
-    cli_call *call = shown->call;
-    term_screen screen = {.display = call->options.display, .status_lines = 3};
+    term_screen screen = {.display = shown->call->options.display, .status_lines = 3};
+    const bool on_screen = draw && isatty(STDOUT_FILENO);
     for (;;) {
-        const bool failed = refresh(shown, draw ? &screen : NULL, error) != TEX_OK;
+        tex_error failure;
+        failure.status = reload(shown, &failure);
         cli_show_progress(NULL);
-        if (failed && !(draw && isatty(STDOUT_FILENO)))
-            cli_print_error(call, error);
-        if (draw) {
-            const tex_error failure = *error;
-            TRY(term_redraw(&screen, shown->panels, failed ? 0 : shown->count,
-                            failed ? failure.message : "Watching for changes. Ctrl-C ends.",
-                            error));
-        }
-        watch_wait(shown->watched);
+        do {
+            if (draw)
+                TRY(draw_or_explain(shown, &screen, &failure, error));
+            if (failure.status != TEX_OK && !on_screen)
+                cli_print_error(shown->call, &failure);
+        } while (watch_wait(shown->watched, on_screen ? &screen : NULL) == WATCH_RESIZED);
     }
 }
