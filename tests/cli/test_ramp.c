@@ -46,6 +46,44 @@ START_TEST(dithered_rows_are_fitted_together) {
 }
 END_TEST
 
+START_TEST(a_vertical_ramp_lights_the_sphere_as_its_image_does) {
+    uint8_t greys[64][2];
+    for (size_t y = 0; y < 64; y++)
+        memset(greys[y], 254 - 4 * (int)y, 2);
+    save_greys("tall.png", 2, 64, *greys);
+    const shell_result result = shell("texkit ramp tall.png -o wide.png");
+    ASSERT_CONTAINS(result.err, "from the bottom up");
+    ASSERT_CONTAINS(result.err, "fitted with 2 stops");
+    ASSERT_EXITS(shell("set -e; for r in tall wide; do texkit preview --ramp $r.png --size 32 -o "
+                       "lit_$r.png; done; "
+                       "texkit diff lit_tall.png lit_wide.png --max 2"),
+                 0);
+}
+END_TEST
+
+START_TEST(a_linear_image_is_not_decoded_again) {
+    ASSERT_EXITS(shell("set -e; texkit ramp warm-cool --encoding linear -o a.tga; "
+                       "texkit ramp a.tga --from-encoding linear -o a.json; grep '\"encoding\": "
+                       "\"linear' a.json; "
+                       "texkit ramp a.json -o b.tga; texkit diff a.tga b.tga --max 2"),
+                 0);
+}
+END_TEST
+
+static const char *const spellings[][2] = {
+    {"'-webkit-linear-gradient(left, red, blue)'", "'linear-gradient(red, blue)'"},
+    {"ink --softness 5%", "ink --softness 0.05"},
+    {"ink --reverse false", "ink"},
+    {"ink --sampling centres --format JPG", "ink --format jpeg"},
+};
+
+START_TEST(other_spellings_give_the_same_file) {
+    ASSERT_EXITS(shell("texkit ramp %s -o - > a && texkit ramp %s -o - | cmp - a", spellings[_i][0],
+                       spellings[_i][1]),
+                 0);
+}
+END_TEST
+
 START_TEST(linear_encoding_changes_the_flag_but_not_the_lighting) {
     write_text("grey.json", "{\"stops\": [\"#808080\"]}");
     ASSERT_EXITS(
@@ -104,6 +142,9 @@ static const char *const mistakes[][2] = {
     {"ramp warm-cool --width 32768 --height 32768 -o out.png", "32768"},
     {"ramp warm-cool --list -o out.png", "no -o"},
     {"ramp warm-cool --engine unity -o out.json", "--engine"},
+    {"ramp warm-cool --format tga -o out.json", "--format says tga"},
+    {"ramp warm-cool --no-reverse -o out.png", "did you mean --reverse=false?"},
+    {"ramp 'linear-gradient (red, blue)' -o out.png", "a space before its bracket"},
     {"ramp 'linear-gradient(red, #ffg)' -o out.png", "CSS gradient: \"#ffg\""},
     {"ramp - -o out.png < /dev/zero", "limit of 16 MiB"},
     {"presets warm-col", "did you mean \"warm-cool\"?"},
@@ -137,8 +178,11 @@ START_TEST(presets_lists_and_prints) {
 }
 END_TEST
 
-TEST_MAIN(ONCE(flags_override_the_source), ONCE(a_png_gives_its_preset_back),
-          ONCE(other_images_are_fitted_and_their_rows_picked), ONCE(an_atlas_prints_each_rows_v),
+TEST_MAIN(ONCE(a_vertical_ramp_lights_the_sphere_as_its_image_does),
+          ONCE(a_linear_image_is_not_decoded_again),
+          EACH(other_spellings_give_the_same_file, spellings), ONCE(flags_override_the_source),
+          ONCE(a_png_gives_its_preset_back), ONCE(other_images_are_fitted_and_their_rows_picked),
+          ONCE(an_atlas_prints_each_rows_v),
           ONCE(a_file_wins_over_a_built_in_but_a_folder_does_not),
           ONCE(several_sources_go_into_a_folder), EACH(mistakes_exit_2_and_write_nothing, mistakes),
           ONCE(draws_the_strip_beside_its_spheres), ONCE(presets_lists_and_prints),

@@ -52,6 +52,8 @@ START_TEST(slips_find_their_word) {
     ck_assert_str_eq(tex_nearer_word("dpeth", NULL, "depth"), "depth");
     ck_assert_str_eq(tex_nearer_word("colour", "blur", "color"), "color");
     ck_assert_str_eq(tex_nearer_word("height", NULL, "height-map"), "height-map");
+    ck_assert_str_eq(tex_nearer_word("Colors", "color", "stops"), "stops");
+    ck_assert_str_eq(tex_nearer_word("colors", "stops", "color"), "stops");
     ck_assert_ptr_null(tex_nearer_word("banana", NULL, "depth"));
 }
 END_TEST

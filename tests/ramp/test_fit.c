@@ -71,6 +71,28 @@ START_TEST(finds_a_hard_edge_between_slopes) {
 }
 END_TEST
 
+static const struct {
+    uint32_t width;
+    uint8_t greys[12];
+    const char *colors;
+} narrow[] = {
+    {2, {60, 255}, "0=60,60,60 0.49=60,60,60 0.5=255,255,255"},
+    {3, {0, 128, 255}, "0.33=0,0,0 0.34=128,128,128 0.66=128,128,128 0.67=255,255,255"},
+    {10,
+     {9, 90, 30, 200, 70, 250, 20, 150, 99, 180},
+     "0=9,9,9 0.301=200,200,200 0.399=200,200,200"},
+    /* No line, so nothing darker than the first texel is made up. */
+    {12, {40, 70, 90, 100, 110, 120, 130, 140, 150, 160, 170, 180}, "0=40,40,40 0.5=125,125,125"},
+};
+
+START_TEST(a_narrow_image_gains_no_colours) {
+    const tex_shape shape = {narrow[_i].width, 1, 1, TEX_SAMPLE_U8};
+    tex_ramp *ramp = fit_within(image_of(shape, narrow[_i].greys), 2);
+    assert_colors(ramp, narrow[_i].colors, 0.5);
+    tex_ramp_free(ramp);
+}
+END_TEST
+
 START_TEST(any_row_comes_back_within_any_tolerance) {
     static const double tolerances[] = {0, 0.5, 1, 2, 2.9, 20};
     uint64_t seed = (uint64_t)_i;
@@ -98,7 +120,7 @@ START_TEST(refuses_what_needs_too_many_stops) {
 }
 END_TEST
 
-TEST_MAIN(EACH(fits_with_few_stops, shapes), ONCE(finds_bands_as_hard_edges),
-          ONCE(finds_a_hard_edge_between_slopes),
+TEST_MAIN(EACH(a_narrow_image_gains_no_colours, narrow), EACH(fits_with_few_stops, shapes),
+          ONCE(finds_bands_as_hard_edges), ONCE(finds_a_hard_edge_between_slopes),
           TIMES(any_row_comes_back_within_any_tolerance, 90),
           ONCE(refuses_what_needs_too_many_stops))

@@ -30,6 +30,9 @@ static const ramp_case gradients[] = {
     {"linear-gradient(black, 80%, white 40%)", "0.79=0,0,0 0.8=255,255,255"},
     {"linear-gradient(red -50%, lime, blue)", "0.25=0,255,0"},
     {"linear-gradient(white, transparent)", "0.5=255,255,255,128"},
+    {"background: linear-gradient(90deg, var(--A, rgb(255, 0, 0)) 0%, blue);", "0.5=128,0,128"},
+    {"// $old: linear-gradient(red);\n$new: url(//a), linear-gradient(blue);", "0.5=0,0,255"},
+    {"[data-theme=dark] { color: linear-gradient(blue) }", "0.5=0,0,255"},
     {"linear-gradient(90deg in oklch, blue, yellow)", "0.5=0,189,176"},
     {"linear-gradient(in hsl longer hue to right, red, red)", "0.5=0,255,255"},
     {"linear-gradient(in srgb-linear, black, white)", "0.5=188,188,188"},
@@ -67,12 +70,14 @@ static const ramp_case gradients[] = {
     {"GIMP Palette\nChannels: RGBA\n#\n1 2 3 4 Clear\n", "0.5=1,2,3,4"},
     {"ff0000\r\n#0000FF\r\n", "0.49=255,0,0 0.5=0,0,255"},
     {"{'name': 'P', 'author': '', 'colors': ['ff0000', '0000ff']}", "0.49=255,0,0 0.5=0,0,255"},
+    {"{'colors': ['red', 'blue']}", "0.5=128,0,128"},
     {"{'name': 'U', 'colors': ['#ff0000', '#0000ff']}", "0.5=128,0,128"},
     {"[{'name': 'W', 'deg': 45, 'gradient': [{'color': '#f00', 'pos': 60}, "
      "{'color': '#00f', 'pos': 20}]}]",
      "0.59=255,0,0 0.6=0,0,255"},
 
     {GODOT(""), "0.5=128,128,128"},
+    {"; a comment\n" GODOT(""), "0.5=128,128,128"},
     {GODOT("colors = PackedColorArray(1, 1, 1, 1, 0, 0, 0, 0)"), "0.5=128,128,128,128"},
     {GODOT("offsets = PackedFloat32Array(1, 0.5)"), "0.25=255,255,255 0.75=128,128,128"},
     {GODOT("colors = PackedColorArray(0, 0, 0, 1, 4, 1, 0, 1)"), "0.5=255,128,0"},
@@ -108,6 +113,12 @@ static const char *const mistakes[][2] = {
     {"linear-gradient()", "is not a colour"},
     {"linear-gradient(red, bleu)", "did you mean \"blue\"?"},
     {"linear-gradient(red, blue", "not closed"},
+    {"linear-gradient(red, blue,)", "remove the last comma"},
+    {"linear-gradient(180, red, blue)", "add deg, % or #"},
+    {"linear-gradient(red, 100, blue)", "add deg, % or #"},
+    {"linear-gradient(var(--stops))", "variables are not looked up"},
+    {"a { --a: blue; color: linear-gradient(var(--a, red)) }", "variables are not looked up"},
+    {"{'space': 'oklab', 'colors': ['#f00', '#00f']}", "did you mean \"stops\"?"},
     {"linear-gradient(red blue)", "at \"blue)\""},
     {"linear-gradient(to right red, blue)", "expected a comma"},
     {"linear-gradient(red 10px, blue)", "write a percentage"},
@@ -179,5 +190,36 @@ START_TEST(picks_from_collections) {
 }
 END_TEST
 
-TEST_MAIN(EACH(keeps_each_programs_meaning, gradients), EACH(refuses_by_name, mistakes),
+#define UNITY_RED                                                                                  \
+    "\n key0: {r: 1, g: 0, b: 0, a: 1}\n ctime0: 0\n atime0: 0\n m_NumColorKeys: 1\n "             \
+    "m_NumAlphaKeys: 1\n"
+
+static const char *const unity_names[][2] = {
+    {"- m_Name: \"\\u706B\"\n  m_Gradient:" UNITY_RED, "\xe7\x81\xab"},
+    {"- m_Name: 'it''s: hot'\n  m_Gradient:" UNITY_RED, "it's: hot"},
+    {"- m_Name: red, dark\r\n  m_Gradient:" UNITY_RED, "red, dark"},
+    {"ColorModule:\n gradient:\n  maxGradient:" UNITY_RED, "ColorModule.maxGradient"},
+};
+
+START_TEST(unity_names_read_as_in_the_editor) {
+    tex_ramp *ramp = NULL;
+    ASSERT_OK(decode_bytes(&ramp, unity_names[_i][0], strlen(unity_names[_i][0]), ""));
+    ck_assert_str_eq(tex_ramp_name(ramp), unity_names[_i][1]);
+    tex_ramp_free(ramp);
+}
+END_TEST
+
+START_TEST(a_name_that_two_gradients_share_gets_a_warning) {
+    static const char twins[] =
+        "[{'name': 'A', 'colors': ['#f00']}, {'name': 'A', 'colors': ['#00f']}]";
+    tex_ramp *ramp = NULL;
+    ASSERT_OK(decode_text(&ramp, twins, _i ? "1" : "a"));
+    ck_assert_int_eq(strstr(notices, "2 gradients are named \"A\"") != NULL, _i == 0);
+    tex_ramp_free(ramp);
+}
+END_TEST
+
+TEST_MAIN(EACH(unity_names_read_as_in_the_editor, unity_names),
+          TIMES(a_name_that_two_gradients_share_gets_a_warning, 2),
+          EACH(keeps_each_programs_meaning, gradients), EACH(refuses_by_name, mistakes),
           ONCE(says_when_it_had_to_fit), EACH(picks_from_collections, collections))

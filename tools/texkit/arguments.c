@@ -82,9 +82,11 @@ static tex_status find_flag(const tex_param **param, const cli_command *command,
             nearest = tex_nearer_word(key, nearest, tables[t]->params[p].key);
     }
     const int length = (int)strcspn(argument, "=");
-    if (nearest)
-        return tex_fail(error, TEX_ERROR_ARGUMENT, "unknown flag %.*s; did you mean %s%s?", length,
-                        argument, cli_dashes(nearest), nearest);
+    if (nearest) {
+        const bool negated = strncmp(key, "no-", 3) == 0 && strcmp(key + 3, nearest) == 0;
+        return tex_fail(error, TEX_ERROR_ARGUMENT, "unknown flag %.*s; did you mean %s%s%s?",
+                        length, argument, cli_dashes(nearest), nearest, negated ? "=false" : "");
+    }
     return tex_fail(error, TEX_ERROR_ARGUMENT, "unknown flag %.*s; see `texkit %s --help`", length,
                     argument, command->name);
 }
@@ -100,7 +102,8 @@ static tex_status take_flag(cli_call *call, char ***next, tex_error *error) {
     if (equals) {
         flag.value = equals + 1;
     } else if (flag.param->type == TEX_PARAM_SWITCH) {
-        flag.value = "true";
+        const bool stated = **next && (strcmp(**next, "true") == 0 || strcmp(**next, "false") == 0);
+        flag.value = stated ? *(*next)++ : "true";
     } else if (**next && strncmp(**next, "--", 2) != 0) {
         flag.value = *(*next)++;
     }
@@ -146,6 +149,11 @@ static tex_status check_usage(const cli_call *call, tex_error *error) {
     return TEX_OK;
 }
 
+/* "-" is standard input, and "-webkit-linear-gradient(...)" a ramp. */
+static bool is_flag(const char *argument) {
+    return argument[0] == '-' && argument[1] && argument[strcspn(argument, "=(")] != '(';
+}
+
 tex_status cli_parse(cli_call *call, int count, char **arguments, tex_error *error) {
     call->inputs = calloc((size_t)count + 1, sizeof *call->inputs);
     call->flags = calloc((size_t)count + 1, sizeof *call->flags);
@@ -156,7 +164,7 @@ tex_status cli_parse(cli_call *call, int count, char **arguments, tex_error *err
         if (!only_inputs && strcmp(*arguments, "--") == 0) {
             only_inputs = true;
             arguments++;
-        } else if (!only_inputs && arguments[0][0] == '-' && arguments[0][1]) {
+        } else if (!only_inputs && is_flag(*arguments)) {
             TRY(take_flag(call, &arguments, error));
         } else {
             call->inputs[call->input_count++] = *arguments++;

@@ -29,12 +29,6 @@ typedef enum tex_ramp_input { TEX_RAMP_INPUT_HALF_LAMBERT, TEX_RAMP_INPUT_LAMBER
 
 typedef enum tex_ramp_wrap { TEX_RAMP_WRAP_CLAMP, TEX_RAMP_WRAP_REPEAT } tex_ramp_wrap;
 
-typedef enum tex_ramp_encoding {
-    TEX_RAMP_ENCODING_AUTO, /* what the ramp's preset says, or else sRGB */
-    TEX_RAMP_ENCODING_SRGB,
-    TEX_RAMP_ENCODING_LINEAR
-} tex_ramp_encoding;
-
 /* Whether lighting works on linear light or on stored values. */
 typedef enum tex_workflow { TEX_WORKFLOW_LINEAR, TEX_WORKFLOW_GAMMA } tex_workflow;
 

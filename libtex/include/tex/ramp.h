@@ -77,11 +77,19 @@ TEX_API tex_status tex_ramp_create(tex_ramp **ramp, const tex_stop *stops, size_
 /* Accepts NULL. */
 TEX_API void tex_ramp_free(tex_ramp *ramp);
 
+/* How to read the values of a ramp image. */
+typedef enum tex_ramp_encoding {
+    TEX_RAMP_ENCODING_AUTO, /* as its preset or its file says, or else sRGB */
+    TEX_RAMP_ENCODING_SRGB,
+    TEX_RAMP_ENCODING_LINEAR
+} tex_ramp_encoding;
+
 typedef struct tex_ramp_load_params {
     /* A gradient of a collection, a row of an atlas, or a pixel row of an image that carries no
      * preset: its name, or its index from 0. Empty takes the whole atlas, else the first. */
     char pick[TEX_TEXT_SIZE];
-    double tolerance; /* how far fitted stops may stray, in 8-bit steps */
+    double tolerance;                /* how far fitted stops may stray, in 8-bit steps */
+    tex_ramp_encoding from_encoding; /* of an image that has to be fitted */
 } tex_ramp_load_params;
 
 TEX_API tex_ramp_load_params tex_ramp_load_defaults(void);

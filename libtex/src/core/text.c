@@ -115,7 +115,26 @@ static size_t edit_distance(const char *a, const char *b) {
     return cost[rows][columns];
 }
 
+/* Whether `word` is what other programs call `ours`. */
+static bool is_synonym(const char *word, const char *ours) {
+    static const char *const synonyms[][2] = {
+        {"colors", "stops"},   {"colours", "stops"},      {"offset", "position"},
+        {"easing", "ease"},    {"interpolation", "ease"}, {"strength", "depth"},
+        {"diffuse", "albedo"}, {"shininess", "gloss"},    {"opengl", "up"},
+        {"directx", "down"},   {"dxt1", "bc1"},           {"dxt5", "bc3"},
+        {"dxt5nm", "ag"}};
+    for (size_t i = 0; i < TEX_COUNT_OF(synonyms); i++) {
+        if (tex_same_word(word, synonyms[i][0]))
+            return strcmp(ours, synonyms[i][1]) == 0;
+    }
+    return false;
+}
+
 const char *tex_nearer_word(const char *word, const char *nearest, const char *candidate) {
+    if (nearest && is_synonym(word, nearest))
+        return nearest;
+    if (is_synonym(word, candidate))
+        return candidate;
     const size_t length = strlen(word);
     const size_t distance = edit_distance(word, candidate);
     const bool shortened = length >= 3 && strstr(candidate, word);

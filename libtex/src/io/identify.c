@@ -53,6 +53,7 @@ static const signature signatures[] = {
     EXPORT("\x13\xab\xa1\x5c", "an ASTC texture", "PNG"),
     EXPORT("%PDF-", "a PDF document", "PNG"),
     EXPORT("<svg", "an SVG drawing", "PNG"),
+    REFUSE("RSRC?\0\0\0", "a binary Godot resource; save a gradient as .tres, or an image as PNG"),
     REFUSE("PK\3\4", "a ZIP archive or a layered document; unpack it, or export it as PNG"),
     REFUSE("\x1f\x8b\x08", "compressed with gzip; unpack it first"),
     REFUSE("?PNG",

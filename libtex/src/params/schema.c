@@ -47,7 +47,10 @@ static void print_type(tex_buffer *json, const tex_param *param) {
         break;
     case TEX_PARAM_NUMBER:
     case TEX_PARAM_DOUBLE:
-        print_range(json, "\"number\"", param);
+        print_range(json, tex_param_is_share(param) ? "[\"number\", \"string\"]" : "\"number\"",
+                    param);
+        if (tex_param_is_share(param))
+            tex_buffer_print(json, ", \"pattern\": \"^[.0-9]+ *%%$\"");
         break;
     case TEX_PARAM_PAIR:
     case TEX_PARAM_TRIPLE:

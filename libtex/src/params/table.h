@@ -48,4 +48,9 @@ tex_status tex_fail_unknown_key(const char *key, const char *nearest, tex_error 
 const char *tex_params_nearer_key(const tex_param_table *table, const char *key,
                                   const char *nearest);
 
+/* A share of a whole may be written as a percentage too. */
+static inline bool tex_param_is_share(const tex_param *param) {
+    return param->type == TEX_PARAM_DOUBLE && param->max == 1;
+}
+
 #endif

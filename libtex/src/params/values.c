@@ -1,7 +1,6 @@
 /* Each parameter type's text form: parsing it, writing it and checking its range. */
+#include "color/css.h"
 #include "params/table.h"
-
-#include <tex/color.h>
 
 #include <math.h>
 #include <string.h>
@@ -29,10 +28,21 @@ static void join_keywords(const char *const *keywords, const char *separator,
     }
 }
 
+static const char *usual_spelling(const char *text) {
+    static const char *const spellings[][2] = {
+        {"jpg", "jpeg"}, {"colour", "color"}, {"centres", "centers"}};
+    for (size_t i = 0; i < TEX_COUNT_OF(spellings); i++) {
+        if (tex_same_word(text, spellings[i][0]))
+            return spellings[i][1];
+    }
+    return text;
+}
+
 tex_status tex_parse_keyword(size_t *index, const char *const *keywords, const char *text,
                              tex_error *error) {
+    const char *word = usual_spelling(text);
     for (size_t i = 0; keywords[i]; i++) {
-        if (keywords[i][0] && tex_same_word(text, keywords[i])) {
+        if (keywords[i][0] && tex_same_word(word, keywords[i])) {
             *index = i;
             return TEX_OK;
         }
@@ -88,6 +98,11 @@ static tex_status parse_numeric(const tex_param *param, void *field, const char 
     double numbers[MOST_NUMBERS] = {0};
     const size_t count = number_count(param->type);
     bool valid = tex_parse_numbers(numbers, count, text) == count;
+    const char *unit = text;
+    if (tex_param_is_share(param) && tex_scan_number(&unit, numbers) && tex_same_word(unit, "%")) {
+        numbers[0] = tex_hundredth(text);
+        valid = true;
+    }
     for (size_t i = 0; i < count; i++)
         valid = valid && in_range(param, numbers[i]);
     if (!valid || (param->type == TEX_PARAM_COUNT && numbers[0] != floor(numbers[0])))

@@ -23,7 +23,7 @@ static tex_color tidy_color(tex_color color) {
     return color;
 }
 
-static size_t stop_count(const tex_draft *draft) {
+size_t tex_draft_stop_count(const tex_draft *draft) {
     return draft->stops.size / sizeof(tex_stop);
 }
 
@@ -33,14 +33,14 @@ static tex_stop *stops_of(const tex_draft *draft) {
 
 /* One more than the limit may yet be merged away. */
 bool tex_draft_is_spoiled(const tex_draft *draft) {
-    return draft->stops.failed || stop_count(draft) > TEX_MAX_STOPS + 1;
+    return draft->stops.failed || tex_draft_stop_count(draft) > TEX_MAX_STOPS + 1;
 }
 
 void tex_draft_add(tex_draft *draft, tex_stop stop) {
     if (tex_draft_is_spoiled(draft))
         return;
     stop.color = tidy_color(stop.color);
-    const size_t count = stop_count(draft);
+    const size_t count = tex_draft_stop_count(draft);
     tex_stop *last = count > 0 ? &stops_of(draft)[count - 1] : NULL;
     const bool in_place = last && last->position == stop.position;
     const bool alike = last && tex_same_color(&last->color, &stop.color);
@@ -69,9 +69,13 @@ tex_status tex_draft_finish(tex_ramp **ramp, tex_draft *draft, tex_ramp_params p
                             tex_error *error) {
     *ramp = NULL;
     tex_stop *stops = stops_of(draft);
-    size_t count = stop_count(draft);
+    size_t count = tex_draft_stop_count(draft);
     if (count > 1 && tex_same_color(&stops[count - 2].color, &stops[count - 1].color))
         count--;
+    if (count > 1 && tex_same_color(&stops[0].color, &stops[1].color)) {
+        stops++;
+        count--;
+    }
     hoist_constant_ease(stops, count, &params.mixing);
     for (size_t i = 0; i < count; i++) {
         if (stops[i].color.alpha < 1)

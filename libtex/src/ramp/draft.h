@@ -14,6 +14,7 @@ typedef struct tex_draft {
 } tex_draft;
 
 void tex_draft_add(tex_draft *draft, tex_stop stop);
+size_t tex_draft_stop_count(const tex_draft *draft);
 
 /* A point that fitted stops must pass close to. Channels are sRGB and alpha, in 8-bit steps. */
 typedef struct tex_target {

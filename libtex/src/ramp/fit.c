@@ -39,6 +39,7 @@ typedef struct texel_fit {
     const tex_image *image;
     uint32_t width;
     double allowance;
+    bool swatches; /* each texel is a band of its own */
     /* One for each texel, with room for another before the first and after the last. */
     tex_target *texels;
 } texel_fit;
@@ -78,7 +79,7 @@ static double jump_at(const texel_fit *fit, uint32_t x) {
 /* A jump that no line could hide, and that dwarfs those on both sides of it. */
 static bool is_hard_edge(const texel_fit *fit, uint32_t x) {
     const double beside = fmax(jump_at(fit, x - 1), jump_at(fit, x + 1));
-    return fit->width > 2 && jump_at(fit, x) > fmax(fmax(2 * fit->allowance, 1.5), 3 * beside);
+    return jump_at(fit, x) > fmax(fmax(2 * fit->allowance, 1.5), fit->swatches ? 0 : 3 * beside);
 }
 
 /* Carries the slope at a band's outermost texel on for the half texel to its border. `inward` is 1
@@ -103,16 +104,51 @@ static tex_target border_beyond(const tex_target *texel, ptrdiff_t inward, size_
     return border;
 }
 
+/* A GPU holds an image's outermost texel, so its slope goes on only where that is plainly a line.
+ */
+static size_t texels_in_line(const texel_fit *fit, const tex_target *texel, ptrdiff_t inward,
+                             size_t count) {
+    for (int c = 0; count > 2 && c < TEX_CHANNELS; c++) {
+        const double bend =
+            texel->value[c] - 2 * texel[inward].value[c] + texel[2 * inward].value[c];
+        if (fabs(bend) > fmax(2 * fit->allowance, 2))
+            return 1;
+    }
+    return count > 2 ? count : 1;
+}
+
 static void fit_band(tex_draft *draft, const texel_fit *fit, uint32_t start, uint32_t end) {
     tex_target *first = &fit->texels[start];
     tex_target *last = &fit->texels[end - 1];
     const tex_target neighbours[] = {first[-1], last[1]};
     const size_t count = end - start;
-    first[-1] = border_beyond(first, 1, count, position_of(fit, start));
-    last[1] = border_beyond(last, -1, count, position_of(fit, end));
+    first[-1] = border_beyond(first, 1, start > 0 ? count : texels_in_line(fit, first, 1, count),
+                              position_of(fit, start));
+    last[1] =
+        border_beyond(last, -1, end < fit->width ? count : texels_in_line(fit, last, -1, count),
+                      position_of(fit, end));
     (void)tex_draft_add_targets(draft, first - 1, count + 2);
     first[-1] = neighbours[0];
     last[1] = neighbours[1];
+}
+
+static tex_draft fit_bands(const texel_fit *fit) {
+    tex_draft draft = {0};
+    for (uint32_t start = 0, x = 1; x <= fit->width; x++) {
+        if (x == fit->width || is_hard_edge(fit, x)) {
+            fit_band(&draft, fit, start, x);
+            start = x;
+        }
+    }
+    return draft;
+}
+
+/* Cel ramps and palettes are often kept as a texel a tone. In a few texels, or where lines would
+ * save hardly any stops, that is what the image is taken for. */
+static bool holds_swatches(const texel_fit *fit, const tex_draft *lines) {
+    enum { FEW_TEXELS = 8, LARGEST_PALETTE = 64 };
+    return fit->width <= FEW_TEXELS || (fit->width <= LARGEST_PALETTE &&
+                                        4 * tex_draft_stop_count(lines) >= 3 * (size_t)fit->width);
 }
 
 static tex_status measure_error(tex_ramp *ramp, const tex_image *image, uint32_t first,
@@ -135,15 +171,16 @@ tex_status tex_fit_rows(tex_ramp **ramp, const tex_image *image, uint32_t first,
         return TEX_FAIL_MEMORY(error);
     /* Between two 8-bit codes, a line that strays by under half a step rounds back. */
     const bool coded = image->shape.sample == TEX_SAMPLE_U8;
-    const texel_fit fit = {image, image->shape.width,
-                           coded ? floor(tolerance) + 0.3 : tex_fit_allowance(tolerance), room + 1};
+    texel_fit fit = {.image = image,
+                     .width = image->shape.width,
+                     .allowance = coded ? floor(tolerance) + 0.3 : tex_fit_allowance(tolerance),
+                     .texels = room + 1};
     aim_at_rows(&fit, first, count);
-    tex_draft draft = {0};
-    for (uint32_t start = 0, x = 1; x <= fit.width; x++) {
-        if (x == fit.width || is_hard_edge(&fit, x)) {
-            fit_band(&draft, &fit, start, x);
-            start = x;
-        }
+    tex_draft draft = fit_bands(&fit);
+    fit.swatches = holds_swatches(&fit, &draft);
+    if (fit.swatches && !tex_draft_is_spoiled(&draft)) {
+        tex_buffer_free(&draft.stops);
+        draft = fit_bands(&fit);
     }
     free(room);
     tex_ramp_params params = tex_ramp_defaults();

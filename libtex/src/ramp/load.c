@@ -2,59 +2,9 @@
 #include "core/stream.h"
 #include "params/table.h"
 #include "ramp/fit.h"
+#include "ramp/from_image.h"
 #include "ramp/images.h"
-#include "ramp/pick.h"
 #include "ramp/source.h"
-
-#include <math.h>
-
-/* Of the rows from the first, but no more exact than is needed once it passes `enough`. */
-static double spread_of_rows(const tex_image *image, double enough) {
-    double spread = 0;
-    for (uint32_t y = 1; y < image->shape.height && spread <= enough; y++)
-        spread = fmax(spread, tex_row_distance(image, 0, image, y));
-    return spread;
-}
-
-static tex_status fit_image(tex_ramp **ramp, const tex_source *source, const tex_image *image,
-                            const tex_ramp_load_params *params, tex_error *error) {
-    const tex_context *context = source->import.context;
-    const char *name = source->import.name;
-    const uint32_t height = image->shape.height;
-    if (source->stream->preset)
-        tex_notify(context, TEX_NOTE, "%s: the preset that it carries no longer gives its pixels",
-                   name);
-    size_t row = 0;
-    if (params->pick[0]) {
-        TEX_TRY(tex_pick(&row, params->pick, NULL, NULL, height, "pixel row", error));
-        return tex_fit_rows(ramp, image, (uint32_t)row, 1, params->tolerance, error);
-    }
-    const double dither = image->shape.sample == TEX_SAMPLE_U8 ? params->tolerance : 0;
-    const double spread = spread_of_rows(image, dither);
-    if (spread > dither)
-        tex_notify(context, TEX_WARNING,
-                   "%s: its rows differ, and this is the top one; --pick takes any from 0 to %u",
-                   name, height - 1);
-    else if (spread > 0)
-        tex_notify(context, TEX_NOTE,
-                   "%s: its rows differ by up to %g of 255, so one ramp fits them all; --pick "
-                   "takes just one",
-                   name, spread);
-    TEX_TRY(tex_fit_rows(ramp, image, 0, spread > dither ? 1 : height, params->tolerance, error));
-    if (spread <= dither)
-        (*ramp)->params.height = height;
-    return TEX_OK;
-}
-
-/* Lines that were fitted to stored values are lines in linear light, if that is what is stored. */
-static tex_status take_as_linear(tex_ramp **ramp, tex_error *error) {
-    for (size_t i = 0; i < (*ramp)->rows->stop_count; i++)
-        (*ramp)->rows->stops[i].color.space = TEX_SPACE_LINEAR;
-    tex_ramp_params params = (*ramp)->params;
-    params.mixing.space = TEX_SPACE_LINEAR;
-    params.encoding = TEX_ENCODING_LINEAR;
-    return tex_ramp_keep_if_ok(ramp, tex_ramp_set_params(*ramp, &params, error));
-}
 
 static void warn_of_far_stops(const tex_ramp *ramp, const tex_import *import) {
     const double far = 5;
@@ -103,11 +53,9 @@ static tex_status take_ramp(tex_ramp **ramp, tex_source *source, const tex_ramp_
     if (source->importer)
         status = tex_import_build(ramp, import, source->importer, params.pick, error);
     else if (image)
-        status = fit_image(ramp, source, image, &params, error);
+        status = tex_ramp_from_image(ramp, source, image, &params, error);
     else
         status = take_preset(ramp, source, params.pick, error);
-    if (status == TEX_OK && image && source->stream->meaning.encoding == TEX_ENCODING_LINEAR)
-        status = take_as_linear(ramp, error);
     TEX_TRY(tex_at(import->name, status, error));
     if (!source->importer)
         warn_of_far_stops(*ramp, import);

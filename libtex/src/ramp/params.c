@@ -8,6 +8,7 @@
 
 static const char *const spaces[] = {"srgb", "linear", "oklab", "oklch", "hsl", "hsv", NULL};
 const char *const tex_hue_keywords[] = {"shorter", "longer", "increasing", "decreasing", NULL};
+const char *const tex_ramp_encoding_keywords[] = {"", "srgb", "linear", NULL};
 static const char *const eases[] = {"", "linear", "constant", "smooth", "cubic", NULL};
 static const char *const alphas[] = {"premultiplied", "straight", NULL};
 static const char *const gamuts[] = {"map", "clip", NULL};
@@ -162,6 +163,11 @@ const tex_param_table *tex_ramp_load_table(void) {
          .offset = offsetof(tex_ramp_load_params, tolerance),
          .initial = "2",
          .max = 255},
+        {.key = "from-encoding",
+         .help = "The curve of a fitted image's values, if not as its file says, or else srgb",
+         .type = TEX_PARAM_KEYWORD,
+         .offset = offsetof(tex_ramp_load_params, from_encoding),
+         .keywords = tex_ramp_encoding_keywords},
     };
     static const tex_param_table table = TEX_PARAM_TABLE(tex_ramp_load_params, params);
     return &table;

@@ -17,11 +17,22 @@ static bool is_preset(const tex_json *root) {
     return tex_json_get(root, "stops") || tex_json_get(root, "rows");
 }
 
+/* Such a file is a preset with a slip in "stops". Read as a palette, it would lose the setting. */
+static bool has_our_setting(const tex_json *root) {
+    const tex_param_table *settings = tex_ramp_table();
+    for (size_t i = 0; i < settings->count; i++) {
+        if (tex_json_get(root, settings->params[i].key))
+            return true;
+    }
+    return false;
+}
+
 static tex_status open_json(tex_source *source, tex_error *error) {
     static const tex_importer *const formats[] = {&tex_lospec_importer, &tex_web_importer, NULL};
     TEX_TRY(tex_json_parse(&source->json, source->import.text, source->import.size, error));
     const tex_json *root = source->import.json = source->json;
-    source->importer = is_preset(root) ? NULL : recognise(&source->import, formats);
+    source->importer =
+        is_preset(root) || has_our_setting(root) ? NULL : recognise(&source->import, formats);
     if (source->importer)
         return TEX_OK;
     if (tex_json_type_of(root) == TEX_JSON_ARRAY)
@@ -33,8 +44,10 @@ static tex_status open_json(tex_source *source, tex_error *error) {
 /* A comment or a Markdown fence is let through too, for the JSON parser to point at. */
 static bool looks_like_json(const char *text) {
     text = tex_skip_space(text);
-    const bool wrapped = (*text == '/' || *text == '`') && !strcasestr(text, "gradient(");
-    return *text == '{' || *text == '[' || wrapped;
+    const bool selector = text[0] == '[' && text[1] >= 'a' && text[1] <= 'z';
+    if (selector || *text == '/' || *text == '`')
+        return !strcasestr(text, "gradient(");
+    return *text == '{' || *text == '[';
 }
 
 /* Unity's gradients are known by their keys anywhere in the text, as a preset's name might be. */
@@ -125,6 +138,9 @@ tex_status tex_source_open(tex_source *source, const char *text, const tex_conte
                                      context, error);
         if (strcasestr(text, "-gradient("))
             return tex_source_decode(source, text, strlen(text), "CSS gradient", context, error);
+        if (strcasestr(text, "-gradient ("))
+            return TEX_FAIL(error, TEX_ERROR_FORMAT,
+                            "CSS gradient: has a space before its bracket; remove it");
         if (stat(text, &folder) != 0)
             return tex_fail_unknown_preset(TEX_PRESET_RAMP, text, error);
     }

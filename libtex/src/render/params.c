@@ -1,4 +1,5 @@
 #include "params/table.h"
+#include "ramp/preset.h"
 
 #include <tex/preview.h>
 
@@ -27,7 +28,8 @@ static const tex_param preview_params[] = {
      KEYWORDS("clamp", "repeat"), .help = "The ramp's wrap mode in the engine"},
     {FIELD("ramp-row", ramp_row, TEX_PARAM_TEXT), .placeholder = "NAME|INDEX",
      .help = "Row of an atlas, or pixel row of another image, counted from 0 at the top"},
-    {FIELD("ramp-encoding", ramp_encoding, TEX_PARAM_KEYWORD), KEYWORDS("", "srgb", "linear"),
+    {FIELD("ramp-encoding", ramp_encoding, TEX_PARAM_KEYWORD),
+     .keywords = tex_ramp_encoding_keywords,
      .help = "How to read the ramp's values, if not as its preset says, or else as srgb"},
     {FIELD("workflow", workflow, TEX_PARAM_KEYWORD), .initial = "linear",
      KEYWORDS("linear", "gamma"), .help = "The project's colour space"},

@@ -73,6 +73,10 @@ static tex_status save_preset(cli_call *call, const tex_ramp *ramp, const char *
     if (call->options.engine != TEX_ENGINE_NONE)
         return tex_fail(error, TEX_ERROR_ARGUMENT,
                         "--engine writes an image's import settings; drop it, or save an image");
+    if (call->write.format)
+        return tex_fail(error, TEX_ERROR_ARGUMENT,
+                        "%s: its extension says preset, but --format says %s; change one of them",
+                        path, tex_format_name(call->write.format));
     char *json = NULL;
     TRY(tex_ramp_to_json(&json, ramp, error));
     cli_hold_interrupts();
@@ -137,6 +141,10 @@ static tex_status deliver(cli_call *call, tex_ramp *ramp, const char *stem, bool
     tex_ramp_params params = tex_ramp_get_params(ramp);
     TRY(cli_apply_flags(call, tex_ramp_table(), &params, error));
     TRY(tex_ramp_set_params(ramp, &params, error));
+    if (tex_ramp_fit_error(ramp) > 0 && (cli_given(call, "space") || cli_given(call, "ease")))
+        cli_note(
+            call,
+            "note: --space and --ease act between the fitted stops, after that error was measured");
     report_node *entry = NULL;
     if (call->options.output[0])
         TRY(save(call, ramp, stem, &entry, error));

@@ -17,6 +17,7 @@
 typedef struct gradient {
     tex_ramp_params params;
     const tex_foreign_space *foreign; /* unless NULL, mixed in this, and so to be fitted */
+    bool in_sheet;                    /* where variables may be defined */
     bool names_space;
     bool has_modern_color;
     size_t count;
@@ -151,6 +152,31 @@ static bool is_modern(const char *color) {
     return false;
 }
 
+static tex_status read_color(gradient *css, const char **cursor, tex_color *color,
+                             tex_error *error) {
+    const char *start = *cursor;
+    const size_t digits = strspn(start, "0123456789");
+    if (*start == ')' && css->count > 0)
+        return FAIL_AT(error, start, "a colour is missing; remove the last comma");
+    if (digits == 3 && *start != '0' && !is_name_part(start[digits]))
+        return FAIL_AT(error, start, "this may be an angle, a hint or a colour; add deg, %% or #");
+    /* Design tools export var(--name, COLOR), where the fallback is the colour. */
+    const bool variable = tex_scan_word(cursor, "var(");
+    if (variable)
+        *cursor += strcspn(*cursor, ",)");
+    if (variable && (css->in_sheet || !tex_scan_word(cursor, ",")))
+        return FAIL_AT(error, start, "variables are not looked up; write the colour itself");
+    css->has_modern_color |= is_modern(*cursor);
+    tex_written_color written;
+    TEX_TRY(tex_scan_written_color(cursor, &written, error));
+    *color = css->foreign ? tex_foreign_for_mixing(written, css->foreign)
+                          : tex_color_of_written(written);
+    if (variable && !tex_scan_word(cursor, ")"))
+        return FAIL_AT(error, *cursor, "expected the ) that ends var(");
+    *cursor = skip_blank(*cursor);
+    return TEX_OK;
+}
+
 /* A hint, or a colour with up to two positions. */
 static tex_status read_item(gradient *css, const char **cursor, tex_error *error) {
     if (is_hint(*cursor)) {
@@ -158,13 +184,9 @@ static tex_status read_item(gradient *css, const char **cursor, tex_error *error
             return FAIL_AT(error, *cursor, "a hint goes between two colours; put a colour first");
         return read_position(&css->hints[css->count - 1], cursor, error);
     }
-    css->has_modern_color |= is_modern(*cursor);
-    tex_written_color written;
+    tex_color color = {0};
     double positions[2];
-    TEX_TRY(tex_scan_written_color(cursor, &written, error));
-    const tex_color color = css->foreign ? tex_foreign_for_mixing(written, css->foreign)
-                                         : tex_color_of_written(written);
-    *cursor = skip_blank(*cursor);
+    TEX_TRY(read_color(css, cursor, &color, error));
     TEX_TRY(read_position(&positions[0], cursor, error));
     TEX_TRY(read_position(&positions[1], cursor, error));
     TEX_TRY(add_stop(css, positions[0], color, error));
@@ -249,6 +271,7 @@ static tex_status read_function(tex_import *import, const char *function, const 
     if (!css)
         return TEX_FAIL_MEMORY(error);
     css->params = tex_ramp_defaults();
+    css->in_sheet = strchr(import->text, '{') != NULL;
     tex_status status = read_arguments(css, arguments, error);
     if (status == TEX_OK)
         status = make_ramp(import, css, error);
@@ -262,6 +285,11 @@ static tex_status read_sheet(tex_import *import, tex_error *error) {
     const char *selector = "";
     const char *name = "";
     for (const char *text = skip_blank(import->text); *text; text = skip_blank(text)) {
+        if (text[0] == '/' && text[1] == '/' &&
+            (text == import->text || strchr(" \t\n", text[-1]))) {
+            text += tex_line_length(text); /* a comment of Sass or Less */
+            continue;
+        }
         if (!is_name_part(*text)) {
             if (*text == '{')
                 selector = word;

@@ -124,8 +124,15 @@ static bool offer(tex_import *import, const char *heading) {
     return tex_import_offer(import, name, length);
 }
 
+static const char *first_heading(const tex_import *import) {
+    const char *line = tex_skip_space(import->text);
+    while (*line == ';')
+        line = tex_line_after(line);
+    return line;
+}
+
 static tex_status read_file(tex_import *import, tex_error *error) {
-    const char *first = tex_skip_space(import->text);
+    const char *first = first_heading(import);
     const bool is_gradient = has_gradient_type(first);
     for (const char *line = first; *line; line = tex_line_after(line)) {
         const char *rest = line;
@@ -144,7 +151,7 @@ static tex_status read_file(tex_import *import, tex_error *error) {
 }
 
 static bool recognises(const tex_import *import) {
-    const char *text = import->text;
+    const char *text = first_heading(import);
     return tex_scan_word(&text, "[gd_") || tex_scan_word(&text, "[sub_resource");
 }
 

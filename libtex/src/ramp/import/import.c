@@ -33,8 +33,21 @@ tex_status tex_import_survey(tex_import *import, const tex_importer *importer, t
     TEX_TRY(tex_buffer_status(&import->names, error));
     TEX_TRY(tex_buffer_status(&import->name_offsets, error));
     if (import->count == 0)
-        return TEX_FAIL(error, TEX_ERROR_FORMAT, "holds no gradient; check the path");
+        return TEX_FAIL(error, TEX_ERROR_FORMAT,
+                        "holds no gradient of its own; give the file that defines one");
     return TEX_OK;
+}
+
+static void warn_of_namesakes(const tex_import *import, const char *name) {
+    size_t namesakes = 0;
+    for (size_t i = 0; i < import->count; i++)
+        namesakes += strcmp(tex_import_name_at(import, i), name) == 0;
+    if (namesakes > 1)
+        tex_notify(
+            import->context, TEX_WARNING,
+            "%s: %zu gradients are named \"%.80s\", of which this is the first; --list gives "
+            "their indices, and --pick takes one",
+            import->name, namesakes, name);
 }
 
 tex_status tex_import_build(tex_ramp **ramp, tex_import *import, const tex_importer *importer,
@@ -50,6 +63,8 @@ tex_status tex_import_build(tex_ramp **ramp, tex_import *import, const tex_impor
                    "--pick takes one",
                    import->name, total);
     const char *name = tex_import_name_at(import, import->wanted);
+    if (pick[0] && tex_same_word(pick, name))
+        warn_of_namesakes(import, name);
     import->count = 0;
     tex_status status = importer->read(import, error);
     if (status != TEX_OK && total > 1)

@@ -125,7 +125,8 @@ static tex_status read_lospec(tex_import *import, tex_error *error) {
 /* One entry of uiGradients looks much the same, but has no author, and a '#' before each colour. */
 static bool recognises_lospec(const tex_import *import) {
     const char *first = tex_json_string(tex_json_first(tex_json_get(import->json, "colors")));
-    return first && (tex_json_get(import->json, "author") || first[0] != '#');
+    return first &&
+           (tex_json_get(import->json, "author") || (first[0] != '#' && is_hex_line(first)));
 }
 
 const tex_importer tex_lospec_importer = {recognises_lospec, read_lospec};

@@ -152,31 +152,76 @@ static tex_status build(tex_import *import, const gradient *unity, tex_error *er
     return tex_import_tracks(import, &tracks, error);
 }
 
-static key text_value(key word) {
-    key value = {.text = word.text + word.length + strspn(word.text + word.length, "\": \t")};
-    while (value.length < TEX_IMPORT_NAME_LENGTH && !strchr("\",\r\n", value.text[value.length]))
-        value.length++;
-    return value;
+typedef struct name {
+    char text[TEX_IMPORT_NAME_LENGTH + 1];
+} name;
+
+/* The text after a key. Unity quotes it if it has punctuation, or letters beyond ASCII. */
+static name text_value(key word) {
+    const char *value = word.text + word.length + (word.text[word.length] == '"');
+    value += strspn(value, ": \t");
+    char line[sizeof(name) * sizeof "\\uXXXX"] = "";
+    memcpy(line, value, strnlen(value, sizeof line - 1));
+    name read = {""};
+    tex_json *quoted = NULL;
+    if (*value == '"' && tex_json_parse_prefix(&quoted, &(const char *){line}, NULL) == TEX_OK) {
+        tex_format_text(read.text, sizeof read.text, "%s", tex_json_string(quoted));
+        tex_json_free(quoted);
+        return read;
+    }
+    const bool single = *value == '\'';
+    value += single || *value == '"';
+    for (size_t i = 0; i < TEX_IMPORT_NAME_LENGTH && !strchr("\"\r\n", *value); i++) {
+        if (single && *value == '\'' && *++value != '\'')
+            break;
+        read.text[i] = *value++;
+    }
+    return read;
 }
 
-/* A gradient is named after its field or, in a preset library, by the m_Name before it. */
+/* The keys that came before a gradient. */
+typedef struct whereabouts {
+    key field;
+    key title;  /* the latest m_Name */
+    key module; /* of a particle system */
+} whereabouts;
+
+/* Its field or, in a preset library, its title. A particle system's fields are all alike. */
+static name name_of(const whereabouts *at) {
+    if (is_key(at->field, "m_Gradient"))
+        return text_value(at->title);
+    const bool in_module = at->module.length > 0 &&
+                           (is_key(at->field, "minGradient") || is_key(at->field, "maxGradient"));
+    const int most = TEX_IMPORT_NAME_LENGTH;
+    name joined;
+    tex_format_text(joined.text, sizeof joined.text, "%.*s%s%.*s",
+                    in_module ? (int)TEX_MIN(at->module.length, (size_t)most) : 0, at->module.text,
+                    in_module ? "." : "", (int)TEX_MIN(at->field.length, (size_t)most),
+                    at->field.text);
+    return joined;
+}
+
 static tex_status read_file(tex_import *import, tex_error *error) {
-    key field = {"", 0, ""};
-    key title = field;
+    const key none = {"", 0, ""};
+    whereabouts at = {none, none, none};
     for (key word = next_key(import->text); word.length > 0;) {
         const char *start = word.text;
         gradient unity = {.slot = -1};
         while (word.length > 0 && take(&unity, word))
             word = next_key(word.value);
-        const key name = is_key(field, "m_Gradient") ? title : field;
-        if (has(&unity, KEYS) && has(&unity, COLOR_TIMES) &&
-            tex_import_offer(import, name.text, name.length))
-            return tex_import_at(import, start, build(import, &unity, error), error);
+        if (has(&unity, KEYS) && has(&unity, COLOR_TIMES)) {
+            const name called = name_of(&at);
+            at.title = none;
+            if (tex_import_offer(import, called.text, strlen(called.text)))
+                return tex_import_at(import, start, build(import, &unity, error), error);
+        }
         if (word.text != start)
             continue;
-        field = word;
+        at.field = word;
         if (is_key(word, "m_Name"))
-            title = text_value(word);
+            at.title = word;
+        if (memmem(word.text, word.length, "Module", strlen("Module")))
+            at.module = word;
         word = next_key(word.value);
     }
     return TEX_OK;
