@@ -282,7 +282,30 @@ START_TEST(watching_survives_renames_half_files_and_errors) {
 }
 END_TEST
 
-TEST_MAIN(ONCE(outputs_are_what_the_commands_make), EACH(only_what_is_stale_is_touched, changes),
+START_TEST(no_material_replaces_anothers_source) {
+    write_text("a.json", "{\"ramp\": \"gold\"}");
+    write_text("b.json", "{\"ramp\": \"a_ramp.png\"}");
+    const shell_result result = shell(
+        "texkit ramp ink -o a_ramp.png && cp a_ramp.png kept && texkit build a.json b.json -o .");
+    ASSERT_EXITS(result, 2);
+    ASSERT_CONTAINS(result.err, "another material's input");
+    ASSERT_EXITS(shell("cmp a_ramp.png kept && cmp b_ramp.png kept"), 0);
+    ASSERT_EXITS(
+        shell("rm a_ramp.png && texkit build a.json -o . && texkit build a.json b.json -o ."), 0);
+}
+END_TEST
+
+START_TEST(green_down_gets_a_warning_where_no_shader_is_written) {
+    write_text("m.json", "{\"normal\": {\"height-map\": \"h.png\", \"green\": \"down\"}}");
+    ASSERT_EXITS(shell("texkit ramp ink -o h.png"), 0);
+    ASSERT_CONTAINS(shell("texkit build m.json -o g --engine godot").err, "expect --green up");
+    ck_assert_ptr_null(strstr(shell("texkit build m.json -o u --engine unity").err, "green"));
+}
+END_TEST
+
+TEST_MAIN(ONCE(no_material_replaces_anothers_source),
+          ONCE(green_down_gets_a_warning_where_no_shader_is_written),
+          ONCE(outputs_are_what_the_commands_make), EACH(only_what_is_stale_is_touched, changes),
           ONCE(a_check_writes_nothing_and_holds_in_another_checkout),
           ONCE(one_bad_material_does_not_stop_the_others),
           EACH(a_bad_material_gets_its_place_and_cause, bad_materials),

@@ -47,6 +47,7 @@ static const struct {
     {"--normal stone_albedo.png --layout ag", "stone_albedo.png"},
     {"--vs gloss", "FLAG=VALUE"},
     {"--vs glos=3", "did you mean \"gloss\""},
+    {"--vs size=100", "use --size"},
     {"--watch --vs gloss=high", "--vs: gloss"},
     {"--watch --albedo -", "keeps running"},
     {"--interactive", "needs a terminal"},
@@ -70,5 +71,28 @@ START_TEST(comparisons_are_labelled) {
 }
 END_TEST
 
-TEST_MAIN(EACH(these_give_the_same_picture, equals), EACH(bad_input_is_refused, refusals),
+START_TEST(files_of_one_name_are_told_apart) {
+    const shell_result drawn = shell("for d in art/old art/new; do texkit ramp ink -o $d/r.png; "
+                                     "done; cp art/old/r.png art/s.png; "
+                                     "COLUMNS=150 texkit preview --ramp art/old/r.png --vs "
+                                     "ramp=art/new/r.png --vs ramp=art/s.png --display ascii");
+    ASSERT_CONTAINS(drawn.out, "ramp=old/r.png");
+    ASSERT_CONTAINS(drawn.out, "ramp=new/r.png");
+    ASSERT_CONTAINS(drawn.out, "ramp=s.png");
+}
+END_TEST
+
+START_TEST(a_sheet_drops_accents_and_keeps_the_end_of_a_long_label) {
+    ASSERT_EXITS(shell("set -e; for name in año ano xx_long_one yy_long_one yy_long_two; do texkit "
+                       "ramp ink -o $name.png; "
+                       "texkit preview --size 96 --vs ramp=$name.png -o sheet_$name.png; done; "
+                       "cmp sheet_año.png sheet_ano.png; cmp sheet_xx_long_one.png "
+                       "sheet_yy_long_one.png; ! cmp sheet_yy_long_*"),
+                 0);
+}
+END_TEST
+
+TEST_MAIN(ONCE(files_of_one_name_are_told_apart),
+          ONCE(a_sheet_drops_accents_and_keeps_the_end_of_a_long_label),
+          EACH(these_give_the_same_picture, equals), EACH(bad_input_is_refused, refusals),
           ONCE(comparisons_are_labelled))

@@ -100,6 +100,7 @@ typedef struct batch {
     tex_build_report *report;
     const char *folder;
     const tex_build_params *params;
+    tex_sources sources;
     tex_context caller;
     tex_context inner; /* for each material: a share of the threads, and the two relays below */
     atomic_size_t finished;
@@ -122,7 +123,8 @@ static tex_status build_one(void *state, size_t index, size_t worker, tex_error 
     (void)worker;
     batch *run = state;
     tex_job_record *record = &run->report->records[index];
-    const tex_status status = tex_job_run(record, run->folder, run->params, &run->inner, error);
+    const tex_status status =
+        tex_job_run(record, run->folder, run->params, &run->sources, &run->inner, error);
     run->finished++;
     if (status != TEX_OK)
         record->result.error = *error;
@@ -169,8 +171,11 @@ tex_status tex_build(tex_build_report **report, const char *const *materials, si
     tex_status status = name_materials(run.report, materials, error);
     if (status == TEX_OK)
         status = check_names_differ(run.report, error);
+    if (status == TEX_OK && count > 1)
+        status = tex_sources_gather(&run.sources, materials, count, error);
     if (status == TEX_OK)
         status = build_all(&run, error);
+    tex_sources_free(&run.sources);
     const tex_error *failure = first_failure(run.report);
     /* After a failure the old depfile stays, since the new one would lack inputs. */
     if (status == TEX_OK && !failure && !params->check && params->depfile[0])

@@ -123,10 +123,12 @@ static tex_status make_texture(tex_job *job, tex_slot slot, tex_error *error) {
     } else {
         TEX_TRY(tex_job_make(job, key, job->recipes[slot], encode_texture, &slot, error));
         job->files[slot] = tex_job_last_output(job)->path;
-        /* No meaning is given, since the material's own shader reads either green. */
+        /* The shader that a Unity material gets reads either green. */
+        const bool own_shader = job->material->engine == TEX_ENGINE_UNITY;
         if (tex_job_last_output(job)->state == TEX_OUTPUT_WRITTEN)
-            tex_mention_engine_surprises(job->material->engine, path, (tex_meaning){0}, &map->write,
-                                         job->context);
+            tex_mention_engine_surprises(job->material->engine, path,
+                                         own_shader ? (tex_meaning){0} : job->meanings[slot],
+                                         &map->write, job->context);
     }
     return ensure_import_settings(job, slot, error);
 }
@@ -228,8 +230,9 @@ static tex_status build_material(tex_job *job, const char *folder, const tex_bui
 }
 
 tex_status tex_job_run(tex_job_record *record, const char *folder, const tex_build_params *params,
-                       const tex_context *context, tex_error *error) {
-    tex_job job = {.record = record, .context = context, .check = params->check};
+                       const tex_sources *sources, const tex_context *context, tex_error *error) {
+    tex_job job = {
+        .record = record, .sources = sources, .context = context, .check = params->check};
     const tex_status status = build_material(&job, folder, params, error);
     char old_preview[TEX_TEXT_SIZE];
     if (!record->result.preview &&

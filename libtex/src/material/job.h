@@ -4,6 +4,7 @@
 
 #include "material/fingerprints.h"
 #include "material/material.h"
+#include "material/sources.h"
 
 #include <tex/build.h>
 
@@ -26,6 +27,6 @@ typedef struct tex_job_record {
 
 /* Builds the material that the record's result names. Messages name it too. */
 tex_status tex_job_run(tex_job_record *record, const char *folder, const tex_build_params *params,
-                       const tex_context *context, tex_error *error);
+                       const tex_sources *sources, const tex_context *context, tex_error *error);
 
 #endif

@@ -99,6 +99,12 @@ tex_status tex_job_make(tex_job *job, const char *key, tex_hash recipe, tex_outp
     TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, key));
     TEX_TRY(refuse_to_replace_input(job, path, error));
     const tex_fingerprint *known = tex_fingerprint_find(&job->before, key);
+    /* One that this material made is no loss, and may well be meant for the other to read. */
+    if (!known && tex_sources_include(job->sources, path))
+        return TEX_FAIL(
+            error, TEX_ERROR_ARGUMENT,
+            "the output %s would replace another material's input; build into another folder",
+            path);
     if (known && strcmp(known->recipe.text, recipe.text) == 0 && tex_file_exists(path)) {
         tex_hash content;
         TEX_TRY(key[0] == '.' ? hash_text_file(&content, path, error)

@@ -7,6 +7,7 @@
 typedef struct tex_job {
     tex_job_record *record;
     tex_material *material;
+    const tex_sources *sources; /* of the whole build */
     const tex_context *context;
     bool check;
     char prefix[TEX_TEXT_SIZE]; /* FOLDER/NAME */

@@ -29,23 +29,33 @@ typedef struct cell {
     uint32_t x, y, width, height;
 } cell;
 
-/* Shrinks the letters to fit `width` pixels, and then cuts the text short. */
+/* The font has no accents, so Latin-1 letters are drawn without theirs. */
+static unsigned char letter_at(const unsigned char *text) {
+    static const char plain[] = "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy";
+    return text[0] == 0xC3 && (text[1] & 0xC0) == 0x80 ? (unsigned char)plain[text[1] & 0x3F]
+                                                       : text[0];
+}
+
+/* Shrinks the letters to fit `width` pixels, and then drops the first ones, since labels differ at
+ * their ends. */
 static label fit_label(const char *text, float scale, uint32_t width) {
     label fitted = {0};
-    for (; *text && fitted.count < MOST_LETTERS; text++) {
-        const bool continues_letter = (*text & 0xC0) == 0x80;
+    const unsigned char *next = (const unsigned char *)text + strlen(text);
+    unsigned char *first = fitted.letters + MOST_LETTERS;
+    while (next > (const unsigned char *)text && first > fitted.letters) {
+        const bool continues_letter = (*--next & 0xC0) == 0x80;
         if (!continues_letter)
-            fitted.letters[fitted.count++] = (unsigned char)*text;
+            *--first = letter_at(next);
     }
-    const float units = (float)fitted.count * TEX_GLYPH_WIDTH + 2 * PLATE_RADIUS;
+    const size_t count = (size_t)(fitted.letters + MOST_LETTERS - first);
+    const float units = (float)count * TEX_GLYPH_WIDTH + 2 * PLATE_RADIUS;
     fitted.scale = tex_clampf((float)width / units, LEAST_SCALE, scale);
     const size_t room = (size_t)fmaxf(
         ((float)width / fitted.scale - 2 * PLATE_RADIUS) / TEX_GLYPH_WIDTH + 0.01F, 0);
-    if (fitted.count > room || *text) {
-        fitted.count = TEX_MIN(fitted.count, room);
-        if (fitted.count > 4)
-            memset(fitted.letters + fitted.count - 2, '.', 2);
-    }
+    fitted.count = TEX_MIN(count, room);
+    memmove(fitted.letters, fitted.letters + MOST_LETTERS - fitted.count, fitted.count);
+    if (fitted.count > 4 && (count > room || next > (const unsigned char *)text))
+        memset(fitted.letters, '.', 2);
     return fitted;
 }
 

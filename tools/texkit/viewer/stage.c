@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 const tex_param_table *stage_flags_table(void) {
     static const tex_param params[] = {
@@ -39,9 +40,10 @@ static tex_status apply_change(tex_preview_params *params, const char *change,
     char key[TEX_MESSAGE_SIZE];
     snprintf(key, sizeof key, "%.*s", (int)(equals - name), name);
     *changed = tex_params_find(tex_preview_table(), key);
-    if (*changed && (*changed)->offset == offsetof(tex_preview_params, bits))
-        return tex_fail(error, TEX_ERROR_ARGUMENT,
-                        "--vs: the spheres share one image, and so its bits; use --bits");
+    if (*changed && ((*changed)->offset == offsetof(tex_preview_params, bits) ||
+                     (*changed)->offset == offsetof(tex_preview_params, size)))
+        return tex_fail(error, TEX_ERROR_ARGUMENT, "--vs: the spheres share their %s; use --%s",
+                        (*changed)->key, (*changed)->key);
     const bool emptied =
         !equals[1] && *changed &&
         ((*changed)->type == TEX_PARAM_PATH || (*changed)->type == TEX_PARAM_SOURCE);
@@ -133,16 +135,40 @@ tex_status stage_load(stage *shown, tex_error *error) {
     return shown->watched ? watch_textures(shown, error) : TEX_OK;
 }
 
-/* A file goes by its name alone, since the folders would crowd it out. */
-static void write_label(char *label, const tex_param *param, const tex_preview_params *params,
-                        const char *typed) {
+/* The length of the shortest run of whole names, from the end, that tells `path` from `other`. */
+static size_t telling_length(const char *path, const char *other) {
+    const char *start = path + strlen(path);
+    const char *other_start = other + strlen(other);
+    const bool same = strcmp(path, other) == 0;
+    while (!same && start > path && other_start > other && start[-1] == other_start[-1]) {
+        start--;
+        other_start--;
+    }
+    start -= start > path;
+    while (start > path && start[-1] != '/')
+        start--;
+    return strlen(start);
+}
+
+/* A file goes without the folders that would only crowd out its name. */
+static const char *short_path(const stage *shown, const tex_param *param, const char *path) {
+    char first[TEX_TEXT_SIZE];
+    tex_param_format(param, &shown->params, first);
+    size_t length = telling_length(path, first);
+    for (size_t i = 1; i < shown->count; i++)
+        length = MAX(length, telling_length(path, strchr(shown->changes[i], '=') + 1));
+    return path + strlen(path) - length;
+}
+
+static void write_label(stage *shown, size_t sphere, const tex_param *param,
+                        const tex_preview_params *params) {
+    char *label = shown->labels[sphere];
     char formatted[TEX_TEXT_SIZE];
     tex_param_format(param, params, formatted);
-    const char *value = typed && *typed ? typed : formatted;
-    const bool is_file =
-        param->type == TEX_PARAM_PATH || (param->type == TEX_PARAM_SOURCE && !strchr(value, '('));
-    if (is_file && strrchr(value, '/'))
-        value = strrchr(value, '/') + 1;
+    const char *typed = sphere > 0 ? strchr(shown->changes[sphere], '=') + 1 : "";
+    const char *value = *typed ? typed : formatted;
+    if (param->type == TEX_PARAM_PATH || (param->type == TEX_PARAM_SOURCE && !strchr(value, '(')))
+        value = short_path(shown, param, value);
     if (*value)
         snprintf(label, STAGE_LABEL_SIZE, "%s=%.*s", param->key, STAGE_LABEL_SIZE - 32, value);
     else
@@ -172,12 +198,11 @@ tex_status stage_render(stage *shown, uint32_t side, tex_error *error) {
             return tex_scene_render(shown->scene, &params, &shown->panels[0].image, error);
         TRY(render_copy(shown, sphere, &params, error));
         if (changed)
-            write_label(shown->labels[sphere], changed, &params,
-                        strchr(shown->changes[sphere], '=') + 1);
+            write_label(shown, sphere, changed, &params);
         shared = sphere == 1 || changed == shared ? changed : NULL;
     }
     if (shared)
-        write_label(shown->labels[0], shared, &shown->params, NULL);
+        write_label(shown, 0, shared, &shown->params);
     else
         snprintf(shown->labels[0], STAGE_LABEL_SIZE, "as given");
     return TEX_OK;
