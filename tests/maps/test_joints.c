@@ -12,9 +12,12 @@ typedef struct wall {
     uint8_t brick[3], mortar[3];
     uint32_t channels;
     tex_sample sample;
+    uint32_t bare; /* the side of a square in the corner that has no bricks */
 } wall;
 
 static bool is_face(const wall *w, uint32_t x, uint32_t y) {
+    if (x < w->bare && y < w->bare)
+        return false;
     const uint32_t shifted = x + y / w->course % 2 * w->course;
     return y % w->course >= w->joint && shifted % (2 * w->course) >= w->joint;
 }
@@ -66,15 +69,15 @@ static void assert_matches(tex_joints *joints, const wall *w, bool faces_are_whi
 }
 
 static const wall walls[] = {
-    {256, 256, 32, 4, {150, 70, 50}, {200, 195, 185}, 3, TEX_SAMPLE_U8},
-    {256, 256, 32, 4, {150, 70, 50}, {40, 35, 30}, 4, TEX_SAMPLE_U8},
-    {384, 128, 32, 6, {170, 105, 100}, {80, 140, 95}, 3, TEX_SAMPLE_U16},
-    {256, 256, 32, 4, {140}, {60}, 1, TEX_SAMPLE_U8},
-    {256, 256, 32, 4, {100}, {190}, 1, TEX_SAMPLE_F32},
-    {256, 256, 8, 2, {150, 70, 50}, {200, 195, 185}, 3, TEX_SAMPLE_U8},
-    {512, 512, 128, 24, {130, 130, 125}, {50, 50, 50}, 3, TEX_SAMPLE_U8},
-    {512, 512, 128, 3, {220, 215, 205}, {110, 110, 110}, 3, TEX_SAMPLE_U8},
-    {48, 48, 12, 2, {150, 70, 50}, {200, 195, 185}, 3, TEX_SAMPLE_U8},
+    {256, 256, 32, 4, {150, 70, 50}, {200, 195, 185}, 3, TEX_SAMPLE_U8, 0},
+    {256, 256, 32, 4, {150, 70, 50}, {40, 35, 30}, 4, TEX_SAMPLE_U8, 0},
+    {384, 128, 32, 6, {170, 105, 100}, {80, 140, 95}, 3, TEX_SAMPLE_U16, 0},
+    {256, 256, 32, 4, {140}, {60}, 1, TEX_SAMPLE_U8, 0},
+    {256, 256, 32, 4, {100}, {190}, 1, TEX_SAMPLE_F32, 0},
+    {256, 256, 8, 2, {150, 70, 50}, {200, 195, 185}, 3, TEX_SAMPLE_U8, 0},
+    {512, 512, 128, 24, {130, 130, 125}, {50, 50, 50}, 3, TEX_SAMPLE_U8, 0},
+    {512, 512, 128, 3, {220, 215, 205}, {110, 110, 110}, 3, TEX_SAMPLE_U8, 0},
+    {48, 48, 12, 2, {150, 70, 50}, {200, 195, 185}, 3, TEX_SAMPLE_U8, 0},
 };
 
 START_TEST(joints_are_found_at_any_scale_and_in_any_colour) {
@@ -113,8 +116,8 @@ END_TEST
 /* Even cases have grooves; odd ones have ridges in the same places, which are then the faces. */
 START_TEST(relief_says_which_way_round_the_lines_are) {
     const bool grooves = _i % 2 == 0, from_normals = _i >= 2;
-    const wall shape = {256, 256,          32, 6, {grooves ? 220 : 30}, {grooves ? 30 : 220},
-                        1,   TEX_SAMPLE_U8};
+    const wall shape = {256, 256,           32, 6, {grooves ? 220 : 30}, {grooves ? 30 : 220},
+                        1,   TEX_SAMPLE_U8, 0};
     wall colors = walls[0];
     colors.joint = shape.joint;
     tex_image albedo = paint(&colors, 0), height = paint(&shape, 0), normals;
@@ -133,6 +136,50 @@ START_TEST(relief_says_which_way_round_the_lines_are) {
     tex_image_free(&albedo);
     tex_image_free(&height);
     tex_image_free(&normals);
+}
+END_TEST
+
+/* By colour, heights and normals, and then by the same relief upside down. */
+START_TEST(a_patch_far_wider_than_the_lines_is_one_with_them) {
+    const bool grooves = _i < 3;
+    wall colors = walls[0];
+    colors.bare = 128;
+    wall shape = colors;
+    shape.channels = 1;
+    shape.brick[0] = grooves ? 220 : 30;
+    shape.mortar[0] = grooves ? 30 : 220;
+    tex_image albedo = paint(&colors, 0), height = paint(&shape, 0), normals;
+    const tex_normal_params params = tex_normal_defaults();
+    ASSERT_OK(tex_normal_from_height(&normals, &height, &params, &last_error));
+    tex_joints joints = find((tex_joints_input){.albedo = &albedo,
+                                                .height = _i % 2 ? &height : NULL,
+                                                .normal = _i >= 2 ? &normals : NULL},
+                             NULL);
+    assert_matches(&joints, &colors, grooves);
+    tex_image_free(&albedo);
+    tex_image_free(&height);
+    tex_image_free(&normals);
+}
+END_TEST
+
+/* As colour, these tiles shade into the grout's grey; as heights, they sink to its mean level. */
+START_TEST(a_tile_that_dips_to_the_level_of_the_joints_is_still_a_face) {
+    const wall tiles = {256, 256, 64, 4, {0}, {0}, 1, TEX_SAMPLE_U8, 0};
+    tex_image image = paint(&tiles, 0);
+    for (uint32_t y = 0; y < tiles.height; y++) {
+        for (uint32_t x = 0; x < tiles.width; x++) {
+            const double wave = sin(x * 6.2832 / 256) * sin(y * 6.2832 / 256);
+            const double joint = _i ? 100 + 50 * wave : 100;
+            ((uint8_t *)tex_image_row(&image, y))[x] =
+                (uint8_t)(is_face(&tiles, x, y) ? 150 + 54 * wave : joint);
+        }
+    }
+    tex_joints joints =
+        find((tex_joints_input){.albedo = &image, .height = _i ? &image : NULL}, NULL);
+    ck_assert_float_gt(tex_plane_row(&joints.faces, 48)[192], 0.8F);
+    ck_assert_float_lt(tex_plane_row(&joints.faces, 66)[96], 0.2F);
+    tex_plane_free(&joints.faces);
+    tex_image_free(&image);
 }
 END_TEST
 
@@ -179,6 +226,8 @@ END_TEST
 TEST_MAIN(EACH(joints_are_found_at_any_scale_and_in_any_colour, walls),
           ONCE(a_shifted_wall_gives_the_shifted_mask),
           TIMES(relief_says_which_way_round_the_lines_are, 6),
+          TIMES(a_patch_far_wider_than_the_lines_is_one_with_them, 5),
+          TIMES(a_tile_that_dips_to_the_level_of_the_joints_is_still_a_face, 2),
           ONCE(flat_relief_leaves_it_to_colour),
           EACH(noise_and_flat_colour_have_no_joints, plain_shapes),
           ONCE(threads_and_kernels_change_nothing))

@@ -16,11 +16,17 @@ typedef struct tex_gaussian {
 
 /* Keeps sums in `mean` and `factor`. */
 void tex_gaussian_add(tex_gaussian *model, const float *features);
+void tex_gaussian_add_pixel(tex_gaussian *model, const tex_plane *features, size_t index);
 /* Makes them the mean and the covariance. */
 void tex_gaussian_take_moments(tex_gaussian *model);
 /* Makes the covariance its Cholesky factor. `noise` is a deviation that every feature is granted,
  * so that no direction is ever certain. */
 void tex_gaussian_factorize(tex_gaussian *model, double noise);
+
+/* Adds to each of `sums` `weight` times the square of that pixel's distance from the mean, in
+ * deviations. */
+void tex_gaussian_add_distances(tex_plane *sums, float weight, const tex_gaussian *model,
+                                const tex_plane *features);
 
 /* From one pixel that is sampled to the next: odd, so that they do not keep to a few columns. */
 static inline size_t tex_sample_step(const tex_plane *plane) {

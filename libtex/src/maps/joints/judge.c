@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { ROUNDS = 2, RUN = 256 };
+enum { ROUNDS = 2 };
 
 typedef struct classifier {
     tex_plane features[TEX_MOST_FEATURES];
@@ -20,50 +20,27 @@ typedef struct classifier {
 
 static void train(classifier *judge, const tex_plane *verdict) {
     judge->joint = judge->face = (tex_gaussian){.size = judge->count};
-    for (size_t i = 0; i < tex_plane_count(verdict); i += tex_sample_step(verdict)) {
-        float features[TEX_MOST_FEATURES] = {0};
-        for (size_t f = 0; f < judge->count; f++)
-            features[f] = judge->features[f].values[i];
-        tex_gaussian_add(verdict->values[i] < 0 ? &judge->joint : &judge->face, features);
-    }
+    for (size_t i = 0; i < tex_plane_count(verdict); i += tex_sample_step(verdict))
+        tex_gaussian_add_pixel(verdict->values[i] < 0 ? &judge->joint : &judge->face,
+                               judge->features, i);
     tex_gaussian_take_moments(&judge->joint);
     tex_gaussian_take_moments(&judge->face);
     tex_gaussian_factorize(&judge->joint, 0.003);
     tex_gaussian_factorize(&judge->face, 0.003);
 }
 
-/* Adds `sign` times the log of the model's density at each of `count` pixels. */
-static void add_log_density(float *sums, float sign, const tex_gaussian *model,
-                            const tex_plane *features, size_t first, size_t count) {
-    float white[TEX_MOST_FEATURES][RUN];
-    for (size_t i = 0; i < model->size; i++) {
-        const float mean = (float)model->mean[i];
-        for (size_t x = 0; x < count; x++)
-            white[i][x] = features[i].values[first + x] - mean;
-        for (size_t j = 0; j < i; j++) {
-            const float weight = (float)model->factor[i][j];
-            for (size_t x = 0; x < count; x++)
-                white[i][x] -= weight * white[j][x];
-        }
-        const float scale = (float)(1 / model->factor[i][i]);
-        const float log_scale = logf(scale);
-        for (size_t x = 0; x < count; x++) {
-            white[i][x] *= scale;
-            sums[x] += sign * (log_scale - white[i][x] * white[i][x] / 2);
-        }
-    }
-}
-
 static void classify(classifier *judge) {
-    const size_t total = tex_plane_count(&judge->likeness);
-    for (size_t first = 0; first < total; first += RUN) {
-        const size_t count = TEX_MIN(RUN, total - first);
-        float odds[RUN] = {0};
-        add_log_density(odds, 1, &judge->face, judge->features, first, count);
-        add_log_density(odds, -1, &judge->joint, judge->features, first, count);
-        for (size_t x = 0; x < count; x++)
-            judge->likeness.values[first + x] = odds[x] / sqrtf(odds[x] * odds[x] + 6);
-    }
+    double odds_at_means = 0;
+    for (size_t f = 0; f < judge->count; f++)
+        odds_at_means += log(judge->joint.factor[f][f] / judge->face.factor[f][f]);
+    const size_t count = tex_plane_count(&judge->likeness);
+    float *odds = judge->likeness.values;
+    for (size_t i = 0; i < count; i++)
+        odds[i] = (float)odds_at_means;
+    tex_gaussian_add_distances(&judge->likeness, -0.5F, &judge->face, judge->features);
+    tex_gaussian_add_distances(&judge->likeness, 0.5F, &judge->joint, judge->features);
+    for (size_t i = 0; i < count; i++)
+        odds[i] /= sqrtf(odds[i] * odds[i] + 6);
 }
 
 static tex_status add_valleys(tex_plane *verdict, const tex_plane *cue, float sign, float weight,
@@ -98,6 +75,8 @@ tex_status tex_judge_by_color(tex_plane *verdict, const tex_cues *cues, const te
                                   0.6F, filtering, error);
     for (int round = 0; round < ROUNDS && status == TEX_OK; round++)
         status = revise(verdict, &judge, filtering, error);
+    if (status == TEX_OK)
+        status = tex_widen_by_color(verdict, judge.features, cues->count, filtering, error);
     tex_planes_free(judge.features, TEX_MOST_FEATURES);
     tex_plane_free(&judge.likeness);
     return status;
@@ -117,5 +96,6 @@ tex_status tex_judge_by_relief(tex_plane *verdict, const tex_plane *heights, boo
         tex_add_standardized(verdict, &above_surroundings, 1.4F);
     }
     tex_plane_free(&above_surroundings);
-    return status;
+    TEX_TRY(status);
+    return tex_widen_by_relief(verdict, heights, sign, filtering, error);
 }

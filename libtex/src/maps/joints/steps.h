@@ -49,6 +49,13 @@ tex_status tex_judge_by_color(tex_plane *verdict, const tex_cues *cues, const te
 tex_status tex_judge_by_relief(tex_plane *verdict, const tex_plane *heights, bool raised,
                                tex_filtering filtering, tex_error *error);
 
+/* The last step of each of those: whatever adjoins the thin lines, and has their colour or their
+ * height, gets their verdict, however wide it is. `sign` is as in tex_network. */
+tex_status tex_widen_by_color(tex_plane *verdict, const tex_plane *colors, size_t count,
+                              tex_filtering filtering, tex_error *error);
+tex_status tex_widen_by_relief(tex_plane *verdict, const tex_plane *heights, float sign,
+                               tex_filtering filtering, tex_error *error);
+
 /* The mix of the albedo's channels that best tells the verdict's faces from its joints, at the
  * albedo's size. */
 tex_status tex_color_guide(tex_plane *guide, const tex_image *albedo, const tex_plane *verdict,
