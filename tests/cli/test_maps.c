@@ -144,6 +144,20 @@ START_TEST(an_automatic_green_is_found_and_mended) {
 }
 END_TEST
 
+START_TEST(a_green_that_only_the_joints_show_is_reported) {
+    enum { SIDE = 256 };
+    static uint8_t planks[SIDE * SIDE];
+    for (size_t i = 0; i < sizeof planks; i++)
+        planks[i] = i / SIDE % 32 < 4 ? 30 : 160;
+    save(&(tex_image){{SIDE, SIDE, 1, TEX_SAMPLE_U8}, planks}, "planks.png");
+    const shell_result result =
+        shell("texkit normal planks.png --green down -o dx.png && "
+              "texkit mask planks.png --source joints --normal dx.png -o out.png");
+    ASSERT_EXITS(result, 0);
+    ASSERT_CONTAINS(result.err, "taken as down");
+}
+END_TEST
+
 START_TEST(alpha_that_is_dropped_is_warned_of_once_wherever_it_lies) {
     tex_image image = random_image((tex_shape){512, 1024, 4, (tex_sample)_i}, 0);
     const size_t row_bytes = tex_row_bytes(image.shape);
@@ -165,4 +179,5 @@ TEST_MAIN(EACH(a_command_writes_its_image, successes),
           EACH(a_mistake_is_explained_and_writes_nothing, failures),
           EACH(joints_are_reported_with_their_cue, evidence),
           TIMES(alpha_that_is_dropped_is_warned_of_once_wherever_it_lies, 2),
+          ONCE(a_green_that_only_the_joints_show_is_reported),
           ONCE(an_automatic_green_is_found_and_mended))

@@ -183,6 +183,43 @@ START_TEST(a_tile_that_dips_to_the_level_of_the_joints_is_still_a_face) {
 }
 END_TEST
 
+/* Level planks have slopes in green alone, so that nothing in the map says which way it points. */
+static const struct {
+    tex_green written, stated;
+    uint8_t gap_color; /* beside planks of 140 */
+} planks[] = {
+    {TEX_GREEN_UP, TEX_GREEN_AUTO, 30},  {TEX_GREEN_DOWN, TEX_GREEN_AUTO, 30},
+    {TEX_GREEN_UP, TEX_GREEN_AUTO, 220}, {TEX_GREEN_DOWN, TEX_GREEN_AUTO, 220},
+    {TEX_GREEN_UP, TEX_GREEN_AUTO, 140}, {TEX_GREEN_DOWN, TEX_GREEN_AUTO, 140},
+    {TEX_GREEN_DOWN, TEX_GREEN_UP, 30},  {TEX_GREEN_UP, TEX_GREEN_DOWN, 30},
+};
+
+START_TEST(the_joints_settle_an_unknown_green_unless_it_is_stated) {
+    enum { SIDE = 256 };
+    static uint8_t colors[SIDE * SIDE], heights[SIDE * SIDE];
+    for (size_t i = 0; i < sizeof colors; i++) {
+        const bool gap = i / SIDE % 32 < 4;
+        colors[i] = gap ? planks[_i].gap_color : 140;
+        heights[i] = gap ? 0 : 255;
+    }
+    const tex_image albedo = {{SIDE, SIDE, 1, TEX_SAMPLE_U8}, colors};
+    tex_normal_params params = tex_normal_defaults();
+    params.green = planks[_i].written;
+    tex_image normals;
+    ASSERT_OK(tex_normal_from_height(&normals, &(tex_image){albedo.shape, heights}, &params,
+                                     &last_error));
+    tex_joints joints =
+        find((tex_joints_input){.albedo = &albedo, .normal = &normals, .green = planks[_i].stated},
+             NULL);
+    const bool misstated = planks[_i].stated != TEX_GREEN_AUTO;
+    ck_assert_int_eq(joints.guessed_green, misstated ? TEX_GREEN_AUTO : planks[_i].written);
+    ck_assert_float_eq_tol(tex_plane_row(&joints.faces, 50)[9], !misstated, 0.15F);
+    ck_assert_float_eq_tol(tex_plane_row(&joints.faces, 66)[9], misstated, 0.15F);
+    tex_plane_free(&joints.faces);
+    tex_image_free(&normals);
+}
+END_TEST
+
 START_TEST(flat_relief_leaves_it_to_colour) {
     tex_image albedo = paint(&walls[1], 0);
     const tex_image flat = {{1, 1, 3, TEX_SAMPLE_U8}, (uint8_t[]){128, 128, 255}};
@@ -228,6 +265,7 @@ TEST_MAIN(EACH(joints_are_found_at_any_scale_and_in_any_colour, walls),
           TIMES(relief_says_which_way_round_the_lines_are, 6),
           TIMES(a_patch_far_wider_than_the_lines_is_one_with_them, 5),
           TIMES(a_tile_that_dips_to_the_level_of_the_joints_is_still_a_face, 2),
+          EACH(the_joints_settle_an_unknown_green_unless_it_is_stated, planks),
           ONCE(flat_relief_leaves_it_to_colour),
           EACH(noise_and_flat_colour_have_no_joints, plain_shapes),
           ONCE(threads_and_kernels_change_nothing))

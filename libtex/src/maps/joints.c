@@ -1,4 +1,5 @@
 #include "maps/joints/steps.h"
+#include "pixel/green.h"
 
 #include <math.h>
 
@@ -24,6 +25,7 @@ typedef struct inquiry {
     const tex_joints_input *input;
     tex_filtering filtering; /* in pixels of the cues as they now are */
     witness color, relief;
+    tex_green guessed_green;
     tex_plane grain;
 } inquiry;
 
@@ -35,6 +37,62 @@ static bool sees_joints(const witness *w) {
     return w->network.confidence >= 0.5F;
 }
 
+static float correlate(const tex_plane *a, const tex_plane *b) {
+    const size_t count = tex_plane_count(a);
+    double sum_a = 0;
+    double sum_b = 0;
+    double aa = 0;
+    double bb = 0;
+    double ab = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double x = (double)a->values[i];
+        const double y = (double)b->values[i];
+        sum_a += x;
+        sum_b += y;
+        aa += x * x;
+        bb += y * y;
+        ab += x * y;
+    }
+    const double n = (double)count;
+    const double variances = (n * aa - sum_a * sum_a) * (n * bb - sum_b * sum_b);
+    return variances > 0 ? (float)((n * ab - sum_a * sum_b) / sqrt(variances)) : 0;
+}
+
+static tex_status search_relief(witness *relief, const inquiry *q, tex_green green, uint32_t width,
+                                uint32_t height, tex_error *error) {
+    TEX_TRY(
+        tex_relief_cue(&relief->cues, q->input, green, width, height, q->filtering.context, error));
+    return tex_find_network(&relief->network, &relief->cues, q->filtering, error);
+}
+
+static float valley_steepness(const witness *w) {
+    return sees_joints(w) && w->network.sign > 0 ? w->network.depth / w->network.unit : 0;
+}
+
+/* The wrong green turns level grooves into ridges, and planks into wide valleys. The right one puts
+ * the albedo's joints lowest, or failing that has valleys that are deeper for their width. */
+static bool fits_better(const witness *relief, const witness *rival, const witness *color) {
+    if (sees_joints(color)) {
+        const tex_plane *cue = &color->cues.planes[color->network.cue];
+        const float lead =
+            correlate(cue, &relief->cues.planes[0]) - correlate(cue, &rival->cues.planes[0]);
+        if (fabsf(lead) > 2 * least_agreement)
+            return lead * color->network.sign > 0;
+    }
+    return valley_steepness(relief) > valley_steepness(rival);
+}
+
+static tex_status guess_green(inquiry *q, uint32_t width, uint32_t height, tex_error *error) {
+    witness down = {0};
+    const tex_status status = search_relief(&down, q, TEX_GREEN_DOWN, width, height, error);
+    const bool is_down = status == TEX_OK && fits_better(&down, &q->relief, &q->color);
+    tex_planes_free((is_down ? &q->relief : &down)->cues.planes, TEX_MOST_CUES);
+    if (is_down)
+        q->relief = down;
+    q->guessed_green = is_down ? TEX_GREEN_DOWN : TEX_GREEN_UP;
+    return status;
+}
+
 static tex_status search(inquiry *q, float scale, tex_error *error) {
     const tex_joints_input *input = q->input;
     const tex_context *context = q->filtering.context;
@@ -43,15 +101,18 @@ static tex_status search(inquiry *q, float scale, tex_error *error) {
     if (input->width > 0)
         q->filtering.unit = tex_clampf(input->width * scale / TEX_UNITS_A_JOINT, least_unit,
                                        (float)TEX_MAX(width, height));
-    if (input->height || input->normal) {
-        TEX_TRY(tex_relief_cue(&q->relief.cues, input, width, height, context, error));
-        TEX_TRY(tex_find_network(&q->relief.network, &q->relief.cues, q->filtering, error));
-    }
+    const bool from_normals = input->normal && !input->height;
+    tex_green green = input->green;
+    if (from_normals && green == TEX_GREEN_AUTO)
+        TEX_TRY(tex_find_green(&green, input->normal, input->layout, context, error));
+    if (input->height || input->normal)
+        TEX_TRY(search_relief(&q->relief, q, green, width, height, error));
     /* Integrated normals are only a likeness of the heights, but a height map is the truth. */
     if (input->height && sees_joints(&q->relief))
         return TEX_OK;
     TEX_TRY(tex_color_cues(&q->color.cues, input->albedo, width, height, context, error));
-    return tex_find_network(&q->color.network, &q->color.cues, q->filtering, error);
+    TEX_TRY(tex_find_network(&q->color.network, &q->color.cues, q->filtering, error));
+    return from_normals && green == TEX_GREEN_AUTO ? guess_green(q, width, height, error) : TEX_OK;
 }
 
 /* Mortar and stone often differ in roughness even where they share a colour. */
@@ -104,27 +165,6 @@ static tex_status take_verdicts(inquiry *q, size_t cue_pixels, tex_error *error)
     return status;
 }
 
-static float correlate(const tex_plane *a, const tex_plane *b) {
-    const size_t count = tex_plane_count(a);
-    double sum_a = 0;
-    double sum_b = 0;
-    double aa = 0;
-    double bb = 0;
-    double ab = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double x = (double)a->values[i];
-        const double y = (double)b->values[i];
-        sum_a += x;
-        sum_b += y;
-        aa += x * x;
-        bb += y * y;
-        ab += x * y;
-    }
-    const double n = (double)count;
-    const double variances = (n * aa - sum_a * sum_a) * (n * bb - sum_b * sum_b);
-    return variances > 0 ? (float)((n * ab - sum_a * sum_b) / sqrt(variances)) : 0;
-}
-
 /* Relief decides, unless it is unrelated to joints that colour does show. Colour then has a say
  * where it shows the same lines, whichever way round it took them. */
 static const witness *reconcile(inquiry *q, bool *color_agrees) {
@@ -172,6 +212,8 @@ static tex_status inquire(tex_joints *joints, inquiry *q, tex_error *error) {
     bool color_agrees = false;
     const witness *decisive = reconcile(q, &color_agrees);
     joints->cue = name_cue(q, decisive);
+    if (decisive == &q->relief)
+        joints->guessed_green = q->guessed_green;
     if (color_agrees)
         TEX_TRY(tex_color_guide(&joints->faces, albedo, &decisive->verdict, q->filtering.context,
                                 error));
@@ -185,8 +227,10 @@ static tex_status inquire(tex_joints *joints, inquiry *q, tex_error *error) {
 
 tex_status tex_find_joints(tex_joints *joints, const tex_joints_input *input,
                            const tex_context *context, tex_error *error) {
-    *joints = (tex_joints){0};
-    inquiry q = {.input = input, .filtering = {.edge = input->edge, .context = context}};
+    *joints = (tex_joints){.guessed_green = TEX_GREEN_AUTO};
+    inquiry q = {.input = input,
+                 .filtering = {.edge = input->edge, .context = context},
+                 .guessed_green = TEX_GREEN_AUTO};
     const tex_status status = inquire(joints, &q, error);
     tex_planes_free(q.color.cues.planes, TEX_MOST_CUES);
     tex_planes_free(q.relief.cues.planes, TEX_MOST_CUES);

@@ -11,7 +11,7 @@ typedef struct tex_joints_input {
     const tex_image *height; /* may be NULL; white is high */
     const tex_image *normal; /* may be NULL */
     tex_layout layout;       /* of `normal` */
-    tex_green green;         /* of `normal`; TEX_GREEN_AUTO finds it from the pixels */
+    tex_green green;         /* of `normal`; TEX_GREEN_AUTO finds it out */
     float width;             /* of a joint in the albedo's pixels; 0 estimates it */
     tex_edge edge;
 } tex_joints_input;
@@ -25,6 +25,9 @@ typedef struct tex_joints {
     const char *cue;
     float confidence; /* 0..1; below 0.5 when nothing was found */
     float width;      /* of a joint in the albedo's pixels, as given or estimated */
+    /* Which way green was taken, if the normal map decided and only the joints could tell;
+     * otherwise TEX_GREEN_AUTO. */
+    tex_green guessed_green;
 } tex_joints;
 
 tex_status tex_find_joints(tex_joints *joints, const tex_joints_input *input,

@@ -60,6 +60,11 @@ static void announce(const tex_joints *joints, const tex_stream *stream,
                    stream->name, percent,
                    has_evidence(params) ? "--joint-width"
                                         : "--height-map, --normal or --joint-width");
+    if (joints->guessed_green != TEX_GREEN_AUTO)
+        tex_notify(&stream->context, TEX_NOTE,
+                   "%s: the normal map does not show which way green points, so it is taken as %s, "
+                   "going by the joints; if you know, give --green up or down",
+                   stream->name, tex_green_keywords[joints->guessed_green]);
     if (params->findings)
         *params->findings = (tex_joint_findings){
             joints->found, joints->found ? joints->cue : "luma", joints->confidence, joints->width};

@@ -3,7 +3,6 @@
 #include "core/parallel.h"
 #include "maps/joints/spread.h"
 #include "maps/joints/steps.h"
-#include "pixel/green.h"
 #include "pixel/resize.h"
 
 enum { RUN = 256, LINEAR_STEPS = 4081 };
@@ -74,12 +73,9 @@ tex_status tex_color_cues(tex_cues *cues, const tex_image *albedo, uint32_t widt
 }
 
 static tex_status heights_of_normals(tex_plane *heights, const tex_joints_input *input,
-                                     uint32_t width, uint32_t height, tex_filtering filtering,
-                                     tex_error *error) {
-    tex_meaning meaning = {.role = TEX_ROLE_NORMAL, .layout = input->layout, .green = input->green};
-    if (meaning.green == TEX_GREEN_AUTO)
-        TEX_TRY(
-            tex_find_green(&meaning.green, input->normal, input->layout, filtering.context, error));
+                                     tex_green green, uint32_t width, uint32_t height,
+                                     tex_filtering filtering, tex_error *error) {
+    const tex_meaning meaning = {.role = TEX_ROLE_NORMAL, .layout = input->layout, .green = green};
     const tex_image *normals = NULL;
     tex_image copy = {0};
     tex_status status =
@@ -102,14 +98,15 @@ static void stretch(tex_plane *heights) {
         heights->values[i] = tex_clampf((heights->values[i] - spread.least) / range, 0, 1);
 }
 
-tex_status tex_relief_cue(tex_cues *cues, const tex_joints_input *input, uint32_t width,
-                          uint32_t height, const tex_context *context, tex_error *error) {
+tex_status tex_relief_cue(tex_cues *cues, const tex_joints_input *input, tex_green green,
+                          uint32_t width, uint32_t height, const tex_context *context,
+                          tex_error *error) {
     const tex_filtering filtering = {.edge = input->edge, .context = context};
     tex_plane heights = {0};
     tex_status status =
         input->height
             ? tex_plane_from_image(&heights, input->height, TEX_CHANNEL_LUMA, context, error)
-            : heights_of_normals(&heights, input, width, height, filtering, error);
+            : heights_of_normals(&heights, input, green, width, height, filtering, error);
     cues->count = 1;
     cues->relief = true;
     if (status == TEX_OK) {

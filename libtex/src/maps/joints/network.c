@@ -190,7 +190,8 @@ static tex_network pick_best(const search *all, float bar) {
             const float odds = ratio * ratio * ratio;
             const float confidence = odds / (odds + 1);
             if (confidence > best.confidence)
-                best = (tex_network){j / 2, j % 2 ? -1 : 1, all->scales[i].unit, confidence};
+                best = (tex_network){j / 2, j % 2 ? -1 : 1, all->scales[i].unit,
+                                     all->scales[i].trials[j / 2][j % 2].contrast, confidence};
         }
     }
     return best;

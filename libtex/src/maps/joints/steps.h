@@ -25,15 +25,17 @@ tex_status tex_color_cues(tex_cues *cues, const tex_image *albedo, uint32_t widt
 tex_status tex_integrate_normals(tex_plane *heights, const tex_image *normals, tex_normal_form form,
                                  tex_filtering filtering, tex_error *error);
 
-/* The heights of `input`, from its height map or else by integrating its normals. */
-tex_status tex_relief_cue(tex_cues *cues, const tex_joints_input *input, uint32_t width,
-                          uint32_t height, const tex_context *context, tex_error *error);
+/* The heights of `input`, from its height map or else by integrating its normals as `green`. */
+tex_status tex_relief_cue(tex_cues *cues, const tex_joints_input *input, tex_green green,
+                          uint32_t width, uint32_t height, const tex_context *context,
+                          tex_error *error);
 
 /* The cue and scale at which thin lines most look like a network. */
 typedef struct tex_network {
     size_t cue;
     float sign;       /* 1 if the lines are valleys, -1 if they are ridges */
     float unit;       /* in the cues' pixels */
+    float depth;      /* of the lines, in the cue's values */
     float confidence; /* 0..1; a half or more means that there are joints */
 } tex_network;
 
