@@ -158,6 +158,42 @@ START_TEST(a_green_that_only_the_joints_show_is_reported) {
 }
 END_TEST
 
+/* Two colours in alternate columns. */
+static const struct {
+    uint8_t colors[2][3];
+    bool normals;
+} given_heights[] = {
+    {{{204, 128, 230}, {51, 128, 230}}, true},   /* (0.6, 0, 0.8) and its mirror image */
+    {{{128, 128, 255}, {128, 128, 255}}, true},  /* flat */
+    {{{128, 204, 230}, {128, 204, 230}}, false}, /* a sky blue of unit length */
+    {{{120, 130, 200}, {135, 125, 220}}, false}, /* too short */
+    {{{250, 128, 255}, {5, 128, 255}}, false},   /* too long */
+    {{{128, 128, 0}, {128, 128, 0}}, false},     /* olive, which points inward */
+    {{{201, 201, 201}, {54, 54, 54}}, false},    /* greys of unit length */
+};
+
+START_TEST(a_normal_map_given_as_heights_is_warned_of) {
+    tex_image image = random_image((tex_shape){512, 700, 3, TEX_SAMPLE_U8}, 0);
+    for (size_t i = 0; i < tex_pixel_count(image.shape); i++)
+        memcpy((uint8_t *)image.pixels + 3 * i, given_heights[_i].colors[i % 2], 3);
+    save(&image, "in.png");
+    tex_image_free(&image);
+    save_wall();
+    static const char *const commands[][2] = {
+        {"normal in.png", "texkit pack"},
+        {"normal in.png --blur 1", "texkit pack"},
+        {"mask wall.png --source joints --height-map in.png", "give it as --normal"},
+    };
+    for (size_t i = 0; i < TEX_COUNT_OF(commands); i++) {
+        const shell_result result = shell("texkit %s -o out.png", commands[i][0]);
+        ASSERT_EXITS(result, 0);
+        const bool warned = strstr(result.err, "warning: in.png: looks like a normal map");
+        ck_assert_msg(warned == given_heights[_i].normals, "%s: %s", commands[i][0], result.err);
+        ASSERT_CONTAINS(result.err, warned ? commands[i][1] : "");
+    }
+}
+END_TEST
+
 START_TEST(alpha_that_is_dropped_is_warned_of_once_wherever_it_lies) {
     tex_image image = random_image((tex_shape){512, 1024, 4, (tex_sample)_i}, 0);
     const size_t row_bytes = tex_row_bytes(image.shape);
@@ -180,4 +216,5 @@ TEST_MAIN(EACH(a_command_writes_its_image, successes),
           EACH(joints_are_reported_with_their_cue, evidence),
           TIMES(alpha_that_is_dropped_is_warned_of_once_wherever_it_lies, 2),
           ONCE(a_green_that_only_the_joints_show_is_reported),
+          EACH(a_normal_map_given_as_heights_is_warned_of, given_heights),
           ONCE(an_automatic_green_is_found_and_mended))

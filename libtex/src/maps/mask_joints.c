@@ -1,6 +1,7 @@
 #include "maps/mask_joints.h"
 
 #include "maps/joints.h"
+#include "maps/mistaken_normals.h"
 #include "params/table.h"
 #include "pixel/layout.h"
 
@@ -12,6 +13,16 @@ static tex_status open_evidence(tex_stream **opened, const tex_image **image, co
     else if (path[0])
         TEX_TRY(tex_stream_open(opened, path, context, error));
     return *opened ? tex_stream_snapshot(*opened, image, error) : TEX_OK;
+}
+
+/* The snapshot outlasts the run. */
+static tex_status doubt_heights(tex_stream *height, tex_error *error) {
+    tex_glimpse *glimpse = NULL;
+    TEX_TRY(tex_stream_glimpse(&glimpse, height, error));
+    if (glimpse)
+        TEX_TRY(tex_stream_run(height, error));
+    tex_warn_of_normals(glimpse, height, "give it as --normal, not --height-map");
+    return TEX_OK;
 }
 
 static tex_status find(tex_joints *joints, tex_stream *stream, const tex_mask_params *params,
@@ -28,6 +39,8 @@ static tex_status find(tex_joints *joints, tex_stream *stream, const tex_mask_pa
     tex_stream *height = NULL;
     tex_stream *normal = NULL;
     tex_status status = open_evidence(&height, &input.height, params->height_map, context, error);
+    if (status == TEX_OK && height)
+        status = doubt_heights(height, error);
     if (status == TEX_OK)
         status = open_evidence(&normal, &input.normal, params->normal, context, error);
     if (status == TEX_OK && normal)

@@ -3,6 +3,7 @@
 
 #include "maps/avx2.h"
 #include "maps/extract.h"
+#include "maps/mistaken_normals.h"
 #include "maps/normal_stream.h"
 #include "pixel/blur.h"
 
@@ -169,8 +170,11 @@ tex_status tex_stream_normal(tex_stream *stream, const tex_normal_params *params
         return TEX_FAIL_MEMORY(error);
     const tex_shape shape = stream->shape;
     const float sigma = tex_length_in_pixels(params->blur, shape.width);
+    tex_glimpse *glimpse = NULL;
+    TEX_TRY(tex_stream_glimpse(&glimpse, stream, error));
     TEX_TRY(sigma > 0 ? hold_blurred(&job->heights, stream, sigma, params->edge, error)
                       : hold_stored(&job->heights, stream, error));
+    tex_warn_of_normals(glimpse, stream, "to change its layout or green, use `texkit pack`");
     job->edge = params->edge;
     job->stencil = stencil_for(params, job->heights.shape);
     job->form = tex_written_form(stream, params->layout, params->green,
