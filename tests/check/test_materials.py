@@ -54,6 +54,18 @@ class Materials(TestCase):
                 changed.save(names[-1], quality=80)
         self.assertEqual({entry["role"] for entry in self.check(*names)}, {"normal"})
 
+    def test_small_resized_crops_pass(self):
+        random = np.random.default_rng(1)
+        names = []
+        for path in sorted(set(MATERIALS.glob("*/normal*")) - {FAULTY}):
+            image = Image.open(path).convert("RGB")
+            for _ in range(20):
+                x, y = (random.integers(side - 160) for side in image.size)
+                names.append(f"{len(names)}_normal.png")
+                image.crop((x, y, x + 160, y + 160)).resize((54, 54)).save(names[-1])
+        codes = [item["code"] for entry in self.check(*names) for item in entry["findings"]]
+        self.assertNotIn("normal-z-range", codes)
+
     def test_the_faulty_map_is_reported_and_mended(self):
         (entry,) = self.check(FAULTY, status=1)
         self.assertEqual((entry["green"], entry["findings"][0]["code"]), ("up", "normal-gamma"))

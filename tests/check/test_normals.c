@@ -104,6 +104,10 @@ static double swap_red_and_blue(const double *pixel, int c) {
     return pixel[2 - c];
 }
 
+static double invert_z(const double *pixel, int c) {
+    return c == 2 ? 1 - pixel[c] : pixel[c];
+}
+
 static double flip_green(const double *pixel, int c) {
     return c == 1 ? 1 - pixel[c] : pixel[c];
 }
@@ -144,6 +148,7 @@ static const struct {
     {flip_green, TEX_LAYOUT_AG, "normal-green "},
     {flip_green, TEX_LAYOUT_OCT, "normal-green "},
     {flip_green, TEX_LAYOUT_HEMI_OCT, "normal-green "},
+    {invert_z, TEX_LAYOUT_RGB, "normal-z-inverted "},
 };
 
 START_TEST(each_fault_is_named_and_mended) {

@@ -25,11 +25,20 @@ static const struct {
     {"wall_ORM.png", TEX_ROLE_DATA},         {"wall_MaskMap_hdrp.png", TEX_ROLE_DATA},
     {"ramp_preview.png", TEX_ROLE_COLOR},    {"abnormal_trampoline.png", TEX_ROLE_COLOR},
     {"normal/wall.png", TEX_ROLE_COLOR},     {"damask.png", TEX_ROLE_COLOR},
+    {"Wall_MaskMap.png", TEX_ROLE_DATA},     {"gas_mask_BC.png", TEX_ROLE_COLOR},
+    {"wall_mask_r.png", TEX_ROLE_MASK},      {"letter_n.png", TEX_ROLE_COLOR},
 };
 
 START_TEST(the_last_telling_word_of_a_name_decides) {
-    tex_image noise = random_image((tex_shape){8, 8, 3, TEX_SAMPLE_U8}, 1);
-    ck_assert_int_eq(guess(&noise, names[_i].name).role, names[_i].role);
+    tex_image brown = image_of((tex_shape){1, 1, 3, TEX_SAMPLE_U8}, (uint8_t[]){150, 90, 60});
+    ck_assert_int_eq(guess(&brown, names[_i].name).role, names[_i].role);
+}
+END_TEST
+
+START_TEST(plain_normals_overrule_any_name) {
+    static const char *const misleading[] = {"T_Ramp_N.png", "gas_mask.png", "metallic_plate.png"};
+    tex_image normals = wavy_normals(96, 0.5, 4);
+    ck_assert_int_eq(guess(&normals, misleading[_i]).role, TEX_ROLE_NORMAL);
 }
 END_TEST
 
@@ -49,15 +58,22 @@ static const struct {
     uint8_t color[3];
     bool gradient;
     tex_role role;
+    const char *name;
 } pictures[] = {
-    {{32, 32, 1, TEX_SAMPLE_U8}, {128}, false, TEX_ROLE_MASK},
-    {{32, 32, 3, TEX_SAMPLE_U8}, {128, 128, 128}, false, TEX_ROLE_MASK},
-    {{32, 32, 3, TEX_SAMPLE_U8}, {150, 90, 60}, false, TEX_ROLE_COLOR},
-    {{32, 32, 3, TEX_SAMPLE_U8}, {125, 130, 210}, false, TEX_ROLE_COLOR},
-    {{32, 32, 3, TEX_SAMPLE_U8}, {128, 128, 0}, false, TEX_ROLE_COLOR},
-    {{64, 8, 3, TEX_SAMPLE_U8}, {125, 130, 210}, true, TEX_ROLE_RAMP},
-    {{32, 32, 3, TEX_SAMPLE_U8}, {200, 120, 60}, true, TEX_ROLE_RAMP},
-    {{64, 1, 1, TEX_SAMPLE_U8}, {128}, true, TEX_ROLE_RAMP},
+    {{32, 32, 1, TEX_SAMPLE_U8}, {128}, false, TEX_ROLE_MASK, "a.png"},
+    {{32, 32, 3, TEX_SAMPLE_U8}, {128, 128, 128}, false, TEX_ROLE_MASK, "a.png"},
+    {{32, 32, 3, TEX_SAMPLE_U8}, {150, 90, 60}, false, TEX_ROLE_COLOR, "a.png"},
+    {{32, 32, 3, TEX_SAMPLE_U8}, {125, 130, 210}, false, TEX_ROLE_COLOR, "a.png"},
+    {{32, 32, 3, TEX_SAMPLE_U8}, {128, 128, 0}, false, TEX_ROLE_COLOR, "a.png"},
+    {{64, 8, 3, TEX_SAMPLE_U8}, {125, 130, 210}, true, TEX_ROLE_RAMP, "a.png"},
+    {{32, 32, 3, TEX_SAMPLE_U8}, {200, 120, 60}, true, TEX_ROLE_RAMP, "a.png"},
+    {{64, 1, 1, TEX_SAMPLE_U8}, {128}, true, TEX_ROLE_RAMP, "a.png"},
+    {{32, 32, 3, TEX_SAMPLE_U8}, {150, 90, 60}, false, TEX_ROLE_COLOR, "ramp_concrete.png"},
+    {{32, 32, 3, TEX_SAMPLE_U8}, {150, 90, 60}, false, TEX_ROLE_MASK, "wall_mask.png"},
+    {{32, 32, 1, TEX_SAMPLE_U8}, {128}, false, TEX_ROLE_COLOR, "Skate_Ramp_D.png"},
+    {{32, 32, 1, TEX_SAMPLE_U8}, {128}, false, TEX_ROLE_DATA, "T_Wall_R.png"},
+    {{32, 32, 1, TEX_SAMPLE_U8}, {128}, false, TEX_ROLE_MASK, "wall_mask_d.png"},
+    {{64, 8, 3, TEX_SAMPLE_U8}, {200, 120, 60}, true, TEX_ROLE_RAMP, "toon_ramp_d.png"},
 };
 
 START_TEST(other_pictures_are_known_by_their_pixels) {
@@ -72,10 +88,11 @@ START_TEST(other_pictures_are_known_by_their_pixels) {
         for (uint32_t c = 0; c < shape.channels; c++)
             *value++ = (uint8_t)(pictures[_i].color[c] * (0.8 + 0.4 * shade));
     }
-    ck_assert_int_eq(guess(&image, "a.png").role, pictures[_i].role);
+    ck_assert_int_eq(guess(&image, pictures[_i].name).role, pictures[_i].role);
 }
 END_TEST
 
 TEST_MAIN(EACH(the_last_telling_word_of_a_name_decides, names),
           TIMES(normal_maps_and_their_layouts_are_known_by_their_pixels, 5),
+          TIMES(plain_normals_overrule_any_name, 3),
           EACH(other_pictures_are_known_by_their_pixels, pictures))

@@ -1,6 +1,7 @@
 """Unity's .meta and Godot's .import files, read back by PyYAML and configparser."""
 
 import configparser
+import json
 import shutil
 import unittest
 from pathlib import Path
@@ -176,6 +177,42 @@ class ImportSettings(TestCase):
             self.derive("normal", "godot", "--layout", layout)
             self.assertEqual(godot("out.png")["params"]["compress/normal_map"], mode)
             self.assertEqual(godot("out.png")["params"]["process/fix_alpha_border"], "false")
+
+    def write_dome(self, *flags):
+        Image.radial_gradient("L").save("in.png")
+        self.texkit("normal", "in.png", "--depth", "20%", "-o", "n.png", *flags)
+
+    def codes(self, status):
+        (entry,) = json.loads(self.texkit("check", "n.png", "--json", status=status).stdout)[
+            "files"
+        ]
+        return [item["code"] for item in entry["findings"] if item["code"] != "normal-seam"]
+
+    def test_flipping_green_is_right_only_for_a_green_down_map(self):
+        for engine, file, flip in [
+            ("unity", "n.png.meta", "  bumpmap:\n    flipGreenChannel: 1\n"),
+            ("godot", "n.png.import", "process/normal_map_invert_y=true\n"),
+        ]:
+            self.write_dome("--green", "down", "--engine", engine)
+            settings = Path(file)
+            settings.write_text(settings.read_text() + flip)
+            self.assertEqual(self.codes(0), [])
+            self.texkit("check", "n.png", "--fix", "--engine", engine)
+            self.texkit("convert", "n.png", "-o", "n.png", "--engine", engine)
+            self.assertIn(flip, settings.read_text())
+            self.write_dome()
+            self.assertEqual(self.codes(1), ["import-green"])
+            self.texkit("check", "n.png", "--fix", "--engine", engine)
+            self.assertIn(flip.replace("1", "0").replace("true", "false"), settings.read_text())
+            settings.unlink()
+
+    def test_unity_must_not_take_normals_for_heights(self):
+        self.write_dome("--engine", "unity")
+        settings = Path("n.png.meta")
+        settings.write_text(settings.read_text() + "  bumpmap:\n    convertToNormalMap: 1\n")
+        self.assertEqual(self.codes(1), ["import-from-heights"])
+        self.texkit("check", "n.png", "--fix", "--engine", "unity")
+        self.assertEqual(importer("n.png")["bumpmap"], {"convertToNormalMap": "0"})
 
     def test_glsl_has_no_settings(self):
         self.ramp("r.png", "glsl")

@@ -19,6 +19,7 @@ typedef struct tex_check_params {
     bool layout_stated;
     tex_green green;
     bool seams; /* for tex_stream_mend: also cross-fade borders that do not meet */
+    bool lean;  /* and rotate a map upright whose lean may be meant */
 } tex_check_params;
 
 TEX_API tex_check_params tex_check_defaults(void);
@@ -52,6 +53,11 @@ TEX_API void tex_findings_free(tex_findings *findings);
  * layout, or else the input's, and the stated green, or else up. Fails for any other image. */
 TEX_API tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params,
                                    tex_error *error);
+
+/* Mends, in place, one engine's import settings beside the file that the stream was opened from.
+ * `found` is the meaning that tex_stream_check gave. */
+TEX_API tex_status tex_mend_import_settings(const tex_stream *stream, tex_engine engine,
+                                            tex_meaning found, tex_error *error);
 
 typedef struct tex_diff_params {
     tex_role role;     /* normal maps are compared as directions, and all else as stored */

@@ -22,6 +22,10 @@ static const tex_param check_params[] = {
      .help = "With --fix, cross-fade borders that do not meet",
      .type = TEX_PARAM_SWITCH,
      .offset = offsetof(tex_check_params, seams)},
+    {.key = "lean",
+     .help = "With --fix, rotate a map upright even if its lean may be meant",
+     .type = TEX_PARAM_SWITCH,
+     .offset = offsetof(tex_check_params, lean)},
 };
 
 const tex_param_table *tex_check_table(void) {

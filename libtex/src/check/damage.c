@@ -1,6 +1,7 @@
 /* Undoing what was done to a normal map's stored values. */
 #include "check/diagnosis.h"
 #include "color/spaces.h"
+#include "pixel/background.h"
 
 static float undo_curve(float value, tex_damage damage) {
     switch (damage.curve) {
@@ -18,6 +19,8 @@ static float undo_curve(float value, tex_damage damage) {
 /* What the value that ends up in `channel` becomes. */
 static float undo_value(float value, size_t channel, tex_damage damage) {
     const float straight = channel < 3 || damage.alpha_curved ? undo_curve(value, damage) : value;
+    if (channel == 2 && damage.inverted_z)
+        return 1 - straight;
     return channel == 2 && damage.unsigned_z ? (straight + 1) / 2 : straight;
 }
 
@@ -54,6 +57,9 @@ static tex_status undo_rows(void *state, tex_strip *strip, tex_error *error) {
         tex_load_samples(row, (const uint8_t *)strip->input + y * row_bytes, count,
                          job->shape.sample);
         for (float *pixel = row; pixel < row + count; pixel += channels) {
+            /* It has to stay recognisable. */
+            if (channels >= 3 && tex_is_background(pixel, false))
+                continue;
             if (job->swapped)
                 swap_red_and_blue(pixel);
             for (size_t c = 0; c < channels; c++) {

@@ -32,6 +32,9 @@ static tex_status tell_blueless_apart(tex_diagnosis *found, const tex_image *ima
     found->layout = best;
     if (tex_layout_is_octahedral(best))
         found->lengths = TEX_LENGTHS_UNIT;
+    /* Here black is a vector on the horizon, which a steep map has a few of. */
+    if (best == TEX_LAYOUT_HEMI_OCT && found->blank_share < 0.02F)
+        found->blank_share = 0;
     return TEX_OK;
 }
 
@@ -79,8 +82,9 @@ static tex_status examine_restored(tex_diagnosis *found, const tex_image *image,
     if (!in_full)
         return TEX_OK;
     const size_t channels = found->layout == TEX_LAYOUT_AG ? 4 : 2;
-    found->seams[0] = has_seam(image, true, channels);
-    found->seams[1] = has_seam(image, false, channels);
+    /* Islands are not tiled. */
+    found->seams[0] = found->blank_share == 0 && has_seam(image, true, channels);
+    found->seams[1] = found->blank_share == 0 && has_seam(image, false, channels);
     return tex_find_green(&found->green, image, found->layout, &source->context, error);
 }
 
@@ -88,7 +92,7 @@ static tex_status diagnose(tex_diagnosis *found, tex_stream *stream, tex_layout 
                            bool in_full, tex_error *error) {
     const tex_image *image = NULL;
     TEX_TRY(tex_stream_snapshot(stream, &image, error));
-    TEX_TRY(tex_diagnose_values(found, image, stream->file, error));
+    TEX_TRY(tex_diagnose_values(found, image, stream->file, expected, error));
     if (found->content != TEX_CONTENT_NORMALS || (!in_full && found->layout != TEX_LAYOUT_RG))
         return TEX_OK;
     tex_stream *restored = NULL;
@@ -100,6 +104,12 @@ static tex_status diagnose(tex_diagnosis *found, tex_stream *stream, tex_layout 
         status = examine_restored(found, image, expected, in_full, stream, error);
     tex_stream_close(restored);
     return status;
+}
+
+bool tex_lean_is_fault(const tex_diagnosis *found) {
+    const bool whole_tile = !found->seams[0] && !found->seams[1] && found->blank_share == 0;
+    return tex_leans(found) && whole_tile && found->layout == TEX_LAYOUT_RGB && found->has_relief &&
+           !found->diagonal_slats && fabsf(found->lean[0] - found->lean[1]) < 0.1F;
 }
 
 tex_status tex_diagnose_layout(tex_diagnosis *diagnosis, tex_stream *stream, tex_layout expected,

@@ -32,12 +32,14 @@ typedef struct tex_damage {
     bool alpha_curved; /* as well as the colours */
     bool swapped;      /* red and blue */
     bool unsigned_z;   /* blue holds z, and not (z + 1) / 2 */
+    bool inverted_z;
 } tex_damage;
 
 typedef enum tex_lengths {
     TEX_LENGTHS_UNIT,
     TEX_LENGTHS_UNEVEN, /* as resizing and lossy compression leave them */
-    TEX_LENGTHS_WRONG,
+    TEX_LENGTHS_SHORT,
+    TEX_LENGTHS_LONG,
     TEX_LENGTHS_BLUE_FILLED /* x and y are right, and blue is at its maximum throughout */
 } tex_lengths;
 
@@ -45,21 +47,38 @@ typedef struct tex_diagnosis {
     tex_content content;
     tex_likeness likeness;
     tex_layout layout;
+    bool blue_is_data;   /* something else is packed beside x and y */
+    bool alpha_cuts_out; /* as tex_is_background takes it */
+    float blank_share;   /* of the texels, which are background and hold no normal */
     tex_damage damage;
     float flat_code; /* what most of the map holds in green, of 255, before any mending */
-    /* The rest is of the map with its damage undone. */
+    /* The rest is of the islands, with their damage undone. */
     tex_lengths lengths;
     float median_length;
     float lean[2]; /* the stored x and y of a map that leans as a whole; else 0 */
     bool has_relief;
-    bool fits_oct; /* as an outward map in that layout would, it keeps to |x| + |y| <= 1 */
+    bool diagonal_slats; /* x and y rise and fall as one */
+    bool fits_oct;       /* as an outward map in that layout would, it keeps to |x| + |y| <= 1 */
     tex_green green;
     bool seams[2]; /* between left and right, and between top and bottom */
 } tex_diagnosis;
 
 static inline bool tex_is_damaged(tex_damage damage) {
-    return damage.curve != TEX_CURVE_NONE || damage.swapped || damage.unsigned_z;
+    return damage.curve != TEX_CURVE_NONE || damage.swapped || damage.unsigned_z ||
+           damage.inverted_z;
 }
+
+static inline bool tex_leans(const tex_diagnosis *found) {
+    return found->lean[0] != 0 || found->lean[1] != 0;
+}
+
+/* Slats and shingles lean by design, and so may a crop or a bake. A whole tile whose red and green
+ * have moved together does not. */
+bool tex_lean_is_fault(const tex_diagnosis *found);
+
+/* Whether a texel is background, and holds nothing like a normal. A transparent one may hold one
+ * still, as padding or because alpha is other data. */
+bool tex_is_blank_texel(const float stored[4], const tex_diagnosis *found);
 
 void tex_undo_damage(float rgba[4], tex_damage damage);
 /* The same as a stage, which keeps the stream's shape. */
@@ -68,7 +87,7 @@ tex_status tex_stream_undo_damage(tex_stream *stream, tex_damage damage, tex_err
 /* Fills in what a sample of the pixels can tell: all but `green` and `seams`, with TEX_LAYOUT_RG
  * standing for any layout without blue. */
 tex_status tex_diagnose_values(tex_diagnosis *diagnosis, const tex_image *image, tex_file_info file,
-                               tex_error *error);
+                               tex_layout expected, tex_error *error);
 
 /* These read the stream into memory. The first stops at the layout. `expected` is believed where
  * the pixels would fit it as well as any other. */

@@ -15,6 +15,7 @@ typedef struct tex_checkup {
     tex_findings *findings;
     bool role_is_sure; /* stated, or told by more than the look of the pixels */
     bool encoding_is_sure;
+    bool holds_normals; /* whatever is wrong with them */
     bool failed;
 } tex_checkup;
 
@@ -31,6 +32,9 @@ tex_status tex_check_normal_map(tex_checkup *checkup, tex_error *error);
 tex_status tex_check_ramp(tex_checkup *checkup, tex_error *error);
 tex_status tex_check_mask(tex_checkup *checkup, tex_error *error);
 tex_status tex_check_import_settings(tex_checkup *checkup, tex_error *error);
+
+/* Whether import settings beside the stream's file turn its green over. */
+bool tex_import_flips_green(const tex_stream *stream);
 
 /* The role alone, as tex_guess_role finds it. */
 tex_status tex_find_role(tex_role *role, bool *sure, tex_stream *stream, tex_error *error);

@@ -49,10 +49,23 @@ static void check_srgb(const import_check *check) {
                "has sRGB off, so if the colours are sRGB they are taken as linear, and wash out");
 }
 
+static void check_normal_settings(const import_check *check) {
+    if (check->settings.from_heights)
+        report(
+            check, "import-from-heights", TEX_WARNING,
+            "has \"Create from Grayscale\" on, so the engine takes these normals for heights and "
+            "derives others from them");
+    if (check->settings.flips_green && check->meaning.green == TEX_GREEN_UP)
+        report(check, "import-green", TEX_WARNING,
+               "flips green, which points up already, so bumps are lit from the wrong side");
+}
+
 static void check_settings(const import_check *check) {
     const tex_shape shape = check->checkup->image->shape;
     if (check->meaning.role == TEX_ROLE_RAMP)
         check_ramp_settings(check);
+    if (check->checkup->holds_normals)
+        check_normal_settings(check);
     check_srgb(check);
     if (check->settings.normal_map && !tex_is_plain_normal_map(check->meaning))
         report(check, "import-type", TEX_WARNING,
@@ -78,4 +91,26 @@ tex_status tex_check_import_settings(tex_checkup *checkup, tex_error *error) {
             check_settings(&check);
     }
     return TEX_OK;
+}
+
+bool tex_import_flips_green(const tex_stream *stream) {
+    for (tex_engine engine = TEX_ENGINE_UNITY; engine <= TEX_ENGINE_GODOT; engine++) {
+        tex_import_settings settings;
+        if (tex_import_settings_read(&settings, engine, stream->name, NULL) == TEX_OK &&
+            settings.flips_green)
+            return true;
+    }
+    return false;
+}
+
+tex_status tex_mend_import_settings(const tex_stream *stream, tex_engine engine, tex_meaning found,
+                                    tex_error *error) {
+    tex_meaning meaning = found;
+    /* The engine's shaders get green up from a map that it flips. */
+    if (found.green == TEX_GREEN_AUTO || tex_import_flips_green(stream))
+        meaning.green = TEX_GREEN_UP;
+    TEX_TRY(tex_engine_write_settings(engine, stream->name, stream->shape, meaning, NULL,
+                                      &stream->context, error));
+    return found.green == TEX_GREEN_UP ? tex_import_settings_keep_green(engine, stream->name, error)
+                                       : TEX_OK;
 }

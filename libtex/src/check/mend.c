@@ -118,21 +118,59 @@ static tex_status straighten(tex_stream *stream, const tex_diagnosis *found, tex
     return tex_stream_add(stream, stage, error);
 }
 
+/* A stage that looks back at the pixels that mending started from. */
+typedef struct revisit {
+    tex_image original;
+    tex_diagnosis found;
+} revisit;
+
+static tex_status add_revisit(tex_stream *stream, tex_stage stage, const revisit *source,
+                              tex_error *error) {
+    stage.state = tex_stream_allocate(stream, sizeof *source, NULL);
+    if (!stage.state)
+        return TEX_FAIL_MEMORY(error);
+    memcpy(stage.state, source, sizeof *source);
+    return tex_stream_add(stream, stage, error);
+}
+
+/* Of floats. Packing then rebuilds the other channels from x and y. */
+static tex_status flatten_background(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const revisit *job = state;
+    const tex_shape shape = job->original.shape;
+    const tex_normal_form form = {.channels = shape.channels, .layout = job->found.layout};
+    float *pixel = memcpy(strip->output, strip->input, strip->input_size);
+    for (uint32_t y = strip->first_row; y < strip->first_row + strip->rows; y++) {
+        for (uint32_t x = 0; x < shape.width; x++, pixel += shape.channels) {
+            float stored[4];
+            tex_image_pixel(&job->original, x, y, stored);
+            if (tex_is_blank_texel(stored, &job->found))
+                pixel[tex_x_channel(form)] = pixel[tex_y_channel(form)] = 0.5F;
+        }
+    }
+    return TEX_OK;
+}
+
 /* Leaves x and y alone where nothing is wrong with them, so that they keep their exact values. */
-static tex_status restore(tex_stream *stream, const tex_diagnosis *found, bool seams,
-                          tex_error *error) {
-    const bool leans = found->lean[0] != 0 || found->lean[1] != 0;
+static tex_status restore(tex_stream *stream, const revisit *source, bool seams, tex_error *error) {
+    const tex_diagnosis *found = &source->found;
     const bool fades = seams && (found->seams[0] || found->seams[1]);
-    const bool bent = found->lengths == TEX_LENGTHS_UNEVEN || found->lengths == TEX_LENGTHS_WRONG ||
-                      tex_is_damaged(found->damage);
-    if (!leans && !fades && !bent)
+    const bool bent =
+        (found->lengths != TEX_LENGTHS_UNIT && found->lengths != TEX_LENGTHS_BLUE_FILLED) ||
+        tex_is_damaged(found->damage) || tex_leans(found) || fades;
+    if (!bent && found->blank_share == 0)
         return TEX_OK;
     if (fades)
         TEX_TRY(fade_seams(stream, found->seams, error));
     TEX_TRY(tex_stream_to_sample(stream, TEX_SAMPLE_F32, error));
     TEX_TRY(tex_stream_undo_damage(stream, found->damage, error));
     /* Grey and alpha can hold ag, but has no room for a vector. */
-    return stream->shape.channels < 3 ? TEX_OK : straighten(stream, found, error);
+    if (bent && stream->shape.channels >= 3)
+        TEX_TRY(straighten(stream, found, error));
+    if (found->blank_share == 0)
+        return TEX_OK;
+    return add_revisit(stream, (tex_stage){.run = flatten_background, .shape = stream->shape},
+                       source, error);
 }
 
 static tex_status drop_alpha(void *state, tex_strip *strip, tex_error *error) {
@@ -145,36 +183,41 @@ static tex_status drop_alpha(void *state, tex_strip *strip, tex_error *error) {
     return TEX_OK;
 }
 
-static tex_status attach_alpha(void *state, tex_strip *strip, tex_error *error) {
+static tex_status attach_other_data(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
-    const tex_image *original = state;
-    const size_t bytes = tex_sample_bytes(original->shape.sample);
-    const size_t count = (size_t)original->shape.width * strip->rows;
-    uint8_t *output =
-        memcpy(strip->output, tex_image_row(original, strip->first_row), count * 4 * bytes);
+    const revisit *job = state;
+    const tex_shape shape = job->original.shape;
+    const size_t bytes = tex_sample_bytes(shape.sample);
+    const size_t mended_bytes = (job->found.blue_is_data ? 2 : 3) * bytes;
+    const size_t count = (size_t)shape.width * strip->rows;
+    uint8_t *output = memcpy(strip->output, tex_image_row(&job->original, strip->first_row),
+                             count * tex_pixel_bytes(shape));
     for (size_t i = 0; i < count; i++)
-        memcpy(output + i * 4 * bytes, (const uint8_t *)strip->input + i * 3 * bytes, 3 * bytes);
+        memcpy(output + i * tex_pixel_bytes(shape), (const uint8_t *)strip->input + i * 3 * bytes,
+               mended_bytes);
     return TEX_OK;
 }
 
-/* Alpha that holds no x may hold heights or a cut-out, which mending must not cost. */
-static tex_status repack(tex_stream *stream, const tex_image *original, const tex_pack_params *pack,
+/* Channels that hold no part of the normal may hold heights, roughness or a cut-out, which mending
+ * must not cost. */
+static tex_status repack(tex_stream *stream, const revisit *source, const tex_pack_params *pack,
                          tex_error *error) {
-    if (original->shape.channels < 4 || original->shape.sample == TEX_SAMPLE_F32 ||
+    const tex_shape shape = source->original.shape;
+    if ((shape.channels < 4 && !source->found.blue_is_data) || shape.sample == TEX_SAMPLE_F32 ||
         pack->from == TEX_LAYOUT_AG || pack->layout == TEX_LAYOUT_AG)
         return tex_stream_pack(stream, pack, error);
-    tex_shape *colors = tex_stream_allocate(stream, sizeof *colors, NULL);
-    tex_image *alpha = tex_stream_allocate(stream, sizeof *alpha, NULL);
-    if (!colors || !alpha)
-        return TEX_FAIL_MEMORY(error);
-    *colors = stream->shape;
-    colors->channels = 3;
-    *alpha = *original;
-    TEX_TRY(tex_stream_add(
-        stream, (tex_stage){.run = drop_alpha, .state = colors, .shape = *colors}, error));
+    if (shape.channels == 4) {
+        tex_shape *colors = tex_stream_allocate(stream, sizeof *colors, NULL);
+        if (!colors)
+            return TEX_FAIL_MEMORY(error);
+        *colors = stream->shape;
+        colors->channels = 3;
+        TEX_TRY(tex_stream_add(
+            stream, (tex_stage){.run = drop_alpha, .state = colors, .shape = *colors}, error));
+    }
     TEX_TRY(tex_stream_pack(stream, pack, error));
-    return tex_stream_add(
-        stream, (tex_stage){.run = attach_alpha, .state = alpha, .shape = alpha->shape}, error);
+    return add_revisit(stream, (tex_stage){.run = attach_other_data, .shape = shape}, source,
+                       error);
 }
 
 static tex_status refuse_role(tex_stream *stream, tex_role role, tex_error *error) {
@@ -218,7 +261,9 @@ tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params, t
             error, TEX_ERROR_ARGUMENT,
             "%s: the normals cannot be recovered from these pixels; export the map again",
             stream->name);
-    const tex_image *original = stream->image;
-    TEX_TRY(restore(stream, &found, params->seams, error));
-    return repack(stream, original, &pack, error);
+    if (!params->lean && !tex_lean_is_fault(&found))
+        found.lean[0] = found.lean[1] = 0;
+    const revisit source = {*stream->image, found};
+    TEX_TRY(restore(stream, &source, params->seams, error));
+    return repack(stream, &source, &pack, error);
 }

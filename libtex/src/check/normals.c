@@ -7,8 +7,9 @@
 
 #include <math.h>
 
-/* Gives `finding` the --fix command, which keeps green as it is unless told otherwise. */
-static void offer_fix(tex_checkup *checkup, tex_finding *finding, bool seams) {
+/* Gives `finding` the --fix command, which keeps green as it is unless told otherwise. `extra` is
+ * any further flag that the mending takes, and `asked` whether this run has it. */
+static void offer_fix(tex_checkup *checkup, tex_finding *finding, const char *extra, bool asked) {
     const tex_check_params *params = checkup->params;
     const tex_green green =
         params->green == TEX_GREEN_AUTO ? checkup->findings->meaning.green : params->green;
@@ -16,14 +17,14 @@ static void offer_fix(tex_checkup *checkup, tex_finding *finding, bool seams) {
     if (green == TEX_GREEN_DOWN)
         green_flag = " --green down";
     if (finding)
-        finding->mendable = !seams || params->seams;
+        finding->mendable = asked;
     tex_add_command(checkup, "check", "fixed", "--role normal%s%s%s --fix%s",
                     params->layout_stated ? " --layout " : "",
                     params->layout_stated ? tex_layout_keywords[params->layout] : "", green_flag,
-                    seams ? " --seams" : "");
+                    extra);
 }
 
-#define MENDABLE(checkup, ...) offer_fix(checkup, tex_add_finding(checkup, __VA_ARGS__), false)
+#define MENDABLE(checkup, ...) offer_fix(checkup, tex_add_finding(checkup, __VA_ARGS__), "", true)
 
 static void report_content(tex_checkup *checkup, tex_content content) {
     const tex_check_params *params = checkup->params;
@@ -43,7 +44,8 @@ static void report_content(tex_checkup *checkup, tex_content content) {
     } else {
         tex_add_finding(checkup, "normal-unrecognized", TEX_ERROR,
                         "the values fit no layout of tangent-space normals, so this is a picture "
-                        "or an object-space map; give its --role, or bake it in tangent space");
+                        "or an object-space map; give its --role, or bake it in tangent space; if "
+                        "blue holds other data, give --layout rg");
     }
 }
 
@@ -61,6 +63,10 @@ static void report_damage(tex_checkup *checkup, const tex_diagnosis *found) {
                  "when a map is %s as colour",
                  (double)found->flat_code, curve, found->flat_code > 128 ? "saved" : "loaded");
     }
+    if (damage.inverted_z)
+        MENDABLE(checkup, "normal-z-inverted", TEX_ERROR,
+                 "blue is inverted, so the vectors point into the surface, and a shader that reads "
+                 "blue lights it from behind; the bake had its z axis reversed");
     if (damage.unsigned_z)
         MENDABLE(checkup, "normal-z-range", TEX_WARNING,
                  "blue holds z as 0..1 and not -1..1, so a shader that reads blue makes slopes too "
@@ -73,12 +79,15 @@ static void report_lengths(tex_checkup *checkup, const tex_diagnosis *found) {
         MENDABLE(checkup, "normal-length", TEX_WARNING,
                  "blue is at its maximum even on slopes, so the vectors are too long; z was never "
                  "worked out from x and y");
-    else if (found->lengths == TEX_LENGTHS_WRONG)
+    else if (found->lengths == TEX_LENGTHS_SHORT)
         MENDABLE(checkup, "normal-length", TEX_WARNING,
-                 "%s are too %s (median length %.2f), as after a change of levels, contrast or "
-                 "opacity in an image editor",
-                 fabs(median - 1) > 0.05 ? "the vectors" : "many vectors",
-                 median < 0.95 ? "short" : "long", median);
+                 "the vectors are too short (median length %.2f), as after a change of levels, "
+                 "contrast or opacity in an image editor",
+                 median);
+    else if (found->lengths == TEX_LENGTHS_LONG)
+        MENDABLE(checkup, "normal-length", TEX_WARNING,
+                 "the vectors on slopes are too long, as after a change of levels or contrast in "
+                 "an image editor");
     else if (found->lengths == TEX_LENGTHS_UNEVEN && !tex_is_damaged(found->damage))
         MENDABLE(checkup, "normal-uneven", TEX_NOTE,
                  "the vectors stray from unit length (median %.2f), as resizing and lossy "
@@ -106,7 +115,7 @@ static void report_green(tex_checkup *checkup, tex_green found) {
         MENDABLE(checkup, "normal-green", TEX_ERROR,
                  "green points %s and not %s, so bumps are lit from the wrong side",
                  described[found], tex_green_keywords[stated]);
-    } else if (found == TEX_GREEN_DOWN) {
+    } else if (found == TEX_GREEN_DOWN && !tex_import_flips_green(checkup->stream)) {
         tex_finding *finding = tex_add_finding(
             checkup, "normal-green", TEX_NOTE,
             "green points %s; OpenGL, Unity and Godot need it up", described[found]);
@@ -118,18 +127,23 @@ static void report_green(tex_checkup *checkup, tex_green found) {
 }
 
 static void report_surface(tex_checkup *checkup, const tex_diagnosis *found) {
-    const bool seamless = !found->seams[0] && !found->seams[1];
-    const double lean =
-        asin(fmin((double)hypotf(found->lean[0], found->lean[1]), 1)) * 180 / TEX_PI;
-    /* Slats and shingles lean along an axis. Red and green moved together is no design. */
-    const bool shifted = found->layout == TEX_LAYOUT_RGB && found->has_relief && seamless &&
-                         fabsf(found->lean[0] - found->lean[1]) < 0.1F;
-    if (lean > 0)
-        MENDABLE(checkup, "normal-lean", shifted ? TEX_WARNING : TEX_NOTE,
-                 "the whole map leans by about %.0f degrees; unless it is meant to, a "
-                 "channel was shifted, or the bake was tilted",
-                 lean);
-    if (seamless)
+    const tex_check_params *params = checkup->params;
+    if (found->blank_share > 0)
+        MENDABLE(checkup, "normal-background", TEX_NOTE,
+                 "%.3g%% of the texels are background and hold no normal, so they bleed into the "
+                 "islands in mip levels; bake with a margin, or at least make them flat",
+                 (double)found->blank_share * 100);
+    if (tex_leans(found)) {
+        const bool fault = tex_lean_is_fault(found);
+        const double sine = fmin((double)hypotf(found->lean[0], found->lean[1]), 1);
+        offer_fix(checkup,
+                  tex_add_finding(checkup, "normal-lean", fault ? TEX_WARNING : TEX_NOTE,
+                                  "the whole map leans by about %.0f degrees; unless it is meant "
+                                  "to, a channel was shifted, or the bake was tilted",
+                                  asin(sine) * 180 / TEX_PI),
+                  fault ? "" : " --lean", fault || params->lean);
+    }
+    if (!found->seams[0] && !found->seams[1])
         return;
     const char *borders = found->seams[0] ? "left and right borders" : "top and bottom borders";
     offer_fix(checkup,
@@ -137,7 +151,7 @@ static void report_surface(tex_checkup *checkup, const tex_diagnosis *found) {
                               "the %s do not meet, so a seam shows if the map is tiled; it was "
                               "cropped, or made without wrapping",
                               found->seams[0] && found->seams[1] ? "opposite borders" : borders),
-              true);
+              " --seams", params->seams);
 }
 
 tex_status tex_check_normal_map(tex_checkup *checkup, tex_error *error) {
@@ -151,6 +165,7 @@ tex_status tex_check_normal_map(tex_checkup *checkup, tex_error *error) {
         report_content(checkup, found.content);
         return TEX_OK;
     }
+    checkup->holds_normals = true;
     /* A shader for rg never reads blue, so it reads an rgb map correctly. */
     const bool harmless = found.layout == TEX_LAYOUT_RGB && params->layout == TEX_LAYOUT_RG;
     /* BC5 has no other place for x and y, whatever layout they came from. */

@@ -16,8 +16,8 @@ static const float blackest_useful = 4.5F / UINT8_MAX;
 static const float hard_step = 24.0F / UINT8_MAX;
 
 tex_row_bands tex_find_row_bands(const tex_image *image, tex_file_info file) {
-    /* Image editors dither their gradients by a step either way. */
-    const double tolerance = tex_is_lossy(file) ? 16.5 : 2.5;
+    /* Image editors dither their gradients by up to two steps either way. */
+    const double tolerance = tex_is_lossy(file) ? 16.5 : 4.5;
     tex_row_bands bands = {.count = 1, .even = true};
     uint32_t band_top = 0;
     for (uint32_t y = 1; y < image->shape.height; y++) {
@@ -138,16 +138,21 @@ static void check_stops(tex_checkup *checkup, const tex_ramp *ramp) {
  * lies between two flat stretches may just as well be a smoothed edge. */
 static void check_texels(tex_checkup *checkup) {
     const uint32_t width = checkup->image->shape.width;
+    /* Lossy compression rings beside an edge, by a part of its height. */
+    const float ringing = tex_is_lossy(checkup->stream->file) ? 0.5F : 0;
     uint32_t suspect = 0;
     bool spike = false;
     for (uint32_t x = 2; x + 2 < width && !spike; x++) {
         float around[5][4];
         for (uint32_t i = 0; i < 5; i++)
             tex_image_pixel(checkup->image, x + i - 2, 0, around[i]);
+        const float edge = fmaxf(tex_pixel_distance(around[1], around[2], 4),
+                                 tex_pixel_distance(around[2], around[3], 4));
+        const float least = fmaxf(hard_step, ringing * edge);
         for (size_t c = 0; c < 4; c++) {
             const float rise = around[2][c] - around[1][c];
             const float fall = around[2][c] - around[3][c];
-            spike = spike || (rise * fall > 0 && fminf(fabsf(rise), fabsf(fall)) > hard_step);
+            spike = spike || (rise * fall > 0 && fminf(fabsf(rise), fabsf(fall)) > least);
         }
         const bool between_flats = tex_pixel_distance(around[0], around[1], 4) == 0 &&
                                    tex_pixel_distance(around[3], around[4], 4) == 0 &&

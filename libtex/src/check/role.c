@@ -1,71 +1,13 @@
 /* Guessing what an image is for. */
 #include "check/diagnosis.h"
 #include "check/findings.h"
+#include "check/names.h"
 #include "check/samples.h"
-#include "core/path.h"
 #include "ramp/images.h"
 
 #include <tex/ramp.h>
 
-#include <string.h>
-#include <strings.h>
-
-/* Each word has a space on both sides. Those for TEX_ROLE_AUTO cancel the words before them: a
- * packed file may be a normal map or several masks, whatever it was made from. */
-static const char *const words_of_role[] = {
-    [TEX_ROLE_AUTO] = " packed ",
-    [TEX_ROLE_COLOR] = " albedo basecolor basecolour color colour col diffuse diff emissive "
-                       "emission preview ",
-    [TEX_ROLE_DATA] = " height depth displacement disp roughness smoothness glossiness metallic "
-                      "metalness occlusion ao orm arm rma mra urp hdrp maskmap opacity curvature ",
-    [TEX_ROLE_MASK] = " mask specmask ",
-    [TEX_ROLE_NORMAL] = " normal normals normalgl normaldx nor norm nrm nml ",
-    [TEX_ROLE_RAMP] = " ramp ramps ",
-};
-
-static bool is_lower(char c) {
-    return c >= 'a' && c <= 'z';
-}
-
-static bool is_upper(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
-static bool look_up(tex_role *role, const char *word, size_t length) {
-    char key[24] = " ";
-    if (length == 0 || length > sizeof key - 3)
-        return false;
-    for (size_t i = 0; i < length; i++)
-        key[i + 1] = (char)(word[i] | 0x20);
-    key[length + 1] = ' ';
-    for (size_t i = 0; i < TEX_COUNT_OF(words_of_role); i++) {
-        if (strstr(words_of_role[i], key)) {
-            *role = (tex_role)i;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The last telling word wins, as in "height_normal". Words also part at "camelCase". */
-static tex_role role_by_name(const char *path) {
-    const char *name = tex_path_name(path);
-    const size_t size = strlen(name) - strlen(tex_path_extension(name));
-    tex_role role = TEX_ROLE_AUTO;
-    for (size_t start = 0; start < size;) {
-        size_t length = 0;
-        while (is_upper(name[start + length]))
-            length++;
-        while (is_lower(name[start + length]))
-            length++;
-        const char *word = name + start;
-        const bool ends_in_map = length > 3 && strncasecmp(word + length - 3, "map", 3) == 0;
-        if (!look_up(&role, word, length) && ends_in_map)
-            look_up(&role, word, length - 3);
-        start += TEX_MAX(length, 1);
-    }
-    return role;
-}
+#include <math.h>
 
 static bool looks_like_ramp(const tex_image *image, tex_file_info file, bool colored) {
     const tex_shape shape = image->shape;
@@ -84,34 +26,102 @@ static bool looks_like_ramp(const tex_image *image, tex_file_info file, bool col
     return bands.count == 1 || (bands.even && shape.width >= 4 * shape.height);
 }
 
-static tex_status role_by_pixels(tex_role *role, bool *sure, tex_stream *stream, tex_error *error) {
+/* Whether green goes up and down many times along lines across the image, or else down it. */
+static bool wanders(const tex_image *image, bool across) {
+    enum { LINES = 3, POINTS = 64 };
+    const tex_shape shape = image->shape;
+    float travel = 0;
+    float span = 0;
+    for (uint32_t line = 1; line <= LINES; line++) {
+        const uint32_t aside = line * POINTS / (LINES + 1);
+        float values[POINTS];
+        for (uint32_t i = 0; i < POINTS; i++) {
+            float pixel[4];
+            tex_image_pixel(image, (across ? i : aside) * shape.width / POINTS,
+                            (across ? aside : i) * shape.height / POINTS, pixel);
+            values[i] = tex_clampf(pixel[1], 0, 1);
+            travel += i ? fabsf(values[i] - values[i - 1]) : 0;
+        }
+        span += tex_quantile(values, POINTS, 1) - tex_quantile(values, POINTS, 0);
+    }
+    return travel > 4 * span;
+}
+
+/* What the pixels look like, whatever the name says. */
+typedef struct look {
+    tex_diagnosis as_normals;
+    bool grey;
+    bool ramp_like;
+    bool textured; /* as no gradient is, however faulty */
+} look;
+
+static tex_status take_look(look *seen, tex_stream *stream, tex_error *error) {
     const tex_image *image = NULL;
     TEX_TRY(tex_stream_snapshot(stream, &image, error));
-    tex_diagnosis diagnosis;
-    TEX_TRY(tex_diagnose_values(&diagnosis, image, stream->file, error));
-    const bool grey = diagnosis.content == TEX_CONTENT_GREY;
-    const bool ramp_like = looks_like_ramp(image, stream->file, !grey);
-    *sure = diagnosis.likeness >= (ramp_like ? TEX_LIKENESS_STRONG : TEX_LIKENESS_FAIR);
-    if (*sure)
-        *role = TEX_ROLE_NORMAL;
-    else if (ramp_like)
-        *role = TEX_ROLE_RAMP;
-    else if (stream->meaning.role != TEX_ROLE_AUTO)
-        *role = stream->meaning.role;
-    else if (image->shape.sample == TEX_SAMPLE_F32 ||
-             stream->meaning.encoding == TEX_ENCODING_LINEAR)
-        *role = TEX_ROLE_DATA;
-    else if (grey && !tex_has_alpha(image->shape))
-        *role = image->shape.sample == TEX_SAMPLE_U8 ? TEX_ROLE_MASK : TEX_ROLE_DATA;
-    else
-        *role = TEX_ROLE_COLOR;
+    TEX_TRY(tex_diagnose_values(&seen->as_normals, image, stream->file, TEX_LAYOUT_RGB, error));
+    seen->grey = seen->as_normals.content == TEX_CONTENT_GREY;
+    seen->ramp_like = looks_like_ramp(image, stream->file, !seen->grey);
+    seen->textured = !seen->ramp_like && wanders(image, true) && wanders(image, false);
     return TEX_OK;
 }
 
+static bool is_usual_for(tex_role role, const look *seen) {
+    switch (role) {
+    case TEX_ROLE_COLOR:
+        return !seen->ramp_like;
+    case TEX_ROLE_DATA:
+    case TEX_ROLE_MASK:
+        return seen->grey;
+    case TEX_ROLE_NORMAL:
+        return seen->as_normals.content == TEX_CONTENT_NORMALS;
+    case TEX_ROLE_RAMP:
+        return seen->ramp_like;
+    default:
+        return false;
+    }
+}
+
+/* A word may only name the thing pictured, as in "gas_mask", and a letter may only count variants.
+ * So the pixels choose between the two, and overrule both where they leave no doubt. */
+static tex_role role_by_name(tex_name_hints hints, const look *seen) {
+    const tex_diagnosis *normals = &seen->as_normals;
+    if (normals->likeness == TEX_LIKENESS_STRONG && normals->layout == TEX_LAYOUT_RGB &&
+        normals->has_relief && !seen->ramp_like)
+        return TEX_ROLE_NORMAL;
+    if (!is_usual_for(hints.word, seen) && is_usual_for(hints.suffix, seen))
+        return hints.suffix;
+    return hints.word == TEX_ROLE_RAMP && seen->textured ? TEX_ROLE_AUTO : hints.word;
+}
+
+static tex_role role_by_look(const look *seen, const tex_stream *stream) {
+    const tex_shape shape = stream->shape;
+    if (seen->as_normals.likeness >= (seen->ramp_like ? TEX_LIKENESS_STRONG : TEX_LIKENESS_FAIR))
+        return TEX_ROLE_NORMAL;
+    if (seen->ramp_like)
+        return TEX_ROLE_RAMP;
+    if (stream->meaning.role != TEX_ROLE_AUTO)
+        return stream->meaning.role;
+    if (shape.sample == TEX_SAMPLE_F32 || stream->meaning.encoding == TEX_ENCODING_LINEAR)
+        return TEX_ROLE_DATA;
+    if (seen->grey && !tex_has_alpha(shape))
+        return shape.sample == TEX_SAMPLE_U8 ? TEX_ROLE_MASK : TEX_ROLE_DATA;
+    return TEX_ROLE_COLOR;
+}
+
 tex_status tex_find_role(tex_role *role, bool *sure, tex_stream *stream, tex_error *error) {
-    *role = stream->preset ? TEX_ROLE_RAMP : role_by_name(stream->name);
+    const tex_name_hints hints = tex_read_name(stream->name);
+    *role = stream->preset ? TEX_ROLE_RAMP : hints.word;
     *sure = true;
-    return *role == TEX_ROLE_AUTO ? role_by_pixels(role, sure, stream, error) : TEX_OK;
+    if (stream->preset || (hints.word == TEX_ROLE_NORMAL && hints.suffix == TEX_ROLE_AUTO))
+        return TEX_OK;
+    look seen;
+    TEX_TRY(take_look(&seen, stream, error));
+    *role = role_by_name(hints, &seen);
+    if (*role == TEX_ROLE_AUTO) {
+        *role = role_by_look(&seen, stream);
+        *sure = *role == TEX_ROLE_NORMAL;
+    }
+    return TEX_OK;
 }
 
 tex_status tex_guess_role(tex_stream *stream, tex_meaning *meaning, tex_error *error) {

@@ -88,6 +88,11 @@ tex_status tex_godot_edit_import(tex_buffer *import, const char *image_path, tex
     return tex_buffer_status(import, error);
 }
 
+tex_status tex_godot_keep_green(tex_buffer *import, tex_error *error) {
+    set(import, "process/normal_map_invert_y", "false");
+    return tex_buffer_status(import, error);
+}
+
 void tex_godot_read_import(tex_import_settings *settings, const tex_buffer *import) {
     const bool old = is_godot_3(import);
     const double mode = get(import, "compress/mode", 0);
@@ -96,6 +101,7 @@ void tex_godot_read_import(tex_import_settings *settings, const tex_buffer *impo
         !lossless || get(import, old ? "detect_3d" : "detect_3d/compress_to", 1) != 0;
     settings->mips = get(import, old ? "flags/mipmaps" : "mipmaps/generate", 0) != 0;
     settings->normal_map = get(import, "compress/normal_map", 0) == 1;
+    settings->flips_green = get(import, "process/normal_map_invert_y", 0) != 0;
     settings->repeats = get(import, "flags/repeat", 0) != 0;
     /* 2 is "detect". */
     settings->states_srgb = get(import, "flags/srgb", 2) != 2;

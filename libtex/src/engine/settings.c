@@ -52,6 +52,23 @@ tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine en
     return status;
 }
 
+tex_status tex_import_settings_keep_green(tex_engine engine, const char *image_path,
+                                          tex_error *error) {
+    tex_import_settings settings;
+    TEX_TRY(tex_import_settings_read(&settings, engine, image_path, error));
+    if (!settings.flips_green)
+        return TEX_OK;
+    tex_buffer text = {0};
+    tex_status status = tex_read_settings_file(&text, settings.path, error);
+    if (status == TEX_OK)
+        status = engine == TEX_ENGINE_UNITY ? tex_unity_keep_green(&text, error)
+                                            : tex_godot_keep_green(&text, error);
+    if (status == TEX_OK)
+        status = tex_file_update(settings.path, &text, error);
+    tex_buffer_free(&text);
+    return status;
+}
+
 tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, tex_engine engine,
                                     const char *image_path, tex_shape shape, tex_meaning meaning,
                                     tex_error *error) {

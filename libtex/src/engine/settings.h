@@ -19,13 +19,20 @@ typedef struct tex_import_settings {
     bool mips;
     bool states_srgb; /* whether `srgb` is known */
     bool srgb;
-    bool normal_map;   /* the engine repacks it as an rgb normal map */
+    bool normal_map; /* the engine repacks it as an rgb normal map */
+    bool flips_green;
+    bool from_heights; /* it takes the image for heights, and derives normals from them */
     uint32_t max_side; /* it shrinks anything larger; 0 for no limit */
 } tex_import_settings;
 
-/* Reads Unity's IMAGE.meta or Godot's IMAGE.import. tex_engine_write_settings mends every field. */
+/* Reads Unity's IMAGE.meta or Godot's IMAGE.import. tex_engine_write_settings mends every field
+ * but `flips_green`, since a map that is only assumed to be green up may need it. */
 tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine engine,
                                     const char *image_path, tex_error *error);
+
+/* Turns `flips_green` off in a settings file that has it on. */
+tex_status tex_import_settings_keep_green(tex_engine engine, const char *image_path,
+                                          tex_error *error);
 
 /* Gives the settings file's path, and what it should hold given what it holds now. The path is
  * empty where the engine keeps no such file. The caller frees `text`, even after a failure. */

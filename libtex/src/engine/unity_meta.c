@@ -11,7 +11,7 @@ enum { WRAP_CLAMP = 1, TYPE_DEFAULT = 0, TYPE_NORMAL_MAP = 1, FORMAT_AUTOMATIC =
 enum { USUAL_MAX_SIZE = 2048, LARGEST_MAX_SIZE = 16384 };
 
 /* The mappings that hold the settings. */
-typedef enum section { IMPORTER, MIPMAPS, SAMPLER, DEFAULT_PLATFORM } section;
+typedef enum section { IMPORTER, MIPMAPS, BUMPMAP, SAMPLER, DEFAULT_PLATFORM } section;
 
 static const char *const wrap_keys[] = {"wrapU", "wrapV", "wrapW"};
 
@@ -115,8 +115,10 @@ static tex_lines default_platform(const tex_buffer *meta, tex_lines list) {
     return (tex_lines){0};
 }
 
-static const char *const section_keys[] = {
-    [MIPMAPS] = "mipmaps", [SAMPLER] = "textureSettings", [DEFAULT_PLATFORM] = "platformSettings"};
+static const char *const section_keys[] = {[MIPMAPS] = "mipmaps",
+                                           [BUMPMAP] = "bumpmap",
+                                           [SAMPLER] = "textureSettings",
+                                           [DEFAULT_PLATFORM] = "platformSettings"};
 
 static size_t find_importer(const tex_buffer *meta, const char *name) {
     return find_key(meta, (tex_lines){0, meta->size}, 0, name);
@@ -213,6 +215,8 @@ static void edit_texture_importer(tex_buffer *meta, tex_shape shape, tex_meaning
     else if (meaning.role == TEX_ROLE_NORMAL ||
              get(meta, IMPORTER, "textureType", TYPE_DEFAULT) == TYPE_NORMAL_MAP)
         set(meta, IMPORTER, "textureType", TYPE_DEFAULT);
+    if (meaning.role == TEX_ROLE_NORMAL)
+        set_if_present(meta, BUMPMAP, "convertToNormalMap", 0);
     /* It would repaint the colour wherever alpha is 0. */
     if (meaning.role != TEX_ROLE_COLOR)
         set_if_present(meta, IMPORTER, "alphaIsTransparency", 0);
@@ -248,6 +252,11 @@ tex_status tex_unity_edit_meta(tex_buffer *meta, const char *image_path, tex_sha
     return tex_buffer_status(meta, error);
 }
 
+tex_status tex_unity_keep_green(tex_buffer *meta, tex_error *error) {
+    set(meta, BUMPMAP, "flipGreenChannel", 0);
+    return tex_buffer_status(meta, error);
+}
+
 void tex_unity_read_meta(tex_import_settings *settings, const tex_buffer *meta) {
     if (find_section(meta, IMPORTER).start == 0)
         return;
@@ -260,6 +269,8 @@ void tex_unity_read_meta(tex_import_settings *settings, const tex_buffer *meta) 
         return;
     }
     settings->normal_map = get(meta, IMPORTER, "textureType", TYPE_DEFAULT) == TYPE_NORMAL_MAP;
+    settings->flips_green = settings->normal_map && get(meta, BUMPMAP, "flipGreenChannel", 0);
+    settings->from_heights = settings->normal_map && get(meta, BUMPMAP, "convertToNormalMap", 0);
     /* Unity never decodes a normal map, whatever the flag says. */
     settings->srgb = !settings->normal_map && get(meta, MIPMAPS, "sRGBTexture", 1);
     settings->mips = get(meta, MIPMAPS, "enableMipMap", 1);

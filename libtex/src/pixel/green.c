@@ -1,6 +1,7 @@
 #include "pixel/green.h"
 
 #include "core/parallel.h"
+#include "pixel/background.h"
 #include "pixel/blur.h"
 #include "pixel/layout.h"
 
@@ -24,14 +25,16 @@ typedef struct curl_sums {
 typedef struct curl_survey {
     const tex_image *normals;
     tex_normal_form form;
+    bool alpha_cuts_out;
     float sigma;
     size_t band_step; /* every so many bands are read */
     curl_sums *bands;
-    float *scratch; /* two bands and a row for each worker */
+    float *scratch; /* two bands and a row of whole pixels for each worker */
 } curl_survey;
 
 static size_t scratch_floats(const tex_image *normals) {
-    return (size_t)normals->shape.width * (2 * TEX_MIN(BAND_ROWS, normals->shape.height) + 1);
+    return (size_t)normals->shape.width *
+           (2 * TEX_MIN(BAND_ROWS, normals->shape.height) + TEX_MAX_CHANNELS);
 }
 
 static void add_block(curl_sums *sums, const tex_plane slopes[2], uint32_t left, uint32_t top) {
@@ -50,6 +53,8 @@ static void add_block(curl_sums *sums, const tex_plane slopes[2], uint32_t left,
             const float b = q[x + 1] - q[x - 1];
             const float c = p[x + 1] - p[x - 1];
             const float d = (q - width)[x] - (q + width)[x];
+            if (isnan(a + b + p[x]))
+                continue;
             ab += a * b;
             aa += a * a;
             bb += b * b;
@@ -65,14 +70,35 @@ static void add_block(curl_sums *sums, const tex_plane slopes[2], uint32_t left,
     sums->block_squares += (double)ab * (double)ab;
 }
 
+/* NaN spreads through the blur and the differences, so whatever the background has touched is
+ * left out of the sums. Its neighbours go too, as a smoothed border mixes them with it. */
+static void strike_background(const curl_survey *survey, tex_plane slopes[2], uint32_t top,
+                              float *pixels) {
+    const tex_shape shape = survey->normals->shape;
+    for (uint32_t y = 0; shape.channels >= 3 && y < slopes[0].height; y++) {
+        tex_load_samples(pixels, tex_image_row(survey->normals, top + y),
+                         (size_t)shape.width * shape.channels, shape.sample);
+        for (uint32_t x = 0; x < shape.width; x++) {
+            if (!tex_is_background(pixels + (size_t)x * shape.channels, survey->alpha_cuts_out))
+                continue;
+            for (uint32_t v = y - (y > 0); v < TEX_MIN(y + 2, slopes[0].height); v++) {
+                for (uint32_t u = x - (x > 0); u < TEX_MIN(x + 2, shape.width); u++)
+                    tex_plane_row(&slopes[0], v)[u] = tex_plane_row(&slopes[1], v)[u] = NAN;
+            }
+        }
+    }
+}
+
 static tex_status survey_band(void *state, size_t index, size_t worker, tex_error *error) {
     const curl_survey *survey = state;
     const tex_shape shape = survey->normals->shape;
     const uint32_t top = (uint32_t)(index * survey->band_step * (BAND_ROWS - 2));
     const uint32_t rows = TEX_MIN(BAND_ROWS, shape.height - top);
-    float *z = survey->scratch + worker * scratch_floats(survey->normals);
-    tex_plane slopes[2] = {{shape.width, rows, z + shape.width},
-                           {shape.width, rows, z + (size_t)shape.width * (rows + 1)}};
+    float *scratch = survey->scratch + worker * scratch_floats(survey->normals);
+    const size_t band_floats = (size_t)shape.width * rows;
+    tex_plane slopes[2] = {{shape.width, rows, scratch},
+                           {shape.width, rows, scratch + band_floats}};
+    float *z = scratch + 2 * band_floats;
     for (uint32_t y = 0; y < rows; y++) {
         const tex_vectors row = {tex_plane_row(&slopes[0], y), tex_plane_row(&slopes[1], y), z};
         tex_load_normals(row, tex_image_row(survey->normals, top + y), shape.width, survey->form,
@@ -83,6 +109,7 @@ static tex_status survey_band(void *state, size_t index, size_t worker, tex_erro
             row.y[x] *= scale;
         }
     }
+    strike_background(survey, slopes, top, z);
     const tex_context alone = {.threads = 1, .plain_kernels = !survey->form.avx2};
     TEX_TRY(tex_blur(&slopes[0], survey->sigma, TEX_EDGE_CLAMP, &alone, error));
     TEX_TRY(tex_blur(&slopes[1], survey->sigma, TEX_EDGE_CLAMP, &alone, error));
@@ -106,6 +133,7 @@ static tex_status sum_curl(curl_sums *sums, const tex_image *normals, tex_normal
     const size_t floats = settled.threads * scratch_floats(normals);
     curl_survey survey = {normals,
                           form,
+                          tex_alpha_cuts_out(normals, form.layout),
                           sigma,
                           step,
                           calloc(count, sizeof(curl_sums)),

@@ -1,7 +1,8 @@
 /* Finding out from the pixels which way a normal map's green points.
  *
  * The slopes of a real surface have no curl: x/z changes up the image just as y/z changes across
- * it. Reading green the wrong way round turns that agreement into its opposite. */
+ * it. Reading green the wrong way round turns that agreement into its opposite.
+ * A bake's background is left out. */
 #ifndef TEX_PIXEL_GREEN_H
 #define TEX_PIXEL_GREEN_H
 

@@ -97,9 +97,7 @@ static tex_status mend(cli_call *call, tex_stream *stream, const char *input,
         if (strcmp(input, "-") == 0)
             return tex_fail(error, TEX_ERROR_ARGUMENT,
                             "standard input has no import settings; name the image's file");
-        meaning.green = meaning.green == TEX_GREEN_AUTO ? TEX_GREEN_UP : meaning.green;
-        return tex_engine_write_settings(call->options.engine, input, tex_stream_shape(stream),
-                                         meaning, NULL, &call->context, error);
+        return tex_mend_import_settings(stream, call->options.engine, meaning, error);
     }
     if (mends == MEND_NOTHING)
         return TEX_OK;
@@ -124,17 +122,17 @@ static tex_status check_file(cli_call *call, const char *input, const tex_check_
     return status;
 }
 
-static tex_status choose_mending(const cli_call *call, bool seams, mending *mends,
-                                 tex_error *error) {
+static tex_status choose_mending(const cli_call *call, const tex_check_params *params,
+                                 mending *mends, tex_error *error) {
     fix_flags flags = {0};
     TRY(cli_apply_flags(call, fix_table(), &flags, error));
     const bool has_output = call->options.output[0];
     const bool has_engine =
         call->options.engine == TEX_ENGINE_UNITY || call->options.engine == TEX_ENGINE_GODOT;
     if (!flags.fix) {
-        if (has_output || has_engine || seams)
+        if (has_output || has_engine || params->seams || params->lean)
             return tex_fail(error, TEX_ERROR_ARGUMENT,
-                            "-o, --engine and --seams do nothing without --fix; add it");
+                            "-o, --engine, --seams and --lean do nothing without --fix; add it");
         return TEX_OK;
     }
     if (!has_output && has_engine) {
@@ -156,7 +154,7 @@ static tex_status run(cli_call *call, tex_error *error) {
     if (params.role == TEX_ROLE_AUTO && describes_normals && call->input_count == 1)
         params.role = TEX_ROLE_NORMAL;
     mending mends = MEND_NOTHING;
-    TRY(choose_mending(call, params.seams, &mends, error));
+    TRY(choose_mending(call, &params, &mends, error));
     report_array(call->report, "files");
     for (size_t i = 0; i < call->input_count; i++) {
         if (check_file(call, call->inputs[i], &params, mends, error) != TEX_OK)
