@@ -78,8 +78,8 @@ static tex_status read_space(gradient *css, const char **cursor, tex_error *erro
         css->params.mixing.space = spaces[i].space;
     }
     static const tex_foreign_space *const foreign[] = {&tex_cielab, &tex_cielch, &tex_hwb,
-                                                       &tex_display_p3};
-    for (size_t i = 0; i < TEX_COUNT_OF(foreign) && !css->names_space; i++) {
+                                                       &tex_display_p3, NULL};
+    for (size_t i = 0; foreign[i] && !css->names_space; i++) {
         css->names_space = scan_keyword(cursor, foreign[i]->name);
         css->foreign = foreign[i];
     }

@@ -160,7 +160,8 @@ typedef struct name {
 static name text_value(key word) {
     const char *value = word.text + word.length + (word.text[word.length] == '"');
     value += strspn(value, ": \t");
-    char line[sizeof(name) * sizeof "\\uXXXX"] = "";
+    enum { LONGEST_ESCAPE = sizeof "\\uXXXX" };
+    char line[LONGEST_ESCAPE * sizeof(name)] = "";
     memcpy(line, value, strnlen(value, sizeof line - 1));
     name read = {""};
     tex_json *quoted = NULL;
