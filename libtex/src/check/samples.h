@@ -10,12 +10,14 @@ typedef struct tex_samples {
     float *values;      /* room for a number of the caller's for each pixel */
 } tex_samples;
 
+typedef struct tex_sample_place {
+    uint32_t x, y;
+} tex_sample_place;
+
+/* The first only makes room. */
+tex_status tex_samples_create(tex_samples *samples, size_t count, tex_error *error);
 tex_status tex_samples_take(tex_samples *samples, const tex_image *image, tex_error *error);
-/* These take the sample again. The second leaves out a bake's background and `border` texels around
- * it, unless there is little else. */
-void tex_sample_all(tex_samples *samples, const tex_image *image);
-void tex_sample_islands(tex_samples *samples, const tex_image *image, bool alpha_cuts_out,
-                        uint32_t border);
+tex_sample_place tex_place_of_sample(tex_shape shape, size_t i);
 void tex_samples_free(tex_samples *samples);
 
 /* The value that `share` of the others lie below. Reorders them. 0 if there are none. */

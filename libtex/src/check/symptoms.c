@@ -1,5 +1,6 @@
 /* What the statistics of a normal map's values say about it. Each step undoes what it finds, so
  * that the next one sees a map with a fault fewer. */
+#include "check/islands.h"
 #include "check/symptoms/steps.h"
 #include "pixel/background.h"
 
@@ -50,16 +51,13 @@ static bool has_diagonal_slats(tex_samples *samples, tex_layout layout) {
 }
 
 /* Narrows the samples to a bake's islands. What alpha means is known only once black is gone. */
-static void find_islands(tex_diagnosis *found, tex_samples *samples, const tex_image *image,
-                         bool lossy) {
-    /* Lossy compression smears a border over a whole block. */
-    const uint32_t border = lossy ? 8 : 1;
-    tex_sample_islands(samples, image, false, border);
-    if (tex_has_x_in_alpha(samples))
+static void find_islands(tex_diagnosis *found, tex_islands *islands, const tex_image *image) {
+    tex_islands_narrow(islands, false);
+    if (tex_has_x_in_alpha(&islands->inner))
         found->layout = TEX_LAYOUT_AG;
     found->alpha_cuts_out = tex_alpha_cuts_out(image, found->layout);
     if (found->alpha_cuts_out)
-        tex_sample_islands(samples, image, true, border);
+        tex_islands_narrow(islands, true);
 }
 
 bool tex_is_blank_texel(const float stored[4], const tex_diagnosis *found) {
@@ -72,7 +70,7 @@ bool tex_is_blank_texel(const float stored[4], const tex_diagnosis *found) {
     return tex_is_background(stored, false) || inward || length < 0.3F || length > 1.3F;
 }
 
-static float blank_share(const tex_diagnosis *found, tex_samples *all) {
+static float blank_share(const tex_diagnosis *found, const tex_samples *all) {
     size_t blank = 0;
     for (size_t i = 0; i < all->count; i++)
         blank += tex_is_blank_texel(all->pixels[i], found);
@@ -105,17 +103,18 @@ static void examine(tex_diagnosis *found, tex_samples *samples, bool lossy) {
 tex_status tex_diagnose_values(tex_diagnosis *diagnosis, const tex_image *image, tex_file_info file,
                                tex_layout expected, tex_error *error) {
     *diagnosis = (tex_diagnosis){.green = TEX_GREEN_AUTO};
-    tex_samples samples;
-    TEX_TRY(tex_samples_take(&samples, image, error));
-    find_islands(diagnosis, &samples, image, tex_is_lossy(file));
+    const bool lossy = tex_is_lossy(file);
+    tex_islands islands;
+    /* Lossy compression smears a border over a whole block. */
+    TEX_TRY(tex_islands_take(&islands, image, lossy ? 8 : 1, error));
+    find_islands(diagnosis, &islands, image);
     if (file.codec == TEX_CODEC_BC5)
         diagnosis->layout = TEX_LAYOUT_RG;
     else if (diagnosis->layout != TEX_LAYOUT_AG)
-        tex_find_channels(diagnosis, &samples, expected);
+        tex_find_channels(diagnosis, &islands.inner, expected);
     if (diagnosis->content == TEX_CONTENT_NORMALS)
-        examine(diagnosis, &samples, tex_is_lossy(file));
-    tex_sample_all(&samples, image);
-    diagnosis->blank_share = blank_share(diagnosis, &samples);
-    tex_samples_free(&samples);
+        examine(diagnosis, &islands.inner, lossy);
+    diagnosis->blank_share = blank_share(diagnosis, &islands.all);
+    tex_islands_free(&islands);
     return TEX_OK;
 }

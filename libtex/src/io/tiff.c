@@ -281,7 +281,7 @@ static tex_status read_block(tiff_source *source, uint32_t left, uint32_t top, u
                                   size)
             : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), source->block, size);
     TEX_TRY(outcome(source, decoded == size, error));
-    const size_t left_bytes = tex_row_bytes(source->shape) / source->shape.width * left;
+    const size_t left_bytes = tex_pixel_bytes(source->shape) * left;
     for (uint32_t y = 0; y < rows; y++)
         place_row(source, (uint8_t *)tex_image_row(source->band, y) + left_bytes,
                   source->block + y * source->block_row_bytes,

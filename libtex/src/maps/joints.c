@@ -1,4 +1,5 @@
 #include "maps/joints/steps.h"
+#include "pixel/correlation.h"
 #include "pixel/green.h"
 
 #include <math.h>
@@ -38,24 +39,7 @@ static bool sees_joints(const witness *w) {
 }
 
 static float correlate(const tex_plane *a, const tex_plane *b) {
-    const size_t count = tex_plane_count(a);
-    double sum_a = 0;
-    double sum_b = 0;
-    double aa = 0;
-    double bb = 0;
-    double ab = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double x = (double)a->values[i];
-        const double y = (double)b->values[i];
-        sum_a += x;
-        sum_b += y;
-        aa += x * x;
-        bb += y * y;
-        ab += x * y;
-    }
-    const double n = (double)count;
-    const double variances = (n * aa - sum_a * sum_a) * (n * bb - sum_b * sum_b);
-    return variances > 0 ? (float)((n * ab - sum_a * sum_b) / sqrt(variances)) : 0;
+    return tex_correlation(a->values, b->values, 1, tex_plane_count(a));
 }
 
 static tex_status search_relief(witness *relief, const inquiry *q, tex_green green, uint32_t width,

@@ -19,7 +19,7 @@ static double spread_of_rows(const tex_image *image, double enough) {
 static tex_status column_as_row(tex_image *row, const tex_image *image, double tolerance,
                                 tex_error *error) {
     const tex_shape shape = image->shape;
-    const size_t pixel_bytes = tex_row_bytes(shape) / shape.width;
+    const size_t pixel_bytes = tex_pixel_bytes(shape);
     TEX_TRY(
         tex_image_create(row, (tex_shape){shape.height, 2, shape.channels, shape.sample}, error));
     for (uint32_t x = 0; x < shape.width; x++) {
