@@ -17,6 +17,11 @@ static const struct {
      "--ramp atlas.json --ramp-row 1"},
     {"texkit ramp 'linear-gradient(#808080, #808080)' --encoding linear -o r.png",
      "--ramp r.png --view ramp", "--ramp 'linear-gradient(#808080, #808080)' --view ramp"},
+    {"texkit ramp 'linear-gradient(#373737, #373737)' -o r.tga",
+     "--ramp r.tga --ramp-encoding linear --view ramp",
+     "--ramp 'linear-gradient(#808080, #808080)' --view ramp"},
+    {"texkit ramp 'linear-gradient(#808080, #808080)' --encoding linear -o r.png",
+     "--ramp r.png --ramp-encoding srgb", "--ramp 'linear-gradient(#373737, #373737)'"},
     {"texkit normal stone_height.png -o n.png && texkit pack n.png --layout ag --green down -o "
      "m.png",
      "--normal n.png --filter bilinear",
