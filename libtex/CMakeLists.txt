@@ -1,4 +1,9 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "/src/platform/posix/")
+else()
+  list(FILTER sources EXCLUDE REGEX "/src/platform/windows/")
+endif()
 file(GLOB_RECURSE presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/presets/*.json")
 
 # The list is a dependency too, so that removing a preset is noticed.
@@ -11,7 +16,20 @@ add_custom_command(
           "${PROJECT_SOURCE_DIR}/cmake/EmbedPresets.cmake"
   VERBATIM)
 
-add_library(tex_objects OBJECT ${sources} builtin_presets.c)
+# Shaders and weights.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/src" src/*)
+list(FILTER embedded EXCLUDE REGEX "(\\.(c|h|cpp)|~)$|(^|/)\\.")
+file(CONFIGURE OUTPUT embedded.txt CONTENT "${embedded}")
+list(TRANSFORM embedded PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/src/")
+add_custom_command(
+  OUTPUT embedded_files.c
+  COMMAND ${CMAKE_COMMAND} "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/src" -DLIST=embedded.txt
+          -DOUTPUT=embedded_files.c -P "${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake"
+  DEPENDS ${embedded} "${CMAKE_CURRENT_BINARY_DIR}/embedded.txt"
+          "${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake"
+  VERBATIM)
+
+add_library(tex_objects OBJECT ${sources} builtin_presets.c embedded_files.c)
 set_target_properties(tex_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tex_objects PRIVATE include src)
 target_include_directories(tex_objects SYSTEM PRIVATE ${TEXKIT_STB_INCLUDE_DIR})

@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS texkit/*.c)
 add_executable(texkit ${sources})
 add_executable(texkit::texkit ALIAS texkit)
 set_target_properties(texkit PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_include_directories(texkit PRIVATE texkit)
+target_include_directories(texkit PRIVATE texkit "${PROJECT_SOURCE_DIR}/libtex/src")
 target_compile_options(texkit PRIVATE ${TEXKIT_WARNINGS})
 target_link_libraries(texkit PRIVATE tex_static PkgConfig::TEXKIT_PROGRAM_LIBRARIES m)
 

@@ -13,8 +13,13 @@ typedef enum tex_format {
     TEX_FORMAT_JPEG,
     TEX_FORMAT_DDS,
     TEX_FORMAT_KTX2,
-    TEX_FORMAT_PSD, /* read only */
-    TEX_FORMAT_TIFF /* read only */
+    /* The rest are only read. */
+    TEX_FORMAT_PSD,
+    TEX_FORMAT_TIFF,
+    TEX_FORMAT_EXR,
+    TEX_FORMAT_HDR, /* Radiance */
+    TEX_FORMAT_WEBP,
+    TEX_FORMAT_R16 /* a square of little-endian 16-bit heights, with no header */
 } tex_format;
 
 /* How DDS and KTX2 store texels. TEX_CODEC_AUTO chooses by the image's meaning. */
@@ -24,17 +29,37 @@ typedef enum tex_codec {
     TEX_CODEC_BC1,
     TEX_CODEC_BC3,
     TEX_CODEC_BC4,
-    TEX_CODEC_BC5
+    TEX_CODEC_BC5,
+    TEX_CODEC_BC7,
+    TEX_CODEC_ASTC4, /* blocks of 4 by 4 texels; KTX2 only, as are the next two */
+    TEX_CODEC_ASTC6,
+    TEX_CODEC_ASTC8,
+    /* The rest are only read. */
+    TEX_CODEC_BC2,
+    TEX_CODEC_ASTC /* blocks of any other size */
 } tex_codec;
 
-typedef enum tex_compression { TEX_COMPRESSION_FAST, TEX_COMPRESSION_SMALL } tex_compression;
+typedef enum tex_compression {
+    TEX_COMPRESSION_FAST,
+    TEX_COMPRESSION_SMALL, /* PNG */
+    TEX_COMPRESSION_ZSTD   /* KTX2 */
+} tex_compression;
+
+/* How hard the BC7 and ASTC encoders search. TEX_QUALITY_AUTO is good. */
+typedef enum tex_quality {
+    TEX_QUALITY_AUTO,
+    TEX_QUALITY_FAST,
+    TEX_QUALITY_GOOD,
+    TEX_QUALITY_BEST
+} tex_quality;
 
 typedef struct tex_write_params {
     tex_format format;
-    tex_compression compression; /* PNG */
-    tex_codec codec;             /* DDS and KTX2, as are the next two */
+    tex_compression compression;
+    tex_codec codec; /* DDS and KTX2, as are the rest */
     bool no_mips;
     bool flip_rows; /* bottom row first */
+    tex_quality quality;
 } tex_write_params;
 
 TEX_API tex_write_params tex_write_defaults(void);

@@ -1,26 +1,7 @@
-/* The settings for writing images, and the names of the formats. */
+/* The settings for writing images. */
 #include "params/table.h"
 
 #include <tex/file.h>
-
-const char *tex_format_name(tex_format format) {
-    static const char *const names[] = {"auto", "png",  "tga", "bmp", "jpeg",
-                                        "dds",  "ktx2", "psd", "tiff"};
-    return (size_t)format < TEX_COUNT_OF(names) ? names[format] : "unknown";
-}
-
-const char *tex_format_extension(tex_format format) {
-    switch (format) {
-    case TEX_FORMAT_AUTO:
-        return "png";
-    case TEX_FORMAT_JPEG:
-        return "jpg";
-    case TEX_FORMAT_TIFF:
-        return "tif";
-    default:
-        return tex_format_name(format);
-    }
-}
 
 static const char *const compression_keywords[] = {"fast", "small", NULL};
 static const char *const codec_keywords[] = {"auto", "raw", "bc1", "bc3", "bc4", "bc5", NULL};
