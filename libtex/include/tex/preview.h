@@ -1,5 +1,5 @@
-/* A shaded sphere that shows how textures will look in a game: stored texels, a GPU's sampler and
- * the classic forward shaders. +X is right, +Y up, and +Z toward the eye. */
+/* A shaded sphere or mesh that shows how textures will look in a game: stored texels, a GPU's
+ * sampler and a forward shader. +X is right, +Y up, and +Z toward the eye. */
 #ifndef TEX_PREVIEW_H
 #define TEX_PREVIEW_H
 
@@ -8,22 +8,46 @@
 #define TEX_PREVIEW_SIZE 512 /* pixels, where `size` is not set */
 /* As a texture's name: leave it out, even if the scene was given one. A file of this name wins. */
 #define TEX_NO_TEXTURE "none"
+#define TEX_SPHERE "sphere" /* the default mesh, which is traced exactly */
+#define TEX_STUDIO "studio" /* the default environment, which is generated */
 
 typedef enum tex_slot {
     TEX_SLOT_ALBEDO,
     TEX_SLOT_NORMAL,
     TEX_SLOT_MASK,
     TEX_SLOT_RAMP,
-    TEX_SLOT_TINT
+    TEX_SLOT_TINT,
+    TEX_SLOT_ROUGHNESS,
+    TEX_SLOT_METALLIC,
+    TEX_SLOT_OCCLUSION,
+    TEX_SLOT_OPACITY,
+    TEX_SLOT_EMISSION,
+    TEX_SLOT_RAMP_MAP
 } tex_slot;
 
-#define TEX_SLOT_COUNT 5
+#define TEX_SLOT_COUNT 5  /* the slots up to TEX_SLOT_TINT */
+#define TEX_SLOT_TOTAL 11 /* all of them */
 
 typedef enum tex_model {
-    TEX_MODEL_AUTO, /* toon with a ramp, lit without */
+    /* Toon with a ramp; else pbr with a roughness, a metallic or a glTF material; else lit. */
+    TEX_MODEL_AUTO,
     TEX_MODEL_TOON, /* the ramp is the lighting */
-    TEX_MODEL_LIT   /* the ramp multiplies Lambert lighting */
+    TEX_MODEL_LIT,  /* the ramp multiplies Lambert lighting */
+    TEX_MODEL_PBR   /* glTF's metallic-roughness model, always in linear light */
 } tex_model;
+
+/* How toon's ambient light meets the colour. */
+typedef enum tex_ambient_mix { TEX_AMBIENT_ADD, TEX_AMBIENT_MULTIPLY } tex_ambient_mix;
+
+/* What pbr does with light that is too bright to show. Neutral is Khronos PBR Neutral. */
+typedef enum tex_tonemap { TEX_TONEMAP_NEUTRAL, TEX_TONEMAP_NONE } tex_tonemap;
+
+/* A hard cartoon highlight: smoothstep over `softness`, centred on `threshold`. */
+typedef struct tex_highlight_edge {
+    bool on;
+    float threshold;
+    float softness;
+} tex_highlight_edge;
 
 typedef enum tex_ramp_input { TEX_RAMP_INPUT_HALF_LAMBERT, TEX_RAMP_INPUT_LAMBERT } tex_ramp_input;
 
@@ -45,7 +69,11 @@ typedef enum tex_view {
     TEX_VIEW_NORMAL, /* the bumped normal in the eye's axes, as 0.5 n + 0.5 */
     TEX_VIEW_MASK,
     TEX_VIEW_RAMP, /* what the ramp gives at each point */
-    TEX_VIEW_SPECULAR
+    TEX_VIEW_SPECULAR,
+    TEX_VIEW_ROUGHNESS,
+    TEX_VIEW_METALLIC,
+    TEX_VIEW_OCCLUSION,
+    TEX_VIEW_UV /* a numbered checker */
 } tex_view;
 
 typedef struct tex_preview_params {
@@ -75,7 +103,7 @@ typedef struct tex_preview_params {
     tex_color ambient;
     float gloss;      /* the Blinn-Phong exponent */
     float bump_scale; /* negative turns bumps into dents */
-    float tile[2];    /* repeats around the sphere, and from pole to pole */
+    float tile[2];    /* repeats along u and v; see `tile_stated` */
     /* Degrees. The sphere spins on its axis so that its front moves right, then tips its top
      * toward the eye. The light stays put. */
     float turn[2];
@@ -86,6 +114,29 @@ typedef struct tex_preview_params {
     tex_color background;
     tex_view view;
     tex_bits bits;
+
+    /* FILE[:r|g|b|a][:invert], or a number. Where one is empty, the scene's own texture serves,
+     * then the mesh's, and then 0.5, 0, 1 and 1. */
+    char roughness[TEX_TEXT_SIZE];
+    char metallic[TEX_TEXT_SIZE];
+    char occlusion[TEX_TEXT_SIZE];
+    char opacity[TEX_TEXT_SIZE];
+    char emission[TEX_TEXT_SIZE]; /* an sRGB image */
+    char ramp_map[TEX_TEXT_SIZE]; /* a grey map, as above, that chooses the ramp's row */
+
+    char mesh[TEX_TEXT_SIZE]; /* TEX_SPHERE, another shape's name, or a file */
+    bool bare;                /* leaves out the mesh's own materials */
+    float zoom;
+    /* Without this, the sphere's `tile` of 2,1 stands for 1,1 on a mesh. Setting "tile" by name
+     * sets it. */
+    bool tile_stated;
+
+    char environment[TEX_TEXT_SIZE]; /* TEX_STUDIO, "none", or an equirectangular image */
+    tex_tonemap tonemap;
+    /* What is less opaque than this is left out. 0 leaves it to a mesh's own material. */
+    float cutout;
+    tex_highlight_edge highlight_edge;
+    tex_ambient_mix ambient_mix;
 } tex_preview_params;
 
 TEX_API tex_preview_params tex_preview_defaults(void);
@@ -93,6 +144,8 @@ TEX_API const tex_param_table *tex_preview_table(void);
 /* The field that names a slot's texture, and its key. */
 TEX_API const char *tex_preview_source(const tex_preview_params *params, tex_slot slot);
 TEX_API const char *tex_slot_name(tex_slot slot);
+/* The repeats that hold on the mesh that `params` name. */
+TEX_API void tex_preview_tile(const tex_preview_params *params, float tile[2]);
 
 /* Loads the textures that `params` names and renders a new image: RGBA, with straight alpha. */
 TEX_API tex_status tex_preview(tex_image *image, const tex_preview_params *params,
@@ -135,6 +188,12 @@ typedef struct tex_scene_info {
     float ramp_v;      /* the middle of that row; 1 is the top of the image */
     tex_encoding ramp_encoding;
     tex_encoding tint_encoding;
+    bool textured[TEX_SLOT_TOTAL]; /* `has`, for every slot; false for a number */
+    /* What stands in for a grey slot's texture: the number that was given, or the default. */
+    float constant[TEX_SLOT_TOTAL];
+    /* An atlas's rows, or else the ramp's pixel rows. The middle of row i is at v = 1 - (i + 0.5) /
+     * ramp_rows. */
+    uint32_t ramp_rows;
 } tex_scene_info;
 
 /* Loads the textures, and renders nothing. */

@@ -3,6 +3,7 @@
 
 #include "core/path.h"
 #include "params/table.h"
+#include "render/params.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@ tex_status tex_scene_create(tex_scene **scene, const tex_context *context, tex_e
 void tex_scene_free(tex_scene *scene) {
     if (!scene)
         return;
-    for (size_t slot = 0; slot < TEX_SLOT_COUNT; slot++) {
+    for (size_t slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
         tex_loaded_free(&scene->slots[slot].own);
         for (size_t i = 0; i < TEX_KEPT_FILES; i++)
             tex_loaded_free(&scene->slots[slot].named[i]);
@@ -29,7 +30,7 @@ void tex_scene_free(tex_scene *scene) {
 }
 
 static tex_status empty_slot(tex_scene *scene, tex_slot slot, tex_error *error) {
-    if (slot >= TEX_SLOT_COUNT)
+    if (slot >= TEX_SLOT_TOTAL)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "the slot is not a tex_slot");
     tex_loaded_free(&scene->slots[slot].own);
     return TEX_OK;
@@ -82,14 +83,6 @@ static tex_status find_source(tex_scene *scene, tex_slot slot, const char *name,
     return tex_loaded_open(*found, slot, name, &scene->context, error);
 }
 
-static tex_status check_params(const tex_preview_params *params, tex_error *error) {
-    TEX_TRY(tex_params_check(tex_preview_table(), params, error));
-    if (params->light[0] == 0 && params->light[1] == 0 && params->light[2] == 0)
-        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
-                        "light: 0,0,0 points nowhere; use a direction, such as -3,3,2");
-    return TEX_OK;
-}
-
 static const char *name_of(const tex_loaded *source, tex_slot slot) {
     return source->name ? tex_input_name(source->name) : tex_slot_name(slot);
 }
@@ -97,20 +90,33 @@ static const char *name_of(const tex_loaded *source, tex_slot slot) {
 static tex_status describe(tex_scene *scene, const tex_preview_params *params,
                            tex_loaded *sources[TEX_SLOT_COUNT], tex_scene_info *info,
                            tex_error *error) {
-    TEX_TRY(check_params(params, error));
+    TEX_TRY(tex_preview_check(params, error));
     *info = (tex_scene_info){.model = params->model};
     for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
         TEX_TRY(find_source(scene, slot, tex_preview_source(params, slot), &sources[slot], error));
-        info->has[slot] = sources[slot] != NULL;
+        info->textured[slot] = info->has[slot] = sources[slot] != NULL;
+    }
+    static const float usual[TEX_SLOT_TOTAL] = {
+        [TEX_SLOT_ROUGHNESS] = 0.5F, [TEX_SLOT_OCCLUSION] = 1, [TEX_SLOT_OPACITY] = 1};
+    bool physical = false;
+    for (tex_slot slot = TEX_SLOT_COUNT; slot < TEX_SLOT_TOTAL; slot++) {
+        const char *name = tex_preview_source(params, slot);
+        double number = (double)usual[slot];
+        const bool constant = tex_parse_numbers(&number, 1, name) == 1;
+        info->constant[slot] = constant ? (float)number : usual[slot];
+        info->textured[slot] = name[0] ? !constant : scene->slots[slot].own.images.count > 0;
+        physical |= slot <= TEX_SLOT_METALLIC && (constant || info->textured[slot]);
     }
     const tex_loaded *ramp = sources[TEX_SLOT_RAMP];
     if (info->model == TEX_MODEL_AUTO)
-        info->model = ramp ? TEX_MODEL_TOON : TEX_MODEL_LIT;
+        info->model = ramp ? TEX_MODEL_TOON : physical ? TEX_MODEL_PBR : TEX_MODEL_LIT;
     if (sources[TEX_SLOT_TINT])
         info->tint_encoding = sources[TEX_SLOT_TINT]->encoding;
     if (!ramp)
         return TEX_OK;
     info->ramp_encoding = ramp->encoding;
+    info->ramp_rows =
+        ramp->ramp ? (uint32_t)tex_ramp_row_count(ramp->ramp) : ramp->images.levels[0].shape.height;
     if (params->ramp_encoding != TEX_RAMP_ENCODING_AUTO)
         info->ramp_encoding = params->ramp_encoding == TEX_RAMP_ENCODING_SRGB ? TEX_ENCODING_SRGB
                                                                               : TEX_ENCODING_LINEAR;

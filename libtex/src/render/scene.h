@@ -16,7 +16,7 @@ typedef struct tex_slot_sources {
 
 struct tex_scene {
     tex_context context;
-    tex_slot_sources slots[TEX_SLOT_COUNT];
+    tex_slot_sources slots[TEX_SLOT_TOTAL];
     tex_image image;
     tex_surface_store store;
     size_t store_count;       /* of spans */
