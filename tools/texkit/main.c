@@ -9,17 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-extern const cli_command ramp_command, presets_command, mask_command, normal_command, pack_command,
-    blend_command, channels_command, convert_command, preview_command, check_command, diff_command,
-    info_command, build_command, schema_command, manual_command;
-
-const cli_command *const cli_commands[] = {
-    &ramp_command,    &presets_command, &mask_command,     &normal_command,
-    &pack_command,    &blend_command,   &channels_command, &convert_command,
-    &preview_command, &build_command,   &check_command,    &diff_command,
-    &info_command,    &schema_command,  &manual_command,   NULL,
-};
-
 static tex_status find_command(const cli_command **found, const char *name, tex_error *error) {
     if (name[0] == '-')
         return tex_fail(error, TEX_ERROR_ARGUMENT,
