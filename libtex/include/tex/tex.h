@@ -13,6 +13,7 @@
 #include <tex/error.h>
 #include <tex/file.h>
 #include <tex/image.h>
+#include <tex/kinds.h>
 #include <tex/mask.h>
 #include <tex/material.h>
 #include <tex/normal.h>
