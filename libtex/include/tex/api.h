@@ -8,10 +8,27 @@
 
 #define TEX_VERSION "1.0.0"
 
-#ifdef __cplusplus
-#define TEX_API extern "C" __attribute__((visibility("default")))
+#if defined(_WIN32) && defined(TEX_BUILDING_LIBRARY)
+#define TEX_EXPORT __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define TEX_EXPORT __attribute__((visibility("default")))
 #else
-#define TEX_API extern __attribute__((visibility("default")))
+#define TEX_EXPORT
+#endif
+
+#ifdef __cplusplus
+#define TEX_API extern "C" TEX_EXPORT
+#else
+#define TEX_API extern TEX_EXPORT
+#endif
+
+/* Has the compiler check a printf format, where it can. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define TEX_FORMATS(text, first) __attribute__((format(gnu_printf, text, first)))
+#elif defined(__GNUC__)
+#define TEX_FORMATS(text, first) __attribute__((format(printf, text, first)))
+#else
+#define TEX_FORMATS(text, first)
 #endif
 
 /* The version of the library that is loaded, which may be newer than TEX_VERSION. */

@@ -11,7 +11,7 @@ typedef enum tex_severity { TEX_NOTE, TEX_WARNING, TEX_ERROR } tex_severity;
 /* Every `const tex_context *` argument may be NULL, which means the defaults. */
 typedef struct tex_context {
     uint32_t threads;   /* 0 is one for each processor */
-    bool plain_kernels; /* run the plain C kernels even where the CPU has AVX2 */
+    bool plain_kernels; /* run the plain C kernels even where the CPU has AVX2 or NEON */
     /* Hears what a call noticed but did not fail on, as printable text. Any thread may call it. */
     void (*notice)(void *user, tex_severity severity, const char *message);
     /* Hears the share of the current pass that is done, 0..1, and returns false to cancel.

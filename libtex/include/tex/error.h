@@ -26,7 +26,7 @@ typedef struct tex_error {
 
 /* Fills `error` and returns `status`, for callbacks. Formats as printf does in the C locale. */
 TEX_API tex_status tex_fail(tex_error *error, tex_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    TEX_FORMATS(3, 4);
 
 /* Replaces control characters and broken UTF-8 with '?', so that `text` is safe in a terminal. */
 TEX_API void tex_make_printable(char *text);

@@ -9,7 +9,8 @@
 #define TEX_COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
 #define TEX_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TEX_MAX(a, b) ((a) > (b) ? (a) : (b))
-#define TEX_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define TEX_PRINTF(format_index) TEX_FORMATS(format_index, (format_index) + 1)
+#define TEX_VPRINTF(format_index) TEX_FORMATS(format_index, 0)
 
 /* Returns from the calling function when `call` fails. */
 #define TEX_TRY(call)                                                                              \

@@ -4,8 +4,8 @@
 #include <string.h>
 
 /* A long path or value must not push out the end of a message, which holds the way out. */
-__attribute__((format(printf, 2, 0))) static void
-write_message(char message[TEX_MESSAGE_SIZE], const char *format, va_list arguments) {
+TEX_VPRINTF(2)
+static void write_message(char message[TEX_MESSAGE_SIZE], const char *format, va_list arguments) {
     enum { HEAD = TEX_MESSAGE_SIZE / 2, TAIL = TEX_MESSAGE_SIZE - HEAD - sizeof "..." };
     char whole[16 * TEX_MESSAGE_SIZE];
     tex_vformat(whole, sizeof whole, format, arguments);

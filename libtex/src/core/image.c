@@ -1,9 +1,10 @@
 #include "core/image.h"
 
+#include "platform/system.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 tex_status tex_check_size(uint64_t width, uint64_t height, tex_error *error) {
     if (width == 0 || height == 0)
@@ -35,26 +36,13 @@ size_t tex_row_bytes(tex_shape shape) {
     return shape.width * tex_pixel_bytes(shape);
 }
 
-/* Faulting in a large image 4 KiB at a time costs as much as a pass over it. */
-static void ask_for_huge_pages(uint8_t *memory, size_t size) {
-#ifdef MADV_HUGEPAGE
-    const size_t huge_page = 2 << 20;
-    const size_t before_first = -(uintptr_t)memory % huge_page;
-    if (size >= before_first + huge_page)
-        madvise(memory + before_first, (size - before_first) / huge_page * huge_page,
-                MADV_HUGEPAGE);
-#else
-    (void)memory, (void)size;
-#endif
-}
-
 tex_status tex_image_create(tex_image *image, tex_shape shape, tex_error *error) {
     *image = (tex_image){0};
     TEX_TRY(tex_check_shape(shape, error));
     void *pixels = calloc(shape.height, tex_row_bytes(shape));
     if (!pixels)
         return TEX_FAIL_MEMORY(error);
-    ask_for_huge_pages(pixels, shape.height * tex_row_bytes(shape));
+    tex_ask_for_huge_pages(pixels, shape.height * tex_row_bytes(shape));
     *image = (tex_image){shape, pixels};
     return TEX_OK;
 }

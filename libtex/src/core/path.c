@@ -1,18 +1,20 @@
 #include "core/path.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 const char *tex_input_name(const char *path) {
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
 const char *tex_path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + tex_path_root_length(path);
+    for (const char *c = name; *c; c++) {
+        if (tex_is_separator(*c))
+            name = c + 1;
+    }
+    return name;
 }
 
 const char *tex_path_extension(const char *path) {
@@ -22,8 +24,8 @@ const char *tex_path_extension(const char *path) {
 }
 
 bool tex_file_exists(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    const tex_file_kind kind = tex_path_status(path).kind;
+    return kind != TEX_FILE_MISSING && kind != TEX_FILE_FOLDER;
 }
 
 bool tex_source_is_path(const char *source) {
@@ -40,10 +42,10 @@ bool tex_file_holds(const char *path, const void *bytes, size_t size) {
 }
 
 bool tex_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    const tex_file_status first = tex_path_status(a);
+    const tex_file_status second = tex_path_status(b);
+    return first.kind != TEX_FILE_MISSING && first.kind == second.kind &&
+           tex_compare_file_ids(&first.id, &second.id) == 0;
 }
 
 tex_status tex_path_format(char path[TEX_TEXT_SIZE], tex_error *error, const char *format, ...) {
@@ -59,9 +61,9 @@ tex_status tex_path_format(char path[TEX_TEXT_SIZE], tex_error *error, const cha
 
 void tex_path_absolute(char absolute[TEX_TEXT_SIZE], const char *path) {
     const char *name = tex_path_name(path);
-    char real[PATH_MAX];
+    char real[TEX_PATH_SIZE];
     tex_format_text(absolute, TEX_TEXT_SIZE, "%.*s.", (int)(name - path), path);
-    if (realpath(absolute, real))
+    if (tex_real_path(real, absolute) == 0)
         tex_format_text(absolute, TEX_TEXT_SIZE, "%s/%s", real, name);
     else
         tex_format_text(absolute, TEX_TEXT_SIZE, "%s", path);
@@ -69,7 +71,7 @@ void tex_path_absolute(char absolute[TEX_TEXT_SIZE], const char *path) {
 
 tex_status tex_path_beside(char resolved[TEX_TEXT_SIZE], const char *owner, const char *path,
                            tex_error *error) {
-    const bool absolute = path[0] == '/' || path[0] == '\\';
+    const bool absolute = tex_path_is_absolute(path) || path[0] == '\\';
     const int folder_length = absolute ? 0 : (int)(tex_path_name(owner) - owner);
     TEX_TRY(tex_path_format(resolved, error, "%.*s%s", folder_length, owner, path));
     for (char *c = strchr(resolved + folder_length, '\\'); c; c = strchr(c, '\\'))
@@ -83,11 +85,10 @@ tex_status tex_fail_system(tex_error *error, const char *name, const char *actio
 }
 
 tex_status tex_input_open(FILE **file, const char *path, tex_error *error) {
-    *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    *file = strcmp(path, "-") == 0 ? stdin : tex_fopen(path, "r");
     if (!*file)
         return tex_fail_system(error, path, "cannot open", errno);
-    struct stat status;
-    if (fstat(fileno(*file), &status) == 0 && S_ISDIR(status.st_mode)) {
+    if (tex_open_file_status(*file).kind == TEX_FILE_FOLDER) {
         tex_input_close(*file);
         *file = NULL;
         return TEX_FAIL(error, TEX_ERROR_IO, "%s: is a folder; name the files inside it", path);

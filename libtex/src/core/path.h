@@ -3,6 +3,7 @@
 #define TEX_CORE_PATH_H
 
 #include "core/text.h"
+#include "platform/files.h"
 
 #include <tex/params.h>
 
@@ -11,7 +12,7 @@
 /* What messages call an input: its path, or "standard input" for "-". */
 const char *tex_input_name(const char *path);
 
-/* The part after the last '/'. */
+/* The part after the last separator. */
 const char *tex_path_name(const char *path);
 /* From the name's last dot on, or "" if it has none. */
 const char *tex_path_extension(const char *path);

@@ -1,8 +1,8 @@
 /* The strip runner. */
 #include "core/parallel.h"
 #include "core/stream.h"
+#include "platform/threads.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 enum { STRIP_PIXELS = 1 << 17, FEWEST_STRIP_ROWS = 16, CACHE_LINE = 64 };
@@ -14,8 +14,8 @@ typedef struct strip_run {
     uint8_t *memory;
     size_t buffer_bytes;
     size_t worker_bytes;
-    pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t turn_passed;
+    tex_mutex lock; /* guards the rest */
+    tex_condition turn_passed;
     size_t *turns; /* for each ordered stage, the strip that it takes next */
     size_t first_failed;
 } strip_run;
@@ -30,22 +30,22 @@ static size_t padded(size_t bytes) {
 
 /* False if an earlier strip failed, and so will never pass the turn on. */
 static bool await_turn(strip_run *run, size_t stage, size_t index) {
-    pthread_mutex_lock(&run->lock);
+    tex_mutex_lock(&run->lock);
     while (run->turns[stage] != index && run->first_failed > index)
-        pthread_cond_wait(&run->turn_passed, &run->lock);
+        tex_condition_wait(&run->turn_passed, &run->lock);
     const bool arrived = run->first_failed > index;
-    pthread_mutex_unlock(&run->lock);
+    tex_mutex_unlock(&run->lock);
     return arrived;
 }
 
 static void pass_turn(strip_run *run, size_t stage, size_t index, tex_status status) {
-    pthread_mutex_lock(&run->lock);
+    tex_mutex_lock(&run->lock);
     if (status == TEX_OK)
         run->turns[stage]++;
     else
         run->first_failed = TEX_MIN(run->first_failed, index);
-    pthread_cond_broadcast(&run->turn_passed);
-    pthread_mutex_unlock(&run->lock);
+    tex_condition_broadcast(&run->turn_passed);
+    tex_mutex_unlock(&run->lock);
 }
 
 static tex_status carry_strip(void *state, size_t index, size_t worker, tex_error *error) {
@@ -93,8 +93,8 @@ tex_status tex_stream_run(tex_stream *stream, tex_error *error) {
     strip_run run = {
         .stream = stream,
         .strip_rows = tex_strip_rows(stream->shape.width),
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .turn_passed = PTHREAD_COND_INITIALIZER,
+        .lock = TEX_MUTEX_INIT,
+        .turn_passed = TEX_CONDITION_INIT,
         .first_failed = SIZE_MAX,
     };
     plan_memory(&run);
@@ -110,8 +110,8 @@ tex_status tex_stream_run(tex_stream *stream, tex_error *error) {
     }
     free(run.turns);
     free(memory);
-    pthread_cond_destroy(&run.turn_passed);
-    pthread_mutex_destroy(&run.lock);
+    tex_condition_destroy(&run.turn_passed);
+    tex_mutex_destroy(&run.lock);
     stream->stage_count = 0;
     stream->spent = true;
     stream->image = NULL;

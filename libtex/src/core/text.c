@@ -8,18 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-locale_t tex_enter_c_locale(void) {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : (locale_t)0;
-}
-
-void tex_leave_c_locale(locale_t previous) {
-    if (previous)
-        freelocale(uselocale(previous));
-}
-
 size_t tex_vformat(char *text, size_t size, const char *format, va_list arguments) {
-    const locale_t previous = tex_enter_c_locale();
+    const tex_locale previous = tex_enter_c_locale();
     const int length = vsnprintf(text, size, format, arguments);
     tex_leave_c_locale(previous);
     return length > 0 ? (size_t)length : 0;
@@ -60,7 +50,7 @@ const char *tex_skip_space(const char *text) {
 bool tex_scan_number(const char **cursor, double *value) {
     const char *start = tex_skip_space(*cursor);
     char *end = NULL;
-    const locale_t previous = tex_enter_c_locale();
+    const tex_locale previous = tex_enter_c_locale();
     const double number = strtod(start, &end);
     tex_leave_c_locale(previous);
     /* strtod also takes hexadecimal, which would read the size "0x10" as 16. */
@@ -97,8 +87,8 @@ enum { LONGEST_WORD = 48 };
 
 /* Edits from `a` to `b`, where swapping two neighbours is one (optimal string alignment). */
 static size_t edit_distance(const char *a, const char *b) {
-    const size_t rows = strnlen(a, LONGEST_WORD);
-    const size_t columns = strnlen(b, LONGEST_WORD);
+    const size_t rows = tex_strnlen(a, LONGEST_WORD);
+    const size_t columns = tex_strnlen(b, LONGEST_WORD);
     size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
     for (size_t i = 0; i <= rows; i++) {
         for (size_t j = 0; j <= columns; j++) {

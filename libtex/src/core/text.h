@@ -3,18 +3,15 @@
 #define TEX_CORE_TEXT_H
 
 #include "core/common.h"
+#include "platform/libc.h"
+#include "platform/system.h"
 
 #include <locale.h>
 #include <stdarg.h>
 
-/* Switches this thread to the C locale, and returns what to give tex_leave_c_locale. */
-locale_t tex_enter_c_locale(void);
-void tex_leave_c_locale(locale_t previous);
-
 /* Like snprintf. Returns false if the text was cut. */
 bool tex_format_text(char *text, size_t size, const char *format, ...) TEX_PRINTF(3);
-size_t tex_vformat(char *text, size_t size, const char *format, va_list arguments)
-    __attribute__((format(printf, 3, 0)));
+size_t tex_vformat(char *text, size_t size, const char *format, va_list arguments) TEX_VPRINTF(3);
 
 /* The shortest decimal that reads back as the same number. */
 typedef struct tex_decimal {

@@ -3,14 +3,11 @@
 #define TEX_IO_OUTPUT_H
 
 #include "core/common.h"
-
-#include <limits.h>
+#include "platform/replacement.h"
 
 typedef struct tex_output {
     const char *name;
-    int descriptor;
-    char target[PATH_MAX];    /* the file to replace; empty for a pipe or a device */
-    char temporary[PATH_MAX]; /* empty while the new file has no name */
+    tex_replacement file;
 } tex_output;
 
 /* What messages call an output: its path, or "standard output" for "-". */

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { BLOCK_BYTES = 1 << 16 };
 
@@ -111,10 +110,11 @@ tex_status tex_reader_skip(tex_reader *reader, uint64_t size, tex_error *error) 
 }
 
 tex_status tex_reader_allow_seeking(tex_reader *reader, uint64_t *size, tex_error *error) {
-    struct stat status;
-    if (reader->file && fstat(fileno(reader->file), &status) == 0 && S_ISREG(status.st_mode)) {
-        reader->origin = (uint64_t)ftello(reader->file) - reader->held_size;
-        *size = (uint64_t)status.st_size - reader->origin;
+    const tex_file_status status =
+        reader->file ? tex_open_file_status(reader->file) : (tex_file_status){0};
+    if (status.kind == TEX_FILE_REGULAR) {
+        reader->origin = tex_ftell(reader->file) - reader->held_size;
+        *size = status.size - reader->origin;
         return TEX_OK;
     }
     const tex_status held = reader->file ? hold(reader, SIZE_MAX, error) : TEX_OK;
@@ -130,7 +130,7 @@ tex_status tex_reader_read_at(tex_reader *reader, uint64_t offset, void *bytes, 
     }
     *size = 0;
     if (offset > INT64_MAX - reader->origin ||
-        fseeko(reader->file, (off_t)(reader->origin + offset), SEEK_SET) != 0)
+        tex_fseek(reader->file, reader->origin + offset) != 0)
         return TEX_OK;
     return read_file(reader->file, bytes, wanted, size, error);
 }
