@@ -137,6 +137,35 @@ class ImportSettings(TestCase):
                 Path("r.png.meta").read_bytes(), expected.replace("\n", ending).encode()
             )
 
+    def test_a_ramp_is_uncompressed_on_phones_too(self):
+        def formats():
+            return {
+                entry["buildTarget"]: (entry["textureFormat"], entry["textureCompression"])
+                for entry in importer("r.png")["platformSettings"]
+                if entry["overridden"] == "1"
+            }
+
+        rgba32 = {"Android": ("4", "0"), "iPhone": ("4", "0")}
+        self.ramp("r.png", "unity")
+        self.assertEqual(formats(), rgba32)
+        settings = Path("r.png.meta")
+        exact = "textureFormat: 4\n    textureCompression: 0"
+        astc = "textureFormat: 50\n    textureCompression: 1"
+        settings.write_text(settings.read_text().replace(exact, astc))
+        self.ramp("r.png", "unity")
+        self.assertEqual(formats(), rgba32)
+
+    def test_a_meta_from_before_unity_5_5_keeps_its_own_keys(self):
+        text = (
+            f"fileFormatVersion: 2\nguid: {GUID}\nTextureImporter:\n  serializedVersion: 2\n"
+            "  mipmaps:\n    enableMipMap: 0\n    linearTexture: {linear}\n"
+            "  textureFormat: {usual}\n  textureSettings:\n    wrapMode: 1\n  nPOTScale: 0\n"
+            "  buildTargetSettings:\n  - buildTarget: iPhone\n    textureFormat: {phone}\n"
+        )
+        Path("r.png.meta").write_text(text.format(linear=1, usual=-1, phone=32))
+        self.ramp("r.png", "unity")
+        self.assertEqual(Path("r.png.meta").read_text(), text.format(linear=0, usual=-3, phone=-3))
+
     def test_a_sparse_meta_is_completed(self):
         for rest in ["", "\nTextureImporter:\n  platformSettings: []\n  userData: mine"]:
             Path("r.png.meta").write_text(f"fileFormatVersion: 2\nguid: {GUID}{rest}")

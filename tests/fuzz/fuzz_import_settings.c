@@ -1,6 +1,7 @@
 /* Unity's .meta and Godot's .import files. Editing one a second time must change nothing. */
 #include "core/path.h"
 #include "engine/godot_import.h"
+#include "engine/lines.h"
 #include "engine/unity_meta.h"
 #include "fuzz/fuzz.h"
 
@@ -18,6 +19,23 @@ static tex_status edit(tex_buffer *text, tex_engine engine, tex_meaning meaning)
                                NULL);
 }
 
+static void mend(const uint8_t *data, size_t size, tex_engine engine) {
+    tex_buffer before = {0};
+    tex_buffer after = {0};
+    tex_buffer changes = {0};
+    tex_import_settings settings = {0};
+    tex_buffer_append(&before, data, size);
+    tex_buffer_append(&after, data, size);
+    const bool unity = engine == TEX_ENGINE_UNITY;
+    (unity ? tex_unity_read_meta : tex_godot_read_import)(&settings, &before);
+    for (tex_import_fix fix = TEX_FIX_CLAMP; settings.found && fix <= TEX_FIX_KEEP_RED; fix++)
+        (unity ? tex_unity_mend_meta : tex_godot_mend_import)(&after, fix);
+    tex_describe_edits(&changes, &before, &after);
+    tex_buffer_free(&before);
+    tex_buffer_free(&after);
+    tex_buffer_free(&changes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (memchr(data, '\0', size))
         return 0;
@@ -32,6 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                 abort();
         }
         tex_buffer_free(&twice);
+        mend(data, size, engine);
         tex_buffer_free(&once);
     }
     return 0;

@@ -111,6 +111,11 @@ tex_status tex_mend_import_settings(const tex_stream *stream, tex_engine engine,
         meaning.green = TEX_GREEN_UP;
     TEX_TRY(tex_engine_write_settings(engine, stream->name, stream->shape, meaning, NULL,
                                       &stream->context, error));
-    return found.green == TEX_GREEN_UP ? tex_import_settings_keep_green(engine, stream->name, error)
-                                       : TEX_OK;
+    tex_buffer changes = {0};
+    const tex_status status =
+        found.green == TEX_GREEN_UP && tex_import_flips_green(stream)
+            ? tex_import_settings_mend(engine, stream->name, TEX_FIX_REVERSE_GREEN, &changes, error)
+            : TEX_OK;
+    tex_buffer_free(&changes);
+    return status;
 }

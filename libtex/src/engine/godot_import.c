@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+/* Godot's own numbers. */
+enum { MODE_LOSSLESS = 0, MODE_UNCOMPRESSED = 3, REMAP_INVERTED_GREEN = 5 };
+
+static const char invert_y_key[] = "process/normal_map_invert_y";
+
 static const char new_file[] = "[remap]\n\n"
                                "importer=\"texture\"\n"
                                "type=\"CompressedTexture2D\"\n\n"
@@ -48,16 +53,44 @@ static double get(const tex_buffer *import, const char *key, double usual) {
     return value;
 }
 
+static void turn_off(tex_buffer *import, const char *key) {
+    if (get(import, key, 0) != 0)
+        set(import, key, "false");
+}
+
+static bool is_lossless(const tex_buffer *import) {
+    const double mode = get(import, "compress/mode", MODE_LOSSLESS);
+    return mode == MODE_LOSSLESS || mode == MODE_UNCOMPRESSED;
+}
+
+/* Unless this is off, the editor compresses a texture as soon as it sees it used in 3D. */
+static const char *detect_3d_key(const tex_buffer *import) {
+    return is_godot_3(import) ? "detect_3d" : "detect_3d/compress_to";
+}
+
+static void uncompress(tex_buffer *import) {
+    if (!is_lossless(import))
+        set(import, "compress/mode", "0");
+    set(import, detect_3d_key(import), is_godot_3(import) ? "false" : "0");
+}
+
+static bool remaps_green_over(const tex_buffer *import) {
+    return get(import, "process/channel_remap/green", 1) == REMAP_INVERTED_GREEN;
+}
+
+static void reverse_green(tex_buffer *import) {
+    if (remaps_green_over(import))
+        set(import, "process/channel_remap/green", "1");
+    else
+        set(import, invert_y_key, get(import, invert_y_key, 0) != 0 ? "false" : "true");
+}
+
 static void keep_ramp_exact(tex_buffer *import) {
-    set(import, "compress/mode", "0");
-    if (is_godot_3(import)) {
+    if (is_godot_3(import))
         set(import, "flags/repeat", "0");
-        set(import, "flags/mipmaps", "false");
-        set(import, "detect_3d", "false");
-    } else {
-        set(import, "mipmaps/generate", "false");
-        set(import, "detect_3d/compress_to", "0");
-    }
+    set(import, is_godot_3(import) ? "flags/mipmaps" : "mipmaps/generate", "false");
+    uncompress(import);
+    turn_off(import, invert_y_key);
 }
 
 tex_status tex_godot_edit_import(tex_buffer *import, const char *image_path, tex_meaning meaning,
@@ -83,27 +116,66 @@ tex_status tex_godot_edit_import(tex_buffer *import, const char *image_path, tex
     /* It would repaint the colour wherever alpha is low. */
     if (meaning.role != TEX_ROLE_COLOR)
         set(import, "process/fix_alpha_border", "false");
+    if (meaning.role == TEX_ROLE_NORMAL)
+        turn_off(import, "process/premult_alpha");
     if (is_godot_3(import))
         set(import, "flags/srgb", tex_is_srgb(meaning) ? "2" : "0");
     return tex_buffer_status(import, error);
 }
 
-tex_status tex_godot_keep_green(tex_buffer *import, tex_error *error) {
-    set(import, "process/normal_map_invert_y", "false");
-    return tex_buffer_status(import, error);
+void tex_godot_mend_import(tex_buffer *import, tex_import_fix fix) {
+    switch (fix) {
+    case TEX_FIX_CLAMP:
+        set(import, "flags/repeat", "0");
+        break;
+    case TEX_FIX_UNCOMPRESS:
+        uncompress(import);
+        break;
+    case TEX_FIX_SRGB_ON:
+    case TEX_FIX_SRGB_OFF:
+    case TEX_FIX_NORMAL_TYPE:
+        if (is_godot_3(import))
+            set(import, "flags/srgb", fix == TEX_FIX_SRGB_ON ? "2" : "0");
+        break;
+    case TEX_FIX_PLAIN_TYPE:
+        set(import, "compress/normal_map", "2");
+        break;
+    case TEX_FIX_REVERSE_GREEN:
+        reverse_green(import);
+        break;
+    case TEX_FIX_KEEP_ALPHA:
+        turn_off(import, "process/premult_alpha");
+        break;
+    default:
+        break;
+    }
+}
+
+/* Others make bitmaps, fonts, atlases and cube maps, or leave the file alone. */
+static bool imports_a_texture(const tex_buffer *import) {
+    const size_t offset = tex_find_value(import, (tex_lines){0, import->size}, 0, "importer", '=');
+    const char *name = tex_value_at(import, offset);
+    return params_of(import).start && (!*name || tex_scan_word(&name, "\"texture\""));
 }
 
 void tex_godot_read_import(tex_import_settings *settings, const tex_buffer *import) {
+    settings->found = imports_a_texture(import);
+    if (!settings->found)
+        return;
     const bool old = is_godot_3(import);
-    const double mode = get(import, "compress/mode", 0);
-    const bool lossless = mode == 0 || mode == 3;
-    settings->compressed =
-        !lossless || get(import, old ? "detect_3d" : "detect_3d/compress_to", 1) != 0;
+    settings->compressed = !is_lossless(import) || get(import, detect_3d_key(import), 1) != 0;
     settings->mips = get(import, old ? "flags/mipmaps" : "mipmaps/generate", 0) != 0;
     settings->normal_map = get(import, "compress/normal_map", 0) == 1;
-    settings->flips_green = get(import, "process/normal_map_invert_y", 0) != 0;
-    settings->repeats = get(import, "flags/repeat", 0) != 0;
+    settings->flips_green = (get(import, invert_y_key, 0) != 0) != remaps_green_over(import);
+    /* Only late releases of Godot 3 have the key. */
+    settings->can_flip_green =
+        !old || tex_find_value(import, params_of(import), 0, invert_y_key, '=');
+    settings->premultiplies = get(import, "process/premult_alpha", 0) != 0;
+    /* Mode 1 is "repeat", and 2 "mirrored". */
+    settings->repeats = get(import, "flags/repeat", 0) == 1;
     /* 2 is "detect". */
     settings->states_srgb = get(import, "flags/srgb", 2) != 2;
     settings->srgb = get(import, "flags/srgb", 2) == 1;
+    settings->max_side = (uint32_t)tex_clamp(
+        get(import, old ? "size_limit" : "process/size_limit", 0), 0, TEX_MAX_SIDE);
 }

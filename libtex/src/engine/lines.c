@@ -57,6 +57,34 @@ void tex_insert_line(tex_buffer *text, size_t offset, const char *format, ...) {
         splice(text, offset, 0, ending);
 }
 
+static int line_length(const char *line) {
+    return (int)strcspn(line, "\r\n");
+}
+
+void tex_describe_edits(tex_buffer *report, const tex_buffer *before, const tex_buffer *after) {
+    size_t old_at = 0;
+    size_t number = 1;
+    for (size_t at = 0; at < after->size; at = tex_next_line(after, at), number++) {
+        const char *old = before->data + old_at;
+        const char *line = after->data + at;
+        const size_t indent = strspn(line, " -");
+        const size_t key = strcspn(line, ":=\r\n") + 1;
+        const bool same = old_at < before->size && line_length(old) == line_length(line) &&
+                          memcmp(old, line, (size_t)line_length(line)) == 0;
+        if (!same && strncmp(old, line, key) != 0) {
+            tex_buffer_print(report, "line %zu: added %.*s\n", number, line_length(line + indent),
+                             line + indent);
+            continue;
+        }
+        if (!same) {
+            const char *value = line + key + strspn(line + key, " ");
+            tex_buffer_print(report, "line %zu: %.*s -> %.*s\n", number, line_length(old + indent),
+                             old + indent, line_length(value), value);
+        }
+        old_at = tex_next_line(before, old_at);
+    }
+}
+
 tex_status tex_read_settings_file(tex_buffer *text, const char *path, tex_error *error) {
     tex_buffer_extend(text, 0);
     TEX_TRY(tex_buffer_status(text, error));

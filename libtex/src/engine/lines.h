@@ -27,6 +27,10 @@ void tex_replace_value(tex_buffer *text, size_t offset, const char *value);
 /* Inserts a line at `offset`, ended as the text's first line is. */
 void tex_insert_line(tex_buffer *text, size_t offset, const char *format, ...) TEX_PRINTF(3);
 
+/* Appends "line 7: key: 1 -> 0" or "line 8: added key: 0", and a newline, for each line of `after`
+ * that is not in `before`. The two must differ only by this file's edits. */
+void tex_describe_edits(tex_buffer *report, const tex_buffer *before, const tex_buffer *after);
+
 /* Reads a settings file into `text`, which is left empty but not NULL if there is none. */
 tex_status tex_read_settings_file(tex_buffer *text, const char *path, tex_error *error);
 

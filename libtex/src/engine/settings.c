@@ -39,8 +39,7 @@ tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine en
                                     const char *image_path, tex_error *error) {
     *settings = (tex_import_settings){0};
     TEX_TRY(settings_path(settings->path, engine, image_path, error));
-    settings->found = tex_file_exists(settings->path);
-    if (!settings->found)
+    if (!tex_file_exists(settings->path))
         return TEX_OK;
     tex_buffer text = {0};
     const tex_status status = tex_read_settings_file(&text, settings->path, error);
@@ -52,20 +51,28 @@ tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine en
     return status;
 }
 
-tex_status tex_import_settings_keep_green(tex_engine engine, const char *image_path,
-                                          tex_error *error) {
-    tex_import_settings settings;
-    TEX_TRY(tex_import_settings_read(&settings, engine, image_path, error));
-    if (!settings.flips_green)
-        return TEX_OK;
-    tex_buffer text = {0};
-    tex_status status = tex_read_settings_file(&text, settings.path, error);
-    if (status == TEX_OK)
-        status = engine == TEX_ENGINE_UNITY ? tex_unity_keep_green(&text, error)
-                                            : tex_godot_keep_green(&text, error);
-    if (status == TEX_OK)
-        status = tex_file_update(settings.path, &text, error);
-    tex_buffer_free(&text);
+tex_status tex_import_settings_mend(tex_engine engine, const char *image_path, tex_import_fix fix,
+                                    tex_buffer *changes, tex_error *error) {
+    char path[TEX_TEXT_SIZE];
+    TEX_TRY(settings_path(path, engine, image_path, error));
+    tex_buffer before = {0};
+    tex_buffer after = {0};
+    tex_status status = tex_read_settings_file(&before, path, error);
+    if (status == TEX_OK) {
+        tex_buffer_append(&after, before.data, before.size);
+        status = tex_buffer_status(&after, error);
+    }
+    if (status == TEX_OK && after.size > 0) {
+        if (engine == TEX_ENGINE_UNITY)
+            tex_unity_mend_meta(&after, fix);
+        else
+            tex_godot_mend_import(&after, fix);
+        tex_describe_edits(changes, &before, &after);
+        after.failed |= changes->failed;
+        status = tex_file_update(path, &after, error);
+    }
+    tex_buffer_free(&before);
+    tex_buffer_free(&after);
     return status;
 }
 

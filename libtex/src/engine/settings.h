@@ -12,27 +12,59 @@ extern const char *const tex_engine_keywords[];
 
 /* What the engine will do to the image. Godot 4 leaves wrapping and sRGB to the shader. */
 typedef struct tex_import_settings {
-    bool found; /* the rest is zero without a settings file */
     char path[TEX_TEXT_SIZE];
+    bool found; /* a file that imports it as a texture; the rest is zero without one */
     bool repeats;
-    bool compressed; /* now, or in Godot as soon as the image is used in 3D */
+    bool compressed;        /* now, or in Godot as soon as the image is used in 3D */
+    char compressed_on[32]; /* the platform, where it is an override that compresses it */
     bool mips;
     bool states_srgb; /* whether `srgb` is known */
     bool srgb;
-    bool normal_map; /* the engine repacks it as an rgb normal map */
+    bool picture;           /* a sprite, cursor, cookie, light map or cube map */
+    bool single_channel;    /* it keeps one channel of data */
+    bool normal_map;        /* it keeps x and y from red and green, and repacks them */
+    bool needs_normal_type; /* its own shaders read a normal map only with `normal_map` on */
+    bool from_heights;      /* it takes the image for heights, and derives normals from them */
     bool flips_green;
-    bool from_heights; /* it takes the image for heights, and derives normals from them */
+    bool can_flip_green; /* TEX_FIX_REVERSE_GREEN can turn `flips_green` on */
+    bool drops_alpha;    /* or replaces it */
+    bool alpha_from_grey;
+    bool alpha_only; /* red, green and blue then read as 0 */
+    bool premultiplies;
     uint32_t max_side; /* it shrinks anything larger; 0 for no limit */
 } tex_import_settings;
 
-/* Reads Unity's IMAGE.meta or Godot's IMAGE.import. tex_engine_write_settings mends every field
- * but `flips_green`, since a map that is only assumed to be green up may need it. */
+/* Reads Unity's IMAGE.meta or Godot's IMAGE.import. */
 tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine engine,
                                     const char *image_path, tex_error *error);
 
-/* Turns `flips_green` off in a settings file that has it on. */
-tex_status tex_import_settings_keep_green(tex_engine engine, const char *image_path,
-                                          tex_error *error);
+/* One change to what the engine does, which takes as few settings as it can. */
+typedef enum tex_import_fix {
+    TEX_FIX_NONE,
+    TEX_FIX_CLAMP,
+    TEX_FIX_UNCOMPRESS, /* on every platform */
+    TEX_FIX_SRGB_ON,
+    TEX_FIX_SRGB_OFF,
+    TEX_FIX_NORMAL_TYPE, /* with sRGB off */
+    TEX_FIX_PLAIN_TYPE,
+    TEX_FIX_NOT_FROM_HEIGHTS,
+    TEX_FIX_REVERSE_GREEN, /* `flips_green` becomes its opposite */
+    TEX_FIX_KEEP_ALPHA,    /* neither dropped nor multiplied in */
+    TEX_FIX_KEEP_RED       /* ends `alpha_only` */
+} tex_import_fix;
+
+/* Makes the change in a settings file that tex_import_settings_read found, and appends to
+ * `changes` a line for each of the file's lines that it altered. */
+tex_status tex_import_settings_mend(tex_engine engine, const char *image_path, tex_import_fix fix,
+                                    tex_buffer *changes, tex_error *error);
+
+/* The engine's project that a file lies in. */
+typedef struct tex_project {
+    tex_engine engine; /* TEX_ENGINE_NONE outside any */
+    bool gamma_space;  /* it lights stored values as they are, so sRGB settings do nothing */
+} tex_project;
+
+tex_status tex_find_project(tex_project *project, const char *path, tex_error *error);
 
 /* Gives the settings file's path, and what it should hold given what it holds now. The path is
  * empty where the engine keeps no such file. The caller frees `text`, even after a failure. */
