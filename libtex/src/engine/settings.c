@@ -1,12 +1,14 @@
 #include "engine/settings.h"
 
 #include "core/path.h"
+#include "engine/engine.h"
 #include "engine/godot_import.h"
 #include "engine/lines.h"
 #include "engine/unity_meta.h"
 #include "io/update.h"
 
-const char *const tex_engine_keywords[] = {"", "unity", "godot", "glsl", NULL};
+const char *const tex_engine_keywords[] = {"",    "unity", "godot",  "glsl",
+                                           "urp", "gltf",  "unreal", NULL};
 
 const tex_param_table *tex_engine_table(void) {
     static const tex_param params[] = {
@@ -23,9 +25,14 @@ static bool has_extension(const char *path, const char *extension) {
     return tex_same_word(tex_path_extension(path), extension);
 }
 
+static bool is_unity(tex_engine engine) {
+    return tex_engine_of(engine)->settings == TEX_ENGINE_UNITY;
+}
+
 static tex_status settings_path(char path[TEX_TEXT_SIZE], tex_engine engine, const char *image_path,
                                 tex_error *error) {
     path[0] = '\0';
+    engine = tex_engine_of(engine)->settings;
     if (engine == TEX_ENGINE_UNITY)
         return tex_path_format(path, error, "%s.meta", image_path);
     /* Godot loads GPU files as they are, without importing them. */
@@ -43,7 +50,7 @@ tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine en
         return TEX_OK;
     tex_buffer text = {0};
     const tex_status status = tex_read_settings_file(&text, settings->path, error);
-    if (status == TEX_OK && engine == TEX_ENGINE_UNITY)
+    if (status == TEX_OK && is_unity(engine))
         tex_unity_read_meta(settings, &text);
     else if (status == TEX_OK)
         tex_godot_read_import(settings, &text);
@@ -63,7 +70,7 @@ tex_status tex_import_settings_mend(tex_engine engine, const char *image_path, t
         status = tex_buffer_status(&after, error);
     }
     if (status == TEX_OK && after.size > 0) {
-        if (engine == TEX_ENGINE_UNITY)
+        if (is_unity(engine))
             tex_unity_mend_meta(&after, fix);
         else
             tex_godot_mend_import(&after, fix);
@@ -83,8 +90,8 @@ tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, 
     if (!path[0])
         return TEX_OK;
     TEX_TRY(tex_read_settings_file(text, path, error));
-    return engine == TEX_ENGINE_UNITY ? tex_unity_edit_meta(text, image_path, shape, meaning, error)
-                                      : tex_godot_edit_import(text, image_path, meaning, error);
+    return is_unity(engine) ? tex_unity_edit_meta(text, image_path, shape, meaning, error)
+                            : tex_godot_edit_import(text, image_path, meaning, error);
 }
 
 void tex_mention_engine_surprises(tex_engine engine, const char *image_path, tex_meaning meaning,
