@@ -1,120 +1,92 @@
 #include "viewer/terminal.h"
 
-#include "cli.h"
+#include "common.h"
+#include "platform/console.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <termios.h>
-#include <unistd.h>
 
 /* The alternate screen, no cursor, and drags reported in SGR form. */
 static const char ENTER[] = "\x1b[?1049h\x1b[?25l\x1b[?1002h\x1b[?1006h";
 static const char LEAVE[] = "\x1b[?1006l\x1b[?1002l\x1b[?25h\x1b[?1049l";
 
 /* How long the rest of an escape sequence may take to arrive. */
-enum { SEQUENCE_MS = 60, NO_BYTE = -1 };
+enum { SEQUENCE_MS = 60 };
+/* The bits of xterm's modifier parameter less 1, and of its mouse code divided by 4. */
+enum { SHIFT = 1, ALT = 2, CTRL = 4 };
 
-static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH};
-
-/* The signals stay blocked except while waiting for input, so none cuts a frame short. */
-static struct {
-    term_screen *screen;
-    struct termios usual;
-    struct sigaction usual_actions[COUNT_OF(signals)];
-    sigset_t usual_mask;
-    bool input_ended;
-} taken;
-
-static volatile sig_atomic_t ending_signal, wants_stop, wants_redraw;
-
-static void note_signal(int number) {
-    if (number == SIGTSTP)
-        wants_stop = 1;
-    else if (number == SIGCONT || number == SIGWINCH)
-        wants_redraw = 1;
-    else
-        ending_signal = number;
-}
+static term_screen *taken_screen;
+/* A resize that cut into an escape sequence. */
+static bool owes_redraw;
 
 tex_status terminal_take(term_screen *screen, tex_error *error) {
-    taken.screen = screen;
-    /* In the background this stops the process, until the shell has put its own modes away. */
-    tcdrain(STDIN_FILENO);
-    if (tcgetattr(STDIN_FILENO, &taken.usual) != 0)
-        return tex_fail(error, TEX_ERROR_IO, "cannot read the terminal's modes: %s",
-                        strerror(errno));
-    sigset_t blocked;
-    sigemptyset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        sigaddset(&blocked, signals[i]);
-        sigaction(signals[i], NULL, &taken.usual_actions[i]);
-        if (taken.usual_actions[i].sa_handler != SIG_IGN)
-            sigaction(signals[i], &(struct sigaction){.sa_handler = note_signal}, NULL);
-    }
-    sigprocmask(SIG_BLOCK, &blocked, &taken.usual_mask);
-    struct termios raw = taken.usual;
-    raw.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
-    raw.c_cc[VMIN] = 1;
-    raw.c_cc[VTIME] = 0;
-    tcsetattr(STDIN_FILENO, TCSADRAIN, &raw);
-    fputs(ENTER, stdout);
-    fflush(stdout);
-    return TEX_OK;
+    taken_screen = screen;
+    const int code = tex_terminal_take(ENTER, LEAVE);
+    return code == 0 ? TEX_OK
+                     : tex_fail(error, TEX_ERROR_IO, "cannot set the terminal's modes: %s",
+                                strerror(code));
 }
 
 void terminal_release(void) {
-    term_remove(taken.screen);
-    fputs(LEAVE, stdout);
-    fflush(stdout);
-    /* Flushing drops mouse reports that would otherwise land in the shell. */
-    tcsetattr(STDIN_FILENO, TCSAFLUSH, &taken.usual);
-    sigprocmask(SIG_SETMASK, &taken.usual_mask, NULL);
-    for (size_t i = 0; i < COUNT_OF(signals); i++)
-        sigaction(signals[i], &taken.usual_actions[i], NULL);
+    term_remove(taken_screen);
+    tex_terminal_release();
 }
 
 void terminal_pass_signal(void) {
-    fflush(stdout);
-    if (ending_signal)
-        raise(ending_signal);
+    tex_terminal_pass_signal();
 }
 
-static int next_byte(int milliseconds) {
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    const struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
-    if (ppoll(&input, 1, milliseconds < 0 ? NULL : &limit, &taken.usual_mask) <= 0)
-        return NO_BYTE;
-    unsigned char byte = 0;
-    taken.input_ended = read(STDIN_FILENO, &byte, 1) != 1;
-    return taken.input_ended ? NO_BYTE : byte;
+static int next_in_sequence(void) {
+    int byte = 0;
+    while ((byte = tex_terminal_read(SEQUENCE_MS)) == TEX_TERMINAL_RESIZED)
+        owes_redraw = true;
+    return byte;
+}
+
+static event key_event(int key, int modifiers) {
+    return (event){.kind = EVENT_KEY,
+                   .key = key,
+                   .modified = modifiers != 0,
+                   .shift = modifiers & SHIFT,
+                   .alt = modifiers & ALT,
+                   .ctrl = modifiers & CTRL};
 }
 
 static event mouse_event(const int numbers[3], int final) {
-    enum { BUTTON = 3, MODIFIERS = 4 | 8 | 16, MOTION = 32, WHEEL = 64 };
+    enum { BUTTON = 3, MOTION = 32, WHEEL = 64, EXTRA_BUTTONS = 128 };
     const int code = numbers[0];
-    if (final != 'M' || (code & WHEEL && (code & BUTTON) > 1))
-        return (event){.kind = EVENT_KEY};
-    if (code & WHEEL)
-        return (event){.kind = EVENT_KEY, .key = KEY_WHEEL_UP + (code & BUTTON)};
-    return (event){.kind = code & MOTION ? EVENT_DRAG : EVENT_PRESS,
-                   .modified = (code & (BUTTON | MODIFIERS)) != 0,
-                   .column = numbers[1] - 1,
-                   .row = numbers[2] - 1};
+    const int button = code & BUTTON;
+    event result = key_event(0, code / 4 & (SHIFT | ALT | CTRL));
+    result.column = numbers[1] - 1;
+    result.row = numbers[2] - 1;
+    if (code & WHEEL) {
+        result.key = final == 'M' && button <= 1 ? KEY_WHEEL_UP + button : 0;
+    } else if ((final == 'M' || final == 'm') && button <= BUTTON_RIGHT && code < EXTRA_BUTTONS) {
+        result.kind = final == 'm' ? EVENT_RELEASE : code & MOTION ? EVENT_DRAG : EVENT_PRESS;
+        result.button = (mouse_button)button;
+        result.modified |= button != BUTTON_LEFT;
+    }
+    return result;
+}
+
+static int key_of(int final, int number) {
+    static const int numbered[] = {0,           KEY_HOME,      KEY_INSERT, KEY_DELETE, KEY_END,
+                                   KEY_PAGE_UP, KEY_PAGE_DOWN, KEY_HOME,   KEY_END};
+    if (final >= 'A' && final <= 'D')
+        return KEY_UP + final - 'A';
+    if (final == '~')
+        return (size_t)number < COUNT_OF(numbered) ? numbered[number] : 0;
+    return final == 'H' ? KEY_HOME : final == 'F' ? KEY_END : 0;
 }
 
 /* Reads what follows an escape byte. A sequence that means nothing here gives the key 0. */
 static event read_sequence(void) {
-    int byte = next_byte(SEQUENCE_MS);
+    int byte = next_in_sequence();
     if (byte != '[' && byte != 'O')
-        return (event){.kind = EVENT_KEY, .key = byte == NO_BYTE && !wants_redraw ? KEY_ESCAPE : 0};
+        return key_event(byte < 0 ? KEY_ESCAPE : 0, 0);
     int numbers[3] = {0};
     size_t index = 0;
     bool mouse = false;
-    while ((byte = next_byte(SEQUENCE_MS)) >= ' ' && byte < '@') {
+    while ((byte = next_in_sequence()) >= ' ' && byte < '@') {
         mouse = mouse || byte == '<';
         if (byte == ';' && index + 1 < COUNT_OF(numbers))
             index++;
@@ -123,29 +95,33 @@ static event read_sequence(void) {
     }
     if (mouse)
         return mouse_event(numbers, byte);
-    const bool arrow = byte >= 'A' && byte <= 'D';
-    return (event){
-        .kind = EVENT_KEY, .key = arrow ? KEY_UP + byte - 'A' : 0, .modified = numbers[1] > 1};
-}
-
-static void stop_until_continued(void) {
-    terminal_release();
-    raise(SIGTSTP);
-    taken.input_ended = terminal_take(taken.screen, NULL) != TEX_OK;
-    wants_stop = 0;
-    wants_redraw = 1;
+    if (byte == 'Z')
+        return key_event(KEY_TAB, SHIFT);
+    return key_event(key_of(byte, numbers[0]), numbers[1] > 1 ? numbers[1] - 1 : 0);
 }
 
 event terminal_next_event(int milliseconds) {
-    const bool noted = ending_signal || wants_stop || wants_redraw || taken.input_ended;
-    const int byte = noted ? NO_BYTE : next_byte(milliseconds);
-    if (byte != NO_BYTE)
-        return byte == KEY_ESCAPE ? read_sequence() : (event){.kind = EVENT_KEY, .key = byte};
-    if (wants_stop && !ending_signal)
-        stop_until_continued();
-    if (ending_signal || taken.input_ended)
+    int byte = owes_redraw ? TEX_TERMINAL_RESIZED : tex_terminal_read(milliseconds);
+    owes_redraw = false;
+    while (byte == TEX_TERMINAL_SUSPEND) {
+        term_remove(taken_screen);
+        tex_terminal_suspend();
+        byte = tex_terminal_read(0);
+    }
+    switch (byte) {
+    case TEX_TERMINAL_TIMEOUT:
+        return (event){.kind = EVENT_NONE};
+    case TEX_TERMINAL_RESIZED:
+        return (event){.kind = EVENT_REDRAW};
+    case TEX_TERMINAL_END:
         return (event){.kind = EVENT_END};
-    const bool redraw = wants_redraw;
-    wants_redraw = 0;
-    return (event){.kind = redraw ? EVENT_REDRAW : EVENT_NONE};
+    case KEY_ESCAPE:
+        return read_sequence();
+    case '\r':
+        return key_event(KEY_ENTER, 0);
+    case '\b':
+        return key_event(KEY_BACKSPACE, 0);
+    default:
+        return key_event(byte, 0);
+    }
 }

@@ -1,4 +1,5 @@
-/* Taking over the terminal for the viewer, hearing keys and the mouse, and giving it back. */
+/* Taking over the terminal for the viewer or editor, hearing keys and the mouse, and giving it
+ * back. */
 #ifndef TEXKIT_VIEWER_TERMINAL_H
 #define TEXKIT_VIEWER_TERMINAL_H
 
@@ -9,22 +10,45 @@ typedef enum event_kind {
     EVENT_KEY,
     EVENT_PRESS,
     EVENT_DRAG,
+    EVENT_RELEASE,
     EVENT_REDRAW, /* the window was resized, or is ours again after Ctrl-Z */
     EVENT_END     /* a signal, or the end of input */
 } event_kind;
 
-/* Any other key is its byte. */
-enum { KEY_ESCAPE = 27, KEY_UP = 256, KEY_DOWN, KEY_RIGHT, KEY_LEFT, KEY_WHEEL_UP, KEY_WHEEL_DOWN };
+/* Any other key is its byte, so Ctrl-S is 19. Shift-Tab is KEY_TAB with `shift`. */
+enum {
+    KEY_TAB = '\t',
+    KEY_ENTER = '\n',
+    KEY_ESCAPE = 27,
+    KEY_BACKSPACE = 127,
+    KEY_UP = 256,
+    KEY_DOWN,
+    KEY_RIGHT,
+    KEY_LEFT,
+    KEY_WHEEL_UP,
+    KEY_WHEEL_DOWN,
+    KEY_HOME,
+    KEY_END,
+    KEY_INSERT,
+    KEY_DELETE,
+    KEY_PAGE_UP,
+    KEY_PAGE_DOWN
+};
+
+typedef enum mouse_button { BUTTON_LEFT, BUTTON_MIDDLE, BUTTON_RIGHT } mouse_button;
 
 typedef struct event {
     event_kind kind;
     int key;
     bool modified; /* Shift, Alt or Ctrl is held, or the mouse button is not the left one */
-    int column;    /* of the mouse, from 0 */
+    bool shift, alt, ctrl;
+    mouse_button button;
+    int column; /* of the mouse, from 0; also set for the wheel */
     int row;
 } event;
 
-/* Standard input and output must be a terminal. `screen` must last until terminal_release. */
+/* Standard input and output must be a terminal. `screen` must last until terminal_release.
+ * An exit or a crash also gives the terminal back. */
 tex_status terminal_take(term_screen *screen, tex_error *error);
 void terminal_release(void);
 /* After the release: if a signal ended the viewer, lets it end the process. */
