@@ -1,5 +1,6 @@
 /* From the command line to inputs and flags. */
 #include "cli.h"
+#include "watch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +21,9 @@ static const tex_param display_params[] = {
      .keywords = (const char *const[]){"auto", "blocks", "ascii", "kitty", "iterm", "sixel", NULL},
      .help = "How to draw in the terminal"},
 };
+static const tex_param watch_params[] = {
+    {OPTION(watch, TEX_PARAM_SWITCH), .help = "Run again whenever an input changes, until Ctrl-C"},
+};
 static const tex_param general_params[] = {
     {OPTION(threads, TEX_PARAM_COUNT), .min = 1, .max = TEX_MAX_THREADS,
      .help = "Threads to use, instead of one for each processor"},
@@ -32,6 +36,7 @@ static const tex_param general_params[] = {
 static const tex_param_table output_table = TEX_PARAM_TABLE(cli_options, output_params);
 static const tex_param_table preset_table = TEX_PARAM_TABLE(cli_options, preset_params);
 static const tex_param_table display_table = TEX_PARAM_TABLE(cli_options, display_params);
+static const tex_param_table watch_table = TEX_PARAM_TABLE(cli_options, watch_params);
 static const tex_param_table general_table = TEX_PARAM_TABLE(cli_options, general_params);
 
 static bool has_trait(const cli_command *command, cli_trait trait) {
@@ -40,8 +45,11 @@ static bool has_trait(const cli_command *command, cli_trait trait) {
 
 size_t cli_tables_of(const cli_command *command, const tex_param_table *tables[CLI_ALL_TABLES]) {
     size_t count = 0;
-    for (; count < CLI_MOST_TABLES && command->tables[count]; count++)
+    bool watches = false;
+    for (; count < CLI_MOST_TABLES && command->tables[count]; count++) {
         tables[count] = command->tables[count]();
+        watches = watches || tex_params_find(tables[count], "watch");
+    }
     if (has_trait(command, CLI_TAKES_PRESET))
         tables[count++] = &preset_table;
     if (has_trait(command, CLI_WRITES))
@@ -49,6 +57,8 @@ size_t cli_tables_of(const cli_command *command, const tex_param_table *tables[C
     if (has_trait(command, CLI_MAKES_IMAGES)) {
         tables[count++] = tex_write_table();
         tables[count++] = tex_engine_table();
+        if (!watches)
+            tables[count++] = &watch_table;
     }
     if (has_trait(command, CLI_DRAWS))
         tables[count++] = &display_table;
@@ -122,6 +132,7 @@ static tex_status apply_options(cli_call *call, tex_error *error) {
         {&output_table, &call->options},
         {&preset_table, &call->options},
         {&display_table, &call->options},
+        {&watch_table, &call->options},
         {&general_table, &call->options},
         {tex_engine_table(), &call->options.engine},
         {tex_write_table(), &call->write},
@@ -204,7 +215,8 @@ tex_status cli_configure(cli_call *call, const tex_param_table *table, void *val
                             call->options.preset, error));
         TRY(apply_options(call, error));
     }
-    return cli_apply_flags(call, table, values, error);
+    TRY(cli_apply_flags(call, table, values, error));
+    return call->watched ? tex_params_files(table, values, watch_visit, call->watched, error) : TEX_OK;
 }
 
 bool cli_given(const cli_call *call, const char *key) {

@@ -7,9 +7,9 @@
 
 #include <tex/engine.h>
 #include <tex/file.h>
-#include <tex/presets.h>
+#include <tex/operation.h>
 
-enum { CLI_MOST_TABLES = 4, CLI_MOST_EXAMPLES = 6, CLI_ALL_TABLES = CLI_MOST_TABLES + 6 };
+enum { CLI_MOST_TABLES = 4, CLI_MOST_EXAMPLES = TEX_MAX_EXAMPLES, CLI_ALL_TABLES = CLI_MOST_TABLES + 7 };
 
 typedef enum cli_exit { CLI_EXIT_DONE, CLI_EXIT_FOUND, CLI_EXIT_ERROR } cli_exit;
 
@@ -17,7 +17,7 @@ typedef enum cli_exit { CLI_EXIT_DONE, CLI_EXIT_FOUND, CLI_EXIT_ERROR } cli_exit
 typedef enum cli_trait {
     CLI_WRITES = 1,                                /* -o */
     CLI_DRAWS = 2,                                 /* --display */
-    CLI_MAKES_IMAGES = 4 | CLI_WRITES | CLI_DRAWS, /* --engine, and tex_write_table */
+    CLI_MAKES_IMAGES = 4 | CLI_WRITES | CLI_DRAWS, /* --engine, --watch, and tex_write_table */
     CLI_TAKES_PRESET = 8                           /* --preset */
 } cli_trait;
 
@@ -40,10 +40,11 @@ typedef struct cli_command {
     const char *examples[CLI_MOST_EXAMPLES];
     /* A failure is printed for it. */
     tex_status (*run)(cli_call *call, tex_error *error);
+    const tex_operation *operation; /* if the command is no more than that */
 } cli_command;
 
 /* Ends with NULL. */
-extern const cli_command *const cli_commands[];
+const cli_command *const *cli_commands(void);
 
 typedef struct cli_options {
     char output[TEX_TEXT_SIZE]; /* empty without -o */
@@ -51,6 +52,7 @@ typedef struct cli_options {
     tex_engine engine;
     term_display display;
     uint32_t threads;
+    bool watch; /* false for a command that has a --watch of its own */
     bool json;
     bool quiet;
     bool help;
@@ -72,6 +74,7 @@ struct cli_call {
     tex_write_params write;
     tex_context context;        /* prints notices and progress */
     struct report_node *report; /* the object that --json prints at the end */
+    struct watch_list *watched; /* under --watch, takes every file that is read or written */
     cli_exit exit;              /* raise it to exit with 1 or 2 without a message */
 };
 

@@ -1,6 +1,7 @@
 #include "cli.h"
 #include "help.h"
 #include "messages.h"
+#include "repeat.h"
 #include "report.h"
 
 #include <errno.h>
@@ -14,7 +15,7 @@ static tex_status find_command(const cli_command **found, const char *name, tex_
         return tex_fail(error, TEX_ERROR_ARGUMENT,
                         "%s: flags follow the command; use `texkit COMMAND %s`", name, name);
     const char *nearest = NULL;
-    for (const cli_command *const *command = cli_commands; *command; command++) {
+    for (const cli_command *const *command = cli_commands(); *command; command++) {
         *found = *command;
         if (strcasecmp(name, (*found)->name) == 0)
             return TEX_OK;
@@ -31,8 +32,7 @@ static tex_status print_version(void) {
     return TEX_OK;
 }
 
-static tex_status run_command(cli_call *call, tex_error *error) {
-    call->context = cli_context(call);
+static tex_status run_once(cli_call *call, tex_error *error) {
     call->report = report_create();
     cli_show_progress(call->command->name);
     tex_status status = call->command->run(call, error);
@@ -64,7 +64,10 @@ static tex_status dispatch(cli_call *call, int argc, char **argv, tex_error *err
         help_print_command(call->command);
         return TEX_OK;
     }
-    return call->options.version ? print_version() : run_command(call, error);
+    if (call->options.version)
+        return print_version();
+    call->context = cli_context(call);
+    return call->options.watch ? cli_repeat(call, run_once, error) : run_once(call, error);
 }
 
 int main(int argc, char **argv) {

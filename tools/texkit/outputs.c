@@ -1,6 +1,7 @@
 #include "outputs.h"
 
 #include "messages.h"
+#include "watch.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -65,21 +66,39 @@ static const char *describe_channels(uint32_t channels) {
     return names[channels - 1];
 }
 
+static tex_bits bits_asked(const cli_call *call) {
+    tex_bits bits = TEX_BITS_KEEP;
+    for (const cli_flag *flag = call->flags; flag < call->flags + call->flag_count; flag++) {
+        if (strcmp(flag->param->key, "bits") == 0)
+            bits = strstr(flag->value, "16") ? TEX_BITS_16 : TEX_BITS_8;
+    }
+    return bits;
+}
+
 tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report_node **entry,
                     tex_error *error) {
     const bool piped = strcmp(path, "-") == 0;
-    if (piped && call->options.engine != TEX_ENGINE_NONE && call->options.engine != TEX_ENGINE_GLSL)
+    if (piped && tex_engine_has_settings(call->options.engine))
         return tex_fail(error, TEX_ERROR_ARGUMENT,
                         "--engine writes settings beside a file; give -o a path, not -");
+    if (call->watched && watch_reads(call->watched, path)) {
+ call->watched->feeds_back = true;
+        return tex_fail(error, TEX_ERROR_ARGUMENT,
+                        "%s: is an input, so --watch would change it for ever; write elsewhere", path);
+}
+    tex_write_params write = call->write;
+    TRY(tex_engine_fit_file(call->options.engine, stream, path, bits_asked(call), &write, error));
     const tex_shape shape = tex_stream_shape(stream);
     const tex_meaning meaning = tex_stream_meaning(stream);
     cli_hold_interrupts();
-    tex_status status = tex_stream_save(stream, path, &call->write, error);
+    tex_status status = tex_stream_save(stream, path, &write, error);
     if (status == TEX_OK)
-        status = tex_engine_write_settings(call->options.engine, path, shape, meaning, &call->write,
+        status = tex_engine_write_settings(call->options.engine, path, shape, meaning, &write,
                                            &call->context, error);
     cli_release_interrupts();
     TRY(status);
+    if (call->watched)
+        TRY(watch_add_output(call->watched, path, error));
     if (!piped && isatty(STDERR_FILENO))
         cli_note(call, "wrote %s (%ux%u, %s)", path, shape.width, shape.height,
                  describe_channels(shape.channels));
@@ -95,6 +114,11 @@ tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report
 
 tex_status cli_deliver(cli_call *call, tex_stream *stream, const term_panel *source,
                        const char *input, const char *suffix, tex_error *error) {
+    return cli_deliver_entry(call, stream, source, input, suffix, NULL, error);
+}
+
+tex_status cli_deliver_entry(cli_call *call, tex_stream *stream, const term_panel *source,
+                       const char *input, const char *suffix, report_node **entry, tex_error *error) {
     bool draw = false;
     TRY(cli_should_draw(call, &draw, error));
     /* A packed map keeps data in alpha. Only `convert` has no suffix, and it changes no picture. */
@@ -110,7 +134,7 @@ tex_status cli_deliver(cli_call *call, tex_stream *stream, const term_panel *sou
     if (call->options.output[0]) {
         char path[TEX_TEXT_SIZE];
         TRY(cli_output_path(call, input, suffix, path, error));
-        TRY(cli_save(call, stream, path, NULL, error));
+        TRY(cli_save(call, stream, path, entry, error));
     }
     cli_show_progress(NULL);
     const size_t first = panels[0].image ? 0 : 1;

@@ -25,16 +25,11 @@ tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report
 /* Saves a finished stream if there is -o, and draws it if that is due, after `source` if given. */
 tex_status cli_deliver(cli_call *call, tex_stream *stream, const term_panel *source,
                        const char *input, const char *suffix, tex_error *error);
+/* The same, with `entry` as for cli_save. It is left alone if nothing is saved. */
+tex_status cli_deliver_entry(cli_call *call, tex_stream *stream, const term_panel *source,
+                       const char *input, const char *suffix, report_node **entry, tex_error *error);
 
 /* Fails if several inputs' results would replace each other, or another input. */
 tex_status cli_check_batch(const cli_call *call, const char *suffix, tex_error *error);
-
-/* Adds a command's operation to a stream that was just opened from `input`. */
-typedef tex_status cli_operation(cli_call *call, tex_stream *stream, const char *input,
-                                 const void *params, tex_error *error);
-
-/* Opens, operates on and delivers each input. One bad input does not stop the others. */
-tex_status cli_each_input(cli_call *call, const char *suffix, cli_operation *operation,
-                          const void *params, tex_error *error);
 
 #endif

@@ -20,6 +20,7 @@ typedef struct file_stamp {
 typedef struct watched_file {
     char *path;
     file_stamp stamp;
+    bool is_output;
 } watched_file;
 
 static file_stamp stamp_of(const char *path) {
@@ -30,7 +31,7 @@ static file_stamp stamp_of(const char *path) {
                         status.st_ctim.tv_nsec};
 }
 
-tex_status watch_add(watch_list *list, const char *path, tex_error *error) {
+static tex_status add_file(watch_list *list, const char *path, bool is_output, tex_error *error) {
     bool known = !path[0];
     for (size_t i = 0; i < list->count && !known; i++)
         known = strcmp(list->files[i].path, path) == 0;
@@ -42,24 +43,41 @@ tex_status watch_add(watch_list *list, const char *path, tex_error *error) {
     char *copy = files ? strdup(path) : NULL;
     if (!copy)
         return fail_memory(error);
-    files[list->count++] = (watched_file){copy, stamp_of(path)};
+    files[list->count++] = (watched_file){copy, stamp_of(path), is_output};
     return TEX_OK;
 }
 
-static tex_status add_input(void *list, const char *path, tex_error *error) {
+tex_status watch_add(watch_list *list, const char *path, tex_error *error) {
+    return add_file(list, path, false, error);
+}
+
+tex_status watch_add_output(watch_list *list, const char *path, tex_error *error) {
+    return add_file(list, path, true, error);
+}
+
+bool watch_reads(const watch_list *list, const char *path) {
+    const file_stamp stamp = stamp_of(path);
+    for (size_t i = 0; i < list->count && stamp.inode; i++) {
+        if (!list->files[i].is_output && stamp_of(list->files[i].path).inode == stamp.inode)
+            return true;
+    }
+    return false;
+}
+
+tex_status watch_visit(void *list, const char *path, tex_error *error) {
     return watch_add(list, path, error);
 }
 
 tex_status watch_add_material(watch_list *list, const char *path, tex_error *error) {
     const tex_status status = watch_add(list, path, error);
-    return status == TEX_OK ? tex_material_inputs(path, add_input, list, error) : status;
+    return status == TEX_OK ? tex_material_inputs(path, watch_visit, list, error) : status;
 }
 
 bool watch_poll(watch_list *list) {
     bool changed = false;
     for (size_t i = 0; i < list->count; i++) {
         const file_stamp stamp = stamp_of(list->files[i].path);
-        changed |= memcmp(&stamp, &list->files[i].stamp, sizeof stamp) != 0;
+        changed |= (!list->files[i].is_output || !stamp.inode) && memcmp(&stamp, &list->files[i].stamp, sizeof stamp) != 0;
         list->files[i].stamp = stamp;
     }
     const bool settled = list->settling && !changed;

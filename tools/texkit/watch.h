@@ -13,11 +13,20 @@ typedef struct watch_list {
     struct watched_file *files;
     size_t count;
     bool settling;
+    bool feeds_back; /* an output was one of the inputs, so watching is of no use */
 } watch_list;
 
 /* Call it before reading the file, so that no change is missed. An empty or known path is passed
  * over. */
 tex_status watch_add(watch_list *list, const char *path, tex_error *error);
+
+/* The same, as a tex_path_visitor. */
+tex_status watch_visit(void *list, const char *path, tex_error *error);
+
+/* A file that was just written, which counts as changed only when it is deleted. */
+tex_status watch_add_output(watch_list *list, const char *path, tex_error *error);
+/* Whether `path` leads to a file on the list that is no output. */
+bool watch_reads(const watch_list *list, const char *path);
 
 /* Adds a material file and every file that it names. */
 tex_status watch_add_material(watch_list *list, const char *path, tex_error *error);

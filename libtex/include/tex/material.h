@@ -13,7 +13,6 @@ TEX_API void tex_material_free(tex_material *material);
 
 /* Gives `each` the material file and every file that it names. A broken material gives as many as
  * could be found, and is no failure here. */
-typedef tex_status tex_path_visitor(void *user, const char *path, tex_error *error);
 TEX_API tex_status tex_material_inputs(const char *path, tex_path_visitor *each, void *user,
                                        tex_error *error);
 

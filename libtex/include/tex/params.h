@@ -50,6 +50,8 @@ typedef struct tex_param {
     bool repeatable;             /* each use adds to the field; JSON may give an array */
     tex_status (*parse)(void *field, const char *text, tex_error *error);
     void (*format)(const void *field, char text[TEX_TEXT_SIZE]);
+    /* For a custom field that may name a file: its path, or NULL while it names none. */
+    const char *(*file)(const void *field);
 } tex_param;
 
 typedef struct tex_param_table {
@@ -84,6 +86,14 @@ TEX_API tex_status tex_params_set(const tex_param_table *table, void *values, co
 
 /* Writes one field as text that tex_params_set reads back. */
 TEX_API void tex_param_format(const tex_param *param, const void *values, char text[TEX_TEXT_SIZE]);
+
+/* The file that a field names, which may be missing. NULL if it names none. */
+TEX_API const char *tex_param_file(const tex_param *param, const void *values);
+
+typedef tex_status tex_path_visitor(void *user, const char *path, tex_error *error);
+/* Gives `each` every such file. */
+TEX_API tex_status tex_params_files(const tex_param_table *table, const void *values,
+                                    tex_path_visitor *each, void *user, tex_error *error);
 
 /* Writes what stands for the value in help, such as "wrap|clamp" or "LENGTH". */
 TEX_API void tex_param_placeholder(const tex_param *param, char text[TEX_TEXT_SIZE]);

@@ -44,7 +44,7 @@ static tex_status cut_suffixes(tex_channel_source *source, tex_error *error) {
     return TEX_OK;
 }
 
-static tex_status parse_source(void *field, const char *text, tex_error *error) {
+tex_status tex_parse_channel_source(void *field, const char *text, tex_error *error) {
     tex_channel_source source = {.origin = text[0] ? TEX_ORIGIN_FILE : TEX_ORIGIN_NONE};
     if (!tex_format_text(source.path, sizeof source.path, "%s", text))
         return TEX_FAIL(error, TEX_ERROR_LIMIT, "the path is too long; shorten it");
@@ -59,7 +59,7 @@ static tex_status parse_source(void *field, const char *text, tex_error *error) 
     return TEX_OK;
 }
 
-static void format_source(const void *field, char text[TEX_TEXT_SIZE]) {
+void tex_format_channel_source(const void *field, char text[TEX_TEXT_SIZE]) {
     const tex_channel_source *source = field;
     const char *invert = source->invert ? ":invert" : "";
     if (source->origin == TEX_ORIGIN_CONSTANT)
@@ -69,9 +69,12 @@ static void format_source(const void *field, char text[TEX_TEXT_SIZE]) {
                         suffixes[source->channel], invert);
 }
 
-#define SOURCE(field)                                                                              \
-    TEX_FIELD(tex_channels_params, #field, field, TEX_PARAM_CUSTOM),                               \
-        .placeholder = "SRC", .parse = parse_source, .format = format_source
+const char *tex_channel_source_file(const void *field) {
+    const tex_channel_source *source = field;
+    return source->origin == TEX_ORIGIN_FILE ? source->path : NULL;
+}
+
+#define SOURCE(field) TEX_CHANNEL_PARAM(tex_channels_params, #field, field)
 
 static const tex_param channels_params[] = {
     {SOURCE(r), .help = "Red: FILE[:r|g|b|a][:invert], or a constant in 0..1"},
@@ -133,7 +136,7 @@ static tex_status check(const tex_channels_params *params, tex_error *error) {
     for (size_t i = 0; i < TEX_COUNT_OF(channels_params); i++) {
         const tex_param *param = &channels_params[i];
         const void *field = (const char *)params + param->offset;
-        if (param->parse == parse_source)
+        if (param->parse == tex_parse_channel_source)
             TEX_TRY(tex_at(param->key, check_source(field, error), error));
     }
     return check_combination(params, error);

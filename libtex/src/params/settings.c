@@ -62,10 +62,17 @@ static tex_status spell(tex_buffer *text, const tex_json *value, const tex_param
                     wanted[0] ? wanted : "true or false");
 }
 
+/* A number, with or without a suffix, where a grey map may stand. */
+static bool is_constant(const char *text, const tex_param *param) {
+    double number = 0;
+    return param->type != TEX_PARAM_PATH && tex_scan_number(&text, &number) &&
+           (!*tex_skip_space(text) || *text == ':');
+}
+
 static tex_status parse_path(const tex_document *document, const char *text, const tex_param *param,
                              void *values, tex_error *error) {
     /* "maps\normal.png" is valid JSON, and holds a line feed. */
-    if (param->type == TEX_PARAM_PATH || !strchr(text, '(')) {
+    if (param->type != TEX_PARAM_SOURCE || !strchr(text, '(')) {
         if (strpbrk(text, "\b\f\n\r\t"))
             return TEX_FAIL(
                 error, TEX_ERROR_ARGUMENT,
@@ -74,11 +81,19 @@ static tex_status parse_path(const tex_document *document, const char *text, con
     if (text[0] && text[1] == ':' && (text[2] == '\\' || text[2] == '/'))
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                         "starts with a drive letter; give a path relative to this file");
+    if (!text[0] || is_constant(text, param))
+        return tex_param_parse(param, values, text, error);
+    char beside[TEX_TEXT_SIZE];
     char path[TEX_TEXT_SIZE];
-    TEX_TRY(tex_path_beside(path, document->path, text, error));
+    TEX_TRY(tex_path_beside(beside, document->path, text, error));
+    TEX_TRY(tex_path_format(path, error, "%s%s", tex_names_map(beside) ? "./" : "", beside));
+    TEX_TRY(tex_param_parse(param, values, path, error));
+    const char *file = tex_param_file(param, values);
+    if (file && tex_file_exists(file))
+        return TEX_OK;
     const bool is_path =
-        param->type == TEX_PARAM_PATH || tex_file_exists(path) || tex_source_is_path(text);
-    return tex_param_parse(param, values, is_path && text[0] ? path : text, error);
+        !tex_names_map(text) && (param->type != TEX_PARAM_SOURCE || tex_source_is_path(text));
+    return is_path ? TEX_OK : tex_param_parse(param, values, text, error);
 }
 
 static tex_status read_one(const tex_document *document, const tex_json *value,
@@ -87,7 +102,7 @@ static tex_status read_one(const tex_document *document, const tex_json *value,
         return tex_json_color((void *)((char *)values + param->offset), value, error);
     tex_buffer text = {0};
     tex_status status = spell(&text, value, param, error);
-    if (status == TEX_OK && (param->type == TEX_PARAM_PATH || param->type == TEX_PARAM_SOURCE))
+    if (status == TEX_OK && (param->type == TEX_PARAM_PATH || param->type == TEX_PARAM_SOURCE || param->file))
         status = parse_path(document, text.data, param, values, error);
     else if (status == TEX_OK)
         status = tex_param_parse(param, values, text.data, error);

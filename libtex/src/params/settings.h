@@ -18,6 +18,12 @@ typedef struct tex_document {
     const char *path; /* paths inside are relative to this file; "" for the working folder */
 } tex_document;
 
+/* Whether a path that was read from a document is @NAME, another map of a material. A file whose
+ * name starts so is read as ./@NAME. */
+static inline bool tex_names_map(const char *path) {
+    return path[0] == '@';
+}
+
 /* Sets a field for each key of `object`. Passes over `own_keys` (NULL, or a list that ends with
  * NULL), which are the caller's to read, and name, description and $schema. Checks version. */
 tex_status tex_settings_read(const tex_document *document, const tex_json *object,

@@ -1,5 +1,7 @@
 #include "params/table.h"
 
+#include "core/path.h"
+
 #include <string.h>
 
 const char *const tex_bits_keywords[] = {"", "8", "16", NULL};
@@ -25,6 +27,31 @@ const tex_param *tex_params_find(const tex_param_table *table, const char *key) 
             return &table->params[i];
     }
     return NULL;
+}
+
+uint64_t tex_param_bit(const tex_param_table *table, const char *key) {
+    const tex_param *param = tex_params_find(table, key);
+    return param && param - table->params < 64 ? UINT64_C(1) << (param - table->params) : 0;
+}
+
+const char *tex_param_file(const tex_param *param, const void *values) {
+    const char *field = (const char *)values + param->offset;
+    double number = 0;
+    if (param->type == TEX_PARAM_SOURCE)
+        return tex_source_is_path(field) && !tex_parse_numbers(&number, 1, field) ? field : NULL;
+    if (param->type == TEX_PARAM_PATH)
+        return field[0] ? field : NULL;
+    return param->file ? param->file(field) : NULL;
+}
+
+tex_status tex_params_files(const tex_param_table *table, const void *values,
+                            tex_path_visitor *each, void *user, tex_error *error) {
+    for (size_t i = 0; i < table->count; i++) {
+        const char *path = tex_param_file(&table->params[i], values);
+        if (path)
+            TEX_TRY(each(user, path, error));
+    }
+    return TEX_OK;
 }
 
 const char *tex_params_nearer_key(const tex_param_table *table, const char *key,

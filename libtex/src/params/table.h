@@ -43,6 +43,9 @@ tex_status tex_parse_keyword(size_t *index, const char *const *keywords, const c
 /* Reads all of `text` as up to `most` numbers parted by commas. Returns how many, or 0. */
 size_t tex_parse_numbers(double *numbers, size_t most, const char *text);
 
+/* A key's bit in a set of a table's rows, or 0 for an unknown key. */
+uint64_t tex_param_bit(const tex_param_table *table, const char *key);
+
 /* `nearest` is the result of tex_nearer_word. */
 tex_status tex_fail_unknown_key(const char *key, const char *nearest, tex_error *error);
 const char *tex_params_nearer_key(const tex_param_table *table, const char *key,

@@ -85,10 +85,10 @@ void print_bash_completions(void) {
          "    [[ $word == = ]] && word=\n"
          "    case $COMP_CWORD:${COMP_WORDS[1]} in");
     fputs("    1:*) files='' words='", stdout);
-    for (const cli_command *const *command = cli_commands; *command; command++)
+    for (const cli_command *const *command = cli_commands(); *command; command++)
         printf(" %s", (*command)->name);
     puts("' ;;");
-    for (const cli_command *const *command = cli_commands; *command; command++) {
+    for (const cli_command *const *command = cli_commands(); *command; command++) {
         printf("    *:%s)\n        flags='", (*command)->name);
         print_each_flag(*command, print_bash_name);
         puts("'\n        case $flag in");
@@ -123,14 +123,14 @@ static void print_zsh_flag(const cli_command *command, const tex_param *param) {
 
 void print_zsh_completions(void) {
     puts("#compdef texkit\n\nif ((CURRENT == 2)); then\n    local -a subcommands=(");
-    for (const cli_command *const *command = cli_commands; *command; command++) {
+    for (const cli_command *const *command = cli_commands(); *command; command++) {
         printf("        '%s:", (*command)->name);
         print_quoted((*command)->summary, "");
         puts("'");
     }
     puts("    )\n    _describe command subcommands\n    return\nfi\n\n"
          "shift words\n((CURRENT--))\ncase $words[1] in");
-    for (const cli_command *const *command = cli_commands; *command; command++) {
+    for (const cli_command *const *command = cli_commands(); *command; command++) {
         printf("%s)\n    _arguments \\\n", (*command)->name);
         print_each_flag(*command, print_zsh_flag);
         fputs("        '*:input:{compadd --", stdout);
@@ -154,7 +154,7 @@ static void print_fish_flag(const cli_command *command, const tex_param *param) 
 void print_fish_completions(void) {
     puts("function __texkit_is\n    set -l words (commandline -opc)\n"
          "    test \"$words[2]\" = $argv[1]\nend\n");
-    for (const cli_command *const *command = cli_commands; *command; command++) {
+    for (const cli_command *const *command = cli_commands(); *command; command++) {
         printf("complete -c texkit -n __fish_use_subcommand -f -a %s -d '", (*command)->name);
         print_quoted((*command)->summary, "\\");
         printf("'\ncomplete -c texkit -n '__texkit_is %s' -a '", (*command)->name);

@@ -63,7 +63,7 @@ void print_man_page(void) {
     puts(".SH SYNOPSIS\n.B texkit\n.IR COMMAND \" [\" INPUT \"...] [\" FLAG ...]");
     print_paragraph(".SH DESCRIPTION", HELP_CONVENTIONS);
     puts(".SH COMMANDS");
-    for (const cli_command *const *command = cli_commands; *command; command++)
+    for (const cli_command *const *command = cli_commands(); *command; command++)
         print_command(*command);
     print_paragraph(".SH SHARED FLAGS", "A command takes those that apply to it.");
     const cli_command any = {.traits = CLI_MAKES_IMAGES | CLI_TAKES_PRESET};
