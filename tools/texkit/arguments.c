@@ -129,12 +129,9 @@ static tex_status take_flag(cli_call *call, char ***next, tex_error *error) {
 
 static tex_status apply_options(cli_call *call, tex_error *error) {
     const tex_binding bindings[] = {
-        {&output_table, &call->options},
-        {&preset_table, &call->options},
-        {&display_table, &call->options},
-        {&watch_table, &call->options},
-        {&general_table, &call->options},
-        {tex_engine_table(), &call->options.engine},
+        {&output_table, &call->options},   {&preset_table, &call->options},
+        {&display_table, &call->options},  {&watch_table, &call->options},
+        {&general_table, &call->options},  {tex_engine_table(), &call->options.engine},
         {tex_write_table(), &call->write},
     };
     for (size_t i = 0; i < COUNT_OF(bindings); i++)
@@ -216,7 +213,8 @@ tex_status cli_configure(cli_call *call, const tex_param_table *table, void *val
         TRY(apply_options(call, error));
     }
     TRY(cli_apply_flags(call, table, values, error));
-    return call->watched ? tex_params_files(table, values, watch_visit, call->watched, error) : TEX_OK;
+    return call->watched ? tex_params_files(table, values, watch_visit, call->watched, error)
+                         : TEX_OK;
 }
 
 bool cli_given(const cli_call *call, const char *key) {

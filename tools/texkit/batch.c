@@ -1,16 +1,16 @@
 /* What is checked before the results of several inputs are written. */
 #include "outputs.h"
+#include "platform/libc.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static tex_status check_outputs(const cli_call *call, const char *suffix, char **outputs,
                                 tex_error *error) {
     for (size_t i = 0; i < call->input_count; i++) {
         char path[TEX_TEXT_SIZE];
         TRY(cli_output_path(call, call->inputs[i], suffix, path, error));
-        outputs[i] = strdup(path);
+        outputs[i] = tex_strdup(path);
         if (!outputs[i])
             return fail_memory(error);
     }
@@ -20,8 +20,8 @@ static tex_status check_outputs(const cli_call *call, const char *suffix, char *
 static bool has_image_extension(const char *path) {
     const char *dot = strrchr(cli_file_name(path), '.');
     for (tex_format format = TEX_FORMAT_PNG; dot && format <= TEX_FORMAT_KTX2; format++) {
-        if (strcasecmp(dot + 1, tex_format_extension(format)) == 0 ||
-            strcasecmp(dot + 1, tex_format_name(format)) == 0)
+        if (tex_strcasecmp(dot + 1, tex_format_extension(format)) == 0 ||
+            tex_strcasecmp(dot + 1, tex_format_name(format)) == 0)
             return true;
     }
     return false;

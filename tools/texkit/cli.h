@@ -9,7 +9,11 @@
 #include <tex/file.h>
 #include <tex/operation.h>
 
-enum { CLI_MOST_TABLES = 4, CLI_MOST_EXAMPLES = TEX_MAX_EXAMPLES, CLI_ALL_TABLES = CLI_MOST_TABLES + 7 };
+enum {
+    CLI_MOST_TABLES = 4,
+    CLI_MOST_EXAMPLES = TEX_MAX_EXAMPLES,
+    CLI_ALL_TABLES = CLI_MOST_TABLES + 7
+};
 
 typedef enum cli_exit { CLI_EXIT_DONE, CLI_EXIT_FOUND, CLI_EXIT_ERROR } cli_exit;
 

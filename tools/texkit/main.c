@@ -1,14 +1,14 @@
 #include "cli.h"
 #include "help.h"
 #include "messages.h"
+#include "platform/console.h"
+#include "platform/libc.h"
 #include "repeat.h"
 #include "report.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 static tex_status find_command(const cli_command **found, const char *name, tex_error *error) {
     if (name[0] == '-')
@@ -17,7 +17,7 @@ static tex_status find_command(const cli_command **found, const char *name, tex_
     const char *nearest = NULL;
     for (const cli_command *const *command = cli_commands(); *command; command++) {
         *found = *command;
-        if (strcasecmp(name, (*found)->name) == 0)
+        if (tex_strcasecmp(name, (*found)->name) == 0)
             return TEX_OK;
         nearest = tex_nearer_word(name, nearest, (*found)->name);
     }
@@ -71,10 +71,7 @@ static tex_status dispatch(cli_call *call, int argc, char **argv, tex_error *err
 }
 
 int main(int argc, char **argv) {
-    /* A closed pipe or a file size limit is then an error like any other. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-
+    tex_console_start(&argc, &argv);
     cli_call call = {0};
     tex_error error;
     tex_status status = dispatch(&call, argc, argv, &error);

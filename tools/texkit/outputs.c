@@ -1,12 +1,12 @@
 #include "outputs.h"
 
 #include "messages.h"
+#include "platform/console.h"
+#include "platform/files.h"
 #include "watch.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 tex_status cli_should_draw(const cli_call *call, bool *draw, tex_error *error) {
     const bool asked = cli_given(call, "display");
@@ -15,24 +15,26 @@ tex_status cli_should_draw(const cli_call *call, bool *draw, tex_error *error) {
         return tex_fail(
             error, TEX_ERROR_ARGUMENT,
             "--json and a picture would share standard output; use -o without --display");
-    if (*draw && !asked && !isatty(STDOUT_FILENO))
+    if (*draw && !asked && !tex_is_terminal(stdout))
         return tex_fail(error, TEX_ERROR_ARGUMENT,
                         "the output is no terminal; name a file with -o, write to the pipe with "
                         "-o -, or draw anyway with --display");
-    if (strcmp(call->options.output, "-") == 0 && isatty(STDOUT_FILENO))
+    if (strcmp(call->options.output, "-") == 0 && tex_is_terminal(stdout))
         return tex_fail(error, TEX_ERROR_ARGUMENT,
                         "-o - would write a file's bytes to the terminal; pipe it, or drop -o");
     return TEX_OK;
 }
 
 const char *cli_file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *start = path + tex_path_root_length(path);
+    const char *name = path + strlen(path);
+    while (name > start && !tex_is_separator(name[-1]))
+        name--;
+    return name;
 }
 
 bool cli_is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return tex_path_status(path).kind == TEX_FILE_FOLDER;
 }
 
 static bool output_is_folder(const cli_call *call) {
@@ -82,10 +84,11 @@ tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report
         return tex_fail(error, TEX_ERROR_ARGUMENT,
                         "--engine writes settings beside a file; give -o a path, not -");
     if (call->watched && watch_reads(call->watched, path)) {
- call->watched->feeds_back = true;
+        call->watched->feeds_back = true;
         return tex_fail(error, TEX_ERROR_ARGUMENT,
-                        "%s: is an input, so --watch would change it for ever; write elsewhere", path);
-}
+                        "%s: is an input, so --watch would change it for ever; write elsewhere",
+                        path);
+    }
     tex_write_params write = call->write;
     TRY(tex_engine_fit_file(call->options.engine, stream, path, bits_asked(call), &write, error));
     const tex_shape shape = tex_stream_shape(stream);
@@ -99,7 +102,7 @@ tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report
     TRY(status);
     if (call->watched)
         TRY(watch_add_output(call->watched, path, error));
-    if (!piped && isatty(STDERR_FILENO))
+    if (!piped && tex_is_terminal(stderr))
         cli_note(call, "wrote %s (%ux%u, %s)", path, shape.width, shape.height,
                  describe_channels(shape.channels));
     report_node *output = report_object(report_array(call->report, "outputs"), NULL);
@@ -118,7 +121,8 @@ tex_status cli_deliver(cli_call *call, tex_stream *stream, const term_panel *sou
 }
 
 tex_status cli_deliver_entry(cli_call *call, tex_stream *stream, const term_panel *source,
-                       const char *input, const char *suffix, report_node **entry, tex_error *error) {
+                             const char *input, const char *suffix, report_node **entry,
+                             tex_error *error) {
     bool draw = false;
     TRY(cli_should_draw(call, &draw, error));
     /* A packed map keeps data in alpha. Only `convert` has no suffix, and it changes no picture. */

@@ -27,7 +27,8 @@ tex_status cli_deliver(cli_call *call, tex_stream *stream, const term_panel *sou
                        const char *input, const char *suffix, tex_error *error);
 /* The same, with `entry` as for cli_save. It is left alone if nothing is saved. */
 tex_status cli_deliver_entry(cli_call *call, tex_stream *stream, const term_panel *source,
-                       const char *input, const char *suffix, report_node **entry, tex_error *error);
+                             const char *input, const char *suffix, report_node **entry,
+                             tex_error *error);
 
 /* Fails if several inputs' results would replace each other, or another input. */
 tex_status cli_check_batch(const cli_call *call, const char *suffix, tex_error *error);

@@ -2,12 +2,12 @@
 
 #include "messages.h"
 #include "outputs.h"
+#include "platform/console.h"
 #include "watch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool names_input(const cli_flag *flag) {
     const tex_param *param = flag->param;
@@ -67,7 +67,7 @@ tex_status cli_repeat(cli_call *call, tex_status (*run)(cli_call *call, tex_erro
     bool draw = false;
     if (call->command->operation)
         TRY(cli_should_draw(call, &draw, error));
-    draw = (!call->options.output[0] || cli_given(call, "display")) && isatty(STDOUT_FILENO);
+    draw = (!call->options.output[0] || cli_given(call, "display")) && tex_is_terminal(stdout);
     term_screen screen = {.display = call->options.display};
     const cli_call given = *call;
     tex_status status = TEX_OK;

@@ -1,35 +1,20 @@
 #include "watch.h"
 
 #include "common.h"
+#include "platform/files.h"
+#include "platform/libc.h"
+#include "platform/system.h"
 
 #include <tex/material.h>
 
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-/* All zero for a missing file. The change time also moves when a copy restores the others. */
-typedef struct file_stamp {
-    uint64_t inode;
-    int64_t size;
-    int64_t changed_seconds;
-    int64_t changed_nanoseconds;
-} file_stamp;
 
 typedef struct watched_file {
     char *path;
-    file_stamp stamp;
+    tex_file_status stamp;
     bool is_output;
 } watched_file;
-
-static file_stamp stamp_of(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return (file_stamp){0};
-    return (file_stamp){status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                        status.st_ctim.tv_nsec};
-}
 
 static tex_status add_file(watch_list *list, const char *path, bool is_output, tex_error *error) {
     bool known = !path[0];
@@ -40,10 +25,10 @@ static tex_status add_file(watch_list *list, const char *path, bool is_output, t
     watched_file *files = realloc(list->files, (list->count + 1) * sizeof *files);
     if (files)
         list->files = files;
-    char *copy = files ? strdup(path) : NULL;
+    char *copy = files ? tex_strdup(path) : NULL;
     if (!copy)
         return fail_memory(error);
-    files[list->count++] = (watched_file){copy, stamp_of(path), is_output};
+    files[list->count++] = (watched_file){copy, tex_path_status(path), is_output};
     return TEX_OK;
 }
 
@@ -56,9 +41,10 @@ tex_status watch_add_output(watch_list *list, const char *path, tex_error *error
 }
 
 bool watch_reads(const watch_list *list, const char *path) {
-    const file_stamp stamp = stamp_of(path);
-    for (size_t i = 0; i < list->count && stamp.inode; i++) {
-        if (!list->files[i].is_output && stamp_of(list->files[i].path).inode == stamp.inode)
+    const tex_file_status stamp = tex_path_status(path);
+    for (size_t i = 0; i < list->count && stamp.kind != TEX_FILE_MISSING; i++) {
+        const tex_file_id id = tex_path_status(list->files[i].path).id;
+        if (!list->files[i].is_output && tex_compare_file_ids(&id, &stamp.id) == 0)
             return true;
     }
     return false;
@@ -76,8 +62,9 @@ tex_status watch_add_material(watch_list *list, const char *path, tex_error *err
 bool watch_poll(watch_list *list) {
     bool changed = false;
     for (size_t i = 0; i < list->count; i++) {
-        const file_stamp stamp = stamp_of(list->files[i].path);
-        changed |= (!list->files[i].is_output || !stamp.inode) && memcmp(&stamp, &list->files[i].stamp, sizeof stamp) != 0;
+        const tex_file_status stamp = tex_path_status(list->files[i].path);
+        changed |= (!list->files[i].is_output || stamp.kind == TEX_FILE_MISSING) &&
+                   !tex_file_is_unchanged(list->files[i].stamp, stamp);
         list->files[i].stamp = stamp;
     }
     const bool settled = list->settling && !changed;
@@ -87,7 +74,7 @@ bool watch_poll(watch_list *list) {
 
 watch_event watch_wait(watch_list *list, const term_screen *screen) {
     while (!watch_poll(list)) {
-        poll(NULL, 0, WATCH_INTERVAL_MS);
+        tex_sleep(WATCH_INTERVAL_MS);
         if (screen && term_screen_is_resized(screen))
             return WATCH_RESIZED;
     }

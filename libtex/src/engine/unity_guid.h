@@ -13,6 +13,18 @@ tex_guid tex_guid_in(const tex_buffer *meta);
 /* The same for the .meta file beside an asset, which may be missing. */
 tex_status tex_unity_read_guid(tex_guid *guid, const char *asset_path, tex_error *error);
 
+/* Remembers which guids are taken, so that many assets cost one walk of their project. Any number
+ * of threads may share one. */
+typedef struct tex_unity_project tex_unity_project;
+
+tex_status tex_unity_project_create(tex_unity_project **project, tex_error *error);
+/* Accepts NULL. */
+void tex_unity_project_free(tex_unity_project *project);
+
+/* The guid that the asset has, or else the one that it will get. `project` may be NULL. */
+tex_status tex_unity_project_guid(tex_unity_project *project, tex_guid *guid,
+                                  const char *asset_path, tex_error *error);
+
 /* For an asset that has no .meta file yet. */
 tex_status tex_unity_new_guid(tex_guid *guid, const char *asset_path, tex_error *error);
 /* The one that the asset has, or else the one that it will get. */

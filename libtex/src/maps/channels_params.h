@@ -5,8 +5,10 @@
 #include <tex/channels.h>
 
 /* Starts the row for a tex_channel_source. */
-#define TEX_CHANNEL_PARAM(params_type, flag, field) \
-    TEX_FIELD(params_type, flag, field, TEX_PARAM_CUSTOM), .placeholder = "SRC", .parse = tex_parse_channel_source, .format = tex_format_channel_source, .file = tex_channel_source_file
+#define TEX_CHANNEL_PARAM(params_type, flag, field)                                                \
+    TEX_FIELD(params_type, flag, field, TEX_PARAM_CUSTOM),                                         \
+        .placeholder = "SRC", .parse = tex_parse_channel_source,                                   \
+        .format = tex_format_channel_source, .file = tex_channel_source_file
 
 tex_status tex_parse_channel_source(void *field, const char *text, tex_error *error);
 void tex_format_channel_source(const void *field, char text[TEX_TEXT_SIZE]);

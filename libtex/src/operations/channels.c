@@ -5,9 +5,9 @@
 
 static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
     tex_channels_params params = *(const tex_channels_params *)call->params;
-    tex_channel_source *const sources[] = {
-        &params.r, &params.g, &params.b, &params.a, &params.metallic,
-        &params.occlusion, &params.roughness, &params.smoothness, &params.detail};
+    tex_channel_source *const sources[] = {&params.r,         &params.g,          &params.b,
+                                           &params.a,         &params.metallic,   &params.occlusion,
+                                           &params.roughness, &params.smoothness, &params.detail};
     for (size_t i = 0; i < TEX_COUNT_OF(sources); i++) {
         tex_channel_source *source = sources[i];
         if (source->origin != TEX_ORIGIN_FILE)

@@ -102,7 +102,8 @@ static tex_status read_one(const tex_document *document, const tex_json *value,
         return tex_json_color((void *)((char *)values + param->offset), value, error);
     tex_buffer text = {0};
     tex_status status = spell(&text, value, param, error);
-    if (status == TEX_OK && (param->type == TEX_PARAM_PATH || param->type == TEX_PARAM_SOURCE || param->file))
+    if (status == TEX_OK &&
+        (param->type == TEX_PARAM_PATH || param->type == TEX_PARAM_SOURCE || param->file))
         status = parse_path(document, text.data, param, values, error);
     else if (status == TEX_OK)
         status = tex_param_parse(param, values, text.data, error);

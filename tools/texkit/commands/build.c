@@ -1,12 +1,12 @@
 #include "messages.h"
 #include "outputs.h"
+#include "platform/console.h"
 #include "watch.h"
 
 #include <tex/build.h>
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_PICTURES = 6, STATUS_LINES = 4 };
 
@@ -113,7 +113,7 @@ static void free_previews(gallery *previews) {
 }
 
 static bool should_draw(const cli_call *call, const tex_build_params *params) {
-    const bool by_default = isatty(STDOUT_FILENO) && !call->options.quiet && !params->check;
+    const bool by_default = tex_is_terminal(stdout) && !call->options.quiet && !params->check;
     return !call->options.json && (by_default || cli_given(call, "display"));
 }
 
@@ -174,7 +174,7 @@ static tex_status build_and_watch(cli_call *call, const tex_build_params *params
             status = build(call, params, &report, error);
         if (status == TEX_OK && draw)
             status = redraw(&screen, report, params->check, error);
-        if (status == TEX_OK && (!draw || !isatty(STDERR_FILENO)))
+        if (status == TEX_OK && (!draw || !tex_is_terminal(stderr)))
             print_results(call, report, params->check);
         fflush(stdout);
         while (status == TEX_OK && watch_wait(&inputs, draw ? &screen : NULL) == WATCH_RESIZED)

@@ -1,12 +1,12 @@
 #include "messages.h"
+#include "platform/console.h"
+#include "platform/libc.h"
 #include "report.h"
 
 #include <tex/ramp.h>
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 enum { SWATCH_COLUMNS = 16 };
 
@@ -34,7 +34,7 @@ static int longest_name(void) {
 
 static tex_status list(cli_call *call, tex_error *error) {
     const bool swatches =
-        !call->options.json && (isatty(STDOUT_FILENO) || cli_given(call, "display"));
+        !call->options.json && (tex_is_terminal(stdout) || cli_given(call, "display"));
     const int width = longest_name();
     for (size_t i = 0; tex_preset_at(i); i++) {
         const tex_preset *preset = tex_preset_at(i);
@@ -66,7 +66,7 @@ static tex_status print(const cli_call *call, const char *wanted, tex_error *err
         (void)snprintf(full, sizeof full, "%s/%s", tex_preset_kind_name(preset->kind),
                        preset->name);
         nearest = tex_nearer_word(wanted, nearest, preset->name);
-        if (strcasecmp(wanted, preset->name) != 0 && strcasecmp(wanted, full) != 0)
+        if (tex_strcasecmp(wanted, preset->name) != 0 && tex_strcasecmp(wanted, full) != 0)
             continue;
         if (found)
             cli_note(call, "this is the %s; `texkit presets %s` prints the other",
