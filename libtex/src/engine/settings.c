@@ -85,11 +85,13 @@ tex_status tex_import_settings_mend(tex_engine engine, const char *image_path, t
 
 tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, tex_engine engine,
                                     const char *image_path, tex_shape shape, tex_meaning meaning,
-                                    tex_error *error) {
+                                    tex_unity_project *project, tex_error *error) {
     TEX_TRY(settings_path(path, engine, image_path, error));
     if (!path[0])
         return TEX_OK;
     TEX_TRY(tex_read_settings_file(text, path, error));
+    if (is_unity(engine))
+        TEX_TRY(tex_unity_start_meta(text, image_path, project, error));
     return is_unity(engine) ? tex_unity_edit_meta(text, image_path, shape, meaning, error)
                             : tex_godot_edit_import(text, image_path, meaning, error);
 }
@@ -123,7 +125,7 @@ tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, 
     char path[TEX_TEXT_SIZE];
     tex_buffer text = {0};
     tex_status status =
-        tex_import_settings_plan(path, &text, engine, image_path, shape, meaning, error);
+        tex_import_settings_plan(path, &text, engine, image_path, shape, meaning, NULL, error);
     if (status == TEX_OK && path[0])
         status = tex_file_update(path, &text, error);
     tex_buffer_free(&text);

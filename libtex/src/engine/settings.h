@@ -3,6 +3,7 @@
 #define TEX_ENGINE_SETTINGS_H
 
 #include "core/text.h"
+#include "engine/unity_guid.h"
 #include "pixel/meaning.h"
 
 #include <tex/engine.h>
@@ -70,7 +71,7 @@ tex_status tex_find_project(tex_project *project, const char *path, tex_error *e
  * empty where the engine keeps no such file. The caller frees `text`, even after a failure. */
 tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, tex_engine engine,
                                     const char *image_path, tex_shape shape, tex_meaning meaning,
-                                    tex_error *error);
+                                    tex_unity_project *project, tex_error *error);
 
 /* Tells `context` what the engine will do to a file that no setting can prevent. */
 void tex_mention_engine_surprises(tex_engine engine, const char *image_path, tex_meaning meaning,

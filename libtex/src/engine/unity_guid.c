@@ -246,11 +246,3 @@ tex_status tex_unity_project_guid(tex_unity_project *project, tex_guid *guid,
     forget(&alone);
     return status;
 }
-
-tex_status tex_unity_new_guid(tex_guid *guid, const char *asset_path, tex_error *error) {
-    return tex_unity_project_guid(NULL, guid, asset_path, error);
-}
-
-tex_status tex_unity_guid(tex_guid *guid, const char *asset_path, tex_error *error) {
-    return tex_unity_project_guid(NULL, guid, asset_path, error);
-}

@@ -25,9 +25,4 @@ void tex_unity_project_free(tex_unity_project *project);
 tex_status tex_unity_project_guid(tex_unity_project *project, tex_guid *guid,
                                   const char *asset_path, tex_error *error);
 
-/* For an asset that has no .meta file yet. */
-tex_status tex_unity_new_guid(tex_guid *guid, const char *asset_path, tex_error *error);
-/* The one that the asset has, or else the one that it will get. */
-tex_status tex_unity_guid(tex_guid *guid, const char *asset_path, tex_error *error);
-
 #endif

@@ -69,10 +69,11 @@ static const char *importer_for(const char *asset_path) {
     return texture_importer;
 }
 
-tex_status tex_unity_start_meta(tex_buffer *meta, const char *asset_path, tex_error *error) {
+tex_status tex_unity_start_meta(tex_buffer *meta, const char *asset_path,
+                                tex_unity_project *project, tex_error *error) {
     if (*tex_skip_space(meta->data) == '\0') {
         tex_guid guid;
-        TEX_TRY(tex_unity_new_guid(&guid, asset_path, error));
+        TEX_TRY(tex_unity_project_guid(project, &guid, asset_path, error));
         meta->size = 0;
         tex_buffer_print(meta, "fileFormatVersion: 2\nguid: %s\n%s", guid.text,
                          importer_for(asset_path));
@@ -319,7 +320,7 @@ static tex_status add_importer(tex_buffer *meta, const char *image_path, tex_err
 tex_status tex_unity_edit_meta(tex_buffer *meta, const char *image_path, tex_shape shape,
                                tex_meaning meaning, tex_error *error) {
     const bool is_new = *tex_skip_space(meta->data) == '\0';
-    TEX_TRY(tex_unity_start_meta(meta, image_path, error));
+    TEX_TRY(tex_unity_start_meta(meta, image_path, NULL, error));
     if (tex_meta_find_section(meta, TEX_META_IMPORTER).start == 0) {
         if (!importer_for(image_path)[0])
             return TEX_OK;

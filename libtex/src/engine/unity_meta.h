@@ -6,7 +6,8 @@
 #include "engine/unity_guid.h"
 
 /* Fills `meta`, the asset's .meta text, if it is empty. The importer follows from the extension. */
-tex_status tex_unity_start_meta(tex_buffer *meta, const char *asset_path, tex_error *error);
+tex_status tex_unity_start_meta(tex_buffer *meta, const char *asset_path,
+                                tex_unity_project *project, tex_error *error);
 
 /* Sets what follows from an image's shape and meaning. */
 tex_status tex_unity_edit_meta(tex_buffer *meta, const char *image_path, tex_shape shape,

@@ -81,7 +81,7 @@ static tex_status ensure_import_settings(tex_job *job, tex_slot slot, tex_error 
     char path[TEX_TEXT_SIZE];
     tex_buffer text = {0};
     status = tex_import_settings_plan(path, &text, engine, job->files[slot], shape,
-                                      job->meanings[slot], error);
+                                      job->meanings[slot], NULL, error);
     if (status == TEX_OK && path[0])
         status = tex_job_ensure(job, path, &text, error);
     tex_buffer_free(&text);

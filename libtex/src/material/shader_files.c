@@ -49,11 +49,11 @@ static tex_status identify_last_output(tex_job *job, tex_guid *guid, tex_error *
     tex_buffer meta = {0};
     tex_status status = tex_read_settings_file(&meta, path, error);
     if (status == TEX_OK)
-        status = tex_unity_start_meta(&meta, asset, error);
+        status = tex_unity_start_meta(&meta, asset, NULL, error);
     if (status == TEX_OK)
         status = tex_job_ensure(job, path, &meta, error);
     tex_buffer_free(&meta);
-    return status == TEX_OK ? tex_unity_guid(guid, asset, error) : status;
+    return status == TEX_OK ? tex_unity_project_guid(NULL, guid, asset, error) : status;
 }
 
 static tex_status make_unity_files(tex_job *job, tex_shader_material material, tex_error *error) {
@@ -65,7 +65,7 @@ static tex_status make_unity_files(tex_job *job, tex_shader_material material, t
     tex_guid textures[TEX_SLOT_COUNT];
     for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
         if (job->files[slot]) {
-            TEX_TRY(tex_unity_guid(&textures[slot], job->files[slot], error));
+            TEX_TRY(tex_unity_project_guid(NULL, &textures[slot], job->files[slot], error));
             material.texture_guids[slot] = textures[slot].text;
         }
     }

@@ -1,21 +1,20 @@
 #include "params/json.h"
 
 #include "core/path.h"
+#include "platform/threads.h"
 
 #include <cjson/cJSON.h>
 
 #include <errno.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* Deep enough for any gradient file, and it bounds the recursion below. */
 enum { DEEPEST_NESTING = 64 };
 
 /* cJSON's parser keeps its last error in a global. */
-static pthread_mutex_t parser_lock = PTHREAD_MUTEX_INITIALIZER;
+static tex_mutex parser_lock = TEX_MUTEX_INIT;
 
 tex_json_type tex_json_type_of(const tex_json *value) {
     if (!value)
@@ -109,7 +108,7 @@ tex_status tex_json_at(const tex_json *root, const tex_json *value, tex_status s
 }
 
 static int compare_keys(const void *a, const void *b) {
-    return strcasecmp(*(const char *const *)a, *(const char *const *)b);
+    return tex_strcasecmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 /* Sorts the keys, so that a huge object does not cost the square of its size. */
@@ -132,17 +131,17 @@ static tex_status check_keys_differ(const tex_json *object, tex_error *error) {
 }
 
 /* Refuses what cJSON lets through. */
-static tex_status check_tree(const tex_json *root, const tex_json *node, size_t depth,
+static tex_status check_tree(const tex_json *root, const tex_json *node, size_t depth, bool strict,
                              tex_error *error) {
     if (depth > DEEPEST_NESTING)
         return TEX_FAIL(error, TEX_ERROR_LIMIT, "is nested more than %d deep; flatten it",
                         DEEPEST_NESTING);
     TEX_JSON_EACH(child, node)
-        TEX_TRY(check_tree(root, child, depth + 1, error));
+        TEX_TRY(check_tree(root, child, depth + 1, strict, error));
     tex_status status = TEX_OK;
     if (cJSON_IsNumber(node) && !isfinite(node->valuedouble))
         status = TEX_FAIL(error, TEX_ERROR_FORMAT, "the number is too large; use a smaller one");
-    else if (cJSON_IsObject(node))
+    else if (strict && cJSON_IsObject(node))
         status = check_keys_differ(node, error);
     return status == TEX_OK ? TEX_OK : tex_json_at(root, node, status, error);
 }
@@ -215,28 +214,38 @@ static tex_status fail_syntax(const char *text, const char *place, const char *c
     return TEX_FAIL(error, TEX_ERROR_FORMAT, "line %zu, column %zu: %s", line, column, cause);
 }
 
-tex_status tex_json_parse_prefix(tex_json **root, const char **cursor, tex_error *error) {
+static tex_status parse_value(tex_json **root, const char **cursor, bool strict, tex_error *error) {
     const char *text = *cursor;
-    pthread_mutex_lock(&parser_lock);
-    const locale_t previous = tex_enter_c_locale();
+    tex_mutex_lock(&parser_lock);
+    const tex_locale previous = tex_enter_c_locale();
     errno = 0;
     /* The NUL is within the length, so that an early end is reported at the end. */
     *root = cJSON_ParseWithLengthOpts(text, strlen(text) + 1, cursor, false);
     const bool out_of_memory = errno == ENOMEM;
     tex_leave_c_locale(previous);
-    pthread_mutex_unlock(&parser_lock);
+    tex_mutex_unlock(&parser_lock);
     if (!*root && out_of_memory)
         return TEX_FAIL_MEMORY(error);
     if (!*root) {
         const char *place = offending_place(text, *cursor);
         return fail_syntax(text, place, explain_syntax(text, place), error);
     }
-    const tex_status status = check_tree(*root, *root, 0, error);
+    const tex_status status = check_tree(*root, *root, 0, strict, error);
     if (status != TEX_OK) {
         cJSON_Delete(*root);
         *root = NULL;
     }
     return status;
+}
+
+tex_status tex_json_parse_prefix(tex_json **root, const char **cursor, tex_error *error) {
+    return parse_value(root, cursor, true, error);
+}
+
+tex_status tex_json_parse_foreign(tex_json **root, const char *bytes, size_t size,
+                                  tex_error *error) {
+    const char *text = size >= 3 && starts_with(bytes, "\xef\xbb\xbf") ? bytes + 3 : bytes;
+    return parse_value(root, &text, false, error);
 }
 
 tex_status tex_json_parse(tex_json **root, const char *bytes, size_t size, tex_error *error) {
@@ -274,7 +283,7 @@ tex_status tex_json_load(tex_json **root, const char *path, tex_error *error) {
 }
 
 void tex_json_print(tex_buffer *json, const tex_json *value) {
-    const locale_t previous = tex_enter_c_locale();
+    const tex_locale previous = tex_enter_c_locale();
     char *text = cJSON_PrintUnformatted(value);
     tex_leave_c_locale(previous);
     if (text)

@@ -21,6 +21,9 @@ typedef enum tex_json_type {
 tex_status tex_json_parse(tex_json **root, const char *bytes, size_t size, tex_error *error);
 /* Parses the value at `*cursor`, which may be followed by anything, and moves past it. */
 tex_status tex_json_parse_prefix(tex_json **root, const char **cursor, tex_error *error);
+/* For what another program wrote, followed by a NUL: any size, bytes and duplicate keys pass. */
+tex_status tex_json_parse_foreign(tex_json **root, const char *bytes, size_t size,
+                                  tex_error *error);
 /* Reads and parses a file. Messages name it. */
 tex_status tex_json_load(tex_json **root, const char *path, tex_error *error);
 void tex_json_free(tex_json *root);
