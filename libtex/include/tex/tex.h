@@ -12,11 +12,15 @@
 #include <tex/engine.h>
 #include <tex/error.h>
 #include <tex/file.h>
+#include <tex/folder.h>
 #include <tex/image.h>
+#include <tex/import.h>
 #include <tex/kinds.h>
 #include <tex/mask.h>
 #include <tex/material.h>
+#include <tex/mesh.h>
 #include <tex/normal.h>
+#include <tex/operation.h>
 #include <tex/params.h>
 #include <tex/presets.h>
 #include <tex/preview.h>

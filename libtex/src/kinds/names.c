@@ -296,6 +296,12 @@ static bool read_key(tex_name_reading *reading, const name_words *name) {
     return true;
 }
 
+static void swap_first_two(tex_name_reading *readings) {
+    const tex_name_reading first = readings[0];
+    readings[0] = readings[1];
+    readings[1] = first;
+}
+
 /* Adds the phrases that end with word `end` - 1, the most likely first. */
 static size_t read_phrases(tex_name_reading *readings, size_t room, const name_words *name,
                            size_t end, bool is_last) {
@@ -310,17 +316,17 @@ static size_t read_phrases(tex_name_reading *readings, size_t room, const name_w
             is_number(name, end))
             continue;
         finish(&readings[count], name, first, end);
+        /* A library's "mask" is for opacity, or for recolouring. */
+        if (name->has_resolution && is_among(" mask ", name, first, end))
+            readings[count].kind = TEX_KIND_NONE;
         if (count == 0)
             first_is_doubtful = first + 1 < end && !touches_previous(name, first + 1) &&
                                 is_among(" metal mask ", name, first, first + 1) &&
                                 !is_among(" map ", name, first + 1, end);
         count++;
     }
-    if (count > 1 && first_is_doubtful) {
-        const tex_name_reading doubtful = readings[0];
-        readings[0] = readings[1];
-        readings[1] = doubtful;
-    }
+    if (count > 1 && first_is_doubtful)
+        swap_first_two(readings);
     return count;
 }
 
@@ -335,15 +341,12 @@ size_t tex_name_readings(tex_name_reading readings[TEX_MOST_READINGS], const cha
         const size_t found =
             read_phrases(readings + count, TEX_MOST_READINGS - 1 - count, &name, end, end == last);
         count += found;
+        /* In "wall_normal_b" the letter is a variant's. */
+        if (found > 0 && end + 1 == last && readings[0].evidence == TEX_NAME_SUFFIX &&
+            readings[1].evidence == TEX_NAME_TELLING)
+            swap_first_two(readings);
         if (found > 0)
             break;
-    }
-    /* In "wall_normal_b" the letter is a variant's. */
-    if (count > 1 && readings[0].evidence == TEX_NAME_SUFFIX &&
-        readings[1].evidence == TEX_NAME_TELLING) {
-        const tex_name_reading suffix = readings[0];
-        readings[0] = readings[1];
-        readings[1] = suffix;
     }
     readings[count] = (tex_name_reading){.green = TEX_GREEN_AUTO};
     finish(&readings[count], &name, 0, 0);
@@ -361,6 +364,9 @@ void tex_name_essence(char *essence, size_t size, const char *text) {
     split(&name, text, strlen(text));
     size_t length = 0;
     for (const word *each = name.words; each < name.words + name.count; each++) {
+        if (!each->technical && length > 0 && length + 1 < size &&
+            class_of(essence[length - 1]) == DIGIT && class_of(text[each->start]) == DIGIT)
+            essence[length++] = '_';
         for (size_t i = each->start; i < each->end && !each->technical && length + 1 < size; i++)
             essence[length++] = lowered(text[i]);
     }

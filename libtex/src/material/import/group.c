@@ -1,0 +1,143 @@
+/* Which set each image belongs to. A reading of a name is borne out by a neighbour that can be read
+ * as another kind of map of the same set. */
+#include "core/path.h"
+#include "kinds/names.h"
+#include "material/import/sets.h"
+#include "platform/files.h"
+#include "platform/libc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct claim {
+    tex_hash set;
+    tex_kind kind;
+} claim;
+
+typedef struct claims {
+    claim *items;
+    size_t count;
+} claims;
+
+static tex_hash set_key(const char *path, const char *set) {
+    char key[TEX_TEXT_SIZE + TEX_SET_NAME_SIZE];
+    char part[TEX_SET_NAME_SIZE];
+    size_t length = 0;
+    const char *name = tex_path_name(path);
+    for (const char *start = path; start < name && length < TEX_TEXT_SIZE - sizeof part;) {
+        size_t size = 0;
+        while (!tex_is_separator(start[size]) && start + size < name)
+            size++;
+        tex_format_text(part, sizeof part, "%.*s", (int)size, start);
+        tex_name_essence(key + length, sizeof part, strcmp(part, "..") == 0 ? "up" : part);
+        if (key[length]) {
+            length += strlen(key + length);
+            key[length++] = '/';
+        }
+        start += size + 1;
+    }
+    tex_name_essence(key + length, sizeof key - length, set);
+    return tex_hash_bytes(key, strlen(key));
+}
+
+static int compare_claims(const void *a, const void *b) {
+    const claim *first = a;
+    const claim *second = b;
+    const int order = strcmp(first->set.text, second->set.text);
+    return order ? order : (int)first->kind - (int)second->kind;
+}
+
+/* A bit for each kind that some image may be of that set; packed maps count as TEX_KIND_NONE. */
+static uint32_t kinds_claimed(const claims *all, tex_hash set) {
+    uint32_t kinds = 0;
+    for (tex_kind kind = TEX_KIND_NONE; kind < TEX_KIND_COUNT; kind++) {
+        const claim sought = {set, kind};
+        if (bsearch(&sought, all->items, all->count, sizeof sought, compare_claims))
+            kinds |= 1U << kind;
+    }
+    return kinds;
+}
+
+static bool has_several(uint32_t kinds) {
+    return (kinds & (kinds - 1)) != 0;
+}
+
+/* A suffix that does not come first tells variants apart. */
+static bool is_claim(const tex_name_reading *readings, size_t index) {
+    return readings[index].evidence > (index == 0 ? TEX_NAME_SILENT : TEX_NAME_SUFFIX);
+}
+
+static bool is_believed(const tex_name_reading *name, const char *path, uint32_t neighbours) {
+    const uint32_t letters_or_variants = 1U << TEX_KIND_ALBEDO | 1U << TEX_KIND_OPACITY |
+                                         1U << TEX_KIND_EMISSION | 1U << TEX_KIND_HEIGHT;
+    if (name->evidence == TEX_NAME_SUFFIX)
+        return tex_strncasecmp(tex_path_name(path), "T_", 2) == 0 ||
+               (neighbours & ~letters_or_variants) || (name->kind == TEX_KIND_NORMAL && neighbours);
+    return name->evidence == TEX_NAME_TELLING || neighbours || name->kind == TEX_KIND_ALBEDO;
+}
+
+/* As "wall_extra" is, beside the maps of "wall". */
+static bool is_named_after_a_set(const claims *all, const tex_set_image *image) {
+    char start[TEX_SET_NAME_SIZE];
+    for (size_t length = strlen(image->name.set); length > 0; length--) {
+        if (!strchr("_-. ", image->name.set[length]))
+            continue;
+        tex_format_text(start, sizeof start, "%.*s", (int)length, image->name.set);
+        if (has_several(kinds_claimed(all, set_key(image->path, start))))
+            return true;
+    }
+    return false;
+}
+
+static void settle_name(tex_set_image *image, const claims *all, bool photographs) {
+    tex_name_reading readings[TEX_MOST_READINGS];
+    const size_t silent = tex_name_readings(readings, image->path) - 1;
+    size_t chosen = 0;
+    uint32_t neighbours = 0;
+    for (size_t i = 0; i < silent; i++) {
+        const uint32_t others =
+            kinds_claimed(all, set_key(image->path, readings[i].set)) & ~(1U << readings[i].kind);
+        if (is_claim(readings, i) && others &&
+            (!neighbours || strlen(readings[i].set) > strlen(readings[chosen].set))) {
+            chosen = i;
+            neighbours = others;
+        }
+    }
+    const uint32_t namesakes = kinds_claimed(all, set_key(image->path, readings[silent].set));
+    if (!is_believed(&readings[chosen], image->path, neighbours) ||
+        (readings[chosen].evidence != TEX_NAME_TELLING && has_several(namesakes)))
+        chosen = silent;
+    image->name = readings[chosen];
+    image->set = set_key(image->path, image->name.set);
+    image->photograph =
+        photographs && chosen == silent && !namesakes && !is_named_after_a_set(all, image);
+}
+
+static int compare_images(const void *a, const void *b) {
+    const tex_set_image *first = a;
+    const tex_set_image *second = b;
+    const int order = strcmp(first->set.text, second->set.text);
+    return order ? order : strcmp(first->path, second->path);
+}
+
+tex_status tex_group_images(tex_set_image *images, size_t count, bool photographs,
+                            tex_error *error) {
+    claims all = {.items = calloc(count + 1, TEX_MOST_READINGS * sizeof(claim))};
+    if (!all.items)
+        return TEX_FAIL_MEMORY(error);
+    for (const tex_set_image *image = images; image < images + count; image++) {
+        tex_name_reading readings[TEX_MOST_READINGS];
+        const size_t reading_count = tex_name_readings(readings, image->path);
+        for (size_t i = 0; i < reading_count; i++) {
+            if (is_claim(readings, i))
+                all.items[all.count++] =
+                    (claim){set_key(image->path, readings[i].set), readings[i].kind};
+        }
+    }
+    qsort(all.items, all.count, sizeof *all.items, compare_claims);
+    for (size_t i = 0; i < count; i++)
+        settle_name(&images[i], &all, photographs);
+    free(all.items);
+    qsort(images, count, sizeof *images, compare_images);
+    return TEX_OK;
+}
