@@ -21,12 +21,19 @@ typedef struct tex_convert_params {
     tex_role role;
     tex_layout layout; /* this and `green` describe the input of TEX_ROLE_NORMAL, and stay */
     tex_green green;
+    /* Above 0, becomes tex_meaning.cutout, and the visible colour is spread over hidden texels. */
+    float cutout;
+    /* Two other ways to give the size, which keep the proportions. The first of `resize`,
+     * `resize_longer` and `resize_percent` that is not zero counts. */
+    uint32_t resize_longer;
+    float resize_percent;
 } tex_convert_params;
 
 TEX_API tex_convert_params tex_convert_defaults(void);
 TEX_API const tex_param_table *tex_convert_table(void);
 
-/* Keeps the channels. Values, and a ramp's embedded preset, change only with the size or depth. */
+/* Keeps the channels. Values, and a ramp's embedded preset, change only with the size, the depth or
+ * a cutout, and where colour from a float file is encoded as sRGB. */
 TEX_API tex_status tex_stream_convert(tex_stream *stream, const tex_convert_params *params,
                                       tex_error *error);
 

@@ -64,6 +64,9 @@ typedef struct tex_meaning {
     tex_encoding encoding; /* of colours and ramps */
     tex_layout layout;     /* of normal maps */
     tex_green green;       /* of normal maps */
+    /* Above 0, alpha is coverage: a texel shows where its alpha is at least this. Averaging then
+     * leaves hidden texels out, and keeps the share that shows. */
+    float cutout;
 } tex_meaning;
 
 /* Allocates an image of zeros. */

@@ -24,6 +24,9 @@ typedef struct tex_normal_params {
     tex_layout layout;
     tex_green green;
     tex_bits bits;
+    /* Above 0, the input's alpha is coverage, tested at this: hidden heights play no part, and the
+     * normal map keeps the alpha. */
+    float cutout;
 } tex_normal_params;
 
 TEX_API tex_normal_params tex_normal_defaults(void);
@@ -49,7 +52,8 @@ TEX_API tex_pack_params tex_pack_defaults(void);
 TEX_API const tex_param_table *tex_pack_table(void);
 
 /* Changes a normal map's layout. At a strength of 1, without `normalize`, stored X and Y move
- * untouched. Z is rebuilt from them, and stored blue is never read. */
+ * untouched. Z is rebuilt from them. Alpha, and whatever lies in a channel that both layouts leave
+ * free, is carried along; a notice says what is not. */
 TEX_API tex_status tex_stream_pack(tex_stream *stream, const tex_pack_params *params,
                                    tex_error *error);
 TEX_API tex_status tex_normal_pack(tex_image *packed, const tex_image *normal,
@@ -68,8 +72,8 @@ typedef struct tex_blend_params {
 TEX_API tex_blend_params tex_blend_defaults(void);
 TEX_API const tex_param_table *tex_blend_table(void);
 
-/* Lays `detail` over the stream's own normals, at the larger of their sizes. `detail` is used up,
- * and the caller may close it at once. */
+/* Lays `detail` over the stream's own normals, at the larger of their sizes, and carries along what
+ * tex_stream_pack would. `detail` is used up, and the caller may close it at once. */
 TEX_API tex_status tex_stream_blend(tex_stream *stream, tex_stream *detail,
                                     const tex_blend_params *params, tex_error *error);
 TEX_API tex_status tex_normal_blend(tex_image *blended, const tex_image *base,

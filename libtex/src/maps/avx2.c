@@ -23,8 +23,10 @@ KERNEL __m256i pair_shuffle(uint32_t channels, uint32_t low, uint32_t high) {
     return _mm256_loadu_si256((const __m256i *)lanes);
 }
 
-/* Stores eight pixels, given x and y in the halves of each lane and z in a lane of its own. */
-KERNEL void store_normals(uint8_t *pixels, __m256i xy, __m256i z, tex_layout layout) {
+/* Stores eight pixels, given x and y in the halves of each lane and z in a lane of its own. A
+ * fourth channel that does not hold x is left to the caller. */
+KERNEL void store_normals(uint8_t *pixels, __m256i xy, __m256i z, tex_normal_form form) {
+    const tex_layout layout = form.layout;
     if (layout == TEX_LAYOUT_AG) {
         const __m256i ones = _mm256_set1_epi32(0x00ff00ff);
         const __m256i yx = _mm256_or_si256(_mm256_srli_epi32(xy, 8), _mm256_slli_epi32(xy, 24));
@@ -34,6 +36,12 @@ KERNEL void store_normals(uint8_t *pixels, __m256i xy, __m256i z, tex_layout lay
     const __m256i order = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(0, 2, 1, 4, 6, 5, 8, 10, 9, 12, 14, 13, -1, -1, -1, -1));
     const __m256i xzy = layout == TEX_LAYOUT_RG ? xy : _mm256_or_si256(xy, _mm256_slli_epi32(z, 8));
+    if (form.channels == 4) {
+        const __m256i with_alpha = _mm256_broadcastsi128_si256(
+            _mm_setr_epi8(0, 2, 1, -1, 4, 6, 5, -1, 8, 10, 9, -1, 12, 14, 13, -1));
+        _mm256_storeu_si256((__m256i *)pixels, _mm256_shuffle_epi8(xzy, with_alpha));
+        return;
+    }
     const __m256i rgb = _mm256_shuffle_epi8(xzy, order);
     _mm_storeu_si128((__m128i *)pixels, _mm256_castsi256_si128(rgb));
     _mm_storeu_si128((__m128i *)(pixels + 12), _mm256_extracti128_si256(rgb, 1));
@@ -96,7 +104,7 @@ TEX_AVX2 size_t tex_repack_avx2(uint8_t *packed, tex_normal_form to, const uint8
         const __m256i bytes = load_pixels(pixels + done * from.channels, from.channels);
         const __m256i xy = _mm256_xor_si256(_mm256_shuffle_epi8(bytes, take_xy), flip);
         const __m256i z = to.layout == TEX_LAYOUT_RGB ? rebuild_z(xy) : xy;
-        store_normals(packed + done * to.channels, xy, z, to.layout);
+        store_normals(packed + done * to.channels, xy, z, to);
     }
     return done;
 }
@@ -140,7 +148,7 @@ TEX_AVX2 uint32_t tex_slopes_avx2(uint8_t *normals, tex_normal_form form, tex_he
         const __m256i red = codes_of(_mm256_loadu_ps(x + i), least, most, &doubt);
         const __m256i green = codes_of(_mm256_loadu_ps(y + i), least, most, &doubt);
         store_normals(normals + i * form.channels, (red | _mm256_slli_epi32(green, 16)) ^ flip,
-                      blue | _mm256_set1_epi32(128), form.layout);
+                      blue | _mm256_set1_epi32(128), form);
         undone |= (uint32_t)!_mm256_testz_si256(doubt, doubt) << i / TEX_AVX2_PIXELS;
     }
     return undone;

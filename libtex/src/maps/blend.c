@@ -3,8 +3,10 @@
 #include <tex/normal.h>
 
 #include "core/cpu.h"
+#include "maps/carry.h"
 #include "maps/enlarge.h"
 #include "maps/normal_stream.h"
+#include "pixel/background.h"
 #include "pixel/between.h"
 
 #include <math.h>
@@ -136,12 +138,26 @@ static tex_status blend_strip(void *state, tex_strip *strip, tex_error *error) {
         blend_avx2(job, strip);
     else
         blend(job, strip);
+    tex_carry_rest(strip->output, job->result, strip->input, job->base,
+                   (size_t)strip->rows * job->width);
     return TEX_OK;
 }
 
 /* Looking up between texels enlarges well, but shrinking must average, or the detail aliases. */
 static uint32_t tile_side(uint32_t texels, uint32_t pixels, float repeats) {
     return (uint32_t)tex_clamp(round(pixels / (double)repeats), 1, texels);
+}
+
+/* Where a baked detail has no normal, the base shows through. */
+static void flatten_background(tex_image *tile, tex_normal_form form) {
+    if (form.channels < 3 || tex_layout_is_octahedral(form.layout))
+        return;
+    uint8_t *pixel = tile->pixels;
+    for (size_t i = 0; i < tex_pixel_count(tile->shape); i++, pixel += tex_normal_bytes(form)) {
+        if (tex_is_black(pixel, form.sample))
+            tex_store_samples(pixel, (const float[]){0.5F, 0.5F, 1, 0.5F}, form.channels,
+                              form.sample);
+    }
 }
 
 static tex_status hold_tile(blending *job, tex_stream *detail, const float repeats[2],
@@ -152,6 +168,7 @@ static tex_status hold_tile(blending *job, tex_stream *detail, const float repea
     TEX_TRY(tex_stream_resize(detail, tile_side(shape.width, job->width, repeats[0]),
                               tile_side(shape.height, job->height, repeats[1]), error));
     TEX_TRY(tex_stream_collect(detail, job->tile, error));
+    flatten_background(job->tile, job->detail);
     for (uint32_t x = 0; x < job->width; x++)
         job->columns[x] = look_up(x, job->width, (double)repeats[0], job->tile->shape.width);
     job->repeats_up = (double)repeats[1];
@@ -160,6 +177,8 @@ static tex_status hold_tile(blending *job, tex_stream *detail, const float repea
 
 tex_status tex_stream_blend(tex_stream *stream, tex_stream *detail, const tex_blend_params *params,
                             tex_error *error) {
+    const tex_blend_params defaults = tex_blend_defaults();
+    params = params ? params : &defaults;
     TEX_TRY(tex_params_check(tex_blend_table(), params, error));
     const uint32_t width = TEX_MAX(stream->shape.width, detail->shape.width);
     const uint32_t height = TEX_MAX(stream->shape.height, detail->shape.height);
@@ -173,8 +192,11 @@ tex_status tex_stream_blend(tex_stream *stream, tex_stream *detail, const tex_bl
     TEX_TRY(tex_stream_take_normals(&job->base, stream, params->from, params->from_green, error));
     TEX_TRY(tex_stream_take_normals(&job->detail, detail, params->from, params->from_green, error));
     const tex_sample deeper = TEX_MAX(job->base.sample, job->detail.sample);
-    job->result = tex_written_form(stream, params->layout, params->green,
-                                   tex_sample_for(params->bits, deeper));
+    const tex_sample sample = tex_sample_for(params->bits, deeper);
+    job->result = tex_with_alpha_of(tex_written_form(stream, params->layout, params->green, sample),
+                                    job->base);
+    TEX_TRY(tex_stream_watch_losses(stream, &job->result, error));
+    TEX_TRY(tex_stream_watch_losses(detail, NULL, error));
     TEX_TRY(tex_stream_enlarge(stream, width, height, error));
     TEX_TRY(hold_tile(job, detail, params->tile, error));
 

@@ -2,10 +2,12 @@
 #include <tex/normal.h>
 
 #include "maps/avx2.h"
+#include "maps/carry.h"
 #include "maps/extract.h"
 #include "maps/mistaken_normals.h"
 #include "maps/normal_stream.h"
 #include "pixel/blur.h"
+#include "pixel/cutout.h"
 
 #define FIELD(...) TEX_FIELD(tex_normal_params, __VA_ARGS__)
 
@@ -20,6 +22,8 @@ static const tex_param normal_params[] = {
     {FIELD("invert", invert, TEX_PARAM_SWITCH), .help = "Black is high, as in a depth map"},
     TEX_OUTPUT_FORM_PARAMS(tex_normal_params),
     TEX_BITS_PARAM(tex_normal_params, "8"),
+    TEX_CUTOUT_PARAM(tex_normal_params, "Alpha is coverage, tested at T: hidden heights play no "
+                                        "part, and the alpha is kept"),
 };
 
 const tex_param_table *tex_normal_table(void) {
@@ -35,6 +39,7 @@ tex_normal_params tex_normal_defaults(void) {
 
 typedef struct derivation {
     tex_image heights; /* one channel; borrowed */
+    const tex_image *cutout; /* the input, if its alpha is kept */
     tex_edge edge;
     tex_stencil stencil;
     tex_normal_form form;
@@ -120,6 +125,12 @@ static tex_status derive_strip(void *state, tex_strip *strip, tex_error *error) 
         derive_avx2(job, strip);
     else
         derive(job, strip);
+    if (job->cutout) {
+        const tex_shape from = job->cutout->shape;
+        const tex_shape to = {.channels = 4, .sample = job->form.sample};
+        tex_carry_channel(strip->output, to, 3, tex_image_row(job->cutout, strip->first_row), from,
+                          from.channels - 1, (size_t)strip->rows * from.width);
+    }
     return TEX_OK;
 }
 
@@ -162,14 +173,39 @@ static tex_status hold_stored(tex_image *heights, tex_stream *stream, tex_error 
     return TEX_OK;
 }
 
+static tex_status take_alpha(derivation *job, tex_stream *stream, const tex_normal_params *params,
+                             tex_error *error) {
+    const float cutout = params->cutout > 0 ? params->cutout : stream->meaning.cutout;
+    if (cutout == 0)
+        return tex_stream_watch_alpha(
+            stream, "if that is coverage, give --cutout 0.5, or hidden colour tilts the rims",
+            error);
+    if (!tex_has_alpha(stream->shape)) {
+        tex_notify(&stream->context, TEX_WARNING, "%s: has no alpha, so the cutout does nothing",
+                   stream->name);
+        return TEX_OK;
+    }
+    stream->meaning = (tex_meaning){.role = TEX_ROLE_DATA, .cutout = cutout};
+    TEX_TRY(tex_stream_spread_color(stream, params->edge, error));
+    if (params->layout != TEX_LAYOUT_AG)
+        return tex_stream_snapshot(stream, &job->cutout, error);
+    tex_notify(&stream->context, TEX_WARNING,
+               "%s: its alpha is dropped, since the ag layout keeps X there; choose another layout",
+               stream->name);
+    return TEX_OK;
+}
+
 tex_status tex_stream_normal(tex_stream *stream, const tex_normal_params *params,
                              tex_error *error) {
+    const tex_normal_params defaults = tex_normal_defaults();
+    params = params ? params : &defaults;
     TEX_TRY(tex_params_check(tex_normal_table(), params, error));
     derivation *job = tex_stream_allocate(stream, sizeof *job, NULL);
     if (!job)
         return TEX_FAIL_MEMORY(error);
     const tex_shape shape = stream->shape;
     const float sigma = tex_length_in_pixels(params->blur, shape.width);
+    TEX_TRY(take_alpha(job, stream, params, error));
     tex_glimpse *glimpse = NULL;
     TEX_TRY(tex_stream_glimpse(&glimpse, stream, error));
     TEX_TRY(sigma > 0 ? hold_blurred(&job->heights, stream, sigma, params->edge, error)
@@ -179,10 +215,14 @@ tex_status tex_stream_normal(tex_stream *stream, const tex_normal_params *params
     job->stencil = stencil_for(params, job->heights.shape);
     job->form = tex_written_form(stream, params->layout, params->green,
                                  tex_sample_for(params->bits, shape.sample));
+    if (job->cutout)
+        job->form.channels = 4;
     TEX_TRY(tex_stream_restart(stream, NULL, error));
     const tex_stage stage = {derive_strip, job,
                              .scratch_bytes = sizeof(float) * 3 * (shape.width + 2)};
-    return tex_stream_add_normals(stream, stage, job->form, error);
+    TEX_TRY(tex_stream_add_normals(stream, stage, job->form, error));
+    /* The spread heights meet in ridges, which a sampler would pick up beside the rim. */
+    return tex_stream_spread_color(stream, params->edge, error);
 }
 
 tex_status tex_normal_from_height(tex_image *normal, const tex_image *height,

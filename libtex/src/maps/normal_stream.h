@@ -37,6 +37,9 @@ tex_status tex_stream_take_normals(tex_normal_form *form, tex_stream *stream, te
 tex_normal_form tex_written_form(const tex_stream *stream, tex_layout layout, tex_green green,
                                  tex_sample sample);
 
+/* The same with room for the alpha of the normals that were read, if they have one. */
+tex_normal_form tex_with_alpha_of(tex_normal_form written, tex_normal_form read);
+
 /* Adds a stage that gives normals of that form, at the stream's size. */
 tex_status tex_stream_add_normals(tex_stream *stream, tex_stage stage, tex_normal_form form,
                                   tex_error *error);

@@ -2,6 +2,7 @@
 #include <tex/normal.h>
 
 #include "maps/avx2.h"
+#include "maps/carry.h"
 #include "maps/normal_stream.h"
 
 #include <math.h>
@@ -29,7 +30,8 @@ tex_pack_params tex_pack_defaults(void) {
 }
 
 typedef struct repacking {
-    tex_normal_form from, to;
+    tex_normal_form from, to; /* for the vectors */
+    tex_normal_form input, output; /* for the rest */
     bool moves; /* the stored pair is carried over, not recomputed */
     double strength;
 } repacking;
@@ -67,15 +69,20 @@ static tex_status repack_strip(void *state, tex_strip *strip, tex_error *error) 
         repack_batch((uint8_t *)strip->output + first * tex_normal_bytes(to),
                      (const uint8_t *)strip->input + first * tex_normal_bytes(from),
                      TEX_MIN(count - first, TEX_NORMAL_BATCH), job);
+    tex_carry_rest(strip->output, job->output, strip->input, job->input, count);
     return TEX_OK;
 }
 
 tex_status tex_stream_pack(tex_stream *stream, const tex_pack_params *params, tex_error *error) {
+    const tex_pack_params defaults = tex_pack_defaults();
+    params = params ? params : &defaults;
     TEX_TRY(tex_params_check(tex_pack_table(), params, error));
     tex_normal_form from;
     TEX_TRY(tex_stream_take_normals(&from, stream, params->from, params->from_green, error));
-    const tex_normal_form to = tex_written_form(stream, params->layout, params->green,
-                                                tex_sample_for(params->bits, from.sample));
+    const tex_sample sample = tex_sample_for(params->bits, from.sample);
+    const tex_normal_form to =
+        tex_with_alpha_of(tex_written_form(stream, params->layout, params->green, sample), from);
+    TEX_TRY(tex_stream_watch_losses(stream, &to, error));
     const bool octahedral =
         tex_layout_is_octahedral(from.layout) || tex_layout_is_octahedral(to.layout);
     const bool same_pair = !octahedral || from.layout == to.layout;
@@ -83,7 +90,7 @@ tex_status tex_stream_pack(tex_stream *stream, const tex_pack_params *params, te
     repacking *job = tex_stream_allocate(stream, sizeof *job, NULL);
     if (!job)
         return TEX_FAIL_MEMORY(error);
-    *job = (repacking){from, to, same_pair && params->strength == 1 && !params->normalize,
+    *job = (repacking){from, to, from, to, same_pair && params->strength == 1 && !params->normalize,
                        (double)params->strength};
     /* An octahedral pair sits where rg keeps X and Y. */
     if (job->moves && octahedral)

@@ -2,12 +2,20 @@
 #ifndef TEX_PIXEL_MEANING_H
 #define TEX_PIXEL_MEANING_H
 
-#include <tex/image.h>
+#include "core/stream.h"
 
 /* Whether the values are light, stored under the sRGB curve. */
 static inline bool tex_is_srgb(tex_meaning meaning) {
     return (meaning.role == TEX_ROLE_COLOR || meaning.role == TEX_ROLE_RAMP) &&
            meaning.encoding == TEX_ENCODING_SRGB;
 }
+
+/* Colour from a float file is linear light. This adds the stage that puts it under the sRGB curve,
+ * and leaves any other stream alone. */
+tex_status tex_stream_encode_light(tex_stream *stream, tex_error *error);
+
+/* Adds the stages that store floats as integers: colour is encoded, and clipping gets a warning.
+ * Integers only change their depth. */
+tex_status tex_stream_to_integers(tex_stream *stream, tex_sample sample, tex_error *error);
 
 #endif

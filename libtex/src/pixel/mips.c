@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "core/stream.h"
+#include "pixel/cutout.h"
 #include "pixel/resampler.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ enum { MOST_UNROUNDED_PIXELS = 1 << 20 };
 typedef struct level_job {
     tex_resampler resampler;
     tex_image *level;
-    tex_image *unrounded; /* may be empty */
+    float *unrounded; /* may be NULL */
     uint32_t task_rows;
     uint8_t *scratch;
 } level_job;
@@ -37,11 +38,12 @@ static tex_status make_rows(void *state, size_t index, size_t worker, tex_error 
     const level_job *job = state;
     const tex_resampler *resampler = &job->resampler;
     void *scratch = job->scratch + worker * tex_resampler_scratch_bytes(resampler);
+    const size_t row_size = (size_t)resampler->width * resampler->quantities->planes;
     const uint32_t first = (uint32_t)index * job->task_rows;
     for (uint32_t y = first; y < TEX_MIN(first + job->task_rows, resampler->height); y++) {
         float *row = tex_resample_row(resampler, y, scratch);
-        if (job->unrounded->pixels)
-            memcpy(tex_image_row(job->unrounded, y), row, tex_row_bytes(job->unrounded->shape));
+        if (job->unrounded)
+            memcpy(job->unrounded + y * row_size, row, row_size * sizeof *row);
         tex_store_quantities(resampler->quantities, tex_image_row(job->level, y), row,
                              resampler->width);
     }
@@ -52,9 +54,12 @@ static tex_status run_job(level_job *job, tex_shape shape, const tex_context *co
                           tex_error *error) {
     TEX_TRY(tex_resampler_plan(&job->resampler, error));
     TEX_TRY(tex_image_create(job->level, shape, error));
-    shape.sample = TEX_SAMPLE_F32;
-    if (tex_pixel_count(shape) <= MOST_UNROUNDED_PIXELS)
-        TEX_TRY(tex_image_create(job->unrounded, shape, error));
+    if (tex_pixel_count(shape) <= MOST_UNROUNDED_PIXELS) {
+        job->unrounded =
+            malloc(tex_pixel_count(shape) * job->resampler.quantities->planes * sizeof(float));
+        if (!job->unrounded)
+            return TEX_FAIL_MEMORY(error);
+    }
     const size_t tasks = (shape.height + job->task_rows - 1) / job->task_rows;
     const tex_context settled = tex_settle_workers(context, tasks);
     job->scratch = malloc(settled.threads * tex_resampler_scratch_bytes(&job->resampler));
@@ -64,38 +69,42 @@ static tex_status run_job(level_job *job, tex_shape shape, const tex_context *co
 }
 
 /* `unrounded` goes from being the last level's to being the new one's. */
-static tex_status add_level(tex_mips *mips, tex_image *unrounded, const tex_quantities *quantities,
+static tex_status add_level(tex_mips *mips, float **unrounded, const tex_quantities *quantities,
                             const tex_context *context, tex_error *error) {
     const tex_image *last = &mips->levels[mips->count - 1];
     const tex_shape shape = tex_mip_shape(last->shape, 1);
-    tex_image means = {0};
     level_job job = {
         .resampler = {.quantities = quantities,
-                      .source = unrounded->pixels ? *unrounded : *last,
-                      .source_is_loaded = unrounded->pixels != NULL,
+                      .source = *last,
+ .loaded = *unrounded,
                       .width = shape.width,
                       .height = shape.height},
         .level = &mips->levels[mips->count++],
-        .unrounded = &means,
         .task_rows = tex_strip_rows(last->shape.width) / 2,
     };
     const tex_status status = run_job(&job, shape, context, error);
     free(job.scratch);
     tex_resampler_free(&job.resampler);
-    tex_image_free(unrounded);
-    *unrounded = means;
+    free(*unrounded);
+    *unrounded = job.unrounded;
     return status;
 }
 
 tex_status tex_mips_build(tex_mips *mips, const tex_image *image, tex_meaning meaning,
                           const tex_context *context, tex_error *error) {
     *mips = (tex_mips){.count = 1, .levels = {*image}};
-    tex_image unrounded = {0};
+    const bool cuts_out = tex_cuts_out(meaning, image->shape);
+    const double coverage = cuts_out ? tex_coverage(image, meaning.cutout) : 1;
+    float *unrounded = NULL;
     tex_quantities quantities;
-    tex_status status = tex_quantities_init(&quantities, image->shape, meaning, context, error);
-    while (status == TEX_OK && mips->count < tex_mip_count(image->shape))
+    tex_status status = tex_quantities_init(&quantities, image, meaning, context, error);
+    while (status == TEX_OK && mips->count < tex_mip_count(image->shape)) {
         status = add_level(mips, &unrounded, &quantities, context, error);
-    tex_image_free(&unrounded);
+        if (status == TEX_OK && cuts_out)
+            status = tex_restore_coverage(&mips->levels[mips->count - 1], meaning.cutout, coverage,
+                                          error);
+    }
+    free(unrounded);
     tex_quantities_free(&quantities);
     if (status != TEX_OK)
         tex_mips_free(mips);

@@ -1,9 +1,18 @@
 #include "pixel/quantities.h"
 
 #include "color/spaces.h"
+#include "pixel/background.h"
+#include "pixel/blue.h"
+#include "pixel/cutout.h"
 #include "pixel/meaning.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    float hidden_weight; /* too little to show beside any visible texel, but it counts alone */
+    float octahedral_background; /* the share of black beyond which it is not a steep vector */
+} limits = {.hidden_weight = 0x1p-50F, .octahedral_background = 0.02F};
 
 static void fill_code_tables(tex_quantities *quantities) {
     for (int code = 0; code < UINT8_MAX; code++)
@@ -17,8 +26,32 @@ static void fill_code_tables(tex_quantities *quantities) {
     }
 }
 
-tex_status tex_quantities_init(tex_quantities *quantities, tex_shape shape, tex_meaning meaning,
-                               const tex_context *context, tex_error *error) {
+static void plan_vectors(tex_quantities *quantities, const tex_image *image, tex_layout layout) {
+    const tex_blue_tally tally = tex_survey_blue(image, layout);
+    const tex_blue blue = tex_judge_blue(&tally, layout);
+    const float usual_black =
+        tex_layout_is_octahedral(layout) ? limits.octahedral_background * (float)tally.texels : 0;
+    quantities->has_background = (float)tally.background > usual_black;
+    quantities->reading = blue == TEX_BLUE_SIGNED_Z ? TEX_READ_WITH_BLUE : TEX_READ_CENTERED;
+    if (layout == TEX_LAYOUT_AG)
+        quantities->carried[quantities->carried_count++] = 0;
+    if (layout != TEX_LAYOUT_RGB || blue == TEX_BLUE_DATA)
+        quantities->carried[quantities->carried_count++] = 2;
+    if (layout != TEX_LAYOUT_AG && quantities->channels == 4)
+        quantities->carried[quantities->carried_count++] = 3;
+}
+
+static bool is_weighted(const tex_quantities *quantities) {
+    return quantities->has_background || quantities->least_shown > 0;
+}
+
+static uint32_t first_carried_plane(const tex_quantities *quantities) {
+    return quantities->vectors ? 3 : 0;
+}
+
+tex_status tex_quantities_init(tex_quantities *quantities, const tex_image *image,
+                               tex_meaning meaning, const tex_context *context, tex_error *error) {
+    const tex_shape shape = image->shape;
     const bool is_srgb = tex_is_srgb(meaning);
     *quantities = (tex_quantities){
         .channels = shape.channels,
@@ -27,7 +60,16 @@ tex_status tex_quantities_init(tex_quantities *quantities, tex_shape shape, tex_
         .vectors = meaning.role == TEX_ROLE_NORMAL &&
                    shape.channels >= tex_layout_channels(meaning.layout),
         .form = tex_normal_form_of(shape, meaning.layout, meaning.green, context),
+        .carried = {0, 1, 2, 3},
+        .least_shown =
+            tex_cuts_out(meaning, shape) ? tex_least_shown(meaning.cutout, shape.sample) : 0,
     };
+    if (quantities->vectors)
+        plan_vectors(quantities, image, meaning.layout);
+    else
+        quantities->carried_count = shape.channels;
+    quantities->planes =
+        first_carried_plane(quantities) + quantities->carried_count + is_weighted(quantities);
     if (!is_srgb || shape.sample == TEX_SAMPLE_F32)
         return TEX_OK;
     const size_t codes = (size_t)tex_sample_max(shape.sample) + 1;
@@ -109,22 +151,62 @@ static void normalize(float *restrict x, float *restrict y, float *restrict z, s
     }
 }
 
+/* The planes before alpha's and the weight. */
+static uint32_t weighted_planes(const tex_quantities *quantities) {
+    const uint32_t count = quantities->carried_count;
+    const bool carries_alpha = quantities->channels % 2 == 0 && count > 0 &&
+                               quantities->carried[count - 1] == quantities->channels - 1;
+    return quantities->planes - 1 - carries_alpha;
+}
+
+static void weigh(const tex_quantities *quantities, float *row, const void *pixels, size_t width) {
+    float *weights = row + (quantities->planes - 1) * width;
+    const float *alphas = weights - width;
+    const float least = quantities->least_shown;
+    for (size_t x = 0; x < width; x++)
+        weights[x] = least > 0 && alphas[x] < least ? limits.hidden_weight : 1;
+    const size_t pixel_bytes = tex_normal_bytes(quantities->form);
+    for (size_t x = 0; quantities->has_background && x < width; x++) {
+        if (tex_is_black((const uint8_t *)pixels + x * pixel_bytes, quantities->sample))
+            weights[x] = 0;
+    }
+    for (size_t plane = 0; plane < weighted_planes(quantities); plane++) {
+        for (size_t x = 0; x < width; x++)
+            row[plane * width + x] *= weights[x];
+    }
+}
+
 void tex_load_quantities(const tex_quantities *quantities, float *row, const void *pixels,
                          size_t width) {
-    for (size_t c = quantities->vectors ? 3 : 0; c < quantities->channels; c++)
-        load_channel(quantities, row + c * width, pixels, width, c);
+    float *carried = row + first_carried_plane(quantities) * width;
+    for (size_t i = 0; i < quantities->carried_count; i++)
+        load_channel(quantities, carried + i * width, pixels, width, quantities->carried[i]);
     if (quantities->vectors)
         tex_load_normals(vectors_in(row, width), pixels, width, quantities->form,
-                         TEX_READ_CENTERED);
+                         quantities->reading);
+    if (is_weighted(quantities))
+        weigh(quantities, row, pixels, width);
 }
 
 void tex_store_quantities(const tex_quantities *quantities, void *pixels, float *row,
                           size_t width) {
-    for (size_t c = quantities->vectors ? 3 : 0; c < quantities->channels; c++)
-        store_channel(quantities, pixels, row + c * width, width, c);
+    const float *weights = row + (quantities->planes - 1) * width;
+    for (size_t plane = 0; is_weighted(quantities) && plane < weighted_planes(quantities);
+         plane++) {
+        for (size_t x = 0; x < width; x++)
+            row[plane * width + x] /= weights[x] > 0 ? weights[x] : 1;
+    }
     if (quantities->vectors) {
         const tex_vectors vectors = vectors_in(row, width);
         normalize(vectors.x, vectors.y, vectors.z, width);
         tex_store_normals(pixels, vectors, width, quantities->form);
+    }
+    const float *carried = row + first_carried_plane(quantities) * width;
+    for (size_t i = 0; i < quantities->carried_count; i++)
+        store_channel(quantities, pixels, carried + i * width, width, quantities->carried[i]);
+    for (size_t x = 0; quantities->has_background && x < width; x++) {
+        if (weights[x] == 0)
+            memset((uint8_t *)pixels + x * tex_normal_bytes(quantities->form), 0,
+                   3 * tex_sample_bytes(quantities->sample));
     }
 }

@@ -58,17 +58,17 @@ void tex_resampler_free(tex_resampler *r) {
  * doubles because thousands of 16-bit samples may go into one. */
 size_t tex_resampler_scratch_bytes(const tex_resampler *r) {
     const size_t from = r->source.shape.width;
-    return r->quantities->channels * (from + TEX_MAX(from, r->width)) * sizeof(double);
+    return r->quantities->planes * (from + TEX_MAX(from, r->width)) * sizeof(double);
 }
 
 TEX_INLINE void sum_down(const tex_resampler *r, uint32_t y, double *restrict sums, float *row) {
-    const size_t count = (size_t)r->source.shape.width * r->quantities->channels;
+    const size_t count = (size_t)r->source.shape.width * r->quantities->planes;
     for (uint32_t t = r->down.first[y]; t < r->down.first[y + 1]; t++) {
         const tex_tap tap = r->down.taps[t];
-        const void *source = tex_image_row(&r->source, tap.index);
-        if (!r->source_is_loaded)
-            tex_load_quantities(r->quantities, row, source, r->source.shape.width);
-        const float *values = r->source_is_loaded ? source : row;
+        if (!r->loaded)
+            tex_load_quantities(r->quantities, row, tex_image_row(&r->source, tap.index),
+                                r->source.shape.width);
+        const float *values = r->loaded ? r->loaded + tap.index * count : row;
         const bool is_first = t == r->down.first[y];
         for (size_t i = 0; i < count; i++)
             sums[i] = is_first ? tap.weight * (double)values[i]
@@ -92,11 +92,11 @@ TEX_INLINE void sum_across(const tex_resampler *r, float *restrict result, const
 }
 
 TEX_INLINE float *resample_row(const tex_resampler *r, uint32_t y, double *sums) {
-    const size_t channels = r->quantities->channels;
+    const size_t planes = r->quantities->planes;
     const size_t from = r->source.shape.width;
-    float *row = (float *)(sums + channels * from);
+    float *row = (float *)(sums + planes * from);
     sum_down(r, y, sums, row);
-    for (size_t c = 0; c < channels; c++)
+    for (size_t c = 0; c < planes; c++)
         sum_across(r, row + c * r->width, sums + c * from);
     return row;
 }

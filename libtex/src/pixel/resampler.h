@@ -18,7 +18,7 @@ typedef struct tex_axis {
 typedef struct tex_resampler {
     const tex_quantities *quantities;
     tex_image source;
-    bool source_is_loaded; /* its rows hold quantities already */
+    const float *loaded; /* unless NULL, the source's rows as quantities, read in its place */
     uint32_t width;
     uint32_t height;
     tex_edge edge;

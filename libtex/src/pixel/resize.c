@@ -1,5 +1,6 @@
 #include "pixel/resize.h"
 
+#include "pixel/cutout.h"
 #include "pixel/resampler.h"
 
 typedef struct resize_job {
@@ -25,6 +26,16 @@ static tex_status resize_strip(void *state, tex_strip *strip, tex_error *error) 
     return TEX_OK;
 }
 
+static tex_status keep_coverage(tex_stream *stream, const tex_image *source, tex_error *error) {
+    const float cutout = stream->meaning.cutout;
+    tex_image *shrunk = tex_stream_keep_image(stream);
+    if (!shrunk)
+        return TEX_FAIL_MEMORY(error);
+    TEX_TRY(tex_stream_collect(stream, shrunk, error));
+    TEX_TRY(tex_restore_coverage(shrunk, cutout, tex_coverage(source, cutout), error));
+    return tex_stream_restart(stream, shrunk, error);
+}
+
 tex_status tex_stream_resample(tex_stream *stream, uint32_t width, uint32_t height, tex_edge edge,
                                tex_error *error) {
     if (width == stream->shape.width && height == stream->shape.height)
@@ -47,7 +58,7 @@ tex_status tex_stream_resample(tex_stream *stream, uint32_t width, uint32_t heig
         .edge = is_ramp ? TEX_EDGE_CLAMP : edge,
         .separate_rows = is_ramp,
     };
-    TEX_TRY(tex_quantities_init(&job->quantities, shape, stream->meaning, &stream->context, error));
+    TEX_TRY(tex_quantities_init(&job->quantities, source, stream->meaning, &stream->context, error));
     TEX_TRY(tex_resampler_plan(&job->resampler, error));
     TEX_TRY(tex_stream_restart(stream, NULL, error));
     stream->preset = NULL;
@@ -55,7 +66,10 @@ tex_status tex_stream_resample(tex_stream *stream, uint32_t width, uint32_t heig
                              .state = job,
                              .shape = shape,
                              .scratch_bytes = tex_resampler_scratch_bytes(&job->resampler)};
-    return tex_stream_add(stream, stage, error);
+    TEX_TRY(tex_stream_add(stream, stage, error));
+    const bool shrinks = width < source->shape.width || height < source->shape.height;
+    return shrinks && tex_cuts_out(stream->meaning, shape) ? keep_coverage(stream, source, error)
+                                                           : TEX_OK;
 }
 
 tex_status tex_stream_resize(tex_stream *stream, uint32_t width, uint32_t height,

@@ -1,8 +1,8 @@
 /* Resizing by role: colour in linear light, normals as vectors, and anything else as stored.
  *
  * An axis that shrinks is averaged by area. One that grows is interpolated linearly, except
- * across the rows of a ramp, which may be an atlas. A ramp never wraps. Colour is never weighted by
- * alpha, so what lies under zero alpha is kept. */
+ * across the rows of a ramp, which may be an atlas. A ramp never wraps. Without a cutout, colour is
+ * not weighted by alpha, so what lies under zero alpha is kept. */
 #ifndef TEX_PIXEL_RESIZE_H
 #define TEX_PIXEL_RESIZE_H
 

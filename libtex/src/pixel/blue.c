@@ -1,0 +1,105 @@
+#include "pixel/blue.h"
+
+#include "pixel/background.h"
+
+#include <math.h>
+
+enum { SURVEYED_TEXELS = 1 << 14 };
+
+static const struct {
+    float filler;       /* from 0 or 1: what lossy compression does to a constant channel */
+    float tilt;         /* 17 degrees, which most of any solid's surface is from the Z axis */
+    float unit_error;   /* of a length, after JPEG */
+    float inward;       /* a Z that no rounding of a steep outward normal reaches */
+    float stray_length; /* shrinking a rough map without renormalising stays above it */
+    float odd_share;    /* of inward and stray texels in sound maps, JPEG ones too */
+    float unit_share;   /* in an object-space map; data gives unit vectors only by chance */
+    float tilted_share; /* likewise; dark data over a gentle map also looks like inward normals */
+} limits = {
+    .filler = 6.5F / UINT8_MAX,
+    .tilt = 0.3F,
+    .unit_error = 0.08F,
+    .inward = -0.15F,
+    .stray_length = 0.65F,
+    .odd_share = 0.02F,
+    .unit_share = 0.8F,
+    .tilted_share = 0.25F,
+};
+
+static void count_texel(tex_blue_tally *tally, const float pixel[4], tex_layout layout) {
+    const float other = layout == TEX_LAYOUT_AG ? pixel[0] : pixel[2];
+    const bool other_is_filler = other < limits.filler || other > 1 - limits.filler;
+    tally->texels++;
+    tally->empty += other_is_filler && pixel[2] < limits.filler;
+    tally->full += other_is_filler && pixel[2] > 1 - limits.filler;
+
+    const float x = 2 * pixel[0] - 1;
+    const float y = 2 * pixel[1] - 1;
+    const float z = 2 * pixel[2] - 1;
+    const float length = sqrtf(x * x + y * y + z * z);
+    const bool unit = fabsf(length - 1) < limits.unit_error;
+    const bool inward = z < limits.inward;
+    const bool stray = !inward && length < limits.stray_length;
+    tally->tilted += x * x + y * y > limits.tilt * limits.tilt;
+    tally->unit += unit;
+    tally->inward += inward;
+    tally->stray += stray;
+    tally->fringe += (inward || stray) && !unit && x < -limits.tilt && y < -limits.tilt;
+}
+
+void tex_tally_blue(tex_blue_tally *tally, const tex_image *pixels, tex_layout layout,
+                    size_t most) {
+    const tex_shape shape = pixels->shape;
+    const uint64_t texels = tex_pixel_count(shape);
+    const uint64_t count = TEX_MIN(texels, most);
+    for (uint64_t i = 0; i < count; i++) {
+        /* Each comes from its own run of texels, at a place that follows no pattern's period. */
+        const uint64_t index = i * texels / count + (i * 0x9E3779B9U >> 8) % (texels / count);
+        float pixel[4] = {0, 0, 0, 1};
+        tex_load_samples(pixel, (const uint8_t *)pixels->pixels + index * tex_pixel_bytes(shape),
+                         shape.channels, shape.sample);
+        if (tex_is_background(pixel, false))
+            tally->background++;
+        else if (pixel[3] > 0 || layout == TEX_LAYOUT_AG)
+            count_texel(tally, pixel, layout);
+    }
+}
+
+void tex_add_blue_tally(tex_blue_tally *sum, const tex_blue_tally *part) {
+    sum->background += part->background;
+    sum->texels += part->texels;
+    sum->empty += part->empty;
+    sum->full += part->full;
+    sum->tilted += part->tilted;
+    sum->unit += part->unit;
+    sum->inward += part->inward;
+    sum->stray += part->stray;
+    sum->fringe += part->fringe;
+}
+
+static bool exceeds(size_t count, float share, const tex_blue_tally *tally) {
+    return (float)count > share * (float)tally->texels;
+}
+
+tex_blue tex_judge_blue(const tex_blue_tally *tally, tex_layout layout) {
+    if (tally->empty == tally->texels || tally->full == tally->texels)
+        return TEX_BLUE_REDUNDANT;
+    /* Read as rg, a map may still have its Z in blue. */
+    if (layout != TEX_LAYOUT_RGB && layout != TEX_LAYOUT_RG)
+        return TEX_BLUE_DATA;
+    const size_t odd = tally->inward + tally->stray - (tally->background ? tally->fringe : 0);
+    const bool mostly_unit = exceeds(tally->unit, limits.unit_share, tally);
+    if (!exceeds(odd, limits.odd_share, tally))
+        return layout == TEX_LAYOUT_RGB || mostly_unit ? TEX_BLUE_REDUNDANT : TEX_BLUE_DATA;
+    const bool object_space = layout == TEX_LAYOUT_RGB && mostly_unit &&
+                              tally->inward > tally->stray &&
+                              exceeds(tally->tilted, limits.tilted_share, tally);
+    return object_space ? TEX_BLUE_SIGNED_Z : TEX_BLUE_DATA;
+}
+
+tex_blue_tally tex_survey_blue(const tex_image *normals, tex_layout layout) {
+    tex_blue_tally tally = {0};
+    if (normals->shape.channels >= 3)
+        tex_tally_blue(&tally, normals, layout, SURVEYED_TEXELS);
+    return tally;
+}

@@ -1,0 +1,39 @@
+/* Textures whose alpha is coverage, as for leaves and sprites. A texel shows where its alpha is at
+ * least the cutout. Every image here has alpha unless it says otherwise. */
+#ifndef TEX_PIXEL_CUTOUT_H
+#define TEX_PIXEL_CUTOUT_H
+
+#include "core/stream.h"
+
+/* The row for a `float cutout` field. */
+#define TEX_CUTOUT_PARAM(params_type, words)                                                       \
+    {                                                                                              \
+        .key = "cutout", .placeholder = "T", .help = (words), .type = TEX_PARAM_NUMBER,            \
+        .offset = offsetof(params_type, cutout), .min = 0, .max = 1                                \
+    }
+
+/* Whether the meaning has a cutout, and an image of this shape the alpha for it. */
+static inline bool tex_cuts_out(tex_meaning meaning, tex_shape shape) {
+    const bool alpha_is_x = meaning.role == TEX_ROLE_NORMAL && meaning.layout == TEX_LAYOUT_AG;
+    return meaning.cutout > 0 && tex_has_alpha(shape) && !alpha_is_x;
+}
+
+/* The least stored alpha that shows. */
+float tex_least_shown(float cutout, tex_sample sample);
+
+/* The share of the texels that show. */
+double tex_coverage(const tex_image *image, float cutout);
+/* Bends alpha, keeping its order and its ends, until about that share shows. */
+tex_status tex_restore_coverage(tex_image *image, float cutout, double coverage, tex_error *error);
+
+/* Gives each hidden texel the colour of the nearest that shows, or black if none does. */
+tex_status tex_spread_color(tex_image *image, float cutout, tex_edge edge,
+                            const tex_context *context, tex_error *error);
+/* The same for a stream of any shape, by its meaning. It does nothing without a cutout. */
+tex_status tex_stream_spread_color(tex_stream *stream, tex_edge edge, tex_error *error);
+
+/* For a picture of any shape that is about to be averaged with no cutout: warns if it looks as if
+ * it needs one. `smaller`, unless NULL, is what averaging made of it. */
+void tex_warn_of_cutout(const tex_stream *stream, const tex_image *image, const tex_image *smaller);
+
+#endif
