@@ -114,7 +114,12 @@ START_TEST(a_ramps_preset_stays_while_its_pixels_do) {
 END_TEST
 
 static const char *const mistakes[][2] = {
-    {"--resize 512", "WIDTHxHEIGHT"},
+    {"--resize 512x", "WIDTHxHEIGHT"},
+    {"--resize 0%", "50%"},
+    {"--resize 0.5", "50%"},
+    {"--resize 50%x", "50%"},
+    {"--resize 1e30%", "limit"},
+    {"--cutout 128", "cutout"},
     {"--resize 0x4", "WIDTHxHEIGHT"},
     {"--resize -4x4", "WIDTHxHEIGHT"},
     {"--resize 4x4x4", "WIDTHxHEIGHT"},

@@ -197,17 +197,20 @@ END_TEST
 START_TEST(alpha_that_is_dropped_is_warned_of_once_wherever_it_lies) {
     tex_image image = random_image((tex_shape){512, 1024, 4, (tex_sample)_i}, 0);
     const size_t row_bytes = tex_row_bytes(image.shape);
-    memset(image.pixels, 0xFF, 1024 * row_bytes);
+    for (size_t i = 0; i < tex_pixel_count(image.shape); i++)
+        tex_store_samples((uint8_t *)image.pixels + i * tex_pixel_bytes(image.shape),
+                          (const float[]){0.5F, 0.5F, 1, 1}, 4, image.shape.sample);
     save(&image, "opaque.png");
-    memset(tex_image_row(&image, 300), 0x80, row_bytes);
-    memset(tex_image_row(&image, 1023), 0x80, row_bytes);
+    ((uint8_t *)tex_image_row(&image, 300))[row_bytes - 1] = 0x80;
+    ((uint8_t *)tex_image_row(&image, 1023))[row_bytes - 1] = 0x80;
     save(&image, "holes.png");
     tex_image_free(&image);
 
-    const shell_result result = shell("texkit pack opaque.png holes.png -o all/");
+    const shell_result result = shell("texkit pack opaque.png holes.png --layout ag -o all/");
     ASSERT_EXITS(result, 0);
-    ck_assert_str_eq(result.err,
-                     "warning: holes.png: its alpha is dropped; if that holds X, give --from ag\n");
+    ck_assert_str_eq(
+        result.err,
+        "warning: holes.png: its alpha is dropped; `texkit channels` can save it apart\n");
 }
 END_TEST
 

@@ -96,8 +96,21 @@ static inline vector normal_at(const tex_image *image, uint32_t x, uint32_t y, t
     return unit(v.z < 0 ? folded(v) : v);
 }
 
-static inline void expect_normal(const tex_image *image, uint32_t x, uint32_t y, vector v,
-                                 tex_layout layout, tex_green green, real slack) {
+static inline bool is_background(const tex_image *image, uint32_t x, uint32_t y,
+                                 tex_layout layout) {
+    const real lightest =
+        fmaxl(fmaxl(value_at(image, x, y, 0), value_at(image, x, y, 1)), value_at(image, x, y, 2));
+    return layout < TEX_LAYOUT_OCT && lightest < 6.5L / 255;
+}
+
+/* A normal map that an operation read, whose other channels it must carry along. */
+typedef struct carried {
+    const tex_image *image; /* NULL for none */
+    tex_layout layout;
+} carried;
+
+static inline void expect_normal_with(carried input, const tex_image *image, uint32_t x, uint32_t y,
+                                      vector v, tex_layout layout, tex_green green, real slack) {
     const real sum = fabsl(v.x) + fabsl(v.y) + fabsl(v.z);
     const vector p = {v.x / sum, v.y / sum, v.z};
     const vector oct = v.z < 0 ? folded(p) : p;
@@ -106,11 +119,28 @@ static inline void expect_normal(const tex_image *image, uint32_t x, uint32_t y,
                                      {1, v.y, 1, v.x},
                                      {oct.x, oct.y, -1},
                                      {p.x + p.y, p.x - p.y, -1}};
-    ASSERT_QUIETLY(image->shape.channels == (layout == TEX_LAYOUT_AG ? 4U : 3U), "wrong channels");
+    /* The channels that each layout leaves free, a bit each from red up. */
+    static const unsigned spare[LAYOUTS] = {8, 12, 5, 12, 12};
+    const bool both_ag = input.layout == TEX_LAYOUT_AG && layout == TEX_LAYOUT_AG;
+    const bool one_ag = !both_ag && (input.layout == TEX_LAYOUT_AG || layout == TEX_LAYOUT_AG);
+    const unsigned kept = input.image && !one_ag ? spare[input.layout] & spare[layout] : 0;
+    const bool has_alpha =
+        layout == TEX_LAYOUT_AG || (kept & 8 && input.image->shape.channels == 4);
+    ASSERT_QUIETLY(image->shape.channels == (has_alpha ? 4U : 3U), "wrong channels");
     for (uint32_t c = 0; c < image->shape.channels; c++) {
         const real sign = c == 1 && green == TEX_GREEN_DOWN ? -1 : 1;
-        expect_value(image, x, y, c, (sign * stored[layout][c] + 1) / 2, slack);
+        if (c < 3 && input.image && is_background(input.image, x, y, input.layout))
+            expect_value(image, x, y, c, 0, 0);
+        else if (kept >> c & 1)
+            expect_value(image, x, y, c, value_at(input.image, x, y, c), 1e-7L);
+        else
+            expect_value(image, x, y, c, (sign * stored[layout][c] + 1) / 2, slack);
     }
+}
+
+static inline void expect_normal(const tex_image *image, uint32_t x, uint32_t y, vector v,
+                                 tex_layout layout, tex_green green, real slack) {
+    expect_normal_with((carried){0}, image, x, y, v, layout, green, slack);
 }
 
 /* The image moved right and down, around its edges. */

@@ -92,13 +92,16 @@ START_TEST(the_detail_is_rotated_onto_the_base) {
     ASSERT_OK(tex_normal_blend(&blended, &base, &detail, &params, &last_error));
     for (uint32_t y = 0; y < shape.height; y++) {
         for (uint32_t x = 0; x < shape.width; x++) {
-            const vector d = normal_at(&detail, x, y, params.from, params.from_green);
+            const vector d = is_background(&detail, x, y, params.from)
+                                 ? (vector){0, 0, 1}
+                                 : normal_at(&detail, x, y, params.from, params.from_green);
             vector v = turned((vector){d.x * params.strength, d.y * params.strength, d.z},
                               unit(normal_at(&base, x, y, params.from, params.from_green)));
             v.z = params.layout == TEX_LAYOUT_OCT ? v.z : fmaxl(v.z, 0);
             /* On the fold, rounding alone decides between two codes for the same vector. */
             if (v.z >= 0 || fminl(fabsl(v.x), fabsl(v.y)) > 1e-12L)
-                expect_normal(&blended, x, y, unit(v), params.layout, params.green, 0);
+                expect_normal_with((carried){&base, params.from}, &blended, x, y, unit(v),
+                                   params.layout, params.green, 0);
         }
     }
     tex_image_free(&blended);

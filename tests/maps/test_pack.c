@@ -55,7 +55,8 @@ START_TEST(every_8_bit_pair_moves_untouched_and_gets_its_exact_z) {
         for (uint32_t x = 0; x < 256; x++) {
             vector v = {x / 127.5L - 1, y / 127.5L - 1, 0};
             v.z = sqrtl(1 - fminl(1, v.x * v.x + v.y * v.y));
-            expect_normal(&packed, x, y, v, TEX_LAYOUT_RGB, TEX_GREEN_DOWN, 0);
+            expect_normal_with((carried){&pairs, TEX_LAYOUT_RGB}, &packed, x, y, v, TEX_LAYOUT_RGB,
+                               TEX_GREEN_DOWN, 0);
         }
     }
     tex_image_free(&packed);
@@ -71,11 +72,13 @@ START_TEST(a_round_trip_changes_no_byte) {
         {"layout=hemi-oct", "from=hemi-oct layout=hemi-oct", "from=hemi-oct layout=hemi-oct"},
     };
     tex_image noise = random_image((tex_shape){301, 17, 3, _i % 2}, 2);
-    tex_image start = pack(&noise, trips[_i / 2][0]);
+    tex_image sound = pack(&noise, _i < 4 ? "normalize=true" : "");
+    tex_image start = pack(&sound, trips[_i / 2][0]);
     tex_image away = pack(&start, trips[_i / 2][1]);
     tex_image back = pack(&away, trips[_i / 2][2]);
     expect_same_and_free(&back, &start);
     tex_image_free(&away);
+    tex_image_free(&sound);
     tex_image_free(&noise);
 }
 END_TEST
@@ -97,9 +100,9 @@ START_TEST(recomputed_normals_are_correctly_rounded) {
         for (uint32_t x = 0; x < normal.shape.width; x++) {
             const vector v = normal_at(&normal, x, y, params.from, params.from_green);
             const real z = params.layout == TEX_LAYOUT_OCT ? v.z : fabsl(v.z);
-            expect_normal(&packed, x, y,
-                          unit((vector){v.x * params.strength, v.y * params.strength, z}),
-                          params.layout, params.green, 0);
+            expect_normal_with((carried){&normal, params.from}, &packed, x, y,
+                               unit((vector){v.x * params.strength, v.y * params.strength, z}),
+                               params.layout, params.green, 0);
         }
     }
     tex_image_free(&packed);

@@ -38,7 +38,7 @@ tex_normal_params tex_normal_defaults(void) {
 }
 
 typedef struct derivation {
-    tex_image heights; /* one channel; borrowed */
+    tex_image heights;       /* one channel; borrowed */
     const tex_image *cutout; /* the input, if its alpha is kept */
     tex_edge edge;
     tex_stencil stencil;

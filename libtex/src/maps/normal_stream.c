@@ -25,8 +25,8 @@ tex_status tex_stream_take_normals(tex_normal_form *form, tex_stream *stream, te
     TEX_TRY(tex_at(stream->name, tex_check_layout(stream->shape, layout, error), error));
     if (green == TEX_GREEN_AUTO)
         TEX_TRY(settle_green(&green, stream, layout, error));
-    stream->meaning = (tex_meaning){TEX_ROLE_NORMAL, TEX_ENCODING_LINEAR, layout, green,
-                                    stream->meaning.cutout};
+    stream->meaning =
+        (tex_meaning){TEX_ROLE_NORMAL, TEX_ENCODING_LINEAR, layout, green, stream->meaning.cutout};
     *form = tex_normal_form_of(stream->shape, layout, green, &stream->context);
     return TEX_OK;
 }
@@ -49,7 +49,8 @@ tex_status tex_stream_add_normals(tex_stream *stream, tex_stage stage, tex_norma
         (tex_shape){stream->shape.width, stream->shape.height, form.channels, form.sample};
     const bool keeps_alpha = form.channels == 4 && form.layout != TEX_LAYOUT_AG;
     stream->meaning = (tex_meaning){TEX_ROLE_NORMAL, TEX_ENCODING_LINEAR, form.layout,
-                                    form.green_down ? TEX_GREEN_DOWN : TEX_GREEN_UP, keeps_alpha ? stream->meaning.cutout : 0};
+                                    form.green_down ? TEX_GREEN_DOWN : TEX_GREEN_UP,
+                                    keeps_alpha ? stream->meaning.cutout : 0};
     stream->preset = NULL;
     return tex_stream_add(stream, stage, error);
 }

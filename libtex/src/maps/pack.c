@@ -30,9 +30,9 @@ tex_pack_params tex_pack_defaults(void) {
 }
 
 typedef struct repacking {
-    tex_normal_form from, to; /* for the vectors */
+    tex_normal_form from, to;      /* for the vectors */
     tex_normal_form input, output; /* for the rest */
-    bool moves; /* the stored pair is carried over, not recomputed */
+    bool moves;                    /* the stored pair is carried over, not recomputed */
     double strength;
 } repacking;
 
@@ -90,7 +90,11 @@ tex_status tex_stream_pack(tex_stream *stream, const tex_pack_params *params, te
     repacking *job = tex_stream_allocate(stream, sizeof *job, NULL);
     if (!job)
         return TEX_FAIL_MEMORY(error);
-    *job = (repacking){from, to, from, to, same_pair && params->strength == 1 && !params->normalize,
+    *job = (repacking){from,
+                       to,
+                       from,
+                       to,
+                       same_pair && params->strength == 1 && !params->normalize,
                        (double)params->strength};
     /* An octahedral pair sits where rg keeps X and Y. */
     if (job->moves && octahedral)

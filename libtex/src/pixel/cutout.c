@@ -1,5 +1,6 @@
 /* Keeping coverage follows Castaño, "Computing Alpha Mipmaps" (2010), with a histogram in place of
- * the search, and with ties dithered as in Yuksel, "Alpha Distribution for Alpha Testing" (2018). */
+ * the search, and with ties dithered as in Yuksel, "Alpha Distribution for Alpha Testing" (2018).
+ */
 #include "pixel/cutout.h"
 
 #include "pixel/blue.h"
@@ -70,7 +71,8 @@ static uint32_t dither_at(size_t texel, uint32_t width) {
            24;
 }
 
-/* Where the `wanted` highest items of a histogram end: in `bin`, of which `taken` are among them. */
+/* Where the `wanted` highest items of a histogram end: in `bin`, of which `taken` are among them.
+ */
 typedef struct rank {
     uint32_t bin;
     size_t taken;

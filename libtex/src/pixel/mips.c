@@ -76,7 +76,7 @@ static tex_status add_level(tex_mips *mips, float **unrounded, const tex_quantit
     level_job job = {
         .resampler = {.quantities = quantities,
                       .source = *last,
- .loaded = *unrounded,
+                      .loaded = *unrounded,
                       .width = shape.width,
                       .height = shape.height},
         .level = &mips->levels[mips->count++],

@@ -28,8 +28,8 @@ typedef struct tex_quantities {
 } tex_quantities;
 
 /* For `image` and what is made from it. Free it even after a failure. */
-tex_status tex_quantities_init(tex_quantities *quantities, const tex_image *image, tex_meaning meaning,
-                               const tex_context *context, tex_error *error);
+tex_status tex_quantities_init(tex_quantities *quantities, const tex_image *image,
+                               tex_meaning meaning, const tex_context *context, tex_error *error);
 void tex_quantities_free(tex_quantities *quantities);
 
 void tex_load_quantities(const tex_quantities *quantities, float *row, const void *pixels,

@@ -58,7 +58,8 @@ tex_status tex_stream_resample(tex_stream *stream, uint32_t width, uint32_t heig
         .edge = is_ramp ? TEX_EDGE_CLAMP : edge,
         .separate_rows = is_ramp,
     };
-    TEX_TRY(tex_quantities_init(&job->quantities, source, stream->meaning, &stream->context, error));
+    TEX_TRY(
+        tex_quantities_init(&job->quantities, source, stream->meaning, &stream->context, error));
     TEX_TRY(tex_resampler_plan(&job->resampler, error));
     TEX_TRY(tex_stream_restart(stream, NULL, error));
     stream->preset = NULL;
