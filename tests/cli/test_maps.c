@@ -51,7 +51,7 @@ static const struct {
      {255, 50, 255, 200},
      ""},
     {"pack - --from ag -o - <ag.png >out.png", 3, {200, 50, 198}, ""},
-    {"pack ag.png --layout rg -o out.png", 3, {255, 50, 0}, "--from ag"},
+    {"pack ag.png --layout rg -o out.png", 4, {255, 50, 0, 200}, "--from ag"},
     {"pack flat.png --from-green auto -o out.png",
      6,
      {128, 128, 255, 128, 128, 255},

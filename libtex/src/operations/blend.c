@@ -14,9 +14,10 @@ const tex_operation tex_blend_operation = {
     .apply = apply,
     .arguments = "BASE DETAIL [-o OUT]",
     .summary = "Lay a detail normal map over a base one",
-    .details = "The detail is turned to follow the base's surface (reoriented normal mapping), so "
-               "tilts add up and a flat detail changes nothing. --from and --from-green describe "
-               "both inputs. The output has the larger size and depth of the two.",
+    .details =
+        "The detail is turned to follow the base's surface (reoriented normal mapping), so "
+        "tilts add up and a flat detail changes nothing. --from and --from-green describe "
+        "both inputs. The output has the larger size and depth of the two, and the base's alpha.",
     .examples =
         {
             "texkit normal albedo.png --depth 2px -o grain.png",

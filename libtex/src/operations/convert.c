@@ -53,7 +53,8 @@ static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error
         params.role = TEX_ROLE_NORMAL;
     }
     /* Guessing holds the whole picture, so it is left out where nothing depends on the answer. */
-    if (call->needs_meaning || tex_operation_states(call, "resize"))
+    const bool may_be_light = (*stream)->shape.sample == TEX_SAMPLE_F32;
+    if (call->needs_meaning || may_be_light || tex_operation_states(call, "resize"))
         TEX_TRY(guess(*stream, call, &params, error));
     return tex_stream_convert(*stream, &params, error);
 }
@@ -69,11 +70,14 @@ const tex_operation tex_convert_operation = {
     .details = "The role decides how the image is averaged for --resize and mip levels, which "
                "codec a DDS or KTX2 file gets, and what --engine writes. Where any of these "
                "applies and --role is not given, texkit guesses it and says so.\n"
+               "Colour in a float file is linear light, and is encoded as sRGB.\n"
+               "--cutout is for leaves, grass and sprites, whose alpha says what shows.\n"
                "--layout and --green say what a normal map already is. To change them, use pack.",
     .examples =
         {
             "texkit convert albedo.png -o albedo.tga",
             "texkit convert height.png --role data --resize 128x128 --bits 8 -o small.png",
+            "texkit convert albedo.png --resize 50% -o half.png",
             "texkit convert normal.png --role normal -o normal.dds",
             "texkit convert albedo.png mask.png --format ktx2 -o textures/",
         },

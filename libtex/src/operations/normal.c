@@ -18,7 +18,8 @@ const tex_operation tex_normal_operation = {
     .summary = "Make a tangent-space normal map from a height map",
     .details = "White is high, and a colour image is read as luma. --depth sets the strength; in "
                "percent, which is of the image's width, it gives the same normals at any "
-               "resolution. If an 8-bit height map shows terraces, add --blur 1.",
+               "resolution. If an 8-bit height map shows terraces, add --blur 1. For a sprite or a "
+               "leaf, give --cutout 0.5.",
     .examples =
         {
             "texkit normal height.png -o normal.png",

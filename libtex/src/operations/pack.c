@@ -17,7 +17,9 @@ const tex_operation tex_pack_operation = {
     .details = "rgb holds X, Y and Z. rg holds X and Y, as BC5 does. ag has X in alpha and Y in "
                "green, as Unity's DXT5nm does. oct and hemi-oct are octahedral.\n"
                "Among rgb, rg and ag, X and Y move untouched unless --strength or --normalize is "
-               "given. Z is always rebuilt from them. The output has the input's depth unless "
+               "given. Z is always rebuilt from them. Alpha is kept, and so is blue among rg, oct "
+               "and hemi-oct; "
+               "a warning names any channel that is lost. The output has the input's depth unless "
                "--bits is given.",
     .examples =
         {

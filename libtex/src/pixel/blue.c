@@ -1,19 +1,23 @@
 #include "pixel/blue.h"
 
 #include "pixel/background.h"
+#include "pixel/layout.h"
 
 #include <math.h>
 
 enum { SURVEYED_TEXELS = 1 << 14 };
 
 static const struct {
-    float filler;       /* from 0 or 1: what lossy compression does to a constant channel */
-    float tilt;         /* 17 degrees, which most of any solid's surface is from the Z axis */
-    float unit_error;   /* of a length, after JPEG */
-    float inward;       /* a Z that no rounding of a steep outward normal reaches */
-    float stray_length; /* shrinking a rough map without renormalising stays above it */
-    float odd_share;    /* of inward and stray texels in sound maps, JPEG ones too */
-    float unit_share;   /* in an object-space map; data gives unit vectors only by chance */
+    float filler;           /* from 0 or 1: what lossy compression does to a constant channel */
+    float tilt;             /* 17 degrees, which most of any solid's surface is from the Z axis */
+    float unit_error;       /* of a length, after JPEG */
+    float inward;           /* a Z that no rounding of a steep outward normal reaches */
+    float stray_length;     /* shrinking a rough map without renormalising stays above it */
+    float least_unit_share; /* even in such a map */
+    float outside_radius;   /* beyond what compression adds to a vector on the horizon */
+    float outside_share;    /* which the fringes of a bake stay below */
+    float odd_share;        /* of inward and stray texels in sound maps, JPEG ones too */
+    float unit_share;       /* in an object-space map; data gives unit vectors only by chance */
     float tilted_share; /* likewise; dark data over a gentle map also looks like inward normals */
 } limits = {
     .filler = 6.5F / UINT8_MAX,
@@ -21,6 +25,9 @@ static const struct {
     .unit_error = 0.08F,
     .inward = -0.15F,
     .stray_length = 0.65F,
+    .least_unit_share = 0.25F,
+    .outside_radius = 1.08F,
+    .outside_share = 0.1F,
     .odd_share = 0.02F,
     .unit_share = 0.8F,
     .tilted_share = 0.25F,
@@ -41,6 +48,8 @@ static void count_texel(tex_blue_tally *tally, const float pixel[4], tex_layout 
     const bool inward = z < limits.inward;
     const bool stray = !inward && length < limits.stray_length;
     tally->tilted += x * x + y * y > limits.tilt * limits.tilt;
+    const float across = layout == TEX_LAYOUT_AG ? 2 * pixel[3] - 1 : x;
+    tally->outside += across * across + y * y > limits.outside_radius * limits.outside_radius;
     tally->unit += unit;
     tally->inward += inward;
     tally->stray += stray;
@@ -71,6 +80,7 @@ void tex_add_blue_tally(tex_blue_tally *sum, const tex_blue_tally *part) {
     sum->empty += part->empty;
     sum->full += part->full;
     sum->tilted += part->tilted;
+    sum->outside += part->outside;
     sum->unit += part->unit;
     sum->inward += part->inward;
     sum->stray += part->stray;
@@ -90,11 +100,20 @@ tex_blue tex_judge_blue(const tex_blue_tally *tally, tex_layout layout) {
     const size_t odd = tally->inward + tally->stray - (tally->background ? tally->fringe : 0);
     const bool mostly_unit = exceeds(tally->unit, limits.unit_share, tally);
     if (!exceeds(odd, limits.odd_share, tally))
-        return layout == TEX_LAYOUT_RGB || mostly_unit ? TEX_BLUE_REDUNDANT : TEX_BLUE_DATA;
+        return exceeds(tally->unit,
+                       layout == TEX_LAYOUT_RGB ? limits.least_unit_share : limits.unit_share,
+                       tally)
+                   ? TEX_BLUE_REDUNDANT
+                   : TEX_BLUE_DATA;
     const bool object_space = layout == TEX_LAYOUT_RGB && mostly_unit &&
                               tally->inward > tally->stray &&
                               exceeds(tally->tilted, limits.tilted_share, tally);
     return object_space ? TEX_BLUE_SIGNED_Z : TEX_BLUE_DATA;
+}
+
+bool tex_tally_shows_vectors(const tex_blue_tally *tally, tex_layout layout) {
+    return tex_layout_is_octahedral(layout) ||
+           !exceeds(tally->outside, limits.outside_share, tally);
 }
 
 tex_blue_tally tex_survey_blue(const tex_image *normals, tex_layout layout) {

@@ -17,6 +17,7 @@ typedef struct tex_blue_tally {
     size_t texels;
     size_t empty, full; /* blue is at its least, or its greatest */
     size_t tilted;      /* X and Y are far from flat */
+    size_t outside;     /* they are beyond the unit disc */
     size_t unit;        /* with blue as Z */
     size_t inward;
     size_t stray;  /* blue is far from any Z that X and Y allow */
@@ -27,6 +28,9 @@ typedef struct tex_blue_tally {
 void tex_tally_blue(tex_blue_tally *tally, const tex_image *pixels, tex_layout layout, size_t most);
 void tex_add_blue_tally(tex_blue_tally *sum, const tex_blue_tally *part);
 tex_blue tex_judge_blue(const tex_blue_tally *tally, tex_layout layout);
+
+/* False where X and Y themselves are no normal's, as in a picture that is only named like one. */
+bool tex_tally_shows_vectors(const tex_blue_tally *tally, tex_layout layout);
 
 /* A tally of enough of an image to judge it by. Grey gives zeros. */
 tex_blue_tally tex_survey_blue(const tex_image *normals, tex_layout layout);

@@ -28,14 +28,18 @@ static void fill_code_tables(tex_quantities *quantities) {
 
 static void plan_vectors(tex_quantities *quantities, const tex_image *image, tex_layout layout) {
     const tex_blue_tally tally = tex_survey_blue(image, layout);
+    quantities->vectors = tex_tally_shows_vectors(&tally, layout);
+    if (!quantities->vectors)
+        return;
     const tex_blue blue = tex_judge_blue(&tally, layout);
+    const bool blue_is_filled = tally.full == tally.texels && tally.unit < tally.texels;
     const float usual_black =
         tex_layout_is_octahedral(layout) ? limits.octahedral_background * (float)tally.texels : 0;
     quantities->has_background = (float)tally.background > usual_black;
     quantities->reading = blue == TEX_BLUE_SIGNED_Z ? TEX_READ_WITH_BLUE : TEX_READ_CENTERED;
     if (layout == TEX_LAYOUT_AG)
         quantities->carried[quantities->carried_count++] = 0;
-    if (layout != TEX_LAYOUT_RGB || blue == TEX_BLUE_DATA)
+    if (layout != TEX_LAYOUT_RGB || blue == TEX_BLUE_DATA || blue_is_filled)
         quantities->carried[quantities->carried_count++] = 2;
     if (layout != TEX_LAYOUT_AG && quantities->channels == 4)
         quantities->carried[quantities->carried_count++] = 3;
@@ -57,16 +61,14 @@ tex_status tex_quantities_init(tex_quantities *quantities, const tex_image *imag
         .channels = shape.channels,
         .sample = shape.sample,
         .srgb_channels = is_srgb ? shape.channels - tex_has_alpha(shape) : 0,
-        .vectors = meaning.role == TEX_ROLE_NORMAL &&
-                   shape.channels >= tex_layout_channels(meaning.layout),
         .form = tex_normal_form_of(shape, meaning.layout, meaning.green, context),
         .carried = {0, 1, 2, 3},
         .least_shown =
             tex_cuts_out(meaning, shape) ? tex_least_shown(meaning.cutout, shape.sample) : 0,
     };
-    if (quantities->vectors)
+    if (meaning.role == TEX_ROLE_NORMAL && shape.channels >= tex_layout_channels(meaning.layout))
         plan_vectors(quantities, image, meaning.layout);
-    else
+    if (!quantities->vectors)
         quantities->carried_count = shape.channels;
     quantities->planes =
         first_carried_plane(quantities) + quantities->carried_count + is_weighted(quantities);
