@@ -75,6 +75,7 @@ typedef struct tex_mesh_material {
     float alpha_cutoff;
     bool double_sided;
     tex_mesh_texture textures[TEX_MESH_MAP_COUNT];
+    uint32_t triangle_count; /* of all the parts that use it */
 } tex_mesh_material;
 
 /* A run of triangles with one material. */
@@ -119,6 +120,13 @@ typedef struct tex_mesh {
 TEX_API const char *tex_mesh_shape_name(size_t index);
 /* True if `source` names a built-in shape. A file of the same name wins. */
 TEX_API bool tex_mesh_is_shape(const char *source);
+
+/* True for a shape, or a file that its first bytes or its extension mark as a mesh. */
+TEX_API bool tex_is_mesh(const char *source);
+/* "shape", "gltf", "glb", "vrm", "obj" or "assimp". */
+TEX_API const char *tex_mesh_format_name(tex_mesh_format format);
+/* As a material's keys: "albedo", "normal" and so on. */
+TEX_API const char *tex_mesh_map_name(tex_mesh_map map);
 
 /* Makes a shape or reads a file, whose format is known by content. An image that cannot be found
  * is left out with a warning. A call that fails leaves `*mesh` NULL. */

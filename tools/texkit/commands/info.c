@@ -1,6 +1,8 @@
 #include "messages.h"
 #include "report.h"
 
+#include <tex/mesh.h>
+
 #include <stdio.h>
 
 typedef struct description {
@@ -74,20 +76,99 @@ static void report_description(report_node *entry, const char *path, const descr
     }
 }
 
+static tex_status show_image(cli_call *call, const char *path, tex_error *error) {
+    description found;
+    cli_show_progress(path);
+    const tex_status status = describe(&found, path, &call->context, error);
+    cli_show_progress(NULL);
+    TRY(status);
+    print_description(call, path, &found);
+    report_description(report_object(report_array(call->report, "files"), NULL), path, &found);
+    return TEX_OK;
+}
+
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+/* A texture that cannot be read is an error, but the rest of the mesh is still described. */
+static void show_texture(cli_call *call, report_node *entry, const tex_mesh_texture *texture,
+                         tex_mesh_map map) {
+    const tex_mesh_image *image = texture->image;
+    tex_stream *stream = NULL;
+    tex_error error;
+    if (tex_mesh_open_image(&stream, image, &call->context, &error) != TEX_OK) {
+        cli_print_error(call, &error);
+        return;
+    }
+    const tex_shape shape = tex_stream_shape(stream);
+    const char *format = tex_format_name(tex_stream_file_info(stream).format);
+    tex_stream_close(stream);
+    const bool is_grey =
+        map != TEX_MESH_MAP_ALBEDO && map != TEX_MESH_MAP_NORMAL && map != TEX_MESH_MAP_EMISSION;
+    const char channel[] = {':', "rgba"[texture->channel], '\0'};
+    cli_print(call, "    %-9s  %s%s, %s%s, %ux%u", tex_mesh_map_name(map), image->name,
+              is_grey ? channel : "", image->path ? "" : "embedded ", format, shape.width,
+              shape.height);
+    report_node *node = report_object(report_array(entry, "textures"), NULL);
+    report_text(node, "map", tex_mesh_map_name(map));
+    report_text(node, "image", image->name);
+    report_bool(node, "embedded", !image->path);
+    if (is_grey)
+        report_text(node, "channel", channel + 1);
+    report_text(node, "format", format);
+    report_number(node, "width", shape.width);
+    report_number(node, "height", shape.height);
+}
+
+static void show_material(cli_call *call, report_node *entry, const tex_mesh_material *material) {
+    static const char *const alpha_names[] = {"opaque", "mask", "blend"};
+    const uint32_t triangle_count = material->triangle_count;
+    char factors[80] = "";
+    if (material->pbr) {
+        snprintf(factors, sizeof factors, ", roughness %.3g, metallic %.3g",
+                 (double)material->roughness, (double)material->metallic);
+        report_number(entry, "roughness", (double)material->roughness);
+        report_number(entry, "metallic", (double)material->metallic);
+    }
+    cli_print(call, "  material \"%s\": %u triangle%s, %s%s", material->name, triangle_count,
+              plural(triangle_count), alpha_names[material->alpha], factors);
+    report_text(entry, "name", material->name);
+    report_number(entry, "triangles", triangle_count);
+    report_text(entry, "alpha", alpha_names[material->alpha]);
+    report_array(entry, "textures");
+    for (tex_mesh_map map = 0; map < TEX_MESH_MAP_COUNT; map++) {
+        if (material->textures[map].image)
+            show_texture(call, entry, &material->textures[map], map);
+    }
+}
+
+static tex_status show_mesh(cli_call *call, const char *path, tex_error *error) {
+    tex_mesh *mesh = NULL;
+    TRY(tex_mesh_load(&mesh, path, &call->context, error));
+    cli_print(call, "%s: %s, %u triangle%s, %u vertices, %zu part%s, %zu material%s", path,
+              tex_mesh_format_name(mesh->format), mesh->triangle_count,
+              plural(mesh->triangle_count), mesh->vertex_count, mesh->part_count,
+              plural(mesh->part_count), mesh->material_count, plural(mesh->material_count));
+    report_node *entry = report_object(report_array(call->report, "files"), NULL);
+    report_text(entry, "path", path);
+    report_text(entry, "format", tex_mesh_format_name(mesh->format));
+    report_number(entry, "triangles", mesh->triangle_count);
+    report_number(entry, "vertices", mesh->vertex_count);
+    report_number(entry, "parts", (double)mesh->part_count);
+    report_node *materials = report_array(entry, "materials");
+    for (size_t i = 0; i < mesh->material_count; i++)
+        show_material(call, report_object(materials, NULL), &mesh->materials[i]);
+    tex_mesh_free(mesh);
+    return TEX_OK;
+}
+
 static tex_status run(cli_call *call, tex_error *error) {
-    report_node *files = report_array(call->report, "files");
+    report_array(call->report, "files");
     for (size_t i = 0; i < call->input_count; i++) {
         const char *path = call->inputs[i];
-        description found;
-        cli_show_progress(path);
-        const tex_status status = describe(&found, path, &call->context, error);
-        cli_show_progress(NULL);
-        if (status != TEX_OK) {
+        if ((tex_is_mesh(path) ? show_mesh : show_image)(call, path, error) != TEX_OK)
             cli_print_error(call, error);
-            continue;
-        }
-        print_description(call, path, &found);
-        report_description(report_object(files, NULL), path, &found);
     }
     return TEX_OK;
 }
@@ -95,11 +176,13 @@ static tex_status run(cli_call *call, tex_error *error) {
 const cli_command info_command = {
     .name = "info",
     .arguments = "FILE...",
-    .summary = "Describe images: format, size, channels, depth, mip levels and values",
+    .summary = "Describe images (size, channels, depth, values) and meshes (materials)",
     .details = "Values are as stored: 0..255, 0..65535 or floats. Every pixel is read, so a "
-               "damaged file is an error here too.",
+               "damaged file is an error here too. For a mesh it lists the triangles, and each "
+               "material with its textures.",
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
-    .examples = {"texkit info albedo.png height.png", "texkit info normal.png --json"},
+    .examples = {"texkit info albedo.png height.png", "texkit info normal.png --json",
+                 "texkit info torus"},
     .run = run,
 };

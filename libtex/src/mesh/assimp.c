@@ -1,0 +1,81 @@
+/* FBX and other formats, converted to GLB by the `assimp` program. It runs as a child because it
+ * crashes on damaged files. */
+#include "core/path.h"
+#include "mesh/readers.h"
+#include "platform/system.h"
+
+#include <string.h>
+
+/* Several times what a mesh at the limit takes: only a hang lasts longer. */
+#define MOST_SECONDS 600
+
+#define OR_EXPORT "or export the mesh as glTF or OBJ"
+
+/* Assimp ends with a line such as "ERROR: Failed to load file: CAUSE". */
+static const char *last_complaint(char *output) {
+    char *cause = strstr(output, "ERROR");
+    if (!cause)
+        return "it gives no cause";
+    cause[strcspn(cause, "\r\n")] = '\0';
+    const char *text = cause;
+    tex_scan_word(&text, "ERROR:");
+    tex_scan_word(&text, "Failed to load file:");
+    return tex_skip_space(text);
+}
+
+static tex_status convert(const char *input, const char *output, tex_error *error) {
+    const char *const arguments[] = {"assimp", "export", input, output, "-fglb2", NULL};
+    tex_child child;
+    tex_run_child(&child, arguments, MOST_SECONDS);
+    switch (child.outcome) {
+    case TEX_CHILD_NOT_INSTALLED:
+        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
+                        "is not glTF or OBJ, so it needs the assimp program on the PATH; install "
+                        "it (apt install assimp-utils, brew install assimp, or on Windows vcpkg "
+                        "install assimp[tools]), " OR_EXPORT);
+    case TEX_CHILD_NOT_STARTED:
+        return tex_fail_system(error, "assimp", "cannot start", child.code);
+    case TEX_CHILD_CRASHED:
+    case TEX_CHILD_TIMED_OUT:
+        return TEX_FAIL(error, TEX_ERROR_FORMAT,
+                        "made assimp %s, so it is probably damaged; save it again, " OR_EXPORT,
+                        child.outcome == TEX_CHILD_CRASHED ? "crash" : "hang");
+    case TEX_CHILD_EXITED:
+        break;
+    }
+    if (child.code != 0 || !tex_file_exists(output))
+        return TEX_FAIL(
+            error, TEX_ERROR_FORMAT,
+            "is damaged, or not a mesh that assimp reads (%.300s); save it again, " OR_EXPORT,
+            last_complaint(child.output));
+    return TEX_OK;
+}
+
+static tex_status convert_in(tex_buffer *glb, const char *folder, const char *path,
+                             tex_error *error) {
+    char input[TEX_TEXT_SIZE];
+    char output[TEX_TEXT_SIZE];
+    /* A name that starts with a dash would be taken for a flag. */
+    TEX_TRY(tex_path_format(input, error, "%s%s", path[0] == '-' ? "./" : "", path));
+    TEX_TRY(tex_path_format(output, error, "%s/mesh.glb", folder));
+    TEX_TRY(convert(input, output, error));
+    return tex_read_file(glb, output, TEX_MAX_MESH_BYTES, error);
+}
+
+tex_status tex_read_with_assimp(tex_mesh_draft *draft, tex_error *error) {
+    if (tex_path_status(draft->path).kind != TEX_FILE_REGULAR)
+        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
+                        "is not glTF or OBJ, and assimp reads only files; save it to one");
+    char folder[TEX_PATH_SIZE];
+    const int code = tex_make_temporary_folder(folder);
+    if (code != 0)
+        return tex_fail_system(error, "a temporary folder", "cannot create", code);
+    tex_buffer glb = {0};
+    tex_status status = convert_in(&glb, folder, draft->path, error);
+    (void)tex_remove_tree(folder);
+    draft->format = TEX_MESH_ASSIMP;
+    if (status == TEX_OK)
+        status = tex_read_gltf(draft, glb.data, glb.size, error);
+    tex_buffer_free(&glb);
+    return status;
+}

@@ -1,0 +1,166 @@
+/* Tells what kind of mesh a source is, and hands it to its reader. */
+#include "core/path.h"
+#include "mesh/readers.h"
+
+#include <tex/file.h>
+
+#include <string.h>
+
+/* Enough to get past the comments at the head of an OBJ file. */
+enum { HEAD_SIZE = 8192 };
+
+/* A file with one of these that is not known by content is damaged, not a job for Assimp. */
+static const char *const own_extensions[] = {".gltf", ".glb", ".vrm", ".obj"};
+static const char *const assimp_extensions[] = {
+    ".3ds", ".3mf", ".ase", ".b3d",  ".blend", ".dae", ".dxf", ".fbx", ".iqm", ".lwo", ".lxo",
+    ".md2", ".md3", ".mdl", ".ms3d", ".off",   ".ply", ".pmx", ".smd", ".stl", ".x",   ".x3d"};
+
+const char *tex_mesh_format_name(tex_mesh_format format) {
+    static const char *const names[] = {"shape", "gltf", "glb", "vrm", "obj", "assimp"};
+    return (size_t)format < TEX_COUNT_OF(names) ? names[format] : "";
+}
+
+const char *tex_mesh_map_name(tex_mesh_map map) {
+    static const char *const names[TEX_MESH_MAP_COUNT] = {
+        "albedo", "normal", "roughness", "metallic", "occlusion", "emission", "opacity"};
+    return (size_t)map < TEX_MESH_MAP_COUNT ? names[map] : "";
+}
+
+static bool find_shape(const char *source, size_t *index) {
+    for (*index = 0; tex_mesh_shape_name(*index); ++*index) {
+        if (tex_same_word(source, tex_mesh_shape_name(*index)))
+            return !tex_file_exists(source);
+    }
+    return false;
+}
+
+bool tex_mesh_is_shape(const char *source) {
+    size_t index = 0;
+    return find_shape(source, &index);
+}
+
+static bool has_extension(const char *path, const char *const *extensions, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (tex_same_word(tex_path_extension(path), extensions[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool has_own_extension(const char *path) {
+    return has_extension(path, own_extensions, TEX_COUNT_OF(own_extensions));
+}
+
+static bool has_assimp_extension(const char *path) {
+    return has_extension(path, assimp_extensions, TEX_COUNT_OF(assimp_extensions));
+}
+
+static bool is_fbx(const char *head) {
+    return tex_scan_word(&head, "Kaydara FBX") || tex_scan_word(&head, "; FBX");
+}
+
+bool tex_is_mesh(const char *source) {
+    if (tex_mesh_is_shape(source) || has_own_extension(source) || has_assimp_extension(source))
+        return true;
+    FILE *file = tex_path_status(source).kind == TEX_FILE_REGULAR ? tex_fopen(source, "r") : NULL;
+    if (!file)
+        return false;
+    char head[HEAD_SIZE + 1] = "";
+    const size_t size = fread(head, 1, HEAD_SIZE, file);
+    tex_input_close(file);
+    if (tex_looks_like_gltf(head, size))
+        return head[0] == 'g' || strstr(head, "\"asset\"") || strstr(head, "\"accessors\"");
+    return tex_looks_like_obj(head) || is_fbx(head);
+}
+
+static bool is_image(const char *bytes, size_t size) {
+    tex_stream *stream = NULL;
+    const bool opens = tex_stream_decode(&stream, bytes, size, "", NULL, NULL) == TEX_OK;
+    tex_stream_close(stream);
+    return opens;
+}
+
+static tex_status read_by_content(tex_mesh_draft *draft, const char *bytes, size_t size,
+                                  tex_error *error) {
+    const char *text = bytes;
+    if (size == 0)
+        return TEX_FAIL(error, TEX_ERROR_FORMAT, "is empty; export it again");
+    if (tex_scan_word(&text, "version https://git-lfs"))
+        return TEX_FAIL(error, TEX_ERROR_FORMAT,
+                        "is a Git LFS pointer, not the mesh; run \"git lfs pull\"");
+    if (tex_looks_like_gltf(bytes, size))
+        return tex_read_gltf(draft, bytes, size, error);
+    if (tex_looks_like_obj(bytes))
+        return tex_read_obj(draft, bytes, size, error);
+    if (is_fbx(bytes) || has_assimp_extension(draft->path))
+        return tex_read_with_assimp(draft, error);
+    if (is_image(bytes, size))
+        return TEX_FAIL(error, TEX_ERROR_FORMAT, "is an image, not a mesh; check the path");
+    if (tex_same_word(tex_path_extension(draft->path), ".obj"))
+        return tex_read_obj(draft, bytes, size, error);
+    if (has_own_extension(draft->path)) {
+        TEX_TRY(memcmp(bytes, "\xff\xfe", 2) == 0 ? tex_as_text(&text, bytes, size, error)
+                                                  : TEX_OK);
+        return TEX_FAIL(error, TEX_ERROR_FORMAT,
+                        "is damaged: it starts as neither glTF nor GLB; export it again");
+    }
+    return tex_read_with_assimp(draft, error);
+}
+
+static tex_status finish(tex_mesh **mesh, tex_mesh_draft *draft, tex_status status,
+                         tex_error *error) {
+    const char *name = tex_input_name(draft->path);
+    if (status == TEX_OK)
+        status = tex_mesh_draft_finish(mesh, draft, error);
+    tex_mesh_draft_free(draft);
+    return tex_at(name, status, error);
+}
+
+static tex_status read_file(tex_mesh_draft *draft, const char *bytes, size_t size,
+                            tex_error *error) {
+    tex_draft_add_file(draft, draft->path);
+    return read_by_content(draft, bytes, size, error);
+}
+
+tex_status tex_mesh_parse(tex_mesh **mesh, const char *bytes, size_t size, const char *path,
+                          const tex_context *context, tex_error *error) {
+    tex_mesh_draft draft = {.path = path, .context = context};
+    *mesh = NULL;
+    return finish(mesh, &draft, read_file(&draft, bytes, size, error), error);
+}
+
+tex_status tex_mesh_load(tex_mesh **mesh, const char *source, const tex_context *context,
+                         tex_error *error) {
+    tex_mesh_draft draft = {.path = source, .context = context};
+    size_t shape = 0;
+    *mesh = NULL;
+    if (find_shape(source, &shape)) {
+        tex_make_shape(&draft, shape);
+        return finish(mesh, &draft, TEX_OK, error);
+    }
+    const tex_file_status file = tex_path_status(source);
+    if (file.kind == TEX_FILE_MISSING && !tex_path_extension(source)[0] && strcmp(source, "-") != 0)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "%s: is neither a file nor a shape; the shapes are sphere, plane, cube, "
+                        "cylinder and torus",
+                        source);
+    if (file.size > TEX_MAX_MESH_BYTES)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                        "%s: is larger than the limit of 4 GiB; decimate it", source);
+    tex_buffer content = {0};
+    tex_status status = tex_read_file(&content, source, TEX_MAX_MESH_BYTES, error);
+    if (status == TEX_OK) {
+        status = read_file(&draft, content.data, content.size, error);
+        tex_buffer_free(&content); /* before the tangents need their memory */
+        status = finish(mesh, &draft, status, error);
+    }
+    tex_buffer_free(&content);
+    return status;
+}
+
+tex_status tex_mesh_open_image(tex_stream **stream, const tex_mesh_image *image,
+                               const tex_context *context, tex_error *error) {
+    if (image->path)
+        return tex_stream_open(stream, image->path, context, error);
+    return tex_stream_decode(stream, image->bytes, image->size, image->name, context, error);
+}

@@ -1,0 +1,326 @@
+/* MTL files. A material is read when a face first uses it. */
+#include "core/path.h"
+#include "mesh/obj/obj.h"
+
+#include <tex/file.h>
+
+#include <stdlib.h>
+
+/* A normal map's mean blue exceeds its mean red by a fifth of the range even where it is very
+ * steep, and a height map's by nothing. As a share of the blue. */
+#define LEAST_BLUE_EXCESS 0.1
+
+typedef struct mtl_entry {
+    tex_obj_word name;
+    const char *body; /* the end of its `newmtl` line, or NULL if it is only used */
+    const char *path;
+    size_t order;
+    uint32_t drafted;
+} mtl_entry;
+
+typedef struct mtl_reader {
+    tex_mesh_draft *draft;
+    const char *path;
+    tex_obj_cursor cursor;
+    tex_draft_material made;
+} mtl_reader;
+
+static const struct {
+    const char *keyword;
+    tex_mesh_map map;
+    bool may_be_heights;
+} map_statements[] = {
+    {"map_Kd", TEX_MESH_MAP_ALBEDO, false},    {"map_Ke", TEX_MESH_MAP_EMISSION, false},
+    {"map_Pr", TEX_MESH_MAP_ROUGHNESS, false}, {"map_Pm", TEX_MESH_MAP_METALLIC, false},
+    {"map_d", TEX_MESH_MAP_OPACITY, false},    {"norm", TEX_MESH_MAP_NORMAL, false},
+    {"map_Kn", TEX_MESH_MAP_NORMAL, false},    {"map_Bump", TEX_MESH_MAP_NORMAL, true},
+    {"bump", TEX_MESH_MAP_NORMAL, true},
+};
+
+static void add_entry(tex_mtl_library *library, tex_obj_word name, const char *body,
+                      const char *path) {
+    const mtl_entry entry = {name, body, path, library->entries.size, TEX_NO_INDEX};
+    tex_buffer_append(&library->entries, &entry, sizeof entry);
+}
+
+void tex_mtl_add_name(tex_mtl_library *library, tex_obj_word name) {
+    add_entry(library, name, NULL, NULL);
+}
+
+static tex_status add_file(tex_mtl_library *library, tex_mesh_draft *draft, const char *found,
+                           tex_error *error) {
+    const size_t known_files = draft->files.size;
+    const char *path = tex_draft_add_file(draft, found);
+    if (draft->files.size == known_files)
+        return TEX_OK;
+    tex_buffer *content = tex_buffer_extend(&library->texts, sizeof *content);
+    if (!content)
+        return TEX_FAIL_MEMORY(error);
+    *content = (tex_buffer){0};
+    const char *text = NULL;
+    TEX_TRY(tex_read_file(content, path, TEX_MAX_TEXT_BYTES, error));
+    TEX_TRY(tex_at(path, tex_as_text(&text, content->data, content->size, error), error));
+    tex_obj_cursor cursor = tex_obj_start(text);
+    do {
+        if (tex_obj_word_is(tex_obj_next_word(&cursor), "newmtl")) {
+            const tex_obj_word name = tex_obj_rest(&cursor);
+            add_entry(library, name, cursor.at, path);
+        }
+    } while (tex_obj_next_line(&cursor));
+    return TEX_OK;
+}
+
+static void copy_word(char text[TEX_TEXT_SIZE], tex_obj_word word) {
+    tex_format_text(text, TEX_TEXT_SIZE, "%.*s", (int)TEX_MIN(word.length, TEX_TEXT_SIZE),
+                    word.text);
+}
+
+static bool find_file(char found[TEX_TEXT_SIZE], const tex_mesh_draft *draft, tex_obj_word name) {
+    char written[TEX_TEXT_SIZE];
+    copy_word(written, name);
+    return tex_find_companion(found, draft->path, written);
+}
+
+/* The statement may be one name with spaces or several without. Where it leads nowhere, the pair
+ * of files was probably renamed. */
+tex_status tex_mtl_add_files(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_cursor names,
+                             tex_error *error) {
+    char path[TEX_TEXT_SIZE];
+    tex_obj_cursor line = names;
+    const tex_obj_word whole = tex_obj_rest(&line);
+    if (find_file(path, draft, whole))
+        return add_file(library, draft, path, error);
+    bool found = false;
+    for (tex_obj_word name; (name = tex_obj_next_word(&names)).length > 0;) {
+        if (!find_file(path, draft, name))
+            continue;
+        found = true;
+        TEX_TRY(add_file(library, draft, path, error));
+    }
+    if (found)
+        return TEX_OK;
+    char namesake[TEX_TEXT_SIZE];
+    const char *own_name = tex_path_name(draft->path);
+    tex_format_text(namesake, sizeof namesake, "%.*s.mtl",
+                    (int)(tex_path_extension(own_name) - own_name), own_name);
+    if (tex_find_companion(path, draft->path, namesake))
+        return add_file(library, draft, path, error);
+    copy_word(path, whole);
+    tex_notify(draft->context, TEX_WARNING,
+               "%s: cannot find \"%.300s\", so its materials are plain; put it beside the mesh",
+               draft->path, path);
+    return TEX_OK;
+}
+
+static int compare_names(const void *first, const void *second) {
+    const tex_obj_word a = ((const mtl_entry *)first)->name;
+    const tex_obj_word b = ((const mtl_entry *)second)->name;
+    if (a.length != b.length)
+        return a.length < b.length ? -1 : 1;
+    return memcmp(a.text, b.text, a.length);
+}
+
+/* Of one name, the earliest definition comes first. */
+static int compare_entries(const void *first, const void *second) {
+    const mtl_entry *a = first;
+    const mtl_entry *b = second;
+    const int by_name = compare_names(a, b);
+    if (by_name != 0)
+        return by_name;
+    if (!a->body != !b->body)
+        return a->body ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+tex_status tex_mtl_sort(tex_mtl_library *library, tex_error *error) {
+    mtl_entry *entries = (void *)library->entries.data;
+    const size_t count = library->entries.size / sizeof *entries;
+    size_t kept = 0;
+    if (count > 0)
+        qsort(entries, count, sizeof *entries, compare_entries);
+    for (size_t i = 0; i < count; i++) {
+        if (kept == 0 || compare_names(&entries[kept - 1], &entries[i]) != 0)
+            entries[kept++] = entries[i];
+    }
+    library->entries.size = kept * sizeof *entries;
+    return tex_buffer_status(&library->entries, error);
+}
+
+/* Gives how many it read, and leaves the rest alone. */
+static size_t read_floats(tex_obj_cursor *cursor, float *values, size_t most, double low,
+                          double high) {
+    size_t count = 0;
+    for (double number = 0; count < most && tex_obj_number(cursor, &number); count++)
+        values[count] = (float)tex_clamp(number, low, high);
+    return count;
+}
+
+static void read_color(tex_obj_cursor *cursor, float rgb[3], double high) {
+    if (read_floats(cursor, rgb, 3, 0, high) == 1)
+        rgb[1] = rgb[2] = rgb[0];
+}
+
+/* Reads one option of a map, such as "-s 2 2". False at the file's name. */
+static bool read_option(mtl_reader *reader, tex_mesh_texture *texture, float *strength) {
+    static const char *const worded[] = {"-blendu", "-blendv", "-cc", "-type", "-colorspace"};
+    static const char *const numeric[] = {"-t", "-mm", "-boost", "-texres"};
+    const double largest = 1e9;
+    tex_obj_cursor cursor = reader->cursor;
+    const tex_obj_word option = tex_obj_next_word(&cursor);
+    const bool scales = tex_obj_word_is(option, "-s");
+    float values[3] = {scales, scales, scales};
+    if (scales || tex_obj_word_is(option, "-o")) {
+        read_floats(&cursor, values, 3, -largest, largest);
+        texture->transform[0][scales ? 0 : 2] = values[0];
+        texture->transform[1][scales ? 1 : 2] = values[1];
+    } else if (tex_obj_word_is(option, "-bm")) {
+        read_floats(&cursor, strength, 1, -largest, largest);
+    } else if (tex_obj_word_is(option, "-clamp")) {
+        if (tex_obj_word_is(tex_obj_next_word(&cursor), "on"))
+            texture->wrap[0] = texture->wrap[1] = TEX_MESH_WRAP_CLAMP;
+    } else if (tex_obj_word_is(option, "-imfchan")) {
+        const char letter = tex_obj_next_word(&cursor).text[0];
+        texture->channel = letter == 'g' ? 1 : letter == 'b' ? 2 : letter == 'm' ? 3 : 0;
+    } else {
+        bool known = false;
+        for (size_t i = 0; i < TEX_COUNT_OF(worded); i++)
+            known |= tex_obj_word_is(option, worded[i]) && tex_obj_next_word(&cursor).length > 0;
+        for (size_t i = 0; i < TEX_COUNT_OF(numeric); i++)
+            known |= tex_obj_word_is(option, numeric[i]) && read_floats(&cursor, values, 3, 0, 0);
+        if (!known)
+            return false;
+    }
+    reader->cursor = cursor;
+    return true;
+}
+
+/* A bump map should hold heights, but Blender and others put the normal map there. A file that
+ * cannot be read passes, so that its own error is heard later. */
+static bool holds_heights(const char *path) {
+    tex_stream *stream = NULL;
+    tex_range ranges[TEX_MAX_CHANNELS];
+    const bool heights =
+        tex_stream_open(&stream, path, NULL, NULL) == TEX_OK &&
+        (tex_stream_shape(stream).channels < 3 ||
+         (tex_stream_ranges(stream, ranges, NULL) == TEX_OK &&
+          fabs(ranges[2].mean - ranges[0].mean) <= LEAST_BLUE_EXCESS * ranges[2].mean));
+    tex_stream_close(stream);
+    return heights;
+}
+
+static bool has_alpha(const char *path) {
+    tex_stream *stream = NULL;
+    const bool found = tex_stream_open(&stream, path, NULL, NULL) == TEX_OK &&
+                       tex_stream_shape(stream).channels % 2 == 0;
+    tex_stream_close(stream);
+    return found;
+}
+
+static void read_map(mtl_reader *reader, tex_mesh_map map, bool may_be_heights) {
+    tex_mesh_texture texture = {.channel = TEX_NO_INDEX, .transform = {{1, 0, 0}, {0, 1, 0}}};
+    float strength = 1;
+    while (read_option(reader, &texture, &strength))
+        continue;
+    char written[TEX_TEXT_SIZE];
+    char path[TEX_TEXT_SIZE];
+    copy_word(written, tex_obj_rest(&reader->cursor));
+    if (!written[0] || (may_be_heights && reader->made.images[map] != TEX_NO_INDEX) ||
+        !tex_find_texture(path, reader->draft, reader->path, written))
+        return;
+    if (may_be_heights && holds_heights(path)) {
+        tex_notify(reader->draft->context, TEX_NOTE,
+                   "%s: the bump map \"%.300s\" holds heights, and is left out; make a normal map "
+                   "from it",
+                   reader->path, written);
+        return;
+    }
+    if (texture.channel == TEX_NO_INDEX)
+        texture.channel = map == TEX_MESH_MAP_OPACITY && has_alpha(path) ? 3 : 0;
+    if (map == TEX_MESH_MAP_NORMAL)
+        reader->made.material.normal_scale = strength;
+    reader->made.material.textures[map] = texture;
+    reader->made.images[map] = tex_draft_link_image(reader->draft, path);
+}
+
+static void read_statement(mtl_reader *reader, tex_obj_word keyword) {
+    const double brightest = 1e6;
+    tex_mesh_material *material = &reader->made.material;
+    tex_obj_cursor *cursor = &reader->cursor;
+    if (tex_obj_word_is(keyword, "Kd"))
+        read_color(cursor, material->base_color, 1);
+    else if (tex_obj_word_is(keyword, "Ke"))
+        read_color(cursor, material->emission, brightest);
+    else if (tex_obj_word_is(keyword, "d"))
+        read_floats(cursor, &material->base_color[3], 1, 0, 1);
+    else if (tex_obj_word_is(keyword, "Pr"))
+        material->pbr |= read_floats(cursor, &material->roughness, 1, 0, 1) > 0;
+    else if (tex_obj_word_is(keyword, "Pm"))
+        material->pbr |= read_floats(cursor, &material->metallic, 1, 0, 1) > 0;
+    for (size_t i = 0; i < TEX_COUNT_OF(map_statements); i++) {
+        if (tex_obj_word_is(keyword, map_statements[i].keyword))
+            read_map(reader, map_statements[i].map, map_statements[i].may_be_heights);
+    }
+}
+
+/* A texture replaces its number, since exporters leave a stale one beside it: Maya's Kd is black.
+ */
+static void settle_factors(tex_draft_material *made) {
+    tex_mesh_material *material = &made->material;
+    uint32_t *images = made->images;
+    for (size_t i = 0; i < 3; i++) {
+        if (images[TEX_MESH_MAP_ALBEDO] != TEX_NO_INDEX)
+            material->base_color[i] = 1;
+        if (images[TEX_MESH_MAP_EMISSION] != TEX_NO_INDEX)
+            material->emission[i] = 1;
+    }
+    if (images[TEX_MESH_MAP_ROUGHNESS] != TEX_NO_INDEX) {
+        material->roughness = 1;
+        material->pbr = true;
+    }
+    if (images[TEX_MESH_MAP_METALLIC] != TEX_NO_INDEX) {
+        material->metallic = 1;
+        material->pbr = true;
+    }
+    if (material->base_color[3] < 1)
+        material->alpha = TEX_MESH_ALPHA_BLEND;
+    if (images[TEX_MESH_MAP_OPACITY] == TEX_NO_INDEX)
+        return;
+    material->alpha = TEX_MESH_ALPHA_MASK;
+    material->base_color[3] = 1;
+    /* The albedo's alpha counts already. */
+    if (images[TEX_MESH_MAP_OPACITY] == images[TEX_MESH_MAP_ALBEDO] &&
+        material->textures[TEX_MESH_MAP_OPACITY].channel == 3)
+        images[TEX_MESH_MAP_OPACITY] = TEX_NO_INDEX;
+}
+
+uint32_t tex_mtl_use(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_word name) {
+    const mtl_entry key = {.name = name};
+    const size_t count = library->entries.size / sizeof key;
+    mtl_entry *entry = name.length && count
+                           ? bsearch(&key, library->entries.data, count, sizeof key, compare_names)
+                           : NULL;
+    if (!entry || entry->drafted != TEX_NO_INDEX)
+        return entry ? entry->drafted : TEX_NO_INDEX;
+    mtl_reader reader = {.draft = draft,
+                         .path = entry->path,
+                         .cursor = {entry->body ? entry->body : "", 0},
+                         .made = tex_draft_plain_material()};
+    reader.made.material.name = tex_draft_keep_name(draft, name.text, name.length);
+    while (tex_obj_next_line(&reader.cursor)) {
+        const tex_obj_word keyword = tex_obj_next_word(&reader.cursor);
+        if (tex_obj_word_is(keyword, "newmtl"))
+            break;
+        read_statement(&reader, keyword);
+    }
+    settle_factors(&reader.made);
+    entry->drafted = tex_draft_add_material(draft, &reader.made);
+    return entry->drafted;
+}
+
+void tex_mtl_free(tex_mtl_library *library) {
+    tex_buffer *texts = (void *)library->texts.data;
+    for (size_t i = 0; i < library->texts.size / sizeof *texts; i++)
+        tex_buffer_free(&texts[i]);
+    tex_buffer_free(&library->texts);
+    tex_buffer_free(&library->entries);
+}
