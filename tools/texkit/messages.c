@@ -1,11 +1,11 @@
 #include "messages.h"
 
-#include <signal.h>
+#include "platform/console.h"
+#include "platform/system.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 /* A job that is over sooner shows no progress. */
 static const double PATIENCE_SECONDS = 0.3;
@@ -18,16 +18,6 @@ static struct {
     bool drawn;
 } progress;
 
-static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
-static struct sigaction usual_actions[COUNT_OF(interrupts)];
-static _Atomic int held_signal;
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 static void erase_progress(void) {
     if (progress.drawn)
         fputs("\r\x1b[K", stderr);
@@ -36,14 +26,13 @@ static void erase_progress(void) {
 
 static void print_line(FILE *file, const char *prefix, char *line) {
     tex_make_printable(line);
-    flockfile(stderr);
+    tex_lock_stream(stderr);
     erase_progress();
     fprintf(file, "%s%s\n", prefix, line);
-    funlockfile(stderr);
+    tex_unlock_stream(stderr);
 }
 
-__attribute__((format(printf, 2, 0))) static void print_formatted(FILE *file, const char *format,
-                                                                  va_list arguments) {
+TEX_FORMATS(2, 0) static void print_formatted(FILE *file, const char *format, va_list arguments) {
     char line[3 * TEX_TEXT_SIZE];
     vsnprintf(line, sizeof line, format, arguments);
     print_line(file, "", line);
@@ -83,16 +72,16 @@ void cli_print_error(cli_call *call, const tex_error *error) {
 static bool draw_progress(void *user, float done) {
     enum { BAR = 20 };
     const cli_call *call = user;
-    flockfile(stderr);
-    if (progress.label[0] && !call->options.quiet && now() >= progress.next_draw) {
+    tex_lock_stream(stderr);
+    if (progress.label[0] && !call->options.quiet && tex_seconds() >= progress.next_draw) {
         const int filled = (int)(done * BAR);
         fprintf(stderr, "\r[%-*.*s] %3d%% %s\x1b[K", BAR, filled, "####################",
                 (int)(done * 100), progress.label);
-        progress.next_draw = now() + REDRAW_SECONDS;
+        progress.next_draw = tex_seconds() + REDRAW_SECONDS;
         progress.drawn = true;
     }
-    funlockfile(stderr);
-    return held_signal == 0;
+    tex_unlock_stream(stderr);
+    return !tex_is_interrupted();
 }
 
 tex_context cli_context(cli_call *call) {
@@ -105,36 +94,21 @@ tex_context cli_context(cli_call *call) {
 }
 
 void cli_show_progress(const char *label) {
-    flockfile(stderr);
+    tex_lock_stream(stderr);
     erase_progress();
     snprintf(progress.label, sizeof progress.label, "%s",
-             label && isatty(STDERR_FILENO) ? label : "");
+             label && tex_is_terminal(stderr) ? label : "");
     tex_make_printable(progress.label);
-    progress.next_draw = now() + PATIENCE_SECONDS;
-    funlockfile(stderr);
-}
-
-static void hold_signal(int number) {
-    held_signal = number;
+    progress.next_draw = tex_seconds() + PATIENCE_SECONDS;
+    tex_unlock_stream(stderr);
 }
 
 void cli_hold_interrupts(void) {
-    /* The handler runs once, so a second Ctrl-C always ends the process. */
-    const struct sigaction hold = {.sa_handler = hold_signal, .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < COUNT_OF(interrupts); i++) {
-        sigaction(interrupts[i], NULL, &usual_actions[i]);
-        if (usual_actions[i].sa_handler != SIG_IGN)
-            sigaction(interrupts[i], &hold, NULL);
-    }
+    tex_hold_interrupts();
 }
 
 void cli_release_interrupts(void) {
-    for (size_t i = 0; i < COUNT_OF(interrupts); i++)
-        sigaction(interrupts[i], &usual_actions[i], NULL);
-    const int number = held_signal;
-    held_signal = 0;
-    if (number) {
+    if (tex_is_interrupted())
         cli_show_progress(NULL);
-        raise(number);
-    }
+    tex_release_interrupts();
 }

@@ -6,10 +6,10 @@
 
 /* One line of results on standard output, unless --json takes its place. With -o - it goes to
  * standard error. */
-void cli_print(const cli_call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void cli_print(const cli_call *call, const char *format, ...) TEX_FORMATS(2, 3);
 
 /* One line on standard error, unless --quiet. */
-void cli_note(const cli_call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void cli_note(const cli_call *call, const char *format, ...) TEX_FORMATS(2, 3);
 
 /* Prints a failure that the command carries on from, and makes the exit status 2. */
 void cli_print_error(cli_call *call, const tex_error *error);

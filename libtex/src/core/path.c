@@ -48,6 +48,37 @@ bool tex_same_file(const char *a, const char *b) {
            tex_compare_file_ids(&first.id, &second.id) == 0;
 }
 
+static uint32_t next_folded(const char **cursor) {
+    /* Runs of capitals: every `step`-th from `first` to `last` lies `offset` below its small one.
+     */
+    static const struct {
+        uint16_t first, last, step, offset;
+    } capitals[] = {
+        {'A', 'Z', 1, 32},      {0xc0, 0xd6, 1, 32},    {0xd8, 0xde, 1, 32},   {0x100, 0x12e, 2, 1},
+        {0x132, 0x136, 2, 1},   {0x139, 0x147, 2, 1},   {0x14a, 0x176, 2, 1},  {0x179, 0x17d, 2, 1},
+        {0x391, 0x3ab, 1, 32},  {0x400, 0x40f, 1, 80},  {0x410, 0x42f, 1, 32}, {0x48a, 0x4be, 2, 1},
+        {0x1e00, 0x1e94, 2, 1}, {0x1ea0, 0x1efe, 2, 1},
+    };
+    const char first = **cursor;
+    const uint32_t code = tex_next_character(cursor);
+    if (code == TEX_BROKEN_CHARACTER)
+        return code + (uint8_t)first;
+    for (size_t i = 0; i < TEX_COUNT_OF(capitals) && code >= capitals[i].first; i++) {
+        if (code <= capitals[i].last && (code - capitals[i].first) % capitals[i].step == 0)
+            return code + capitals[i].offset;
+    }
+    return tex_is_separator(first) ? '/' : code;
+}
+
+int tex_compare_paths_folded(const char *a, const char *b) {
+    for (;;) {
+        const uint32_t first = next_folded(&a);
+        const uint32_t second = next_folded(&b);
+        if (first != second || first == 0)
+            return (first > second) - (first < second);
+    }
+}
+
 tex_status tex_path_format(char path[TEX_TEXT_SIZE], tex_error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

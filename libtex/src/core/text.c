@@ -133,31 +133,38 @@ const char *tex_nearer_word(const char *word, const char *nearest, const char *c
     return !nearest || distance < edit_distance(word, nearest) ? candidate : nearest;
 }
 
-/* The length of the well-formed, printable UTF-8 character at `c`, or 0. */
-static size_t printable_length(const uint8_t *c) {
+uint32_t tex_next_character(const char **cursor) {
+    const uint8_t *c = (const uint8_t *)(*cursor)++;
     if (c[0] < 0x80)
-        return c[0] >= 0x20 && c[0] != 0x7f;
+        return c[0];
     const size_t length = 2U + (c[0] >= 0xe0) + (c[0] >= 0xf0);
     uint32_t code = c[0] & (0xffU >> (length + 1));
     for (size_t i = 1; i < length; i++) {
         if ((c[i] & 0xc0) != 0x80)
-            return 0;
+            return TEX_BROKEN_CHARACTER;
         code = code << 6 | (c[i] & 0x3fU);
     }
-    static const uint32_t lowest[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
-    const bool valid = c[0] >= 0xc2 && c[0] <= 0xf4 && code >= lowest[length] && code <= 0x10ffff;
+    static const uint32_t lowest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
     const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    if (c[0] < 0xc2 || c[0] > 0xf4 || code < lowest[length] || code > 0x10ffff || surrogate)
+        return TEX_BROKEN_CHARACTER;
+    *cursor += length - 1;
+    return code;
+}
+
+bool tex_is_printable(uint32_t code) {
+    const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
     const bool breaks_or_reorders =
         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return valid && !surrogate && !breaks_or_reorders ? length : 0;
+    return code != TEX_BROKEN_CHARACTER && !control && !breaks_or_reorders;
 }
 
 void tex_make_printable(char *text) {
     while (*text) {
-        const size_t length = printable_length((const uint8_t *)text);
-        if (length == 0)
-            *text++ = '?';
-        text += length;
+        const char *end = text;
+        if (!tex_is_printable(tex_next_character(&end)))
+            memset(text, '?', (size_t)(end - text));
+        text += end - text;
     }
 }
 
@@ -185,6 +192,14 @@ void tex_buffer_append(tex_buffer *buffer, const void *bytes, size_t size) {
     void *room = tex_buffer_extend(buffer, size);
     if (room && size > 0)
         memcpy(room, bytes, size);
+}
+
+void tex_buffer_add(tex_buffer *buffer, const char *text) {
+    tex_buffer_append(buffer, text, strlen(text));
+}
+
+void tex_buffer_add_byte(tex_buffer *buffer, int byte) {
+    tex_buffer_append(buffer, &(uint8_t){(uint8_t)byte}, 1);
 }
 
 void tex_buffer_print(tex_buffer *buffer, const char *format, ...) {

@@ -31,6 +31,12 @@ bool tex_scan_word(const char **cursor, const char *word);
 /* Equal but for ASCII letter case and white space around `text`. */
 bool tex_same_word(const char *text, const char *word);
 
+/* Decodes the UTF-8 character at `*cursor`, and moves past it, or past one byte if it is broken. */
+enum { TEX_BROKEN_CHARACTER = 0x110000 };
+uint32_t tex_next_character(const char **cursor);
+/* Whether tex_make_printable lets it stay. */
+bool tex_is_printable(uint32_t code);
+
 /* A growing run of bytes, always followed by a NUL. Start from {0}. Running out of memory is
  * remembered, so that only tex_buffer_status needs checking. */
 typedef struct tex_buffer {
@@ -43,6 +49,8 @@ typedef struct tex_buffer {
 /* Adds `size` bytes for the caller to fill. Returns NULL on failure. */
 void *tex_buffer_extend(tex_buffer *buffer, size_t size);
 void tex_buffer_append(tex_buffer *buffer, const void *bytes, size_t size);
+void tex_buffer_add(tex_buffer *buffer, const char *text);
+void tex_buffer_add_byte(tex_buffer *buffer, int byte);
 void tex_buffer_print(tex_buffer *buffer, const char *format, ...) TEX_PRINTF(2);
 void tex_buffer_free(tex_buffer *buffer);
 

@@ -24,14 +24,19 @@ typedef struct tex_terminal_size {
 
 tex_terminal_size tex_terminal_measure(void);
 
+/* The cells that a Unicode character takes: 0, 1 or 2, or -1 if it cannot be printed. */
+int tex_character_columns(uint32_t code);
+
 /* Turns off echo and line editing, and prints `enter`. Until the release, signals arrive only
  * through tex_terminal_read. `leave` is borrowed, and printed by the release, which also happens
  * at exit and in a crash. Gives 0 or an errno value. */
 int tex_terminal_take(const char *enter, const char *leave);
 void tex_terminal_release(void);
+/* From the next take on, Ctrl-C and Ctrl-Z are the bytes 3 and 26 rather than signals. */
+void tex_terminal_claim_control_keys(void);
 /* After the release: if a signal caused TEX_TERMINAL_END, lets it end the process. */
 void tex_terminal_pass_signal(void);
-/* Answers TEX_TERMINAL_SUSPEND: releases, stops until continued, and takes the terminal again. */
+/* Releases, stops until continued, and takes the terminal again. Windows only redraws. */
 void tex_terminal_suspend(void);
 
 enum {

@@ -6,6 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef _WIN32
+#define TEX_ON_WINDOWS 1
+#else
+#define TEX_ON_WINDOWS 0
+#endif
+
 /* Seconds from some fixed moment, on a clock that never goes back. */
 double tex_seconds(void);
 void tex_sleep(uint32_t milliseconds);

@@ -2,6 +2,7 @@
 
 #include "term/picture.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define UPPER_HALF "\u2580"
@@ -9,7 +10,6 @@
 
 /* A colour is 0xRRGGBB, an index into the 256 colours, or this: the terminal's own. */
 enum { DEFAULT_COLOR = -1 };
-enum { FOREGROUND = 38, BACKGROUND = 48 };
 enum { FIRST_OF_CUBE = 16, CUBE_SIDE = 6, FIRST_GREY = 232, GREYS = 24 };
 
 static const uint8_t *visible_pixel(const tex_image *picture, uint32_t x, int64_t y) {
@@ -57,20 +57,29 @@ static int32_t color_of(const term_window *window, const uint8_t *pixel) {
     return window->true_color ? pixel[0] << 16 | pixel[1] << 8 | pixel[2] : nearest_of_256(pixel);
 }
 
-static void set_color(FILE *out, const term_window *window, int layer, int32_t *current,
+static void set_color(tex_buffer *out, const term_window *window, int layer, int32_t *current,
                       int32_t color) {
     if (color == *current)
         return;
     *current = color;
+    char code[48];
     if (color == DEFAULT_COLOR)
-        fprintf(out, "\033[%dm", layer + 1);
+        snprintf(code, sizeof code, "\033[%dm", layer + 1);
     else if (window->true_color)
-        fprintf(out, "\033[%d;2;%d;%d;%dm", layer, color >> 16, color >> 8 & 0xFF, color & 0xFF);
+        snprintf(code, sizeof code, "\033[%d;2;%d;%d;%dm", layer, color >> 16, color >> 8 & 0xFF,
+                 color & 0xFF);
     else
-        fprintf(out, "\033[%d;5;%dm", layer, color);
+        snprintf(code, sizeof code, "\033[%d;5;%dm", layer, color);
+    tex_buffer_add(out, code);
 }
 
-static void print_blocks(FILE *out, const term_window *window, const tex_image *picture,
+void term_print_color(tex_buffer *out, const term_window *window, term_layer layer,
+                      const uint8_t rgb[3]) {
+    if (window->display != TERM_DISPLAY_ASCII)
+        set_color(out, window, (int)layer, &(int32_t){DEFAULT_COLOR}, color_of(window, rgb));
+}
+
+static void print_blocks(tex_buffer *out, const term_window *window, const tex_image *picture,
                          int64_t y) {
     int32_t foreground = DEFAULT_COLOR;
     int32_t background = DEFAULT_COLOR;
@@ -81,16 +90,16 @@ static void print_blocks(FILE *out, const term_window *window, const tex_image *
         const bool has_upper = upper != DEFAULT_COLOR;
         const int32_t ink = has_upper ? upper : lower;
         if (ink != DEFAULT_COLOR)
-            set_color(out, window, FOREGROUND, &foreground, ink);
-        set_color(out, window, BACKGROUND, &background, has_upper ? lower : DEFAULT_COLOR);
-        fputs(ink == DEFAULT_COLOR ? " " : has_upper ? UPPER_HALF : LOWER_HALF, out);
+            set_color(out, window, TERM_FOREGROUND, &foreground, ink);
+        set_color(out, window, TERM_BACKGROUND, &background, has_upper ? lower : DEFAULT_COLOR);
+        tex_buffer_add(out, ink == DEFAULT_COLOR ? " " : has_upper ? UPPER_HALF : LOWER_HALF);
     }
     if (foreground != DEFAULT_COLOR)
-        fputs("\033[0m", out);
+        tex_buffer_add(out, "\033[0m");
 }
 
 /* Black still gets a dot, so that a dark shape keeps its outline. */
-static void print_ascii(FILE *out, const tex_image *picture, int64_t y) {
+static void print_ascii(tex_buffer *out, const tex_image *picture, int64_t y) {
     static const char shades[] = ".:-=+*#%@";
     for (uint32_t x = 0; x < picture->shape.width; x++) {
         int sum = 0;
@@ -100,11 +109,13 @@ static void print_ascii(FILE *out, const tex_image *picture, int64_t y) {
             sum += pixel ? luma(pixel[0], pixel[1], pixel[2]) : 0;
             count += pixel != NULL;
         }
-        fputc(count ? shades[sum * (int)(sizeof shades - 1) / (256 * count)] : ' ', out);
+        tex_buffer_add_byte(out,
+                            count ? shades[sum * (int)(sizeof shades - 1) / (256 * count)] : ' ');
     }
 }
 
-void term_print_cells(FILE *out, const term_window *window, const tex_image *picture, int64_t y) {
+void term_print_cells(tex_buffer *out, const term_window *window, const tex_image *picture,
+                      int64_t y) {
     if (window->display == TERM_DISPLAY_ASCII)
         print_ascii(out, picture, y);
     else

@@ -1,28 +1,22 @@
 #include "term/display.h"
 
-#include "cli.h"
+#include "common.h"
+#include "term/canvas.h"
 #include "term/cells.h"
-#include "term/graphics.h"
 #include "term/grid.h"
 #include "term/picture.h"
 #include "term/text.h"
 
-#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/param.h>
-#include <unistd.h>
 
-/* Terminals that know this mode show nothing of a frame until all of it has come. */
-#define BEGIN_FRAME "\033[?2026h"
-#define END_FRAME "\033[?2026l"
 #define HOME "\033[H"
 #define ERASE_BELOW "\033[J"
 #define ERASE_RIGHT "\033[K"
 #define SAVE_CURSOR "\0337"
 #define RESTORE_CURSOR "\0338"
 
-enum { PROMPT_ROWS = 2, FIRST_KITTY_ID = 0x74657800 };
+enum { PROMPT_ROWS = 2 };
 
 /* Panels on their way to the terminal. */
 typedef struct frame {
@@ -33,21 +27,19 @@ typedef struct frame {
     size_t count;
     size_t per_band;
     uint32_t slot_columns; /* of each panel, without the gap */
-    FILE *out;             /* gathers `bytes`, so that they leave in one write */
-    char *bytes;
-    size_t size;
+    tex_buffer *out;       /* gathers the frame, so that it leaves in one write */
     uint32_t rows_printed;
 } frame;
 
 static term_grid grid_for_show(const term_window *window, size_t count) {
-    return term_grid_of(window, count, window->rows - MIN(window->rows, (uint32_t)PROMPT_ROWS),
+    return term_grid_of(window, count, window->rows - TEX_MIN(window->rows, (uint32_t)PROMPT_ROWS),
                         true);
 }
 
 static term_grid grid_for_screen(const term_window *window, const term_screen *screen,
                                  size_t count) {
-    const uint32_t kept = MAX(screen->status_lines, 1U);
-    return term_grid_of(window, count, window->rows - MIN(window->rows, kept), false);
+    const uint32_t kept = TEX_MAX(screen->status_lines, 1U);
+    return term_grid_of(window, count, window->rows - TEX_MIN(window->rows, kept), false);
 }
 
 uint32_t term_panel_side(size_t count, term_display display) {
@@ -63,8 +55,7 @@ uint32_t term_screen_side(const term_screen *screen, size_t count) {
 static tex_status begin_frame(frame *f, term_grid grid, tex_error *error) {
     f->per_band = grid.per_band;
     f->pictures = calloc(f->count + 1, sizeof *f->pictures);
-    f->out = open_memstream(&f->bytes, &f->size);
-    if (!f->pictures || !f->out)
+    if (!f->pictures)
         return fail_memory(error);
     for (size_t i = 0; i < f->count; i++) {
         const term_panel *panel = &f->panels[i];
@@ -72,57 +63,42 @@ static tex_status begin_frame(frame *f, term_grid grid, tex_error *error) {
         TRY(term_picture_of(&f->pictures[i], panel, size.width, size.height, error));
         const uint32_t picture_columns = term_cells(size.width, f->window.cell_width);
         const uint32_t label_columns = term_text_columns(panel->label);
-        f->slot_columns = MAX(f->slot_columns, MAX(picture_columns, label_columns));
+        f->slot_columns = TEX_MAX(f->slot_columns, TEX_MAX(picture_columns, label_columns));
     }
-    f->slot_columns = MIN(f->slot_columns, grid.columns);
-    return TEX_OK;
-}
-
-/* Past stdio, which would send a terminal one line at a time, and give up at a signal. */
-static tex_status write_all(const char *bytes, size_t size, tex_error *error) {
-    fflush(stdout);
-    for (size_t sent = 0; sent < size;) {
-        const ssize_t written = write(STDOUT_FILENO, bytes + sent, size - sent);
-        if (written < 0 && errno != EINTR)
-            return tex_fail(error, TEX_ERROR_IO, "standard output: cannot write: %s",
-                            strerror(errno));
-        sent += written < 0 ? 0 : (size_t)written;
-    }
+    f->slot_columns = TEX_MIN(f->slot_columns, grid.columns);
     return TEX_OK;
 }
 
 /* Sends the frame unless `status` is a failure, and releases it. */
 static tex_status end_frame(frame *f, tex_status status, tex_error *error) {
-    bool whole = f->out && !ferror(f->out);
-    whole = f->out && fclose(f->out) == 0 && whole && f->bytes;
     if (status == TEX_OK)
-        status = whole ? write_all(f->bytes, f->size, error) : fail_memory(error);
+        status = term_send(f->out, error);
     for (size_t i = 0; f->pictures && i < f->count; i++)
         tex_image_free(&f->pictures[i]);
     free(f->pictures);
-    free(f->bytes);
+    tex_buffer_free(f->out);
     return status;
 }
 
 /* Erasing comes first: after a full line, it would take the last cell with it. */
 static void begin_line(const frame *f, bool erase) {
     if (f->redraws && erase)
-        fputs(ERASE_RIGHT, f->out);
+        tex_buffer_add(f->out, ERASE_RIGHT);
 }
 
 static void end_line(frame *f) {
-    fputs(f->redraws ? "\r\n" : "\n", f->out);
+    tex_buffer_add(f->out, f->redraws ? "\r\n" : "\n");
     f->rows_printed++;
 }
 
 static size_t band_end(const frame *f, size_t first) {
-    return MIN(first + f->per_band, f->count);
+    return TEX_MIN(first + f->per_band, f->count);
 }
 
 static uint32_t band_rows(const frame *f, size_t first) {
     uint32_t height = 0;
     for (size_t i = first; i < band_end(f, first); i++)
-        height = MAX(height, f->pictures[i].shape.height);
+        height = TEX_MAX(height, f->pictures[i].shape.height);
     return term_cells(height, f->window.cell_height);
 }
 
@@ -143,23 +119,13 @@ static void print_band_as_text(frame *f, size_t first) {
         uint32_t column = 0;
         for (size_t i = first; i < band_end(f, first); i++) {
             const term_area area = area_of(f, i, rows);
-            fprintf(f->out, "%*s", (int)(area.column - column), "");
+            tex_buffer_print(f->out, "%*s", (int)(area.column - column), "");
             term_print_cells(f->out, &f->window, &f->pictures[i], 2 * ((int64_t)row - area.row));
             column = area.column + area.columns;
         }
         begin_line(f, column < f->window.columns);
         end_line(f);
     }
-}
-
-static tex_status print_pixels(const frame *f, size_t index, term_area area, tex_error *error) {
-    const tex_image *picture = &f->pictures[index];
-    if (f->window.display == TERM_DISPLAY_SIXEL)
-        return term_print_sixel(f->out, picture, error);
-    if (f->window.display == TERM_DISPLAY_ITERM)
-        return term_print_iterm(f->out, picture, area.columns, area.rows, error);
-    return term_print_kitty(f->out, picture, f->redraws ? FIRST_KITTY_ID + (uint32_t)index : 0,
-                            error);
 }
 
 /* Terminals differ in where a picture leaves the cursor. So the lines are made first, which does
@@ -172,9 +138,10 @@ static tex_status print_band_as_pixels(frame *f, size_t first, tex_error *error)
     }
     for (size_t i = first; i < band_end(f, first); i++) {
         const term_area area = area_of(f, i, rows);
-        fprintf(f->out, SAVE_CURSOR "\033[%uA\033[%uG", rows - area.row, area.column + 1);
-        TRY(print_pixels(f, i, area, error));
-        fputs(RESTORE_CURSOR, f->out);
+        tex_buffer_print(f->out, SAVE_CURSOR "\033[%uA\033[%uG", rows - area.row, area.column + 1);
+        TRY(term_print_pixels(f->out, &f->window, &f->pictures[i], f->redraws ? i : SIZE_MAX,
+                              error));
+        tex_buffer_add(f->out, RESTORE_CURSOR);
     }
     return TEX_OK;
 }
@@ -187,7 +154,7 @@ static void print_labels(frame *f, size_t first) {
         return;
     begin_line(f, true);
     for (size_t i = first; i < band_end(f, first); i++) {
-        fprintf(f->out, "%*s", i == first ? 0 : TERM_GAP_COLUMNS, "");
+        tex_buffer_print(f->out, "%*s", i == first ? 0 : TERM_GAP_COLUMNS, "");
         term_print_centered(f->out, f->panels[i].label, f->slot_columns);
     }
     end_line(f);
@@ -206,7 +173,10 @@ static tex_status print_bands(frame *f, tex_error *error) {
 
 tex_status term_show(const term_panel *panels, size_t count, term_display display,
                      tex_error *error) {
-    frame f = {.window = term_window_of(display), .panels = panels, .count = count};
+    frame f = {.window = term_window_of(display),
+               .panels = panels,
+               .count = count,
+               .out = &(tex_buffer){0}};
     tex_status status = begin_frame(&f, grid_for_show(&f.window, count), error);
     if (status == TEX_OK)
         status = print_bands(&f, error);
@@ -216,10 +186,14 @@ tex_status term_show(const term_panel *panels, size_t count, term_display displa
 void term_swatch(const tex_image *ramp, uint32_t columns, term_display display) {
     const term_window window = term_window_of(display);
     tex_image picture;
+    tex_buffer cells = {0};
     if (term_picture_of(&picture, &(term_panel){.image = ramp}, columns, 2, NULL) == TEX_OK)
-        term_print_cells(stdout, &window, &picture, 0);
+        term_print_cells(&cells, &window, &picture, 0);
+    if (cells.data && !cells.failed)
+        fputs(cells.data, stdout);
     else
         printf("%*s", (int)columns, "");
+    tex_buffer_free(&cells);
     tex_image_free(&picture);
 }
 
@@ -241,25 +215,22 @@ static uint64_t outline_of(const frame *f) {
 
 /* Takes away what the new frame will not cover. */
 static void clear_leftovers(const frame *f, term_screen *screen) {
-    fputs(HOME, f->out);
-    if (f->window.display == TERM_DISPLAY_KITTY) {
-        for (size_t i = f->count; i < screen->panels_drawn; i++)
-            term_delete_kitty(f->out, FIRST_KITTY_ID + (uint32_t)i);
-    } else if (f->window.display == TERM_DISPLAY_SIXEL) {
+    tex_buffer_add(f->out, HOME);
+    term_keep_pictures(f->out, screen, &f->window, f->count);
+    if (f->window.display == TERM_DISPLAY_SIXEL) {
         /* Erasing under sixels flickers, so it is done only when they cover other pixels. */
         const uint64_t outline = outline_of(f);
         if (outline != screen->outline)
-            fputs(ERASE_BELOW, f->out);
+            tex_buffer_add(f->out, ERASE_BELOW);
         screen->outline = outline;
     }
-    screen->panels_drawn = f->count;
 }
 
 static void print_status(const frame *f, const char *text, uint32_t most_lines) {
-    const uint32_t rows_left = f->window.rows - MIN(f->window.rows - 1, f->rows_printed);
-    fputs(ERASE_BELOW, f->out);
-    for (uint32_t line = 0; *text && line < MIN(most_lines, rows_left); line++) {
-        fputs(line ? "\r\n" : "", f->out);
+    const uint32_t rows_left = f->window.rows - TEX_MIN(f->window.rows - 1, f->rows_printed);
+    tex_buffer_add(f->out, ERASE_BELOW);
+    for (uint32_t line = 0; *text && line < TEX_MIN(most_lines, rows_left); line++) {
+        tex_buffer_add(f->out, line ? "\r\n" : "");
         text = term_print_line(f->out, text, f->window.columns);
     }
 }
@@ -274,15 +245,16 @@ tex_status term_redraw(term_screen *screen, const term_panel *panels, size_t cou
     frame f = {.window = term_window_of(screen->display),
                .redraws = true,
                .panels = panels,
-               .count = count};
+               .count = count,
+               .out = &(tex_buffer){0}};
     screen->window = (term_area){.columns = f.window.columns, .rows = f.window.rows};
     tex_status result = begin_frame(&f, grid_for_screen(&f.window, screen, count), error);
     if (result == TEX_OK) {
-        fputs(BEGIN_FRAME, f.out);
+        tex_buffer_add(f.out, TERM_BEGIN_FRAME);
         clear_leftovers(&f, screen);
         result = print_bands(&f, error);
         print_status(&f, status ? status : "", screen->status_lines);
-        fputs(END_FRAME, f.out);
+        tex_buffer_add(f.out, TERM_END_FRAME);
         screen->area = count ? area_of(&f, 0, band_rows(&f, 0)) : (term_area){0};
     }
     return end_frame(&f, result, error);

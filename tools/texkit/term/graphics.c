@@ -2,7 +2,10 @@
  * iterm2.com/documentation-images.html. */
 #include "term/graphics.h"
 
-#include "cli.h"
+#include "common.h"
+
+#include <tex/file.h>
+#include <tex/stream.h>
 
 #include <stdlib.h>
 
@@ -19,7 +22,7 @@ static tex_status encode_png(void **png, size_t *size, const tex_image *picture,
     return status;
 }
 
-static void print_base64(FILE *out, const uint8_t *bytes, size_t size) {
+static void print_base64(tex_buffer *out, const uint8_t *bytes, size_t size) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     for (size_t start = 0; start < size; start += 3) {
         const size_t left = size - start;
@@ -27,41 +30,43 @@ static void print_base64(FILE *out, const uint8_t *bytes, size_t size) {
         for (size_t i = 0; i < 3; i++)
             group = group << 8 | (i < left ? bytes[start + i] : 0U);
         for (size_t i = 0; i < 4; i++)
-            putc_unlocked(i <= left ? digits[group >> (18 - 6 * i) & 63] : '=', out);
+            tex_buffer_add_byte(out, i <= left ? digits[group >> (18 - 6 * i) & 63] : '=');
     }
 }
 
-tex_status term_print_kitty(FILE *out, const tex_image *picture, uint32_t id, tex_error *error) {
+tex_status term_print_kitty(tex_buffer *out, const tex_image *picture, uint32_t id,
+                            tex_error *error) {
     void *png = NULL;
     size_t size = 0;
     TRY(encode_png(&png, &size, picture, error));
     for (size_t sent = 0; sent < size; sent += KITTY_CHUNK) {
         const bool more = size - sent > KITTY_CHUNK;
         /* Transmit and show a PNG, leave the cursor, and send no reply of any kind. */
-        fputs(sent == 0 ? "\033_Ga=T,f=100,C=1," : "\033_G", out);
+        tex_buffer_add(out, sent == 0 ? "\033_Ga=T,f=100,C=1," : "\033_G");
         if (sent == 0 && id != 0)
-            fprintf(out, "i=%u,p=1,", id);
-        fprintf(out, "q=2,m=%d;", more);
+            tex_buffer_print(out, "i=%u,p=1,", id);
+        tex_buffer_print(out, "q=2,m=%d;", more);
         print_base64(out, (const uint8_t *)png + sent, more ? KITTY_CHUNK : size - sent);
-        fputs("\033\\", out);
+        tex_buffer_add(out, "\033\\");
     }
     free(png);
     return TEX_OK;
 }
 
-void term_delete_kitty(FILE *out, uint32_t id) {
-    fprintf(out, "\033_Ga=d,d=I,i=%u,q=2\033\\", id);
+void term_delete_kitty(tex_buffer *out, uint32_t id) {
+    tex_buffer_print(out, "\033_Ga=d,d=I,i=%u,q=2\033\\", id);
 }
 
-tex_status term_print_iterm(FILE *out, const tex_image *picture, uint32_t columns, uint32_t rows,
-                            tex_error *error) {
+tex_status term_print_iterm(tex_buffer *out, const tex_image *picture, uint32_t columns,
+                            uint32_t rows, tex_error *error) {
     void *png = NULL;
     size_t size = 0;
     TRY(encode_png(&png, &size, picture, error));
-    fprintf(out, "\033]1337;File=inline=1;size=%zu;width=%u;height=%u;preserveAspectRatio=1:", size,
-            columns, rows);
+    tex_buffer_print(
+        out, "\033]1337;File=inline=1;size=%zu;width=%u;height=%u;preserveAspectRatio=1:", size,
+        columns, rows);
     print_base64(out, png, size);
-    fputc('\a', out);
+    tex_buffer_add_byte(out, '\a');
     free(png);
     return TEX_OK;
 }

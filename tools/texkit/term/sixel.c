@@ -2,16 +2,19 @@
  * quantiser keeps five bits a channel and knows nothing of transparency. */
 #include "term/graphics.h"
 #include "term/palette.h"
+#include "term/window.h"
 
-#include "cli.h"
+#include "common.h"
 
+#if TEX_HAS_SIXEL
 #include <sixel.h>
 
 static int write_bytes(char *bytes, int size, void *out) {
-    return (int)fwrite(bytes, 1, (size_t)size, out);
+    tex_buffer_append(out, bytes, (size_t)size);
+    return size;
 }
 
-static SIXELSTATUS encode(FILE *out, term_palette *palette, const tex_image *indices) {
+static SIXELSTATUS encode(tex_buffer *out, term_palette *palette, const tex_image *indices) {
     sixel_output_t *output = NULL;
     sixel_dither_t *dither = NULL;
     SIXELSTATUS status = sixel_output_new(&output, write_bytes, out, NULL);
@@ -23,17 +26,17 @@ static SIXELSTATUS encode(FILE *out, term_palette *palette, const tex_image *ind
         sixel_dither_set_transparent(dither, (int)palette->count);
         /* Its own introducer lacks the second parameter, 1, which leaves unset pixels alone. */
         sixel_output_set_skip_dcs_envelope(output, 1);
-        fputs("\033P0;1;0", out);
+        tex_buffer_add(out, "\033P0;1;0");
         status = sixel_encode(indices->pixels, (int)indices->shape.width,
                               (int)indices->shape.height, 1, dither, output);
-        fputs("\033\\", out);
+        tex_buffer_add(out, "\033\\");
     }
     sixel_dither_unref(dither);
     sixel_output_unref(output);
     return status;
 }
 
-tex_status term_print_sixel(FILE *out, const tex_image *picture, tex_error *error) {
+tex_status term_print_sixel(tex_buffer *out, const tex_image *picture, tex_error *error) {
     term_palette palette;
     tex_image indices;
     TRY(term_quantize(&indices, &palette, picture, error));
@@ -44,3 +47,10 @@ tex_status term_print_sixel(FILE *out, const tex_image *picture, tex_error *erro
                         sixel_helper_format_error(status));
     return TEX_OK;
 }
+#else
+tex_status term_print_sixel(tex_buffer *out, const tex_image *picture, tex_error *error) {
+    (void)out, (void)picture;
+    return tex_fail(error, TEX_ERROR_UNSUPPORTED,
+                    "this texkit was built without sixels; use --display blocks");
+}
+#endif

@@ -1,12 +1,12 @@
 #include "term/window.h"
 
-#include "cli.h"
+#include "common.h"
+#include "core/text.h"
+#include "platform/console.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
+enum { VARIABLE_SIZE = 512 };
 enum { USUAL_COLUMNS = 80, USUAL_ROWS = 24, MOST_CELLS = 2000 };
 /* Small for a cell, so that a picture sized by the guess still fits the cells kept for it. */
 enum { GUESSED_CELL_WIDTH = 8, GUESSED_CELL_HEIGHT = 16 };
@@ -59,14 +59,16 @@ static const clue true_color_clues[] = {
 };
 
 static bool holds(clue sought) {
-    const char *value = getenv(sought.variable);
-    return fnmatch(sought.pattern, value ? value : "", FNM_CASEFOLD) == 0;
+    char value[VARIABLE_SIZE];
+    tex_environment(value, sizeof value, sought.variable);
+    return tex_wildcard_matches(sought.pattern, value);
 }
 
 static term_display likely_display(void) {
     for (size_t i = 0; i < COUNT_OF(display_clues); i++) {
+        const term_display display = display_clues[i].display;
         if (holds(display_clues[i].clue))
-            return display_clues[i].display;
+            return display == TERM_DISPLAY_SIXEL && !TEX_HAS_SIXEL ? TERM_DISPLAY_BLOCKS : display;
     }
     return TERM_DISPLAY_BLOCKS;
 }
@@ -82,28 +84,28 @@ static bool has_true_color(void) {
 }
 
 static uint32_t cell_count(unsigned long reported, const char *variable, uint32_t usual) {
-    const char *text = getenv(variable);
-    const unsigned long count = reported == 0 && text ? strtoul(text, NULL, 10) : reported;
+    char text[VARIABLE_SIZE];
+    tex_environment(text, sizeof text, variable);
+    const unsigned long count = reported == 0 ? strtoul(text, NULL, 10) : reported;
     if (count == 0)
         return usual;
     return count < MOST_CELLS ? (uint32_t)count : MOST_CELLS;
 }
 
 term_window term_window_of(term_display display) {
-    struct winsize size = {0};
-    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    const tex_terminal_size size = tex_terminal_measure();
     term_window window = {
         .display = display == TERM_DISPLAY_AUTO ? likely_display() : display,
         .true_color = has_true_color(),
-        .columns = cell_count(size.ws_col, "COLUMNS", USUAL_COLUMNS),
-        .rows = cell_count(size.ws_row, "LINES", USUAL_ROWS),
+        .columns = cell_count(size.columns, "COLUMNS", USUAL_COLUMNS),
+        .rows = cell_count(size.rows, "LINES", USUAL_ROWS),
         .cell_width = 1,
         .cell_height = 2,
     };
     if (!term_draws_with_text(window.display)) {
-        const bool known = size.ws_xpixel > window.columns && size.ws_ypixel > window.rows;
-        window.cell_width = known ? size.ws_xpixel / window.columns : GUESSED_CELL_WIDTH;
-        window.cell_height = known ? size.ws_ypixel / window.rows : GUESSED_CELL_HEIGHT;
+        const bool known = size.width > window.columns && size.height > window.rows;
+        window.cell_width = known ? size.width / window.columns : GUESSED_CELL_WIDTH;
+        window.cell_height = known ? size.height / window.rows : GUESSED_CELL_HEIGHT;
     }
     return window;
 }

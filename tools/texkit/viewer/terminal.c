@@ -31,6 +31,15 @@ void terminal_release(void) {
     tex_terminal_release();
 }
 
+void terminal_claim_control_keys(void) {
+    tex_terminal_claim_control_keys();
+}
+
+void terminal_suspend(void) {
+    term_remove(taken_screen);
+    tex_terminal_suspend();
+}
+
 void terminal_pass_signal(void) {
     tex_terminal_pass_signal();
 }
@@ -104,8 +113,7 @@ event terminal_next_event(int milliseconds) {
     int byte = owes_redraw ? TEX_TERMINAL_RESIZED : tex_terminal_read(milliseconds);
     owes_redraw = false;
     while (byte == TEX_TERMINAL_SUSPEND) {
-        term_remove(taken_screen);
-        tex_terminal_suspend();
+        terminal_suspend();
         byte = tex_terminal_read(0);
     }
     switch (byte) {

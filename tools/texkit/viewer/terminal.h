@@ -51,6 +51,10 @@ typedef struct event {
  * An exit or a crash also gives the terminal back. */
 tex_status terminal_take(term_screen *screen, tex_error *error);
 void terminal_release(void);
+/* Call before terminal_take to hear Ctrl-C and Ctrl-Z as the keys 3 and 26. */
+void terminal_claim_control_keys(void);
+/* What Ctrl-Z otherwise does. An EVENT_REDRAW follows. */
+void terminal_suspend(void);
 /* After the release: if a signal ended the viewer, lets it end the process. */
 void terminal_pass_signal(void);
 

@@ -1,6 +1,7 @@
 #include "platform/console.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,14 @@
 #include <sys/select.h>
 #include <termios.h>
 #include <unistd.h>
+#include <wchar.h>
+
+#ifdef __APPLE__
+#include <xlocale.h>
+#define UTF8_LOCALE "UTF-8"
+#else
+#define UTF8_LOCALE "C.UTF-8"
+#endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
 
@@ -36,6 +45,17 @@ tex_terminal_size tex_terminal_measure(void) {
     return (tex_terminal_size){size.ws_col, size.ws_row, size.ws_xpixel, size.ws_ypixel};
 }
 
+/* Terminals speak UTF-8 whatever LANG says, so widths come from a locale that does too. */
+int tex_character_columns(uint32_t code) {
+    static locale_t utf8;
+    if (!utf8)
+        utf8 = newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
+    const locale_t previous = uselocale(utf8);
+    const int columns = wcwidth((wchar_t)code);
+    uselocale(previous);
+    return columns;
+}
+
 /* A signal that our parent had us ignore stays ignored. */
 static void catch_signals(const int *numbers, size_t count, const struct sigaction *action,
                           struct sigaction *usual) {
@@ -62,7 +82,7 @@ static struct {
     struct sigaction usual_deferred[COUNT_OF(deferred)];
     struct sigaction usual_fatal[COUNT_OF(fatal)];
     sigset_t usual_mask;
-    bool held, input_ended, releases_at_exit;
+    bool held, input_ended, releases_at_exit, claims_control_keys;
 } terminal;
 
 static volatile sig_atomic_t ending_signal, wants_stop, wants_redraw;
@@ -110,7 +130,7 @@ int tex_terminal_take(const char *enter, const char *leave) {
     struct termios raw = terminal.usual;
     /* Without IXON, Ctrl-S is a key rather than a freeze. */
     raw.c_iflag &= ~(tcflag_t)IXON;
-    raw.c_lflag &= ~(tcflag_t)(ICANON | ECHO | IEXTEN);
+    raw.c_lflag &= ~(tcflag_t)(ICANON | ECHO | IEXTEN | (terminal.claims_control_keys ? ISIG : 0));
     raw.c_cc[VMIN] = 1;
     raw.c_cc[VTIME] = 0;
     tcsetattr(STDIN_FILENO, TCSADRAIN, &raw);
@@ -127,6 +147,10 @@ void tex_terminal_release(void) {
     restore_terminal();
     sigprocmask(SIG_SETMASK, &terminal.usual_mask, NULL);
     restore_signals(deferred, COUNT_OF(deferred), terminal.usual_deferred);
+}
+
+void tex_terminal_claim_control_keys(void) {
+    terminal.claims_control_keys = true;
 }
 
 void tex_terminal_pass_signal(void) {
