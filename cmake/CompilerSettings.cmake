@@ -2,9 +2,16 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+if(WIN32)
+  add_compile_definitions(_WIN32_WINNT=0x0A00)
+  # GCC spills AVX registers as if the stack were aligned for them, which on Windows it is not.
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+  add_link_options(-Wl,--stack,0x800000)
+else()
+  add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+endif()
 
-# No fused multiply-adds, so that plain and AVX2 kernels round alike. The other two flags change no
+# No fused multiply-adds, so that plain and SIMD kernels round alike. The other two flags change no
 # result, and let loops with square roots and comparisons vectorise.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
 

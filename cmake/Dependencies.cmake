@@ -1,5 +1,8 @@
-find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
+
+if(NOT WIN32)
+  set(TEXKIT_SYSTEM_LIBRARIES -pthread m)
+endif()
 
 set(TEXKIT_LIBRARY_MODULES libpng libjpeg libtiff-4 libisal libcjson libxxhash)
 
@@ -16,8 +19,16 @@ texkit_optional(WEBP "Read WebP files" libwebp)
 texkit_optional(ZSTD "Read and write KTX2 files with Zstandard" libzstd)
 texkit_optional(ASTC "Read and write ASTC blocks")
 
+option(TEXKIT_SIXEL "Draw in the terminal with sixels" ON)
+set(program_modules libcjson)
+if(TEXKIT_SIXEL)
+  list(APPEND program_modules libsixel)
+endif()
+
 pkg_check_modules(TEXKIT_LIBRARIES REQUIRED IMPORTED_TARGET ${TEXKIT_LIBRARY_MODULES})
-pkg_check_modules(TEXKIT_PROGRAM_LIBRARIES REQUIRED IMPORTED_TARGET libcjson libsixel)
+pkg_check_modules(TEXKIT_PROGRAM_LIBRARIES REQUIRED IMPORTED_TARGET ${program_modules})
+target_compile_definitions(PkgConfig::TEXKIT_PROGRAM_LIBRARIES
+                           INTERFACE TEX_HAS_SIXEL=$<BOOL:${TEXKIT_SIXEL}>)
 # Only stb's headers are used: its adapters compile just the parts that they need.
 find_path(TEXKIT_STB_INCLUDE_DIR stb/stb_image.h REQUIRED)
 # libastcenc has no pkg-config file.

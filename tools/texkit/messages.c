@@ -69,6 +69,27 @@ void cli_print_error(cli_call *call, const tex_error *error) {
     call->exit = CLI_EXIT_ERROR;
 }
 
+static void print_features(const char *heading, bool present) {
+    const char *lead = heading;
+    for (const tex_feature *feature = tex_features(); feature->name; feature++) {
+        if (feature->present == present) {
+            printf("%s%s", lead, feature->name);
+            lead = ", ";
+        }
+    }
+    if (TEX_HAS_SIXEL == present)
+        printf("%ssixels\n", lead);
+    else if (lead != heading)
+        putchar('\n');
+}
+
+void cli_print_version(void) {
+    printf("texkit %s\n", tex_version());
+    print_features("with: ", true);
+    print_features("without: ", false);
+    printf("kernels: %s\n", tex_kernels_name());
+}
+
 static bool draw_progress(void *user, float done) {
     enum { BAR = 20 };
     const cli_call *call = user;

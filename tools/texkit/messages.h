@@ -14,6 +14,9 @@ void cli_note(const cli_call *call, const char *format, ...) TEX_FORMATS(2, 3);
 /* Prints a failure that the command carries on from, and makes the exit status 2. */
 void cli_print_error(cli_call *call, const tex_error *error);
 
+/* The version, and then what this build has and lacks. */
+void cli_print_version(void);
+
 /* A context that prints notices and, on a terminal, the progress of long jobs. */
 tex_context cli_context(cli_call *call);
 /* Names the job that progress is shown for. NULL ends it, and clears the line. */

@@ -34,4 +34,15 @@
 /* The version of the library that is loaded, which may be newer than TEX_VERSION. */
 TEX_API const char *tex_version(void);
 
+/* A library that a build may leave out. Its format is then refused by name. */
+typedef struct tex_feature {
+    const char *name;
+    bool present;
+} tex_feature;
+
+/* OpenEXR, WebP, Zstandard and ASTC, ended by one whose name is NULL. */
+TEX_API const tex_feature *tex_features(void);
+/* The kernels that this processor runs: "AVX2", "NEON" or "plain C". */
+TEX_API const char *tex_kernels_name(void);
+
 #endif

@@ -4,6 +4,21 @@ const char *tex_version(void) {
     return TEX_VERSION;
 }
 
+const tex_feature *tex_features(void) {
+    static const tex_feature features[] = {{"OpenEXR", TEX_HAS_OPENEXR},
+                                           {"WebP", TEX_HAS_WEBP},
+                                           {"Zstandard", TEX_HAS_ZSTD},
+                                           {"ASTC", TEX_HAS_ASTC},
+                                           {NULL, false}};
+    return features;
+}
+
+const char *tex_kernels_name(void) {
+    static const char *const names[] = {
+        [TEX_CPU_PLAIN] = "plain C", [TEX_CPU_AVX2] = "AVX2", [TEX_CPU_NEON] = "NEON"};
+    return names[tex_cpu_for(NULL)];
+}
+
 tex_context tex_context_defaults(void) {
     return (tex_context){0};
 }

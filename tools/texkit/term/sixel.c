@@ -2,7 +2,6 @@
  * quantiser keeps five bits a channel and knows nothing of transparency. */
 #include "term/graphics.h"
 #include "term/palette.h"
-#include "term/window.h"
 
 #include "common.h"
 

@@ -4,10 +4,6 @@
 
 #include "term/display.h"
 
-#ifndef TEX_HAS_SIXEL
-#define TEX_HAS_SIXEL 1
-#endif
-
 typedef struct term_window {
     term_display display; /* never auto */
     bool true_color;
