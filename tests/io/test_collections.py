@@ -43,11 +43,7 @@ class Collections(TestCase):
         self.check("formats/tga/[bt]*.tga", magick_pixels)
 
     def test_bmp(self):
-        refused = "pal4rle.bmp", "pal8rle.bmp"
-        self.check("formats/bmp/*.bmp", magick_pixels, without=refused)
-        for name in refused:
-            result = self.texkit("info", DATA / "formats/bmp" / name, status=2)
-            self.assertIn("RLE", result.stderr.decode())
+        self.check("formats/bmp/*.bmp", magick_pixels)
 
     def test_jpeg(self):
         self.check("formats/jpeg/*.jpg", pillow_pixels, tolerance=257)

@@ -105,6 +105,7 @@ class Reading(TestCase):
             for options in "-alpha off", "-alpha off -colors 256 -compress none":
                 self.check_made_by_magick(f"{kind}:in.bmp", options)
         self.check_made_by_magick("in.bmp", "")
+        self.check_made_by_magick("bmp3:in.bmp", "-alpha off -colors 200 -compress rle")
 
     def test_floats_that_are_no_numbers(self):
         Image.fromarray(np.float32([[0.25, np.nan, np.inf, -np.inf, 2]])).save("in.tif")
@@ -115,15 +116,11 @@ class Reading(TestCase):
 
     def test_refusals_by_name(self):
         Image.fromarray(noise(8, 8, 3)).save("in.png")
-        Image.fromarray(np.int32([[-5, 7]])).save("signed.tif")
-        self.assertIn("signed", self.texkit("info", "signed.tif", status=2).stderr.decode())
         for name, options, words in (
             ("in.tif", "-colorspace cmyk", "CMYK"),
             ("in.psd", "-colorspace cmyk", "CMYK"),
-            ("in.bmp", "-colors 20 -compress rle", "RLE"),
             ("in.gif", "", "GIF"),
             ("in.ppm", "", "Netpbm"),
-            ("in.hdr", "", "HDR"),
         ):
             subprocess.run(["convert", "in.png", *options.split(), name], check=True)
             self.assertIn(words, self.texkit("info", name, status=2).stderr.decode())

@@ -1,42 +1,26 @@
 /* Knowing a file by its first bytes, including the kinds that can only be refused by name. */
+#include "core/path.h"
 #include "io/format.h"
 
 #include <string.h>
 
-/* In a pattern, '?' matches any byte. */
-typedef struct signature {
-    const char *pattern;
-    size_t size;
-    tex_format format;
-    const char *refusal; /* follows "is " */
-} signature;
+/* Heights may begin with any bytes, but hardly with this many of a signature. */
+enum { TELLING_BYTES = 4 };
 
-#define READ(bytes, known)                                                                         \
-    { bytes, sizeof(bytes) - 1, known, NULL }
+typedef struct refusal {
+    tex_signature signature;
+    const char *words; /* follow "is " */
+} refusal;
+
 #define REFUSE(bytes, words)                                                                       \
-    { bytes, sizeof(bytes) - 1, TEX_FORMAT_AUTO, words }
+    { TEX_SIGNATURE(bytes), words }
 #define EXPORT(bytes, kind, target)                                                                \
     REFUSE(bytes, kind ", which is not supported; export it as " target)
 
-static const signature signatures[] = {
-    READ("\x89PNG\r\n\x1a\n", TEX_FORMAT_PNG),
-    READ("\xff\xd8\xff", TEX_FORMAT_JPEG),
-    READ("BM??????????????\0\0", TEX_FORMAT_BMP),
-    READ("8BPS\0\1", TEX_FORMAT_PSD),
-    READ("II*\0", TEX_FORMAT_TIFF),
-    READ("MM\0*", TEX_FORMAT_TIFF),
-    READ("II+\0", TEX_FORMAT_TIFF),
-    READ("MM\0+", TEX_FORMAT_TIFF),
-    READ("DDS ", TEX_FORMAT_DDS),
-    READ("\xabKTX 20\xbb\r\n\x1a\n", TEX_FORMAT_KTX2),
-
+static const refusal refusals[] = {
     REFUSE("version https://git-lfs",
            "a Git LFS pointer, not the image itself; run `git lfs pull`"),
     REFUSE("/annex/objects/", "a git-annex pointer, not the image itself; run `git annex get`"),
-    EXPORT("\x76\x2f\x31\x01", "an OpenEXR image", "float TIFF or 16-bit PNG"),
-    EXPORT("#\x3fRADIANCE", "a Radiance HDR image", "float TIFF or 16-bit PNG"),
-    EXPORT("#\x3fRGBE", "a Radiance HDR image", "float TIFF or 16-bit PNG"),
-    EXPORT("RIFF????WEBP", "a WebP image", "PNG"),
     EXPORT("GIF8?a", "a GIF image", "PNG"),
     EXPORT("????ftypavi", "an AVIF image", "PNG"),
     EXPORT("????ftyphei", "a HEIF image", "PNG"),
@@ -71,7 +55,7 @@ void tex_fail_unsupported(tex_error *error, const char *alternative, const char 
 }
 
 /* Whether the file agrees with the pattern as far as both go. */
-static bool agrees(const signature *known, const uint8_t *bytes, size_t size) {
+static bool agrees(const tex_signature *known, const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i < TEX_MIN(size, known->size); i++) {
         if (known->pattern[i] != '?' && (uint8_t)known->pattern[i] != bytes[i])
             return false;
@@ -92,33 +76,58 @@ static bool is_text(const uint8_t *bytes, size_t size) {
     return true;
 }
 
-tex_status tex_identify(tex_format *format, const uint8_t *bytes, size_t size, tex_error *error) {
+/* Sets `*begun` if the file ends inside a signature. */
+static tex_format find_format(const uint8_t *bytes, size_t size, size_t shortest, bool *begun) {
+    for (tex_format format = TEX_FORMAT_PNG; tex_format_row(format); format++) {
+        const tex_file_format *row = tex_format_row(format);
+        for (size_t i = 0; i < TEX_COUNT_OF(row->signatures); i++) {
+            const tex_signature *known = &row->signatures[i];
+            if (known->size < shortest || !agrees(known, bytes, size))
+                continue;
+            if (size >= known->size)
+                return format;
+            *begun = true;
+        }
+    }
+    return TEX_FORMAT_AUTO;
+}
+
+static const refusal *find_refusal(const uint8_t *bytes, size_t size, size_t shortest) {
+    for (const refusal *row = refusals; row < refusals + TEX_COUNT_OF(refusals); row++) {
+        const tex_signature *known = &row->signature;
+        if (known->size >= shortest && size >= known->size && agrees(known, bytes, size))
+            return row;
+    }
+    return NULL;
+}
+
+tex_status tex_identify_named(tex_format *format, const uint8_t *bytes, size_t size,
+                              const char *name, tex_error *error) {
     if (size == 0)
         return TEX_FAIL(error, TEX_ERROR_FORMAT, "is empty; copy or export it again");
+    const bool may_be_heights = tex_format_of_extension(tex_path_extension(name)) == TEX_FORMAT_R16;
+    const size_t shortest = may_be_heights ? TELLING_BYTES : 1;
     bool cut_off = false;
-    for (const signature *known = signatures; known < signatures + TEX_COUNT_OF(signatures);
-         known++) {
-        if (!agrees(known, bytes, size))
-            continue;
-        if (size < known->size) {
-            cut_off |= !known->refusal;
-            continue;
-        }
-        if (cut_off)
-            break;
-        *format = known->format;
-        return known->refusal ? TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "is %s", known->refusal)
-                              : TEX_OK;
-    }
-    if (cut_off)
+    *format = find_format(bytes, size, shortest, &cut_off);
+    if (*format != TEX_FORMAT_AUTO)
+        return TEX_OK;
+    if (cut_off && !may_be_heights)
         return TEX_FAIL_CUT_OFF(error);
-    if (tex_is_tga(bytes, size)) {
-        *format = TEX_FORMAT_TGA;
+    const refusal *refused = find_refusal(bytes, size, shortest);
+    if (refused)
+        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "is %s", refused->words);
+    if (may_be_heights || tex_is_tga(bytes, size)) {
+        *format = may_be_heights ? TEX_FORMAT_R16 : TEX_FORMAT_TGA;
         return TEX_OK;
     }
     if (is_netpbm(bytes, size))
         return TEX_FAIL_UNSUPPORTED(error, "PNG or TIFF", "a Netpbm image (PGM, PPM or PFM)");
     return TEX_FAIL(error, TEX_ERROR_FORMAT,
-                    "is %s; use PNG, JPEG, TGA, BMP, PSD, TIFF, DDS or KTX2",
+                    "is %s; use PNG, JPEG, TGA, BMP, PSD, TIFF, EXR, HDR, WebP, DDS or KTX2, or "
+                    "name raw heights .r16",
                     is_text(bytes, size) ? "text, not an image" : "not an image of a known format");
+}
+
+tex_status tex_identify(tex_format *format, const uint8_t *bytes, size_t size, tex_error *error) {
+    return tex_identify_named(format, bytes, size, "", error);
 }

@@ -12,6 +12,7 @@ enum {
     QUALITY = 95,
     /* Each scan of a progressive file revisits the whole picture, and can cost only a few bytes. */
     MOST_SCANS = 100,
+    RESTART_MARKERS = 8,
     EXIF_MARKER = JPEG_APP0 + 1,
 };
 
@@ -30,6 +31,7 @@ typedef struct jpeg_codec {
     /* Held back until it is whole: most programs take half a JPEG on a pipe for all of it. */
     tex_buffer encoded;
     bool past_header;
+    bool had_spare_bytes;
     /* Of the call in progress. */
     jmp_buf escape;
     tex_status status;
@@ -75,14 +77,24 @@ static void on_error(j_common_ptr common) {
     require(codec, describe_failure(codec));
 }
 
-/* libjpeg only warns of damage, and makes up the pixels that are missing. */
+/* libjpeg only warns of damage, and makes up the pixels that are missing. Spare bytes after a whole
+ * scan are padding, but before a restart marker they show that the decoder lost its place. */
 static void on_message(j_common_ptr common, int level) {
-    const jpeg_codec *codec = common->client_data;
+    jpeg_codec *codec = common->client_data;
     const int code = common->err->msg_code;
-    const bool harmless = code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL ||
-                          (code == JWRN_EXTRANEOUS_DATA && !codec->past_header);
-    if (level < 0 && !harmless)
+    if (level >= 0 || code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL ||
+        (code == JWRN_EXTRANEOUS_DATA && !codec->past_header))
+        return;
+    const int marker = common->err->msg_parm.i[1];
+    if (code != JWRN_EXTRANEOUS_DATA ||
+        (marker >= JPEG_RST0 && marker < JPEG_RST0 + RESTART_MARKERS))
         on_error(common);
+    if (!codec->had_spare_bytes)
+        tex_notify(&codec->stream->context, TEX_WARNING,
+                   "%s: has spare bytes after its pixels; if the picture looks wrong, export it "
+                   "again",
+                   codec->stream->name);
+    codec->had_spare_bytes = true;
 }
 
 static void release(void *memory) {

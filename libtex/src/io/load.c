@@ -2,12 +2,24 @@
 #include "core/path.h"
 #include "io/format.h"
 
-static tex_format_open *const openers[] = {
-    [TEX_FORMAT_PNG] = tex_png_open, [TEX_FORMAT_TGA] = tex_tga_open,
-    [TEX_FORMAT_BMP] = tex_bmp_open, [TEX_FORMAT_JPEG] = tex_jpeg_open,
-    [TEX_FORMAT_DDS] = tex_dds_open, [TEX_FORMAT_KTX2] = tex_ktx2_open,
-    [TEX_FORMAT_PSD] = tex_psd_open, [TEX_FORMAT_TIFF] = tex_tiff_open,
-};
+tex_status tex_stream_create_image(tex_stream *stream, tex_image **image, tex_shape shape,
+                                   tex_error *error) {
+    *image = tex_stream_keep_image(stream);
+    return *image ? tex_image_create(*image, shape, error) : TEX_FAIL_MEMORY(error);
+}
+
+void tex_note_extra_channels(const tex_stream *stream, uint32_t read, uint32_t stored) {
+    if (stored > read)
+        tex_notify(&stream->context, TEX_WARNING,
+                   "%s: only the first %u of its %u channels are read; export the others apart",
+                   stream->name, read, stored);
+}
+
+void tex_note_oddity(const tex_stream *stream, const char *oddity) {
+    tex_notify(&stream->context, TEX_WARNING,
+               "%s: has a flaw outside its pixels (%s), and is read all the same", stream->name,
+               oddity);
+}
 
 static void release_reader(void *reader) {
     tex_reader_close(reader);
@@ -24,8 +36,13 @@ static tex_status open_source(tex_stream *stream, tex_reader *source, tex_error 
     const uint8_t *start = NULL;
     size_t size = 0;
     TEX_TRY(tex_reader_peek(reader, TEX_SIGNATURE_BYTES, &start, &size, error));
-    TEX_TRY(tex_identify(&stream->file.format, start, size, error));
-    return openers[stream->file.format](stream, reader, error);
+    TEX_TRY(tex_identify_named(&stream->file.format, start, size, stream->name, error));
+    const tex_file_format *format = tex_format_row(stream->file.format);
+    if (!format->open)
+        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
+                        "is %s, which this build leaves out; export it as PNG or TIFF",
+                        format->title);
+    return format->open(stream, reader, error);
 }
 
 static tex_status open_stream(tex_stream **stream, tex_reader source, const char *name,

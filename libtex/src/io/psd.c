@@ -1,8 +1,5 @@
-/* Reading the flattened picture that ends a Photoshop document.
- *
- * stb knows only 8-bit RGB, and takes any fourth channel for transparency and alters the colours to
- * suit. So it is given a few rows of one channel at a time, each byte posing as a pixel. */
-#include "io/stb_decode.h"
+/* Reading the flattened picture that ends a Photoshop document. */
+#include "io/format.h"
 
 #include <string.h>
 
@@ -17,8 +14,8 @@ enum {
 };
 
 enum { GREY = 1, RGB = 3 };
-enum { RAW = 0, RLE = 1, ROW_SIZE_BYTES = 2 };
-enum { VERSION_RESOURCE = 1057, HAS_COMPOSITE_AT = 4, MOST_CHANNELS = 56, BAND_ROWS = 32 };
+enum { RAW = 0, RLE = 1, ROW_SIZE_BYTES = 2, LONGEST_RUN = 128 };
+enum { VERSION_RESOURCE = 1057, HAS_COMPOSITE_AT = 4, MOST_CHANNELS = 56 };
 
 typedef struct psd_document {
     tex_shape shape; /* with the first extra channel as alpha */
@@ -164,46 +161,56 @@ static tex_status find_pixels(psd_document *psd, tex_reader *reader, tex_error *
     if (size < table_bytes)
         return TEX_FAIL_CUT_OFF(error);
     size = stored_bytes(psd, 0, rows);
+    if (size < rows * (plane_row_bytes(psd) / LONGEST_RUN))
+        return TEX_FAIL_DAMAGED(error, "its rows are too short");
     TEX_TRY(tex_reader_take(reader, table_bytes + size, &psd->row_sizes, error));
     psd->pixels = psd->row_sizes + table_bytes;
     return TEX_OK;
 }
 
-/* stb gives RGBA, with the bytes of the one channel in red. */
-static void place_band(tex_image *image, const tex_image *band, uint32_t channel, uint32_t top) {
-    const size_t count = (size_t)image->shape.width * band->shape.height;
-    const size_t step = image->shape.channels;
-    const uint8_t *rgba = band->pixels;
-    if (image->shape.sample == TEX_SAMPLE_U8) {
-        uint8_t *samples = tex_image_row(image, top);
-        for (size_t i = 0; i < count; i++)
-            samples[i * step + channel] = rgba[4 * i];
-    } else {
-        uint16_t *samples = tex_image_row(image, top);
-        for (size_t i = 0; i < count; i++)
-            samples[i * step + channel] = (uint16_t)(rgba[8 * i] << 8 | rgba[8 * i + 4]);
+/* PackBits. False if the packets do not fill the row exactly. */
+static bool unpack_row(uint8_t *row, size_t row_bytes, const uint8_t *packets, size_t size) {
+    size_t done = 0;
+    for (size_t at = 0; at < size && done < row_bytes;) {
+        const size_t code = packets[at++];
+        if (code == LONGEST_RUN)
+            continue;
+        const bool repeats = code > LONGEST_RUN;
+        const size_t count = repeats ? 2 * LONGEST_RUN + 1 - code : code + 1;
+        const size_t used = repeats ? 1 : count;
+        if (count > row_bytes - done || used > size - at)
+            return false;
+        if (repeats)
+            memset(row + done, packets[at], count);
+        else
+            memcpy(row + done, packets + at, count);
+        done += count;
+        at += used;
+    }
+    return done == row_bytes;
+}
+
+static void place_row(tex_image *image, const uint8_t *stored, uint32_t channel, uint32_t y) {
+    const tex_shape shape = image->shape;
+    void *row = tex_image_row(image, y);
+    for (size_t x = 0; x < shape.width; x++) {
+        if (shape.sample == TEX_SAMPLE_U8)
+            ((uint8_t *)row)[x * shape.channels + channel] = stored[x];
+        else
+            ((uint16_t *)row)[x * shape.channels + channel] = tex_be16(stored + 2 * x);
     }
 }
 
-static tex_status decode_planes(tex_image *image, const psd_document *psd, tex_error *error) {
-    enum { EMPTY_SECTIONS_BYTES = 12, PACKING_AT = HEADER_BYTES + EMPTY_SECTIONS_BYTES };
-    uint8_t header[PACKING_AT + 2] = {
-        '8', 'B', 'P', 'S', 0, 1, [CHANNELS_AT + 1] = 1, [BITS_AT + 1] = 8, [MODE_AT + 1] = RGB};
-    header[PACKING_AT + 1] = psd->packed;
-    tex_put_be32(header + WIDTH_AT, (uint32_t)plane_row_bytes(psd));
-    tex_stb_file file = {.header = {header, sizeof header}, .pixels.bytes = psd->pixels};
+static tex_status decode_planes(tex_image *image, const psd_document *psd, uint8_t *unpacked,
+                                tex_error *error) {
     const uint32_t height = psd->shape.height;
-    for (uint32_t row = 0, count = 0; row < height * psd->shape.channels; row += count) {
-        count = TEX_MIN(height - row % height, (uint32_t)BAND_ROWS);
-        tex_put_be32(header + HEIGHT_AT, count);
-        if (psd->packed)
-            file.table = (tex_piece){psd->row_sizes + row * ROW_SIZE_BYTES, count * ROW_SIZE_BYTES};
-        file.pixels =
-            (tex_piece){file.pixels.bytes + file.pixels.size, stored_bytes(psd, row, count)};
-        tex_image band;
-        TEX_TRY(tex_stb_decode(&band, &file, error));
-        place_band(image, &band, row / height, row % height);
-        tex_image_free(&band);
+    const uint8_t *stored = psd->pixels;
+    for (uint32_t row = 0; row < height * psd->shape.channels; row++) {
+        const size_t size = stored_bytes(psd, row, 1);
+        if (psd->packed && !unpack_row(unpacked, plane_row_bytes(psd), stored, size))
+            return TEX_FAIL_DAMAGED(error, "a row has the wrong length");
+        place_row(image, psd->packed ? unpacked : stored, row / height, row % height);
+        stored += size;
     }
     return TEX_OK;
 }
@@ -231,11 +238,13 @@ tex_status tex_psd_open(tex_stream *stream, tex_reader *reader, tex_error *error
     TEX_TRY(read_section(&psd, reader, read_resources, error));
     TEX_TRY(read_section(&psd, reader, read_layers, error));
     TEX_TRY(find_pixels(&psd, reader, error));
-    tex_image *image = tex_stream_keep_image(stream);
-    if (!image)
+    tex_image *image = NULL;
+    TEX_TRY(tex_stream_create_image(stream, &image, psd.shape, error));
+    uint8_t *unpacked = tex_stream_allocate(stream, plane_row_bytes(&psd), NULL);
+    if (!unpacked)
         return TEX_FAIL_MEMORY(error);
-    TEX_TRY(tex_image_create(image, psd.shape, error));
-    TEX_TRY(decode_planes(image, &psd, error));
+    TEX_TRY(decode_planes(image, &psd, unpacked, error));
+    tex_note_extra_channels(stream, psd.shape.channels, psd.stored_channels);
     tex_reader_close(reader);
     stream->file.stored_bits = 8 * (uint32_t)tex_sample_bytes(psd.shape.sample);
     TEX_TRY(tex_stream_restart(stream, image, error));

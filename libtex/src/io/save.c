@@ -3,38 +3,14 @@
 #include "io/format.h"
 #include "io/output.h"
 #include "params/table.h"
-
-typedef struct writer {
-    tex_format_write *write;
-    bool only_8_bits;
-    bool for_gpu; /* takes a codec, mips and flipped rows */
-} writer;
-
-static const writer writers[] = {
-    [TEX_FORMAT_PNG] = {.write = tex_png_write},
-    [TEX_FORMAT_TGA] = {tex_tga_write, .only_8_bits = true},
-    [TEX_FORMAT_BMP] = {tex_bmp_write, .only_8_bits = true},
-    [TEX_FORMAT_JPEG] = {tex_jpeg_write, .only_8_bits = true},
-    [TEX_FORMAT_DDS] = {tex_dds_write, .for_gpu = true},
-    [TEX_FORMAT_KTX2] = {tex_ktx2_write, .for_gpu = true},
-};
-
-/* TEX_FORMAT_AUTO for one that is not known. */
-static tex_format format_of_extension(const char *extension) {
-    for (tex_format format = TEX_FORMAT_PNG; format <= TEX_FORMAT_TIFF; format++) {
-        if (tex_same_word(extension, tex_format_name(format)) ||
-            tex_same_word(extension, tex_format_extension(format)))
-            return format;
-    }
-    return TEX_FORMAT_AUTO;
-}
+#include "pixel/meaning.h"
 
 tex_status tex_format_for_path(tex_format *format, const char *path, tex_format asked,
                                tex_error *error) {
     const char *extension = tex_path_extension(path);
-    const tex_format named = *extension ? format_of_extension(extension + 1) : TEX_FORMAT_AUTO;
+    const tex_format named = tex_format_of_extension(extension);
     *format = named ? named : asked ? asked : TEX_FORMAT_PNG;
-    if (*format >= TEX_COUNT_OF(writers))
+    if (!tex_format_row(*format) || !tex_format_row(*format)->write)
         return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
                         "%s: %s is read but not written; use .png, which keeps 16 bits", path,
                         tex_format_name(*format));
@@ -59,22 +35,26 @@ static tex_status settle(tex_write_params *settled, const tex_write_params *para
     const char *gpu_flag = settled->codec > TEX_CODEC_RAW ? "--codec"
                            : settled->flip_rows           ? "--flip-rows"
                                                           : NULL;
-    if (gpu_flag && !writers[settled->format].for_gpu)
+    if (gpu_flag && !tex_format_row(settled->format)->for_gpu)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                         "%s: %s is for DDS and KTX2, not %s; drop it, or write one of those",
                         tex_output_name(path), gpu_flag, tex_format_name(settled->format));
+    if (settled->compression == TEX_COMPRESSION_ZSTD && settled->format != TEX_FORMAT_KTX2)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "%s: zstd compression is for KTX2, not %s; drop it, or write a .ktx2",
+                        tex_output_name(path), tex_format_name(settled->format));
     return TEX_OK;
 }
 
 static tex_status write_stream(tex_stream *stream, tex_sink *sink, const tex_write_params *params,
                                tex_error *error) {
-    const writer *chosen = &writers[params->format];
+    const tex_file_format *chosen = tex_format_row(params->format);
     if (chosen->only_8_bits && stream->shape.sample != TEX_SAMPLE_U8) {
         tex_notify(&stream->context, TEX_WARNING,
                    "%s: %s holds only 8 bits a channel, so the values are rounded; write a PNG to "
                    "keep 16 bits",
                    sink->name, tex_format_name(params->format));
-        TEX_TRY(tex_stream_to_sample(stream, TEX_SAMPLE_U8, error));
+        TEX_TRY(tex_stream_to_integers(stream, TEX_SAMPLE_U8, error));
     }
     return chosen->write(stream, sink, params, error);
 }

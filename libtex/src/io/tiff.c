@@ -22,6 +22,7 @@ typedef struct tiff_source {
     uint64_t file_size;
     TIFF *tiff;
     tex_error failure; /* the first that libtiff or the reader came upon */
+    char oddity[128];  /* the first complaint about a tag that no pixel depends on */
 
     tex_shape shape;
     tex_tiff_samples samples;
@@ -52,23 +53,46 @@ static tex_status outcome(tiff_source *source, bool succeeded, tex_error *error)
     return source->failure.status;
 }
 
-__attribute__((format(printf, 4, 0))) static int
-on_error(TIFF *tiff, void *user, const char *module, const char *format, va_list arguments) {
+/* libtiff names the tag at fault, and carries on without it. */
+static bool names_a_pixel_tag(const char *message) {
+    static const char *const words[] = {"Sample", "Photometric", "FillOrder", "Predictor",
+                                        "Planar", "Strip",       "Tile",      "Image",
+                                        "Color",  "JPEG",        "YCbCr",     "Compression"};
+    for (size_t i = 0; i < TEX_COUNT_OF(words); i++) {
+        if (strstr(message, words[i]))
+            return strstr(message, "ImageDescription") == NULL;
+    }
+    return false;
+}
+
+TEX_VPRINTF(4)
+static int on_error(TIFF *tiff, void *user, const char *module, const char *format,
+                    va_list arguments) {
     (void)tiff;
     (void)module;
+    tiff_source *source = user;
     if (errno == ENOMEM) {
-        (void)TEX_FAIL_MEMORY(first_failure(user));
+        (void)TEX_FAIL_MEMORY(first_failure(source));
         return 1;
     }
     char message[TEX_MESSAGE_SIZE];
     tex_vformat(message, sizeof message, format, arguments);
-    tex_fail_damaged(first_failure(user), "%s", message);
+    const bool is_opening = !source->tiff;
+    if (is_opening && !names_a_pixel_tag(message)) {
+        const char *cause = message;
+        (void)tex_scan_word(&cause, "TIFF: ");
+        if (!source->oddity[0])
+            tex_format_text(source->oddity, sizeof source->oddity, "%s", cause);
+    } else if (!strstr(message, "extraneous bytes before marker 0xd9")) {
+        tex_fail_damaged(first_failure(source), "%s", message);
+    }
     return 1;
 }
 
 /* Warnings about tags are everyday, but these decoders only warn of damaged pixels. */
-__attribute__((format(printf, 4, 0))) static int
-on_warning(TIFF *tiff, void *user, const char *module, const char *format, va_list arguments) {
+TEX_VPRINTF(4)
+static int on_warning(TIFF *tiff, void *user, const char *module, const char *format,
+                      va_list arguments) {
     const bool about_pixels =
         module && (strcmp(module, "JPEGLib") == 0 || strcmp(module, "PackBitsDecode") == 0 ||
                    strncmp(module, "Fax", 3) == 0);
@@ -126,6 +150,10 @@ static tex_status open_directory(tiff_source *source, tex_error *error) {
     source->tiff = TIFFClientOpenExt("TIFF", "rm", source, on_read, on_write, on_seek, on_close,
                                      on_size, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
+    if (source->oddity[0] && source->tiff)
+        tex_note_oddity(source->stream, source->oddity);
+    else if (source->oddity[0])
+        tex_fail_damaged(first_failure(source), "%s", source->oddity);
     return outcome(source, source->tiff, error);
 }
 
@@ -200,10 +228,7 @@ static tex_status describe_colors(tiff_source *source, tex_error *error) {
     if (source->stored_channels < colors || source->stored_channels > MOST_STORED_CHANNELS)
         return TEX_FAIL_DAMAGED(error, "%d channels", source->stored_channels);
     source->shape.channels = TEX_MIN(source->stored_channels, colors + 1);
-    if (source->stored_channels > source->shape.channels)
-        tex_notify(&source->stream->context, TEX_WARNING,
-                   "%s: only the first %u of its %d channels are read; export the others apart",
-                   source->stream->name, source->shape.channels, source->stored_channels);
+    tex_note_extra_channels(source->stream, source->shape.channels, source->stored_channels);
     uint16_t extra_count = 0;
     const uint16_t *extras = NULL;
     TIFFGetFieldDefaulted(source->tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
@@ -235,12 +260,7 @@ static tex_status prepare_blocks(tiff_source *source, tex_error *error) {
     source->block_row_bytes = (row_samples * source->samples.bits + 7) / 8;
     source->block =
         tex_stream_allocate(source->stream, source->block_row_bytes * source->block_height, NULL);
-    source->band = tex_stream_keep_image(source->stream);
-    if (!source->block || !source->band)
-        return TEX_FAIL_MEMORY(error);
-    tex_shape band = shape;
-    band.height = TEX_MIN(source->block_height, shape.height);
-    return tex_image_create(source->band, band, error);
+    return source->block ? TEX_OK : TEX_FAIL_MEMORY(error);
 }
 
 static void place_palette_row(const tiff_source *source, void *to, const void *from, size_t count) {
@@ -268,6 +288,7 @@ static void place_row(tiff_source *source, void *to, void *from, size_t count, s
     }
 }
 
+/* Until there is a band to put them in, the samples only widen their range. */
 static tex_status read_block(tiff_source *source, uint32_t left, uint32_t top, uint16_t plane,
                              tex_error *error) {
     TIFF *tiff = source->tiff;
@@ -282,10 +303,16 @@ static tex_status read_block(tiff_source *source, uint32_t left, uint32_t top, u
             : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), source->block, size);
     TEX_TRY(outcome(source, decoded == size, error));
     const size_t left_bytes = tex_pixel_bytes(source->shape) * left;
-    for (uint32_t y = 0; y < rows; y++)
-        place_row(source, (uint8_t *)tex_image_row(source->band, y) + left_bytes,
-                  source->block + y * source->block_row_bytes,
-                  TEX_MIN(source->block_width, source->shape.width - left), plane);
+    const size_t count = TEX_MIN(source->block_width, source->shape.width - left);
+    for (uint32_t y = 0; y < rows; y++) {
+        uint8_t *stored = source->block + y * source->block_row_bytes;
+        if (source->band)
+            place_row(source, (uint8_t *)tex_image_row(source->band, y) + left_bytes, stored, count,
+                      plane);
+        else
+            tex_tiff_widen_range(&source->samples, stored,
+                                 count * (source->planar ? 1 : source->stored_channels));
+    }
     return TEX_OK;
 }
 
@@ -296,23 +323,19 @@ static tex_status read_band(tiff_source *source, uint32_t top, tex_error *error)
         for (uint32_t left = 0; left < source->shape.width; left += source->block_width)
             TEX_TRY(read_block(source, left, top, (uint16_t)plane, error));
     }
-    if (source->samples.kind == TEX_SIGNED && source->samples.any_outside)
-        return TEX_FAIL_UNSUPPORTED(error, "unsigned 16-bit or float",
-                                    "a TIFF of signed integers outside 0..65535");
     return TEX_OK;
 }
 
-static void note_values(const tiff_source *source) {
-    const tex_stream *stream = source->stream;
-    if (source->samples.any_not_finite)
-        tex_notify(&stream->context, TEX_WARNING,
-                   "%s: some values are NaN or infinite, and are read as 0 or 1; fill them in",
-                   stream->name);
-    if (source->samples.any_outside)
-        tex_notify(&stream->context, TEX_WARNING,
-                   "%s: some values are outside 0..1, where 0 is black and 1 is white, and are "
-                   "clipped if stored as 8 or 16 bits; scale them to fit",
-                   stream->name);
+/* What signed samples become depends on the lowest and the highest, which takes a pass to find. */
+static tex_status survey_signed(tiff_source *source, tex_error *error) {
+    for (uint32_t top = 0; top < source->shape.height; top += source->block_height)
+        TEX_TRY(read_band(source, top, error));
+    (void)tex_tiff_sample_type(&source->samples, &source->shape.sample);
+    if (source->samples.lowest < 0)
+        tex_notify(&source->stream->context, TEX_NOTE,
+                   "%s: its values are shifted so that the lowest, %d, becomes 0",
+                   source->stream->name, (int)source->samples.lowest);
+    return TEX_OK;
 }
 
 static tex_status run_reading(void *state, tex_strip *strip, tex_error *error) {
@@ -327,8 +350,10 @@ static tex_status run_reading(void *state, tex_strip *strip, tex_error *error) {
         if (source->photometric == PHOTOMETRIC_MINISWHITE)
             tex_tiff_invert_grey(row, source->shape);
     }
-    if (strip->first_row + strip->rows == source->shape.height)
-        note_values(source);
+    if (strip->first_row + strip->rows == source->shape.height && source->samples.any_not_finite)
+        tex_notify(&source->stream->context, TEX_WARNING,
+                   "%s: some values are NaN or infinite, and are read as 0 or 1; fill them in",
+                   source->stream->name);
     return TEX_OK;
 }
 
@@ -345,6 +370,13 @@ tex_status tex_tiff_open(tex_stream *stream, tex_reader *reader, tex_error *erro
     TEX_TRY(describe_samples(source, error));
     TEX_TRY(describe_colors(source, error));
     TEX_TRY(prepare_blocks(source, error));
+    if (source->samples.kind == TEX_SIGNED)
+        TEX_TRY(survey_signed(source, error));
+    if (source->samples.kind == TEX_FLOATING)
+        stream->meaning.encoding = TEX_ENCODING_LINEAR;
+    tex_shape band = source->shape;
+    band.height = TEX_MIN(source->block_height, band.height);
+    TEX_TRY(tex_stream_create_image(stream, &source->band, band, error));
     tex_note_orientation(stream, short_tag(source, TIFFTAG_ORIENTATION));
     stream->file.stored_bits = source->samples.bits;
     const tex_stage stage = {

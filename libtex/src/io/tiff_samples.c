@@ -10,8 +10,10 @@ bool tex_tiff_sample_type(const tex_tiff_samples *stored, tex_sample *sample) {
         *sample = TEX_SAMPLE_F32;
         return bits == 16 || bits == 32 || bits == 64;
     case TEX_SIGNED:
-        *sample = TEX_SAMPLE_U16;
-        return bits == 16 || bits == 32;
+        *sample = bits == 8 ? TEX_SAMPLE_U8 : TEX_SAMPLE_U16;
+        if ((int64_t)stored->highest - stored->lowest > UINT16_MAX)
+            *sample = TEX_SAMPLE_F32;
+        return bits == 8 || bits == 16 || bits == 32;
     default:
         *sample = bits <= 8 ? TEX_SAMPLE_U8 : bits <= 16 ? TEX_SAMPLE_U16 : TEX_SAMPLE_F32;
         return (bits >= 1 && bits <= 16) || bits == 32;
@@ -50,16 +52,33 @@ static float float_at(tex_tiff_samples *stored, const void *row, size_t index) {
         stored->any_not_finite = true;
         return value > 0 ? 1 : 0;
     }
-    stored->any_outside |= value < 0 || value > 1;
     return (float)value;
 }
 
-/* Signed integers have no agreed white. Programs that write them hold 16-bit values in them. */
-static uint16_t signed_at(tex_tiff_samples *stored, const void *row, size_t index) {
-    const int32_t value =
-        stored->bits == 16 ? ((const int16_t *)row)[index] : ((const int32_t *)row)[index];
-    stored->any_outside |= value < 0 || value > UINT16_MAX;
-    return (uint16_t)value;
+static int32_t signed_at(const tex_tiff_samples *stored, const void *row, size_t index) {
+    if (stored->bits == 8)
+        return (((const uint8_t *)row)[index] ^ 0x80) - 0x80;
+    return stored->bits == 16 ? ((const int16_t *)row)[index] : ((const int32_t *)row)[index];
+}
+
+void tex_tiff_widen_range(tex_tiff_samples *stored, const void *row, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        stored->lowest = TEX_MIN(stored->lowest, signed_at(stored, row, i));
+        stored->highest = TEX_MAX(stored->highest, signed_at(stored, row, i));
+    }
+}
+
+/* Signed integers have no agreed white, so a step of theirs is a 16-bit step, or an 8-bit one in an
+ * 8-bit file. */
+static void convert_signed(const tex_tiff_samples *stored, tex_sample sample, void *row,
+                           size_t index, int32_t value) {
+    const int64_t shifted = (int64_t)value - stored->lowest;
+    if (sample == TEX_SAMPLE_U8)
+        ((uint8_t *)row)[index] = (uint8_t)shifted;
+    else if (sample == TEX_SAMPLE_U16)
+        ((uint16_t *)row)[index] = (uint16_t)shifted;
+    else
+        ((float *)row)[index] = (float)((double)shifted / UINT16_MAX);
 }
 
 static uint32_t scaled_at(const tex_tiff_samples *stored, const void *row, size_t index,
@@ -75,12 +94,12 @@ void tex_tiff_convert(tex_tiff_samples *stored, tex_lane to, tex_lane from, size
     for (size_t i = 0; i < count; i++) {
         const size_t source = from.first + i * from.step;
         const size_t target = to.first + i * to.step;
-        if (sample == TEX_SAMPLE_U8)
+        if (stored->kind == TEX_SIGNED)
+            convert_signed(stored, sample, to.row, target, signed_at(stored, from.row, source));
+        else if (sample == TEX_SAMPLE_U8)
             ((uint8_t *)to.row)[target] = (uint8_t)scaled_at(stored, from.row, source, UINT8_MAX);
         else if (sample == TEX_SAMPLE_F32)
             ((float *)to.row)[target] = float_at(stored, from.row, source);
-        else if (stored->kind == TEX_SIGNED)
-            ((uint16_t *)to.row)[target] = signed_at(stored, from.row, source);
         else
             ((uint16_t *)to.row)[target] =
                 (uint16_t)scaled_at(stored, from.row, source, UINT16_MAX);

@@ -10,12 +10,15 @@ typedef struct tex_tiff_samples {
     tex_number_kind kind;
     uint32_t bits;
     /* What the samples so far have shown. */
-    bool any_not_finite; /* each became 0, or 1 for positive infinity */
-    bool any_outside;    /* a float outside 0..1, or a signed integer outside 0..65535 */
+    bool any_not_finite;     /* each became 0, or 1 for positive infinity */
+    int32_t lowest, highest; /* of signed samples, and 0 */
 } tex_tiff_samples;
 
 /* False for a kind of sample that is not read. */
 bool tex_tiff_sample_type(const tex_tiff_samples *stored, tex_sample *sample);
+
+/* Takes `count` signed samples into `lowest` and `highest`. */
+void tex_tiff_widen_range(tex_tiff_samples *stored, const void *row, size_t count);
 
 /* Every `step`th sample of a row, from the `first` on. */
 typedef struct tex_lane {

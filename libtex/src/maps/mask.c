@@ -9,6 +9,7 @@
 #include "maps/tone.h"
 #include "params/table.h"
 #include "pixel/blur.h"
+#include "pixel/meaning.h"
 
 static const double AUTO_LEVELS_TAIL = 0.005;
 
@@ -92,7 +93,10 @@ static tex_status hold(mask_pass *pass, tex_stream *stream, const tex_mask_param
 }
 
 tex_status tex_stream_mask(tex_stream *stream, const tex_mask_params *params, tex_error *error) {
+    const tex_mask_params defaults = tex_mask_defaults();
+    params = params ? params : &defaults;
     TEX_TRY(tex_mask_check(params, error));
+    TEX_TRY(tex_stream_watch_range(stream, error));
     mask_pass pass = {.tone = tex_tone_of(params),
                       .sample = tex_sample_for(params->bits, stream->shape.sample)};
     TEX_TRY(tex_mask_reader_prepare(&pass.reader, stream, params, error));

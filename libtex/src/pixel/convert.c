@@ -174,8 +174,11 @@ tex_status tex_stream_convert(tex_stream *stream, const tex_convert_params *give
         stream->preset = NULL;
     /* Resizing is done at the greater depth. */
     TEX_TRY(tex_stream_to_sample(stream, TEX_MAX(input, output), error));
-    if (params.cutout > 0)
+    if (params.cutout > 0) {
+        /* Encoding also undoes premultiplying, which has to come before colours move. */
+        TEX_TRY(tex_stream_encode_light(stream, error));
         TEX_TRY(tex_stream_spread_color(stream, params.edge, error));
+    }
     TEX_TRY(resize(stream, size_for(&params, stream->shape), params.edge, error));
     if (had_preset && !stream->preset)
         tex_notify(&stream->context, TEX_WARNING,

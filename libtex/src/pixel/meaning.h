@@ -14,6 +14,9 @@ static inline bool tex_is_srgb(tex_meaning meaning) {
  * and leaves any other stream alone. */
 tex_status tex_stream_encode_light(tex_stream *stream, tex_error *error);
 
+/* For floats that are about to be clipped to 0..1: adds a stage that warns if any will be. */
+tex_status tex_stream_watch_range(tex_stream *stream, tex_error *error);
+
 /* Adds the stages that store floats as integers: colour is encoded, and clipping gets a warning.
  * Integers only change their depth. */
 tex_status tex_stream_to_integers(tex_stream *stream, tex_sample sample, tex_error *error);

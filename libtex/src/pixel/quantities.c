@@ -53,25 +53,22 @@ static uint32_t first_carried_plane(const tex_quantities *quantities) {
     return quantities->vectors ? 3 : 0;
 }
 
-tex_status tex_quantities_init(tex_quantities *quantities, const tex_image *image,
-                               tex_meaning meaning, const tex_context *context, tex_error *error) {
-    const tex_shape shape = image->shape;
+tex_status tex_quantities_init_plain(tex_quantities *quantities, tex_shape shape,
+                                     tex_meaning meaning, const tex_context *context,
+                                     tex_error *error) {
     const bool is_srgb = tex_is_srgb(meaning);
+    const bool vectors =
+        meaning.role == TEX_ROLE_NORMAL && shape.channels >= tex_layout_channels(meaning.layout);
     *quantities = (tex_quantities){
         .channels = shape.channels,
         .sample = shape.sample,
         .srgb_channels = is_srgb ? shape.channels - tex_has_alpha(shape) : 0,
+        .vectors = vectors,
         .form = tex_normal_form_of(shape, meaning.layout, meaning.green, context),
         .carried = {0, 1, 2, 3},
-        .least_shown =
-            tex_cuts_out(meaning, shape) ? tex_least_shown(meaning.cutout, shape.sample) : 0,
+        .carried_count = vectors ? 0 : shape.channels,
+        .planes = vectors ? 3 : shape.channels,
     };
-    if (meaning.role == TEX_ROLE_NORMAL && shape.channels >= tex_layout_channels(meaning.layout))
-        plan_vectors(quantities, image, meaning.layout);
-    if (!quantities->vectors)
-        quantities->carried_count = shape.channels;
-    quantities->planes =
-        first_carried_plane(quantities) + quantities->carried_count + is_weighted(quantities);
     if (!is_srgb || shape.sample == TEX_SAMPLE_F32)
         return TEX_OK;
     const size_t codes = (size_t)tex_sample_max(shape.sample) + 1;
@@ -80,6 +77,20 @@ tex_status tex_quantities_init(tex_quantities *quantities, const tex_image *imag
         return TEX_FAIL_MEMORY(error);
     tex_fill_linear_table(quantities->light_of, codes);
     fill_code_tables(quantities);
+    return TEX_OK;
+}
+
+tex_status tex_quantities_init(tex_quantities *quantities, const tex_image *image,
+                               tex_meaning meaning, const tex_context *context, tex_error *error) {
+    TEX_TRY(tex_quantities_init_plain(quantities, image->shape, meaning, context, error));
+    if (quantities->vectors)
+        plan_vectors(quantities, image, meaning.layout);
+    if (!quantities->vectors)
+        quantities->carried_count = quantities->channels;
+    if (tex_cuts_out(meaning, image->shape))
+        quantities->least_shown = tex_least_shown(meaning.cutout, image->shape.sample);
+    quantities->planes =
+        first_carried_plane(quantities) + quantities->carried_count + is_weighted(quantities);
     return TEX_OK;
 }
 

@@ -30,6 +30,11 @@ typedef struct tex_quantities {
 /* For `image` and what is made from it. Free it even after a failure. */
 tex_status tex_quantities_init(tex_quantities *quantities, const tex_image *image,
                                tex_meaning meaning, const tex_context *context, tex_error *error);
+/* The same without a look at the pixels: a normal map gives only its vectors, as a shader reads
+ * them, and nothing is weighted. Only the channels and sample type of `shape` matter. */
+tex_status tex_quantities_init_plain(tex_quantities *quantities, tex_shape shape,
+                                     tex_meaning meaning, const tex_context *context,
+                                     tex_error *error);
 void tex_quantities_free(tex_quantities *quantities);
 
 void tex_load_quantities(const tex_quantities *quantities, float *row, const void *pixels,

@@ -7,8 +7,19 @@
 
 enum { TYPE_AT = 4, TYPE_BYTES = 4, LOWER_CASE = 0x20, SKIPPED_AT_ONCE = 4096 };
 
-tex_png_chunks tex_png_chunks_from(tex_reader *reader, const uint8_t head[TEX_PNG_HEAD_BYTES]) {
-    tex_png_chunks chunks = {.reader = reader,
+bool tex_png_is_metadata(const void *type) {
+    static const char types[] = "bKGDcHRMcICPeXIfgAMAhISTiCCPiTXtoFFspHYssBITsPLTsRGBtEXttIMEzTXt";
+    for (const char *known = types; *known; known += TYPE_BYTES) {
+        if (memcmp(type, known, TYPE_BYTES) == 0)
+            return true;
+    }
+    return false;
+}
+
+tex_png_chunks tex_png_chunks_from(const tex_stream *stream, tex_reader *reader,
+                                   const uint8_t head[TEX_PNG_HEAD_BYTES]) {
+    tex_png_chunks chunks = {.stream = stream,
+                             .reader = reader,
                              .unread = tex_be32(head),
                              .crc = tex_crc32(0, head + TYPE_AT, TYPE_BYTES)};
     memcpy(chunks.type, head + TYPE_AT, TYPE_BYTES);
@@ -31,8 +42,13 @@ static tex_status finish_chunk(tex_png_chunks *chunks, tex_error *error) {
     while (chunks->unread > 0)
         TEX_TRY(read_part(chunks, bytes, TEX_MIN(chunks->unread, sizeof bytes), error));
     TEX_TRY(tex_reader_read(chunks->reader, bytes, TEX_PNG_CRC_BYTES, error));
-    if (tex_be32(bytes) != chunks->crc)
-        return TEX_FAIL_DAMAGED(error, "%.4s: CRC error", (const char *)chunks->type);
+    if (tex_be32(bytes) == chunks->crc)
+        return TEX_OK;
+    char flaw[32];
+    tex_format_text(flaw, sizeof flaw, "%.4s: CRC error", (const char *)chunks->type);
+    if (!tex_png_is_metadata(chunks->type))
+        return TEX_FAIL_DAMAGED(error, "%s", flaw);
+    tex_note_oddity(chunks->stream, flaw);
     return TEX_OK;
 }
 
@@ -40,7 +56,7 @@ static tex_status next_chunk(tex_png_chunks *chunks, tex_error *error) {
     TEX_TRY(finish_chunk(chunks, error));
     uint8_t head[TEX_PNG_HEAD_BYTES];
     TEX_TRY(tex_reader_read(chunks->reader, head, sizeof head, error));
-    *chunks = tex_png_chunks_from(chunks->reader, head);
+    *chunks = tex_png_chunks_from(chunks->stream, chunks->reader, head);
     bool valid = chunks->unread <= INT32_MAX;
     for (size_t i = 0; i < TYPE_BYTES; i++) {
         const int letter = chunks->type[i] | LOWER_CASE;

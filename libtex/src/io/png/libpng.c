@@ -19,6 +19,7 @@ struct tex_libpng {
     tex_sink *sink;     /* when writing */
     tex_png_header header;
     bool past_header;
+    bool in_preset; /* the chunk being read is the one that it came from */
     bool out_of_memory;
     /* Of the call in progress. */
     jmp_buf escape;
@@ -59,8 +60,15 @@ static void on_error(png_structp png, png_const_charp message) {
  * pixels on, only padding after the compressed data is harmless. */
 static void on_warning(png_structp png, png_const_charp message) {
     const tex_libpng *codec = png_get_error_ptr(png);
-    if (codec->past_header && !strstr(message, "Extra compressed data"))
+    const bool fails_checksum = strstr(message, ": CRC error") != NULL;
+    if (fails_checksum && tex_png_is_metadata(message)) {
+        if (codec->in_preset)
+            codec->stream->preset = NULL;
+        tex_note_oddity(codec->stream, message);
+    } else if (fails_checksum ||
+               (codec->past_header && !strstr(message, "Extra compressed data"))) {
         on_error(png, message);
+    }
 }
 
 static png_voidp allocate(png_structp png, png_alloc_size_t size) {
@@ -119,8 +127,10 @@ static void keep_preset(tex_libpng *codec, size_t length) {
 static void inspect_chunk(tex_libpng *codec, const uint8_t head[TEX_PNG_HEAD_BYTES]) {
     memcpy(codec->header.first_data_head, head, TEX_PNG_HEAD_BYTES);
     size_t size = tex_be32(head);
+    codec->in_preset = false;
     if (memcmp(head + 4, "iTXt", 4) == 0 && !codec->stream->preset) {
         keep_preset(codec, size);
+        codec->in_preset = true;
     } else if (memcmp(head + 4, "eXIf", 4) == 0) {
         const uint8_t *exif = peek(codec, TEX_MIN(size, (size_t)MOST_EXIF_BYTES), &size);
         tex_note_exif(codec->stream, exif, size);
@@ -165,7 +175,7 @@ static void read_header(tex_libpng *codec, void *unused) {
     create(codec);
     png_structp png = codec->png;
     png_set_read_fn(png, codec, read_bytes);
-    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_WARN_DISCARD);
     png_set_chunk_malloc_max(png, 0);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_set_check_for_invalid_index(png, 0);

@@ -1,5 +1,6 @@
 /* Choosing between the two PNG codecs. */
 #include "io/png/png_codec.h"
+#include "pixel/meaning.h"
 
 /* Below these, libpng takes no time that anyone would notice. */
 enum { FEWEST_FAST_READ_PIXELS = 256 * 256, FEWEST_FAST_WRITE_PIXELS = 512 * 512 };
@@ -23,7 +24,7 @@ tex_status tex_png_open(tex_stream *stream, tex_reader *reader, tex_error *error
 tex_status tex_png_write_with(tex_stream *stream, tex_sink *sink, tex_compression compression,
                               size_t fewest_fast_pixels, tex_error *error) {
     const tex_sample sample = tex_sample_for(TEX_BITS_KEEP, stream->shape.sample);
-    TEX_TRY(tex_stream_to_sample(stream, sample, error));
+    TEX_TRY(tex_stream_to_integers(stream, sample, error));
     tex_libpng *codec = NULL;
     TEX_TRY(tex_libpng_write_header(&codec, stream, sink, compression, error));
     return compression == TEX_COMPRESSION_FAST &&
