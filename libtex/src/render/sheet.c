@@ -2,16 +2,20 @@
 #include "core/image.h"
 #include "render/colors.h"
 #include "render/font.h"
+#include "render/system_fonts.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COLUMNS = 4, MOST_LETTERS = 96 };
+enum { MOST_COLUMNS = 4, MOST_LETTERS = 96, LAST_OF_LATIN_1 = 0xFF };
 
 /* In the font's units. */
 static const float STROKE_RADIUS = 0.62F;
 static const float BAND_HEIGHT = 30;
 static const float PLATE_RADIUS = 11;
+static const float EM = 15;         /* of a system font, whose capitals then match the built-in's */
+static const float BASELINE = 5.2F; /* below the plate's middle, which centres Han characters */
 /* In pixels a unit. Smaller letters could not be read. */
 static const float LEAST_SCALE = 0.7F;
 
@@ -20,8 +24,9 @@ static const float PLATE[3] = {0.14F, 0.15F, 0.18F};
 static const float INK[3] = {0.96F, 0.96F, 0.95F};
 
 typedef struct label {
-    unsigned char letters[MOST_LETTERS];
+    tex_letter *letters;
     size_t count;
+    float width; /* in units */
     float scale; /* pixels a unit */
 } label;
 
@@ -29,34 +34,31 @@ typedef struct cell {
     uint32_t x, y, width, height;
 } cell;
 
-/* The font has no accents, so Latin-1 letters are drawn without theirs. */
-static unsigned char letter_at(const unsigned char *text) {
+/* The built-in font has no accents, so it draws Latin-1 letters without theirs. */
+static unsigned char built_in_glyph(uint32_t code) {
     static const char plain[] = "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy";
-    return text[0] == 0xC3 && (text[1] & 0xC0) == 0x80 ? (unsigned char)plain[text[1] & 0x3F]
-                                                       : text[0];
+    const bool accented = code >= 0xC0 && code <= LAST_OF_LATIN_1;
+    return accented ? (unsigned char)plain[code - 0xC0] : code < 0x80 ? (unsigned char)code : 0;
+}
+
+static float advance_of(tex_letter letter) {
+    return letter.face ? letter.advance * EM : TEX_GLYPH_WIDTH;
 }
 
 /* Shrinks the letters to fit `width` pixels, and then drops the first ones, since labels differ at
  * their ends. */
-static label fit_label(const char *text, float scale, uint32_t width) {
-    label fitted = {0};
-    const unsigned char *next = (const unsigned char *)text + strlen(text);
-    unsigned char *first = fitted.letters + MOST_LETTERS;
-    while (next > (const unsigned char *)text && first > fitted.letters) {
-        const bool continues_letter = (*--next & 0xC0) == 0x80;
-        if (!continues_letter)
-            *--first = letter_at(next);
+static void fit_label(label *text, float scale, uint32_t width) {
+    for (size_t i = 0; i < text->count; i++)
+        text->width += advance_of(text->letters[i]);
+    text->scale = tex_clampf((float)width / (text->width + 2 * PLATE_RADIUS), LEAST_SCALE, scale);
+    const float room = (float)width / text->scale - 2 * PLATE_RADIUS + 0.09F;
+    bool cut = text->count == MOST_LETTERS;
+    for (; text->count > 0 && text->width > room; text->count--, cut = true)
+        text->width -= advance_of(*text->letters++);
+    for (size_t i = 0; cut && text->count > 4 && i < 2; i++) {
+        text->width += TEX_GLYPH_WIDTH - advance_of(text->letters[i]);
+        text->letters[i] = (tex_letter){.code = '.'};
     }
-    const size_t count = (size_t)(fitted.letters + MOST_LETTERS - first);
-    const float units = (float)count * TEX_GLYPH_WIDTH + 2 * PLATE_RADIUS;
-    fitted.scale = tex_clampf((float)width / units, LEAST_SCALE, scale);
-    const size_t room = (size_t)fmaxf(
-        ((float)width / fitted.scale - 2 * PLATE_RADIUS) / TEX_GLYPH_WIDTH + 0.01F, 0);
-    fitted.count = TEX_MIN(count, room);
-    memmove(fitted.letters, fitted.letters + MOST_LETTERS - fitted.count, fitted.count);
-    if (fitted.count > 4 && (count > room || next > (const unsigned char *)text))
-        memset(fitted.letters, '.', 2);
-    return fitted;
 }
 
 /* `depth` is how many pixels inside the shape this one lies. */
@@ -70,16 +72,20 @@ static void paint_over(float rgba[4], const float color[3], float depth) {
 }
 
 /* (x, y) is in units from the label's centre. */
-static void paint_label(float rgba[4], const label *text, float x, float y) {
-    const float half_width = (float)text->count * TEX_GLYPH_WIDTH / 2;
+static void paint_plate_and_strokes(float rgba[4], const label *text, float x, float y) {
+    const float half_width = text->width / 2;
     const float beyond_end = fmaxf(fabsf(x) - half_width + 1, 0);
     paint_over(rgba, PLATE, (PLATE_RADIUS - hypotf(beyond_end, y)) * text->scale);
     if (fabsf(x) >= half_width)
         return;
-    const size_t index = TEX_MIN((size_t)((x + half_width) / TEX_GLYPH_WIDTH), text->count - 1);
-    const float distance =
-        tex_glyph_distance(text->letters[index], x + half_width - (float)index * TEX_GLYPH_WIDTH,
-                           y + TEX_GLYPH_HEIGHT / 2.0F);
+    size_t index = 0;
+    float start = 0;
+    while (index + 1 < text->count && x + half_width >= start + advance_of(text->letters[index]))
+        start += advance_of(text->letters[index++]);
+    if (text->letters[index].face)
+        return;
+    const float distance = tex_glyph_distance(built_in_glyph(text->letters[index].code),
+                                              x + half_width - start, y + TEX_GLYPH_HEIGHT / 2.0F);
     paint_over(rgba, INK, (STROKE_RADIUS - distance) * text->scale);
 }
 
@@ -87,18 +93,65 @@ static char *pixel_at(const tex_image *image, uint32_t x, uint32_t y) {
     return (char *)tex_image_row(image, y) + (size_t)x * 4 * tex_sample_bytes(image->shape.sample);
 }
 
-static void draw_label(const tex_image *sheet, cell band, const char *text) {
-    const label fitted = fit_label(text, (float)band.height / BAND_HEIGHT, band.width);
-    for (uint32_t y = 0; fitted.count && y < band.height; y++) {
+static tex_status draw_label(const tex_image *sheet, cell band, label *text, tex_error *error) {
+    fit_label(text, (float)band.height / BAND_HEIGHT, band.width);
+    const tex_ink ink = {calloc(band.width, band.height), band.width, band.height};
+    if (!ink.pixels)
+        return TEX_FAIL_MEMORY(error);
+    const float middle = 0.42F * (float)band.height;
+    float pen = ((float)band.width - text->width * text->scale) / 2;
+    tex_status status = TEX_OK;
+    for (size_t i = 0; i < text->count && status == TEX_OK; i++) {
+        if (text->letters[i].face)
+            status =
+                tex_draw_letter(&ink, text->letters[i], pen,
+                                roundf(middle + BASELINE * text->scale), EM * text->scale, error);
+        pen += advance_of(text->letters[i]) * text->scale;
+    }
+    for (uint32_t y = 0; text->count && y < band.height; y++) {
         for (uint32_t x = 0; x < band.width; x++) {
             float rgba[4];
             tex_image_pixel(sheet, band.x + x, band.y + y, rgba);
-            paint_label(rgba, &fitted, ((float)x + 0.5F - (float)band.width / 2) / fitted.scale,
-                        (0.42F * (float)band.height - (float)y - 0.5F) / fitted.scale);
+            paint_plate_and_strokes(rgba, text,
+                                    ((float)x + 0.5F - (float)band.width / 2) / text->scale,
+                                    (middle - (float)y - 0.5F) / text->scale);
+            paint_over(rgba, INK, (float)ink.pixels[(size_t)y * band.width + x] / UINT8_MAX - 0.5F);
             tex_store_samples(pixel_at(sheet, band.x + x, band.y + y), rgba, 4,
                               sheet->shape.sample);
         }
     }
+    free(ink.pixels);
+    return status;
+}
+
+/* A sheet in Latin-1 alone uses the built-in font, and so is the same on every machine. */
+static tex_status draw_labels(const tex_image *sheet, cell band, const char *const *texts,
+                              size_t count, tex_error *error) {
+    tex_letter *letters = calloc(count, MOST_LETTERS * sizeof *letters);
+    label *labels = calloc(count, sizeof *labels);
+    tex_status status = letters && labels ? TEX_OK : TEX_FAIL_MEMORY(error);
+    size_t total = 0;
+    bool needs_fonts = false;
+    for (size_t i = 0; i < count && status == TEX_OK; i++) {
+        labels[i].letters = letters + total;
+        labels[i].count = tex_spell(labels[i].letters, MOST_LETTERS, texts[i] ? texts[i] : "");
+        for (size_t end = total + labels[i].count; total < end; total++)
+            needs_fonts |= letters[total].code > LAST_OF_LATIN_1;
+    }
+    tex_typeface *faces = NULL;
+    if (needs_fonts)
+        status = tex_find_typefaces(&faces, letters, total, error);
+    const size_t columns = sheet->shape.width / band.width;
+    for (size_t i = 0; i < count && status == TEX_OK; i++) {
+        const cell own = {(uint32_t)(i % columns) * band.width,
+                          band.y + (uint32_t)(i / columns) * (band.y + band.height), band.width,
+                          band.height};
+        status = draw_label(sheet, own, &labels[i], error);
+    }
+    tex_typefaces_free(faces);
+    free(labels);
+    free(letters);
+    return status;
 }
 
 static void place_picture(const tex_image *sheet, cell area, const tex_image *picture) {
@@ -144,8 +197,10 @@ tex_status tex_preview_sheet(tex_image *sheet, const tex_image *pictures, const 
         area.x = (uint32_t)(i % columns) * area.width;
         area.y = (uint32_t)(i / columns) * (area.height + band);
         place_picture(sheet, area, &pictures[i]);
-        draw_label(sheet, (cell){area.x, area.y + area.height, area.width, band},
-                   labels[i] ? labels[i] : "");
     }
-    return TEX_OK;
+    const tex_status status =
+        draw_labels(sheet, (cell){0, area.height, area.width, band}, labels, count, error);
+    if (status != TEX_OK)
+        tex_image_free(sheet);
+    return status;
 }
