@@ -47,6 +47,16 @@ void tex_mtl_add_name(tex_mtl_library *library, tex_obj_word name) {
     add_entry(library, name, NULL, NULL);
 }
 
+void tex_mtl_add_text(tex_mtl_library *library, const char *text, const char *path) {
+    tex_obj_cursor cursor = tex_obj_start(text);
+    do {
+        if (tex_obj_word_is(tex_obj_next_word(&cursor), "newmtl")) {
+            const tex_obj_word name = tex_obj_rest(&cursor);
+            add_entry(library, name, cursor.at, path);
+        }
+    } while (tex_obj_next_line(&cursor));
+}
+
 static tex_status add_file(tex_mtl_library *library, tex_mesh_draft *draft, const char *found,
                            tex_error *error) {
     const size_t known_files = draft->files.size;
@@ -60,13 +70,7 @@ static tex_status add_file(tex_mtl_library *library, tex_mesh_draft *draft, cons
     const char *text = NULL;
     TEX_TRY(tex_read_file(content, path, TEX_MAX_TEXT_BYTES, error));
     TEX_TRY(tex_at(path, tex_as_text(&text, content->data, content->size, error), error));
-    tex_obj_cursor cursor = tex_obj_start(text);
-    do {
-        if (tex_obj_word_is(tex_obj_next_word(&cursor), "newmtl")) {
-            const tex_obj_word name = tex_obj_rest(&cursor);
-            add_entry(library, name, cursor.at, path);
-        }
-    } while (tex_obj_next_line(&cursor));
+    tex_mtl_add_text(library, text, path);
     return TEX_OK;
 }
 

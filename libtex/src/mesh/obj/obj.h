@@ -41,6 +41,8 @@ typedef struct tex_mtl_library {
 /* Reads the files of one `mtllib` statement. One that is missing costs a warning. */
 tex_status tex_mtl_add_files(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_cursor names,
                              tex_error *error);
+/* Borrows the text of the MTL file at `path`. */
+void tex_mtl_add_text(tex_mtl_library *library, const char *text, const char *path);
 /* Notes a `usemtl`, so that the material has its name even if no file defines it. */
 void tex_mtl_add_name(tex_mtl_library *library, tex_obj_word name);
 /* Call between the last addition and the first use. */
