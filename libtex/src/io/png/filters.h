@@ -14,15 +14,18 @@ typedef enum tex_png_filter {
     TEX_PNG_FILTER_COUNT
 } tex_png_filter;
 
+typedef struct tex_png_kernels tex_png_kernels;
+const tex_png_kernels *tex_png_kernels_for(const tex_context *context);
+
 typedef struct tex_png_rows {
     size_t size; /* of a row, without the byte that names its filter */
     size_t pixel_bytes;
-    bool avx2;
+    const tex_png_kernels *kernels;
 } tex_png_rows;
 
 static inline tex_png_rows tex_png_rows_of(tex_shape shape, const tex_context *context) {
     return (tex_png_rows){tex_row_bytes(shape), shape.channels * tex_sample_bytes(shape.sample),
-                          tex_use_avx2(context)};
+                          tex_png_kernels_for(context)};
 }
 
 /* Chooses a filter, and writes its number and then the filtered row. `above` is NULL where that row
@@ -50,29 +53,5 @@ TEX_INLINE uint8_t tex_png_paeth(uint8_t left, uint8_t above, uint8_t corner) {
     const uint8_t unless_low = to_low <= (uint8_t)(to_high >> 1) ? high : corner;
     return to_high <= (uint8_t)(to_low >> 1) ? low : unless_low;
 }
-
-TEX_INLINE uint8_t tex_png_predict(tex_png_filter filter, uint8_t left, uint8_t above,
-                                   uint8_t corner) {
-    switch (filter) {
-    case TEX_PNG_SUB:
-        return left;
-    case TEX_PNG_UP:
-        return above;
-    case TEX_PNG_AVERAGE:
-        return (uint8_t)((left + above) >> 1);
-    case TEX_PNG_PAETH:
-        return tex_png_paeth(left, above, corner);
-    default:
-        return 0;
-    }
-}
-
-/* Calls `function` with `filter` as a constant, so that each filter gets a loop of its own. */
-#define TEX_PNG_SPECIALIZE(function, filter, ...)                                                  \
-    ((filter) == TEX_PNG_PAETH     ? function(TEX_PNG_PAETH, __VA_ARGS__)                          \
-     : (filter) == TEX_PNG_AVERAGE ? function(TEX_PNG_AVERAGE, __VA_ARGS__)                        \
-     : (filter) == TEX_PNG_UP      ? function(TEX_PNG_UP, __VA_ARGS__)                             \
-     : (filter) == TEX_PNG_SUB     ? function(TEX_PNG_SUB, __VA_ARGS__)                            \
-                                   : function(TEX_PNG_NONE, __VA_ARGS__))
 
 #endif
