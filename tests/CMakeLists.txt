@@ -10,6 +10,11 @@ target_compile_definitions(test_support PUBLIC TEXKIT_PROGRAM="$<TARGET_FILE:tex
                            TEXKIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC tex_static PkgConfig::CHECK PkgConfig::TEXKIT_LIBRARIES m)
 
+if(CMAKE_CROSSCOMPILING)
+  include(cross/suites.cmake)
+  return()
+endif()
+
 # Each FOLDER/test_NAME.c or .py is the test FOLDER_NAME. Exit status 77 means skipped.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.c */test_*.py)
 foreach(suite IN LISTS suites)

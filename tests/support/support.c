@@ -2,12 +2,14 @@
 
 #include "core/path.h"
 
-#include <ftw.h>
-#include <sys/stat.h>
+#ifdef _WIN32
+#include <direct.h>
+#else
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
-enum { TIMEOUT_SECONDS = 600, OPEN_FOLDERS = 16 };
+enum { TIMEOUT_SECONDS = 600 };
 
 tex_error last_error;
 
@@ -21,8 +23,13 @@ static const char *hand_out(tex_buffer text) {
 
 static const char *vtext_of(const char *format, va_list arguments) {
     tex_buffer text = {0};
-    if (vasprintf(&text.data, format, arguments) < 0)
+    va_list again;
+    va_copy(again, arguments);
+    const size_t length = tex_vformat(NULL, 0, format, again);
+    va_end(again);
+    if (!tex_buffer_extend(&text, length))
         abort();
+    tex_vformat(text.data, length + 1, format, arguments);
     return hand_out(text);
 }
 
@@ -43,25 +50,23 @@ const char *data_path(const char *relative) {
     return text_of("%s/%s", has_test_data() ? getenv("TEXKIT_TEST_DATA") : "", relative);
 }
 
-static void enter_empty_folder(void) {
-    char name[] = "XXXXXX";
-    ck_assert(mkdtemp(name) && chdir(name) == 0 && mkdir("work", S_IRWXU) == 0 &&
-              chdir("work") == 0);
-}
+static char suite_folder[TEX_PATH_SIZE];
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
+/* Where there is no fork, all tests share one process. */
+static void enter_empty_folder(void) {
+    const char *folder = text_of("%s/%.9f/work", suite_folder, tex_seconds());
+    ck_assert(tex_make_folders(folder) == 0 && chdir(folder) == 0);
 }
 
 int run_tests(const char *name, const test_entry *entries, size_t count) {
-    char folder[] = "/tmp/texkit-test-XXXXXX";
-    if (!mkdtemp(folder) || chdir(folder) != 0)
+    if (tex_make_temporary_folder(suite_folder) != 0 || chdir(suite_folder) != 0)
         return 1;
+#ifndef _WIN32
     const int program_folder = (int)(tex_path_name(TEXKIT_PROGRAM) - &TEXKIT_PROGRAM[0]);
     setenv("PATH", text_of("%.*s:%s", program_folder, TEXKIT_PROGRAM, getenv("PATH")), 1);
     setenv("DATA", data_path("."), 1);
     setenv("SOURCE", TEXKIT_SOURCE_DIR, 1);
+#endif
 
     TCase *tests = tcase_create("all");
     tcase_set_timeout(tests, TIMEOUT_SECONDS);
@@ -74,7 +79,7 @@ int run_tests(const char *name, const test_entry *entries, size_t count) {
     srunner_run_all(runner, CK_ENV);
     const int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
-    return nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) != 0 || failed != 0;
+    return chdir("/") != 0 || tex_remove_tree(suite_folder) != 0 || failed != 0;
 }
 
 const char *read_file(const char *path, size_t *size) {
@@ -87,7 +92,7 @@ const char *read_file(const char *path, size_t *size) {
 }
 
 void write_bytes(const char *path, const void *bytes, size_t size) {
-    FILE *file = fopen(path, "wb");
+    FILE *file = tex_fopen(path, "w");
     ASSERT_QUIETLY(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0,
                    "cannot write %s", path);
 }
@@ -97,9 +102,10 @@ void write_text(const char *path, const char *text) {
 }
 
 bool file_exists(const char *path) {
-    return access(path, F_OK) == 0;
+    return tex_path_status(path).kind != TEX_FILE_MISSING;
 }
 
+#ifndef _WIN32
 shell_result shell(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -110,6 +116,7 @@ shell_result shell(const char *format, ...) {
     return (shell_result){WIFEXITED(status) ? WEXITSTATUS(status) : -1,
                           read_file("../stdout", NULL), read_file("../stderr", NULL)};
 }
+#endif
 
 double random_unit(uint64_t *state) {
     /* SplitMix64 (Steele, Lea and Flood). */

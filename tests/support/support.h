@@ -1,4 +1,5 @@
-/* What every Check suite shares. Each test runs in its own process, in an empty folder. */
+/* What every Check suite shares. Each test runs in an empty folder and, but on Windows, in its own
+ * process. */
 #ifndef TEST_SUPPORT_H
 #define TEST_SUPPORT_H
 

@@ -6,7 +6,6 @@
 #include "platform/libc.h"
 #include "platform/system.h"
 
-#include <locale.h>
 #include <stdarg.h>
 
 /* Like snprintf. Returns false if the text was cut. */

@@ -21,6 +21,8 @@ static const char *way_out(int code) {
         return "; make it and its folder writable, or write somewhere else";
     case EPIPE:
         return "; the program that was reading it has stopped";
+    case EINVAL:
+        return "; on Windows and its drives, a name cannot hold < > : \" | ? or *";
     case EISDIR:
         return "; name a file inside it";
     case ENOTDIR:

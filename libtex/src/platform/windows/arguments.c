@@ -71,7 +71,8 @@ static void add_expanded(word_list *list, const char *word) {
 char **tex_expanded_arguments(int *count) {
     int given = 0;
     wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &given);
-    word_list list = {.failed = !wide};
+    static word_list list;
+    list.failed = !wide;
     for (int i = 0; i < given && !list.failed; i++) {
         const size_t size = 3 * wcslen(wide[i]) + 1;
         char *word = malloc(size);

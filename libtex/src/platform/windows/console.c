@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <io.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,8 +56,8 @@ static BOOL WINAPI hear_control(DWORD event) {
     const bool by_key = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
     if (by_key && terminal.held)
         return SetEvent(terminal.ending);
-    if (by_key && holding_interrupts && !interrupted)
-        return interrupted = true;
+    if (by_key && holding_interrupts && !atomic_exchange(&interrupted, true))
+        return TRUE;
     restore_console();
     return FALSE;
 }
