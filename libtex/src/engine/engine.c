@@ -1,19 +1,22 @@
 #include "engine/engine.h"
 
-#include "engine/unity_guid.h"
+#include "core/path.h"
 
-static const tex_engine_descriptor engines[] = {
-    [TEX_ENGINE_NONE] = {"", TEX_ENGINE_NONE, TEX_PACKING_NONE, TEX_GREEN_UP},
-    [TEX_ENGINE_UNITY] = {"Unity", TEX_ENGINE_UNITY, TEX_PACKING_URP, TEX_GREEN_UP},
-    [TEX_ENGINE_GODOT] = {"Godot", TEX_ENGINE_GODOT, TEX_PACKING_ORM, TEX_GREEN_UP},
-    [TEX_ENGINE_GLSL] = {"OpenGL", TEX_ENGINE_NONE, TEX_PACKING_ORM, TEX_GREEN_UP},
-    [TEX_ENGINE_URP] = {"Unity", TEX_ENGINE_UNITY, TEX_PACKING_URP, TEX_GREEN_UP},
-    [TEX_ENGINE_GLTF] = {"glTF", TEX_ENGINE_NONE, TEX_PACKING_ORM, TEX_GREEN_UP},
-    [TEX_ENGINE_UNREAL] = {"Unreal", TEX_ENGINE_NONE, TEX_PACKING_ORM, TEX_GREEN_DOWN},
+static const tex_engine_descriptor no_engine = {.title = ""};
+
+static const tex_engine_descriptor *const engines[] = {
+    [TEX_ENGINE_NONE] = &no_engine,           [TEX_ENGINE_UNITY] = &tex_unity_engine,
+    [TEX_ENGINE_GODOT] = &tex_godot_engine,   [TEX_ENGINE_GLSL] = &tex_glsl_engine,
+    [TEX_ENGINE_URP] = &tex_urp_engine,       [TEX_ENGINE_GLTF] = &tex_gltf_engine,
+    [TEX_ENGINE_UNREAL] = &tex_unreal_engine,
 };
 
 const tex_engine_descriptor *tex_engine_of(tex_engine engine) {
-    return &engines[(size_t)engine < TEX_COUNT_OF(engines) ? engine : TEX_ENGINE_NONE];
+    return engines[(size_t)engine < TEX_COUNT_OF(engines) ? engine : TEX_ENGINE_NONE];
+}
+
+const tex_engine_delivery *tex_engine_delivery_of(tex_engine engine, tex_model model) {
+    return model == TEX_MODEL_PBR ? &tex_engine_of(engine)->pbr : &tex_engine_of(engine)->classic;
 }
 
 bool tex_engine_has_settings(tex_engine engine) {
@@ -24,49 +27,79 @@ tex_green tex_engine_green(tex_engine engine) {
     return tex_engine_of(engine)->green;
 }
 
-tex_status tex_engine_fit_file(tex_engine engine, tex_stream *stream, const char *path,
-                               tex_bits bits, tex_write_params *write, tex_error *error) {
-    (void)engine, (void)stream, (void)path, (void)bits, (void)write, (void)error;
-    return TEX_OK;
-}
-
 tex_status tex_engine_needs_of(tex_engine_needs *needs, tex_engine engine, tex_model model,
                                const tex_preview_params *params, tex_error *error) {
-    const bool pbr = model == TEX_MODEL_PBR;
-    const bool stock = engine == TEX_ENGINE_UNREAL || (pbr && engine != TEX_ENGINE_GLSL);
+    const tex_engine_delivery *delivery = tex_engine_delivery_of(engine, model);
     *needs = (tex_engine_needs){0};
+    if (delivery->refusal)
+        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "%s", delivery->refusal);
     if (engine == TEX_ENGINE_NONE)
         return TEX_OK;
-    if (engine == TEX_ENGINE_GLTF && !pbr)
-        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "glTF has only the pbr model");
-    const bool packed = pbr || engine == TEX_ENGINE_UNREAL;
-    *needs = (tex_engine_needs){.reads = {[TEX_SLOT_ALBEDO] = true,
-                                          [TEX_SLOT_NORMAL] = true,
-                                          [TEX_SLOT_EMISSION] = true,
-                                          [TEX_SLOT_OCCLUSION] = !packed,
-                                          [TEX_SLOT_OPACITY] = params->cutout > 0 && !stock,
-                                          [TEX_SLOT_RAMP_MAP] = !pbr},
-                                .packing = packed ? tex_engine_of(engine)->packing : 0,
-                                .plain_normals = stock,
-                                .opacity_in_albedo = params->cutout > 0 && stock};
+    const bool pbr = model == TEX_MODEL_PBR;
+    const bool packed = pbr || delivery->stock_shader;
+    *needs =
+        (tex_engine_needs){.reads = {[TEX_SLOT_ALBEDO] = true,
+                                     [TEX_SLOT_NORMAL] = true,
+                                     [TEX_SLOT_MASK] = !pbr,
+                                     [TEX_SLOT_RAMP] = !pbr,
+                                     [TEX_SLOT_TINT] = !pbr || !delivery->stock_shader,
+                                     [TEX_SLOT_OCCLUSION] = !packed,
+                                     [TEX_SLOT_EMISSION] = true,
+                                     [TEX_SLOT_RAMP_MAP] = !pbr},
+                           .packing = packed ? tex_engine_of(engine)->packing : TEX_PACKING_NONE,
+                           .plain_normals = delivery->stock_shader,
+                           .opacity_in_albedo = params->cutout > 0};
     return TEX_OK;
 }
 
 const char *const *tex_engine_files(tex_engine engine, tex_model model) {
-    static const char *const files[TEX_COUNT_OF(engines)][3] = {
-        [TEX_ENGINE_UNITY] = {".shader", ".mat"}, [TEX_ENGINE_GLSL] = {".vert", ".frag"}};
-    (void)model;
-    return files[engine];
+    return tex_engine_delivery_of(engine, model)->extensions;
 }
 
 tex_status tex_engine_finds_image(bool *found, tex_engine engine, const char *folder,
                                   const char *image, tex_error *error) {
-    (void)folder;
-    *found = engine == TEX_ENGINE_GLSL;
-    if (tex_engine_of(engine)->settings != TEX_ENGINE_UNITY)
-        return TEX_OK;
-    tex_guid guid;
-    TEX_TRY(tex_unity_read_guid(&guid, image, error));
-    *found = guid.text[0];
-    return TEX_OK;
+    const tex_engine_descriptor *descriptor = tex_engine_of(engine);
+    *found = false;
+    return descriptor->finds_image ? descriptor->finds_image(found, folder, image, error) : TEX_OK;
+}
+
+void tex_engine_review_normals(tex_engine engine, const char *path, tex_meaning meaning,
+                               const tex_context *context) {
+    const tex_engine_descriptor *descriptor = tex_engine_of(engine);
+    if (descriptor->pbr.stock_shader && meaning.role == TEX_ROLE_NORMAL &&
+        meaning.green != TEX_GREEN_AUTO && meaning.green != descriptor->green)
+        tex_notify(context, TEX_WARNING, "%s: %s's own shaders expect --green %s", path,
+                   descriptor->title, descriptor->green == TEX_GREEN_UP ? "up" : "down");
+}
+
+static void review_stock_material(const tex_engine_material *material, const char *path) {
+    const tex_preview_params *params = material->params;
+    const char *title = tex_engine_of(material->engine)->title;
+    if (material->textures[TEX_SLOT_NORMAL]) {
+        const tex_meaning meaning = {.role = TEX_ROLE_NORMAL, .green = params->green};
+        tex_engine_review_normals(material->engine, path, meaning, material->context);
+        if (params->layout != TEX_LAYOUT_RGB)
+            tex_notify(material->context, TEX_WARNING,
+                       "%s: %s's own shaders expect a normal map in the rgb layout; take "
+                       "\"layout\" out of its recipe",
+                       path, title);
+    }
+    if (material->textures[TEX_SLOT_TINT] && material->scene.model == TEX_MODEL_PBR)
+        tex_notify(material->context, TEX_WARNING,
+                   "%s: %s's own pbr material has no place for the tint, so it is left out", path,
+                   title);
+}
+
+tex_status tex_engine_review(const tex_engine_material *material, const char *path,
+                             tex_error *error) {
+    const tex_engine_descriptor *descriptor = tex_engine_of(material->engine);
+    if (tex_engine_delivery_of(material->engine, material->scene.model)->stock_shader)
+        review_stock_material(material, path);
+    return descriptor->review ? descriptor->review(material, path, error) : TEX_OK;
+}
+
+void tex_engine_tile(const tex_preview_params *params, float tile[2]) {
+    tex_preview_params on_a_mesh = *params;
+    tex_format_text(on_a_mesh.mesh, sizeof on_a_mesh.mesh, "plane");
+    tex_preview_tile(&on_a_mesh, tile);
 }

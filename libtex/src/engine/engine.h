@@ -8,16 +8,78 @@
 #include <tex/engine.h>
 #include <tex/preview.h>
 
+/* A material's textures are the preview's slots, and NAME_packed. */
+enum { TEX_TEXTURE_PACKED = TEX_SLOT_TOTAL, TEX_TEXTURE_COUNT };
+
+/* Appends one of the textures as an 8-bit PNG file. */
+typedef tex_status tex_texture_encoder(void *user, size_t texture, tex_buffer *png,
+                                       tex_error *error);
+
+/* All that the writer of an engine's file knows of a material. */
+typedef struct tex_engine_material {
+    tex_engine engine;
+    const char *name; /* any text */
+    const tex_preview_params *params;
+    tex_scene_info scene;
+    /* What the material's file calls each texture: a guid for Unity, and else its path from that
+     * file. NULL for a texture that it lacks. */
+    const char *textures[TEX_TEXTURE_COUNT];
+    const char *shader; /* the same for the file that was made before this one */
+    tex_texture_encoder *encode;
+    void *user;
+    const tex_context *context;
+} tex_engine_material;
+
+/* Appends a file's bytes. */
+typedef tex_status tex_engine_writer(tex_buffer *file, const tex_engine_material *material,
+                                     tex_error *error);
+
+enum { TEX_MOST_ENGINE_FILES = 2 };
+
+/* How an engine comes to draw a lighting model. */
+typedef struct tex_engine_delivery {
+    const char *refusal; /* why it cannot, or NULL */
+    bool stock_shader;   /* the engine's own, which reads NAME_packed and only plain normal maps */
+    const char *extensions[TEX_MOST_ENGINE_FILES + 1];
+    tex_engine_writer *writers[TEX_MOST_ENGINE_FILES];
+} tex_engine_delivery;
+
+#define TEX_CODEC_BIT(codec) (1U << (codec))
+
+/* How an engine takes a DDS or a KTX2 file. Zero asks nothing. Sets are of TEX_CODEC_BIT. */
+typedef struct tex_container_rules {
+    const char *remark;     /* said of every such file */
+    uint32_t refused;       /* codecs that it cannot load */
+    uint32_t bottom_up;     /* codecs that it shows upside down unless the bottom row comes first */
+    bool top_down;          /* the others must have the top row first */
+    bool eight_bits;        /* it cannot load 16 */
+    uint32_t never_srgb;    /* codecs that it loads only without the sRGB mark */
+    uint32_t always_srgb;   /* and only with it */
+    bool rows_are_verified; /* by a run of the engine, so they overrule flip_rows */
+} tex_container_rules;
+
 typedef struct tex_engine_descriptor {
     const char *title; /* for messages */
     /* Whose import settings lie beside its images: TEX_ENGINE_UNITY, _GODOT or _NONE. */
     tex_engine settings;
     tex_packing packing;
     tex_green green;
+    const tex_container_rules *dds; /* NULL asks nothing */
+    const tex_container_rules *ktx2;
+    tex_engine_delivery classic; /* toon and lit */
+    tex_engine_delivery pbr;
+    /* See tex_engine_finds_image. NULL finds none. */
+    tex_status (*finds_image)(bool *found, const char *folder, const char *image, tex_error *error);
+    /* Warns of what the project around the material's file will make of it. May be NULL. */
+    tex_status (*review)(const tex_engine_material *material, const char *path, tex_error *error);
 } tex_engine_descriptor;
+
+extern const tex_engine_descriptor tex_unity_engine, tex_urp_engine, tex_godot_engine,
+    tex_gltf_engine, tex_unreal_engine, tex_glsl_engine;
 
 /* TEX_ENGINE_NONE has one too, which expects nothing. */
 const tex_engine_descriptor *tex_engine_of(tex_engine engine);
+const tex_engine_delivery *tex_engine_delivery_of(tex_engine engine, tex_model model);
 
 /* The textures that an engine's material reads. */
 typedef struct tex_engine_needs {
@@ -38,5 +100,17 @@ const char *const *tex_engine_files(tex_engine engine, tex_model model);
 /* Whether a material that is built into `folder` can use the finished `image` where it lies. */
 tex_status tex_engine_finds_image(bool *found, tex_engine engine, const char *folder,
                                   const char *image, tex_error *error);
+
+/* Warns of what the engine will draw differently from the preview. `path` is the material's file.
+ * Of `scene`, it reads only the model. */
+tex_status tex_engine_review(const tex_engine_material *material, const char *path,
+                             tex_error *error);
+
+/* Warns if the engine's own shaders would misread a normal map. */
+void tex_engine_review_normals(tex_engine engine, const char *path, tex_meaning meaning,
+                               const tex_context *context);
+
+/* The repeats of a material on the user's own meshes: what it states, and else 1,1. */
+void tex_engine_tile(const tex_preview_params *params, float tile[2]);
 
 #endif

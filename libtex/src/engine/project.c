@@ -1,9 +1,46 @@
-/* Finding the Unity or Godot project around a file, and its colour space. */
+#include "engine/project.h"
+
 #include "core/path.h"
 #include "engine/lines.h"
-#include "engine/settings.h"
 
 #include <string.h>
+
+static void drop_last_name(char *folder) {
+    char *slash = strrchr(folder, '/');
+    if (slash)
+        *slash = '\0';
+}
+
+/* Like tex_path_absolute, but for a file whose folders may have yet to be made. */
+static tex_status find_place(char place[TEX_TEXT_SIZE], const char *path, tex_error *error) {
+    const char *name = tex_path_name(path);
+    const char *missing = name;
+    char folder[TEX_TEXT_SIZE];
+    char real[TEX_PATH_SIZE];
+    for (;;) {
+        TEX_TRY(tex_path_format(folder, error, "%.*s.", (int)(missing - path), path));
+        if (tex_real_path(real, folder) == 0)
+            break;
+        if (missing <= path + tex_path_root_length(path))
+            return tex_path_format(place, error, "%s", path);
+        for (missing--; missing > path && !tex_is_separator(missing[-1]);)
+            missing--;
+    }
+    if (tex_path_name(real)[0] == '\0')
+        drop_last_name(real);
+    while (missing < name) {
+        int length = 0;
+        while (!tex_is_separator(missing[length]))
+            length++;
+        const size_t end = strlen(real);
+        if (length == 2 && strncmp(missing, "..", 2) == 0)
+            drop_last_name(real);
+        else if (length > 1 || (length == 1 && missing[0] != '.'))
+            tex_format_text(real + end, sizeof real - end, "/%.*s", length, missing);
+        missing += length + 1;
+    }
+    return tex_path_format(place, error, "%s/%s", real, name);
+}
 
 /* A project that keeps its settings in binary is taken as linear, as Unity's templates are. */
 static tex_status read_color_space(tex_project *project, const char *path, tex_error *error) {
@@ -29,25 +66,69 @@ static bool is_imported_by_unity(const char *inside) {
            strncmp(inside, "Packages/", strlen("Packages/")) == 0;
 }
 
+static void settle(tex_project *project, tex_engine engine, const char *place, size_t length) {
+    const char *inside = place + length - 1;
+    project->engine = engine;
+    project->hidden = strstr(inside, "/.") || (engine == TEX_ENGINE_UNITY && strstr(inside, "~/"));
+    tex_format_text(project->folder, sizeof project->folder, "%.*s", (int)length, place);
+}
+
 tex_status tex_find_project(tex_project *project, const char *path, tex_error *error) {
     *project = (tex_project){0};
     char place[TEX_TEXT_SIZE];
     char marker[TEX_TEXT_SIZE];
-    tex_path_absolute(place, path);
+    TEX_TRY(find_place(place, path, error));
     for (size_t length = strlen(place); length > 0; length--) {
         if (place[length - 1] != '/')
             continue;
         if (holds(marker, place, length, ".gdignore"))
             break;
         if (holds(marker, place, length, "project.godot")) {
-            project->engine = TEX_ENGINE_GODOT;
+            settle(project, TEX_ENGINE_GODOT, place, length);
             break;
         }
-        if (is_imported_by_unity(place + length) &&
-            holds(marker, place, length, "ProjectSettings/ProjectSettings.asset")) {
-            project->engine = TEX_ENGINE_UNITY;
-            return read_color_space(project, marker, error);
+        if (!is_imported_by_unity(place + length))
+            continue;
+        const bool has_settings =
+            holds(marker, place, length, "ProjectSettings/ProjectSettings.asset");
+        if (has_settings || holds(marker, place, length, "Packages/manifest.json")) {
+            settle(project, TEX_ENGINE_UNITY, place, length);
+            return has_settings ? read_color_space(project, marker, error) : TEX_OK;
         }
     }
     return TEX_OK;
+}
+
+tex_status tex_find_project_of_folder(tex_project *project, const char *folder, tex_error *error) {
+    char inside[TEX_TEXT_SIZE];
+    *project = (tex_project){0};
+    TEX_TRY(tex_path_format(inside, error, "%s/", folder[0] ? folder : "."));
+    return tex_find_project(project, inside, error);
+}
+
+tex_status tex_relative_path(char relative[TEX_TEXT_SIZE], const char *from, const char *to,
+                             tex_error *error) {
+    char start[TEX_TEXT_SIZE];
+    char end[TEX_TEXT_SIZE];
+    TEX_TRY(find_place(start, from, error));
+    TEX_TRY(find_place(end, to, error));
+    size_t shared = 0;
+    for (size_t i = 0; start[i] && start[i] == end[i]; i++)
+        shared = start[i] == '/' ? i + 1 : shared;
+    if (shared < tex_path_root_length(end))
+        return tex_path_format(relative, error, "%s", end);
+    size_t length = 0;
+    for (const char *c = strchr(start + shared, '/'); c; c = strchr(c + 1, '/')) {
+        if (tex_format_text(relative + length, TEX_TEXT_SIZE - length, "../"))
+            length += strlen("../");
+    }
+    if (!tex_format_text(relative + length, TEX_TEXT_SIZE - length, "%s", end + shared))
+        return TEX_FAIL(error, TEX_ERROR_LIMIT, "%s: the path to it is too long", to);
+    return TEX_OK;
+}
+
+bool tex_has_extension_among(const char *path, const char *const *extensions) {
+    while (*extensions && !tex_same_word(tex_path_extension(path), *extensions))
+        extensions++;
+    return *extensions != NULL;
 }

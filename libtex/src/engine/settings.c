@@ -98,30 +98,15 @@ tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, 
 
 void tex_mention_engine_surprises(tex_engine engine, const char *image_path, tex_meaning meaning,
                                   const tex_write_params *write, const tex_context *context) {
-    if (engine != TEX_ENGINE_UNITY && engine != TEX_ENGINE_GODOT)
-        return;
-    if (engine == TEX_ENGINE_UNITY && has_extension(image_path, ".dds") && write &&
-        !write->flip_rows)
-        tex_notify(
-            context, TEX_WARNING,
-            "%s: Unity reads DDS rows from the bottom, so it will be upside down; give --flip-rows",
-            image_path);
-    if (meaning.role == TEX_ROLE_NORMAL && meaning.green == TEX_GREEN_DOWN)
-        tex_notify(context, TEX_WARNING, "%s: %s's own shaders expect --green up", image_path,
-                   engine == TEX_ENGINE_UNITY ? "Unity" : "Godot");
-    if (engine == TEX_ENGINE_UNITY && has_extension(image_path, ".ktx2"))
-        tex_notify(context, TEX_NOTE,
-                   "%s: Unity reads KTX2 only through a package, so the .meta holds just a guid",
-                   image_path);
-    if (engine == TEX_ENGINE_GODOT &&
-        (has_extension(image_path, ".dds") || has_extension(image_path, ".ktx2")))
-        tex_notify(context, TEX_NOTE, "%s: Godot loads this format as it is, with no .import file",
-                   image_path);
+    (void)write;
+    if (tex_engine_of(engine)->classic.stock_shader)
+        tex_engine_review_normals(engine, image_path, meaning, context);
 }
 
 tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, tex_shape shape,
                                      tex_meaning meaning, const tex_write_params *write,
                                      const tex_context *context, tex_error *error) {
+    (void)write;
     char path[TEX_TEXT_SIZE];
     tex_buffer text = {0};
     tex_status status =
@@ -130,6 +115,6 @@ tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, 
         status = tex_file_update(path, &text, error);
     tex_buffer_free(&text);
     if (status == TEX_OK)
-        tex_mention_engine_surprises(engine, image_path, meaning, write, context);
+        tex_engine_review_normals(engine, image_path, meaning, context);
     return status;
 }

@@ -3,6 +3,7 @@
 #define TEX_ENGINE_SETTINGS_H
 
 #include "core/text.h"
+#include "engine/project.h"
 #include "engine/unity_guid.h"
 #include "pixel/meaning.h"
 
@@ -58,14 +59,6 @@ typedef enum tex_import_fix {
  * `changes` a line for each of the file's lines that it altered. */
 tex_status tex_import_settings_mend(tex_engine engine, const char *image_path, tex_import_fix fix,
                                     tex_buffer *changes, tex_error *error);
-
-/* The engine's project that a file lies in. */
-typedef struct tex_project {
-    tex_engine engine; /* TEX_ENGINE_NONE outside any */
-    bool gamma_space;  /* it lights stored values as they are, so sRGB settings do nothing */
-} tex_project;
-
-tex_status tex_find_project(tex_project *project, const char *path, tex_error *error);
 
 /* Gives the settings file's path, and what it should hold given what it holds now. The path is
  * empty where the engine keeps no such file. The caller frees `text`, even after a failure. */

@@ -1,28 +1,40 @@
-/* Shaders that light a material as the preview does. Each call appends one file's text; the caller
- * checks tex_buffer_status. */
+/* Shaders that light a material as the preview does, and what their material files share. */
 #ifndef TEX_ENGINE_SHADERS_H
 #define TEX_ENGINE_SHADERS_H
 
-#include "core/text.h"
+#include "engine/engine.h"
 
-#include <tex/preview.h>
+/* Appends a file of engine/shaders, cut down to this material. */
+tex_status tex_write_shader(tex_buffer *shader, const char *file,
+                            const tex_engine_material *material, tex_error *error);
 
-typedef struct tex_shader_material {
-    const char *name; /* any text */
-    const tex_preview_params *params;
-    tex_scene_info scene; /* from tex_scene_describe */
-    /* For the .mat: 32 hex digits each. NULL leaves a texture for the user to assign. */
-    const char *shader_guid;
-    const char *texture_guids[TEX_SLOT_COUNT];
-} tex_shader_material;
+/* What one of our shaders does for a material, and so which uniforms it has. */
+typedef struct tex_shader_features {
+    bool reads[TEX_TEXTURE_COUNT];
+    bool one_row; /* of the ramp, at `ramp_v`; otherwise its diagonal, or the ramp map's rows */
+    float ramp_v;
+    bool hard_highlight;
+    bool cutout;
+} tex_shader_features;
 
-/* NAME.vert and NAME.frag, in GLSL 3.30. */
-void tex_write_glsl_vertex(tex_buffer *text, const tex_shader_material *material);
-void tex_write_glsl_fragment(tex_buffer *text, const tex_shader_material *material);
+tex_shader_features tex_shader_features_of(const tex_engine_material *material);
 
-/* NAME.shader, for the built-in pipeline, and NAME.mat. They expect an rgb normal map to be
- * imported as a normal map, and any other layout as plain linear data. */
-void tex_write_unity_shader(tex_buffer *text, const tex_shader_material *material);
-void tex_write_unity_material(tex_buffer *text, const tex_shader_material *material);
+/* Up to four numbers between commas, each with a decimal point, which makes a float of it in every
+ * shading language. */
+typedef struct tex_float_list {
+    char text[128];
+} tex_float_list;
+
+tex_float_list tex_floats(const float *numbers, size_t count);
+tex_float_list tex_float(float number);
+/* Red, green and blue: as a colour picker shows them, or with TEX_WORKFLOW_LINEAR decoded. */
+tex_float_list tex_color_floats(tex_color color, tex_workflow workflow);
+
+/* Keeps letters of any script, and nothing that could end a string, a comment or a line. */
+typedef struct tex_plain_name {
+    char text[TEX_MESSAGE_SIZE];
+} tex_plain_name;
+
+tex_plain_name tex_plain_name_of(const char *name);
 
 #endif

@@ -10,7 +10,7 @@
 enum { WRAP_REPEAT = 0, WRAP_CLAMP = 1, SHAPE_2D = 1 };
 enum { TYPE_DEFAULT = 0, TYPE_NORMAL_MAP = 1, TYPE_LEGACY_ADVANCED = 5, TYPE_SINGLE_CHANNEL = 10 };
 enum { FORMAT_TRUECOLOR = -3, FORMAT_AUTOMATIC = -1, FORMAT_ALPHA8 = 1, FORMAT_RGBA32 = 4 };
-enum { FORMAT_RGB24 = 3, FORMAT_R8 = 63 };
+enum { FORMAT_RGB24 = 3 };
 enum { ALPHA_FROM_INPUT = 1, ALPHA_FROM_GREY = 2, COMPONENT_ALPHA = 0, COMPONENT_RED = 1 };
 /* A byte a channel, red lowest. Adding 4 to one gives one minus that channel. */
 enum { SWIZZLE_NONE = 0x03020100, SWIZZLE_GREEN_INVERTED = 0x03020500 };
@@ -173,7 +173,7 @@ static bool is_single_alpha(const tex_buffer *meta) {
 static void keep_red_on(tex_buffer *meta, tex_meta_section platform) {
     if (format_of(meta, platform) == FORMAT_ALPHA8)
         tex_meta_set(meta, platform, "textureFormat",
-                     tex_meta_is_legacy(meta) ? FORMAT_RGB24 : FORMAT_R8);
+                     tex_meta_is_legacy(meta) ? FORMAT_RGB24 : FORMAT_AUTOMATIC);
 }
 
 static void keep_red(tex_buffer *meta) {

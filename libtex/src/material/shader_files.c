@@ -1,49 +1,70 @@
 #include "material/shader_files.h"
 
 #include "core/path.h"
+#include "engine/engine.h"
 #include "engine/lines.h"
-#include "engine/shaders.h"
 #include "engine/unity_meta.h"
+#include "material/textures.h"
 
-typedef void shader_writer(tex_buffer *text, const tex_shader_material *material);
+#include <stdlib.h>
 
-typedef struct shader_file {
-    shader_writer *write;
-    tex_shader_material material;
-} shader_file;
+typedef struct engine_files {
+    tex_engine_material material;
+    tex_engine_writer *write;
+    /* The last is the shader's. */
+    char references[TEX_TEXTURE_COUNT + 1][TEX_TEXT_SIZE];
+} engine_files;
 
-static tex_status make_shader_file(tex_job *job, const void *detail, tex_buffer *text,
-                                   tex_error *error) {
-    shader_file file = *(const shader_file *)detail;
-    TEX_TRY(tex_job_stage(job, error));
-    TEX_TRY(tex_scene_describe(job->scene, &job->material->preview, &file.material.scene, error));
-    file.material.params = &job->material->preview;
-    file.write(text, &file.material);
+static bool refers_by_guid(const tex_job *job) {
+    return tex_engine_of(job->material->engine)->settings == TEX_ENGINE_UNITY;
+}
+
+static tex_status refer_to(char reference[TEX_TEXT_SIZE], const tex_job *job, const char *path,
+                           tex_error *error) {
+    if (!refers_by_guid(job))
+        return tex_relative_path(reference, job->prefix, path, error);
+    tex_guid guid;
+    TEX_TRY(tex_unity_project_guid(NULL, &guid, path, error));
+    return tex_path_format(reference, error, "%s", guid.text);
+}
+
+static tex_status encode_png(void *user, size_t texture, tex_buffer *png, tex_error *error) {
+    const tex_job *job = user;
+    void *bytes = NULL;
+    size_t size = 0;
+    TEX_TRY(tex_material_encode(&bytes, &size, job->material, (tex_slot)texture, NULL, job->context,
+                                error));
+    tex_buffer_append(png, bytes, size);
+    free(bytes);
     return TEX_OK;
 }
 
-/* A shader depends on which textures there are, but on the content of the ramps alone. */
-static tex_status make(tex_job *job, const char *extension, shader_writer *write,
-                       const tex_shader_material *material, tex_error *error) {
-    tex_buffer text = {0};
-    tex_buffer_print(&text, "%s\n%s\n", material->name,
-                     material->shader_guid ? material->shader_guid : "");
-    tex_job_describe(job, &text, tex_preview_table(), &job->material->preview);
-    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
-        const char *guid = material->texture_guids[slot];
-        tex_buffer_print(&text, "%d %s %s\n", job->material->maps[slot].method != TEX_MAP_ABSENT,
-                         guid ? guid : "",
-                         job->meanings[slot].role == TEX_ROLE_RAMP ? job->recipes[slot].text : "");
-    }
-    tex_hash recipe;
-    TEX_TRY(tex_recipe_finish(&recipe, &text, error));
-    return tex_job_make(job, extension, recipe, make_shader_file, &(shader_file){write, *material},
-                        error);
+static tex_status write_file(tex_job *job, const void *detail, tex_buffer *bytes,
+                             tex_error *error) {
+    const engine_files *files = detail;
+    tex_engine_material material = files->material;
+    TEX_TRY(tex_job_stage(job, error));
+    TEX_TRY(tex_scene_describe(job->scene, material.params, &material.scene, error));
+    return files->write(bytes, &material, error);
 }
 
-/* Gives the newest output a .meta file, so that others can refer to it by guid. */
-static tex_status identify_last_output(tex_job *job, tex_guid *guid, tex_error *error) {
-    const char *asset = tex_job_last_output(job)->path;
+/* A shader depends on which textures there are, but on the content of the ramps alone. */
+static tex_status make_file(tex_job *job, const char *extension, const engine_files *files,
+                            tex_error *error) {
+    const tex_engine_material *material = &files->material;
+    tex_buffer text = {0};
+    tex_buffer_print(&text, "%s\n%s\n%s\n", tex_engine_keywords[material->engine], material->name,
+                     material->shader ? material->shader : "");
+    tex_job_describe(job, &text, tex_preview_table(), material->params);
+    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++)
+        tex_buffer_print(&text, "%s %s\n", material->textures[slot] ? material->textures[slot] : "",
+                         job->meanings[slot].role == TEX_ROLE_RAMP ? job->recipes[slot].text : "");
+    tex_hash recipe;
+    TEX_TRY(tex_recipe_finish(&recipe, &text, error));
+    return tex_job_make(job, extension, recipe, write_file, files, error);
+}
+
+static tex_status ensure_meta(tex_job *job, const char *asset, tex_error *error) {
     char path[TEX_TEXT_SIZE];
     TEX_TRY(tex_path_format(path, error, "%s.meta", asset));
     tex_buffer meta = {0};
@@ -53,33 +74,47 @@ static tex_status identify_last_output(tex_job *job, tex_guid *guid, tex_error *
     if (status == TEX_OK)
         status = tex_job_ensure(job, path, &meta, error);
     tex_buffer_free(&meta);
-    return status == TEX_OK ? tex_unity_project_guid(NULL, guid, asset, error) : status;
+    return status;
 }
 
-static tex_status make_unity_files(tex_job *job, tex_shader_material material, tex_error *error) {
-    tex_guid shader;
-    TEX_TRY(make(job, ".shader", tex_write_unity_shader, &material, error));
-    TEX_TRY(identify_last_output(job, &shader, error));
-    material.shader_guid = shader.text;
-
-    tex_guid textures[TEX_SLOT_COUNT];
+static tex_status make_files(tex_job *job, engine_files *files, tex_error *error) {
+    tex_engine_material *material = &files->material;
     for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
-        if (job->files[slot]) {
-            TEX_TRY(tex_unity_project_guid(NULL, &textures[slot], job->files[slot], error));
-            material.texture_guids[slot] = textures[slot].text;
-        }
+        const tex_map *map = &job->material->maps[slot];
+        if (map->method == TEX_MAP_ABSENT)
+            continue;
+        TEX_TRY(refer_to(files->references[slot], job,
+                         job->files[slot] ? job->files[slot] : map->input, error));
+        material->textures[slot] = files->references[slot];
     }
-    tex_guid unused;
-    TEX_TRY(make(job, ".mat", tex_write_unity_material, &material, error));
-    return identify_last_output(job, &unused, error);
+    const tex_engine_delivery *delivery =
+        tex_engine_delivery_of(material->engine, material->scene.model);
+    for (size_t i = 0; delivery->extensions[i]; i++) {
+        files->write = delivery->writers[i];
+        TEX_TRY(make_file(job, delivery->extensions[i], files, error));
+        const tex_build_output made = *tex_job_last_output(job);
+        if (refers_by_guid(job))
+            TEX_TRY(ensure_meta(job, made.path, error));
+        if (!delivery->extensions[i + 1] && made.state == TEX_OUTPUT_WRITTEN)
+            TEX_TRY(tex_engine_review(material, made.path, error));
+        TEX_TRY(refer_to(files->references[TEX_TEXTURE_COUNT], job, made.path, error));
+        material->shader = files->references[TEX_TEXTURE_COUNT];
+    }
+    return TEX_OK;
 }
 
 tex_status tex_job_make_shaders(tex_job *job, tex_error *error) {
-    const tex_shader_material material = {.name = job->record->result.name};
-    if (job->material->engine == TEX_ENGINE_UNITY)
-        return make_unity_files(job, material, error);
-    if (job->material->engine != TEX_ENGINE_GLSL)
-        return TEX_OK;
-    TEX_TRY(make(job, ".vert", tex_write_glsl_vertex, &material, error));
-    return make(job, ".frag", tex_write_glsl_fragment, &material, error);
+    engine_files *files = calloc(1, sizeof *files);
+    if (!files)
+        return TEX_FAIL_MEMORY(error);
+    files->material = (tex_engine_material){.engine = job->material->engine,
+                                            .name = job->record->result.name,
+                                            .params = &job->material->preview,
+                                            .scene.model = TEX_MODEL_LIT,
+                                            .encode = encode_png,
+                                            .user = job,
+                                            .context = job->context};
+    const tex_status status = make_files(job, files, error);
+    free(files);
+    return status;
 }

@@ -1,0 +1,220 @@
+#include "engine/preprocess.h"
+
+#include "core/embedded.h"
+
+#include <string.h>
+
+enum { MOST_RENAMES = 48, DEEPEST_CONDITION = 8 };
+
+static const char OURS[] = "TK_";
+static const char WORD_LETTERS[] =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+
+typedef struct span {
+    const char *text;
+    size_t length;
+} span;
+
+typedef struct renaming {
+    span from;
+    span to;
+} renaming;
+
+typedef struct condition {
+    bool ours;
+    bool holds; /* in this branch */
+    bool held;  /* in this branch or an earlier one */
+} condition;
+
+typedef struct preprocessor {
+    tex_buffer *shader;
+    const tex_macro *macros;
+    tex_error *error;
+    renaming renamings[MOST_RENAMES];
+    size_t renaming_count;
+    condition conditions[DEEPEST_CONDITION];
+    size_t depth;
+} preprocessor;
+
+static bool same(span a, span b) {
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
+static bool is(span word, const char *text) {
+    return same(word, (span){text, strlen(text)});
+}
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static span word_at(const char *text) {
+    text += strspn(text, " ");
+    return (span){text, strspn(text, WORD_LETTERS)};
+}
+
+static span rest_of_line(const char *text) {
+    return (span){text, strcspn(text, "\r\n")};
+}
+
+static tex_status fault(const preprocessor *state, const char *what, span where) {
+    return TEX_FAIL(state->error, TEX_ERROR_FORMAT, "a built-in shader has %s: %.*s", what,
+                    (int)where.length, where.text);
+}
+
+static tex_status look_up(const preprocessor *state, span name, const char **value) {
+    for (const tex_macro *macro = state->macros; macro->name; macro++) {
+        *value = macro->value;
+        if (is(name, macro->name))
+            return TEX_OK;
+    }
+    return fault(state, "an unknown name", name);
+}
+
+/* As in C, && binds more tightly than ||. */
+static tex_status evaluate(const preprocessor *state, const char *text, bool *holds) {
+    bool all = true;
+    *holds = false;
+    for (;; text += strlen("&&")) {
+        text += strspn(text, " ");
+        const bool negated = *text == '!';
+        const span name = word_at(text + negated);
+        const char *value = "";
+        TEX_TRY(look_up(state, name, &value));
+        all &= (strcmp(value, "0") != 0) != negated;
+        text = word_at(name.text + name.length).text;
+        if (starts_with(text, "&&"))
+            continue;
+        *holds |= all;
+        all = true;
+        if (!starts_with(text, "||"))
+            return rest_of_line(text).length ? fault(state, "a stray", rest_of_line(text)) : TEX_OK;
+    }
+}
+
+/* Only the first `renamings` apply, which keeps one from applying to its own result. */
+// NOLINTNEXTLINE(misc-no-recursion): each call has fewer renamings
+static tex_status print_code(const preprocessor *state, span code, size_t renamings) {
+    for (const char *at = code.text; at < code.text + code.length;) {
+        const span word = {at, TEX_MAX(strspn(at, WORD_LETTERS), 1)};
+        renamings = starts_with(at, "//") ? 0 : renamings;
+        size_t found = 0;
+        while (found < renamings && !same(word, state->renamings[found].from))
+            found++;
+        if (found < renamings) {
+            TEX_TRY(print_code(state, state->renamings[found].to, found));
+        } else if (starts_with(at, OURS)) {
+            const char *value = "";
+            TEX_TRY(look_up(state, word, &value));
+            tex_buffer_print(state->shader, "%s", value);
+        } else {
+            tex_buffer_append(state->shader, word.text, word.length);
+        }
+        at += word.length;
+    }
+    return TEX_OK;
+}
+
+static tex_status print_line(const preprocessor *state, span line, size_t indent) {
+    const tex_buffer *shader = state->shader;
+    const bool after_gap = shader->size < 2 || shader->data[shader->size - 2] == '\n';
+    if (line.length == 0 && after_gap)
+        return TEX_OK;
+    tex_buffer_print(state->shader, "%*s", line.length ? (int)indent : 0, "");
+    TEX_TRY(print_code(state, line, state->renaming_count));
+    tex_buffer_print(state->shader, "\n");
+    return TEX_OK;
+}
+
+static bool is_active(const preprocessor *state) {
+    for (size_t i = 0; i < state->depth; i++) {
+        if (state->conditions[i].ours && !state->conditions[i].holds)
+            return false;
+    }
+    return true;
+}
+
+/* Conditions are evaluated in dead branches too, so that any one shader finds a mistyped name. */
+static tex_status follow_condition(preprocessor *state, span directive, bool *taken) {
+    const char *rest = directive.text + directive.length;
+    const bool opens = starts_with(directive.text, "if");
+    if (!opens && !is(directive, "elif") && !is(directive, "else") && !is(directive, "endif"))
+        return TEX_OK;
+    if (state->depth == (opens ? DEEPEST_CONDITION : 0))
+        return fault(state, "a misplaced", rest_of_line(directive.text));
+    if (opens)
+        state->conditions[state->depth++] =
+            (condition){.ours = starts_with(rest + strspn(rest, " !"), OURS)};
+    condition *innermost = &state->conditions[state->depth - 1];
+    *taken = innermost->ours;
+    if (is(directive, "endif")) {
+        state->depth--;
+    } else if (innermost->ours) {
+        bool holds = true;
+        if (!is(directive, "else"))
+            TEX_TRY(evaluate(state, rest, &holds));
+        innermost->holds = holds && !innermost->held;
+        innermost->held |= holds;
+    }
+    return TEX_OK;
+}
+
+static tex_status define(preprocessor *state, const char *text, bool *taken) {
+    const span name = word_at(text);
+    *taken = name.text[name.length] == ' ';
+    if (!*taken)
+        return TEX_OK;
+    if (state->renaming_count == MOST_RENAMES)
+        return fault(state, "too many names", name);
+    state->renamings[state->renaming_count++] =
+        (renaming){name, rest_of_line(name.text + name.length + 1)};
+    return TEX_OK;
+}
+
+static const tex_embedded *find_file(span name) {
+    char path[TEX_MESSAGE_SIZE];
+    tex_format_text(path, sizeof path, "engine/shaders/%.*s", (int)name.length, name.text);
+    return tex_embedded_find(path);
+}
+
+static const tex_embedded *included_by(span directive) {
+    const char *name = directive.text + directive.length + strlen(" \"");
+    return is(directive, "include") ? find_file((span){name, strcspn(name, "\"")}) : NULL;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as our own files include each other
+static tex_status read_file(preprocessor *state, const tex_embedded *file, size_t indent) {
+    for (const char *next = file->bytes; *next;) {
+        const span line = rest_of_line(next);
+        const size_t margin = strspn(next, " ");
+        const char *start = next + margin;
+        next += strcspn(next, "\n");
+        next += *next == '\n';
+
+        const span directive = *start == '#' ? word_at(start + 1) : (span){"", 0};
+        bool taken = starts_with(start, "///");
+        TEX_TRY(follow_condition(state, directive, &taken));
+        if (taken || !is_active(state))
+            continue;
+        const tex_embedded *included = *start == '#' ? included_by(directive) : NULL;
+        if (included)
+            TEX_TRY(read_file(state, included, indent + margin));
+        else if (is(directive, "define"))
+            TEX_TRY(define(state, directive.text + directive.length, &taken));
+        if (!taken && !included)
+            TEX_TRY(print_line(state, line, indent));
+    }
+    return TEX_OK;
+}
+
+tex_status tex_preprocess(tex_buffer *shader, const char *file, const tex_macro *macros,
+                          tex_error *error) {
+    preprocessor state = {.shader = shader, .macros = macros, .error = error};
+    const span name = {file, strlen(file)};
+    const tex_embedded *embedded = find_file(name);
+    if (!embedded)
+        return fault(&state, "no file", name);
+    TEX_TRY(read_file(&state, embedded, 0));
+    return state.depth ? fault(&state, "an open condition", name)
+                       : tex_buffer_status(shader, error);
+}

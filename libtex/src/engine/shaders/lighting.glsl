@@ -1,0 +1,86 @@
+/// The equations of docs/preview.md. A point's colour is
+///   s.emission + ambient_light(the main light's band) + the sum of each light's direct_light
+/// `shadow` is 1 where nothing stands between the point and the light.
+#if TK_PBR
+vec3 ambient_light(Surface s) {
+    return s.around * s.color * (1.0 - s.metallic);
+}
+
+// glTF's metallic-roughness model.
+vec3 direct_light(Surface s, vec3 n, vec3 V, vec3 L, vec3 radiance, float shadow) {
+    vec3 H = normalize(L + V);
+    float a2 = pow(max(s.roughness, 0.05), 4.0);
+    float nl = max(dot(n, L), 0.0);
+    float nv = max(dot(n, V), 0.0001);
+    float nh = max(dot(n, H), 0.0);
+    float grazing = pow(max(1.0 - dot(V, H), 0.0), 5.0);
+    float spread = nh * nh * (a2 - 1.0) + 1.0;
+    float visibility = 0.5 / (nl * sqrt(nv * nv * (1.0 - a2) + a2) + nv * sqrt(nl * nl * (1.0 - a2) + a2));
+    vec3 f0 = mix(vec3(0.04, 0.04, 0.04), s.color, s.metallic);
+    vec3 diffuse = s.color * (1.0 - s.metallic) * 0.96 * (1.0 - grazing);
+    vec3 specular = (f0 + (1.0 - f0) * grazing) * a2 / (spread * spread) * visibility;
+    return radiance * shadow * nl * (diffuse + specular);
+}
+#if TK_TONEMAP
+
+// Khronos PBR Neutral.
+vec3 tonemap(vec3 c) {
+    float darkest = min(c.r, min(c.g, c.b));
+    c -= darkest < 0.08 ? darkest - 6.25 * darkest * darkest : 0.04;
+    float peak = max(c.r, max(c.g, c.b));
+    if (peak < 0.76) return c;
+    float lowered = 1.0 - 0.24 * 0.24 / (peak - 0.52);
+    return mix(vec3(lowered, lowered, lowered), c * lowered / peak, 1.0 / (0.15 * (peak - lowered) + 1.0));
+}
+#endif
+#else
+// A shadow turns the light round, so that it shows the ramp's dark side and leaves that side as it is.
+float facing(vec3 n, vec3 L, float shadow) {
+    float d = dot(n, L);
+    return mix(-abs(d), d, shadow);
+}
+
+vec3 band(Surface s, float d) {
+#if TK_TOON || TK_RAMP
+#if TK_LAMBERT
+    float t = max(d, 0.0);
+#else
+    float t = 0.5 * d + 0.5;
+#endif
+#endif
+#if TK_ROW_MAP || TK_ONE_ROW
+    return READ_RAMP(ramp_map, vec2(t, s.ramp_v)).rgb;
+#elif TK_RAMP
+    return READ_RAMP(ramp_map, vec2(t, t)).rgb;
+#elif TK_TOON
+    return vec3(t, t, t);
+#else
+    return vec3(1.0, 1.0, 1.0);
+#endif
+}
+
+// d is how the main light faces the point.
+vec3 ambient_light(Surface s, float d) {
+#if TK_TOON && !TK_AMBIENT_MULTIPLIES
+    return s.around;
+#elif TK_TOON || !TK_RAMP
+    return s.around * s.color;
+#else
+    return s.around * s.color * band(s, d);
+#endif
+}
+
+vec3 direct_light(Surface s, vec3 n, vec3 V, vec3 L, vec3 radiance, float shadow) {
+    float highlight = pow(max(dot(n, normalize(L + V)), 1e-30), gloss);
+#if TK_HARD_HIGHLIGHT
+    float half_width = max(0.5 * highlight_softness, 0.00001);
+    highlight = smoothstep(highlight_edge - half_width, highlight_edge + half_width, highlight);
+#endif
+    vec3 shine = specular_color.rgb * s.mask * highlight * shadow;
+    vec3 diffuse = s.color * band(s, facing(n, L, shadow));
+#if !TK_TOON
+    diffuse *= max(dot(n, L), 0.0) * shadow;
+#endif
+    return radiance * (diffuse + shine);
+}
+#endif

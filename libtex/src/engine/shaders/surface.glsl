@@ -1,0 +1,103 @@
+/// What a material's textures say of one point. Every target shares this file and lighting.glsl.
+/// They are written in what GLSL, Godot's language and, after unity_names.hlsl, HLSL have in common.
+///
+/// The target declares the uniforms, and these ways to read a texture, where v = 1 is the top row:
+///   READ, READ_COLOR       with mip levels: data, and sRGB
+///   READ_RAMP, READ_TINT   with the encoding that each has
+///   READ_TOP, ROW_MAP_SIZE the row map's top level, and its size
+struct Surface {
+    vec3 color;
+    float coverage;
+    vec3 around; // the ambient light that reaches it
+    vec3 emission;
+#if TK_PBR
+    float roughness;
+    float metallic;
+#else
+    float mask;
+    float ramp_v;
+#endif
+};
+
+// uv is mesh_uv after tiling.
+Surface read_surface(vec2 uv, vec2 mesh_uv) {
+    Surface s;
+#if TK_ALBEDO || TK_UNITY
+    vec4 texel = READ_COLOR(albedo_map, uv);
+    s.color = base_color.rgb * texel.rgb;
+    s.coverage = texel.a;
+#else
+    s.color = base_color.rgb;
+    s.coverage = 1.0;
+#endif
+#if TK_TINT
+    s.color *= READ_TINT(tint_map, mesh_uv).rgb;
+#endif
+#if TK_PBR
+    vec3 orm = READ(packed_map, uv).rgb;
+    s.around = ambient.rgb * orm.r;
+    s.roughness = orm.g;
+    s.metallic = orm.b;
+#elif TK_OCCLUSION
+    s.around = ambient.rgb * READ(occlusion_map, uv).r;
+#elif TK_EVENLY_OCCLUDED
+    s.around = ambient.rgb * TK_EVEN_OCCLUSION;
+#else
+    s.around = ambient.rgb;
+#endif
+#if TK_EMISSION
+    s.emission = READ_COLOR(emission_map, uv).rgb;
+#else
+    s.emission = vec3(0.0, 0.0, 0.0);
+#endif
+#if TK_MASK
+    s.mask = READ(mask_map, uv).r;
+#elif !TK_PBR
+    s.mask = 1.0;
+#endif
+#if TK_ROW_MAP
+    // The nearest texel chooses the row. The small term keeps 85/255 of 3 rows from falling short of 1.
+    vec2 nearest = (floor(fract(uv) * ROW_MAP_SIZE) + 0.5) / ROW_MAP_SIZE;
+    float row = min(floor(READ_TOP(row_map, nearest).r * ramp_rows + 0.001), ramp_rows - 1.0);
+    s.ramp_v = 1.0 - (row + 0.5) / ramp_rows;
+#elif TK_ONE_ROW
+    s.ramp_v = ramp_row;
+#elif !TK_PBR
+    s.ramp_v = 0.0;
+#endif
+    return s;
+}
+#if TK_NORMAL
+
+vec3 read_normal(vec2 uv) {
+#if TK_UNITY && TK_LAYOUT_RGB
+    vec2 xy = UnpackNormal(READ(normal_map, uv)).xy;
+#elif TK_LAYOUT_AG
+    vec2 xy = 2.0 * READ(normal_map, uv).ag - 1.0;
+#else
+    vec2 xy = 2.0 * READ(normal_map, uv).rg - 1.0;
+#endif
+#if TK_GREEN_DOWN
+    xy.y = -xy.y; // green points down
+#endif
+#if TK_LAYOUT_OCT
+    float z = 1.0 - abs(xy.x) - abs(xy.y);
+    return normalize(vec3(xy + min(z, 0.0) * sign(xy), z));
+#elif TK_LAYOUT_HEMI_OCT
+    xy = 0.5 * vec2(xy.x + xy.y, xy.x - xy.y);
+    return normalize(vec3(xy, 1.0 - abs(xy.x) - abs(xy.y)));
+#else
+    return vec3(xy, sqrt(1.0 - min(1.0, dot(xy, xy))));
+#endif
+}
+#endif
+
+// N, T and B are as interpolated: MikkTSpace does not normalise them again.
+vec3 shading_normal(vec2 uv, vec3 N, vec3 T, vec3 B) {
+#if TK_NORMAL
+    vec3 bump = read_normal(uv);
+    return normalize((T * bump.x + B * bump.y) * bump_scale + N * bump.z);
+#else
+    return normalize(N);
+#endif
+}
