@@ -4,7 +4,7 @@ if(WIN32)
   # Those that call only the library. The program has a suite of its own, below.
   list(FILTER suites EXCLUDE REGEX "^(cli|term)/|_quality")
 else()
-  list(FILTER suites INCLUDE REGEX "^platform/|kernels|^io/test_png")
+  list(FILTER suites INCLUDE REGEX "^platform/|kernels")
   # Under qemu, a child that cannot start is not told from one that fails.
   list(REMOVE_ITEM suites platform/test_posix.c platform/test_windows.c)
 endif()

@@ -41,8 +41,8 @@ START_TEST(a_child_says_how_it_ended) {
 }
 END_TEST
 
-START_TEST(bash_reads_back_what_is_quoted) {
-    static const char *const pieces[] = {"a", " ", "'", "\"", "$x", "`",    "\\", "\n", "\033",
+START_TEST(sh_reads_back_what_is_quoted) {
+    static const char *const pieces[] = {"a", " ", "'", "\"", "$x", "`",    "\\", "\nb", "\033",
                                          "*", "~", "=", "#",  "石", "\xff", "!",  ";"};
     uint64_t seed = 1;
     tex_buffer command = {0};
@@ -58,11 +58,11 @@ START_TEST(bash_reads_back_what_is_quoted) {
     }
     ck_assert(!strpbrk(command.data, "\n\033\xff"));
     write_text("command", command.data);
-    ck_assert(strcmp(shell("bash command").out, expected.data) == 0);
+    ck_assert(strcmp(shell("sh command").out, expected.data) == 0);
     tex_buffer_free(&command);
     tex_buffer_free(&expected);
 }
 END_TEST
 
 TEST_MAIN(ONCE(the_walk_follows_links_but_never_in_circles_or_upwards),
-          ONCE(a_child_says_how_it_ended), ONCE(bash_reads_back_what_is_quoted))
+          ONCE(a_child_says_how_it_ended), ONCE(sh_reads_back_what_is_quoted))

@@ -27,16 +27,16 @@ void tex_posix_quote(tex_buffer *command, const char *word) {
         return;
     }
     const bool spelled = !is_printable_text(word);
-    tex_buffer_add(command, spelled ? "$'" : "'");
+    tex_buffer_add(command, spelled ? "\"$(printf '" : "'");
     for (const char *c = word; *c; c++) {
         if (spelled && !strchr(LETTERS_AND_DIGITS, *c))
-            tex_buffer_print(command, "\\x%02x", (uint8_t)*c);
+            tex_buffer_print(command, "\\%03o", (uint8_t)*c);
         else if (*c == '\'')
             tex_buffer_add(command, "'\\''");
         else
             tex_buffer_add_byte(command, *c);
     }
-    tex_buffer_add_byte(command, '\'');
+    tex_buffer_add(command, spelled ? "')\"" : "'");
 }
 
 void tex_windows_quote(tex_buffer *command, const char *word) {

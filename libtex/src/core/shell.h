@@ -8,7 +8,7 @@
  * it harmlessly. */
 void tex_shell_quote(tex_buffer *command, const char *word);
 
-/* For sh. What is unsafe in a terminal is spelled out in $'...'. */
+/* For sh. What is unsafe in a terminal is spelled out for printf, which loses a final newline. */
 void tex_posix_quote(tex_buffer *command, const char *word);
 /* For PowerShell. cmd.exe reads it alike, unless it holds $, ` or %, and never runs part of it. */
 void tex_windows_quote(tex_buffer *command, const char *word);
