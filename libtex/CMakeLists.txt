@@ -43,19 +43,26 @@ if(WIN32)
 endif()
 set(objects $<TARGET_OBJECTS:tex_objects>)
 
-# The adapter for astcenc's C++ header uses no C++ library. The C compiler's driver builds it, so
-# that a project in plain C can still add this one.
+# The adapters for libraries whose headers are C++. The C compiler's driver builds them, so that a
+# project in plain C can still add this one.
 file(GLOB_RECURSE adapters CONFIGURE_DEPENDS src/*.cpp)
-if(TEXKIT_ASTC AND adapters)
+if(NOT TEXKIT_ASTC)
+  list(FILTER adapters EXCLUDE REGEX "/astc[^/]*$")
+endif()
+if(NOT TEXKIT_OPENEXR)
+  list(FILTER adapters EXCLUDE REGEX "/exr[^/]*$")
+endif()
+if(adapters)
   add_library(tex_adapters OBJECT ${adapters})
   set_source_files_properties(${adapters} PROPERTIES LANGUAGE C)
   set_property(TARGET tex_adapters PROPERTY C_STANDARD)
   set_target_properties(tex_adapters PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(tex_adapters PRIVATE include src)
-  target_include_directories(tex_adapters SYSTEM PRIVATE ${TEXKIT_ASTC_INCLUDE_DIR})
+  target_include_directories(tex_adapters SYSTEM PRIVATE ${TEXKIT_ASTC_INCLUDE_DIR}
+                             ${TEXKIT_LIBRARIES_INCLUDE_DIRS})
   set(warnings ${TEXKIT_WARNINGS})
   list(FILTER warnings EXCLUDE REGEX prototypes)
-  target_compile_options(tex_adapters PRIVATE -xc++ -std=c++14 -fno-exceptions -fno-rtti ${warnings})
+  target_compile_options(tex_adapters PRIVATE -xc++ -std=c++14 -fvisibility-inlines-hidden ${warnings})
   list(APPEND objects $<TARGET_OBJECTS:tex_adapters>)
 endif()
 
