@@ -10,7 +10,7 @@ from pathlib import Path
 
 from support import SOURCE, TEXKIT, TestCase
 
-PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
+PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").rglob("*.md"))]
 SAMPLES = SOURCE / "presets/materials"
 BLOCK = re.compile(r"(?:`([\w./-]+)`:\n\n?)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 MATERIAL = """{"albedo": "albedo.png", "ramp": "warm-cool", "mask": {},

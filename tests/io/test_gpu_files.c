@@ -37,6 +37,12 @@ static file encode(const tex_image *image, tex_meaning meaning, tex_write_params
 
 static file encode_random(tex_shape shape, tex_meaning meaning, tex_write_params params) {
     tex_image image = random_image(shape, 5);
+    /* Noise in a normal map's blue would count as data. */
+    if (meaning.role == TEX_ROLE_NORMAL && shape.channels == 3) {
+        for (size_t i = 0; i < tex_pixel_count(shape); i++)
+            memset((uint8_t *)image.pixels + (3 * i + 2) * tex_sample_bytes(shape.sample), 0,
+                   tex_sample_bytes(shape.sample));
+    }
     const file made = encode(&image, meaning, params);
     tex_image_free(&image);
     return made;
@@ -372,22 +378,21 @@ static const struct {
     {TEX_FORMAT_DDS, 28, 6, "cannot have 6 mip levels"},
     {TEX_FORMAT_DDS, 80, 0x200, "YUV"},
     {TEX_FORMAT_DDS, 80, 0x40, "cannot have 0 bits"},
-    {TEX_FORMAT_DDS, 84, 0x33545844, "DXT3"},
     {TEX_FORMAT_DDS, 84, 0x42475852, "RXGB"},
-    {TEX_FORMAT_DDS, 84, 113, "floating point"},
+    {TEX_FORMAT_DDS, 128, 26, "packed floating point"},
     {TEX_FORMAT_DDS, 112, 0xFE00, "cube map"},
-    {TEX_FORMAT_DDS, 128, 98, "BC7"},
+    {TEX_FORMAT_DDS, 128, 95, "BC6H"},
     {TEX_FORMAT_DDS, 128, 0, "DXGI format 0"},
     {TEX_FORMAT_DDS, 140, 2, "array"},
     {TEX_FORMAT_KTX2, 12, 0, "Basis Universal"},
-    {TEX_FORMAT_KTX2, 12, 157, "ASTC"},
+    {TEX_FORMAT_KTX2, 12, 147, "ETC2"},
     {TEX_FORMAT_KTX2, 12, 139, "wrong length"},
     {TEX_FORMAT_KTX2, 20, 60000, "limit"},
     {TEX_FORMAT_KTX2, 28, 4, "volume"},
     {TEX_FORMAT_KTX2, 32, 2, "array"},
     {TEX_FORMAT_KTX2, 36, 6, "cube map"},
     {TEX_FORMAT_KTX2, 40, 99, "mip levels"},
-    {TEX_FORMAT_KTX2, 44, 2, "Zstandard"},
+    {TEX_FORMAT_KTX2, 44, 1, "BasisLZ"},
     {TEX_FORMAT_KTX2, 52, 0, "descriptor"},
     {TEX_FORMAT_KTX2, 84, 0xFFFFFFFF, "far outside"},
     {TEX_FORMAT_KTX2, 260, 0xFFFFFFFF, "a key runs past"},

@@ -53,6 +53,14 @@ typedef enum tex_quality {
     TEX_QUALITY_BEST
 } tex_quality;
 
+/* Whether a format that has an sRGB twin is marked as that. TEX_SRGB_MARK_AUTO follows the image's
+ * meaning; the others are for loaders that know only one of the two. No texel changes. */
+typedef enum tex_srgb_mark {
+    TEX_SRGB_MARK_AUTO,
+    TEX_SRGB_MARK_NEVER,
+    TEX_SRGB_MARK_ALWAYS
+} tex_srgb_mark;
+
 typedef struct tex_write_params {
     tex_format format;
     tex_compression compression;
@@ -60,6 +68,7 @@ typedef struct tex_write_params {
     bool no_mips;
     bool flip_rows; /* bottom row first */
     tex_quality quality;
+    tex_srgb_mark srgb_mark;
 } tex_write_params;
 
 TEX_API tex_write_params tex_write_defaults(void);

@@ -36,11 +36,13 @@ enum {
     DDPF_ALPHA = 2,
     DDPF_FOURCC = 4,
     DDPF_RGB = 0x40,
+    DDPF_PREMULTIPLIED = 0x8000,
     DDPF_GREY = 0x20000
 };
 enum { DDSCAPS_COMPLEX = 0x8, DDSCAPS_TEXTURE = 0x1000, DDSCAPS_MIPMAP = 0x400000 };
 enum { DDSCAPS2_CUBEMAP = 0x200, DDSCAPS2_VOLUME = 0x200000, MISC_CUBE = 0x4 };
-enum { TEXTURE_2D = 3, TEXTURE_3D = 4, ALPHA_MODE_MASK = 0x7, ALPHA_OPAQUE = 3 };
+enum { TEXTURE_2D = 3, TEXTURE_3D = 4, ALPHA_MODE_MASK = 0x7 };
+enum { ALPHA_PREMULTIPLIED = 2, ALPHA_OPAQUE = 3 };
 enum { HEADER_BYTES = 124, FORMAT_BYTES = 32 };
 
 static uint32_t word_of(const char letters[4]) {
@@ -56,14 +58,14 @@ static tex_status read_words(uint32_t *words, size_t count, tex_reader *reader, 
 }
 
 static tex_status use_fourcc(tex_gpu_texture *texture, uint32_t fourcc, tex_error *error) {
-    /* The one-letter entries are Direct3D 9's format numbers 36, 111, 113, 114 and 116. */
+    /* The one-letter entries are Direct3D 9's format numbers 36 and 111 to 116. */
     static const struct {
         char fourcc[5];
         uint32_t dxgi;
     } known[] = {
-        {"DXT1", 71}, {"DXT3", 74}, {"DXT5", 77}, {"ATI1", 80}, {"BC4U", 80},
-        {"BC4S", 81}, {"ATI2", 83}, {"BC5U", 83}, {"BC5S", 84}, {"$", 11},
-        {"o", 54},    {"q", 10},    {"r", 41},    {"t", 2},
+        {"DXT1", 71}, {"DXT2", 74}, {"DXT3", 74}, {"DXT4", 77}, {"DXT5", 77}, {"ATI1", 80},
+        {"BC4U", 80}, {"BC4S", 81}, {"ATI2", 83}, {"BC5U", 83}, {"BC5S", 84}, {"$", 11},
+        {"o", 54},    {"p", 34},    {"q", 10},    {"r", 41},    {"s", 16},    {"t", 2},
     };
     for (size_t i = 0; i < TEX_COUNT_OF(known); i++) {
         if (fourcc == word_of(known[i].fourcc))
@@ -109,8 +111,8 @@ static tex_status use_masks(tex_gpu_texture *texture, const uint32_t *header, te
 
 /* A typeless format is read as its unsigned one. */
 static uint32_t typed(uint32_t dxgi) {
-    static const uint32_t pairs[][2] = {{27, 28}, {70, 71}, {76, 77}, {79, 80},
-                                        {82, 83}, {90, 87}, {92, 88}};
+    static const uint32_t pairs[][2] = {{27, 28}, {70, 71}, {73, 74}, {76, 77}, {79, 80},
+                                        {82, 83}, {90, 87}, {92, 88}, {97, 98}};
     for (size_t i = 0; i < TEX_COUNT_OF(pairs); i++) {
         if (dxgi == pairs[i][0])
             return pairs[i][1];
@@ -122,11 +124,15 @@ static tex_status read_format(tex_gpu_texture *texture, uint32_t *header, tex_re
                               tex_error *error) {
     const bool has_fourcc = header[FORMAT_FLAGS] & DDPF_FOURCC;
     texture->legacy = !has_fourcc || header[FOURCC] != word_of("DX10");
+    texture->premultiplied =
+        has_fourcc ? header[FOURCC] == word_of("DXT2") || header[FOURCC] == word_of("DXT4")
+                   : header[FORMAT_FLAGS] & DDPF_PREMULTIPLIED;
     if (texture->legacy)
         return has_fourcc ? use_fourcc(texture, header[FOURCC], error)
                           : use_masks(texture, header, error);
     TEX_TRY(read_words(header + DXGI_FORMAT, WORD_COUNT - DXGI_FORMAT, reader, error));
     TEX_TRY(tex_gpu_use_code(texture, TEX_DXGI, typed(header[DXGI_FORMAT]), error));
+    texture->premultiplied = (header[ALPHA_MODE] & ALPHA_MODE_MASK) == ALPHA_PREMULTIPLIED;
     if ((header[ALPHA_MODE] & ALPHA_MODE_MASK) == ALPHA_OPAQUE)
         texture->swizzle.from[3] = '1';
     return TEX_OK;
@@ -200,10 +206,14 @@ static tex_status write_header(const tex_gpu_texture *texture, tex_sink *sink, t
 
 tex_status tex_dds_write(tex_stream *stream, tex_sink *sink, const tex_write_params *params,
                          tex_error *error) {
+    const tex_texel_format *blocks = tex_block_format_of(params->codec);
+    if (blocks && !blocks->codes[TEX_DXGI])
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "%s: DDS cannot hold %s; write a .ktx2 file",
+                        sink->name, tex_codec_name(params->codec));
     tex_gpu_writer writer;
     TEX_TRY(tex_gpu_prepare(&writer, stream, sink, params, error));
     TEX_TRY(write_header(&writer.texture, sink, error));
     for (uint32_t level = 0; level < writer.texture.level_count; level++)
-        TEX_TRY(tex_gpu_write_level(&writer, level, error));
+        TEX_TRY(tex_gpu_write_level(&writer, level, sink, error));
     return TEX_OK;
 }

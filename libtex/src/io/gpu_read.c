@@ -1,8 +1,10 @@
 #include "io/gpu_read.h"
 
-#include "pixel/bc1.h"
-#include "pixel/bc4.h"
+#include "blocks/bc1.h"
+#include "io/format.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 /* A swizzle picks from a texel's four stored channels and two constants. */
@@ -14,25 +16,8 @@ typedef struct level_source {
     uint32_t level;
     tex_shape shape;
     size_t picks[TEX_MAX_CHANNELS]; /* for each of the shape's channels */
+    tex_block_coder coder;
 } level_source;
-
-/* Fills RGBA as a GPU does: a missing colour is 0, and a missing alpha 1. */
-static void decode_block(uint8_t rgba[TEX_BLOCK_TEXELS][4], const uint8_t *block,
-                         const tex_texel_format *format) {
-    if (format->codec == TEX_CODEC_BC1) {
-        tex_bc1_decode((uint8_t *)rgba, block, false);
-    } else if (format->codec == TEX_CODEC_BC3) {
-        tex_bc1_decode((uint8_t *)rgba, block + TEX_BC4_BYTES, true);
-        tex_bc4_decode((uint8_t *)rgba + 3, 4, block, false);
-    } else {
-        for (size_t c = 0; c < format->bytes / TEX_BC4_BYTES; c++)
-            tex_bc4_decode((uint8_t *)rgba + c, 4, block + c * TEX_BC4_BYTES, format->is_signed);
-    }
-    if (format->swizzle.from[3] == '1') {
-        for (size_t t = 0; t < TEX_BLOCK_TEXELS; t++)
-            rgba[t][3] = UINT8_MAX;
-    }
-}
 
 /* The row of the strip that a stored row belongs in, or NULL. */
 static uint8_t *output_row(const level_source *source, const tex_strip *strip, uint32_t stored) {
@@ -42,28 +27,50 @@ static uint8_t *output_row(const level_source *source, const tex_strip *strip, u
     return (uint8_t *)strip->output + (y - strip->first_row) * tex_row_bytes(source->shape);
 }
 
-static void decode_block_row(const level_source *source, const tex_strip *strip,
-                             const uint8_t *blocks, uint32_t first_row) {
+static tex_status decode_block_row(const level_source *source, const tex_strip *strip,
+                                   const uint8_t *blocks, uint32_t first_row, tex_error *error) {
     const tex_texel_format *format = &source->texture.format;
     const tex_shape shape = source->shape;
-    uint8_t *rows[TEX_BLOCK_SIDE];
-    for (uint32_t y = 0; y < TEX_BLOCK_SIDE; y++)
-        rows[y] = output_row(source, strip, first_row + y);
-    const uint8_t zero = format->is_signed ? 128 : 0;
-    uint8_t rgba[TEX_BLOCK_TEXELS][4];
-    memset(rgba, zero, sizeof rgba);
-    for (size_t left = 0; left < shape.width; left += TEX_BLOCK_SIDE, blocks += format->bytes) {
-        decode_block(rgba, blocks, format);
-        for (size_t t = 0; t < TEX_BLOCK_TEXELS; t++) {
-            const size_t x = left + t % TEX_BLOCK_SIDE;
-            uint8_t *row = rows[t / TEX_BLOCK_SIDE];
-            const uint8_t *texel = rgba[t];
-            const uint8_t choices[PICKS] = {texel[0], texel[1], texel[2],
-                                            texel[3], zero,     UINT8_MAX};
-            for (size_t c = 0; row && x < shape.width && c < shape.channels; c++)
-                row[x * shape.channels + c] = choices[source->picks[c]];
+    const size_t count = tex_divide_up(shape.width, format->width);
+    TEX_TRY(format->decode(&source->coder, strip->scratch, blocks, count, error));
+    const uint8_t constants[PICKS] = {[4] = format->is_signed ? 128 : 0, [5] = UINT8_MAX};
+    for (uint32_t y = 0; y < format->height; y++) {
+        uint8_t *row = output_row(source, strip, first_row + y);
+        const uint8_t *rgba = (const uint8_t *)strip->scratch + y * count * format->width * 4;
+        for (size_t c = 0; row && c < shape.channels; c++) {
+            const size_t pick = source->picks[c];
+            for (size_t x = 0; x < shape.width; x++)
+                row[x * shape.channels + c] = pick < 4 ? rgba[4 * x + pick] : constants[pick];
         }
     }
+    return TEX_OK;
+}
+
+static float float_at(const uint8_t *bytes, size_t size) {
+    float value = 0;
+    if (size == sizeof value) {
+        const uint32_t bits = tex_le32(bytes);
+        memcpy(&value, &bits, sizeof value);
+    } else {
+        const int exponent = bytes[1] >> 2 & 31;
+        const int fraction = tex_le16(bytes) & 1023;
+        value = exponent == 31 && fraction
+                    ? 0
+                    : ldexpf((float)(fraction + (exponent ? 1024 : 0)), TEX_MAX(exponent, 1) - 25);
+        value = bytes[1] & 0x80 ? -value : value;
+    }
+    return isnan(value) ? 0 : tex_clampf(value, -FLT_MAX, FLT_MAX);
+}
+
+static void decode_float_channel(const level_source *source, void *row, const uint8_t *texels,
+                                 size_t channel) {
+    const tex_texel_format *format = &source->texture.format;
+    const size_t pick = source->picks[channel];
+    const size_t offset = pick * format->float_bytes;
+    const float missing = pick_names[pick] == 'a' || pick_names[pick] == '1' ? 1 : 0;
+    for (size_t x = 0; x < source->shape.width; x++, texels += format->bytes)
+        ((float *)row)[x * source->shape.channels + channel] =
+            offset < format->bytes ? float_at(texels + offset, format->float_bytes) : missing;
 }
 
 static void decode_raw_channel(const level_source *source, void *row, const uint8_t *texels,
@@ -91,11 +98,10 @@ static void decode_raw_channel(const level_source *source, void *row, const uint
 }
 
 static tex_status decode_strip(void *state, tex_strip *strip, tex_error *error) {
-    (void)error;
     const level_source *source = state;
     const tex_gpu_texture *texture = &source->texture;
     const bool is_raw = texture->format.codec == TEX_CODEC_RAW;
-    const uint32_t side = is_raw ? 1 : TEX_BLOCK_SIDE;
+    const uint32_t side = texture->format.height;
     const uint32_t first = texture->bottom_up
                                ? source->shape.height - strip->first_row - strip->rows
                                : strip->first_row;
@@ -103,16 +109,24 @@ static tex_status decode_strip(void *state, tex_strip *strip, tex_error *error) 
     for (uint32_t y = first / side * side; y < first + strip->rows; y += side) {
         const uint8_t *stored = texture->levels[source->level] + y / side * row_bytes;
         if (!is_raw)
-            decode_block_row(source, strip, stored, y);
-        for (size_t c = 0; is_raw && c < source->shape.channels; c++)
-            decode_raw_channel(source, output_row(source, strip, y), stored, c);
+            TEX_TRY(decode_block_row(source, strip, stored, y, error));
+        for (size_t c = 0; is_raw && c < source->shape.channels; c++) {
+            if (texture->format.float_bytes)
+                decode_float_channel(source, output_row(source, strip, y), stored, c);
+            else
+                decode_raw_channel(source, output_row(source, strip, y), stored, c);
+        }
     }
     return TEX_OK;
 }
 
+static void release_source(void *source) {
+    tex_block_coder_close(&((level_source *)source)->coder);
+}
+
 static tex_status add_source(tex_stream *stream, const tex_gpu_texture *texture, uint32_t level,
                              tex_error *error) {
-    level_source *source = tex_stream_allocate(stream, sizeof *source, NULL);
+    level_source *source = tex_stream_allocate(stream, sizeof *source, release_source);
     if (!source)
         return TEX_FAIL_MEMORY(error);
     const tex_shape shape = tex_gpu_shape(texture, level);
@@ -121,18 +135,29 @@ static tex_status add_source(tex_stream *stream, const tex_gpu_texture *texture,
         const char from = texture->swizzle.from[shape.channels == 2 && c == 1 ? 3 : c];
         source->picks[c] = (size_t)(strchr(pick_names, from) - pick_names);
     }
-    return tex_stream_add(stream, (tex_stage){.run = decode_strip, .state = source, .shape = shape},
-                          error);
+    const tex_texel_format *format = &source->texture.format;
+    source->coder = (tex_block_coder){.format = format, .srgb = texture->srgb};
+    TEX_TRY(tex_block_coder_open(&source->coder, error));
+    const tex_stage stage = {.run = decode_strip,
+                             .state = source,
+                             .shape = shape,
+                             .ordered = source->coder.state != NULL,
+                             .scratch_bytes =
+                                 ((size_t)shape.width + format->width) * format->height * 4};
+    return tex_stream_add(stream, stage, error);
 }
 
 static tex_meaning meaning_of(const tex_gpu_texture *texture) {
     if (texture->srgb)
         return (tex_meaning){.role = TEX_ROLE_COLOR};
-    if (texture->format.codec == TEX_CODEC_BC5 && strcmp(texture->swizzle.from, "rg01") == 0)
+    if (texture->format.float_bytes)
+        return (tex_meaning){.encoding = TEX_ENCODING_LINEAR};
+    if (texture->format.normal_swizzle.from[0] &&
+        strcmp(texture->swizzle.from, texture->format.normal_swizzle.from) == 0)
         return (tex_meaning){.role = TEX_ROLE_NORMAL, .layout = TEX_LAYOUT_RG};
     if (texture->format.codec == TEX_CODEC_BC4)
         return (tex_meaning){.role = TEX_ROLE_MASK};
-    const bool declined_srgb = !texture->legacy && texture->format.srgb_codes[TEX_DXGI];
+    const bool declined_srgb = !texture->legacy && tex_has_srgb_twin(&texture->format);
     return (tex_meaning){.encoding = declined_srgb ? TEX_ENCODING_LINEAR : TEX_ENCODING_SRGB};
 }
 
@@ -145,8 +170,10 @@ tex_status tex_gpu_open(tex_stream *stream, const tex_gpu_texture *texture, tex_
     stream->meaning = meaning_of(&opened);
     stream->file.codec = opened.format.codec;
     stream->file.levels = opened.level_count;
-    stream->file.stored_bits = 8 * (uint32_t)tex_sample_bytes(stream->shape.sample);
-    return TEX_OK;
+    stream->file.stored_bits =
+        8 * (opened.format.float_bytes ? opened.format.float_bytes
+                                       : (uint32_t)tex_sample_bytes(stream->shape.sample));
+    return opened.premultiplied ? tex_stream_unblend(stream, 0, error) : TEX_OK;
 }
 
 const tex_gpu_texture *tex_stream_gpu_texture(const tex_stream *stream) {

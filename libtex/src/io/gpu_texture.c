@@ -1,50 +1,49 @@
 #include "io/gpu_texture.h"
 
 #include "io/reader.h"
-#include "pixel/block.h"
 
 #define BYTE(n) (0xFFULL << 8 * (n))
 #define WORD(n) (0xFFFFULL << 16 * (n))
+#define RAW(dxgi, vulkan, size, order)                                                             \
+    .codec = TEX_CODEC_RAW, .codes = {dxgi, vulkan}, .width = 1, .height = 1, .bytes = (size),     \
+    .swizzle = {order}
 
 /* Writing takes the first that fits. */
-static const tex_texel_format formats[] = {
-    {{71, 131}, {72, 132}, TEX_CODEC_BC1, 8, {"rgb1"}, {0}, false},
-    {{77, 137}, {78, 138}, TEX_CODEC_BC3, 16, {"rgba"}, {0}, false},
-    {{80, 139}, {0}, TEX_CODEC_BC4, 8, {"rrr1"}, {0}, false},
-    {{83, 141}, {0}, TEX_CODEC_BC5, 16, {"rg01"}, {0}, false},
-    {{61, 9}, {0, 15}, TEX_CODEC_RAW, 1, {"rrr1"}, {BYTE(0)}, false},
-    {{56, 70}, {0}, TEX_CODEC_RAW, 2, {"rrr1"}, {WORD(0)}, false},
-    {{28, 37}, {29, 43}, TEX_CODEC_RAW, 4, {"rgba"}, {BYTE(0), BYTE(1), BYTE(2), BYTE(3)}, false},
-    {{11, 91}, {0}, TEX_CODEC_RAW, 8, {"rgba"}, {WORD(0), WORD(1), WORD(2), WORD(3)}, false},
+static const tex_texel_format raw_formats[] = {
+    {RAW(61, 9, 1, "rrr1"), .srgb_codes = {0, 15}, .masks = {BYTE(0)}},
+    {RAW(56, 70, 2, "rrr1"), .masks = {WORD(0)}},
+    {RAW(28, 37, 4, "rgba"), .srgb_codes = {29, 43}, .masks = {BYTE(0), BYTE(1), BYTE(2), BYTE(3)}},
+    {RAW(11, 91, 8, "rgba"), .masks = {WORD(0), WORD(1), WORD(2), WORD(3)}},
     /* The rest are only read. */
-    {{71, 133}, {72, 134}, TEX_CODEC_BC1, 8, {"rgba"}, {0}, false},
-    {{81, 140}, {0}, TEX_CODEC_BC4, 8, {"rrr1"}, {0}, true},
-    {{84, 142}, {0}, TEX_CODEC_BC5, 16, {"rg01"}, {0}, true},
-    {{49, 16}, {0, 22}, TEX_CODEC_RAW, 2, {"rg01"}, {BYTE(0), BYTE(1)}, false},
-    {{35, 77}, {0}, TEX_CODEC_RAW, 4, {"rg01"}, {WORD(0), WORD(1)}, false},
-    {{0, 23}, {0, 29}, TEX_CODEC_RAW, 3, {"rgb1"}, {BYTE(0), BYTE(1), BYTE(2)}, false},
-    {{0, 30}, {0, 36}, TEX_CODEC_RAW, 3, {"rgb1"}, {BYTE(2), BYTE(1), BYTE(0)}, false},
-    {{0, 84}, {0}, TEX_CODEC_RAW, 6, {"rgb1"}, {WORD(0), WORD(1), WORD(2)}, false},
-    {{87, 44}, {91, 50}, TEX_CODEC_RAW, 4, {"rgba"}, {BYTE(2), BYTE(1), BYTE(0), BYTE(3)}, false},
-    {{88, 0}, {93, 0}, TEX_CODEC_RAW, 4, {"rgb1"}, {BYTE(2), BYTE(1), BYTE(0)}, false},
-    {{85, 4}, {0}, TEX_CODEC_RAW, 2, {"rgb1"}, {0xF800, 0x07E0, 0x001F}, false},
-    {{24, 64}, {0}, TEX_CODEC_RAW, 4, {"rgba"}, {0x3FF, 0xFFC00, 0x3FF00000, 0xC0000000}, false},
+    {RAW(49, 16, 2, "rg01"), .srgb_codes = {0, 22}, .masks = {BYTE(0), BYTE(1)}},
+    {RAW(35, 77, 4, "rg01"), .masks = {WORD(0), WORD(1)}},
+    {RAW(0, 23, 3, "rgb1"), .srgb_codes = {0, 29}, .masks = {BYTE(0), BYTE(1), BYTE(2)}},
+    {RAW(0, 30, 3, "rgb1"), .srgb_codes = {0, 36}, .masks = {BYTE(2), BYTE(1), BYTE(0)}},
+    {RAW(0, 84, 6, "rgb1"), .masks = {WORD(0), WORD(1), WORD(2)}},
+    {RAW(87, 44, 4, "rgba"), .srgb_codes = {91, 50}, .masks = {BYTE(2), BYTE(1), BYTE(0), BYTE(3)}},
+    {RAW(88, 0, 4, "rgb1"), .srgb_codes = {93, 0}, .masks = {BYTE(2), BYTE(1), BYTE(0)}},
+    {RAW(85, 4, 2, "rgb1"), .masks = {0xF800, 0x07E0, 0x001F}},
+    {RAW(24, 64, 4, "rgba"), .masks = {0x3FF, 0xFFC00, 0x3FF00000, 0xC0000000}},
+    {RAW(54, 76, 2, "rrr1"), .float_bytes = 2},
+    {RAW(34, 83, 4, "rg01"), .float_bytes = 2},
+    {RAW(0, 90, 6, "rgb1"), .float_bytes = 2},
+    {RAW(10, 97, 8, "rgba"), .float_bytes = 2},
+    {RAW(41, 100, 4, "rrr1"), .float_bytes = 4},
+    {RAW(16, 103, 8, "rg01"), .float_bytes = 4},
+    {RAW(6, 106, 12, "rgb1"), .float_bytes = 4},
+    {RAW(2, 109, 16, "rgba"), .float_bytes = 4},
 };
 
 static const struct {
     const char *name;
     uint32_t ranges[2][2]; /* of codes, by tex_gpu_api */
 } refused[] = {
-    {"BC2 (DXT3)", {{73, 75}, {135, 136}}},
     {"BC6H", {{94, 96}, {143, 144}}},
-    {"BC7", {{97, 99}, {145, 146}}},
     {"ETC2", {{1, 0}, {147, 156}}},
     {"ASTC", {{133, 187}, {157, 184}}},
     {"Basis Universal", {{1, 0}, {0, 0}}},
-    {"floating point", {{2, 2}, {109, 109}}},
-    {"floating point", {{10, 10}, {97, 97}}},
-    {"floating point", {{41, 41}, {100, 100}}},
-    {"floating point", {{54, 54}, {76, 76}}},
+    {"packed floating point", {{26, 26}, {122, 123}}},
+    {"packed floating point", {{67, 67}, {1, 0}}},
 };
 
 static void use_format(tex_gpu_texture *texture, const tex_texel_format *format) {
@@ -54,11 +53,14 @@ static void use_format(tex_gpu_texture *texture, const tex_texel_format *format)
 
 tex_status tex_gpu_use_code(tex_gpu_texture *texture, tex_gpu_api api, uint32_t code,
                             tex_error *error) {
+    const size_t raw_count = TEX_COUNT_OF(raw_formats);
     /* From the end, since DXGI's one BC1 is the kind that may have alpha. */
-    for (size_t i = TEX_COUNT_OF(formats); code != 0 && i-- > 0;) {
-        if (code == formats[i].codes[api] || code == formats[i].srgb_codes[api]) {
-            use_format(texture, &formats[i]);
-            texture->srgb = code == formats[i].srgb_codes[api];
+    for (size_t i = raw_count + tex_block_format_count; code != 0 && i-- > 0;) {
+        const tex_texel_format *format =
+            i < raw_count ? &raw_formats[i] : &tex_block_formats[i - raw_count];
+        if (code == format->codes[api] || code == format->srgb_codes[api]) {
+            use_format(texture, format);
+            texture->srgb = code == format->srgb_codes[api];
             return TEX_OK;
         }
     }
@@ -70,7 +72,7 @@ tex_status tex_gpu_use_code(tex_gpu_texture *texture, tex_gpu_api api, uint32_t 
 }
 
 void tex_gpu_use_masks(tex_gpu_texture *texture, uint32_t bytes, const uint64_t masks[4]) {
-    tex_texel_format format = {.codec = TEX_CODEC_RAW, .bytes = bytes};
+    tex_texel_format format = {RAW(0, 0, bytes, "")};
     for (size_t c = 0; c < 4; c++) {
         format.masks[c] = masks[c];
         format.swizzle.from[c] = (masks[c] ? "rgba" : "0001")[c];
@@ -80,12 +82,18 @@ void tex_gpu_use_masks(tex_gpu_texture *texture, uint32_t bytes, const uint64_t 
     use_format(texture, &format);
 }
 
-void tex_gpu_use_codec(tex_gpu_texture *texture, tex_codec codec, tex_shape raw) {
-    const size_t raw_bytes = raw.channels * tex_sample_bytes(raw.sample);
-    const tex_texel_format *format = formats;
-    while (format->codec != codec || (codec == TEX_CODEC_RAW && format->bytes != raw_bytes))
+tex_status tex_gpu_use_codec(tex_gpu_texture *texture, tex_codec codec, tex_shape raw,
+                             tex_error *error) {
+    const tex_texel_format *format = raw_formats;
+    while (codec == TEX_CODEC_RAW && format->bytes != tex_pixel_bytes(raw))
         format++;
+    if (codec != TEX_CODEC_RAW)
+        format = tex_block_format_of(codec);
+    if (!format)
+        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
+                        "this build of texkit has no %s encoder; use bc7", tex_codec_name(codec));
     use_format(texture, format);
+    return TEX_OK;
 }
 
 uint32_t tex_gpu_code(const tex_gpu_texture *texture, tex_gpu_api api) {
@@ -110,18 +118,17 @@ tex_shape tex_gpu_shape(const tex_gpu_texture *texture, uint32_t level) {
         if (__builtin_popcountll(texture->format.masks[c]) > 8)
             shape.sample = TEX_SAMPLE_U16;
     }
+    if (texture->format.float_bytes)
+        shape.sample = TEX_SAMPLE_F32;
     return tex_mip_shape(shape, level);
 }
 
-static size_t stored_count(const tex_gpu_texture *texture, uint32_t texels) {
-    return texture->format.codec == TEX_CODEC_RAW ? texels : tex_block_count(texels);
-}
-
 size_t tex_gpu_row_bytes(const tex_gpu_texture *texture, uint32_t level) {
-    return stored_count(texture, tex_gpu_shape(texture, level).width) * texture->format.bytes;
+    const tex_texel_format *format = &texture->format;
+    return tex_divide_up(tex_gpu_shape(texture, level).width, format->width) * format->bytes;
 }
 
 size_t tex_gpu_level_bytes(const tex_gpu_texture *texture, uint32_t level) {
-    return stored_count(texture, tex_gpu_shape(texture, level).height) *
+    return tex_divide_up(tex_gpu_shape(texture, level).height, texture->format.height) *
            tex_gpu_row_bytes(texture, level);
 }

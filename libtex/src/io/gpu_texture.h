@@ -2,32 +2,15 @@
 #ifndef TEX_IO_GPU_TEXTURE_H
 #define TEX_IO_GPU_TEXTURE_H
 
+#include "blocks/codecs.h"
 #include "pixel/mips.h"
-
-#include <tex/file.h>
-
-typedef enum tex_gpu_api { TEX_DXGI, TEX_VULKAN } tex_gpu_api;
-
-/* For each of R, G, B and A, the stored channel that it comes from, or '0' or '1'. */
-typedef struct tex_swizzle {
-    char from[5];
-} tex_swizzle;
-
-typedef struct tex_texel_format {
-    uint32_t codes[2];      /* by tex_gpu_api; 0 where it has none */
-    uint32_t srgb_codes[2]; /* of the twin that the GPU decodes from sRGB */
-    tex_codec codec;
-    uint32_t bytes;      /* of a texel, or a block */
-    tex_swizzle swizzle; /* gives the picture that the channels usually stand for */
-    uint64_t masks[4];   /* where a raw texel, read as a little-endian number, has R, G, B and A */
-    bool is_signed;
-} tex_texel_format;
 
 typedef struct tex_gpu_texture {
     tex_texel_format format;
     bool srgb;
     bool legacy; /* from a header that has no way to say sRGB */
     bool bottom_up;
+    bool premultiplied;
     tex_swizzle swizzle;
     uint32_t width;
     uint32_t height;
@@ -40,7 +23,8 @@ tex_status tex_gpu_use_code(tex_gpu_texture *texture, tex_gpu_api api, uint32_t 
                             tex_error *error);
 void tex_gpu_use_masks(tex_gpu_texture *texture, uint32_t bytes, const uint64_t masks[4]);
 /* `raw` has one channel or four, and counts only for TEX_CODEC_RAW. */
-void tex_gpu_use_codec(tex_gpu_texture *texture, tex_codec codec, tex_shape raw);
+tex_status tex_gpu_use_codec(tex_gpu_texture *texture, tex_codec codec, tex_shape raw,
+                             tex_error *error);
 
 uint32_t tex_gpu_code(const tex_gpu_texture *texture, tex_gpu_api api);
 
@@ -58,8 +42,8 @@ size_t tex_gpu_level_bytes(const tex_gpu_texture *texture, uint32_t level);
              "this is %s, and only plain 2D textures can be read; export one picture of it", kind)
 #define TEX_FAIL_TEXELS(error, kind, ...)                                                          \
     TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,                                                         \
-             "the texels are " kind ", which cannot be read; export them as BC1, BC3, BC4, BC5, "  \
-             "or uncompressed 8 or 16 bits",                                                       \
+             "the texels are " kind ", which cannot be read; export them as BC7, as BC1 to BC5, "  \
+             "or uncompressed",                                                                    \
              __VA_ARGS__)
 
 #endif

@@ -1,8 +1,9 @@
-/* KTX 2.0 without supercompression, after Khronos's KTX and Data Format specifications. A file is
+/* KTX 2.0, after Khronos's KTX and Data Format specifications. A file is
  * a header, an index of levels, a format descriptor, keys, and the levels from the smallest up. */
 #include "io/format.h"
 #include "io/gpu_read.h"
 #include "io/gpu_write.h"
+#include "io/zstandard.h"
 
 #include <string.h>
 
@@ -23,11 +24,18 @@ enum {
     KEYS_LENGTH = 60,
     HEADER_BYTES = 80
 };
+enum { SCHEME_ZSTANDARD = 2 };
 enum { LEVEL_OFFSET = 0, LEVEL_LENGTH = 8, LEVEL_FULL_LENGTH = 16, ENTRY_BYTES = 24 };
 
 /* In the format descriptor, counting its leading size. */
-enum { TRANSFER = 14, DESCRIPTOR_BYTES = 28, SAMPLE_BYTES = 16, DESCRIPTOR_VERSION = 2 };
-enum { MODEL_RGBSDA = 1, MODEL_BC1A = 128, MODEL_BC3 = 130, MODEL_BC4 = 131, MODEL_BC5 = 132 };
+enum {
+    TRANSFER = 14,
+    DESCRIPTOR_FLAGS = 15,
+    DESCRIPTOR_BYTES = 28,
+    SAMPLE_BYTES = 16,
+    DESCRIPTOR_VERSION = 2
+};
+enum { MODEL_RGBSDA = 1, FLAG_PREMULTIPLIED = 1 };
 enum { PRIMARIES_BT709 = 1, TRANSFER_LINEAR = 1, TRANSFER_SRGB = 2 };
 enum { CHANNEL_ALPHA = 15, QUALIFIER_LINEAR = 0x10 };
 
@@ -55,7 +63,7 @@ static tex_status peek_through(tex_reader *reader, uint64_t offset, size_t lengt
 static tex_status check_kind(const uint8_t *header, tex_error *error) {
     static const char *const schemes[] = {"an unknown scheme", "BasisLZ", "Zstandard", "zlib"};
     const uint32_t scheme = tex_le32(header + SUPERCOMPRESSION);
-    if (scheme != 0)
+    if (scheme != 0 && !(scheme == SCHEME_ZSTANDARD && TEX_HAS_ZSTD))
         return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
                         "the levels are supercompressed with %s, which cannot be read; export the "
                         "file without supercompression",
@@ -96,6 +104,7 @@ static tex_status read_metadata(tex_gpu_texture *texture, const uint8_t *header,
         return TEX_FAIL_DAMAGED(error, "the format descriptor is missing");
     TEX_TRY(peek_through(reader, descriptor, DESCRIPTOR_BYTES, MOST_METADATA_BYTES, &file, error));
     texture->srgb = texture->srgb || file[descriptor + TRANSFER] == TRANSFER_SRGB;
+    texture->premultiplied = file[descriptor + DESCRIPTOR_FLAGS] & FLAG_PREMULTIPLIED;
 
     const size_t keys = tex_le32(header + KEYS_OFFSET);
     const size_t length = tex_le32(header + KEYS_LENGTH);
@@ -110,23 +119,31 @@ static tex_status read_metadata(tex_gpu_texture *texture, const uint8_t *header,
     return TEX_OK;
 }
 
-static tex_status find_levels(tex_gpu_texture *texture, tex_reader *reader, tex_error *error) {
+static tex_status find_levels(tex_gpu_texture *texture, tex_stream *stream, bool compressed,
+                              tex_reader *reader, tex_error *error) {
     const size_t limit = MOST_METADATA_BYTES + tex_gpu_level_bytes(texture, 0) * 3;
     const size_t index_bytes = (size_t)texture->level_count * ENTRY_BYTES;
     const uint8_t *file = NULL;
     TEX_TRY(peek_through(reader, HEADER_BYTES, index_bytes, limit, &file, error));
     uint64_t offsets[TEX_MOST_LEVELS] = {0};
+    uint64_t lengths[TEX_MOST_LEVELS] = {0};
     for (uint32_t level = 0; level < texture->level_count; level++) {
         const uint8_t *entry = file + HEADER_BYTES + (size_t)level * ENTRY_BYTES;
         const size_t size = tex_gpu_level_bytes(texture, level);
         offsets[level] = le64(entry + LEVEL_OFFSET);
-        if (le64(entry + LEVEL_LENGTH) != size || offsets[level] < HEADER_BYTES + index_bytes)
+        lengths[level] = le64(entry + LEVEL_LENGTH);
+        if (le64(entry + (compressed ? LEVEL_FULL_LENGTH : LEVEL_LENGTH)) != size ||
+            offsets[level] < HEADER_BYTES + index_bytes)
             return TEX_FAIL_DAMAGED(error, "mip level %u has the wrong length or offset", level);
         /* This may move `file`, but never shows less of it than the index. */
-        TEX_TRY(peek_through(reader, offsets[level], size, limit, &file, error));
+        TEX_TRY(peek_through(reader, offsets[level], lengths[level], limit, &file, error));
     }
-    for (uint32_t level = 0; level < texture->level_count; level++)
+    for (uint32_t level = 0; level < texture->level_count; level++) {
         texture->levels[level] = file + offsets[level];
+        if (compressed)
+            TEX_TRY(tex_zstandard_expand(&texture->levels[level], lengths[level],
+                                         tex_gpu_level_bytes(texture, level), stream, error));
+    }
     return TEX_OK;
 }
 
@@ -143,41 +160,26 @@ tex_status tex_ktx2_open(tex_stream *stream, tex_reader *reader, tex_error *erro
     TEX_TRY(tex_gpu_use_code(&texture, TEX_VULKAN, tex_le32(header + VK_FORMAT), error));
     TEX_TRY(tex_gpu_check(&texture, error));
     TEX_TRY(read_metadata(&texture, header, reader, error));
-    TEX_TRY(find_levels(&texture, reader, error));
+    TEX_TRY(find_levels(&texture, stream, tex_le32(header + SUPERCOMPRESSION) != 0, reader, error));
     return tex_gpu_open(stream, &texture, error);
 }
 
-/* A descriptor's samples are the format's channels, or the 64-bit halves of its blocks. */
-typedef struct sample_layout {
-    uint8_t model;
-    uint8_t channels[4];
-    uint32_t count;
-} sample_layout;
-
-static sample_layout samples_of(const tex_texel_format *format) {
-    static const sample_layout by_codec[] = {
-        [TEX_CODEC_RAW] = {MODEL_RGBSDA, {0, 1, 2, CHANNEL_ALPHA}, 4},
-        [TEX_CODEC_BC1] = {MODEL_BC1A, {0}, 1},
-        [TEX_CODEC_BC3] = {MODEL_BC3, {CHANNEL_ALPHA, 0}, 2},
-        [TEX_CODEC_BC4] = {MODEL_BC4, {0}, 1},
-        [TEX_CODEC_BC5] = {MODEL_BC5, {0, 1}, 2},
-    };
-    sample_layout layout = by_codec[format->codec];
-    if (format->codec == TEX_CODEC_RAW && !format->masks[1])
-        layout.count = 1;
-    return layout;
+static tex_data_format samples_of(const tex_texel_format *format) {
+    if (format->codec != TEX_CODEC_RAW)
+        return format->data_format;
+    return (tex_data_format){MODEL_RGBSDA, format->masks[1] ? 4 : 1, {0, 1, 2, CHANNEL_ALPHA}};
 }
 
 /* These two write into zeros, and return the length. */
 static size_t put_descriptor(uint8_t *bytes, const tex_gpu_texture *texture) {
-    const sample_layout layout = samples_of(&texture->format);
+    const tex_data_format layout = samples_of(&texture->format);
     const bool is_raw = texture->format.codec == TEX_CODEC_RAW;
-    const uint32_t size = DESCRIPTOR_BYTES + layout.count * SAMPLE_BYTES;
+    const uint32_t size = DESCRIPTOR_BYTES + (uint32_t)layout.count * SAMPLE_BYTES;
     const uint32_t transfer = texture->srgb ? TRANSFER_SRGB : TRANSFER_LINEAR;
     tex_put_le32(bytes, size);
     tex_put_le32(bytes + 8, DESCRIPTOR_VERSION | (size - 4) << 16);
     tex_put_le32(bytes + 12, layout.model | PRIMARIES_BT709 << 8 | transfer << 16);
-    tex_put_le32(bytes + 16, is_raw ? 0 : 3 | 3 << 8); /* a block's sides, less one */
+    tex_put_le32(bytes + 16, (texture->format.width - 1) | (texture->format.height - 1) << 8);
     tex_put_le32(bytes + 20, texture->format.bytes);
     for (uint32_t i = 0; i < layout.count; i++) {
         const uint32_t bits = 8 * texture->format.bytes / layout.count;
@@ -228,31 +230,60 @@ static size_t put_head(uint8_t *head, const tex_gpu_texture *texture) {
     return end;
 }
 
-tex_status tex_ktx2_write(tex_stream *stream, tex_sink *sink, const tex_write_params *params,
-                          tex_error *error) {
-    tex_gpu_writer writer;
-    TEX_TRY(tex_gpu_prepare(&writer, stream, sink, params, error));
-    const tex_gpu_texture *texture = &writer.texture;
+/* `compressed` holds each level's frame, or is NULL. */
+static tex_status write_file(const tex_gpu_writer *writer, const tex_buffer *compressed,
+                             tex_sink *sink, tex_error *error) {
+    const tex_gpu_texture *texture = &writer->texture;
     /* The least common multiple of the two, as every format written is a power of two bytes. */
-    const size_t alignment = TEX_MAX(texture->format.bytes, 4U);
+    const size_t alignment = compressed ? 1 : TEX_MAX(texture->format.bytes, 4U);
     uint8_t head[MOST_HEAD_BYTES] = {0};
     const size_t head_size = aligned(put_head(head, texture), alignment);
+    tex_put_le32(head + SUPERCOMPRESSION, compressed ? SCHEME_ZSTANDARD : 0);
     size_t offset = head_size;
     for (uint32_t level = texture->level_count; level-- > 0;) {
         /* The limit on pixels keeps these below 4 GiB. */
         const size_t size = tex_gpu_level_bytes(texture, level);
+        const size_t stored = compressed ? compressed[level].size : size;
         uint8_t *entry = head + HEADER_BYTES + (size_t)level * ENTRY_BYTES;
         tex_put_le32(entry + LEVEL_OFFSET, (uint32_t)offset);
-        tex_put_le32(entry + LEVEL_LENGTH, (uint32_t)size);
+        tex_put_le32(entry + LEVEL_LENGTH, (uint32_t)stored);
         tex_put_le32(entry + LEVEL_FULL_LENGTH, (uint32_t)size);
-        offset += aligned(size, alignment);
+        offset += aligned(stored, alignment);
     }
     TEX_TRY(tex_sink_write(sink, head, head_size, error));
-    for (uint32_t level = texture->level_count - 1; level > 0; level--) {
+    for (uint32_t level = texture->level_count; level-- > 0;) {
         static const uint8_t padding[4] = {0};
         const size_t size = tex_gpu_level_bytes(texture, level);
-        TEX_TRY(tex_gpu_write_level(&writer, level, error));
-        TEX_TRY(tex_sink_write(sink, padding, aligned(size, alignment) - size, error));
+        if (compressed)
+            TEX_TRY(tex_sink_write(sink, compressed[level].data, compressed[level].size, error));
+        else
+            TEX_TRY(tex_gpu_write_level(writer, level, sink, error));
+        if (level > 0)
+            TEX_TRY(tex_sink_write(sink, padding, aligned(size, alignment) - size, error));
     }
-    return tex_gpu_write_level(&writer, 0, error);
+    return TEX_OK;
+}
+
+tex_status tex_ktx2_write(tex_stream *stream, tex_sink *sink, const tex_write_params *params,
+                          tex_error *error) {
+    tex_gpu_writer writer;
+    TEX_TRY(tex_gpu_prepare(&writer, stream, sink, params, error));
+    if (params->compression != TEX_COMPRESSION_ZSTD)
+        return write_file(&writer, NULL, sink, error);
+    tex_buffer compressed[TEX_MOST_LEVELS] = {0};
+    tex_status status = TEX_OK;
+    for (uint32_t level = 0; level < writer.texture.level_count && status == TEX_OK; level++) {
+        tex_sink memory = {.name = sink->name};
+        status = tex_gpu_write_level(&writer, level, &memory, error);
+        if (status == TEX_OK)
+            status =
+                tex_at(sink->name, tex_zstandard_compress(&compressed[level], &memory.bytes, error),
+                       error);
+        tex_buffer_free(&memory.bytes);
+    }
+    if (status == TEX_OK)
+        status = write_file(&writer, compressed, sink, error);
+    for (size_t level = 0; level < TEX_MOST_LEVELS; level++)
+        tex_buffer_free(&compressed[level]);
+    return status;
 }

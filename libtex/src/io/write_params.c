@@ -1,14 +1,11 @@
 /* The settings for writing images. */
+#include "blocks/codecs.h"
 #include "params/table.h"
 
 #include <tex/file.h>
 
-static const char *const compression_keywords[] = {"fast", "small", NULL};
-static const char *const codec_keywords[] = {"auto", "raw", "bc1", "bc3", "bc4", "bc5", NULL};
-
-const char *tex_codec_name(tex_codec codec) {
-    return (size_t)codec < TEX_COUNT_OF(codec_keywords) - 1 ? codec_keywords[codec] : "unknown";
-}
+static const char *const compression_keywords[] = {"fast", "small", "zstd", NULL};
+static const char *const quality_keywords[] = {"", "fast", "good", "best", NULL};
 
 static const tex_param params[] = {
     {.key = "format",
@@ -17,7 +14,7 @@ static const tex_param params[] = {
      .offset = offsetof(tex_write_params, format),
      .keywords = tex_format_keywords},
     {.key = "compression",
-     .help = "Whether a PNG is written quickly or as small as zlib can make it",
+     .help = "A PNG is written fast, or as small as zlib can make it; zstd is for KTX2",
      .type = TEX_PARAM_KEYWORD,
      .offset = offsetof(tex_write_params, compression),
      .initial = "fast",
@@ -27,7 +24,12 @@ static const tex_param params[] = {
      .type = TEX_PARAM_KEYWORD,
      .offset = offsetof(tex_write_params, codec),
      .initial = "auto",
-     .keywords = codec_keywords},
+     .keywords = tex_codec_keywords},
+    {.key = "quality",
+     .help = "How long BC7 and ASTC search for each block; good if not given",
+     .type = TEX_PARAM_KEYWORD,
+     .offset = offsetof(tex_write_params, quality),
+     .keywords = quality_keywords},
     {.key = "no-mips",
      .help = "Leave the mip levels out of DDS and KTX2",
      .type = TEX_PARAM_SWITCH,
@@ -44,7 +46,7 @@ const tex_param_table *tex_write_table(void) {
 }
 
 tex_write_params tex_write_defaults(void) {
-    tex_write_params defaults;
+    tex_write_params defaults = {0};
     tex_params_reset(tex_write_table(), &defaults);
     return defaults;
 }

@@ -1,7 +1,7 @@
 /* A block is two 5:6:5 end points and a 2-bit index a texel. If the first end point is the greater,
  * the palette has the two thirds between them. Otherwise it has their middle, and transparent
  * black. This file is also the adapter for stb_dxt, which encodes. */
-#include "pixel/bc1.h"
+#include "blocks/bc1.h"
 
 #include "core/common.h"
 

@@ -4,7 +4,7 @@
  *
  * The encoder works on 16 blocks at once, one in each 16-bit lane, so that compilers turn every
  * loop over lanes into straight vector code. */
-#include "pixel/bc4.h"
+#include "blocks/bc4.h"
 
 #include "core/common.h"
 #include "core/cpu.h"
@@ -257,17 +257,16 @@ TEX_INLINE void encode(uint8_t *blocks, size_t block_step, const tex_channel_row
     }
 }
 
-TEX_AVX2 static void encode_avx2(uint8_t *blocks, size_t step, const tex_channel_rows *channel) {
-    encode(blocks, step, channel);
+void tex_bc4_encode_plain(uint8_t *blocks, size_t block_step, const tex_channel_rows *channel) {
+    encode(blocks, block_step, channel);
 }
 
-void tex_bc4_encode(uint8_t *blocks, size_t block_step, const tex_channel_rows *channel,
-                    bool avx2) {
-    if (avx2)
-        encode_avx2(blocks, block_step, channel);
-    else
-        encode(blocks, block_step, channel);
+#if TEX_HAS_AVX2
+TEX_AVX2 void tex_bc4_encode_avx2(uint8_t *blocks, size_t block_step,
+                                  const tex_channel_rows *channel) {
+    encode(blocks, block_step, channel);
 }
+#endif
 
 void tex_bc4_decode(uint8_t *texels, size_t step, const uint8_t *block, bool is_signed) {
     /* Signed end points run from -127 to 127, and -128 is another -127. */

@@ -1,8 +1,8 @@
 /* Blocks of colour: BC1, and the second half of BC3. */
-#ifndef TEX_PIXEL_BC1_H
-#define TEX_PIXEL_BC1_H
+#ifndef TEX_BLOCKS_BC1_H
+#define TEX_BLOCKS_BC1_H
 
-#include "pixel/block.h"
+#include "blocks/block.h"
 
 enum { TEX_BC1_BYTES = 8 };
 

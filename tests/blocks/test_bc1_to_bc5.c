@@ -1,8 +1,7 @@
 #include "support/support.h"
 
-#include "core/cpu.h"
-#include "pixel/bc1.h"
-#include "pixel/bc4.h"
+#include "blocks/bc1.h"
+#include "blocks/bc4.h"
 
 #include <math.h>
 
@@ -13,10 +12,10 @@ typedef struct block_row {
     uint8_t blocks[BLOCKS][TEX_BC4_BYTES];
 } block_row;
 
-static void encode(block_row *row, bool avx2) {
+static void encode(block_row *row) {
     const tex_channel_rows rows = {
         {row->texels[0], row->texels[1], row->texels[2], row->texels[3]}, 1, WIDTH};
-    tex_bc4_encode((uint8_t *)row->blocks, TEX_BC4_BYTES, &rows, avx2);
+    tex_bc4_encode_plain((uint8_t *)row->blocks, TEX_BC4_BYTES, &rows);
 }
 
 /* As the Direct3D specification writes it, with no rounding. */
@@ -40,7 +39,7 @@ static uint8_t *texel_of(block_row *row, size_t block, size_t texel) {
 }
 
 static void assert_exact(block_row *row) {
-    encode(row, false);
+    encode(row);
     for (size_t b = 0; b < BLOCKS; b++) {
         for (size_t t = 0; t < 16; t++)
             ASSERT_QUIETLY(gpu_value(row->blocks[b], t) == *texel_of(row, b, t),
@@ -115,7 +114,7 @@ static double error_with_extremes(block_row *row, size_t block) {
 START_TEST(the_search_beats_taking_the_extremes) {
     static block_row row;
     fill_randomly(&row, (uint64_t)_i);
-    encode(&row, false);
+    encode(&row);
     double ours = 0;
     double plain = 0;
     for (size_t b = 0; b < BLOCKS; b++) {
@@ -128,16 +127,6 @@ START_TEST(the_search_beats_taking_the_extremes) {
         plain += to_beat;
     }
     ck_assert_double_lt(ours, 0.8 * plain);
-}
-END_TEST
-
-START_TEST(avx2_gives_the_same_bytes) {
-    static block_row plain;
-    fill_randomly(&plain, (uint64_t)_i);
-    block_row fast = plain;
-    encode(&plain, false);
-    encode(&fast, tex_use_avx2(NULL));
-    ck_assert_mem_eq(plain.blocks, fast.blocks, sizeof plain.blocks);
 }
 END_TEST
 
@@ -190,6 +179,6 @@ END_TEST
 
 TEST_MAIN(TIMES(two_values_are_exact, 4), TIMES(a_range_of_up_to_seven_is_exact, 16),
           ONCE(black_and_white_do_not_cost_the_greys_their_precision),
-          TIMES(the_search_beats_taking_the_extremes, 20), TIMES(avx2_gives_the_same_bytes, 10),
-          ONCE(bc4_decodes_to_the_nearest_code), ONCE(signed_bc4_spans_the_codes),
-          ONCE(bc1_has_two_palettes_except_in_bc3), TIMES(bc1_is_always_written_opaque, 4))
+          TIMES(the_search_beats_taking_the_extremes, 20), ONCE(bc4_decodes_to_the_nearest_code),
+          ONCE(signed_bc4_spans_the_codes), ONCE(bc1_has_two_palettes_except_in_bc3),
+          TIMES(bc1_is_always_written_opaque, 4))

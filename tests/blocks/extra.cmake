@@ -1,0 +1,8 @@
+if(NOT CMAKE_CROSSCOMPILING)
+  pkg_check_modules(OSMESA REQUIRED IMPORTED_TARGET osmesa)
+  add_executable(mesa_decode blocks/mesa_decode.c)
+  target_compile_options(mesa_decode PRIVATE -fno-sanitize=all)
+  target_link_options(mesa_decode PRIVATE -fno-sanitize=all)
+  target_link_libraries(mesa_decode PRIVATE PkgConfig::OSMESA)
+  set_property(TEST blocks_judges APPEND PROPERTY ENVIRONMENT "MESA_DECODE=$<TARGET_FILE:mesa_decode>")
+endif()
