@@ -180,6 +180,77 @@ static const char *offending_place(const char *text, const char *stop) {
     return wanted_key && (uint8_t)*before > ' ' ? before : stop;
 }
 
+/* What input methods and word processors put in the place of JSON's marks. */
+static const struct {
+    const char *character;
+    const char *cause;
+} lookalikes[] = {
+#define LOOKALIKE(character, name, plain)                                                          \
+    { character, name " " character "; type " plain " instead" }
+#define QUOTE(character)                                                                           \
+    { character, "single or curly quotes, as " character "; JSON needs straight double quotes" }
+    LOOKALIKE("\uFF0C", "a full-width comma", "a plain comma"),
+    LOOKALIKE("\u3001", "an ideographic comma", "a plain comma"),
+    LOOKALIKE("\uFF1B", "a full-width semicolon", "a plain comma"),
+    LOOKALIKE("\uFF1A", "a full-width colon", "a plain colon"),
+    LOOKALIKE("\uFF02", "a full-width quote", "a straight double quote"),
+    LOOKALIKE("\uFF07", "a full-width apostrophe", "a straight double quote"),
+    LOOKALIKE("\u300C", "a corner quote", "a straight double quote"),
+    LOOKALIKE("\u300D", "a corner quote", "a straight double quote"),
+    LOOKALIKE("\uFF5B", "a full-width brace", "{"),
+    LOOKALIKE("\uFF5D", "a full-width brace", "}"),
+    LOOKALIKE("\uFF3B", "a full-width bracket", "["),
+    LOOKALIKE("\uFF3D", "a full-width bracket", "]"),
+    LOOKALIKE("\u3010", "a full-width bracket", "["),
+    LOOKALIKE("\u3011", "a full-width bracket", "]"),
+    LOOKALIKE("\uFF0E", "a full-width full stop", "a plain one"),
+    LOOKALIKE("\u3002", "an ideographic full stop", "a plain one"),
+    LOOKALIKE("\uFF0D", "a full-width minus", "a hyphen"),
+    LOOKALIKE("\u2212", "a typographic minus", "a hyphen"),
+    LOOKALIKE("\u2013", "an en dash", "a hyphen"),
+    QUOTE("\u201C"),
+    QUOTE("\u201D"),
+    QUOTE("\u201E"),
+    QUOTE("\u2018"),
+    QUOTE("\u2019"),
+    {"\u00A0", "a no-break space; replace it with an ordinary one"},
+    {"\u3000", "a full-width space; replace it with an ordinary one"},
+    {"\u200B", "a zero-width space; remove it"},
+};
+
+static const char *explain_lookalike(const char *place) {
+    for (size_t i = 0; i < TEX_COUNT_OF(lookalikes); i++) {
+        if (starts_with(place, lookalikes[i].character))
+            return lookalikes[i].cause;
+    }
+    const uint32_t code = tex_next_character(&place);
+    return code >= 0xFF10 && code <= 0xFF19 ? "a full-width digit; type a plain one instead" : NULL;
+}
+
+/* A string that is closed by the wrong quote runs on past it, and the parser fails only later.
+ * Returns the first quote before `stop` that looks meant to close a string, or NULL. */
+static const char *wrong_closing_quote(const char *text, const char *stop) {
+    static const char *const quotes[] = {"\u201C", "\u201D", "\uFF02"};
+    const char *suspect = NULL;
+    bool quoted = false;
+    for (const char *c = text; *c && (c < stop || quoted); c++) {
+        if (quoted && *c == '\\' && c[1]) {
+            c++;
+        } else if (*c == '"') {
+            /* If JSON goes on after the straight quote, the suspect was only a part of the text. */
+            if (suspect && !strchr(",:]}", *tex_skip_space(c + 1)))
+                return suspect;
+            suspect = NULL;
+            quoted = !quoted;
+        }
+        for (size_t i = 0; quoted && !suspect && i < TEX_COUNT_OF(quotes); i++) {
+            if (starts_with(c, quotes[i]) && strchr(",:]}\r\n", c[strlen(quotes[i])]))
+                suspect = c;
+        }
+    }
+    return suspect;
+}
+
 static const char *explain_syntax(const char *text, const char *place) {
     const char mark = *previous_mark(text, place);
     if (starts_with(place, "//") || starts_with(place, "/*") ||
@@ -187,10 +258,10 @@ static const char *explain_syntax(const char *text, const char *place) {
         return "JSON has no comments; remove it, or use a \"description\" key";
     if (mark == ',' && (*place == '}' || *place == ']'))
         return "JSON allows no trailing comma; remove the comma before this bracket";
-    if (*place == '\'' || starts_with(place, "\xe2\x80\x9c") || starts_with(place, "\xe2\x80\x9d"))
+    if (*place == '\'')
         return "single or curly quotes; JSON needs straight double quotes";
-    if (starts_with(place, "\xc2\xa0"))
-        return "a no-break space; replace it with an ordinary one";
+    if (explain_lookalike(place))
+        return explain_lookalike(place);
     if (*place == '\\')
         return "a lone backslash; write \\\\ or, in a path, /";
     if (*tex_skip_space(place) == '\0')
@@ -227,7 +298,8 @@ static tex_status parse_value(tex_json **root, const char **cursor, bool strict,
     if (!*root && out_of_memory)
         return TEX_FAIL_MEMORY(error);
     if (!*root) {
-        const char *place = offending_place(text, *cursor);
+        const char *quote = wrong_closing_quote(text, *cursor);
+        const char *place = quote ? quote : offending_place(text, *cursor);
         return fail_syntax(text, place, explain_syntax(text, place), error);
     }
     const tex_status status = check_tree(*root, *root, 0, strict, error);
@@ -254,6 +326,12 @@ tex_status tex_json_parse(tex_json **root, const char *bytes, size_t size, tex_e
     TEX_TRY(tex_as_text(&text, bytes, size, error));
     if (*tex_skip_space(text) == '\0')
         return TEX_FAIL(error, TEX_ERROR_FORMAT, "is empty; it should hold JSON");
+    for (const char *c = text, *next = text; *c; c = next) {
+        if (tex_next_character(&next) == TEX_BROKEN_CHARACTER)
+            return fail_syntax(text, c,
+                               "text in another encoding, such as GBK or Latin-1; save it as UTF-8",
+                               error);
+    }
     /* cJSON would end the string there. */
     for (const char *c = strchr(text, '\\'); c && c[1]; c = strchr(c + 2, '\\')) {
         if (starts_with(c, "\\u0000"))
@@ -266,8 +344,9 @@ tex_status tex_json_parse(tex_json **root, const char *bytes, size_t size, tex_e
         return TEX_OK;
     cJSON_Delete(*root);
     *root = NULL;
-    const char *cause =
-        *rest == '/' ? explain_syntax(text, rest) : "text after the end of the JSON; remove it";
+    const char *cause = *rest == '/' || explain_lookalike(rest)
+                            ? explain_syntax(text, rest)
+                            : "text after the end of the JSON; remove it";
     return fail_syntax(text, rest, cause, error);
 }
 
@@ -294,7 +373,17 @@ void tex_json_print(tex_buffer *json, const tex_json *value) {
 }
 
 void tex_json_quote(tex_buffer *json, const char *text) {
-    cJSON *string = cJSON_CreateStringReference(text);
+    /* Names from other programs' files may be in any encoding, and JSON has only one. */
+    tex_buffer mended = {0};
+    tex_buffer_append(&mended, "", 0);
+    for (const char *c = text, *next = text; *c; c = next) {
+        if (tex_next_character(&next) == TEX_BROKEN_CHARACTER)
+            tex_buffer_append(&mended, "\uFFFD", strlen("\uFFFD"));
+        else
+            tex_buffer_append(&mended, c, (size_t)(next - c));
+    }
+    cJSON *string = mended.failed ? NULL : cJSON_CreateStringReference(mended.data);
     tex_json_print(json, string);
     cJSON_Delete(string);
+    tex_buffer_free(&mended);
 }

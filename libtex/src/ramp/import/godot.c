@@ -9,7 +9,7 @@
 /* The value of `key` in the heading of a section, without quotes. Its length is 0 if it has none.
  */
 static const char *find_attribute(const char *heading, const char *key, size_t *length) {
-    const char *found = memmem(heading, tex_line_length(heading), key, strlen(key));
+    const char *found = tex_memmem(heading, tex_line_length(heading), key, strlen(key));
     const char *value = found ? found + strlen(key) : "";
     value += *value == '"';
     *length = strcspn(value, "\" ]\r\n");
@@ -131,6 +131,43 @@ static const char *first_heading(const tex_import *import) {
     return line;
 }
 
+/* Whether a line can be a file's last: a comment, a heading, a property with its value, or the end
+ * of a value of several lines. */
+static bool is_whole_line(const char *line) {
+    size_t length = tex_line_length(line);
+    while (length > 1 && (uint8_t)line[length - 1] <= ' ')
+        length--;
+    const char last = line[length - 1];
+    int open = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < length; i++) {
+        if (quoted && line[i] == '\\')
+            i++;
+        else if (line[i] == '"')
+            quoted = !quoted;
+        else if (!quoted)
+            open += (strchr("([{", line[i]) != NULL) - (strchr(")]}", line[i]) != NULL);
+    }
+    const bool has_value = memchr(line, '=', length) && last != '=';
+    const bool ends_text = last == '"' && !memchr(line, '=', length);
+    return *line == ';' || ends_text ||
+           (!quoted && open <= 0 && (has_value || strchr(")]}", last)));
+}
+
+/* A property that is missing has its default, so a cut would otherwise go unseen. */
+static tex_status check_ending(const tex_import *import, tex_error *error) {
+    const char *last = first_heading(import);
+    for (const char *line = last; *line; line = tex_skip_space(tex_line_after(line)))
+        last = line;
+    if (is_whole_line(last))
+        return TEX_OK;
+    return tex_import_at(import, last,
+                         TEX_FAIL(error, TEX_ERROR_FORMAT,
+                                  "%.*s: the file is cut off; save the resource from Godot again",
+                                  (int)TEX_MIN(strcspn(last, " =\r\n"), 80U), last),
+                         error);
+}
+
 static tex_status read_file(tex_import *import, tex_error *error) {
     const char *first = first_heading(import);
     const bool is_gradient = has_gradient_type(first);
@@ -145,9 +182,9 @@ static tex_status read_file(tex_import *import, tex_error *error) {
         const tex_status status =
             gradient ? read_resource(gradient, import, line, error) : TEX_FAIL_MEMORY(error);
         free(gradient);
-        return status;
+        return status == TEX_OK ? check_ending(import, error) : status;
     }
-    return TEX_OK;
+    return check_ending(import, error);
 }
 
 static bool recognises(const tex_import *import) {
