@@ -113,6 +113,32 @@ START_TEST(a_ramps_preset_stays_while_its_pixels_do) {
 }
 END_TEST
 
+static const struct {
+    const char *text;
+    uint32_t width, height;
+} sizes[] = {
+    {"50%", 15, 5}, {"12.5 %", 4, 1}, {"200%", 60, 20}, {"1%", 1, 1},
+    {"20", 20, 7},  {"90px", 90, 30}, {"7 X 9", 7, 9},  {"7\u00D79", 7, 9},
+};
+
+START_TEST(a_size_may_be_a_share_or_the_longer_side) {
+    tex_convert_params params = tex_convert_defaults();
+    ASSERT_OK(tex_params_set(tex_convert_table(), &params, "resize", "3x3", &last_error));
+    ASSERT_OK(tex_params_set(tex_convert_table(), &params, "resize", sizes[_i].text, &last_error));
+    char text[TEX_TEXT_SIZE];
+    tex_param_format(tex_params_find(tex_convert_table(), "resize"), &params, text);
+    params = tex_convert_defaults();
+    ASSERT_OK(tex_params_set(tex_convert_table(), &params, "resize", text, &last_error));
+    tex_image image = random_image((tex_shape){30, 10, 1, TEX_SAMPLE_U8}, 1);
+    tex_image result;
+    ASSERT_OK(tex_convert(&result, &image, &params, &last_error));
+    ck_assert_uint_eq(result.shape.width, sizes[_i].width);
+    ck_assert_uint_eq(result.shape.height, sizes[_i].height);
+    tex_image_free(&result);
+    tex_image_free(&image);
+}
+END_TEST
+
 static const char *const mistakes[][2] = {
     {"--resize 512x", "WIDTHxHEIGHT"},
     {"--resize 0%", "50%"},
@@ -153,7 +179,8 @@ START_TEST(the_library_converts_in_memory) {
 }
 END_TEST
 
-TEST_MAIN(EACH(values_are_kept_even_under_zero_alpha, lossless),
+TEST_MAIN(EACH(a_size_may_be_a_share_or_the_longer_side, sizes),
+          EACH(values_are_kept_even_under_zero_alpha, lossless),
           ONCE(depth_is_kept_unless_bits_are_given), EACH(a_missing_role_is_guessed_aloud, roles),
           ONCE(nothing_is_guessed_where_the_role_cannot_matter),
           ONCE(a_layout_makes_it_a_normal_map), ONCE(enlarging_wraps_unless_told_to_clamp),
