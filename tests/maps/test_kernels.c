@@ -1,5 +1,7 @@
-/* AVX2 on three threads must give the bytes of plain C on one. */
+/* SIMD on three threads must give the bytes of plain C on one. */
 #include "maps/reference.h"
+#include "pixel/layout.h"
+#include "support/kernels.h"
 
 #include <tex/mask.h>
 #include <tex/normal.h>
@@ -23,6 +25,7 @@ static const struct {
     {NORMAL, 1, "depth=1e-9 layout=rg"},
     {NORMAL, 1, "depth=1e6% kernel=scharr"},
     {NORMAL, 3, "blur=1 invert=true"},
+    {NORMAL, 4, "depth=3 cutout=0.5"},
     {NORMAL, 2, "layout=oct bits=16"},
     {PACK, 3, "layout=ag"},
     {PACK, 4, "layout=rg green=down"},
@@ -82,4 +85,4 @@ START_TEST(kernels_and_threads_change_no_byte) {
 }
 END_TEST
 
-TEST_MAIN(EACH(kernels_and_threads_change_no_byte, cases))
+KERNEL_TEST_MAIN(tex_normal_kernels_for, EACH(kernels_and_threads_change_no_byte, cases))

@@ -40,6 +40,7 @@ typedef struct blending {
     uint32_t width, height;
     double strength;
     double repeats_up;
+    void (*blend)(const struct blending *job, const tex_strip *strip);
     tex_between columns[];
 } blending;
 
@@ -116,10 +117,10 @@ TEX_INLINE void blend(const blending *job, const tex_strip *strip) {
             tex_normal_batch base;
             tex_normal_batch detail;
             tex_load_batch(&base, input, count, job->base, TEX_READ_CENTERED);
-            tex_normalize_batch(&base, 1, job->result.avx2);
+            tex_renormalize(&base, 1, job->result);
             sample_detail(&detail, strip->scratch, job->columns + x, count);
             reorient(&detail, &base, job->strength, lowest);
-            tex_normalize_batch(&detail, 1, job->result.avx2);
+            tex_renormalize(&detail, 1, job->result);
             tex_store_batch(output, &detail, job->result);
             input += count * tex_normal_bytes(job->base);
             output += count * tex_normal_bytes(job->result);
@@ -127,17 +128,20 @@ TEX_INLINE void blend(const blending *job, const tex_strip *strip) {
     }
 }
 
+static void blend_plain(const blending *job, const tex_strip *strip) {
+    blend(job, strip);
+}
+
+#if TEX_HAS_AVX2
 TEX_AVX2 static void blend_avx2(const blending *job, const tex_strip *strip) {
     blend(job, strip);
 }
+#endif
 
 static tex_status blend_strip(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
     const blending *job = state;
-    if (job->result.avx2)
-        blend_avx2(job, strip);
-    else
-        blend(job, strip);
+    job->blend(job, strip);
     tex_carry_rest(strip->output, job->result, strip->input, job->base,
                    (size_t)strip->rows * job->width);
     return TEX_OK;
@@ -188,7 +192,11 @@ tex_status tex_stream_blend(tex_stream *stream, tex_stream *detail, const tex_bl
     if (!job || !tile)
         return TEX_FAIL_MEMORY(error);
     *job = (blending){
-        .tile = tile, .width = width, .height = height, .strength = (double)params->strength};
+        .tile = tile,
+        .width = width,
+        .height = height,
+        .strength = (double)params->strength,
+        .blend = TEX_CHOOSE_KERNELS(&stream->context, blend_plain, blend_avx2, blend_plain)};
     TEX_TRY(tex_stream_take_normals(&job->base, stream, params->from, params->from_green, error));
     TEX_TRY(tex_stream_take_normals(&job->detail, detail, params->from, params->from_green, error));
     const tex_sample deeper = TEX_MAX(job->base.sample, job->detail.sample);

@@ -1,12 +1,13 @@
 #include "maps/extract.h"
 
-#include "maps/avx2.h"
+#include "maps/shortcuts.h"
 
 typedef struct extraction {
     tex_shape from;
     tex_channel channel;
     tex_sample to;
-    bool avx2;
+    const tex_grey_kernels *grey;
+    const tex_shortcuts *shortcuts;
 } extraction;
 
 static bool lacks(tex_shape shape, tex_channel channel) {
@@ -19,18 +20,17 @@ static tex_status extract_strip(void *state, tex_strip *strip, tex_error *error)
     const tex_shape from = job->from;
     const size_t count = (size_t)strip->rows * from.width;
     size_t first = 0;
-#if TEX_HAS_AVX2
-    if (job->avx2 && from.sample == TEX_SAMPLE_U8 && job->to == TEX_SAMPLE_U8 &&
+    if (job->shortcuts->grey && from.sample == TEX_SAMPLE_U8 && job->to == TEX_SAMPLE_U8 &&
         from.channels >= 3 && !lacks(from, job->channel))
-        first = tex_grey_avx2(strip->output, strip->input, count, from.channels, job->channel);
-#endif
+        first =
+            job->shortcuts->grey(strip->output, strip->input, count, from.channels, job->channel);
     for (; first < count; first += TEX_GREY_BATCH) {
         double values[TEX_GREY_BATCH];
         const size_t size = TEX_MIN(count - first, TEX_GREY_BATCH);
-        tex_load_grey(values, (const uint8_t *)strip->input + first * tex_pixel_bytes(from), size,
-                      from, job->channel, job->avx2);
-        tex_store_grey((uint8_t *)strip->output + first * tex_sample_bytes(job->to), values, size,
-                       job->to, job->avx2);
+        job->grey->load(values, (const uint8_t *)strip->input + first * tex_pixel_bytes(from), size,
+                        from, job->channel);
+        job->grey->store((uint8_t *)strip->output + first * tex_sample_bytes(job->to), values, size,
+                         job->to);
     }
     return TEX_OK;
 }
@@ -43,7 +43,8 @@ tex_status tex_stream_extract(tex_stream *stream, tex_channel channel, tex_sampl
     extraction *job = tex_stream_allocate(stream, sizeof *job, NULL);
     if (!job)
         return TEX_FAIL_MEMORY(error);
-    *job = (extraction){shape, channel, sample, tex_use_avx2(&stream->context)};
+    *job = (extraction){shape, channel, sample, tex_grey_kernels_for(&stream->context),
+                        tex_shortcuts_for(&stream->context)};
     const tex_stage stage = {extract_strip, job, .shape = {shape.width, shape.height, 1, sample}};
     return tex_stream_add(stream, stage, error);
 }

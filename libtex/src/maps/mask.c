@@ -21,6 +21,7 @@ typedef struct mask_pass {
     tex_mask_reader reader;
     tex_tone tone;
     tex_sample sample; /* floats are for the held plane, and skip the tone */
+    tex_tone_kernel *apply_tone;
 } mask_pass;
 
 static tex_status mask_strip(void *state, tex_strip *strip, tex_error *error) {
@@ -32,17 +33,17 @@ static tex_status mask_strip(void *state, tex_strip *strip, tex_error *error) {
     for (size_t first = 0; first < count; first += TEX_GREY_BATCH) {
         double values[TEX_GREY_BATCH];
         const size_t size = TEX_MIN(count - first, TEX_GREY_BATCH);
-        tex_mask_read(values, &pass->reader,
-                      (const uint8_t *)strip->input + first * tex_pixel_bytes(shape), start + first,
-                      size);
+        pass->reader.read(values, &pass->reader,
+                          (const uint8_t *)strip->input + first * tex_pixel_bytes(shape),
+                          start + first, size);
         if (pass->sample == TEX_SAMPLE_F32) {
             for (size_t i = 0; i < size; i++)
                 values[i] *= HELD_WHITE;
         } else {
-            tex_apply_tone(values, size, &pass->tone, pass->reader.avx2);
+            pass->apply_tone(values, size, &pass->tone);
         }
-        tex_store_grey((uint8_t *)strip->output + first * tex_sample_bytes(pass->sample), values,
-                       size, pass->sample, pass->reader.avx2);
+        pass->reader.grey->store((uint8_t *)strip->output + first * tex_sample_bytes(pass->sample),
+                                 values, size, pass->sample);
     }
     return TEX_OK;
 }
@@ -52,6 +53,7 @@ static tex_status add_pass(tex_stream *stream, const mask_pass *pass, tex_error 
     if (!kept)
         return TEX_FAIL_MEMORY(error);
     *kept = *pass;
+    kept->apply_tone = tex_tone_kernel_for(&stream->context);
     const tex_shape shape = {stream->shape.width, stream->shape.height, 1, pass->sample};
     return tex_stream_add(stream, (tex_stage){mask_strip, kept, .shape = shape}, error);
 }
@@ -88,7 +90,8 @@ static tex_status hold(mask_pass *pass, tex_stream *stream, const tex_mask_param
     pass->tone.high *= HELD_WHITE;
     if (params->levels.automatic)
         TEX_TRY(find_levels(&pass->tone, &plane, stream, error));
-    pass->reader = (tex_mask_reader){held->shape, TEX_MASK_LUMA, .avx2 = pass->reader.avx2};
+    pass->reader = (tex_mask_reader){held->shape, TEX_MASK_LUMA, .grey = pass->reader.grey,
+                                     .read = pass->reader.read};
     return tex_stream_restart(stream, held, error);
 }
 

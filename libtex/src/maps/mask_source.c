@@ -60,7 +60,7 @@ TEX_INLINE void load_saturation(double *values, const tex_mask_reader *reader, c
                                 size_t count) {
     double rgb[3][TEX_GREY_BATCH];
     for (uint32_t c = 0; c < 3; c++)
-        tex_load_grey(rgb[c], pixels, count, reader->shape, TEX_CHANNEL_R + c, reader->avx2);
+        reader->grey->load(rgb[c], pixels, count, reader->shape, TEX_CHANNEL_R + c);
     for (size_t i = 0; i < count; i++) {
         const double most = TEX_MAX(rgb[0][i], TEX_MAX(rgb[1][i], rgb[2][i]));
         const double least = TEX_MIN(rgb[0][i], TEX_MIN(rgb[1][i], rgb[2][i]));
@@ -102,23 +102,22 @@ TEX_INLINE void read_values(double *values, const tex_mask_reader *reader, const
     else if (source == TEX_MASK_SATURATION)
         load_saturation(values, reader, pixels, count);
     else if (source != TEX_MASK_LUMINANCE)
-        tex_load_grey(values, pixels, count, reader->shape, channel_of(source), reader->avx2);
+        reader->grey->load(values, pixels, count, reader->shape, channel_of(source));
     for (size_t k = 0; k < reader->key_count; k++)
         apply_key(values, &colors, reader->keys[k], count);
 }
 
+static void read_plain(double *values, const tex_mask_reader *reader, const void *pixels,
+                       size_t index, size_t count) {
+    read_values(values, reader, pixels, index, count);
+}
+
+#if TEX_HAS_AVX2
 TEX_AVX2 static void read_avx2(double *values, const tex_mask_reader *reader, const void *pixels,
                                size_t index, size_t count) {
     read_values(values, reader, pixels, index, count);
 }
-
-void tex_mask_read(double *values, const tex_mask_reader *reader, const void *pixels, size_t index,
-                   size_t count) {
-    if (reader->avx2)
-        read_avx2(values, reader, pixels, index, count);
-    else
-        read_values(values, reader, pixels, index, count);
-}
+#endif
 
 bool tex_mask_reader_channel(const tex_mask_reader *reader, tex_channel *channel) {
     *channel = channel_of(reader->source);
@@ -137,8 +136,10 @@ static tex_oklab_key oklab_key(const tex_mask_key *key) {
 
 tex_status tex_mask_reader_prepare(tex_mask_reader *reader, tex_stream *stream,
                                    const tex_mask_params *params, tex_error *error) {
-    *reader = (tex_mask_reader){stream->shape, params->source, .key_count = params->keys.count,
-                                .avx2 = tex_use_avx2(&stream->context)};
+    *reader = (tex_mask_reader){
+        stream->shape, params->source, .key_count = params->keys.count,
+        .grey = tex_grey_kernels_for(&stream->context),
+        .read = TEX_CHOOSE_KERNELS(&stream->context, read_plain, read_avx2, read_plain)};
     for (size_t k = 0; k < reader->key_count; k++)
         reader->keys[k] = oklab_key(&params->keys.items[k]);
     tex_warn_of_missing_alpha(stream, channel_of(params->source));

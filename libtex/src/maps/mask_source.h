@@ -20,7 +20,10 @@ typedef struct tex_mask_reader {
     const float *linear; /* the light of each integer code, if a step needs it */
     size_t key_count;
     tex_oklab_key keys[TEX_MAX_MASK_KEYS];
-    bool avx2;
+    const tex_grey_kernels *grey;
+    /* Reads at most TEX_GREY_BATCH pixels, the first of which is pixel `index` of the picture. */
+    void (*read)(double *values, const struct tex_mask_reader *reader, const void *pixels,
+                 size_t index, size_t count);
 } tex_mask_reader;
 
 /* Sets up to read the stream as it is now. Finds joints, if they are the source. */
@@ -29,9 +32,5 @@ tex_status tex_mask_reader_prepare(tex_mask_reader *reader, tex_stream *stream,
 
 /* True if the reader only takes one channel, which it then names. */
 bool tex_mask_reader_channel(const tex_mask_reader *reader, tex_channel *channel);
-
-/* Reads at most TEX_GREY_BATCH pixels, the first of which is pixel `index` of the picture. */
-void tex_mask_read(double *values, const tex_mask_reader *reader, const void *pixels, size_t index,
-                   size_t count);
 
 #endif

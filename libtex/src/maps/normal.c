@@ -1,11 +1,11 @@
 /* Normals from heights. */
 #include <tex/normal.h>
 
-#include "maps/avx2.h"
 #include "maps/carry.h"
 #include "maps/extract.h"
 #include "maps/mistaken_normals.h"
 #include "maps/normal_stream.h"
+#include "maps/shortcuts.h"
 #include "pixel/blur.h"
 #include "pixel/cutout.h"
 
@@ -43,6 +43,8 @@ typedef struct derivation {
     tex_edge edge;
     tex_stencil stencil;
     tex_normal_form form;
+    const tex_shortcuts *shortcuts;
+    void (*derive)(const struct derivation *job, const tex_strip *strip);
 } derivation;
 
 TEX_INLINE void load_heights(float *restrict row, const derivation *job, int64_t y) {
@@ -72,7 +74,7 @@ TEX_INLINE void derive_exactly(uint8_t *normals, tex_height_rows rows, size_t co
         batch.y[i] = (double)tex_fall_up(rows, stencil, i);
         batch.z[i] = 1;
     }
-    tex_normalize_batch(&batch, stencil.scale, job->form.avx2);
+    tex_renormalize(&batch, stencil.scale, job->form);
     tex_store_batch(normals, &batch, job->form);
 }
 
@@ -82,18 +84,17 @@ static tex_height_rows from_column(tex_height_rows rows, size_t x) {
 
 TEX_INLINE void derive_batch(uint8_t *normals, tex_height_rows rows, size_t count,
                              const derivation *job) {
-#if TEX_HAS_AVX2
     const tex_normal_form form = job->form;
-    if (form.avx2 && form.sample == TEX_SAMPLE_U8 && !tex_layout_is_octahedral(form.layout)) {
-        uint32_t undone = tex_slopes_avx2(normals, form, rows, job->stencil, count);
-        for (size_t x = 0; undone; undone >>= 1, x += TEX_AVX2_PIXELS) {
+    if (job->shortcuts->slopes && form.sample == TEX_SAMPLE_U8 &&
+        !tex_layout_is_octahedral(form.layout)) {
+        uint32_t undone = job->shortcuts->slopes(normals, form, rows, job->stencil, count);
+        for (size_t x = 0; undone; undone >>= 1, x += TEX_SHORTCUT_PIXELS) {
             if (undone & 1)
                 derive_exactly(normals + x * form.channels, from_column(rows, x),
-                               TEX_MIN(count - x, TEX_AVX2_PIXELS), job);
+                               TEX_MIN(count - x, TEX_SHORTCUT_PIXELS), job);
         }
         return;
     }
-#endif
     derive_exactly(normals, rows, count, job);
 }
 
@@ -114,17 +115,20 @@ TEX_INLINE void derive(const derivation *job, const tex_strip *strip) {
     }
 }
 
+static void derive_plain(const derivation *job, const tex_strip *strip) {
+    derive(job, strip);
+}
+
+#if TEX_HAS_AVX2
 TEX_AVX2 static void derive_avx2(const derivation *job, const tex_strip *strip) {
     derive(job, strip);
 }
+#endif
 
 static tex_status derive_strip(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
     const derivation *job = state;
-    if (job->form.avx2)
-        derive_avx2(job, strip);
-    else
-        derive(job, strip);
+    job->derive(job, strip);
     if (job->cutout) {
         const tex_shape from = job->cutout->shape;
         const tex_shape to = {.channels = 4, .sample = job->form.sample};
@@ -212,6 +216,8 @@ tex_status tex_stream_normal(tex_stream *stream, const tex_normal_params *params
                       : hold_stored(&job->heights, stream, error));
     tex_warn_of_normals(glimpse, stream, "to change its layout or green, use `texkit pack`");
     job->edge = params->edge;
+    job->shortcuts = tex_shortcuts_for(&stream->context);
+    job->derive = TEX_CHOOSE_KERNELS(&stream->context, derive_plain, derive_avx2, derive_plain);
     job->stencil = stencil_for(params, job->heights.shape);
     job->form = tex_written_form(stream, params->layout, params->green,
                                  tex_sample_for(params->bits, shape.sample));

@@ -1,9 +1,9 @@
 /* From one normal layout to another. */
 #include <tex/normal.h>
 
-#include "maps/avx2.h"
 #include "maps/carry.h"
 #include "maps/normal_stream.h"
+#include "maps/shortcuts.h"
 
 #include <math.h>
 
@@ -34,6 +34,7 @@ typedef struct repacking {
     tex_normal_form input, output; /* for the rest */
     bool moves;                    /* the stored pair is carried over, not recomputed */
     double strength;
+    const tex_shortcuts *shortcuts;
 } repacking;
 
 static void repack_batch(uint8_t *packed, const uint8_t *pixels, size_t count,
@@ -43,7 +44,7 @@ static void repack_batch(uint8_t *packed, const uint8_t *pixels, size_t count,
     tex_load_batch(&batch, pixels, count, job->from,
                    job->moves ? TEX_READ_AS_GPU : TEX_READ_CENTERED);
     if (!job->moves)
-        tex_normalize_batch(&batch, job->strength, job->to.avx2);
+        tex_renormalize(&batch, job->strength, job->to);
     /* Only oct can point inward. Elsewhere Z is what a shader would rebuild. */
     if (job->from.layout == TEX_LAYOUT_OCT && job->to.layout != TEX_LAYOUT_OCT) {
         for (size_t i = 0; i < count; i++)
@@ -60,11 +61,9 @@ static tex_status repack_strip(void *state, tex_strip *strip, tex_error *error) 
     const size_t count = strip->input_size / tex_normal_bytes(from);
 
     size_t first = 0;
-#if TEX_HAS_AVX2
-    if (to.avx2 && job->moves && from.channels >= 3 && from.sample == TEX_SAMPLE_U8 &&
-        to.sample == TEX_SAMPLE_U8)
-        first = tex_repack_avx2(strip->output, to, strip->input, from, count);
-#endif
+    if (job->shortcuts->repack && job->moves && from.channels >= 3 &&
+        from.sample == TEX_SAMPLE_U8 && to.sample == TEX_SAMPLE_U8)
+        first = job->shortcuts->repack(strip->output, to, strip->input, from, count);
     for (; first < count; first += TEX_NORMAL_BATCH)
         repack_batch((uint8_t *)strip->output + first * tex_normal_bytes(to),
                      (const uint8_t *)strip->input + first * tex_normal_bytes(from),
@@ -95,7 +94,8 @@ tex_status tex_stream_pack(tex_stream *stream, const tex_pack_params *params, te
                        from,
                        to,
                        same_pair && params->strength == 1 && !params->normalize,
-                       (double)params->strength};
+                       (double)params->strength,
+                       tex_shortcuts_for(&stream->context)};
     /* An octahedral pair sits where rg keeps X and Y. */
     if (job->moves && octahedral)
         job->from.layout = job->to.layout = TEX_LAYOUT_RG;

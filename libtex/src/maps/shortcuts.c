@@ -1,4 +1,4 @@
-#include "maps/avx2.h"
+#include "maps/shortcuts.h"
 
 #if TEX_HAS_AVX2
 
@@ -9,15 +9,15 @@
 
 /* Eight pixels, four in each half. The upper half ends where they do, so nothing is overread. */
 KERNEL __m256i load_pixels(const uint8_t *pixels, size_t channels) {
-    return _mm256_loadu2_m128i((const __m128i *)(pixels + TEX_AVX2_PIXELS * channels - 16),
+    return _mm256_loadu2_m128i((const __m128i *)(pixels + TEX_SHORTCUT_PIXELS * channels - 16),
                                (const __m128i *)pixels);
 }
 
 /* The shuffle that takes two channels of those pixels to the halves of each 32-bit lane. */
 KERNEL __m256i pair_shuffle(uint32_t channels, uint32_t low, uint32_t high) {
-    uint32_t lanes[TEX_AVX2_PIXELS];
-    for (uint32_t i = 0; i < TEX_AVX2_PIXELS; i++) {
-        const uint32_t start = i < 4 ? i * channels : 16 - (TEX_AVX2_PIXELS - i) * channels;
+    uint32_t lanes[TEX_SHORTCUT_PIXELS];
+    for (uint32_t i = 0; i < TEX_SHORTCUT_PIXELS; i++) {
+        const uint32_t start = i < 4 ? i * channels : 16 - (TEX_SHORTCUT_PIXELS - i) * channels;
         lanes[i] = 0x80008000U | (start + low) | (start + high) << 16;
     }
     return _mm256_loadu_si256((const __m256i *)lanes);
@@ -51,9 +51,9 @@ KERNEL __m256i green_flip(bool flip) {
     return _mm256_set1_epi32(flip ? UINT8_MAX << 16 : 0);
 }
 
-TEX_AVX2 size_t tex_grey_avx2(uint8_t *grey, const uint8_t *pixels, size_t count, uint32_t channels,
-                              tex_channel channel) {
-    enum { VECTORS = 4, STEP = VECTORS * TEX_AVX2_PIXELS };
+TEX_AVX2 static size_t grey_avx2(uint8_t *grey, const uint8_t *pixels, size_t count,
+                                 uint32_t channels, tex_channel channel) {
+    enum { VECTORS = 4, STEP = VECTORS * TEX_SHORTCUT_PIXELS };
     int32_t weights[TEX_MAX_CHANNELS] = {TEX_LUMA_RED, TEX_LUMA_GREEN, TEX_LUMA_BLUE, 0};
     for (uint32_t c = 0; c < TEX_MAX_CHANNELS && channel != TEX_CHANNEL_LUMA; c++)
         weights[c] = c + TEX_CHANNEL_R == channel ? TEX_LUMA_WHOLE : 0;
@@ -68,7 +68,7 @@ TEX_AVX2 size_t tex_grey_avx2(uint8_t *grey, const uint8_t *pixels, size_t count
     size_t done = 0;
     for (; done + STEP <= count; done += STEP) {
         __m256i codes[VECTORS];
-        for (size_t v = 0; v < VECTORS; v++, pixels += TEX_AVX2_PIXELS * channels) {
+        for (size_t v = 0; v < VECTORS; v++, pixels += TEX_SHORTCUT_PIXELS * channels) {
             const __m256i bytes = load_pixels(pixels, channels);
             const __m256i sum =
                 _mm256_add_epi32(_mm256_madd_epi16(_mm256_shuffle_epi8(bytes, take_rg), weigh_rg),
@@ -95,12 +95,12 @@ KERNEL __m256i rebuild_z(__m256i xy) {
                             _mm256_set1_epi32(128));
 }
 
-TEX_AVX2 size_t tex_repack_avx2(uint8_t *packed, tex_normal_form to, const uint8_t *pixels,
-                                tex_normal_form from, size_t count) {
+TEX_AVX2 static size_t repack_avx2(uint8_t *packed, tex_normal_form to, const uint8_t *pixels,
+                                   tex_normal_form from, size_t count) {
     const __m256i take_xy = pair_shuffle(from.channels, tex_x_channel(from), tex_y_channel(from));
     const __m256i flip = green_flip(from.green_down != to.green_down);
     size_t done = 0;
-    for (; done + TEX_AVX2_PIXELS <= count; done += TEX_AVX2_PIXELS) {
+    for (; done + TEX_SHORTCUT_PIXELS <= count; done += TEX_SHORTCUT_PIXELS) {
         const __m256i bytes = load_pixels(pixels + done * from.channels, from.channels);
         const __m256i xy = _mm256_xor_si256(_mm256_shuffle_epi8(bytes, take_xy), flip);
         const __m256i z = to.layout == TEX_LAYOUT_RGB ? rebuild_z(xy) : xy;
@@ -123,12 +123,12 @@ KERNEL __m256i codes_of(__m256 component, __m256 least_scale, __m256 most_scale,
 }
 
 /* Three short loops, since one long chain through the square root would stall the processor. */
-TEX_AVX2 uint32_t tex_slopes_avx2(uint8_t *normals, tex_normal_form form, tex_height_rows rows,
-                                  tex_stencil stencil, size_t count) {
+TEX_AVX2 static uint32_t slopes_avx2(uint8_t *normals, tex_normal_form form, tex_height_rows rows,
+                                     tex_stencil stencil, size_t count) {
     float x[TEX_NORMAL_BATCH];
     float y[TEX_NORMAL_BATCH];
     float z[TEX_NORMAL_BATCH];
-    const size_t whole = count - count % TEX_AVX2_PIXELS;
+    const size_t whole = count - count % TEX_SHORTCUT_PIXELS;
     for (ptrdiff_t i = 0; i < (ptrdiff_t)whole; i++) {
         x[i] = tex_fall_right(rows, stencil, i) * (float)stencil.scale;
         y[i] = tex_fall_up(rows, stencil, i) * (float)stencil.scale;
@@ -137,8 +137,8 @@ TEX_AVX2 uint32_t tex_slopes_avx2(uint8_t *normals, tex_normal_form form, tex_he
         z[i] = 127.5F / sqrtf(x[i] * x[i] + y[i] * y[i] + 1);
 
     const __m256i flip = green_flip(form.green_down);
-    uint32_t undone = whole < count ? 1U << whole / TEX_AVX2_PIXELS : 0;
-    for (size_t i = 0; i < whole; i += TEX_AVX2_PIXELS) {
+    uint32_t undone = whole < count ? 1U << whole / TEX_SHORTCUT_PIXELS : 0;
+    for (size_t i = 0; i < whole; i += TEX_SHORTCUT_PIXELS) {
         const __m256 least = _mm256_loadu_ps(z + i) * (1 - FLOAT_ERROR);
         const __m256 most = _mm256_loadu_ps(z + i) * (1 + FLOAT_ERROR);
         const __m256i blue = _mm256_cvttps_epi32(least);
@@ -149,9 +149,16 @@ TEX_AVX2 uint32_t tex_slopes_avx2(uint8_t *normals, tex_normal_form form, tex_he
         const __m256i green = codes_of(_mm256_loadu_ps(y + i), least, most, &doubt);
         store_normals(normals + i * form.channels, (red | _mm256_slli_epi32(green, 16)) ^ flip,
                       blue | _mm256_set1_epi32(128), form);
-        undone |= (uint32_t)!_mm256_testz_si256(doubt, doubt) << i / TEX_AVX2_PIXELS;
+        undone |= (uint32_t)!_mm256_testz_si256(doubt, doubt) << i / TEX_SHORTCUT_PIXELS;
     }
     return undone;
 }
 
+static const tex_shortcuts avx2 = {grey_avx2, repack_avx2, slopes_avx2};
+
 #endif
+
+const tex_shortcuts *tex_shortcuts_for(const tex_context *context) {
+    static const tex_shortcuts none = {0};
+    return TEX_CHOOSE_KERNELS(context, &none, &avx2, &none);
+}

@@ -52,13 +52,16 @@ TEX_INLINE void apply(double *values, size_t count, tex_tone tone) {
         values[i] = tone.black + (tone.white - tone.black) * values[i];
 }
 
-TEX_AVX2 static void apply_avx2(double *values, size_t count, const tex_tone *tone) {
+static void apply_plain(double *values, size_t count, const tex_tone *tone) {
     apply(values, count, *tone);
 }
 
-void tex_apply_tone(double *values, size_t count, const tex_tone *tone, bool avx2) {
-    if (avx2)
-        apply_avx2(values, count, tone);
-    else
-        apply(values, count, *tone);
+#if TEX_HAS_AVX2
+TEX_AVX2 static void apply_avx2(double *values, size_t count, const tex_tone *tone) {
+    apply(values, count, *tone);
+}
+#endif
+
+tex_tone_kernel *tex_tone_kernel_for(const tex_context *context) {
+    return TEX_CHOOSE_KERNELS(context, apply_plain, apply_avx2, apply_plain);
 }

@@ -21,6 +21,7 @@ tex_tone tex_tone_of(const tex_mask_params *params);
 
 bool tex_tone_changes_nothing(const tex_tone *tone);
 
-void tex_apply_tone(double *values, size_t count, const tex_tone *tone, bool avx2);
+typedef void tex_tone_kernel(double *values, size_t count, const tex_tone *tone);
+tex_tone_kernel *tex_tone_kernel_for(const tex_context *context);
 
 #endif

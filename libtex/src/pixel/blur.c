@@ -35,7 +35,7 @@ typedef struct blur_pass {
     gaussian kernel;
     size_t margin; /* how far the filter reads past each end */
     lanes *scratch;
-    bool avx2;
+    void (*filter)(lanes *line, const struct blur_pass *pass);
 } blur_pass;
 
 static gaussian plan_gaussian(double sigma, uint32_t length, tex_edge edge) {
@@ -115,9 +115,15 @@ TEX_INLINE void filter(lanes *line, const blur_pass *pass) {
     tap_filter(line, pass->length, &pass->kernel);
 }
 
+static void filter_plain(lanes *line, const blur_pass *pass) {
+    filter(line, pass);
+}
+
+#if TEX_HAS_AVX2
 TEX_AVX2 static void filter_avx2(lanes *line, const blur_pass *pass) {
     filter(line, pass);
 }
+#endif
 
 /* Copies from the plane to the lanes, or back. Rows go a square at a time, because their addresses
  * often compete for one place in the cache. */
@@ -158,10 +164,7 @@ static tex_status blur_lines(void *state, size_t index, size_t worker, tex_error
     const size_t lines = TEX_MIN(pass->lines - index * LANES, LANES);
     exchange(line + pass->margin, values, lines, pass, false);
     fill_margins(line + pass->margin, pass);
-    if (pass->avx2)
-        filter_avx2(line, pass);
-    else
-        filter(line, pass);
+    pass->filter(line, pass);
     exchange(line, values, lines, pass, true);
     return TEX_OK;
 }
@@ -170,7 +173,7 @@ static tex_status run_pass(blur_pass pass, float sigma, const tex_context *conte
                            tex_error *error) {
     pass.kernel = plan_gaussian((double)sigma, pass.length, pass.edge);
     pass.margin = pass.kernel.taps * pass.kernel.box + BOXES * (pass.kernel.box / 2);
-    pass.avx2 = tex_use_avx2(context);
+    pass.filter = TEX_CHOOSE_KERNELS(context, filter_plain, filter_avx2, filter_plain);
     const size_t tasks = (pass.lines + LANES - 1) / LANES;
     const tex_context settled = tex_settle_workers(context, tasks);
     pass.scratch = calloc(settled.threads * (pass.length + 2 * pass.margin), sizeof(lanes));

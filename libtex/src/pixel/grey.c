@@ -51,6 +51,18 @@ TEX_INLINE void store(void *restrict samples, const double *restrict values, siz
     }
 }
 
+static void load_plain(double *values, const void *pixels, size_t count, tex_shape shape,
+                       tex_channel channel) {
+    load(values, pixels, count, shape, channel);
+}
+
+static void store_plain(void *samples, const double *values, size_t count, tex_sample sample) {
+    store(samples, values, count, sample);
+}
+
+static const tex_grey_kernels plain = {load_plain, store_plain};
+
+#if TEX_HAS_AVX2
 TEX_AVX2 static void load_avx2(double *values, const void *pixels, size_t count, tex_shape shape,
                                tex_channel channel) {
     load(values, pixels, count, shape, channel);
@@ -61,18 +73,9 @@ TEX_AVX2 static void store_avx2(void *samples, const double *values, size_t coun
     store(samples, values, count, sample);
 }
 
-void tex_load_grey(double *values, const void *pixels, size_t count, tex_shape shape,
-                   tex_channel channel, bool avx2) {
-    if (avx2)
-        load_avx2(values, pixels, count, shape, channel);
-    else
-        load(values, pixels, count, shape, channel);
-}
+static const tex_grey_kernels avx2 = {load_avx2, store_avx2};
+#endif
 
-void tex_store_grey(void *samples, const double *values, size_t count, tex_sample sample,
-                    bool avx2) {
-    if (avx2)
-        store_avx2(samples, values, count, sample);
-    else
-        store(samples, values, count, sample);
+const tex_grey_kernels *tex_grey_kernels_for(const tex_context *context) {
+    return TEX_CHOOSE_KERNELS(context, &plain, &avx2, &plain);
 }

@@ -23,13 +23,15 @@ TEX_INLINE int32_t tex_nearest_code(double value, int32_t max) {
     return (int32_t)(tex_clamp(value, 0, 1) * max + (0.5 + TEX_TIE_NUDGE));
 }
 
-/* Reads into 0..1; float samples keep their range. Grey stands for R, G, B and luma, and a missing
- * alpha is 1. Only the channels and sample type of `shape` matter. */
-void tex_load_grey(double *values, const void *pixels, size_t count, tex_shape shape,
-                   tex_channel channel, bool avx2);
+typedef struct tex_grey_kernels {
+    /* Reads into 0..1; float samples keep their range. Grey stands for R, G, B and luma, and a
+     * missing alpha is 1. Only the channels and sample type of `shape` matter. */
+    void (*load)(double *values, const void *pixels, size_t count, tex_shape shape,
+                 tex_channel channel);
+    /* Integers are clamped and rounded. */
+    void (*store)(void *samples, const double *values, size_t count, tex_sample sample);
+} tex_grey_kernels;
 
-/* Integers are clamped and rounded. */
-void tex_store_grey(void *samples, const double *values, size_t count, tex_sample sample,
-                    bool avx2);
+const tex_grey_kernels *tex_grey_kernels_for(const tex_context *context);
 
 #endif

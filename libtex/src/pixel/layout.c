@@ -8,8 +8,12 @@
 
 tex_normal_form tex_normal_form_of(tex_shape shape, tex_layout layout, tex_green green,
                                    const tex_context *context) {
-    return (tex_normal_form){shape.channels, shape.sample, layout, green == TEX_GREEN_DOWN,
-                             tex_use_avx2(context)};
+    return (tex_normal_form){shape.channels,
+                             shape.sample,
+                             layout,
+                             green == TEX_GREEN_DOWN,
+                             tex_normal_kernels_for(context),
+                             tex_cpu_for(context) == TEX_CPU_AVX2};
 }
 
 tex_status tex_check_layout(tex_shape shape, tex_layout layout, tex_error *error) {
@@ -173,6 +177,29 @@ TEX_INLINE void store(void *pixels, tex_normal_batch *batch, tex_normal_form for
         store_as(pixels, batch, form, form.sample);
 }
 
+struct tex_normal_kernels {
+    void (*load)(tex_normal_batch *batch, const void *pixels, tex_normal_form form,
+                 tex_reading reading);
+    void (*store)(void *pixels, tex_normal_batch *batch, tex_normal_form form);
+    void (*normalize)(tex_normal_batch *batch, double strength);
+};
+
+static void load_plain(tex_normal_batch *batch, const void *pixels, tex_normal_form form,
+                       tex_reading reading) {
+    load(batch, pixels, form, reading);
+}
+
+static void store_plain(void *pixels, tex_normal_batch *batch, tex_normal_form form) {
+    store(pixels, batch, form);
+}
+
+static void normalize_plain(tex_normal_batch *batch, double strength) {
+    normalize(batch, strength);
+}
+
+static const tex_normal_kernels plain = {load_plain, store_plain, normalize_plain};
+
+#if TEX_HAS_AVX2
 TEX_AVX2 static void load_avx2(tex_normal_batch *batch, const void *pixels, tex_normal_form form,
                                tex_reading reading) {
     load(batch, pixels, form, reading);
@@ -186,27 +213,33 @@ TEX_AVX2 static void normalize_avx2(tex_normal_batch *batch, double strength) {
     normalize(batch, strength);
 }
 
+static const tex_normal_kernels avx2 = {load_avx2, store_avx2, normalize_avx2};
+#endif
+
+const tex_normal_kernels *tex_normal_kernels_for(const tex_context *context) {
+    return TEX_CHOOSE_KERNELS(context, &plain, &avx2, &plain);
+}
+
+static const tex_normal_kernels *kernels_of(tex_normal_form form) {
+    return form.kernels ? form.kernels : &plain;
+}
+
 void tex_load_batch(tex_normal_batch *batch, const void *pixels, size_t count, tex_normal_form form,
                     tex_reading reading) {
     batch->count = count;
-    if (form.avx2)
-        load_avx2(batch, pixels, form, reading);
-    else
-        load(batch, pixels, form, reading);
+    kernels_of(form)->load(batch, pixels, form, reading);
 }
 
 void tex_store_batch(void *pixels, tex_normal_batch *batch, tex_normal_form form) {
-    if (form.avx2)
-        store_avx2(pixels, batch, form);
-    else
-        store(pixels, batch, form);
+    kernels_of(form)->store(pixels, batch, form);
 }
 
-void tex_normalize_batch(tex_normal_batch *batch, double strength, bool avx2) {
-    if (avx2)
-        normalize_avx2(batch, strength);
-    else
-        normalize(batch, strength);
+void tex_renormalize(tex_normal_batch *batch, double strength, tex_normal_form form) {
+    kernels_of(form)->normalize(batch, strength);
+}
+
+void tex_normalize_batch(tex_normal_batch *batch, double strength, bool wide) {
+    tex_normal_kernels_for(&(tex_context){.plain_kernels = !wide})->normalize(batch, strength);
 }
 
 void tex_load_normals(tex_vectors vectors, const void *pixels, size_t count, tex_normal_form form,

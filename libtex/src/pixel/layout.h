@@ -5,12 +5,16 @@
 
 #include "core/image.h"
 
+typedef struct tex_normal_kernels tex_normal_kernels;
+const tex_normal_kernels *tex_normal_kernels_for(const tex_context *context);
+
 /* How a run of pixels holds its normals. */
 typedef struct tex_normal_form {
     uint32_t channels;
     tex_sample sample;
     tex_layout layout;
     bool green_down;
+    const tex_normal_kernels *kernels; /* NULL for the plain ones */
     bool avx2;
 } tex_normal_form;
 
@@ -69,6 +73,7 @@ void tex_store_batch(void *pixels, tex_normal_batch *batch, tex_normal_form form
 
 /* Multiplies slopes by `strength` and makes each vector unit length. No length at all gives flat.
  */
+void tex_renormalize(tex_normal_batch *batch, double strength, tex_normal_form form);
 void tex_normalize_batch(tex_normal_batch *batch, double strength, bool avx2);
 
 static inline size_t tex_normal_bytes(tex_normal_form form) {

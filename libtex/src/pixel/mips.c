@@ -41,7 +41,7 @@ static tex_status make_rows(void *state, size_t index, size_t worker, tex_error 
     const size_t row_size = (size_t)resampler->width * resampler->quantities->planes;
     const uint32_t first = (uint32_t)index * job->task_rows;
     for (uint32_t y = first; y < TEX_MIN(first + job->task_rows, resampler->height); y++) {
-        float *row = tex_resample_row(resampler, y, scratch);
+        float *row = resampler->row(resampler, y, scratch);
         if (job->unrounded)
             memcpy(job->unrounded + y * row_size, row, row_size * sizeof *row);
         tex_store_quantities(resampler->quantities, tex_image_row(job->level, y), row,
@@ -52,7 +52,7 @@ static tex_status make_rows(void *state, size_t index, size_t worker, tex_error 
 
 static tex_status run_job(level_job *job, tex_shape shape, const tex_context *context,
                           tex_error *error) {
-    TEX_TRY(tex_resampler_plan(&job->resampler, error));
+    TEX_TRY(tex_resampler_plan(&job->resampler, context, error));
     TEX_TRY(tex_image_create(job->level, shape, error));
     if (tex_pixel_count(shape) <= MOST_UNROUNDED_PIXELS) {
         job->unrounded =

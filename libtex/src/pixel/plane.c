@@ -20,12 +20,13 @@ void tex_plane_free(tex_plane *plane) {
 
 void tex_load_channel(float *values, const void *pixels, size_t count, tex_shape shape,
                       tex_channel channel) {
+    const tex_grey_kernels *grey = tex_grey_kernels_for(&(tex_context){.plain_kernels = true});
     for (size_t first = 0; first < count; first += TEX_GREY_BATCH) {
         double batch[TEX_GREY_BATCH];
         const size_t size = TEX_MIN(count - first, TEX_GREY_BATCH);
-        tex_load_grey(batch, (const uint8_t *)pixels + first * tex_pixel_bytes(shape), size, shape,
-                      channel, false);
-        tex_store_grey(values + first, batch, size, TEX_SAMPLE_F32, false);
+        grey->load(batch, (const uint8_t *)pixels + first * tex_pixel_bytes(shape), size, shape,
+                   channel);
+        grey->store(values + first, batch, size, TEX_SAMPLE_F32);
     }
 }
 

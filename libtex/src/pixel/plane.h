@@ -33,7 +33,7 @@ static inline tex_plane tex_image_as_plane(const tex_image *image) {
     return (tex_plane){image->shape.width, image->shape.height, image->pixels};
 }
 
-/* tex_load_grey, for floats. */
+/* As tex_grey_kernels.load, for floats. */
 void tex_load_channel(float *values, const void *pixels, size_t count, tex_shape shape,
                       tex_channel channel);
 

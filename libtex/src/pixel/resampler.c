@@ -39,14 +39,6 @@ static bool plan_axis(tex_axis *axis, uint32_t from, uint32_t to, bool interpola
     return true;
 }
 
-tex_status tex_resampler_plan(tex_resampler *r, tex_error *error) {
-    const tex_shape from = r->source.shape;
-    if (!plan_axis(&r->across, from.width, r->width, true, r->edge) ||
-        !plan_axis(&r->down, from.height, r->height, !r->separate_rows, r->edge))
-        return TEX_FAIL_MEMORY(error);
-    return TEX_OK;
-}
-
 void tex_resampler_free(tex_resampler *r) {
     free(r->across.first);
     free(r->across.taps);
@@ -101,11 +93,21 @@ TEX_INLINE float *resample_row(const tex_resampler *r, uint32_t y, double *sums)
     return row;
 }
 
-TEX_AVX2 static float *resample_row_avx2(const tex_resampler *r, uint32_t y, double *sums) {
-    return resample_row(r, y, sums);
+static float *resample_row_plain(const tex_resampler *r, uint32_t y, void *scratch) {
+    return resample_row(r, y, scratch);
 }
 
-float *tex_resample_row(const tex_resampler *r, uint32_t y, void *scratch) {
-    return r->quantities->form.avx2 ? resample_row_avx2(r, y, scratch)
-                                    : resample_row(r, y, scratch);
+#if TEX_HAS_AVX2
+TEX_AVX2 static float *resample_row_avx2(const tex_resampler *r, uint32_t y, void *scratch) {
+    return resample_row(r, y, scratch);
+}
+#endif
+
+tex_status tex_resampler_plan(tex_resampler *r, const tex_context *context, tex_error *error) {
+    r->row = TEX_CHOOSE_KERNELS(context, resample_row_plain, resample_row_avx2, resample_row_plain);
+    const tex_shape from = r->source.shape;
+    if (!plan_axis(&r->across, from.width, r->width, true, r->edge) ||
+        !plan_axis(&r->down, from.height, r->height, !r->separate_rows, r->edge))
+        return TEX_FAIL_MEMORY(error);
+    return TEX_OK;
 }

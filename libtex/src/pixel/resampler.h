@@ -25,15 +25,14 @@ typedef struct tex_resampler {
     bool separate_rows; /* enlarging repeats rows instead of mixing them */
     tex_axis across;
     tex_axis down;
+    /* Gives the quantities of one row of the result, somewhere in `scratch`. */
+    float *(*row)(const struct tex_resampler *r, uint32_t y, void *scratch);
 } tex_resampler;
 
-/* Fills in the axes from the other fields. Free it even after a failure. */
-tex_status tex_resampler_plan(tex_resampler *r, tex_error *error);
+/* Fills in the axes and `row` from the other fields. Free it even after a failure. */
+tex_status tex_resampler_plan(tex_resampler *r, const tex_context *context, tex_error *error);
 void tex_resampler_free(tex_resampler *r);
 
 size_t tex_resampler_scratch_bytes(const tex_resampler *r);
-
-/* Gives the quantities of one row of the result, somewhere in `scratch`. */
-float *tex_resample_row(const tex_resampler *r, uint32_t y, void *scratch);
 
 #endif

@@ -19,7 +19,7 @@ static tex_status resize_strip(void *state, tex_strip *strip, tex_error *error) 
     (void)error;
     const resize_job *job = state;
     for (uint32_t y = 0; y < strip->rows; y++) {
-        float *row = tex_resample_row(&job->resampler, strip->first_row + y, strip->scratch);
+        float *row = job->resampler.row(&job->resampler, strip->first_row + y, strip->scratch);
         tex_store_quantities(&job->quantities, (uint8_t *)strip->output + y * job->row_bytes, row,
                              job->resampler.width);
     }
@@ -60,7 +60,7 @@ tex_status tex_stream_resample(tex_stream *stream, uint32_t width, uint32_t heig
     };
     TEX_TRY(
         tex_quantities_init(&job->quantities, source, stream->meaning, &stream->context, error));
-    TEX_TRY(tex_resampler_plan(&job->resampler, error));
+    TEX_TRY(tex_resampler_plan(&job->resampler, &stream->context, error));
     TEX_TRY(tex_stream_restart(stream, NULL, error));
     stream->preset = NULL;
     const tex_stage stage = {.run = resize_strip,

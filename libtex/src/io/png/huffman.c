@@ -2,7 +2,6 @@
 
 #include "core/cpu.h"
 
-#include <endian.h>
 #include <math.h>
 #include <string.h>
 
@@ -117,7 +116,9 @@ typedef struct bit_writer {
 TEX_INLINE void put(bit_writer *writer, uint64_t bits, uint64_t count) {
     writer->pending |= bits << writer->pending_bits;
     writer->pending_bits += count;
-    const uint64_t stored = htole64(writer->pending);
+    const uint64_t stored = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+                                ? __builtin_bswap64(writer->pending)
+                                : writer->pending;
     memcpy(writer->next, &stored, sizeof stored);
     writer->next += writer->pending_bits / 8;
     writer->pending >>= writer->pending_bits & 56;
