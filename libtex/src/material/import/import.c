@@ -1,5 +1,6 @@
 #include "core/parallel.h"
 #include "core/path.h"
+#include "io/format.h"
 #include "kinds/names.h"
 #include "material/import/sets.h"
 #include "platform/files.h"
@@ -44,13 +45,7 @@ tex_import_params tex_import_defaults(void) {
 
 static bool is_image(void *user, const char *path) {
     (void)user;
-    const char *extension = tex_path_extension(path);
-    for (tex_format format = TEX_FORMAT_PNG; *extension && format <= TEX_FORMAT_R16; format++) {
-        if (tex_same_word(extension + 1, tex_format_name(format)) ||
-            tex_same_word(extension + 1, tex_format_extension(format)))
-            return true;
-    }
-    return false;
+    return tex_format_of_extension(tex_path_extension(path)) != TEX_FORMAT_AUTO;
 }
 
 static int compare_paths(const void *a, const void *b) {
