@@ -8,24 +8,26 @@
 enum { SURVEYED_TEXELS = 1 << 14 };
 
 static const struct {
-    float filler;           /* from 0 or 1: what lossy compression does to a constant channel */
-    float tilt;             /* 17 degrees, which most of any solid's surface is from the Z axis */
-    float unit_error;       /* of a length, after JPEG */
-    float inward;           /* a Z that no rounding of a steep outward normal reaches */
-    float stray_length;     /* shrinking a rough map without renormalising stays above it */
-    float least_unit_share; /* even in such a map */
-    float outside_radius;   /* beyond what compression adds to a vector on the horizon */
-    float outside_share;    /* which the fringes of a bake stay below */
-    float odd_share;        /* of inward and stray texels in sound maps, JPEG ones too */
-    float unit_share;       /* in an object-space map; data gives unit vectors only by chance */
-    float tilted_share; /* likewise; dark data over a gentle map also looks like inward normals */
+    float filler;       /* from 0 or 1: what lossy compression does to a constant channel */
+    float tilt;         /* 17 degrees, which most of any solid's surface is from the Z axis */
+    float unit_error;   /* of a length, after JPEG */
+    float inward;       /* a Z that no rounding of a steep outward normal reaches */
+    float stray_length; /* shrinking a rough map without renormalising stays above it */
+    float long_length;  /* a curve takes flat to 1.2; a lazy Z does so only on slopes */
+    float long_share;
+    float outside_radius; /* beyond what compression adds to a vector on the horizon */
+    float outside_share;  /* which the fringes of a bake stay below */
+    float odd_share;      /* of inward and stray texels in sound maps, JPEG ones too */
+    float unit_share;     /* in an object-space map; data gives unit vectors only by chance */
+    float tilted_share;   /* likewise; dark data over a gentle map also looks like inward normals */
 } limits = {
     .filler = 6.5F / UINT8_MAX,
     .tilt = 0.3F,
     .unit_error = 0.08F,
     .inward = -0.15F,
     .stray_length = 0.65F,
-    .least_unit_share = 0.25F,
+    .long_length = 1.15F,
+    .long_share = 0.6F,
     .outside_radius = 1.08F,
     .outside_share = 0.1F,
     .odd_share = 0.02F,
@@ -51,6 +53,7 @@ static void count_texel(tex_blue_tally *tally, const float pixel[4], tex_layout 
     const float across = layout == TEX_LAYOUT_AG ? 2 * pixel[3] - 1 : x;
     tally->outside += across * across + y * y > limits.outside_radius * limits.outside_radius;
     tally->unit += unit;
+    tally->too_long += length > limits.long_length;
     tally->inward += inward;
     tally->stray += stray;
     tally->fringe += (inward || stray) && !unit && x < -limits.tilt && y < -limits.tilt;
@@ -82,6 +85,7 @@ void tex_add_blue_tally(tex_blue_tally *sum, const tex_blue_tally *part) {
     sum->tilted += part->tilted;
     sum->outside += part->outside;
     sum->unit += part->unit;
+    sum->too_long += part->too_long;
     sum->inward += part->inward;
     sum->stray += part->stray;
     sum->fringe += part->fringe;
@@ -99,12 +103,11 @@ tex_blue tex_judge_blue(const tex_blue_tally *tally, tex_layout layout) {
         return TEX_BLUE_DATA;
     const size_t odd = tally->inward + tally->stray - (tally->background ? tally->fringe : 0);
     const bool mostly_unit = exceeds(tally->unit, limits.unit_share, tally);
+    const bool may_be_z = layout == TEX_LAYOUT_RGB
+                              ? !exceeds(tally->too_long, limits.long_share, tally)
+                              : mostly_unit;
     if (!exceeds(odd, limits.odd_share, tally))
-        return exceeds(tally->unit,
-                       layout == TEX_LAYOUT_RGB ? limits.least_unit_share : limits.unit_share,
-                       tally)
-                   ? TEX_BLUE_REDUNDANT
-                   : TEX_BLUE_DATA;
+        return may_be_z ? TEX_BLUE_REDUNDANT : TEX_BLUE_DATA;
     const bool object_space = layout == TEX_LAYOUT_RGB && mostly_unit &&
                               tally->inward > tally->stray &&
                               exceeds(tally->tilted, limits.tilted_share, tally);

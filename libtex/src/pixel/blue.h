@@ -19,6 +19,7 @@ typedef struct tex_blue_tally {
     size_t tilted;      /* X and Y are far from flat */
     size_t outside;     /* they are beyond the unit disc */
     size_t unit;        /* with blue as Z */
+    size_t too_long;
     size_t inward;
     size_t stray;  /* blue is far from any Z that X and Y allow */
     size_t fringe; /* stray or inward, but as a normal mixed with black would be */
