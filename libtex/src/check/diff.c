@@ -1,9 +1,9 @@
 /* The difference between two images, as figures and as a heat map. */
-#include "check/diagnosis.h"
 #include "core/parallel.h"
 #include "params/table.h"
 #include "pixel/grey.h"
 #include "pixel/layout.h"
+#include "pixel/normals/surface.h"
 
 #include <tex/check.h>
 
@@ -214,7 +214,8 @@ static tex_status prepare_side(comparison *job, size_t side, tex_stream *stream,
     tex_layout layout = params->layout;
     if (job->normals && !params->layout_stated) {
         tex_diagnosis diagnosis;
-        TEX_TRY(tex_diagnose_layout(&diagnosis, stream, like, error));
+        TEX_TRY(tex_diagnose_values(&diagnosis, job->images[side], stream->file, like, error));
+        TEX_TRY(tex_refine_layout(&diagnosis, stream, like, error));
         layout = diagnosis.layout;
     } else if (job->normals) {
         /* BC5 keeps the x and y of these two layouts, and moves them to red and green. */

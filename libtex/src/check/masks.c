@@ -1,7 +1,7 @@
 /* What can be wrong with the pixels of a specular mask. */
-#include "check/diagnosis.h"
 #include "check/findings.h"
-#include "check/samples.h"
+#include "pixel/normals/surface.h"
+#include "pixel/samples.h"
 
 static const float least_range = 0.08F;
 /* Stray pixels do not count toward the range, but a few small highlights do. */
@@ -34,7 +34,7 @@ static void check_range(tex_checkup *checkup, tex_samples *samples) {
 
 tex_status tex_check_mask(tex_checkup *checkup, tex_error *error) {
     tex_samples samples;
-    TEX_TRY(tex_samples_take(&samples, checkup->image, error));
+    TEX_TRY(tex_samples_take(&samples, checkup->image, 1 << 16, error));
     const tex_file_info file = checkup->stream->file;
     const float color = tex_color_quantile(&samples, 0.99F) * UINT8_MAX;
     /* BC5 has no blue to be grey with, and BC1 tints greys with its uneven bits. */

@@ -1,8 +1,8 @@
 /* Mending a normal map: the stages that undo each part of its diagnosis, then a repacking. */
-#include "check/diagnosis.h"
 #include "check/findings.h"
 #include "params/table.h"
 #include "pixel/layout.h"
+#include "pixel/normals/surface.h"
 
 #include <tex/normal.h>
 
@@ -133,7 +133,7 @@ static tex_status add_revisit(tex_stream *stream, tex_stage stage, const revisit
     return tex_stream_add(stream, stage, error);
 }
 
-/* Of floats. Packing then rebuilds the other channels from x and y. */
+/* Of floats. */
 static tex_status flatten_background(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
     const revisit *job = state;
@@ -144,8 +144,11 @@ static tex_status flatten_background(void *state, tex_strip *strip, tex_error *e
         for (uint32_t x = 0; x < shape.width; x++, pixel += shape.channels) {
             float stored[4];
             tex_image_pixel(&job->original, x, y, stored);
-            if (tex_is_blank_texel(stored, &job->found))
-                pixel[tex_x_channel(form)] = pixel[tex_y_channel(form)] = 0.5F;
+            if (!tex_is_blank_texel(stored, &job->found))
+                continue;
+            if (shape.channels >= 3 && (form.layout == TEX_LAYOUT_RGB || form.layout == TEX_LAYOUT_AG))
+                pixel[0] = pixel[2] = 1;
+            pixel[tex_x_channel(form)] = pixel[tex_y_channel(form)] = 0.5F;
         }
     }
     return TEX_OK;
@@ -236,8 +239,11 @@ tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params, t
     TEX_TRY(tex_params_check(tex_check_table(), params, error));
     TEX_TRY(refuse_role(stream, params->role, error));
     tex_diagnosis found;
-    TEX_TRY(tex_diagnose(&found, stream, params->layout_stated ? params->layout : TEX_LAYOUT_RGB,
-                         error));
+    const tex_layout expected = params->layout_stated ? params->layout : TEX_LAYOUT_RGB;
+    const tex_image *image = NULL;
+    TEX_TRY(tex_stream_snapshot(stream, &image, error));
+    TEX_TRY(tex_diagnose_values(&found, image, stream->file, expected, error));
+    TEX_TRY(tex_diagnose_surface(&found, stream, expected, error));
     tex_pack_params pack = tex_pack_defaults();
     pack.from = found.layout;
     pack.layout = params->layout_stated ? params->layout : found.layout;

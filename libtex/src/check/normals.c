@@ -1,9 +1,9 @@
 /* Putting a normal map's diagnosis into words. */
-#include "check/diagnosis.h"
 #include "check/findings.h"
 #include "core/path.h"
 #include "params/table.h"
 #include "pixel/layout.h"
+#include "pixel/normals/surface.h"
 
 #include <math.h>
 
@@ -157,8 +157,9 @@ static void report_surface(tex_checkup *checkup, const tex_diagnosis *found) {
 tex_status tex_check_normal_map(tex_checkup *checkup, tex_error *error) {
     const tex_check_params *params = checkup->params;
     tex_diagnosis found;
-    TEX_TRY(tex_diagnose(&found, checkup->stream,
-                         params->layout_stated ? params->layout : TEX_LAYOUT_RGB, error));
+    const tex_layout expected = params->layout_stated ? params->layout : TEX_LAYOUT_RGB;
+    TEX_TRY(tex_diagnose_values(&found, checkup->image, checkup->stream->file, expected, error));
+    TEX_TRY(tex_diagnose_surface(&found, checkup->stream, expected, error));
     checkup->findings->meaning.layout = found.layout;
     checkup->findings->meaning.green = found.green;
     if (found.content != TEX_CONTENT_NORMALS) {

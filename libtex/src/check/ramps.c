@@ -1,7 +1,7 @@
 /* What can be wrong with the pixels of a lighting ramp. */
-#include "check/diagnosis.h"
 #include "check/findings.h"
-#include "check/samples.h"
+#include "pixel/normals/surface.h"
+#include "pixel/samples.h"
 #include "ramp/fit.h"
 #include "ramp/images.h"
 

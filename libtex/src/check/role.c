@@ -1,8 +1,8 @@
 /* Guessing what an image is for. */
-#include "check/diagnosis.h"
 #include "check/findings.h"
 #include "check/names.h"
-#include "check/samples.h"
+#include "pixel/normals/surface.h"
+#include "pixel/samples.h"
 #include "ramp/images.h"
 
 #include <tex/ramp.h>
@@ -130,7 +130,10 @@ tex_status tex_guess_role(tex_stream *stream, tex_meaning *meaning, tex_error *e
         TEX_TRY(tex_find_role(&meaning->role, &sure, stream, error));
     if (meaning->role == TEX_ROLE_NORMAL) {
         tex_diagnosis diagnosis;
-        TEX_TRY(tex_diagnose_layout(&diagnosis, stream, meaning->layout, error));
+        const tex_image *image = NULL;
+        TEX_TRY(tex_stream_snapshot(stream, &image, error));
+        TEX_TRY(tex_diagnose_values(&diagnosis, image, stream->file, meaning->layout, error));
+        TEX_TRY(tex_refine_layout(&diagnosis, stream, meaning->layout, error));
         meaning->layout = diagnosis.layout;
     } else if (meaning->role == TEX_ROLE_RAMP) {
         tex_ramp *ramp = NULL;

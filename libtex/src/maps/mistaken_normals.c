@@ -1,19 +1,13 @@
 #include "maps/mistaken_normals.h"
 
-#include <math.h>
+#include "pixel/normals/diagnosis.h"
 
 enum { SAMPLES = 1024 };
 
-/* Allows for JPEG, and for a little of the shortening that comes of resizing. */
-static const float least_length = 0.9F;
-static const float most_length = 1.07F;
-static const float least_unit_share = 0.8F;
-/* A surface's slopes cancel out; a sky blue that happens to be of unit length leans one way. */
-static const float most_lean = 0.12F;
-
-struct tex_glimpse {
+struct tex_normal_probe {
     tex_shape shape;
-    float pixels[SAMPLES][3]; /* evenly spaced from top to bottom, so each strip writes its own */
+    float pixels[SAMPLES][4]; /* evenly spaced from top to bottom, so each strip writes its own */
+    float values[SAMPLES];
 };
 
 static size_t first_sample_from(uint32_t row, tex_shape shape) {
@@ -22,8 +16,8 @@ static size_t first_sample_from(uint32_t row, tex_shape shape) {
 
 static tex_status sample_strip(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
-    tex_glimpse *glimpse = state;
-    const tex_shape shape = glimpse->shape;
+    tex_normal_probe *probe = state;
+    const tex_shape shape = probe->shape;
     const size_t end = first_sample_from(strip->first_row + strip->rows, shape);
     for (size_t i = first_sample_from(strip->first_row, shape); i < end; i++) {
         /* Steps of the golden ratio fall in with no pattern's period. */
@@ -31,42 +25,33 @@ static tex_status sample_strip(void *state, tex_strip *strip, tex_error *error) 
         const size_t y = i * shape.height / SAMPLES - strip->first_row;
         const uint8_t *pixel =
             (const uint8_t *)strip->input + (y * shape.width + x) * tex_pixel_bytes(shape);
-        tex_load_samples(glimpse->pixels[i], pixel, 3, shape.sample);
+        tex_load_samples(probe->pixels[i], pixel, 3, shape.sample);
+        probe->pixels[i][3] = 1;
     }
     strip->result = strip->input;
     return TEX_OK;
 }
 
-tex_status tex_stream_glimpse(tex_glimpse **glimpse, tex_stream *stream, tex_error *error) {
-    *glimpse = NULL;
+tex_status tex_stream_probe_normals(tex_normal_probe **probe, tex_stream *stream,
+                                    tex_error *error) {
+    *probe = NULL;
     if (stream->shape.channels < 3)
         return TEX_OK;
-    *glimpse = tex_stream_allocate(stream, sizeof **glimpse, NULL);
-    if (!*glimpse)
+    *probe = tex_stream_allocate(stream, sizeof **probe, NULL);
+    if (!*probe)
         return TEX_FAIL_MEMORY(error);
-    (*glimpse)->shape = stream->shape;
-    const tex_stage stage = {sample_strip, *glimpse, .shape = stream->shape};
+    (*probe)->shape = stream->shape;
+    const tex_stage stage = {sample_strip, *probe, .shape = stream->shape};
     return tex_stream_add(stream, stage, error);
 }
 
-static bool shows_normals(const tex_glimpse *glimpse) {
-    float unit = 0;
-    float lean_x = 0;
-    float lean_y = 0;
-    for (size_t i = 0; i < SAMPLES; i++) {
-        const float x = 2 * glimpse->pixels[i][0] - 1;
-        const float y = 2 * glimpse->pixels[i][1] - 1;
-        const float z = 2 * glimpse->pixels[i][2] - 1;
-        const float length = sqrtf(x * x + y * y + z * z);
-        unit += z > 0 && length > least_length && length < most_length;
-        lean_x += x;
-        lean_y += y;
-    }
-    return unit > least_unit_share * SAMPLES && hypotf(lean_x, lean_y) < most_lean * SAMPLES;
-}
-
-void tex_warn_of_normals(const tex_glimpse *glimpse, const tex_stream *stream, const char *advice) {
-    if (glimpse && shows_normals(glimpse))
+void tex_warn_of_normals(tex_normal_probe *probe, const tex_stream *stream, const char *advice) {
+    if (!probe)
+        return;
+    tex_samples samples = {SAMPLES, probe->pixels, probe->values};
+    const tex_diagnosis found = tex_diagnose_samples(&samples, stream->file);
+    if (found.likeness >= TEX_LIKENESS_FAIR && found.layout == TEX_LAYOUT_RGB &&
+        !tex_is_damaged(found.damage) && !tex_leans(&found) && found.lengths <= TEX_LENGTHS_UNEVEN)
         tex_notify(&stream->context, TEX_WARNING,
                    "%s: looks like a normal map, not a height map; %s", stream->name, advice);
 }

@@ -4,12 +4,16 @@
 
 #include "core/stream.h"
 
-typedef struct tex_glimpse tex_glimpse;
+typedef struct tex_normal_probe tex_normal_probe;
 
-/* Adds a stage that fills `*glimpse`, which the stream owns. Grey needs none, and gives NULL. */
-tex_status tex_stream_glimpse(tex_glimpse **glimpse, tex_stream *stream, tex_error *error);
+/* Adds a stage that fills `*probe`, which the stream owns. Grey needs none, and gives NULL. */
+tex_status tex_stream_probe_normals(tex_normal_probe **probe, tex_stream *stream, tex_error *error);
 
 /* Once the stream has run: warns, ending with `advice`, if the pixels were normals. */
-void tex_warn_of_normals(const tex_glimpse *glimpse, const tex_stream *stream, const char *advice);
+void tex_warn_of_normals(tex_normal_probe *probe, const tex_stream *stream, const char *advice);
+
+/* The former names, until their last callers have moved. */
+#define tex_glimpse tex_normal_probe
+#define tex_stream_glimpse tex_stream_probe_normals
 
 #endif

@@ -1,4 +1,4 @@
-#include "check/symptoms/measures.h"
+#include "pixel/normals/measures.h"
 
 #include <string.h>
 
@@ -17,7 +17,11 @@ float tex_length_error(tex_samples *samples, tex_damage damage, float least_tilt
         if (tilt_squared(pixel, TEX_LAYOUT_RGB) >= least_tilt)
             samples->values[count++] = fabsf(length_of(pixel, TEX_LAYOUT_RGB) - 1);
     }
-    return tex_quantile(samples->values, count, 0.5F);
+    return tex_quantile(samples->values, count, median);
+}
+
+bool tex_has_exact_lengths(tex_samples *samples) {
+    return tex_length_error(samples, (tex_damage){0}, 0) < limits.shape.exact;
 }
 
 float tex_center_of(tex_samples *samples, size_t channel) {
@@ -25,30 +29,42 @@ float tex_center_of(tex_samples *samples, size_t channel) {
     for (size_t i = 0; i < samples->count; i++)
         sum += (double)samples->pixels[i][channel];
     const float mean = component((float)(sum / (double)samples->count));
-    const float median = component(tex_channel_quantile(samples, channel, 0.5F));
-    const bool both_off = median * mean > 0 && fminf(fabsf(median), fabsf(mean)) > off_center;
-    return both_off || fabsf(median - mean) < off_center ? median : mean;
+    const float middle = component(tex_channel_quantile(samples, channel, median));
+    const bool both_off =
+        middle * mean > 0 && fminf(fabsf(middle), fabsf(mean)) > limits.shape.off_center;
+    return both_off || fabsf(middle - mean) < limits.shape.off_center ? middle : mean;
 }
 
 float tex_range_of(tex_samples *samples, size_t channel) {
-    return tex_channel_quantile(samples, channel, 0.95F) -
-           tex_channel_quantile(samples, channel, 0.05F);
+    return tex_channel_quantile(samples, channel, 1 - limits.share.tail) -
+           tex_channel_quantile(samples, channel, limits.share.tail);
 }
 
 bool tex_is_centered(tex_samples *samples, size_t channel) {
-    return fabsf(tex_center_of(samples, channel)) < off_center;
+    return fabsf(tex_center_of(samples, channel)) < limits.shape.off_center;
 }
 
 bool tex_is_filled(tex_samples *samples, size_t channel) {
-    return tex_channel_quantile(samples, channel, 0.25F) > 0.9F;
+    return tex_channel_quantile(samples, channel, limits.share.quartile) > limits.channel.filled;
+}
+
+bool tex_has_relief(tex_samples *samples, tex_layout layout) {
+    return tex_range_of(samples, GREEN) + tex_range_of(samples, x_channel(layout)) >
+           limits.shape.relief;
+}
+
+bool tex_has_diagonal_slats(tex_samples *samples, tex_layout layout) {
+    for (size_t i = 0; i < samples->count; i++)
+        samples->values[i] = samples->pixels[i][x_channel(layout)];
+    return tex_channel_correlation(samples, GREEN) > limits.shape.slat_correlation;
 }
 
 bool tex_is_shaded_like_a_picture(tex_samples *samples) {
     for (size_t i = 0; i < samples->count; i++)
         samples->values[i] = samples->pixels[i][RED] - samples->pixels[i][GREEN];
-    const float apart = tex_quantile(samples->values, samples->count, 0.95F) -
-                        tex_quantile(samples->values, samples->count, 0.05F);
-    return apart < 0.6F * tex_range_of(samples, GREEN);
+    const float apart = tex_quantile(samples->values, samples->count, 1 - limits.share.tail) -
+                        tex_quantile(samples->values, samples->count, limits.share.tail);
+    return apart < limits.shape.picture_spread * tex_range_of(samples, GREEN);
 }
 
 void tex_list_tilts(tex_samples *samples) {
@@ -72,14 +88,16 @@ tex_slope_class tex_measure_slopes(tex_samples *samples, float least_tilt, float
                 samples->values[count++] =
                     which == 0 ? component(pixel[BLUE]) : length_of(pixel, TEX_LAYOUT_RGB);
         }
-        if (count > samples->count / 500)
-            medians[which] = tex_quantile(samples->values, count, 0.5F);
+        if ((float)count > limits.samples.least_class_share * (float)samples->count)
+            medians[which] = tex_quantile(samples->values, count, median);
     }
     return (tex_slope_class){medians[0], medians[1]};
 }
 
 float tex_steepest_z(tex_samples *samples) {
-    return tex_measure_slopes(samples, tex_tilt_quantile(samples, 0.98F), 2).z;
+    return tex_measure_slopes(samples, tex_tilt_quantile(samples, 1 - limits.share.steepest),
+                              INFINITY)
+        .z;
 }
 
 tex_samples tex_slopes_of_shade(tex_samples *samples, bool bright) {

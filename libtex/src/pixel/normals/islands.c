@@ -1,6 +1,7 @@
-#include "check/islands.h"
+#include "pixel/normals/islands.h"
 
 #include "pixel/background.h"
+#include "pixel/normals/thresholds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,7 @@ static uint8_t backgrounds_near(const tex_image *image, tex_sample_place at, uin
 tex_status tex_islands_take(tex_islands *islands, const tex_image *image, uint32_t border,
                             tex_error *error) {
     *islands = (tex_islands){0};
-    TEX_TRY(tex_samples_take(&islands->all, image, error));
+    TEX_TRY(tex_samples_take(&islands->all, image, limits.samples.count, error));
     const size_t count = islands->all.count;
     islands->backgrounds = malloc(count);
     if (!islands->backgrounds || tex_samples_create(&islands->inner, count, error) != TEX_OK) {
@@ -32,7 +33,7 @@ tex_status tex_islands_take(tex_islands *islands, const tex_image *image, uint32
     }
     for (size_t i = 0; i < count; i++)
         islands->backgrounds[i] =
-            backgrounds_near(image, tex_place_of_sample(image->shape, i), border);
+            backgrounds_near(image, tex_place_of_sample(image->shape, i, count), border);
     return TEX_OK;
 }
 
@@ -47,7 +48,8 @@ static void leave_out(tex_islands *islands, uint8_t kinds) {
 
 void tex_islands_narrow(tex_islands *islands, bool alpha_cuts_out) {
     leave_out(islands, alpha_cuts_out ? BLACK_OR_CLEAR : BLACK);
-    if (islands->inner.count <= islands->all.count / 200)
+    if ((float)islands->inner.count <=
+        limits.samples.least_island_share * (float)islands->all.count)
         leave_out(islands, 0);
 }
 

@@ -1,16 +1,16 @@
 /* Statistics of a sample of pixels that are read as normals. Most overwrite its `values`. */
-#ifndef TEX_CHECK_SYMPTOMS_MEASURES_H
-#define TEX_CHECK_SYMPTOMS_MEASURES_H
+#ifndef TEX_PIXEL_NORMALS_MEASURES_H
+#define TEX_PIXEL_NORMALS_MEASURES_H
 
-#include "check/diagnosis.h"
-#include "check/samples.h"
+#include "pixel/normals/damage.h"
+#include "pixel/normals/thresholds.h"
+#include "pixel/samples.h"
 
 #include <math.h>
 
 enum { RED, GREEN, BLUE, ALPHA };
 
-/* A sound map's x and y centre on 0 within this, which is about 9 degrees. */
-static const float off_center = 0.15F;
+static const float median = 0.5F;
 
 static inline float component(float stored) {
     return 2 * stored - 1;
@@ -32,11 +32,17 @@ static inline float length_of(const float pixel[4], tex_layout layout) {
     return sqrtf(layout == TEX_LAYOUT_RGB ? tilt + z * z : fmaxf(tilt, 1));
 }
 
+static inline float z_at_tilt(float tilt) {
+    return sqrtf(fmaxf(1 - tilt, 0));
+}
+
+/* Leaves the lengths in `values`. */
 float tex_length_quantile(tex_samples *samples, tex_layout layout, float share);
 
 /* The median distance from unit length, with `damage` undone, of the rgb pixels whose squared tilt
  * is at least `least_tilt`. */
 float tex_length_error(tex_samples *samples, tex_damage damage, float least_tilt);
+bool tex_has_exact_lengths(tex_samples *samples);
 
 /* Where a channel's component centres. The median is the flat ground between the bumps, unless
  * there is none and it has fallen on one of the slopes. */
@@ -45,6 +51,8 @@ float tex_center_of(tex_samples *samples, size_t channel);
 float tex_range_of(tex_samples *samples, size_t channel);
 bool tex_is_centered(tex_samples *samples, size_t channel);
 bool tex_is_filled(tex_samples *samples, size_t channel);
+bool tex_has_relief(tex_samples *samples, tex_layout layout);
+bool tex_has_diagonal_slats(tex_samples *samples, tex_layout layout);
 
 /* In a picture, red and green rise and fall together with the light. */
 bool tex_is_shaded_like_a_picture(tex_samples *samples);

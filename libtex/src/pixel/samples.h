@@ -1,6 +1,6 @@
 /* A fair sample of an image's pixels, for statistics whose cost does not grow with it. */
-#ifndef TEX_CHECK_SAMPLES_H
-#define TEX_CHECK_SAMPLES_H
+#ifndef TEX_PIXEL_SAMPLES_H
+#define TEX_PIXEL_SAMPLES_H
 
 #include "core/image.h"
 
@@ -16,8 +16,9 @@ typedef struct tex_sample_place {
 
 /* The first only makes room. */
 tex_status tex_samples_create(tex_samples *samples, size_t count, tex_error *error);
-tex_status tex_samples_take(tex_samples *samples, const tex_image *image, tex_error *error);
-tex_sample_place tex_place_of_sample(tex_shape shape, size_t i);
+tex_status tex_samples_take(tex_samples *samples, const tex_image *image, size_t most,
+                            tex_error *error);
+tex_sample_place tex_place_of_sample(tex_shape shape, size_t i, size_t count);
 void tex_samples_free(tex_samples *samples);
 
 /* The value that `share` of the others lie below. Reorders them. 0 if there are none. */

@@ -1,7 +1,9 @@
-/* Undoing what was done to a normal map's stored values. */
-#include "check/diagnosis.h"
+#include "pixel/normals/damage.h"
+
 #include "color/spaces.h"
 #include "pixel/background.h"
+
+#include <math.h>
 
 static float undo_curve(float value, tex_damage damage) {
     switch (damage.curve) {

@@ -1,8 +1,8 @@
 /* Narrowing a sample of a baked normal map to its islands. */
-#ifndef TEX_CHECK_ISLANDS_H
-#define TEX_CHECK_ISLANDS_H
+#ifndef TEX_PIXEL_NORMALS_ISLANDS_H
+#define TEX_PIXEL_NORMALS_ISLANDS_H
 
-#include "check/samples.h"
+#include "pixel/samples.h"
 
 typedef struct tex_islands {
     tex_samples all;

@@ -1,20 +1,13 @@
-#include "check/samples.h"
+#include "pixel/samples.h"
 
 #include "pixel/correlation.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_SAMPLES = 1 << 16 };
-
-static size_t sample_count(tex_shape shape) {
-    return TEX_MIN(tex_pixel_count(shape), MOST_SAMPLES);
-}
-
 /* One from each stretch, at a place that no regular pattern keeps step with. */
-tex_sample_place tex_place_of_sample(tex_shape shape, size_t i) {
+tex_sample_place tex_place_of_sample(tex_shape shape, size_t i, size_t count) {
     const uint64_t total = tex_pixel_count(shape);
-    const size_t count = sample_count(shape);
     const uint64_t jitter = (uint32_t)(i * 2654435769U) * (total / count) >> 32;
     const uint64_t index = i * total / count + jitter;
     return (tex_sample_place){(uint32_t)(index % shape.width), (uint32_t)(index / shape.width)};
@@ -30,10 +23,11 @@ tex_status tex_samples_create(tex_samples *samples, size_t count, tex_error *err
     return TEX_OK;
 }
 
-tex_status tex_samples_take(tex_samples *samples, const tex_image *image, tex_error *error) {
-    TEX_TRY(tex_samples_create(samples, sample_count(image->shape), error));
+tex_status tex_samples_take(tex_samples *samples, const tex_image *image, size_t most,
+                            tex_error *error) {
+    TEX_TRY(tex_samples_create(samples, TEX_MIN(tex_pixel_count(image->shape), most), error));
     for (size_t i = 0; i < samples->count; i++) {
-        const tex_sample_place at = tex_place_of_sample(image->shape, i);
+        const tex_sample_place at = tex_place_of_sample(image->shape, i, samples->count);
         float *pixel = samples->pixels[i];
         tex_image_pixel(image, at.x, at.y, pixel);
         for (size_t c = 0; c < 4; c++)
