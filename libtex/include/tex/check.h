@@ -3,42 +3,64 @@
 #define TEX_CHECK_H
 
 #include <tex/engine.h>
+#include <tex/kinds.h>
 #include <tex/params.h>
 #include <tex/stream.h>
 
-/* Guesses what an image is for, from its file's name, what the file says of itself, and its pixels.
- * A role already in `meaning` is kept, so start from TEX_ROLE_AUTO to have it guessed. A normal
- * map also gets its layout and a ramp its encoding; `green` is left alone. The stream is read into
- * memory, and can still be used. */
+/* Finds what an image is for, from its import settings, its file's name, what the file says of
+ * itself, and its pixels. A role already in `meaning` is kept, so start from TEX_ROLE_AUTO. A
+ * normal map also gets its layout and a ramp its encoding; the rest is left alone. The stream is
+ * read into memory, and can still be used. */
 TEX_API tex_status tex_guess_role(tex_stream *stream, tex_meaning *meaning, tex_error *error);
 
-/* What the image is meant to be. Whatever is not stated is found out, and is then no fault. */
+/* What the image is meant to be. Without a layout or a green, check detects it and accepts any. */
 typedef struct tex_check_params {
     tex_role role;
     tex_layout layout; /* counts only with `layout_stated` */
     bool layout_stated;
     tex_green green;
-    bool seams; /* for tex_stream_mend: also cross-fade borders that do not meet */
-    bool lean;  /* and rotate a map upright whose lean may be meant */
+    bool seams;       /* for tex_stream_mend: also cross-fade borders that do not meet */
+    bool lean;        /* and rotate a map upright whose lean may be meant */
+    uint64_t ignored; /* the codes to leave out; add one with tex_check_ignore */
 } tex_check_params;
 
 TEX_API tex_check_params tex_check_defaults(void);
 TEX_API const tex_param_table *tex_check_table(void);
+/* Takes one code, or several parted by commas. Fails for one that no finding has. */
+TEX_API tex_status tex_check_ignore(tex_check_params *params, const char *codes, tex_error *error);
 
 typedef struct tex_finding {
     const char *code; /* stable, such as "normal-gamma"; docs/checking.md lists them */
     tex_severity severity;
     const char *message; /* what is wrong, and its usual cause */
     bool mendable;       /* by tex_stream_mend, with the same params */
-    tex_engine engine;   /* whose import settings are at fault; TEX_ENGINE_NONE for the pixels */
-    const char *command; /* mends it, quoted for a POSIX shell; NULL where no command can */
+    tex_engine engine;   /* whose import settings can mend it; otherwise TEX_ENGINE_NONE */
+    const char *command; /* mends it, quoted for this system's shell; NULL where no command can */
+    bool guessed;        /* it holds only if a guessed role is right, and so is a note */
+    bool accepted;       /* a baseline lists it */
+    bool mended;
+    const char *changes; /* that mended it in the import settings, one a line; or NULL */
 } tex_finding;
+
+/* What an image's role rests on, from the weakest. */
+typedef enum tex_evidence {
+    TEX_EVIDENCE_GUESS,
+    TEX_EVIDENCE_PIXELS,   /* they are unmistakable normals */
+    TEX_EVIDENCE_NAME,     /* which the pixels bear out */
+    TEX_EVIDENCE_SETTINGS, /* the engine's import settings */
+    TEX_EVIDENCE_PRESET,   /* the ramp that the file carries */
+    TEX_EVIDENCE_STATED    /* by the params or a rule */
+} tex_evidence;
 
 /* Owns its findings and their text. */
 typedef struct tex_findings {
     tex_meaning meaning; /* as found; `green` is TEX_GREEN_AUTO where the pixels do not tell */
     tex_finding *items;
     size_t count;
+    tex_evidence evidence;
+    tex_kind kind;       /* TEX_KIND_NONE unless the name or the settings give one */
+    bool packed;         /* data with a different map in each channel */
+    uint32_t atlas_rows; /* of a ramp that holds several; otherwise 0 */
 } tex_findings;
 
 /* Checks the stream's pixels and, for a stream opened from a path, any Unity or Godot import
@@ -49,15 +71,76 @@ TEX_API tex_status tex_stream_check(tex_stream *stream, const tex_check_params *
 /* Releases the findings and empties the struct. */
 TEX_API void tex_findings_free(tex_findings *findings);
 
+/* An error or a warning that is neither mended nor accepted. */
+TEX_API bool tex_finding_fails(const tex_finding *finding);
+
 /* Adds the step that mends what tex_stream_check finds in a normal map. The result has the stated
  * layout, or else the input's, and the stated green, or else up. Fails for any other image. */
 TEX_API tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params,
                                    tex_error *error);
 
-/* Mends, in place, one engine's import settings beside the file that the stream was opened from.
- * `found` is the meaning that tex_stream_check gave. */
+/* Mends, in the import settings beside `image_path`, each finding that fails and that they can
+ * mend, and fills in its `mended` and `changes`. TEX_ENGINE_NONE stands for every engine. */
+TEX_API tex_status tex_findings_mend_settings(tex_findings *findings, const char *image_path,
+                                              tex_engine engine, tex_error *error);
+
+/* The same for a caller that vouches for `found`, the meaning that tex_stream_check gave, and has
+ * no need of the changes. Writes the settings afresh where there are none. */
 TEX_API tex_status tex_mend_import_settings(const tex_stream *stream, tex_engine engine,
                                             tex_meaning found, tex_error *error);
+
+/* Mends the pixels of a stream that was just checked, as by tex_stream_mend, and saves them. */
+typedef tex_status tex_pixel_mender(void *user, tex_stream *stream, const char *path,
+                                    const tex_check_params *params, tex_error *error);
+
+/* For checking many files together. */
+typedef struct tex_audit_params {
+    char rules[TEX_TEXT_SIZE];    /* a JSON file of rules; empty for none */
+    char baseline[TEX_TEXT_SIZE]; /* a JSON file of findings that pass; empty for none */
+    bool update_baseline;         /* first write to it those that would fail */
+    bool mend_settings;
+    tex_engine engine; /* whose settings are mended; TEX_ENGINE_NONE for every engine's */
+    /* If set, it is called for each file, and the files are taken one at a time. */
+    tex_pixel_mender *mend_pixels;
+    void *user;
+} tex_audit_params;
+
+TEX_API tex_audit_params tex_audit_defaults(void);
+TEX_API const tex_param_table *tex_audit_table(void);
+
+typedef enum tex_audit_outcome {
+    TEX_AUDIT_CHECKED,
+    TEX_AUDIT_EXCLUDED, /* by a rule */
+    TEX_AUDIT_SKIPPED,  /* it was found in a folder, in a format that libtex does not read */
+    TEX_AUDIT_FAILED    /* it could not be read or mended */
+} tex_audit_outcome;
+
+typedef struct tex_audited_file {
+    const char *path;
+    bool named; /* by the caller; otherwise it was found in a folder */
+    tex_audit_outcome outcome;
+    const char *problem; /* why it failed, or was skipped despite its extension; or NULL */
+    tex_findings findings;
+} tex_audited_file;
+
+/* Owns all that it points to. */
+typedef struct tex_audit {
+    tex_audited_file *files; /* in the order given, and within a folder in byte order */
+    size_t count;
+    size_t outcomes[TEX_AUDIT_FAILED + 1]; /* how many files had each */
+    size_t severities[TEX_ERROR + 1];      /* findings that are neither mended nor accepted */
+    size_t mended;
+    size_t accepted;
+    size_t stale; /* entries of the baseline whose file was checked, and no longer has them */
+} tex_audit;
+
+/* Checks files, and the images in and beneath folders, in parallel and in bounded memory. What
+ * `check` states outranks the rules. A file that was found in a folder gets no finding that rests
+ * on a guess. One file's failure is recorded in `audit`, and is no failure of the call. */
+TEX_API tex_status tex_audit_paths(tex_audit *audit, const char *const *paths, size_t count,
+                                   const tex_check_params *check, const tex_audit_params *params,
+                                   const tex_context *context, tex_error *error);
+TEX_API void tex_audit_free(tex_audit *audit);
 
 typedef struct tex_diff_params {
     tex_role role;     /* normal maps are compared as directions, and all else as stored */

@@ -251,6 +251,8 @@ static tex_difference sum_rows(const comparison *job, double allowed) {
 tex_status tex_stream_diff(tex_stream *stream, tex_stream *other, const tex_diff_params *params,
                            tex_difference *difference, tex_error *error) {
     *difference = (tex_difference){0};
+    const tex_diff_params defaults = tex_diff_defaults();
+    params = params ? params : &defaults;
     TEX_TRY(tex_params_check(tex_diff_table(), params, error));
     const tex_shape a = stream->shape;
     const tex_shape b = other->shape;

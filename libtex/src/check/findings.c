@@ -1,12 +1,55 @@
 #include "check/findings.h"
 
 #include "core/path.h"
+#include "core/shell.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-tex_finding *tex_add_finding(tex_checkup *checkup, const char *code, tex_severity severity,
+const char *const tex_code_names[TEX_CODE_COUNT + 1] = {
+    [TEX_NORMAL_GREEN] = "normal-green",
+    [TEX_NORMAL_LAYOUT] = "normal-layout",
+    [TEX_NORMAL_GAMMA] = "normal-gamma",
+    [TEX_NORMAL_SWAPPED] = "normal-swapped",
+    [TEX_NORMAL_Z_INVERTED] = "normal-z-inverted",
+    [TEX_NORMAL_IS_HEIGHT] = "normal-is-height",
+    [TEX_NORMAL_LOST_ALPHA] = "normal-lost-alpha",
+    [TEX_NORMAL_UNRECOGNIZED] = "normal-unrecognized",
+    [TEX_NORMAL_Z_RANGE] = "normal-z-range",
+    [TEX_NORMAL_LENGTH] = "normal-length",
+    [TEX_NORMAL_UNEVEN] = "normal-uneven",
+    [TEX_NORMAL_BACKGROUND] = "normal-background",
+    [TEX_NORMAL_LEAN] = "normal-lean",
+    [TEX_NORMAL_SEAM] = "normal-seam",
+    [TEX_RAMP_BLACK] = "ramp-black",
+    [TEX_RAMP_ROWS] = "ramp-rows",
+    [TEX_RAMP_NARROW_BAND] = "ramp-narrow-band",
+    [TEX_MASK_COLOR] = "mask-color",
+    [TEX_MASK_RANGE] = "mask-range",
+    [TEX_IMPORT_REPEAT] = "import-repeat",
+    [TEX_IMPORT_COMPRESSED] = "import-compressed",
+    [TEX_IMPORT_SRGB] = "import-srgb",
+    [TEX_IMPORT_TYPE] = "import-type",
+    [TEX_IMPORT_GREEN] = "import-green",
+    [TEX_IMPORT_FROM_HEIGHTS] = "import-from-heights",
+    [TEX_IMPORT_ALPHA] = "import-alpha",
+    [TEX_IMPORT_ALPHA_ONLY] = "import-alpha-only",
+    [TEX_IMPORT_MIPS] = "import-mips",
+    [TEX_IMPORT_SIZE] = "import-size",
+    [TEX_IMPORT_UNREADABLE] = "import-unreadable",
+};
+
+tex_code tex_code_of(const tex_finding *finding) {
+    tex_code code = 0;
+    while (code + 1 < TEX_CODE_COUNT && strcmp(tex_code_names[code], finding->code) != 0)
+        code++;
+    return code;
+}
+
+tex_finding *tex_add_finding(tex_check *check, tex_code code, tex_severity severity,
                              const char *format, ...) {
+    if (check->params->ignored >> code & 1)
+        return NULL;
     char message[TEX_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
@@ -14,49 +57,31 @@ tex_finding *tex_add_finding(tex_checkup *checkup, const char *code, tex_severit
     va_end(arguments);
     tex_make_printable(message);
 
-    tex_findings *findings = checkup->findings;
+    tex_findings *findings = check->findings;
     tex_finding *items = realloc(findings->items, (findings->count + 1) * sizeof *items);
     findings->items = items ? items : findings->items;
-    char *copy = items ? strdup(message) : NULL;
+    char *copy = items ? tex_strdup(message) : NULL;
     if (!copy) {
-        checkup->failed = true;
+        check->failed = true;
         return NULL;
     }
-    items[findings->count] = (tex_finding){.code = code, .severity = severity, .message = copy};
+    const bool guessed = check->subject.evidence == TEX_EVIDENCE_GUESS;
+    items[findings->count] = (tex_finding){.code = tex_code_names[code],
+                                           .severity = guessed ? TEX_NOTE : severity,
+                                           .message = copy,
+                                           .guessed = guessed};
     return &items[findings->count++];
-}
-
-static bool is_printable(const char *text) {
-    char shown[2 * TEX_TEXT_SIZE];
-    tex_format_text(shown, sizeof shown, "%s", text);
-    tex_make_printable(shown);
-    return strcmp(shown, text) == 0;
 }
 
 /* Appends a path as one word of a shell command, which no program takes for a flag. */
 static void append_path(tex_buffer *command, const char *path) {
-    static const char harmless[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,:@";
     tex_buffer_print(command, " %s", path[0] == '-' && path[1] ? "./" : "");
-    if (path[strspn(path, harmless)] == '\0') {
-        tex_buffer_print(command, "%s", path);
-    } else if (is_printable(path)) {
-        tex_buffer_print(command, "'");
-        for (const char *c = path; *c; c++)
-            tex_buffer_append(command, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
-        tex_buffer_print(command, "'");
-    } else {
-        tex_buffer_print(command, "\"$(printf '");
-        for (const char *c = path; *c; c++)
-            tex_buffer_print(command, strchr(harmless, *c) && *c != '-' ? "%c" : "\\%03o",
-                             (unsigned char)*c);
-        tex_buffer_print(command, "')\"");
-    }
+    tex_shell_quote(command, path);
 }
 
-void tex_add_command(tex_checkup *checkup, const char *verb, const char *suffix, const char *flags,
-                     ...) {
-    if (checkup->failed)
+void tex_add_command(tex_check *check, tex_finding *finding, const char *verb, const char *suffix,
+                     const char *flags, ...) {
+    if (!finding)
         return;
     char text[2 * TEX_TEXT_SIZE];
     va_list arguments;
@@ -64,7 +89,7 @@ void tex_add_command(tex_checkup *checkup, const char *verb, const char *suffix,
     tex_vformat(text, sizeof text, flags, arguments);
     va_end(arguments);
 
-    const char *name = checkup->stream->name;
+    const char *name = check->subject.stream->name;
     const bool piped = strcmp(name, tex_input_name("-")) == 0 && !tex_file_exists(name);
     tex_buffer command = {0};
     tex_buffer_print(&command, "texkit %s", verb);
@@ -77,15 +102,36 @@ void tex_add_command(tex_checkup *checkup, const char *verb, const char *suffix,
         tex_buffer_print(&command, " -o");
         append_path(&command, text);
     }
-    checkup->failed = command.failed;
-    checkup->findings->items[checkup->findings->count - 1].command = command.data;
+    check->failed |= command.failed;
+    finding->command = command.data;
+}
+
+bool tex_finding_fails(const tex_finding *finding) {
+    return finding->severity != TEX_NOTE && !finding->mended && !finding->accepted;
+}
+
+static void free_finding(const tex_finding *finding) {
+    free((void *)finding->message);
+    free((void *)finding->command);
+    free((void *)finding->changes);
+}
+
+void tex_drop_guessed_findings(tex_findings *findings) {
+    size_t kept = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        if (findings->items[i].guessed)
+            free_finding(&findings->items[i]);
+        else
+            findings->items[kept++] = findings->items[i];
+    }
+    findings->count = kept;
 }
 
 void tex_findings_free(tex_findings *findings) {
-    for (size_t i = 0; i < findings->count; i++) {
-        free((void *)findings->items[i].message);
-        free((void *)findings->items[i].command);
-    }
+    if (!findings)
+        return;
+    for (size_t i = 0; i < findings->count; i++)
+        free_finding(&findings->items[i]);
     free(findings->items);
     *findings = (tex_findings){0};
 }

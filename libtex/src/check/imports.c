@@ -1,121 +1,201 @@
-/* What an engine's import settings, beside the image, will do wrong. */
-#include "check/findings.h"
+/* What an engine's import settings, beside the image, will do wrong, and mending them. */
+#include "check/checks.h"
 #include "core/path.h"
-#include "engine/settings.h"
+#include "engine/engine.h"
 #include "params/table.h"
 
-typedef struct import_check {
-    tex_checkup *checkup;
-    tex_engine engine;
-    tex_import_settings settings;
-    tex_meaning meaning;
-} import_check;
-
-static void report(const import_check *check, const char *code, tex_severity severity,
+/* `of_role` is false for a fault that is one whatever the image is for. */
+static void report(tex_check *check, tex_code code, tex_severity severity, bool of_role,
                    const char *fault) {
-    tex_finding *finding = tex_add_finding(check->checkup, code, severity, "%s %s",
-                                           tex_path_name(check->settings.path), fault);
-    if (finding)
-        finding->engine = check->engine;
-    tex_add_command(check->checkup, "check", NULL, "--role %s --fix --engine %s",
-                    tex_role_keywords[check->meaning.role], tex_engine_keywords[check->engine]);
-}
-
-static void check_ramp_settings(const import_check *check) {
-    if (check->settings.repeats)
-        report(check, "import-repeat", TEX_WARNING,
-               "makes the ramp repeat, which bleeds its far end into the brightest spot; it should "
-               "clamp");
-    if (check->settings.compressed)
-        report(check, "import-compressed", TEX_WARNING,
-               "lets the ramp be compressed, which shifts its colours and breaks it into steps");
-    if (check->settings.mips)
-        report(check, "import-mips", TEX_NOTE,
-               "gives the ramp mip levels, which blur its bands wherever the light changes fast");
-}
-
-static void check_srgb(const import_check *check) {
-    const tex_checkup *checkup = check->checkup;
-    const tex_import_settings *settings = &check->settings;
-    if (!settings->states_srgb || settings->normal_map ||
-        settings->srgb == tex_is_srgb(check->meaning))
+    const tex_subject *subject = &check->subject;
+    const tex_check_params *params = check->params;
+    tex_finding *finding = tex_add_finding(check, code, severity, "%s %s",
+                                           tex_path_name(subject->settings.path), fault);
+    if (!finding)
         return;
-    if (settings->srgb)
-        report(check, "import-srgb", TEX_WARNING,
-               "has sRGB on, so the GPU darkens values that are linear already (128 becomes 55)");
-    else
-        report(check, "import-srgb",
-               checkup->role_is_sure && checkup->encoding_is_sure ? TEX_WARNING : TEX_NOTE,
-               "has sRGB off, so if the colours are sRGB they are taken as linear, and wash out");
+    finding->engine = subject->engine;
+    if (!of_role) {
+        finding->severity = severity;
+        finding->guessed = false;
+    }
+    if (severity == TEX_NOTE)
+        return;
+    const bool green_stated = params->green != TEX_GREEN_AUTO;
+    tex_add_command(check, finding, "check", NULL, "--role %s%s%s%s%s --fix --engine %s",
+                    tex_role_keywords[subject->role], params->layout_stated ? " --layout " : "",
+                    params->layout_stated ? tex_layout_keywords[params->layout] : "",
+                    green_stated ? " --green " : "",
+                    green_stated ? tex_green_keywords[params->green] : "",
+                    tex_engine_keywords[subject->engine]);
 }
 
-static void check_normal_settings(const import_check *check) {
-    if (check->settings.from_heights)
-        report(
-            check, "import-from-heights", TEX_WARNING,
-            "has \"Create from Grayscale\" on, so the engine takes these normals for heights and "
-            "derives others from them");
-    if (check->settings.flips_green && check->meaning.green == TEX_GREEN_UP)
-        report(check, "import-green", TEX_WARNING,
-               "flips green, which points up already, so bumps are lit from the wrong side");
+static void warn(tex_check *check, tex_code code, const char *fault) {
+    report(check, code, TEX_WARNING, true, fault);
 }
 
-static void check_settings(const import_check *check) {
-    const tex_shape shape = check->checkup->image->shape;
-    if (check->meaning.role == TEX_ROLE_RAMP)
+static void check_ramp_settings(tex_check *check) {
+    const tex_import_settings *settings = &check->subject.settings;
+    if (settings->repeats)
+        warn(check, TEX_IMPORT_REPEAT,
+             "makes the ramp repeat, which bleeds its far end into the brightest spot; it should "
+             "clamp");
+    if (settings->compressed) {
+        char fault[TEX_MESSAGE_SIZE];
+        tex_format_text(fault, sizeof fault,
+                        "lets the ramp be compressed%s%s, which shifts its colours and breaks it "
+                        "into steps",
+                        settings->compressed_on[0] ? " for " : "", settings->compressed_on);
+        warn(check, TEX_IMPORT_COMPRESSED, fault);
+    }
+    if (settings->flips_green)
+        warn(check, TEX_IMPORT_GREEN,
+             "inverts green, as for a normal map, which recolours the ramp");
+    if (settings->mips)
+        report(check, TEX_IMPORT_MIPS, TEX_NOTE, true,
+               "gives the ramp mip levels, which blur its bands wherever the light changes fast; "
+               "turn them off");
+}
+
+static bool is_srgb_wrong(const tex_check *check) {
+    const tex_subject *subject = &check->subject;
+    const tex_import_settings *settings = &subject->settings;
+    return settings->states_srgb && !settings->normal_map && !subject->project.gamma_space &&
+           !subject->appearance.binary && settings->srgb != tex_is_srgb(check->findings->meaning);
+}
+
+static void check_normal_settings(tex_check *check) {
+    const tex_import_settings *settings = &check->subject.settings;
+    const tex_meaning meaning = check->findings->meaning;
+    if (settings->from_heights)
+        warn(check, TEX_IMPORT_FROM_HEIGHTS,
+             "has \"Create from Grayscale\" on, so the engine takes these normals for heights and "
+             "derives others from them");
+    if (settings->flips_green && meaning.green == TEX_GREEN_UP &&
+        check->params->green != TEX_GREEN_DOWN)
+        warn(check, TEX_IMPORT_GREEN,
+             "flips green, which points up already, so bumps are lit from the wrong side");
+    if (settings->needs_normal_type && !settings->normal_map && meaning.layout == TEX_LAYOUT_RGB &&
+        !is_srgb_wrong(check))
+        report(check, TEX_IMPORT_TYPE, TEX_NOTE, true,
+               "does not give this normal map the Normal map type, which the engine's own shaders "
+               "expect");
+}
+
+/* The engine's normal map keeps red and green, and rebuilds z from them. */
+static void check_type(tex_check *check) {
+    const tex_import_settings *settings = &check->subject.settings;
+    const tex_meaning meaning = check->findings->meaning;
+    const bool suits = meaning.role == TEX_ROLE_NORMAL
+                           ? meaning.layout == TEX_LAYOUT_RGB || meaning.layout == TEX_LAYOUT_RG
+                           : settings->from_heights && meaning.role != TEX_ROLE_RAMP;
+    if (settings->normal_map && !suits)
+        warn(check, TEX_IMPORT_TYPE,
+             "has the engine repack this as a normal map with x and y in red and green, which it "
+             "is not");
+}
+
+static void check_alpha(tex_check *check) {
+    const tex_subject *subject = &check->subject;
+    const tex_import_settings *settings = &subject->settings;
+    const tex_appearance *seen = &subject->appearance;
+    const bool holds_x =
+        subject->role == TEX_ROLE_NORMAL && check->findings->meaning.layout == TEX_LAYOUT_AG;
+    const bool holds_map = subject->name.channels[3] != TEX_KIND_NONE && seen->alpha_varies;
+    const bool holds_values = subject->role != TEX_ROLE_COLOR && subject->role != TEX_ROLE_RAMP;
+    if (settings->drops_alpha && (holds_x || holds_map))
+        warn(check, TEX_IMPORT_ALPHA,
+             holds_x
+                 ? "does not take alpha from the image, and alpha holds x"
+                 : "does not take alpha from the image, and alpha holds one of the packed maps");
+    else if (settings->premultiplies &&
+             (holds_x || (holds_values && seen->alpha_varies && !seen->cut_out)))
+        warn(check, TEX_IMPORT_ALPHA,
+             "multiplies the other channels by alpha, which is no opacity here");
+
+    const bool loses_all = !seen->alpha_varies && !settings->alpha_from_grey;
+    if (settings->alpha_only && seen->grey && !seen->alpha_varies &&
+        (loses_all || subject->role == TEX_ROLE_MASK))
+        report(check, TEX_IMPORT_ALPHA_ONLY, TEX_WARNING, !loses_all,
+               "keeps only alpha (Alpha8), so a shader that reads red gets 0");
+}
+
+void tex_check_import_settings(tex_check *check) {
+    const tex_subject *subject = &check->subject;
+    const tex_import_settings *settings = &subject->settings;
+    if (subject->settings_error.status != TEX_OK) {
+        tex_finding *finding = tex_add_finding(check, TEX_IMPORT_UNREADABLE, TEX_WARNING, "%s",
+                                               subject->settings_error.message);
+        if (finding)
+            *finding = (tex_finding){finding->code, TEX_WARNING, .message = finding->message};
+    }
+    if (!settings->found)
+        return;
+    if (subject->role == TEX_ROLE_RAMP)
         check_ramp_settings(check);
-    if (check->checkup->holds_normals)
+    if (subject->role == TEX_ROLE_NORMAL && subject->normals.content == TEX_CONTENT_NORMALS)
         check_normal_settings(check);
-    check_srgb(check);
-    if (check->settings.normal_map && !tex_is_plain_normal_map(check->meaning))
-        report(check, "import-type", TEX_WARNING,
-               "has the engine repack this as an rgb normal map, which it is not");
-    if (check->settings.max_side && TEX_MAX(shape.width, shape.height) > check->settings.max_side)
-        report(check, "import-size", TEX_NOTE, "has a size limit that shrinks this image");
+    /* A sprite's colour space is its author's choice. */
+    if (is_srgb_wrong(check) && subject->evidence != TEX_EVIDENCE_SETTINGS)
+        warn(check, TEX_IMPORT_SRGB,
+             settings->srgb
+                 ? "has sRGB on, so the GPU darkens values that are linear already (128 becomes 55)"
+                 : "has sRGB off, so the colours are taken as linear, and wash out");
+    check_type(check);
+    if (!settings->picture)
+        check_alpha(check);
+    const tex_shape shape = subject->image->shape;
+    if (settings->max_side && TEX_MAX(shape.width, shape.height) > settings->max_side) {
+        char fault[TEX_MESSAGE_SIZE];
+        tex_format_text(fault, sizeof fault,
+                        "has a size limit of %u, which shrinks this %ux%u image",
+                        settings->max_side, shape.width, shape.height);
+        report(check, TEX_IMPORT_SIZE, TEX_NOTE, false, fault);
+    }
 }
 
-tex_status tex_check_import_settings(tex_checkup *checkup, tex_error *error) {
-    const tex_stream *stream = checkup->stream;
-    if (stream->file.format == TEX_FORMAT_AUTO || !tex_file_exists(stream->name))
-        return TEX_OK;
-    import_check check = {.checkup = checkup, .meaning = checkup->findings->meaning};
-    for (check.engine = TEX_ENGINE_UNITY; check.engine <= TEX_ENGINE_GODOT; check.engine++) {
-        tex_error failure;
-        const tex_status status =
-            tex_import_settings_read(&check.settings, check.engine, stream->name, &failure);
-        if (status == TEX_ERROR_MEMORY)
-            return TEX_FAIL_MEMORY(error);
-        if (status != TEX_OK)
-            tex_add_finding(checkup, "import-unreadable", TEX_WARNING, "%s", failure.message);
-        else if (check.settings.found)
-            check_settings(&check);
+static tex_import_fix srgb_fix(tex_meaning meaning) {
+    if (tex_is_plain_normal_map(meaning))
+        return TEX_FIX_NORMAL_TYPE;
+    return tex_is_srgb(meaning) ? TEX_FIX_SRGB_ON : TEX_FIX_SRGB_OFF;
+}
+
+static tex_status mend_finding(tex_finding *finding, const char *image_path, tex_meaning meaning,
+                               tex_error *error) {
+    /* The sRGB flag, which the normal-map type overrode, comes into force without that type. */
+    const tex_import_fix fixes[TEX_CODE_COUNT][2] = {
+        [TEX_NORMAL_GREEN] = {TEX_FIX_REVERSE_GREEN},
+        [TEX_IMPORT_REPEAT] = {TEX_FIX_CLAMP},
+        [TEX_IMPORT_COMPRESSED] = {TEX_FIX_UNCOMPRESS},
+        [TEX_IMPORT_SRGB] = {srgb_fix(meaning)},
+        [TEX_IMPORT_TYPE] = {TEX_FIX_PLAIN_TYPE, srgb_fix(meaning)},
+        [TEX_IMPORT_GREEN] = {TEX_FIX_REVERSE_GREEN},
+        [TEX_IMPORT_FROM_HEIGHTS] = {TEX_FIX_NOT_FROM_HEIGHTS},
+        [TEX_IMPORT_ALPHA] = {TEX_FIX_KEEP_ALPHA},
+        [TEX_IMPORT_ALPHA_ONLY] = {TEX_FIX_KEEP_RED},
+    };
+    const tex_import_fix *steps = fixes[tex_code_of(finding)];
+    tex_buffer changes = {0};
+    tex_status status = TEX_OK;
+    for (size_t i = 0; i < 2 && steps[i] != TEX_FIX_NONE && status == TEX_OK; i++) {
+        const size_t saved = changes.size;
+        status = tex_import_settings_mend(finding->engine, image_path, steps[i], &changes, error);
+        if (status != TEX_OK && changes.data)
+            changes.data[saved] = '\0';
+    }
+    finding->mended = status == TEX_OK && changes.size > 0;
+    finding->changes = changes.data;
+    return status;
+}
+
+tex_status tex_findings_mend_settings(tex_findings *findings, const char *image_path,
+                                      tex_engine engine, tex_error *error) {
+    for (tex_finding *finding = findings->items;
+         finding && finding < findings->items + findings->count; finding++) {
+        const bool wanted =
+            engine == TEX_ENGINE_NONE || finding->engine == tex_engine_of(engine)->settings;
+        if (finding->engine != TEX_ENGINE_NONE && wanted && tex_finding_fails(finding) &&
+            !finding->changes)
+            TEX_TRY(mend_finding(finding, image_path, findings->meaning, error));
     }
     return TEX_OK;
-}
-
-bool tex_import_flips_green(const tex_stream *stream) {
-    for (tex_engine engine = TEX_ENGINE_UNITY; engine <= TEX_ENGINE_GODOT; engine++) {
-        tex_import_settings settings;
-        if (tex_import_settings_read(&settings, engine, stream->name, NULL) == TEX_OK &&
-            settings.flips_green)
-            return true;
-    }
-    return false;
-}
-
-tex_status tex_mend_import_settings(const tex_stream *stream, tex_engine engine, tex_meaning found,
-                                    tex_error *error) {
-    tex_meaning meaning = found;
-    /* The engine's shaders get green up from a map that it flips. */
-    if (found.green == TEX_GREEN_AUTO || tex_import_flips_green(stream))
-        meaning.green = TEX_GREEN_UP;
-    TEX_TRY(tex_engine_write_settings(engine, stream->name, stream->shape, meaning, NULL,
-                                      &stream->context, error));
-    tex_buffer changes = {0};
-    const tex_status status =
-        found.green == TEX_GREEN_UP && tex_import_flips_green(stream)
-            ? tex_import_settings_mend(engine, stream->name, TEX_FIX_REVERSE_GREEN, &changes, error)
-            : TEX_OK;
-    tex_buffer_free(&changes);
-    return status;
 }

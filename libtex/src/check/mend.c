@@ -1,8 +1,8 @@
 /* Mending a normal map: the stages that undo each part of its diagnosis, then a repacking. */
-#include "check/findings.h"
+#include "check/role.h"
+#include "maps/carry.h"
 #include "params/table.h"
 #include "pixel/layout.h"
-#include "pixel/normals/surface.h"
 
 #include <tex/normal.h>
 
@@ -48,15 +48,20 @@ static tex_status fade_rows(void *state, tex_strip *strip, tex_error *error) {
     return TEX_OK;
 }
 
+static uint32_t fade_reach(uint32_t side) {
+    enum { PARTS = 32, FEWEST_TEXELS = 4 };
+    return TEX_MAX(side / PARTS, FEWEST_TEXELS);
+}
+
 /* The stream, which is in memory, then gives floats. */
 static tex_status fade_seams(tex_stream *stream, const bool seams[2], tex_error *error) {
     fading *job = tex_stream_allocate(stream, sizeof *job, NULL);
     if (!job)
         return TEX_FAIL_MEMORY(error);
     const tex_shape shape = stream->shape;
-    *job = (fading){stream->image,
-                    {seams[0] ? TEX_MAX(shape.width / 32, 4) : 0,
-                     seams[1] ? TEX_MAX(shape.height / 32, 4) : 0}};
+    *job =
+        (fading){stream->image,
+                 {seams[0] ? fade_reach(shape.width) : 0, seams[1] ? fade_reach(shape.height) : 0}};
     tex_stage stage = {.run = fade_rows, .state = job, .shape = shape};
     stage.shape.sample = TEX_SAMPLE_F32;
     stage.scratch_bytes = tex_row_bytes(stage.shape);
@@ -118,14 +123,15 @@ static tex_status straighten(tex_stream *stream, const tex_diagnosis *found, tex
     return tex_stream_add(stream, stage, error);
 }
 
-/* A stage that looks back at the pixels that mending started from. */
-typedef struct revisit {
+/* For a stage that looks back at the pixels that mending started from. */
+typedef struct mend_source {
     tex_image original;
     tex_diagnosis found;
-} revisit;
+    tex_shape output;
+} mend_source;
 
-static tex_status add_revisit(tex_stream *stream, tex_stage stage, const revisit *source,
-                              tex_error *error) {
+static tex_status add_source_stage(tex_stream *stream, tex_stage stage, const mend_source *source,
+                                   tex_error *error) {
     stage.state = tex_stream_allocate(stream, sizeof *source, NULL);
     if (!stage.state)
         return TEX_FAIL_MEMORY(error);
@@ -136,7 +142,7 @@ static tex_status add_revisit(tex_stream *stream, tex_stage stage, const revisit
 /* Of floats. */
 static tex_status flatten_background(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
-    const revisit *job = state;
+    const mend_source *job = state;
     const tex_shape shape = job->original.shape;
     const tex_normal_form form = {.channels = shape.channels, .layout = job->found.layout};
     float *pixel = memcpy(strip->output, strip->input, strip->input_size);
@@ -146,7 +152,8 @@ static tex_status flatten_background(void *state, tex_strip *strip, tex_error *e
             tex_image_pixel(&job->original, x, y, stored);
             if (!tex_is_blank_texel(stored, &job->found))
                 continue;
-            if (shape.channels >= 3 && (form.layout == TEX_LAYOUT_RGB || form.layout == TEX_LAYOUT_AG))
+            if (shape.channels >= 3 &&
+                (form.layout == TEX_LAYOUT_RGB || form.layout == TEX_LAYOUT_AG))
                 pixel[0] = pixel[2] = 1;
             pixel[tex_x_channel(form)] = pixel[tex_y_channel(form)] = 0.5F;
         }
@@ -155,7 +162,8 @@ static tex_status flatten_background(void *state, tex_strip *strip, tex_error *e
 }
 
 /* Leaves x and y alone where nothing is wrong with them, so that they keep their exact values. */
-static tex_status restore(tex_stream *stream, const revisit *source, bool seams, tex_error *error) {
+static tex_status restore(tex_stream *stream, const mend_source *source, bool seams,
+                          tex_error *error) {
     const tex_diagnosis *found = &source->found;
     const bool fades = seams && (found->seams[0] || found->seams[1]);
     const bool bent =
@@ -172,78 +180,57 @@ static tex_status restore(tex_stream *stream, const revisit *source, bool seams,
         TEX_TRY(straighten(stream, found, error));
     if (found->blank_share == 0)
         return TEX_OK;
-    return add_revisit(stream, (tex_stage){.run = flatten_background, .shape = stream->shape},
-                       source, error);
+    return add_source_stage(stream, (tex_stage){.run = flatten_background, .shape = stream->shape},
+                            source, error);
 }
 
-static tex_status drop_alpha(void *state, tex_strip *strip, tex_error *error) {
+/* The stages before it may have bent or faded what is no part of the normal. */
+static tex_status put_back_other_data(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
-    const tex_shape *shape = state;
-    const size_t bytes = tex_sample_bytes(shape->sample);
-    for (size_t i = 0; i < (size_t)shape->width * strip->rows; i++)
-        memcpy((uint8_t *)strip->output + i * 3 * bytes,
-               (const uint8_t *)strip->input + i * 4 * bytes, 3 * bytes);
+    const mend_source *source = state;
+    const tex_shape from = source->original.shape;
+    const void *rows = tex_image_row(&source->original, strip->first_row);
+    const size_t count = (size_t)from.width * strip->rows;
+    memcpy(strip->output, strip->input, strip->input_size);
+    if (source->found.blue_is_data)
+        tex_carry_channel(strip->output, source->output, 2, rows, from, 2, count);
+    if (from.channels == 4 && source->output.channels == 4)
+        tex_carry_channel(strip->output, source->output, 3, rows, from, 3, count);
     return TEX_OK;
 }
 
-static tex_status attach_other_data(void *state, tex_strip *strip, tex_error *error) {
-    (void)error;
-    const revisit *job = state;
-    const tex_shape shape = job->original.shape;
-    const size_t bytes = tex_sample_bytes(shape.sample);
-    const size_t mended_bytes = (job->found.blue_is_data ? 2 : 3) * bytes;
-    const size_t count = (size_t)shape.width * strip->rows;
-    uint8_t *output = memcpy(strip->output, tex_image_row(&job->original, strip->first_row),
-                             count * tex_pixel_bytes(shape));
-    for (size_t i = 0; i < count; i++)
-        memcpy(output + i * tex_pixel_bytes(shape), (const uint8_t *)strip->input + i * 3 * bytes,
-               mended_bytes);
-    return TEX_OK;
-}
-
-/* Channels that hold no part of the normal may hold heights, roughness or a cut-out, which mending
- * must not cost. */
-static tex_status repack(tex_stream *stream, const revisit *source, const tex_pack_params *pack,
+static tex_status repack(tex_stream *stream, mend_source source, const tex_pack_params *pack,
                          tex_error *error) {
-    const tex_shape shape = source->original.shape;
-    if ((shape.channels < 4 && !source->found.blue_is_data) || shape.sample == TEX_SAMPLE_F32 ||
-        pack->from == TEX_LAYOUT_AG || pack->layout == TEX_LAYOUT_AG)
-        return tex_stream_pack(stream, pack, error);
-    if (shape.channels == 4) {
-        tex_shape *colors = tex_stream_allocate(stream, sizeof *colors, NULL);
-        if (!colors)
-            return TEX_FAIL_MEMORY(error);
-        *colors = stream->shape;
-        colors->channels = 3;
-        TEX_TRY(tex_stream_add(
-            stream, (tex_stage){.run = drop_alpha, .state = colors, .shape = *colors}, error));
-    }
     TEX_TRY(tex_stream_pack(stream, pack, error));
-    return add_revisit(stream, (tex_stage){.run = attach_other_data, .shape = shape}, source,
-                       error);
+    source.output = stream->shape;
+    source.found.blue_is_data = source.found.blue_is_data && pack->layout != TEX_LAYOUT_RGB;
+    if (pack->from == TEX_LAYOUT_AG || pack->layout == TEX_LAYOUT_AG)
+        return TEX_OK;
+    return add_source_stage(stream, (tex_stage){.run = put_back_other_data, .shape = stream->shape},
+                            &source, error);
 }
 
-static tex_status refuse_role(tex_stream *stream, tex_role role, tex_error *error) {
-    bool sure = false;
-    if (role == TEX_ROLE_AUTO)
-        TEX_TRY(tex_find_role(&role, &sure, stream, error));
-    if (role == TEX_ROLE_NORMAL)
-        return TEX_OK;
-    return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
-                    "%s: only a normal map's pixels can be fixed, and this one's role is %s; run "
-                    "the command that its finding gives, or use --role normal",
-                    stream->name, tex_role_keywords[role]);
+static tex_status diagnose(tex_diagnosis *found, tex_stream *stream, const tex_check_params *params,
+                           tex_error *error) {
+    tex_subject subject;
+    TEX_TRY(tex_study_subject(&subject, stream, params->role,
+                              params->layout_stated ? params->layout : TEX_LAYOUT_RGB, error));
+    if (subject.role != TEX_ROLE_NORMAL)
+        return TEX_FAIL(
+            error, TEX_ERROR_ARGUMENT,
+            "%s: only a normal map's pixels can be fixed, and this one's role is %s; run "
+            "the command that its finding gives, or give it the role normal",
+            stream->name, tex_role_keywords[subject.role]);
+    *found = subject.normals;
+    return tex_diagnose_surface(found, stream, subject.expected, error);
 }
 
 tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params, tex_error *error) {
+    const tex_check_params defaults = tex_check_defaults();
+    params = params ? params : &defaults;
     TEX_TRY(tex_params_check(tex_check_table(), params, error));
-    TEX_TRY(refuse_role(stream, params->role, error));
     tex_diagnosis found;
-    const tex_layout expected = params->layout_stated ? params->layout : TEX_LAYOUT_RGB;
-    const tex_image *image = NULL;
-    TEX_TRY(tex_stream_snapshot(stream, &image, error));
-    TEX_TRY(tex_diagnose_values(&found, image, stream->file, expected, error));
-    TEX_TRY(tex_diagnose_surface(&found, stream, expected, error));
+    TEX_TRY(diagnose(&found, stream, params, error));
     tex_pack_params pack = tex_pack_defaults();
     pack.from = found.layout;
     pack.layout = params->layout_stated ? params->layout : found.layout;
@@ -269,7 +256,7 @@ tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params, t
             stream->name);
     if (!params->lean && !tex_lean_is_fault(&found))
         found.lean[0] = found.lean[1] = 0;
-    const revisit source = {*stream->image, found};
+    const mend_source source = {.original = *stream->image, .found = found};
     TEX_TRY(restore(stream, &source, params->seams, error));
-    return repack(stream, &source, &pack, error);
+    return repack(stream, source, &pack, error);
 }

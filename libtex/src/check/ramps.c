@@ -1,82 +1,60 @@
 /* What can be wrong with the pixels of a lighting ramp. */
-#include "check/findings.h"
-#include "pixel/normals/surface.h"
-#include "pixel/samples.h"
-#include "ramp/fit.h"
+#include "check/checks.h"
 #include "ramp/images.h"
 
 #include <tex/ramp.h>
 
 #include <math.h>
 
-/* Filtering mixes a band of fewer texels with its neighbours at every point but one. */
-enum { LEAST_BAND_TEXELS = 2, AMPLE_BAND_TEXELS = 4 };
+static const struct {
+    double least_band, ample_band;
+    float black, linear_black, hard_step, ringing;
+} limits = {
+    .least_band = 2,                /* texels; filtering mixes fewer with their neighbours */
+    .ample_band = 4,                /* what a mended ramp gets */
+    .black = 4.5F / UINT8_MAX,      /* black, but for an image editor's dither */
+    .linear_black = 0.002F,         /* about the same light */
+    .hard_step = 24.0F / UINT8_MAX, /* more than the steepest smooth ramp climbs in a texel */
+    .ringing = 0.5F,                /* of an edge's height, beside it in a lossy file */
+};
 
-static const float blackest_useful = 4.5F / UINT8_MAX;
-static const float hard_step = 24.0F / UINT8_MAX;
-
-tex_row_bands tex_find_row_bands(const tex_image *image, tex_file_info file) {
-    /* Image editors dither their gradients by up to two steps either way. */
-    const double tolerance = tex_is_lossy(file) ? 16.5 : 4.5;
-    tex_row_bands bands = {.count = 1, .even = true};
-    uint32_t band_top = 0;
-    for (uint32_t y = 1; y < image->shape.height; y++) {
-        if (tex_row_distance(image, band_top, image, y) <= tolerance)
-            continue;
-        bands.first_change = bands.count++ == 1 ? y : bands.first_change;
-        bands.even = bands.even && y % bands.first_change == 0 && bands.first_change > 1 &&
-                     image->shape.height % bands.first_change == 0;
-        bands.largest_change = fmax(bands.largest_change, tex_row_distance(image, 0, image, y));
-        band_top = y;
-    }
-    return bands;
-}
-
-static bool runs_downward(const tex_image *image) {
-    for (uint32_t y = 0; y < image->shape.height; y++) {
-        float row[3][4];
-        for (uint32_t i = 0; i < 3; i++)
-            tex_image_pixel(image, i * (image->shape.width - 1) / 2, y, row[i]);
-        if (fmaxf(tex_pixel_distance(row[0], row[1], 4), tex_pixel_distance(row[0], row[2], 4)) >
-            blackest_useful)
-            return false;
-    }
-    return true;
-}
-
-static void check_rows(tex_checkup *checkup) {
-    const tex_file_info file = checkup->stream->file;
-    const tex_row_bands bands = tex_find_row_bands(checkup->image, file);
-    if (bands.count == 1)
+static void check_rows(tex_check *check) {
+    const tex_appearance *seen = &check->subject.appearance;
+    if (seen->bands.count == 1)
         return;
-    /* Only a PNG can say that it is an atlas, so any other file gets the benefit of the doubt. */
-    const bool may_be_atlas = file.format != TEX_FORMAT_PNG && (bands.even || tex_is_lossy(file));
-    if (runs_downward(checkup->image)) {
-        tex_add_finding(checkup, "ramp-rows", TEX_WARNING,
+    if (seen->runs_downward) {
+        tex_add_finding(check, TEX_RAMP_ROWS, TEX_WARNING,
                         "the colours change from top to bottom, but shaders read a ramp from left "
                         "to right; turn it so that its dark end is on the left");
         return;
     }
-    tex_add_finding(checkup, "ramp-rows", may_be_atlas ? TEX_NOTE : TEX_WARNING,
-                    "the rows differ from row %u on, by up to %.0f of 255, and the file does not "
-                    "say that it is an atlas; a shader that reads the diagonal crosses them all",
-                    bands.first_change, bands.largest_change);
-    tex_add_command(checkup, "ramp", "fixed", "--pick 0");
+    check->findings->atlas_rows = seen->bands.atlas_rows;
+    if (seen->bands.atlas_rows)
+        return;
+    /* Compression blurs an atlas's bands beyond recognition. */
+    const bool may_be_atlas = tex_is_lossy(check->subject.stream->file);
+    tex_finding *finding =
+        tex_add_finding(check, TEX_RAMP_ROWS, may_be_atlas ? TEX_NOTE : TEX_WARNING,
+                        "the rows differ from row %u on, by up to %.0f of 255, and not in the even "
+                        "bands of an atlas; a shader that reads the diagonal crosses them all",
+                        seen->bands.first_change, seen->bands.largest_change);
+    tex_add_command(check, finding, "ramp", "fixed", "--pick 0");
 }
 
-static void check_black(tex_checkup *checkup) {
+static void check_black(tex_check *check) {
     static const float black[4] = {0};
-    for (uint32_t y = 0; y < checkup->image->shape.height; y++) {
+    for (uint32_t y = 0; y < check->subject.image->shape.height; y++) {
         float first[4];
-        tex_image_pixel(checkup->image, 0, y, first);
-        const bool linear = checkup->findings->meaning.encoding == TEX_ENCODING_LINEAR;
-        if (tex_pixel_distance(first, black, 3) > (linear ? 0.002F : blackest_useful))
+        tex_image_pixel(check->subject.image, 0, y, first);
+        const bool linear = check->findings->meaning.encoding == TEX_ENCODING_LINEAR;
+        if (tex_pixel_distance(first, black, 3) > (linear ? limits.linear_black : limits.black))
             continue;
-        tex_add_finding(checkup, "ramp-black", TEX_NOTE,
-                        "the dark end is black: under the lit model with Lambert input, that "
-                        "erases the ambient light over the whole dark side; lighten it, or use "
-                        "half-Lambert input");
-        tex_add_command(checkup, "preview --ramp", "preview",
+        tex_finding *finding =
+            tex_add_finding(check, TEX_RAMP_BLACK, TEX_NOTE,
+                            "the dark end is black: under the lit model with Lambert input, that "
+                            "erases the ambient light over the whole dark side; lighten it, or use "
+                            "half-Lambert input");
+        tex_add_command(check, finding, "preview --ramp", "preview",
                         "--model lit --ramp-input half-lambert");
         return;
     }
@@ -112,43 +90,44 @@ static double narrowest_band(const tex_ramp *ramp, size_t row) {
     return fmin(narrowest, 1 - last_edge);
 }
 
-static void offer_width(tex_checkup *checkup, double band) {
+static void offer_width(tex_check *check, tex_finding *finding, double band) {
     uint32_t width = 256;
-    while (width < TEX_MAX_SIDE && band * width < AMPLE_BAND_TEXELS)
+    while (width < TEX_MAX_SIDE && band * width < limits.ample_band)
         width *= 2;
-    if (band * width >= LEAST_BAND_TEXELS)
-        tex_add_command(checkup, "ramp", "fixed", "--width %u", width);
+    if (band * width >= limits.least_band)
+        tex_add_command(check, finding, "ramp", "fixed", "--width %u", width);
 }
 
-static void check_stops(tex_checkup *checkup, const tex_ramp *ramp) {
+static void check_stops(tex_check *check, const tex_ramp *ramp) {
     double band = 1;
     for (size_t row = 0; row < tex_ramp_row_count(ramp); row++)
         band = fmin(band, narrowest_band(ramp, row));
-    const uint32_t width = checkup->image->shape.width;
-    if (band == 1 || band * width > LEAST_BAND_TEXELS - 1e-6)
+    const uint32_t width = check->subject.image->shape.width;
+    if (band == 1 || band * width > limits.least_band - 1e-6)
         return;
-    tex_add_finding(checkup, "ramp-narrow-band", TEX_WARNING,
-                    "a band is %.2g texels wide, so filtering blurs or skips it; %u texels are too "
-                    "few for these stops",
-                    band * width, width);
-    offer_width(checkup, band);
+    tex_finding *finding = tex_add_finding(
+        check, TEX_RAMP_NARROW_BAND, TEX_WARNING,
+        "a band is %.2g texels wide, so filtering blurs or skips it; %u texels are too "
+        "few for these stops",
+        band * width, width);
+    offer_width(check, finding, band);
 }
 
 /* Without stops to go by, a band of one texel shows only if it is unlike both neighbours. One that
  * lies between two flat stretches may just as well be a smoothed edge. */
-static void check_texels(tex_checkup *checkup) {
-    const uint32_t width = checkup->image->shape.width;
+static void check_texels(tex_check *check) {
+    const uint32_t width = check->subject.image->shape.width;
     /* Lossy compression rings beside an edge, by a part of its height. */
-    const float ringing = tex_is_lossy(checkup->stream->file) ? 0.5F : 0;
+    const float ringing = tex_is_lossy(check->subject.stream->file) ? limits.ringing : 0;
     uint32_t suspect = 0;
     bool spike = false;
     for (uint32_t x = 2; x + 2 < width && !spike; x++) {
         float around[5][4];
         for (uint32_t i = 0; i < 5; i++)
-            tex_image_pixel(checkup->image, x + i - 2, 0, around[i]);
+            tex_image_pixel(check->subject.image, x + i - 2, 0, around[i]);
         const float edge = fmaxf(tex_pixel_distance(around[1], around[2], 4),
                                  tex_pixel_distance(around[2], around[3], 4));
-        const float least = fmaxf(hard_step, ringing * edge);
+        const float least = fmaxf(limits.hard_step, ringing * edge);
         for (size_t c = 0; c < 4; c++) {
             const float rise = around[2][c] - around[1][c];
             const float fall = around[2][c] - around[3][c];
@@ -156,31 +135,37 @@ static void check_texels(tex_checkup *checkup) {
         }
         const bool between_flats = tex_pixel_distance(around[0], around[1], 4) == 0 &&
                                    tex_pixel_distance(around[3], around[4], 4) == 0 &&
-                                   tex_pixel_distance(around[1], around[2], 4) > hard_step &&
-                                   tex_pixel_distance(around[2], around[3], 4) > hard_step;
+                                   tex_pixel_distance(around[1], around[2], 4) > limits.hard_step &&
+                                   tex_pixel_distance(around[2], around[3], 4) > limits.hard_step;
         suspect = spike || (between_flats && !suspect) ? x : suspect;
     }
     if (!suspect)
         return;
-    tex_add_finding(checkup, "ramp-narrow-band", spike ? TEX_WARNING : TEX_NOTE,
-                    "texel %u is a band of its own%s, so filtering blurs it; %u texels are too few "
-                    "to show it",
-                    suspect, spike ? "" : ", unless it only smooths an edge", width);
-    offer_width(checkup, 1.0 / width);
+    tex_finding *finding = tex_add_finding(
+        check, TEX_RAMP_NARROW_BAND, spike ? TEX_WARNING : TEX_NOTE,
+        "texel %u is a band of its own%s, so filtering blurs it; %u texels are too few "
+        "to show it",
+        suspect, spike ? "" : ", unless it only smooths an edge", width);
+    offer_width(check, finding, 1.0 / width);
 }
 
-tex_status tex_check_ramp(tex_checkup *checkup, tex_error *error) {
+tex_status tex_check_ramp(tex_check *check, tex_error *error) {
     tex_ramp *ramp = NULL;
-    TEX_TRY(tex_ramp_carried(&ramp, checkup->stream, error));
-    checkup->encoding_is_sure = ramp != NULL;
+    TEX_TRY(tex_ramp_carried(&ramp, check->subject.stream, error));
     if (ramp) {
-        checkup->findings->meaning.encoding = tex_ramp_get_params(ramp).encoding;
-        check_stops(checkup, ramp);
+        check->findings->meaning.encoding = tex_ramp_get_params(ramp).encoding;
+        check->findings->atlas_rows =
+            tex_ramp_row_count(ramp) > 1 ? (uint32_t)tex_ramp_row_count(ramp) : 0;
+        check_stops(check, ramp);
     } else {
-        check_rows(checkup);
-        check_texels(checkup);
+        /* With no preset to say otherwise, whoever turned sRGB off knew the values to be linear. */
+        const tex_import_settings *settings = &check->subject.settings;
+        if (settings->states_srgb && !settings->srgb && !settings->normal_map)
+            check->findings->meaning.encoding = TEX_ENCODING_LINEAR;
+        check_rows(check);
+        check_texels(check);
     }
-    check_black(checkup);
+    check_black(check);
     tex_ramp_free(ramp);
     return TEX_OK;
 }

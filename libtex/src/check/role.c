@@ -1,141 +1,269 @@
-/* Guessing what an image is for. */
-#include "check/findings.h"
-#include "check/names.h"
-#include "pixel/normals/surface.h"
-#include "pixel/samples.h"
+#include "check/role.h"
+
+#include "core/path.h"
+#include "kinds/names.h"
 #include "ramp/images.h"
 
 #include <tex/ramp.h>
 
-#include <math.h>
-
-static bool looks_like_ramp(const tex_image *image, tex_file_info file, bool colored) {
-    const tex_shape shape = image->shape;
-    /* Every row of a photographed trim strip differs from the last. */
-    if (shape.width >= 16 * shape.height)
-        return shape.height <= 16 || tex_find_row_bands(image, file).count <= shape.height / 2;
-    /* Ramps are RGB; a grey image whose rows are alike is more likely stripes. */
-    if (shape.channels < 3 || (!colored && shape.width < 2 * shape.height))
-        return false;
-    float ends[2][4];
-    tex_image_pixel(image, 0, 0, ends[0]);
-    tex_image_pixel(image, shape.width - 1, 0, ends[1]);
-    if (tex_pixel_distance(ends[0], ends[1], 3) < 0.1F)
-        return false;
-    const tex_row_bands bands = tex_find_row_bands(image, file);
-    return bands.count == 1 || (bands.even && shape.width >= 4 * shape.height);
-}
-
-/* Whether green goes up and down many times along lines across the image, or else down it. */
-static bool wanders(const tex_image *image, bool across) {
-    enum { LINES = 3, POINTS = 64 };
-    const tex_shape shape = image->shape;
-    float travel = 0;
-    float span = 0;
-    for (uint32_t line = 1; line <= LINES; line++) {
-        const uint32_t aside = line * POINTS / (LINES + 1);
-        float values[POINTS];
-        for (uint32_t i = 0; i < POINTS; i++) {
-            float pixel[4];
-            tex_image_pixel(image, (across ? i : aside) * shape.width / POINTS,
-                            (across ? aside : i) * shape.height / POINTS, pixel);
-            values[i] = tex_clampf(pixel[1], 0, 1);
-            travel += i ? fabsf(values[i] - values[i - 1]) : 0;
+static tex_status read_settings(tex_subject *subject, tex_error *error) {
+    const tex_stream *stream = subject->stream;
+    if (stream->file.format == TEX_FORMAT_AUTO || !tex_file_exists(stream->name))
+        return TEX_OK;
+    TEX_TRY(tex_find_project(&subject->project, stream->name, error));
+    subject->engine = subject->project.engine;
+    /* A texture that was copied between engines may have both; its project's is the one in use. */
+    const bool godot_first = subject->project.engine == TEX_ENGINE_GODOT;
+    for (int i = 0; i < 2; i++) {
+        const tex_engine engine = (i == 0) == godot_first ? TEX_ENGINE_GODOT : TEX_ENGINE_UNITY;
+        const tex_status status = tex_import_settings_read(&subject->settings, engine, stream->name,
+                                                           &subject->settings_error);
+        if (status == TEX_ERROR_MEMORY)
+            return TEX_FAIL_MEMORY(error);
+        if (status != TEX_OK || subject->settings.found) {
+            subject->engine = engine;
+            break;
         }
-        span += tex_quantile(values, POINTS, 1) - tex_quantile(values, POINTS, 0);
     }
-    return travel > 4 * span;
-}
-
-/* What the pixels look like, whatever the name says. */
-typedef struct look {
-    tex_diagnosis as_normals;
-    bool grey;
-    bool ramp_like;
-    bool textured; /* as no gradient is, however faulty */
-} look;
-
-static tex_status take_look(look *seen, tex_stream *stream, tex_error *error) {
-    const tex_image *image = NULL;
-    TEX_TRY(tex_stream_snapshot(stream, &image, error));
-    TEX_TRY(tex_diagnose_values(&seen->as_normals, image, stream->file, TEX_LAYOUT_RGB, error));
-    seen->grey = seen->as_normals.content == TEX_CONTENT_GREY;
-    seen->ramp_like = looks_like_ramp(image, stream->file, !seen->grey);
-    seen->textured = !seen->ramp_like && wanders(image, true) && wanders(image, false);
     return TEX_OK;
 }
 
-static bool is_usual_for(tex_role role, const look *seen) {
-    switch (role) {
-    case TEX_ROLE_COLOR:
-        return !seen->ramp_like;
-    case TEX_ROLE_DATA:
-    case TEX_ROLE_MASK:
-        return seen->grey;
-    case TEX_ROLE_NORMAL:
-        return seen->as_normals.content == TEX_CONTENT_NORMALS;
-    case TEX_ROLE_RAMP:
-        return seen->ramp_like;
-    default:
-        return false;
+static bool has_sound_lengths(const tex_subject *subject) {
+    const tex_diagnosis *normals = &subject->normals;
+    return normals->likeness == TEX_LIKENESS_STRONG && normals->layout == TEX_LAYOUT_RGB;
+}
+
+/* Whether the slopes are those of a surface, which neither a picture nor packed maps have. */
+static tex_status has_surface(bool *found, tex_subject *subject, tex_error *error) {
+    const tex_diagnosis *normals = &subject->normals;
+    *found = false;
+    if (normals->content != TEX_CONTENT_NORMALS || !normals->has_relief || normals->picture_like ||
+        normals->diagonal_slats)
+        return TEX_OK;
+    TEX_TRY(tex_diagnose_surface(&subject->normals, subject->stream, subject->expected, error));
+    *found = normals->green != TEX_GREEN_AUTO;
+    return TEX_OK;
+}
+
+static tex_status are_unmistakable_normals(bool *found, tex_subject *subject, tex_error *error) {
+    const tex_diagnosis *normals = &subject->normals;
+    /* A sky that fades from blue to white can have unit length too, but it leans. */
+    *found = has_sound_lengths(subject) && normals->has_relief && !subject->appearance.ramp_like &&
+             !(tex_leans(normals) && !subject->appearance.textured);
+    if (*found || normals->likeness == TEX_LIKENESS_NONE)
+        return TEX_OK;
+    return has_surface(found, subject, error);
+}
+
+/* Given a name that says so, damaged normals count too. */
+static tex_status pass_for_normals(bool *found, tex_subject *subject, tex_error *error) {
+    const tex_diagnosis *normals = &subject->normals;
+    *found = normals->likeness == TEX_LIKENESS_STRONG || normals->is_flat ||
+             (normals->likeness == TEX_LIKENESS_FAIR && normals->has_relief &&
+              !normals->diagonal_slats) ||
+             (normals->content == TEX_CONTENT_NO_ALPHA && subject->appearance.textured);
+    return *found ? TEX_OK : has_surface(found, subject, error);
+}
+
+static bool has_linear_setting(const tex_subject *subject) {
+    const tex_import_settings *settings = &subject->settings;
+    return settings->states_srgb && !settings->srgb && !settings->normal_map;
+}
+
+/* "metal" and "mask" name the subject of many a picture, so they need better pixels than
+ * "roughness" does. */
+static bool holds_data(const tex_name_reading *name, const tex_appearance *seen) {
+    const bool telling = name->evidence == TEX_NAME_TELLING || name->has_resolution;
+    if (seen->grey)
+        return (!seen->alpha_varies || (name->packed && !seen->cut_out)) &&
+               (telling || !seen->tinted);
+    const bool may_be_packed = name->kind == TEX_KIND_NONE
+                                   ? name->packed || name->role == TEX_ROLE_AUTO
+                                   : name->kind == TEX_KIND_MASK || name->kind == TEX_KIND_METALLIC;
+    return may_be_packed && seen->packed && !(seen->cut_out && !telling);
+}
+
+static bool holds_ramps(const tex_appearance *seen) {
+    return seen->ramp_like || (!seen->cut_out && (seen->bands.count == 1 ||
+                                                  seen->bands.atlas_rows || seen->runs_downward));
+}
+
+static tex_status bears_out(bool *found, const tex_name_reading *name, tex_subject *subject,
+                            tex_error *error) {
+    const tex_appearance *seen = &subject->appearance;
+    if (name->role == TEX_ROLE_NORMAL)
+        return pass_for_normals(found, subject, error);
+    if (name->role == TEX_ROLE_COLOR)
+        *found = !seen->ramp_like;
+    else
+        *found = name->role == TEX_ROLE_RAMP ? holds_ramps(seen) : holds_data(name, seen);
+    return TEX_OK;
+}
+
+/* Only texkit's own kind of mask is expected to span its range; a library's specular map is not. */
+static bool says_mask(const tex_subject *subject, const tex_name_reading *name) {
+    return name->role == TEX_ROLE_MASK &&
+           tex_strcasestr(tex_path_name(subject->stream->name), "mask");
+}
+
+static void take_name(tex_subject *subject, const tex_name_reading *name, bool sure) {
+    subject->name = *name;
+    subject->role = name->role;
+    subject->evidence = sure ? TEX_EVIDENCE_NAME : TEX_EVIDENCE_GUESS;
+    if (name->role == TEX_ROLE_AUTO ||
+        (name->role == TEX_ROLE_MASK && (subject->appearance.packed || !says_mask(subject, name))))
+        subject->role = TEX_ROLE_DATA;
+}
+
+/* Words come before a last letter, which may only tell variants apart, and is a guess unless it
+ * stands for normals. Leaves the role alone if the pixels bear out neither. */
+static tex_status weigh_name(tex_subject *subject, const tex_name_reading *readings, size_t count,
+                             tex_error *error) {
+    for (size_t i = 0; i < 2 * count; i++) {
+        const tex_name_reading *name = &readings[i % count];
+        const bool suffix = name->evidence == TEX_NAME_SUFFIX;
+        if (name->evidence == TEX_NAME_SILENT || suffix != (i >= count))
+            continue;
+        bool found = false;
+        TEX_TRY(bears_out(&found, name, subject, error));
+        if (found) {
+            take_name(subject, name, !suffix || name->role == TEX_ROLE_NORMAL);
+            break;
+        }
     }
+    return TEX_OK;
 }
 
-/* A word may only name the thing pictured, as in "gas_mask", and a letter may only count variants.
- * So the pixels choose between the two, and overrule both where they leave no doubt. */
-static tex_role role_by_name(tex_name_hints hints, const look *seen) {
-    const tex_diagnosis *normals = &seen->as_normals;
-    if (normals->likeness == TEX_LIKENESS_STRONG && normals->layout == TEX_LAYOUT_RGB &&
-        normals->has_relief && !seen->ramp_like)
-        return TEX_ROLE_NORMAL;
-    if (!is_usual_for(hints.word, seen) && is_usual_for(hints.suffix, seen))
-        return hints.suffix;
-    return hints.word == TEX_ROLE_RAMP && seen->textured ? TEX_ROLE_AUTO : hints.word;
+/* A word that the pixels do not bear out is still the best guess, unless it may name what is
+ * pictured: "rusty_metal", "skate_ramp", or the "button_normal" beside "button_pressed". */
+static bool is_worth_a_guess(const tex_subject *subject, const tex_name_reading *name) {
+    const tex_appearance *seen = &subject->appearance;
+    if (name->evidence < TEX_NAME_EVERYDAY || (seen->cut_out && !says_mask(subject, name)))
+        return false;
+    if (name->role == TEX_ROLE_RAMP)
+        return !seen->textured;
+    if (name->role == TEX_ROLE_MASK)
+        return seen->grey || says_mask(subject, name);
+    return name->role != TEX_ROLE_DATA || name->evidence == TEX_NAME_TELLING || seen->grey;
 }
 
-static tex_role role_by_look(const look *seen, const tex_stream *stream) {
-    const tex_shape shape = stream->shape;
-    if (seen->as_normals.likeness >= (seen->ramp_like ? TEX_LIKENESS_STRONG : TEX_LIKENESS_FAIR))
+static bool may_be_normals(const tex_subject *subject) {
+    const tex_diagnosis *normals = &subject->normals;
+    const tex_likeness needed =
+        subject->appearance.ramp_like ? TEX_LIKENESS_STRONG : TEX_LIKENESS_FAIR;
+    if (normals->content == TEX_CONTENT_OBJECT_SPACE)
+        return !subject->appearance.ramp_like;
+    return normals->likeness >= needed && !normals->blue_is_data;
+}
+
+static tex_role guess_by_pixels(const tex_subject *subject) {
+    const tex_stream *stream = subject->stream;
+    const tex_appearance *seen = &subject->appearance;
+    if (may_be_normals(subject))
         return TEX_ROLE_NORMAL;
     if (seen->ramp_like)
         return TEX_ROLE_RAMP;
     if (stream->meaning.role != TEX_ROLE_AUTO)
         return stream->meaning.role;
-    if (shape.sample == TEX_SAMPLE_F32 || stream->meaning.encoding == TEX_ENCODING_LINEAR)
+    const bool holds_light =
+        stream->file.format == TEX_FORMAT_EXR || stream->file.format == TEX_FORMAT_HDR;
+    if (holds_light && !seen->grey)
+        return TEX_ROLE_COLOR;
+    if (stream->shape.sample == TEX_SAMPLE_F32 || stream->meaning.encoding == TEX_ENCODING_LINEAR)
         return TEX_ROLE_DATA;
-    if (seen->grey && !tex_has_alpha(shape))
-        return shape.sample == TEX_SAMPLE_U8 ? TEX_ROLE_MASK : TEX_ROLE_DATA;
+    if (seen->grey && !tex_has_alpha(stream->shape))
+        return stream->shape.sample == TEX_SAMPLE_U8 ? TEX_ROLE_MASK : TEX_ROLE_DATA;
     return TEX_ROLE_COLOR;
 }
 
-tex_status tex_find_role(tex_role *role, bool *sure, tex_stream *stream, tex_error *error) {
-    const tex_name_hints hints = tex_read_name(stream->name);
-    *role = stream->preset ? TEX_ROLE_RAMP : hints.word;
-    *sure = true;
-    if (stream->preset || (hints.word == TEX_ROLE_NORMAL && hints.suffix == TEX_ROLE_AUTO))
+static void take_role(tex_subject *subject, tex_role role, tex_evidence evidence) {
+    subject->name = (tex_name_reading){.kind = TEX_KIND_NONE};
+    subject->role = role;
+    subject->evidence = evidence;
+}
+
+static tex_status weigh_name_and_pixels(tex_subject *subject, tex_error *error) {
+    tex_name_reading readings[TEX_MOST_READINGS];
+    const size_t count = tex_name_readings(readings, subject->stream->name);
+    TEX_TRY(weigh_name(subject, readings, count, error));
+    if (subject->role == TEX_ROLE_NORMAL)
         return TEX_OK;
-    look seen;
-    TEX_TRY(take_look(&seen, stream, error));
-    *role = role_by_name(hints, &seen);
-    if (*role == TEX_ROLE_AUTO) {
-        *role = role_by_look(&seen, stream);
-        *sure = *role == TEX_ROLE_NORMAL;
+    bool normals = false;
+    TEX_TRY(are_unmistakable_normals(&normals, subject, error));
+    if (normals)
+        take_role(subject, TEX_ROLE_NORMAL, TEX_EVIDENCE_PIXELS);
+    for (size_t i = 0; i < count && subject->role == TEX_ROLE_AUTO; i++) {
+        const bool packed_normals = readings[i].role == TEX_ROLE_AUTO && has_sound_lengths(subject);
+        if (!packed_normals && is_worth_a_guess(subject, &readings[i]))
+            take_name(subject, &readings[i], false);
+    }
+    if (subject->role == TEX_ROLE_AUTO)
+        subject->role = guess_by_pixels(subject);
+    return TEX_OK;
+}
+
+/* Only an albedo that is called so beyond doubt outweighs an sRGB setting that someone turned off.
+ */
+static bool is_named_color(const tex_subject *subject) {
+    const tex_name_reading *name = &subject->name;
+    return subject->evidence == TEX_EVIDENCE_NAME && name->kind != TEX_KIND_NONE &&
+           (name->evidence == TEX_NAME_TELLING || name->has_resolution);
+}
+
+/* A setting that is not the engine's default is someone's word on what the image is. Where the name
+ * and the pixels together contradict it, it is a fault instead. */
+static void weigh_settings(tex_subject *subject) {
+    const tex_import_settings *settings = &subject->settings;
+    const bool guessed = subject->evidence == TEX_EVIDENCE_GUESS;
+    const bool normals = subject->role == TEX_ROLE_NORMAL && !guessed;
+    const bool linear = has_linear_setting(subject);
+    if (settings->picture) {
+        take_role(subject, TEX_ROLE_COLOR, TEX_EVIDENCE_SETTINGS);
+    } else if (settings->from_heights && !normals) {
+        take_role(subject, TEX_ROLE_DATA, TEX_EVIDENCE_SETTINGS);
+        subject->name.kind = TEX_KIND_HEIGHT;
+    } else if (settings->normal_map) {
+        if (guessed || subject->normals.likeness != TEX_LIKENESS_NONE)
+            take_role(subject, TEX_ROLE_NORMAL, TEX_EVIDENCE_SETTINGS);
+    } else if (linear && subject->role == TEX_ROLE_COLOR && !is_named_color(subject)) {
+        take_role(subject, TEX_ROLE_DATA, TEX_EVIDENCE_SETTINGS);
+    } else if (linear && guessed && subject->role == TEX_ROLE_NORMAL &&
+               !has_sound_lengths(subject) &&
+               subject->normals.content != TEX_CONTENT_OBJECT_SPACE) {
+        /* Packed maps can pass for normals, but nothing else says that these are. */
+        take_role(subject, TEX_ROLE_DATA, TEX_EVIDENCE_GUESS);
+    }
+}
+
+tex_status tex_study_subject(tex_subject *subject, tex_stream *stream, tex_role stated,
+                             tex_layout expected, tex_error *error) {
+    *subject = (tex_subject){.stream = stream, .expected = expected};
+    TEX_TRY(tex_stream_snapshot(stream, &subject->image, error));
+    TEX_TRY(read_settings(subject, error));
+    TEX_TRY(tex_find_appearance(&subject->appearance, subject->image, stream->file, error));
+    TEX_TRY(tex_diagnose_values(&subject->normals, subject->image, stream->file, expected, error));
+    if (stated != TEX_ROLE_AUTO) {
+        take_role(subject, stated, TEX_EVIDENCE_STATED);
+    } else if (stream->preset) {
+        take_role(subject, TEX_ROLE_RAMP, TEX_EVIDENCE_PRESET);
+    } else {
+        TEX_TRY(weigh_name_and_pixels(subject, error));
+        weigh_settings(subject);
     }
     return TEX_OK;
 }
 
 tex_status tex_guess_role(tex_stream *stream, tex_meaning *meaning, tex_error *error) {
-    bool sure = false;
-    if (meaning->role == TEX_ROLE_AUTO)
-        TEX_TRY(tex_find_role(&meaning->role, &sure, stream, error));
-    if (meaning->role == TEX_ROLE_NORMAL) {
-        tex_diagnosis diagnosis;
-        const tex_image *image = NULL;
-        TEX_TRY(tex_stream_snapshot(stream, &image, error));
-        TEX_TRY(tex_diagnose_values(&diagnosis, image, stream->file, meaning->layout, error));
-        TEX_TRY(tex_refine_layout(&diagnosis, stream, meaning->layout, error));
-        meaning->layout = diagnosis.layout;
-    } else if (meaning->role == TEX_ROLE_RAMP) {
+    if (meaning->role == TEX_ROLE_AUTO || meaning->role == TEX_ROLE_NORMAL) {
+        tex_subject subject;
+        TEX_TRY(tex_study_subject(&subject, stream, meaning->role, meaning->layout, error));
+        meaning->role = subject.role;
+        if (meaning->role == TEX_ROLE_NORMAL) {
+            TEX_TRY(tex_refine_layout(&subject.normals, stream, meaning->layout, error));
+            meaning->layout = subject.normals.layout;
+        }
+    }
+    if (meaning->role == TEX_ROLE_RAMP) {
         tex_ramp *ramp = NULL;
         TEX_TRY(tex_ramp_carried(&ramp, stream, error));
         meaning->encoding = ramp ? tex_ramp_get_params(ramp).encoding : stream->meaning.encoding;

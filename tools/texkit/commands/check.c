@@ -1,7 +1,9 @@
 #include "messages.h"
 #include "outputs.h"
+#include "watch.h"
 
 #include <tex/check.h>
+#include <tex/folder.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -12,16 +14,14 @@ typedef struct fix_flags {
 
 static const tex_param_table *fix_table(void) {
     static const tex_param params[] = {
-        {.key = "fix",
-         .help = "Write a mended normal map to -o; or with --engine alone, mend import settings",
-         .type = TEX_PARAM_SWITCH,
-         .offset = offsetof(fix_flags, fix)}};
+        {TEX_FIELD(fix_flags, "fix", fix, TEX_PARAM_SWITCH),
+         .help =
+             "Write a mended normal map to -o; for a folder or --engine, mend import settings"}};
     static const tex_param_table table = TEX_PARAM_TABLE(fix_flags, params);
     return &table;
 }
 
-/* What a run does beyond looking. */
-typedef enum mending { MEND_NOTHING, MEND_PIXELS, MEND_SETTINGS } mending;
+static const char *const severities[] = {"note", "warning", "error"};
 
 static const char *keyword(const char *key, size_t value) {
     return tex_params_find(tex_check_table(), key)->keywords[value];
@@ -31,153 +31,253 @@ static const char *green_name(tex_green green) {
     return green == TEX_GREEN_AUTO ? "unknown" : keyword("green", green);
 }
 
-static bool gets_mended(const cli_call *call, const tex_finding *finding, mending mends) {
-    if (finding->engine == TEX_ENGINE_NONE)
-        return mends == MEND_PIXELS && finding->mendable;
-    return mends == MEND_SETTINGS && finding->engine == call->options.engine && finding->command;
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
 }
 
-static void print_heading(const cli_call *call, const char *input, const tex_findings *findings,
-                          bool guessed) {
+static void print_heading(const cli_call *call, const tex_audited_file *file, bool ok) {
     static const char *const roles[] = {"", "colour", "data", "mask", "normal map", "ramp"};
+    const tex_findings *findings = &file->findings;
     const tex_meaning meaning = findings->meaning;
     char details[64] = "";
     if (meaning.role == TEX_ROLE_NORMAL)
         snprintf(details, sizeof details, ", %s, green %s", keyword("layout", meaning.layout),
                  green_name(meaning.green));
-    cli_print(call, "%s: %s%s%s%s", input, roles[meaning.role], guessed ? " (guessed)" : "",
-              details, findings->count ? "" : ": ok");
+    else if (findings->atlas_rows)
+        snprintf(details, sizeof details, ", an atlas of %u", (unsigned)findings->atlas_rows);
+    else if (findings->packed)
+        snprintf(details, sizeof details, ", packed");
+    else if (meaning.role == TEX_ROLE_DATA && findings->kind != TEX_KIND_NONE)
+        snprintf(details, sizeof details, ", %s",
+                 findings->kind == TEX_KIND_MASK ? "specular"
+                                                 : tex_kind_describe(findings->kind)->key);
+    cli_print(call, "%s: %s%s%s%s", file->path, roles[meaning.role],
+              findings->evidence == TEX_EVIDENCE_GUESS ? " (guessed)" : "", details,
+              ok ? ": ok" : "");
 }
 
-static void tell(cli_call *call, const char *input, const tex_findings *findings, bool guessed,
-                 mending mends) {
-    static const char *const severities[] = {"note", "warning", "error"};
-    report_node *file = report_object(report_array(call->report, "files"), NULL);
-    report_text(file, "path", input);
-    report_text(file, "role", keyword("role", findings->meaning.role));
-    report_bool(file, "guessed", guessed);
-    if (findings->meaning.role == TEX_ROLE_NORMAL) {
-        report_text(file, "layout", keyword("layout", findings->meaning.layout));
-        report_text(file, "green", green_name(findings->meaning.green));
-    }
-    report_node *list = report_array(file, "findings");
-    bool headed = !call->options.quiet;
-    if (headed)
-        print_heading(call, input, findings, guessed);
+/* A change to the user's file is printed even under --quiet. */
+static bool is_shown(const cli_call *call, const tex_finding *finding) {
+    return call->options.quiet ? tex_finding_fails(finding) || finding->changes
+                               : !finding->accepted;
+}
+
+static void print_file(const cli_call *call, const tex_audited_file *file) {
+    const tex_findings *findings = &file->findings;
+    size_t shown = 0;
     for (size_t i = 0; i < findings->count; i++) {
         const tex_finding *finding = &findings->items[i];
-        const bool mended = gets_mended(call, finding, mends);
-        report_node *entry = report_object(list, NULL);
-        report_text(entry, "code", finding->code);
-        report_text(entry, "severity", severities[finding->severity]);
-        report_text(entry, "message", finding->message);
-        if (finding->command)
-            report_text(entry, "command", finding->command);
-        if (mends != MEND_NOTHING)
-            report_bool(entry, "fixed", mended);
-        const bool stands = finding->severity != TEX_NOTE && !mended;
-        if (stands && call->exit == CLI_EXIT_DONE)
-            call->exit = CLI_EXIT_FOUND;
-        if (call->options.quiet && !stands)
+        if (!is_shown(call, finding))
             continue;
-        if (!headed)
-            print_heading(call, input, findings, guessed);
-        headed = true;
-        cli_print(call, "  %s %s: %s", mended ? "fixed" : severities[finding->severity],
+        if (shown++ == 0)
+            print_heading(call, file, false);
+        cli_print(call, "  %s %s: %s", finding->mended ? "fixed" : severities[finding->severity],
                   finding->code, finding->message);
-        if (finding->command && !mended)
+        if (finding->command && !finding->mended)
             cli_print(call, "    %s", finding->command);
+        for (const char *line = finding->changes; line && *line; line = strchr(line, '\n') + 1)
+            cli_print(call, "    %.*s", (int)strcspn(line, "\n"), line);
+    }
+    if (shown == 0 && file->named && !call->options.quiet)
+        print_heading(call, file, true);
+}
+
+static void report_finding(report_node *entry, const tex_finding *finding, bool fixes) {
+    report_text(entry, "code", finding->code);
+    report_text(entry, "severity", severities[finding->severity]);
+    report_text(entry, "message", finding->message);
+    if (finding->command)
+        report_text(entry, "command", finding->command);
+    if (finding->accepted)
+        report_bool(entry, "accepted", true);
+    if (fixes)
+        report_bool(entry, "fixed", finding->mended);
+    for (const char *line = finding->changes; line && *line; line = strchr(line, '\n') + 1) {
+        char change[TEX_MESSAGE_SIZE];
+        snprintf(change, sizeof change, "%.*s", (int)strcspn(line, "\n"), line);
+        report_text(report_array(entry, "changes"), NULL, change);
     }
 }
 
-static tex_status mend(cli_call *call, tex_stream *stream, const char *input,
-                       const tex_check_params *params, tex_meaning meaning, mending mends,
-                       tex_error *error) {
-    if (mends == MEND_SETTINGS) {
-        if (strcmp(input, "-") == 0)
-            return tex_fail(error, TEX_ERROR_ARGUMENT,
-                            "standard input has no import settings; name the image's file");
-        return tex_mend_import_settings(stream, call->options.engine, meaning, error);
+static void report_file(report_node *entry, const tex_audited_file *file, bool fixes) {
+    static const char *const evidence[] = {"guess",    "pixels", "name",
+                                           "settings", "preset", "stated"};
+    const tex_findings *findings = &file->findings;
+    report_text(entry, "path", file->path);
+    report_text(entry, "role", keyword("role", findings->meaning.role));
+    report_bool(entry, "guessed", findings->evidence == TEX_EVIDENCE_GUESS);
+    report_text(entry, "evidence", evidence[findings->evidence]);
+    if (findings->packed || findings->kind != TEX_KIND_NONE)
+        report_text(entry, "kind",
+                    findings->packed ? "packed" : tex_kind_describe(findings->kind)->key);
+    if (findings->atlas_rows)
+        report_number(entry, "rows", findings->atlas_rows);
+    if (findings->meaning.role == TEX_ROLE_NORMAL) {
+        report_text(entry, "layout", keyword("layout", findings->meaning.layout));
+        report_text(entry, "green", green_name(findings->meaning.green));
     }
-    if (mends == MEND_NOTHING)
-        return TEX_OK;
+    report_node *list = report_array(entry, "findings");
+    for (size_t i = 0; i < findings->count; i++)
+        report_finding(report_object(list, NULL), &findings->items[i], fixes);
+}
+
+static void tell_file(cli_call *call, const tex_audited_file *file, bool fixes) {
+    if (file->findings.meaning.role != TEX_ROLE_AUTO) {
+        report_file(report_object(report_array(call->report, "files"), NULL), file, fixes);
+        print_file(call, file);
+    }
+    if (file->outcome == TEX_AUDIT_FAILED) {
+        tex_error error;
+        tex_fail(&error, TEX_ERROR_FORMAT, "%s", file->problem);
+        cli_print_error(call, &error);
+    } else if (file->outcome == TEX_AUDIT_SKIPPED) {
+        report_text(report_array(call->report, "skipped"), NULL, file->path);
+        if (file->problem)
+            cli_note(call, "skipped %s", file->problem);
+    } else if (file->outcome == TEX_AUDIT_EXCLUDED && file->named) {
+        cli_note(call, "%s: left out by a rule", file->path);
+    }
+}
+
+static void summarize(cli_call *call, const tex_audit *audit, bool prints) {
+    const size_t checked = audit->outcomes[TEX_AUDIT_CHECKED];
+    const size_t *found = audit->severities;
+    const struct {
+        const char *key, *words;
+        size_t count;
+    } counts[] = {
+        {"checked", NULL, checked},
+        {"errors", NULL, found[TEX_ERROR]},
+        {"warnings", NULL, found[TEX_WARNING]},
+        {"notes", NULL, found[TEX_NOTE]},
+        {"fixed", "fixed", audit->mended},
+        {"accepted", "in the baseline", audit->accepted},
+        {"stale", "no longer needed in the baseline", audit->stale},
+        {"excluded", "left out by rules", audit->outcomes[TEX_AUDIT_EXCLUDED]},
+        {"skipped", "skipped", audit->outcomes[TEX_AUDIT_SKIPPED]},
+        {"failed", "failed", audit->outcomes[TEX_AUDIT_FAILED]},
+    };
+    report_node *summary = report_object(call->report, "summary");
+    char rest[TEX_MESSAGE_SIZE] = "";
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        report_number(summary, counts[i].key, (double)counts[i].count);
+        if (counts[i].words && counts[i].count)
+            snprintf(rest + strlen(rest), sizeof rest - strlen(rest), "; %zu %s", counts[i].count,
+                     counts[i].words);
+    }
+    if (prints && !call->options.quiet)
+        cli_print(call, "%zu image%s checked: %zu error%s, %zu warning%s, %zu note%s%s", checked,
+                  plural(checked), found[TEX_ERROR], plural(found[TEX_ERROR]), found[TEX_WARNING],
+                  plural(found[TEX_WARNING]), found[TEX_NOTE], plural(found[TEX_NOTE]), rest);
+}
+
+static tex_status mend_pixels(void *user, tex_stream *stream, const char *path,
+                              const tex_check_params *params, tex_error *error) {
+    cli_show_progress(cli_file_name(path));
     TRY(tex_stream_mend(stream, params, error));
-    return cli_deliver(call, stream, NULL, input, "_fixed", error);
+    return cli_deliver(user, stream, NULL, path, "_fixed", error);
 }
 
-static tex_status check_file(cli_call *call, const char *input, const tex_check_params *params,
-                             mending mends, tex_error *error) {
-    tex_stream *stream = NULL;
-    tex_findings findings;
-    cli_show_progress(cli_file_name(input));
-    TRY(tex_stream_open(&stream, input, &call->context, error));
-    tex_status status = tex_stream_check(stream, params, &findings, error);
-    if (status == TEX_OK) {
-        status = mend(call, stream, input, params, findings.meaning, mends, error);
-        tell(call, input, &findings, params->role == TEX_ROLE_AUTO,
-             status == TEX_OK ? mends : MEND_NOTHING);
-    }
-    tex_findings_free(&findings);
-    tex_stream_close(stream);
-    return status;
-}
-
-static tex_status choose_mending(const cli_call *call, const tex_check_params *params,
-                                 mending *mends, tex_error *error) {
+static tex_status choose_mending(cli_call *call, const tex_check_params *check, bool has_folder,
+                                 tex_audit_params *audit, tex_error *error) {
     fix_flags flags = {0};
     TRY(cli_apply_flags(call, fix_table(), &flags, error));
     const bool has_output = call->options.output[0];
-    const bool has_engine =
-        call->options.engine == TEX_ENGINE_UNITY || call->options.engine == TEX_ENGINE_GODOT;
-    if (!flags.fix) {
-        if (has_output || has_engine || params->seams || params->lean)
+    const bool has_engine = call->options.engine != TEX_ENGINE_NONE;
+    const bool for_pixels = has_output || check->seams || check->lean;
+    if (!flags.fix && (for_pixels || has_engine))
+        return tex_fail(error, TEX_ERROR_ARGUMENT,
+                        "-o, --engine, --seams and --lean do nothing without --fix; add it");
+    if (has_folder && for_pixels)
+        return tex_fail(
+            error, TEX_ERROR_ARGUMENT,
+            "on a folder, --fix mends import settings only; for -o, --seams and --lean, "
+            "name the normal maps");
+    if (!flags.fix)
+        return TEX_OK;
+    audit->engine = call->options.engine;
+    audit->mend_settings = !has_output && (has_engine || has_folder);
+    for (size_t i = 0; audit->mend_settings && i < call->input_count; i++) {
+        if (strcmp(call->inputs[i], "-") == 0)
             return tex_fail(error, TEX_ERROR_ARGUMENT,
-                            "-o, --engine, --seams and --lean do nothing without --fix; add it");
-        return TEX_OK;
+                            "standard input has no import settings; name the image's file");
     }
-    if (!has_output && has_engine) {
-        *mends = MEND_SETTINGS;
+    if (audit->mend_settings)
         return TEX_OK;
-    }
-    *mends = MEND_PIXELS;
+    audit->mend_pixels = mend_pixels;
+    audit->user = call;
     bool draw = false;
     TRY(cli_should_draw(call, &draw, error));
-    return has_output ? cli_check_batch(call, "_fixed", error) : TEX_OK;
+    return cli_check_batch(call, "_fixed", error);
 }
 
-static tex_status run(cli_call *call, tex_error *error) {
-    tex_check_params params = tex_check_defaults();
-    TRY(cli_configure(call, tex_check_table(), &params, error));
-    params.layout_stated = cli_given(call, "layout");
-    /* With several files, the two flags speak only of those that are normal maps. */
-    const bool describes_normals = params.layout_stated || params.green != TEX_GREEN_AUTO;
-    if (params.role == TEX_ROLE_AUTO && describes_normals && call->input_count == 1)
-        params.role = TEX_ROLE_NORMAL;
-    mending mends = MEND_NOTHING;
-    TRY(choose_mending(call, &params, &mends, error));
-    report_array(call->report, "files");
-    for (size_t i = 0; i < call->input_count; i++) {
-        if (check_file(call, call->inputs[i], &params, mends, error) != TEX_OK)
-            cli_print_error(call, error);
+static tex_status watch_files(watch_list *watched, const tex_audit *audit, tex_error *error) {
+    static const char *const endings[] = {"", ".meta", ".import"};
+    for (size_t i = 0; watched && i < audit->count * COUNT_OF(endings); i++) {
+        char path[TEX_TEXT_SIZE];
+        snprintf(path, sizeof path, "%s%s", audit->files[i / COUNT_OF(endings)].path,
+                 endings[i % COUNT_OF(endings)]);
+        TRY(watch_add(watched, path, error));
     }
     return TEX_OK;
 }
 
+static tex_status run(cli_call *call, tex_error *error) {
+    tex_check_params check = tex_check_defaults();
+    tex_audit_params params = tex_audit_defaults();
+    TRY(cli_configure(call, tex_check_table(), &check, error));
+    TRY(cli_apply_flags(call, tex_audit_table(), &params, error));
+    if (params.update_baseline && !params.baseline[0])
+        return tex_fail(error, TEX_ERROR_ARGUMENT,
+                        "--update-baseline needs --baseline FILE; add it");
+    bool has_folder = false;
+    for (size_t i = 0; i < call->input_count; i++)
+        has_folder = has_folder || tex_is_folder(call->inputs[i]);
+    const bool is_single = call->input_count == 1 && !has_folder;
+    check.layout_stated = cli_given(call, "layout");
+    /* With several files, the two flags speak only of those that are normal maps. */
+    if (check.role == TEX_ROLE_AUTO && is_single &&
+        (check.layout_stated || check.green != TEX_GREEN_AUTO))
+        check.role = TEX_ROLE_NORMAL;
+    TRY(choose_mending(call, &check, has_folder, &params, error));
+
+    tex_audit audit;
+    cli_show_progress(is_single ? cli_file_name(call->inputs[0]) : "checking");
+    TRY(tex_audit_paths(&audit, call->inputs, call->input_count, &check, &params, &call->context,
+                        error));
+    cli_show_progress(NULL);
+    if (call->exit == CLI_EXIT_DONE &&
+        audit.severities[TEX_ERROR] + audit.severities[TEX_WARNING] > 0)
+        call->exit = CLI_EXIT_FOUND;
+    report_array(call->report, "files");
+    for (size_t i = 0; i < audit.count; i++)
+        tell_file(call, &audit.files[i], params.mend_settings || params.mend_pixels);
+    summarize(call, &audit, has_folder || params.baseline[0]);
+    const tex_status status = watch_files(call->watched, &audit, error);
+    tex_audit_free(&audit);
+    return status;
+}
+
 const cli_command check_command = {
     .name = "check",
-    .arguments = "FILE... [--fix -o OUT]",
-    .summary = "Find faults in normal maps, ramps, masks and their import settings",
+    .arguments = "PATH... [--fix [-o OUT]]",
+    .summary = "Find faults in textures and their import settings, in files or a whole project",
     .details = "Each finding has a code, its cause and a command that mends it. Errors and "
-               "warnings make the exit status 1, unless --fix mended them; notes do not.\n"
-               "--fix writes a normal map in the layout that it has, with green up, unless "
-               "--layout or --green says otherwise.",
+               "warnings make the exit status 1, unless --fix mended them or the baseline lists "
+               "them. Notes do not, and whatever rests on a guess is a note.\n"
+               "For a folder, check prints only the files with findings, and then a summary.\n"
+               "--fix on a folder, or with --engine alone, mends import settings in place and "
+               "prints each change. With -o it writes a normal map in the layout that it has, "
+               "with green up, unless --layout or --green says otherwise.",
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .traits = CLI_MAKES_IMAGES,
-    .tables = {tex_check_table, fix_table},
+    .tables = {tex_check_table, tex_audit_table, fix_table},
     .examples =
         {
-            "texkit check normal.png ramp.png mask.png",
+            "texkit check .",
+            "texkit check . --fix --ignore normal-seam",
+            "texkit check . --baseline accepted.json --update-baseline",
             "texkit check normal.png --layout rgb --green up --json",
             "texkit check normal.png --green down --fix -o normal_dx.png",
             "texkit check ramp.png --fix --engine unity",

@@ -1,0 +1,13 @@
+/* The checks that make findings: one for each role's pixels, and one for import settings. */
+#ifndef TEX_CHECK_CHECKS_H
+#define TEX_CHECK_CHECKS_H
+
+#include "check/findings.h"
+
+tex_status tex_check_normal_map(tex_check *check, tex_error *error);
+tex_status tex_check_ramp(tex_check *check, tex_error *error);
+tex_status tex_check_mask(tex_check *check, tex_error *error);
+/* Comes last, since it takes the meaning that the others found. */
+void tex_check_import_settings(tex_check *check);
+
+#endif
