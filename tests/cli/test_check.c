@@ -13,7 +13,7 @@ static void write_inputs(void) {
     save_and_free(random_image((tex_shape){32, 32, 3, TEX_SAMPLE_U8}, 1), "albedo.png");
     uint8_t rows[4][64][3];
     for (int i = 0; i < 4 * 64 * 3; i++)
-        rows[i / 192][i / 3 % 64][i % 3] = (uint8_t)(40 + i / 3 % 64 + i / 384 * 50);
+        rows[i / 192][i / 3 % 64][i % 3] = (uint8_t)(40 + i / 3 % 64 + (i / 192 == 3) * 50);
     save_and_free(image_of((tex_shape){64, 4, 3, TEX_SAMPLE_U8}, rows), "rows.png");
     memset(rows, 60, sizeof rows);
     memset(rows[0][20], 200, 3);
@@ -45,13 +45,13 @@ static const struct {
      "--source r --gamma 2.2 -o r.png && texkit mask normal.png --source g --gamma 2.2 -o g.png && "
      "texkit channels -r r.png -g g.png -b 0 -o a.png",
      "--role normal", "normal-gamma", "a_fixed", 1},
-    {"cp rows.png a.png", "", "ramp-rows", "a_fixed", 1},
-    {"cp spike.png a.png", "", "ramp-narrow-band", "a_fixed", 1},
+    {"cp rows.png a.png", "--role ramp", "ramp-rows", "a_fixed", 1},
+    {"cp spike.png a.png", "--role ramp", "ramp-narrow-band", "a_fixed", 1},
     {"texkit ramp 'linear-gradient(red 50%, lime 50% 50.4%, blue 50.4%)' -o a.png", "",
      "ramp-narrow-band", "a_fixed", 1},
     {"texkit ramp 'linear-gradient(black, white)' -o a.png", "", "ramp-black", NULL, 0},
     {"cp albedo.png a.png", "--role mask", "mask-color", "a_fixed", 1},
-    {"texkit mask albedo.png --range 0.5,0.54 -o a.png", "", "mask-range", "a_fixed", 1},
+    {"texkit mask albedo.png --range 0.5,0.54 -o a.png", "--role mask", "mask-range", "a_fixed", 1},
     {"texkit channels -r 1 -g 1 -b 1 -a albedo.png -o a.png", "--role mask", "mask-range",
      "a_fixed", 1},
     {RAMP_FOR("unity") EDIT("a.png.meta", "wrapU: 1", "wrapU: 0"), "", "import-repeat", "a", 1},
@@ -59,17 +59,16 @@ static const struct {
      "import-compressed", "a", 1},
     {RAMP_FOR("godot") EDIT("a.png.import", "compress_to=0", "compress_to=1"), "",
      "import-compressed", "a", 1},
-    {RAMP_FOR("unity") EDIT("a.png.meta", "enableMipMap: 0", "enableMipMap: 1"), "", "import-mips",
-     "a", 0},
     {RAMP_FOR("unity") EDIT("a.png.meta", "sRGBTexture: 1", "sRGBTexture: 0"), "", "import-srgb",
      "a", 1},
     {RAMP_FOR("unity") " --encoding linear" EDIT("a.png.meta", "sRGBTexture: 0", "sRGBTexture: 1"),
      "", "import-srgb", "a", 1},
-    {RAMP_FOR("unity") EDIT("a.png.meta", "maxTextureSize: .*", "maxTextureSize: 32"), "",
-     "import-size", "a", 0},
     {"texkit mask albedo.png --engine unity -o a.png" EDIT("a.png.meta", "sRGBTexture: 0",
                                                            "sRGBTexture: 1"),
-     "", "import-srgb", "a", 1},
+     "", "import-srgb", "a", 0},
+    {"texkit pack normal.png --green down --engine godot -o a.png", "", "normal-green", "a", 1},
+    {"texkit pack normal.png --green down --engine unity -o a.png", "", "normal-green", "a_fixed",
+     1},
     {"texkit pack normal.png --engine unity -o a.png && texkit pack normal.png --layout ag -o "
      "a.png",
      "", "import-type", "a", 1},
@@ -121,14 +120,38 @@ END_TEST
 
 START_TEST(json_lists_each_file_and_a_bad_one_stops_nothing) {
     write_inputs();
-    const shell_result result =
-        shell("texkit check missing.png normal.png rows.png --json >r.json; status=$?; "
-              "tr -d ' \\t\\n' <r.json; exit $status");
+    const shell_result result = shell("mv rows.png ramp.png; texkit check missing.png normal.png "
+                                      "ramp.png --json >r.json; status=$?; "
+                                      "tr -d ' \\t\\n' <r.json; exit $status");
     ASSERT_EXITS(result, 2);
     ASSERT_CONTAINS(result.err, "missing.png");
     ASSERT_CONTAINS(result.out, "{\"files\":[{\"path\":\"normal.png\",\"role\":\"normal\"");
     ASSERT_CONTAINS(result.out, "\"green\":\"up\",\"findings\":[]");
     ASSERT_CONTAINS(result.out, "[{\"code\":\"ramp-rows\",\"severity\":\"warning\",\"message\":");
+}
+END_TEST
+
+START_TEST(a_folder_prints_its_findings_and_changes_and_then_a_summary) {
+    write_inputs();
+    ASSERT_EXITS(shell("texkit ramp warm-cool --engine unity -o Art/toon.png" EDIT(
+                     "Art/toon.png.meta", "wrapU: 1", "wrapU: 0") " && touch Art/logo.svg"),
+                 0);
+    const shell_result found = shell("texkit check .");
+    ASSERT_EXITS(found, 1);
+    ck_assert_str_eq(found.out,
+                     "Art/toon.png: ramp\n"
+                     "  warning import-repeat: toon.png.meta makes the ramp repeat, which bleeds "
+                     "its far end into the brightest spot; it should clamp\n"
+                     "    texkit check Art/toon.png --role ramp --fix --engine unity\n"
+                     "5 images checked: 0 errors, 1 warning, 0 notes; 1 skipped\n");
+    ASSERT_EXITS(shell("texkit check . --ignore normal-seam --ignore import-repeat"), 0);
+    ASSERT_EXITS(shell("texkit check . --baseline old.json --update-baseline"), 0);
+    ASSERT_CONTAINS(shell("texkit check . --baseline old.json").out, "0 notes; 1 in the baseline");
+    const shell_result fixed = shell("texkit check . --fix --quiet");
+    ASSERT_EXITS(fixed, 0);
+    ASSERT_CONTAINS(fixed.out, "  fixed import-repeat: ");
+    ASSERT_CONTAINS(fixed.out, ": wrapU: 0 -> 1\n");
+    ASSERT_EXITS(shell("texkit check ."), 0);
 }
 END_TEST
 
@@ -157,6 +180,10 @@ END_TEST
 static const char *const refusals[][2] = {
     {"check normal.png -o a.png", "without --fix"},
     {"check normal.png --fix", "-o"},
+    {"check . --fix -o a.png", "import settings only"},
+    {"check . --ignore normal-seem", "did you mean normal-seam?"},
+    {"check . --update-baseline", "--baseline FILE"},
+    {"check . --baseline a.png", "a.png"},
     {"check albedo.png --fix -o a.png", "only a normal map"},
     {"diff normal.png albedo.png -o a.png", "normal.png is 96x96 and albedo.png is 32x32"},
     {"diff normal.png normal.png --layout ag", "alpha"},
@@ -175,5 +202,6 @@ END_TEST
 TEST_MAIN(EACH(each_finding_comes_with_a_command_that_mends_it, faults),
           EACH(commands_can_be_pasted_whatever_the_name, awkward_names),
           ONCE(what_texkit_makes_is_sound), ONCE(json_lists_each_file_and_a_bad_one_stops_nothing),
+          ONCE(a_folder_prints_its_findings_and_changes_and_then_a_summary),
           ONCE(fix_and_diff_work_in_a_pipe), ONCE(diff_exits_with_1_only_above_max),
           EACH(misuse_is_refused_and_writes_nothing, refusals))

@@ -206,6 +206,9 @@ tex_status tex_find_appearance(tex_appearance *appearance, const tex_image *imag
     appearance->bands = is_strip || !wanders_across || image->shape.height <= TEX_MOST_BANDS
                             ? find_bands(image, tex_is_lossy(file))
                             : (tex_row_bands){.count = TEX_MOST_BANDS + 1};
+    /* In a small picture, too, every row differs from the last. */
+    if (appearance->bands.atlas_rows == image->shape.height && (wanders_across || !is_strip))
+        appearance->bands.atlas_rows = 0;
     appearance->runs_downward = appearance->bands.count > 1 && runs_downward(image);
     appearance->ramp_like = looks_like_ramp(image, appearance);
     appearance->textured = !appearance->ramp_like && wanders_across && wanders(image, false);
