@@ -1,7 +1,6 @@
 #include "check/appearance.h"
 
 #include "pixel/normals/diagnosis.h"
-#include "ramp/fit.h"
 
 #include <math.h>
 
@@ -38,6 +37,20 @@ static const struct {
     .wandering = 4,             /* a gradient's green travels its span once or twice */
 };
 
+/* In 8-bit steps, and of a wide image at some of its columns. */
+static double row_distance(const tex_image *image, uint32_t first, uint32_t second) {
+    enum { MOST_COLUMNS = 256 };
+    const uint32_t width = image->shape.width;
+    float largest = 0;
+    for (uint32_t x = 0; x < width; x += (width - 1) / MOST_COLUMNS + 1) {
+        float pixels[2][4];
+        tex_image_pixel(image, x, first, pixels[0]);
+        tex_image_pixel(image, x, second, pixels[1]);
+        largest = fmaxf(largest, tex_pixel_distance(pixels[0], pixels[1], 4));
+    }
+    return (double)largest * UINT8_MAX;
+}
+
 /* Whether the rows at which bands start are, but for some, those that part the image evenly. */
 static bool fits_grid(const uint32_t *edges, uint32_t count, uint32_t height, uint32_t bands) {
     const uint32_t band_height = height / bands;
@@ -65,12 +78,12 @@ static tex_row_bands find_bands(const tex_image *image, bool lossy) {
     uint32_t edges[TEX_MOST_BANDS];
     bool drifts = false;
     for (uint32_t y = 1, top = 0; y < height && bands.count <= TEX_MOST_BANDS; y++) {
-        if (tex_row_distance(image, top, image, y) <= tolerance)
+        if (row_distance(image, top, y) <= tolerance)
             continue;
-        drifts = drifts || (!lossy && tex_row_distance(image, y - 1, image, y) <= tolerance);
+        drifts = drifts || (!lossy && row_distance(image, y - 1, y) <= tolerance);
         edges[bands.count++ - 1] = top = y;
         bands.first_change = edges[0];
-        bands.largest_change = fmax(bands.largest_change, tex_row_distance(image, 0, image, y));
+        bands.largest_change = fmax(bands.largest_change, row_distance(image, 0, y));
     }
     const uint32_t most = drifts || bands.count > TEX_MOST_BANDS ? 0 : 2 * bands.count;
     for (uint32_t n = 2; n <= TEX_MIN(most, height) && !bands.atlas_rows; n++)
