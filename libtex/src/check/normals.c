@@ -68,10 +68,13 @@ static void report_damage(tex_check *check, const tex_diagnosis *found) {
         MENDABLE(check, TEX_NORMAL_Z_INVERTED, TEX_ERROR,
                  "blue is inverted, so the vectors point into the surface, and a shader that reads "
                  "blue lights it from behind; the bake had its z axis reversed");
+    const bool sure = found->unsigned_z == TEX_CERTAIN;
     if (damage.unsigned_z)
-        MENDABLE(check, TEX_NORMAL_Z_RANGE, TEX_WARNING,
-                 "blue holds z as 0..1 and not -1..1, so a shader that reads blue makes slopes too "
-                 "steep; it is a setting of some bakers");
+        MENDABLE(check, TEX_NORMAL_Z_RANGE, sure ? TEX_WARNING : TEX_NOTE,
+                 "blue %s z as 0..1 and not -1..1, so a shader that reads blue makes slopes too "
+                 "steep; it is a setting of some bakers%s",
+                 sure ? "holds" : "may hold",
+                 sure ? "" : ", but shrinking a sharp map looks alike");
 }
 
 static void report_lengths(tex_check *check, const tex_diagnosis *found) {

@@ -56,8 +56,9 @@ static void find_faults(tex_diagnosis *found, tex_samples *samples, bool lossy) 
     found->diagonal_slats = tex_has_diagonal_slats(samples, layout);
     if (!tex_is_damaged(found->damage))
         found->damage = tex_find_curve(samples, layout, lossy);
-    found->damage.unsigned_z = layout == TEX_LAYOUT_RGB && !found->damage.inverted_z &&
-                               tex_find_unsigned_z(samples, lossy);
+    if (layout == TEX_LAYOUT_RGB && !found->damage.inverted_z)
+        found->unsigned_z = tex_find_unsigned_z(samples, lossy);
+    found->damage.unsigned_z = found->unsigned_z != TEX_ABSENT;
     found->lengths = tex_judge_lengths(samples, layout, lossy);
     found->median_length = tex_length_quantile(samples, layout, median);
     found->picture_like = layout != TEX_LAYOUT_AG && tex_is_shaded_like_a_picture(samples);

@@ -20,7 +20,8 @@ typedef struct tex_diagnosis {
     bool alpha_cuts_out; /* as tex_is_background takes it */
     float blank_share;   /* of the texels, which are background and hold no normal */
     tex_damage damage;
-    float flat_code; /* what most of the map holds in green, of 255, before any mending */
+    tex_certainty unsigned_z; /* since resizing can mimic it */
+    float flat_code;          /* what most of the map holds in green, of 255, before any mending */
     /* The rest is of the islands, with their damage undone. */
     tex_lengths lengths;
     float median_length;

@@ -187,48 +187,52 @@ static bool would_overshoot(tex_samples *samples) {
            limits.unsigned_z.overshoot;
 }
 
-static bool z_falls_too_fast(tex_samples *samples, bool lossy) {
+static tex_certainty judge_fall_of_z(tex_samples *samples, float error, bool lossy) {
     const float tilt = tex_tilt_quantile(samples, 1 - limits.share.outlier);
     const float due = z_at_tilt(tilt);
     const float z = tex_steepest_z(samples);
     if (tilt <= limits.unsigned_z.least_tilt || 1 - z <= limits.unsigned_z.least_fall * (1 - due) ||
         due - z <= limits.unsigned_z.least_gap)
-        return false;
+        return TEX_ABSENT;
     tex_samples bright = tex_slopes_of_shade(samples, true);
-    return !lossy || due - z > limits.unsigned_z.lossy_gap ||
-           tex_steepest_z(&bright) < limits.unsigned_z.lossy_bright;
+    if (lossy && due - z <= limits.unsigned_z.lossy_gap &&
+        tex_steepest_z(&bright) >= limits.unsigned_z.lossy_bright)
+        return TEX_ABSENT;
+    return error < limits.unsigned_z.sure_error || due - z > limits.unsigned_z.sure_gap
+               ? TEX_CERTAIN
+               : TEX_LIKELY;
 }
 
 /* Z stored as 0..1 falls away from 1 twice as fast as it should. Averaging shortens vectors too,
  * but not as exactly, not as much on the steepest slopes, and never so that they point inward. */
-static bool has_unsigned_z(tex_samples *samples, bool lossy) {
+static tex_certainty judge_unsigned_z(tex_samples *samples, bool lossy) {
     if (is_evenly_scaled(samples))
-        return false;
+        return TEX_ABSENT;
     const float sloping = limits.unsigned_z.sloping;
     const float error = tex_length_error(samples, (tex_damage){.unsigned_z = true}, sloping);
     const float error_as_stored = tex_length_error(samples, (tex_damage){0}, sloping);
     if (error < limits.shape.very_exact && error < error_as_stored / limits.unsigned_z.exact_gain)
-        return true;
+        return TEX_CERTAIN;
     if (error > limits.unsigned_z.most_error ||
         tex_length_quantile(samples, TEX_LAYOUT_RGB, 1 - limits.share.outlier) <
             limits.unsigned_z.shortest_top)
-        return false;
+        return TEX_ABSENT;
     if (error < limits.unsigned_z.inward_error &&
         component(tex_channel_quantile(samples, BLUE, limits.share.decile)) <
             limits.unsigned_z.inward)
-        return true;
+        return TEX_CERTAIN;
     if (error > error_as_stored || (!lossy && would_overshoot(samples)))
-        return false;
+        return TEX_ABSENT;
     /* Compression hides an even scaling from is_evenly_scaled, but flat ground still shows it. */
     const tex_slope_class flat = tex_measure_slopes(samples, 0, sloping);
     if (lossy && flat.length > 0 && flat.length < limits.unsigned_z.lossy_flat)
-        return false;
-    return z_falls_too_fast(samples, lossy);
+        return TEX_ABSENT;
+    return judge_fall_of_z(samples, error, lossy);
 }
 
-bool tex_find_unsigned_z(tex_samples *samples, bool lossy) {
-    const bool found = has_unsigned_z(samples, lossy);
-    if (found)
+tex_certainty tex_find_unsigned_z(tex_samples *samples, bool lossy) {
+    const tex_certainty found = judge_unsigned_z(samples, lossy);
+    if (found != TEX_ABSENT)
         tex_undo_in_samples(samples, (tex_damage){.unsigned_z = true});
     return found;
 }

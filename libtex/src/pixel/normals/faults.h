@@ -30,12 +30,14 @@ typedef enum tex_lengths {
     TEX_LENGTHS_BLUE_FILLED /* x and y are right, and blue is at its maximum throughout */
 } tex_lengths;
 
+typedef enum tex_certainty { TEX_ABSENT, TEX_LIKELY, TEX_CERTAIN } tex_certainty;
+
 bool tex_has_x_in_alpha(tex_samples *samples);
 /* For any layout but ag. `expected` is believed where the pixels fit it as well as another. */
 tex_channel_use tex_find_channel_use(tex_samples *samples, tex_layout expected);
 /* A gamma curve that was applied to the map as if it were colour. */
 tex_damage tex_find_curve(tex_samples *samples, tex_layout layout, bool lossy);
-bool tex_find_unsigned_z(tex_samples *samples, bool lossy);
+tex_certainty tex_find_unsigned_z(tex_samples *samples, bool lossy);
 tex_lengths tex_judge_lengths(tex_samples *samples, tex_layout layout, bool lossy);
 
 /* Whether the curve is sRGB's or gamma 2.2, and not one that was merely fitted. */

@@ -89,30 +89,34 @@ static line_match match_lines(const image_lines *lines, uint32_t first, uint32_t
     return match;
 }
 
+static bool are_apart(line_match pair, line_match usual) {
+    if (pair.step < fmaxf(limits.seam.least_step, limits.seam.step_ratio * usual.step) ||
+        pair.mirrored_step < limits.seam.groove * pair.step)
+        return false;
+    return pair.step > limits.seam.cliff * usual.step + limits.seam.least_step ||
+           (usual.correlation > limits.seam.related &&
+            pair.correlation < limits.seam.unrelated * usual.correlation);
+}
+
 /* Most tiling maps have a step at the border, since they were derived or resized without wrapping,
  * and many have a joint there. What marks a crop is that its two borders are unrelated. */
 static bool has_seam(const tex_image *image, tex_layout layout, bool columns) {
     const size_t x = x_channel(layout);
     const image_lines lines = {image, columns, {columns ? x : GREEN, columns ? GREEN : x}};
     const uint32_t last = (columns ? image->shape.width : image->shape.height) - 1;
-    const uint32_t near = limits.seam.near;
-    if (last + 1 < 4 * near)
+    const uint32_t beside = limits.seam.beside;
+    if (last + 1 < 4 * beside)
         return false;
-    float usual_step = 0;
-    float usual_correlation = 0;
-    for (uint32_t i = 0; i < 2 * near; i++) {
-        const uint32_t first = i < near ? i : last - limits.seam.reach - (i - near);
-        usual_step += match_lines(&lines, first, first + 1).step / (float)(2 * near);
-        usual_correlation +=
-            match_lines(&lines, first, first + limits.seam.reach).correlation / (float)(2 * near);
+    line_match usual = {0};
+    for (uint32_t i = 0; i < 2 * beside; i++) {
+        const uint32_t first = i < beside ? i : last - 1 - (i - beside);
+        const line_match pair = match_lines(&lines, first, first + 1);
+        usual.step += pair.step / (float)(2 * beside);
+        usual.correlation += pair.correlation / (float)(2 * beside);
     }
-    const line_match border = match_lines(&lines, last, 0);
-    if (border.step < fmaxf(limits.seam.least_step, limits.seam.step_ratio * usual_step) ||
-        border.mirrored_step < limits.seam.groove * border.step)
-        return false;
-    return border.step > limits.seam.cliff * usual_step + limits.seam.least_step ||
-           (usual_correlation > limits.seam.related &&
-            border.correlation < limits.seam.unrelated * usual_correlation);
+    /* A filter that does not wrap spoils the outermost lines, so the next two must disagree too. */
+    return are_apart(match_lines(&lines, last, 0), usual) &&
+           are_apart(match_lines(&lines, last - 1, 1), usual);
 }
 
 static tex_status examine_restored(tex_diagnosis *found, const tex_image *image,

@@ -33,7 +33,8 @@ typedef struct tex_normal_thresholds {
     } curve;
     struct {
         float sloping, exact_gain, most_error, shortest_top, inward_error, inward, overshoot;
-        float lossy_flat, least_tilt, least_fall, least_gap, lossy_gap, lossy_bright;
+        float lossy_flat, least_tilt, least_fall, least_gap, lossy_gap, lossy_bright, sure_error,
+            sure_gap;
     } unsigned_z;
     struct {
         float scaled_top, scaled_spread, short_top, lossy_short_top, short_median, flat_tilt;
@@ -55,154 +56,142 @@ typedef struct tex_normal_thresholds {
         float alike;
     } lean;
     struct {
-        uint32_t near, reach;
+        uint32_t beside;
         float least_step, step_ratio, related, unrelated, groove, cliff;
     } seam;
 } tex_normal_thresholds;
 
+/* clang-format off */
 static const tex_normal_thresholds limits = {
-    .samples =
-        {
-            .count = 1 << 14,             /* puts a quantile within 0.4% of its rank */
-            .lossy_border = 8,            /* compression smears a border over a whole block */
-            .least_island_share = 0.005F, /* fewer is a black picture with specks, not a bake */
-            .least_class_share = 0.002F,  /* fewer slopes than this are stray texels */
-        },
+    .samples = {
+        .count = 1 << 14,           /* puts a quantile within 0.4% of its rank */
+        .lossy_border = 8,          /* compression smears a border over a whole block */
+        .least_island_share = 0.005F, /* fewer is a black picture with specks, not a bake */
+        .least_class_share = 0.002F, /* fewer slopes than this are stray texels */
+    },
     /* Quantiles, from the low end. One minus each is its twin at the high end. */
-    .share =
-        {
-            .lowest = 0.002F,  /* the minimum, but for stray texels */
-            .outlier = 0.01F,  /* the extreme that compression does not reach by itself */
-            .steepest = 0.02F, /* enough of the steepest slopes to take a median of */
-            .tail = 0.05F,     /* bounds a channel's range */
-            .decile = 0.1F,    /* bounds the bulk of the lengths */
-            .quartile = 0.25F, /* leaves room for steep walls */
-        },
-    .shape =
-        {
-            .off_center = 0.15F,  /* 9 degrees; a real surface's slopes cancel to well within it */
-            .exact = 0.008F,      /* a length error of one step, which rounding alone gives */
-            .very_exact = 0.004F, /* half that, for a reading that must beat a likelier one */
-            .relief = 0.04F,      /* the ranges of x and y together: more than JPEG noise */
-            .picture_spread = 0.6F,   /* red minus green spans 1.4 of green's range where they are
-                                         independent, and little where light shades both */
-            .slat_correlation = 0.8F, /* of x and y, where all slopes face one diagonal */
-        },
+    .share = {
+        .lowest = 0.002F,           /* the minimum, but for stray texels */
+        .outlier = 0.01F,           /* the extreme that compression does not reach by itself */
+        .steepest = 0.02F,          /* enough of the steepest slopes to take a median of */
+        .tail = 0.05F,              /* bounds a channel's range */
+        .decile = 0.1F,             /* bounds the bulk of the lengths */
+        .quartile = 0.25F,          /* leaves room for steep walls */
+    },
+    .shape = {
+        .off_center = 0.15F,        /* 9 degrees; a real surface's slopes cancel to well within it */
+        .exact = 0.008F,            /* a length error of one step, which rounding alone gives */
+        .very_exact = 0.004F,       /* half that, for a reading that must beat a likelier one */
+        .relief = 0.04F,            /* the ranges of x and y together: more than JPEG noise */
+        .picture_spread = 0.6F,     /* red minus green spans 1.4 of green's range where they are
+        independent, and little where light shades both */
+        .slat_correlation = 0.8F,   /* of x and y, where all slopes face one diagonal */
+    },
     /* Stored values. */
-    .channel =
-        {
-            .grey = 0.025F,       /* six steps of tint, as JPEG and BC1 leave */
-            .filled = 0.9F,       /* a constant 1 after compression */
-            .empty_median = 0.1F, /* a constant 0 after compression... */
-            .empty_top = 0.3F,    /* ...into which JPEG leaks the other channels' detail */
-            .saturated = 0.95F,   /* a centre or range that no slope of x reaches */
-            .far_side = 0.5F,     /* a centre of 30 degrees: that channel holds z, not x */
-        },
-    .blue_data =
-        {
-            .z_correlation = -0.3F, /* z falls as the tilt rises, however it was scaled */
-            .least_range = 0.15F,   /* unless a layout says so, blue must vary beyond noise... */
-            .least_tilt = 0.1F, /* ...or stay put on slopes where z would have fallen 6 steps... */
-            .longest_low =
-                0.6F, /* ...and leave a tenth of the vectors shorter than averaging does */
-        },
-    .inverted_z =
-        {
-            .share = 0.8F,       /* of the vectors point inward; the rest may be walls and noise */
-            .least_tilt = 0.04F, /* on flatter ground an inverted z equals an empty blue */
-            .correlation = 0.5F, /* of tilt and blue, which is near 0 for an empty blue */
-            .least_rise = 0.7F,  /* of the rise that is due on the steepest slopes */
-        },
-    .curve =
-        {
-            .gamma = 2.2F,
-            .srgb_preference = 0.012F, /* it is 2 steps from gamma 2.2 at flat, and commoner */
-            .rgb_miss = 0.1F,          /* a map's own centre is only roughly flat... */
-            .other_miss = 0.06F,       /* ...but with no lengths to confirm a curve, ask for more */
-            .together = 0.12F,         /* a curve moves the centres of x and y alike */
-            .ridge = 0.005F,           /* x equals y to a step on diagonal ridges */
-            .lossy_slats = 0.04F,      /* the length error of sound slats in a JPEG */
-            .extreme = 0.02F,          /* keeps the exponent finite for a centre at 0 or 1 */
-        },
-    .unsigned_z =
-        {
-            .sloping = 0.02F,      /* at this tilt the two readings of z differ by a step */
-            .exact_gain = 6,       /* times closer to unit length than as stored */
-            .most_error = 0.16F,   /* what JPEG and resizing add to a true case */
-            .shortest_top = 0.85F, /* flat ground has unit length under either reading */
-            .inward_error = 0.07F, /* a fair fit is enough where vectors point inward... */
-            .inward = -0.1F,       /* ...this far, which averaging never causes */
-            .overshoot = 1.05F,    /* averaging does not lengthen vectors either */
-            .lossy_flat = 0.83F,   /* shorter flat ground means that the whole map was scaled */
-            .least_tilt = 0.15F,   /* gentler slopes cannot tell it from averaging */
-            .least_fall = 1.7F,    /* z falls twice as fast as is due; averaging gives up to 1.5 */
-            .least_gap = 0.18F,    /* between the due z and the stored one */
-            .lossy_gap = 0.27F,    /* JPEG lowers z on dark slopes by up to this much... */
-            .lossy_bright = 0.86F, /* ...but keeps it above this on the bright ones */
-        },
-    .length =
-        {
-            .scaled_top = 0.94F,      /* averaging leaves some flat ground longer than this... */
-            .scaled_spread = 0.03F,   /* ...and never shortens all vectors this evenly */
-            .short_top = 0.83F,       /* a reduced scan of rough ground stays above these three */
-            .lossy_short_top = 0.86F, /* higher, since noise widens the spread */
-            .short_median = 0.75F,
-            .flat_tilt = 0.001F,  /* a flat vector is right at any length */
-            .sloping = 0.06F,     /* flat vectors cannot be stored too long, so look here */
-            .long_median = 1.06F, /* JPEG moves a median by under 0.04 */
-            .upright = 0.98F,     /* z on such slopes is at most 0.97 */
-            .long_top = 1.12F,    /* ringing from a sharp resize stays below these two */
-            .long_outlier = 1.25F,
-            .blueless_outlier = 1.1F, /* x and y alone are wrong only outside the unit disc */
-            .blueless_lossy_top = 1.2F,
-            .filled = 0.997F,       /* blue is 255 */
-            .filled_least = 1.04F,  /* on gentler slopes a true z rounds to 255 too */
-            .filled_most = 1.42F,   /* the root of 2: x and y are still within the unit disc */
-            .unit_within = 0.05F,   /* normalising would change little */
-            .uneven_median = 0.84F, /* libraries' maps, reduced from 8K, stay within these three */
-            .uneven_low = 0.7F,
-            .uneven_top = 1.18F,
-        },
-    .likeness =
-        {
-            .outward_share = 0.35F, /* an unsigned z turns a third of a steep map inward */
-            .outward = -0.05F,
-            .bent_within = 0.22F, /* of unit length; a curve or a lean can centre any picture */
-            .within = 0.8F,       /* a map at a fifth of its length is past mending */
-            .fair_curved = 0.82F, /* the shortest median length, as for `bent_within` */
-            .fair = 0.38F,        /* greyer than this is a bluish picture */
-            .flat_within = 0.03F, /* four steps: a lone colour that only a flat map would have */
-        },
+    .channel = {
+        .grey = 0.025F,             /* six steps of tint, as JPEG and BC1 leave */
+        .filled = 0.9F,             /* a constant 1 after compression */
+        .empty_median = 0.1F,       /* a constant 0 after compression... */
+        .empty_top = 0.3F,          /* ...into which JPEG leaks the other channels' detail */
+        .saturated = 0.95F,         /* a centre or range that no slope of x reaches */
+        .far_side = 0.5F,           /* a centre of 30 degrees: that channel holds z, not x */
+    },
+    .blue_data = {
+        .z_correlation = -0.3F,     /* z falls as the tilt rises, however it was scaled */
+        .least_range = 0.15F,       /* unless a layout says so, blue must vary beyond noise... */
+        .least_tilt = 0.1F,         /* ...or stay put on slopes where z would have fallen 6 steps... */
+        .longest_low = 0.6F,        /* ...and leave a tenth of the vectors shorter than averaging does */
+    },
+    .inverted_z = {
+        .share = 0.8F,              /* of the vectors point inward; the rest may be walls and noise */
+        .least_tilt = 0.04F,        /* on flatter ground an inverted z equals an empty blue */
+        .correlation = 0.5F,        /* of tilt and blue, which is near 0 for an empty blue */
+        .least_rise = 0.7F,         /* of the rise that is due on the steepest slopes */
+    },
+    .curve = {
+        .gamma = 2.2F,
+        .srgb_preference = 0.012F,  /* it is 2 steps from gamma 2.2 at flat, and commoner */
+        .rgb_miss = 0.1F,           /* a map's own centre is only roughly flat... */
+        .other_miss = 0.06F,        /* ...but with no lengths to confirm a curve, ask for more */
+        .together = 0.12F,          /* a curve moves the centres of x and y alike */
+        .ridge = 0.005F,            /* x equals y to a step on diagonal ridges */
+        .lossy_slats = 0.04F,       /* the length error of sound slats in a JPEG */
+        .extreme = 0.02F,           /* keeps the exponent finite for a centre at 0 or 1 */
+    },
+    .unsigned_z = {
+        .sloping = 0.02F,           /* at this tilt the two readings of z differ by a step */
+        .exact_gain = 6,            /* times closer to unit length than as stored */
+        .most_error = 0.16F,        /* what JPEG and resizing add to a true case */
+        .shortest_top = 0.85F,      /* flat ground has unit length under either reading */
+        .inward_error = 0.07F,      /* a fair fit is enough where vectors point inward... */
+        .inward = -0.1F,            /* ...this far, which averaging never causes */
+        .overshoot = 1.05F,         /* averaging does not lengthen vectors either */
+        .lossy_flat = 0.83F,        /* shorter flat ground means that the whole map was scaled */
+        .least_tilt = 0.15F,        /* gentler slopes cannot tell it from averaging */
+        .least_fall = 1.7F,         /* z falls twice as fast as is due; averaging gives up to 1.5 */
+        .least_gap = 0.18F,         /* between the due z and the stored one */
+        .lossy_gap = 0.27F,         /* JPEG lowers z on dark slopes by up to this much... */
+        .lossy_bright = 0.86F,      /* ...but keeps it above this on the bright ones */
+        .sure_error = 0.05F,        /* halving a map with sharp edges gives 0.08... */
+        .sure_gap = 0.33F,          /* ...and a gap of up to 0.3 */
+    },
+    .length = {
+        .scaled_top = 0.94F,        /* averaging leaves some flat ground longer than this... */
+        .scaled_spread = 0.03F,     /* ...and never shortens all vectors this evenly */
+        .short_top = 0.83F,         /* a reduced scan of rough ground stays above these three */
+        .lossy_short_top = 0.86F,   /* higher, since noise widens the spread */
+        .short_median = 0.75F,
+        .flat_tilt = 0.001F,        /* a flat vector is right at any length */
+        .sloping = 0.06F,           /* flat vectors cannot be stored too long, so look here */
+        .long_median = 1.06F,       /* JPEG moves a median by under 0.04 */
+        .upright = 0.98F,           /* z on such slopes is at most 0.97 */
+        .long_top = 1.12F,          /* ringing from a sharp resize stays below these two */
+        .long_outlier = 1.25F,
+        .blueless_outlier = 1.1F,   /* x and y alone are wrong only outside the unit disc */
+        .blueless_lossy_top = 1.2F,
+        .filled = 0.997F,           /* blue is 255 */
+        .filled_least = 1.04F,      /* on gentler slopes a true z rounds to 255 too */
+        .filled_most = 1.42F,       /* the root of 2: x and y are still within the unit disc */
+        .unit_within = 0.05F,       /* normalising would change little */
+        .uneven_median = 0.84F,     /* libraries' maps, reduced from 8K, stay within these three */
+        .uneven_low = 0.7F,
+        .uneven_top = 1.18F,
+    },
+    .likeness = {
+        .outward_share = 0.35F,     /* an unsigned z turns a third of a steep map inward */
+        .outward = -0.05F,
+        .bent_within = 0.22F,       /* of unit length; a curve or a lean can centre any picture */
+        .within = 0.8F,             /* a map at a fifth of its length is past mending */
+        .fair_curved = 0.82F,       /* the shortest median length, as for `bent_within` */
+        .fair = 0.38F,              /* greyer than this is a bluish picture */
+        .flat_within = 0.03F,       /* four steps: a lone colour that only a flat map would have */
+    },
     /* A transparent texel outside these holds no normal. */
-    .background =
-        {
-            .inward = -0.2F,
-            .shortest = 0.3F,
-            .longest = 1.3F,
-            .hemi_oct_share = 0.02F, /* there black is on the horizon, which a steep map reaches */
-        },
-    .layout =
-        {
-            .least_pixels = 256, /* fewer give no steady measure of curl */
-            .diamond = 1.03F,    /* an outward oct map keeps to |x| + |y| <= 1, but for rounding */
-            .curl_ratio = 0.5F,  /* another layout must halve the curl... */
-            .curl_gain = 0.002F, /* ...and by more than rounding accounts for */
-        },
-    .lean =
-        {
-            .alike = 0.1F, /* an edit of levels shifts red and green alike; shingles do not */
-        },
-    .seam =
-        {
-            .near = 4,  /* lines beside each border, which give its usual step */
-            .reach = 2, /* maps made or resized without wrapping are off by this many lines */
-            .least_step = 0.012F, /* three steps, or 1.3 degrees, do not show */
-            .step_ratio = 1.3F,   /* of the usual step */
-            .related = 0.25F,  /* below this correlation, neighbours are noise and hide any seam */
-            .unrelated = 0.4F, /* of the neighbours' correlation; a crop has about none */
-            .groove = 0.6F,    /* of the step is left once a joint's two walls are mirrored */
-            .cliff = 5,        /* times the usual step is a seam, however well the borders relate */
-        },
+    .background = {
+        .inward = -0.2F,
+        .shortest = 0.3F,
+        .longest = 1.3F,
+        .hemi_oct_share = 0.02F,    /* there black is on the horizon, which a steep map reaches */
+    },
+    .layout = {
+        .least_pixels = 256,        /* fewer give no steady measure of curl */
+        .diamond = 1.03F,           /* an outward oct map keeps to |x| + |y| <= 1, but for rounding */
+        .curl_ratio = 0.5F,         /* another layout must halve the curl... */
+        .curl_gain = 0.002F,        /* ...and by more than rounding accounts for */
+    },
+    .lean = {
+        .alike = 0.1F,              /* an edit of levels shifts red and green alike; shingles do not */
+    },
+    .seam = {
+        .beside = 4,                /* lines beside each border, which give its usual step */
+        .least_step = 0.012F,       /* three steps, or 1.3 degrees, do not show */
+        .step_ratio = 1.15F,        /* of the usual step */
+        .related = 0.2F,            /* below this correlation, neighbours are noise and hide any seam */
+        .unrelated = 0.4F,          /* of the neighbours' correlation; a crop has about none */
+        .groove = 0.6F,             /* of the step is left once a joint's two walls are mirrored */
+        .cliff = 5,                 /* times the usual step is a seam, however well the borders relate */
+    },
 };
+/* clang-format on */
 
 #endif
