@@ -97,7 +97,7 @@ static tex_status straighten_rows(void *state, tex_strip *strip, tex_error *erro
         tex_load_batch(&batch, pixels, TEX_MIN(TEX_NORMAL_BATCH, total - first), job->form,
                        job->reading);
         rotate_upright(&batch, job->up);
-        tex_normalize_batch(&batch, 1, job->form.avx2);
+        tex_renormalize(&batch, 1, job->form);
         tex_store_batch(pixels, &batch, job->form);
     }
     return TEX_OK;
@@ -115,7 +115,7 @@ static tex_status straighten(tex_stream *stream, const tex_diagnosis *found, tex
     const float center[4] = {x, (found->lean[1] + 1) / 2, 0, x};
     tex_normal_batch batch;
     tex_load_batch(&batch, center, 1, job->form, TEX_READ_AS_GPU);
-    tex_normalize_batch(&batch, 1, false);
+    tex_renormalize(&batch, 1, job->form);
     job->up[0] = batch.x[0];
     job->up[1] = batch.y[0];
     job->up[2] = fmax(batch.z[0], 0);

@@ -4,15 +4,12 @@
 #include "pixel/background.h"
 #include "pixel/blur.h"
 #include "pixel/layout.h"
+#include "pixel/normals/thresholds.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { BAND_ROWS = 66, BLOCK_SIDE = 8, CURL_BANDS = 8 };
-
-/* Keeps a few nearly vertical texels from outvoting the rest. */
-static const float least_z = 0.25F;
-static const float noise_sigma = 2;
 
 /* Sums over pixels, of a = d(x/z)/dy and b = d(y/z)/dx. */
 typedef struct curl_sums {
@@ -104,13 +101,14 @@ static tex_status survey_band(void *state, size_t index, size_t worker, tex_erro
         tex_load_normals(row, tex_image_row(survey->normals, top + y), shape.width, survey->form,
                          TEX_READ_WITH_BLUE);
         for (uint32_t x = 0; x < shape.width; x++) {
-            const float scale = 1 / TEX_MAX(z[x], least_z);
+            const float scale = 1 / TEX_MAX(z[x], limits.green.least_z);
             row.x[x] *= scale;
             row.y[x] *= scale;
         }
     }
     strike_background(survey, slopes, top, z);
-    const tex_context alone = {.threads = 1, .plain_kernels = !survey->form.avx2};
+    const tex_context alone = {
+        .threads = 1, .plain_kernels = survey->form.kernels != tex_normal_kernels_for(NULL)};
     TEX_TRY(tex_blur(&slopes[0], survey->sigma, TEX_EDGE_CLAMP, &alone, error));
     TEX_TRY(tex_blur(&slopes[1], survey->sigma, TEX_EDGE_CLAMP, &alone, error));
     for (uint32_t y = 1; y + 1 < rows; y += BLOCK_SIDE) {
@@ -161,10 +159,12 @@ static double believed_correlation(curl_sums sums, bool blurred) {
     if (!(sums.aa * sums.bb > 0))
         return 0;
     const double correlation = sums.ab / sqrt(sums.aa * sums.bb);
-    const bool widespread = fabs(sums.ab) > (blurred ? 7 : 5) * sqrt(sums.block_squares);
-    const bool plain =
-        !blurred && fabs(correlation) > 0.65 && fabs(sums.ab) > 3.5 * sqrt(sums.pixel_squares);
-    return plain || (widespread && fabs(correlation) > 0.1) ? correlation : 0;
+    const bool widespread =
+        fabs(sums.ab) > (blurred ? limits.green.blurred_sigmas : limits.green.block_sigmas) *
+                            sqrt(sums.block_squares);
+    const bool plain = !blurred && fabs(correlation) > limits.green.plain &&
+                       fabs(sums.ab) > limits.green.plain_sigmas * sqrt(sums.pixel_squares);
+    return plain || (widespread && fabs(correlation) > limits.green.faint) ? correlation : 0;
 }
 
 /* Positive for green up, negative for green down. */
@@ -180,7 +180,7 @@ static tex_status weigh_green(double *vote, const tex_image *normals, tex_layout
     form.green_down = true;
     TEX_TRY(sum_curl(&sums, normals, form, sigma, SIZE_MAX, context, error));
     const double lead = fmax(*vote, 0) - fmax(believed_correlation(sums, sigma > 0), 0);
-    *vote = fabs(lead) > 0.1 ? lead : 0;
+    *vote = fabs(lead) > limits.green.faint ? lead : 0;
     return TEX_OK;
 }
 
@@ -191,9 +191,9 @@ tex_status tex_find_green(tex_green *green, const tex_image *normals, tex_layout
         return TEX_OK;
     double vote = 0;
     TEX_TRY(weigh_green(&vote, normals, layout, 0, context, error));
-    if (fabs(vote) < 0.3) {
+    if (fabs(vote) < limits.green.decisive) {
         double blurred_vote = 0;
-        TEX_TRY(weigh_green(&blurred_vote, normals, layout, noise_sigma, context, error));
+        TEX_TRY(weigh_green(&blurred_vote, normals, layout, limits.green.blur, context, error));
         vote = fabs(blurred_vote) > fabs(vote) ? blurred_vote : vote;
     }
     if (vote != 0)

@@ -56,6 +56,10 @@ typedef struct tex_normal_thresholds {
         float alike;
     } lean;
     struct {
+        float least_z, blur;
+        double plain, plain_sigmas, faint, block_sigmas, blurred_sigmas, decisive;
+    } green;
+    struct {
         uint32_t beside;
         float least_step, step_ratio, related, unrelated, groove, cliff;
     } seam;
@@ -79,12 +83,11 @@ static const tex_normal_thresholds limits = {
         .quartile = 0.25F,          /* leaves room for steep walls */
     },
     .shape = {
-        .off_center = 0.15F,        /* 9 degrees; a real surface's slopes cancel to well within it */
+        .off_center = 0.15F,        /* 9 degrees; a surface's slopes cancel to well within it */
         .exact = 0.008F,            /* a length error of one step, which rounding alone gives */
         .very_exact = 0.004F,       /* half that, for a reading that must beat a likelier one */
         .relief = 0.04F,            /* the ranges of x and y together: more than JPEG noise */
-        .picture_spread = 0.6F,     /* red minus green spans 1.4 of green's range where they are
-        independent, and little where light shades both */
+        .picture_spread = 0.6F,     /* of green's range; red minus green spans 1.4 in noise */
         .slat_correlation = 0.8F,   /* of x and y, where all slopes face one diagonal */
     },
     /* Stored values. */
@@ -99,17 +102,17 @@ static const tex_normal_thresholds limits = {
     .blue_data = {
         .z_correlation = -0.3F,     /* z falls as the tilt rises, however it was scaled */
         .least_range = 0.15F,       /* unless a layout says so, blue must vary beyond noise... */
-        .least_tilt = 0.1F,         /* ...or stay put on slopes where z would have fallen 6 steps... */
-        .longest_low = 0.6F,        /* ...and leave a tenth of the vectors shorter than averaging does */
+        .least_tilt = 0.1F,         /* ...or stay put where z would have fallen 6 steps... */
+        .longest_low = 0.6F,        /* ...and shorten a tenth more than averaging does */
     },
     .inverted_z = {
-        .share = 0.8F,              /* of the vectors point inward; the rest may be walls and noise */
+        .share = 0.8F,              /* of the vectors point inward; the rest may be walls */
         .least_tilt = 0.04F,        /* on flatter ground an inverted z equals an empty blue */
         .correlation = 0.5F,        /* of tilt and blue, which is near 0 for an empty blue */
         .least_rise = 0.7F,         /* of the rise that is due on the steepest slopes */
     },
     .curve = {
-        .gamma = 2.2F,
+        .gamma = 2.2F,              /* what programs use in place of the sRGB curve */
         .srgb_preference = 0.012F,  /* it is 2 steps from gamma 2.2 at flat, and commoner */
         .rgb_miss = 0.1F,           /* a map's own centre is only roughly flat... */
         .other_miss = 0.06F,        /* ...but with no lengths to confirm a curve, ask for more */
@@ -128,7 +131,7 @@ static const tex_normal_thresholds limits = {
         .overshoot = 1.05F,         /* averaging does not lengthen vectors either */
         .lossy_flat = 0.83F,        /* shorter flat ground means that the whole map was scaled */
         .least_tilt = 0.15F,        /* gentler slopes cannot tell it from averaging */
-        .least_fall = 1.7F,         /* z falls twice as fast as is due; averaging gives up to 1.5 */
+        .least_fall = 1.7F,         /* z falls twice as fast as is due, less some noise */
         .least_gap = 0.18F,         /* between the due z and the stored one */
         .lossy_gap = 0.27F,         /* JPEG lowers z on dark slopes by up to this much... */
         .lossy_bright = 0.86F,      /* ...but keeps it above this on the bright ones */
@@ -138,28 +141,28 @@ static const tex_normal_thresholds limits = {
     .length = {
         .scaled_top = 0.94F,        /* averaging leaves some flat ground longer than this... */
         .scaled_spread = 0.03F,     /* ...and never shortens all vectors this evenly */
-        .short_top = 0.83F,         /* a reduced scan of rough ground stays above these three */
+        .short_top = 0.83F,         /* a reduced scan of rough ground stays above it */
         .lossy_short_top = 0.86F,   /* higher, since noise widens the spread */
-        .short_median = 0.75F,
+        .short_median = 0.75F,      /* averaging does not take a quarter off most vectors */
         .flat_tilt = 0.001F,        /* a flat vector is right at any length */
         .sloping = 0.06F,           /* flat vectors cannot be stored too long, so look here */
         .long_median = 1.06F,       /* JPEG moves a median by under 0.04 */
         .upright = 0.98F,           /* z on such slopes is at most 0.97 */
-        .long_top = 1.12F,          /* ringing from a sharp resize stays below these two */
-        .long_outlier = 1.25F,
+        .long_top = 1.12F,          /* ringing from a sharp resize stays below it... */
+        .long_outlier = 1.25F,      /* ...and its worst texels below this */
         .blueless_outlier = 1.1F,   /* x and y alone are wrong only outside the unit disc */
-        .blueless_lossy_top = 1.2F,
+        .blueless_lossy_top = 1.2F, /* compression pushes a few steep ones outside it */
         .filled = 0.997F,           /* blue is 255 */
         .filled_least = 1.04F,      /* on gentler slopes a true z rounds to 255 too */
         .filled_most = 1.42F,       /* the root of 2: x and y are still within the unit disc */
         .unit_within = 0.05F,       /* normalising would change little */
-        .uneven_median = 0.84F,     /* libraries' maps, reduced from 8K, stay within these three */
-        .uneven_low = 0.7F,
-        .uneven_top = 1.18F,
+        .uneven_median = 0.84F,     /* a reduced scan of rough ground has a median of 0.87... */
+        .uneven_low = 0.7F,         /* ...and a lowest tenth of 0.8 */
+        .uneven_top = 1.18F,        /* JPEG lifts the top tenth of a sharp map to 1.08 */
     },
     .likeness = {
         .outward_share = 0.35F,     /* an unsigned z turns a third of a steep map inward */
-        .outward = -0.05F,
+        .outward = -0.05F,          /* a wall, with noise */
         .bent_within = 0.22F,       /* of unit length; a curve or a lean can centre any picture */
         .within = 0.8F,             /* a map at a fifth of its length is past mending */
         .fair_curved = 0.82F,       /* the shortest median length, as for `bent_within` */
@@ -168,28 +171,38 @@ static const tex_normal_thresholds limits = {
     },
     /* A transparent texel outside these holds no normal. */
     .background = {
-        .inward = -0.2F,
-        .shortest = 0.3F,
-        .longest = 1.3F,
+        .inward = -0.2F,            /* past any wall */
+        .shortest = 0.3F,           /* mid grey, which editors fill with */
+        .longest = 1.3F,            /* white, likewise */
         .hemi_oct_share = 0.02F,    /* there black is on the horizon, which a steep map reaches */
     },
     .layout = {
         .least_pixels = 256,        /* fewer give no steady measure of curl */
-        .diamond = 1.03F,           /* an outward oct map keeps to |x| + |y| <= 1, but for rounding */
+        .diamond = 1.03F,           /* an outward oct map has |x| + |y| <= 1, give or take */
         .curl_ratio = 0.5F,         /* another layout must halve the curl... */
         .curl_gain = 0.002F,        /* ...and by more than rounding accounts for */
     },
     .lean = {
-        .alike = 0.1F,              /* an edit of levels shifts red and green alike; shingles do not */
+        .alike = 0.1F,              /* levels shift red and green alike; shingles do not */
+    },
+    .green = {
+        .least_z = 0.25F,           /* keeps a few nearly vertical texels from outvoting the rest */
+        .blur = 2,                  /* the sigma that takes out JPEG's noise */
+        .plain = 0.65,              /* a correlation that is believed even of a few blocks... */
+        .plain_sigmas = 3.5,        /* ...if chance is this unlikely, counting texels */
+        .faint = 0.1,               /* a weaker one is never believed */
+        .block_sigmas = 5,          /* between the two, chance must be this unlikely by blocks */
+        .blurred_sigmas = 7,        /* more, since a blur ties neighbouring blocks together */
+        .decisive = 0.3,            /* a blur could add nothing to this */
     },
     .seam = {
         .beside = 4,                /* lines beside each border, which give its usual step */
         .least_step = 0.012F,       /* three steps, or 1.3 degrees, do not show */
         .step_ratio = 1.15F,        /* of the usual step */
-        .related = 0.2F,            /* below this correlation, neighbours are noise and hide any seam */
+        .related = 0.2F,            /* neighbours that correlate less are noise, and hide it */
         .unrelated = 0.4F,          /* of the neighbours' correlation; a crop has about none */
         .groove = 0.6F,             /* of the step is left once a joint's two walls are mirrored */
-        .cliff = 5,                 /* times the usual step is a seam, however well the borders relate */
+        .cliff = 5,                 /* times the usual step is a seam, related or not */
     },
 };
 /* clang-format on */
