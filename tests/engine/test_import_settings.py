@@ -186,8 +186,8 @@ class ImportSettings(TestCase):
             self.assertEqual(Path("r.png.meta").read_text(), text)
 
     def test_unity_takes_dds_as_it_is(self):
-        self.assertIn(b"upside down", self.ramp("r.dds", "unity").stderr)
-        self.assertEqual(self.ramp("r.dds", "unity", "--flip-rows").stderr, b"")
+        self.assertEqual(self.ramp("r.dds", "unity").stderr, b"")
+        self.assertIn(b"upside down", self.ramp("r.dds", "unity", "--flip-rows").stderr)
         self.assertEqual(meta("r.dds")["IHVImageFormatImporter"]["textureSettings"]["wrapU"], "1")
 
     def test_a_godot_ramp_stays_lossless(self):

@@ -15,7 +15,7 @@ static tex_status edit(tex_buffer *text, tex_engine engine, tex_meaning meaning)
         return tex_godot_edit_import(text, "a.png", meaning, NULL);
     }
     tex_unity_read_meta(&settings, text);
-    return tex_unity_edit_meta(text, "a.png", (tex_shape){4096, 8, 3, TEX_SAMPLE_U8}, meaning,
+    return tex_unity_edit_meta(text, "a.png", (tex_shape){4096, 8, 3, TEX_SAMPLE_U8}, meaning, NULL,
                                NULL);
 }
 

@@ -29,14 +29,16 @@ static double median(double times[ROUNDS]) {
 
 static void start_mesa(tex_scene *scene, const tex_preview_params *params, uint32_t segments) {
     tex_error error;
-    tex_shader_material material = {.name = "bench", .params = params};
+    tex_preview_params tiled = *params;
+    tiled.tile_stated = true;
+    tex_engine_material material = {.engine = TEX_ENGINE_GLSL, .name = "bench", .params = &tiled};
     require_ok(tex_scene_describe(scene, params, &material.scene, &error), &error);
+    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++)
+        material.textures[slot] = material.scene.textured[slot] ? "" : NULL;
     tex_buffer vertex = {0};
     tex_buffer fragment = {0};
-    tex_write_glsl_vertex(&vertex, &material);
-    tex_write_glsl_fragment(&fragment, &material);
-    require_ok(tex_buffer_status(&vertex, &error), &error);
-    require_ok(tex_buffer_status(&fragment, &error), &error);
+    require_ok(tex_write_shader(&vertex, "glsl.vert", &material, &error), &error);
+    require_ok(tex_write_shader(&fragment, "glsl.frag", &material, &error), &error);
     mesa_start(&(mesa_setup){vertex.data, fragment.data, SIZE, segments, .srgb_target = true});
     tex_buffer_free(&vertex);
     tex_buffer_free(&fragment);

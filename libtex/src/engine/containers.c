@@ -3,12 +3,16 @@
 #include "engine/engine.h"
 #include "io/gpu_write.h"
 
+static const uint32_t ASTC_CODECS = TEX_CODEC_BIT(TEX_CODEC_ASTC4) |
+                                    TEX_CODEC_BIT(TEX_CODEC_ASTC6) | TEX_CODEC_BIT(TEX_CODEC_ASTC8);
+
 typedef struct fitting {
     const char *title;
     const tex_container_rules *rules;
     const char *path;
     const tex_context *context;
     tex_codec codec;
+    bool may_stay_raw; /* a normal map does, if its blue turns out to hold more than Z */
 } fitting;
 
 static bool among(uint32_t codecs, tex_codec codec) {
@@ -36,8 +40,11 @@ static void fit_rows(const fitting *file, tex_write_params *write) {
 
 static tex_status fit_depth(const fitting *file, tex_stream *stream, tex_bits bits,
                             tex_error *error) {
-    if (!file->rules->eight_bits || file->codec != TEX_CODEC_RAW ||
-        stream->shape.sample == TEX_SAMPLE_U8)
+    if (!file->rules->eight_bits || stream->shape.sample == TEX_SAMPLE_U8)
+        return TEX_OK;
+    if (file->may_stay_raw && bits != TEX_BITS_16)
+        return tex_stream_to_sample(stream, TEX_SAMPLE_U8, error);
+    if (file->codec != TEX_CODEC_RAW)
         return TEX_OK;
     if (bits == TEX_BITS_16) {
         tex_notify(file->context, TEX_WARNING,
@@ -61,12 +68,27 @@ tex_status tex_engine_fit_file(tex_engine engine, tex_stream *stream, const char
                                                                    : NULL;
     if (!rules)
         return TEX_OK;
-    const fitting file = {descriptor->title, rules, path, &stream->context, write->codec};
+    const tex_codec codec = tex_gpu_codec_for(stream->meaning, stream->shape, write);
+    const fitting file = {descriptor->title,
+                          rules,
+                          path,
+                          &stream->context,
+                          codec,
+                          .may_stay_raw = codec == TEX_CODEC_BC5 && write->codec == TEX_CODEC_AUTO};
     if (among(rules->refused, file.codec))
         return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "%s: %s cannot load %s; choose another codec",
                         path, file.title, tex_codec_name(file.codec));
     if (rules->remark)
         tex_notify(file.context, TEX_NOTE, "%s: %s", path, rules->remark);
+    if (among(ASTC_CODECS, file.codec) && stream->meaning.role == TEX_ROLE_NORMAL)
+        tex_notify(file.context, TEX_WARNING,
+                   "%s: an ASTC normal map holds Y in alpha, where neither %s's shaders nor ours "
+                   "look for it; choose another codec, or write a PNG",
+                   path, file.title);
+    if (among(rules->never_srgb, file.codec))
+        write->srgb_mark = TEX_SRGB_MARK_NEVER;
+    if (among(rules->always_srgb, file.may_stay_raw ? TEX_CODEC_RAW : file.codec))
+        write->srgb_mark = TEX_SRGB_MARK_ALWAYS;
     fit_rows(&file, write);
     return fit_depth(&file, stream, bits, error);
 }

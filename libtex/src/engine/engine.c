@@ -2,6 +2,20 @@
 
 #include "core/path.h"
 
+const char *const tex_engine_keywords[] = {"",    "unity", "godot",  "glsl",
+                                           "urp", "gltf",  "unreal", NULL};
+
+const tex_param_table *tex_engine_table(void) {
+    static const tex_param params[] = {
+        {.key = "engine",
+         .help = "Write for this engine, with its import settings beside the output",
+         .type = TEX_PARAM_KEYWORD,
+         .keywords = tex_engine_keywords},
+    };
+    static const tex_param_table table = TEX_PARAM_TABLE(tex_engine, params);
+    return &table;
+}
+
 static const tex_engine_descriptor no_engine = {.title = ""};
 
 static const tex_engine_descriptor *const engines[] = {
@@ -12,7 +26,8 @@ static const tex_engine_descriptor *const engines[] = {
 };
 
 const tex_engine_descriptor *tex_engine_of(tex_engine engine) {
-    return engines[(size_t)engine < TEX_COUNT_OF(engines) ? engine : TEX_ENGINE_NONE];
+    const size_t count = TEX_COUNT_OF(tex_engine_keywords) - 1;
+    return engines[(size_t)engine < count ? engine : TEX_ENGINE_NONE];
 }
 
 const tex_engine_delivery *tex_engine_delivery_of(tex_engine engine, tex_model model) {

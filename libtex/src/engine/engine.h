@@ -8,6 +8,8 @@
 #include <tex/engine.h>
 #include <tex/preview.h>
 
+extern const char *const tex_engine_keywords[];
+
 /* A material's textures are the preview's slots, and NAME_packed. */
 enum { TEX_TEXTURE_PACKED = TEX_SLOT_TOTAL, TEX_TEXTURE_COUNT };
 

@@ -93,7 +93,6 @@ static tex_status evaluate(const preprocessor *state, const char *text, bool *ho
 }
 
 /* Only the first `renamings` apply, which keeps one from applying to its own result. */
-// NOLINTNEXTLINE(misc-no-recursion): each call has fewer renamings
 static tex_status print_code(const preprocessor *state, span code, size_t renamings) {
     for (const char *at = code.text; at < code.text + code.length;) {
         const span word = {at, TEX_MAX(strspn(at, WORD_LETTERS), 1)};
@@ -182,7 +181,6 @@ static const tex_embedded *included_by(span directive) {
     return is(directive, "include") ? find_file((span){name, strcspn(name, "\"")}) : NULL;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as our own files include each other
 static tex_status read_file(preprocessor *state, const tex_embedded *file, size_t indent) {
     for (const char *next = file->bytes; *next;) {
         const span line = rest_of_line(next);

@@ -7,20 +7,6 @@
 #include "engine/unity_meta.h"
 #include "io/update.h"
 
-const char *const tex_engine_keywords[] = {"",    "unity", "godot",  "glsl",
-                                           "urp", "gltf",  "unreal", NULL};
-
-const tex_param_table *tex_engine_table(void) {
-    static const tex_param params[] = {
-        {.key = "engine",
-         .help = "Write this engine's import settings beside the output",
-         .type = TEX_PARAM_KEYWORD,
-         .keywords = tex_engine_keywords},
-    };
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_engine, params);
-    return &table;
-}
-
 static bool has_extension(const char *path, const char *extension) {
     return tex_same_word(tex_path_extension(path), extension);
 }
@@ -90,9 +76,7 @@ tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, 
     if (!path[0])
         return TEX_OK;
     TEX_TRY(tex_read_settings_file(text, path, error));
-    if (is_unity(engine))
-        TEX_TRY(tex_unity_start_meta(text, image_path, project, error));
-    return is_unity(engine) ? tex_unity_edit_meta(text, image_path, shape, meaning, error)
+    return is_unity(engine) ? tex_unity_edit_meta(text, image_path, shape, meaning, project, error)
                             : tex_godot_edit_import(text, image_path, meaning, error);
 }
 

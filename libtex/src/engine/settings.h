@@ -3,14 +3,13 @@
 #define TEX_ENGINE_SETTINGS_H
 
 #include "core/text.h"
+#include "engine/engine.h"
 #include "engine/project.h"
 #include "engine/unity_guid.h"
 #include "pixel/meaning.h"
 
 #include <tex/engine.h>
 #include <tex/params.h>
-
-extern const char *const tex_engine_keywords[];
 
 /* What the engine will do to the image. Godot 4 leaves wrapping and sRGB to the shader. */
 typedef struct tex_import_settings {

@@ -49,8 +49,7 @@ tex_shader_features tex_shader_features_of(const tex_engine_material *material) 
     const bool classic = scene->model != TEX_MODEL_PBR;
     tex_engine_needs needs;
     (void)tex_engine_needs_of(&needs, material->engine, scene->model, params, NULL);
-    tex_shader_features features = {.ramp_v = scene->ramp_v,
-                                    .hard_highlight = classic && params->highlight_edge.on,
+    tex_shader_features features = {.hard_highlight = classic && params->highlight_edge.on,
                                     .cutout = params->cutout > 0};
     for (size_t slot = 0; slot < TEX_SLOT_TOTAL; slot++)
         features.reads[slot] = needs.reads[slot] && material->textures[slot];
@@ -61,103 +60,127 @@ tex_shader_features tex_shader_features_of(const tex_engine_material *material) 
     return features;
 }
 
-static const char *flag(bool on) {
-    return on ? "1" : "0";
+enum { MOST_MACROS = 64 };
+
+typedef struct macro_list {
+    size_t count;
+    tex_macro macros[MOST_MACROS];
+    tex_float_list numbers[MOST_MACROS];
+} macro_list;
+
+static void add_text(macro_list *list, const char *name, const char *text) {
+    list->macros[list->count++] = (tex_macro){name, text};
 }
 
-static const char *gl_format(bool srgb) {
-    return srgb ? "sRGB" : "linear";
+static void add_flag(macro_list *list, const char *name, bool on) {
+    add_text(list, name, on ? "1" : "0");
 }
 
-static const char *godot_hint(bool srgb) {
-    return srgb ? "source_color" : "hint_default_white";
+static void add_numbers(macro_list *list, const char *name, tex_float_list numbers) {
+    list->numbers[list->count] = numbers;
+    add_text(list, name, list->numbers[list->count].text);
 }
 
-tex_status tex_write_shader(tex_buffer *shader, const char *file,
-                            const tex_engine_material *material, tex_error *error) {
-    static const char *const godot_filters[] = {[TEX_FILTER_TRILINEAR] = "filter_linear_mipmap",
-                                                [TEX_FILTER_BILINEAR] = "filter_linear",
-                                                [TEX_FILTER_NEAREST] = "filter_nearest"};
+static tex_workflow workflow_of(const tex_engine_material *material) {
+    return material->scene.model == TEX_MODEL_PBR ? TEX_WORKFLOW_LINEAR
+                                                  : material->params->workflow;
+}
+
+static void add_features(macro_list *list, const tex_engine_material *material) {
+    const tex_preview_params *params = material->params;
+    const tex_shader_features features = tex_shader_features_of(material);
+    const bool pbr = material->scene.model == TEX_MODEL_PBR;
+    add_flag(list, "TK_UNITY", tex_engine_of(material->engine)->settings == TEX_ENGINE_UNITY);
+    add_flag(list, "TK_TOON", material->scene.model == TEX_MODEL_TOON);
+    add_flag(list, "TK_PBR", pbr);
+    add_flag(list, "TK_LINEAR", workflow_of(material) == TEX_WORKFLOW_LINEAR);
+    add_flag(list, "TK_TONEMAP", pbr && params->tonemap == TEX_TONEMAP_NEUTRAL);
+    add_flag(list, "TK_ALBEDO", features.reads[TEX_SLOT_ALBEDO]);
+    add_flag(list, "TK_NORMAL", features.reads[TEX_SLOT_NORMAL]);
+    add_flag(list, "TK_MASK", features.reads[TEX_SLOT_MASK]);
+    add_flag(list, "TK_RAMP", features.reads[TEX_SLOT_RAMP]);
+    add_flag(list, "TK_TINT", features.reads[TEX_SLOT_TINT]);
+    add_flag(list, "TK_OCCLUSION", features.reads[TEX_SLOT_OCCLUSION]);
+    add_flag(list, "TK_EMISSION", features.reads[TEX_SLOT_EMISSION]);
+    add_flag(list, "TK_ROW_MAP", features.reads[TEX_SLOT_RAMP_MAP]);
+    add_flag(list, "TK_ONE_ROW", features.one_row);
+    add_flag(list, "TK_EVENLY_OCCLUDED", material->scene.constant[TEX_SLOT_OCCLUSION] < 1);
+    add_flag(list, "TK_LAYOUT_RGB", params->layout == TEX_LAYOUT_RGB);
+    add_flag(list, "TK_LAYOUT_AG", params->layout == TEX_LAYOUT_AG);
+    add_flag(list, "TK_LAYOUT_OCT", params->layout == TEX_LAYOUT_OCT);
+    add_flag(list, "TK_LAYOUT_HEMI_OCT", params->layout == TEX_LAYOUT_HEMI_OCT);
+    add_flag(list, "TK_GREEN_DOWN", params->green == TEX_GREEN_DOWN);
+    add_flag(list, "TK_LAMBERT", params->ramp_input == TEX_RAMP_INPUT_LAMBERT);
+    add_flag(list, "TK_AMBIENT_MULTIPLIES", params->ambient_mix == TEX_AMBIENT_MULTIPLY);
+    add_flag(list, "TK_HARD_HIGHLIGHT", features.hard_highlight);
+    add_flag(list, "TK_CUTOUT", features.cutout);
+}
+
+static void add_settings(macro_list *list, const tex_engine_material *material) {
     const tex_preview_params *params = material->params;
     const tex_scene_info *scene = &material->scene;
-    const tex_shader_features features = tex_shader_features_of(material);
-    const bool pbr = scene->model == TEX_MODEL_PBR;
-    const tex_workflow workflow = pbr ? TEX_WORKFLOW_LINEAR : params->workflow;
-    const bool linear = workflow == TEX_WORKFLOW_LINEAR;
-    const bool srgb_ramp = linear && scene->ramp_encoding == TEX_ENCODING_SRGB;
-    const bool srgb_tint = linear && scene->tint_encoding == TEX_ENCODING_SRGB;
-    const bool ramp_repeats = params->ramp_wrap == TEX_RAMP_WRAP_REPEAT;
-    const tex_filter top_filter =
-        params->filter == TEX_FILTER_TRILINEAR ? TEX_FILTER_BILINEAR : params->filter;
     float tile[2];
     float light[3];
     tex_engine_tile(params, tile);
     tex_light_direction(params, light);
+    add_numbers(list, "TK_TILE", tex_floats(tile, 2));
+    add_numbers(list, "TK_LIGHT", tex_floats(light, 3));
+    add_numbers(list, "TK_GLOSS", tex_float(params->gloss));
+    add_numbers(list, "TK_BUMP_SCALE", tex_float(params->bump_scale));
+    add_numbers(list, "TK_CUTOFF", tex_float(params->cutout));
+    add_numbers(list, "TK_HIGHLIGHT_EDGE", tex_float(params->highlight_edge.threshold));
+    add_numbers(list, "TK_HIGHLIGHT_SOFTNESS", tex_float(params->highlight_edge.softness));
+    add_numbers(list, "TK_EVEN_OCCLUSION", tex_float(scene->constant[TEX_SLOT_OCCLUSION]));
+    add_numbers(list, "TK_RAMP_V", tex_float(scene->ramp_v));
+    add_numbers(list, "TK_RAMP_ROWS", tex_float((float)scene->ramp_rows));
 
-    /* One expression, since the texts last only as long as it does. */
-    return tex_preprocess(
-        shader, file,
-        (const tex_macro[]){
-            {"TK_UNITY", flag(tex_engine_of(material->engine)->settings == TEX_ENGINE_UNITY)},
-            {"TK_TOON", flag(scene->model == TEX_MODEL_TOON)},
-            {"TK_PBR", flag(pbr)},
-            {"TK_LINEAR", flag(linear)},
-            {"TK_TONEMAP", flag(pbr && params->tonemap == TEX_TONEMAP_NEUTRAL)},
-            {"TK_ALBEDO", flag(features.reads[TEX_SLOT_ALBEDO])},
-            {"TK_NORMAL", flag(features.reads[TEX_SLOT_NORMAL])},
-            {"TK_MASK", flag(features.reads[TEX_SLOT_MASK])},
-            {"TK_RAMP", flag(features.reads[TEX_SLOT_RAMP])},
-            {"TK_TINT", flag(features.reads[TEX_SLOT_TINT])},
-            {"TK_OCCLUSION", flag(features.reads[TEX_SLOT_OCCLUSION])},
-            {"TK_EMISSION", flag(features.reads[TEX_SLOT_EMISSION])},
-            {"TK_ROW_MAP", flag(features.reads[TEX_SLOT_RAMP_MAP])},
-            {"TK_ONE_ROW", flag(features.one_row)},
-            {"TK_EVENLY_OCCLUDED", flag(scene->constant[TEX_SLOT_OCCLUSION] < 1)},
-            {"TK_LAYOUT_RGB", flag(params->layout == TEX_LAYOUT_RGB)},
-            {"TK_LAYOUT_AG", flag(params->layout == TEX_LAYOUT_AG)},
-            {"TK_LAYOUT_OCT", flag(params->layout == TEX_LAYOUT_OCT)},
-            {"TK_LAYOUT_HEMI_OCT", flag(params->layout == TEX_LAYOUT_HEMI_OCT)},
-            {"TK_GREEN_DOWN", flag(params->green == TEX_GREEN_DOWN)},
-            {"TK_LAMBERT", flag(params->ramp_input == TEX_RAMP_INPUT_LAMBERT)},
-            {"TK_AMBIENT_MULTIPLIES", flag(params->ambient_mix == TEX_AMBIENT_MULTIPLY)},
-            {"TK_HARD_HIGHLIGHT", flag(features.hard_highlight)},
-            {"TK_CUTOUT", flag(features.cutout)},
-            {"TK_SRGB_RAMP", flag(srgb_ramp)},
-            {"TK_SRGB_TINT", flag(srgb_tint)},
+    /* As a colour picker shows them, and as the equations take them. */
+    const tex_workflow stored = TEX_WORKFLOW_GAMMA;
+    const tex_workflow working = workflow_of(material);
+    add_numbers(list, "TK_BASE_COLOR", tex_color_floats(params->base_color, stored));
+    add_numbers(list, "TK_SPECULAR_COLOR", tex_color_floats(params->specular_color, stored));
+    add_numbers(list, "TK_AMBIENT", tex_color_floats(params->ambient, stored));
+    add_numbers(list, "TK_WORKING_BASE_COLOR", tex_color_floats(params->base_color, working));
+    add_numbers(list, "TK_WORKING_SPECULAR_COLOR",
+                tex_color_floats(params->specular_color, working));
+    add_numbers(list, "TK_WORKING_AMBIENT", tex_color_floats(params->ambient, working));
+    add_numbers(list, "TK_WORKING_LIGHT_COLOR", tex_color_floats(params->light_color, working));
+}
 
-            {"TK_NAME", tex_plain_name_of(material->name).text},
-            {"TK_TILE", tex_floats(tile, 2).text},
-            {"TK_LIGHT", tex_floats(light, 3).text},
-            {"TK_GLOSS", tex_float(params->gloss).text},
-            {"TK_BUMP_SCALE", tex_float(params->bump_scale).text},
-            {"TK_CUTOFF", tex_float(params->cutout).text},
-            {"TK_HIGHLIGHT_EDGE", tex_float(params->highlight_edge.threshold).text},
-            {"TK_HIGHLIGHT_SOFTNESS", tex_float(params->highlight_edge.softness).text},
-            {"TK_EVEN_OCCLUSION", tex_float(scene->constant[TEX_SLOT_OCCLUSION]).text},
-            {"TK_RAMP_V", tex_float(features.ramp_v).text},
-            {"TK_RAMP_ROWS", tex_float((float)scene->ramp_rows).text},
-            {"TK_BASE_COLOR", tex_color_floats(params->base_color, TEX_WORKFLOW_GAMMA).text},
-            {"TK_AMBIENT", tex_color_floats(params->ambient, TEX_WORKFLOW_GAMMA).text},
-            {"TK_SPECULAR_COLOR",
-             tex_color_floats(params->specular_color, TEX_WORKFLOW_GAMMA).text},
-            {"TK_WORKING_BASE_COLOR", tex_color_floats(params->base_color, workflow).text},
-            {"TK_WORKING_AMBIENT", tex_color_floats(params->ambient, workflow).text},
-            {"TK_WORKING_SPECULAR_COLOR", tex_color_floats(params->specular_color, workflow).text},
-            {"TK_WORKING_LIGHT_COLOR", tex_color_floats(params->light_color, workflow).text},
+/* OpenGL's user is told in comments how to bind each texture, and Godot in hints. */
+static void add_sampling(macro_list *list, const tex_engine_material *material) {
+    static const char *const formats[] = {"linear", "sRGB"};
+    static const char *const hints[] = {"hint_default_white", "source_color"};
+    static const char *const filters[] = {[TEX_FILTER_TRILINEAR] = "filter_linear_mipmap",
+                                          [TEX_FILTER_BILINEAR] = "filter_linear",
+                                          [TEX_FILTER_NEAREST] = "filter_nearest"};
+    const tex_filter filter = material->params->filter;
+    const bool srgb_colors = workflow_of(material) == TEX_WORKFLOW_LINEAR;
+    const bool srgb_ramp = srgb_colors && material->scene.ramp_encoding == TEX_ENCODING_SRGB;
+    const bool srgb_tint = srgb_colors && material->scene.tint_encoding == TEX_ENCODING_SRGB;
+    const bool ramp_repeats = material->params->ramp_wrap == TEX_RAMP_WRAP_REPEAT;
+    add_flag(list, "TK_SRGB_RAMP", srgb_ramp);
+    add_flag(list, "TK_SRGB_TINT", srgb_tint);
+    add_text(list, "TK_COLOR_FORMAT", formats[srgb_colors]);
+    add_text(list, "TK_RAMP_FORMAT", formats[srgb_ramp]);
+    add_text(list, "TK_TINT_FORMAT", formats[srgb_tint]);
+    add_text(list, "TK_RAMP_WRAP", ramp_repeats ? "repeat" : "clamp");
+    add_text(list, "TK_COLOR_HINT", hints[srgb_colors]);
+    add_text(list, "TK_RAMP_HINT", hints[srgb_ramp]);
+    add_text(list, "TK_TINT_HINT", hints[srgb_tint]);
+    add_text(list, "TK_RAMP_REPEAT", ramp_repeats ? "repeat_enable" : "repeat_disable");
+    add_text(list, "TK_FILTER", filters[filter]);
+    add_text(list, "TK_TOP_FILTER",
+             filters[filter == TEX_FILTER_TRILINEAR ? TEX_FILTER_BILINEAR : filter]);
+}
 
-            /* How OpenGL's user is told to bind a texture. */
-            {"TK_COLOR_FORMAT", gl_format(linear)},
-            {"TK_RAMP_FORMAT", gl_format(srgb_ramp)},
-            {"TK_TINT_FORMAT", gl_format(srgb_tint)},
-            {"TK_RAMP_WRAP", ramp_repeats ? "repeat" : "clamp"},
-            /* And how Godot is. */
-            {"TK_COLOR_HINT", godot_hint(linear)},
-            {"TK_RAMP_HINT", godot_hint(srgb_ramp)},
-            {"TK_TINT_HINT", godot_hint(srgb_tint)},
-            {"TK_RAMP_REPEAT", ramp_repeats ? "repeat_enable" : "repeat_disable"},
-            {"TK_FILTER", godot_filters[params->filter]},
-            {"TK_TOP_FILTER", godot_filters[top_filter]},
-            {NULL, NULL},
-        },
-        error);
+tex_status tex_write_shader(tex_buffer *shader, const char *file,
+                            const tex_engine_material *material, tex_error *error) {
+    const tex_plain_name name = tex_plain_name_of(material->name);
+    macro_list list = {0};
+    add_text(&list, "TK_NAME", name.text);
+    add_features(&list, material);
+    add_settings(&list, material);
+    add_sampling(&list, material);
+    return tex_preprocess(shader, file, list.macros, error);
 }

@@ -11,8 +11,7 @@ tex_status tex_write_shader(tex_buffer *shader, const char *file,
 /* What one of our shaders does for a material, and so which uniforms it has. */
 typedef struct tex_shader_features {
     bool reads[TEX_TEXTURE_COUNT];
-    bool one_row; /* of the ramp, at `ramp_v`; otherwise its diagonal, or the ramp map's rows */
-    float ramp_v;
+    bool one_row; /* of the ramp; otherwise its diagonal, or the rows that the ramp map chooses */
     bool hard_highlight;
     bool cutout;
 } tex_shader_features;

@@ -318,9 +318,9 @@ static tex_status add_importer(tex_buffer *meta, const char *image_path, tex_err
 }
 
 tex_status tex_unity_edit_meta(tex_buffer *meta, const char *image_path, tex_shape shape,
-                               tex_meaning meaning, tex_error *error) {
+                               tex_meaning meaning, tex_unity_project *project, tex_error *error) {
     const bool is_new = *tex_skip_space(meta->data) == '\0';
-    TEX_TRY(tex_unity_start_meta(meta, image_path, NULL, error));
+    TEX_TRY(tex_unity_start_meta(meta, image_path, project, error));
     if (tex_meta_find_section(meta, TEX_META_IMPORTER).start == 0) {
         if (!importer_for(image_path)[0])
             return TEX_OK;

@@ -11,7 +11,7 @@ tex_status tex_unity_start_meta(tex_buffer *meta, const char *asset_path,
 
 /* Sets what follows from an image's shape and meaning. */
 tex_status tex_unity_edit_meta(tex_buffer *meta, const char *image_path, tex_shape shape,
-                               tex_meaning meaning, tex_error *error);
+                               tex_meaning meaning, tex_unity_project *project, tex_error *error);
 void tex_unity_mend_meta(tex_buffer *meta, tex_import_fix fix);
 void tex_unity_read_meta(tex_import_settings *settings, const tex_buffer *meta);
 

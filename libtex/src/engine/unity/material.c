@@ -116,7 +116,7 @@ tex_status tex_unity_write_material(tex_buffer *file, const tex_engine_material 
         print_float(file, "_HighlightSoftness", params->highlight_edge.softness);
     }
     if (features.one_row)
-        print_float(file, "_RampRow", features.ramp_v);
+        print_float(file, "_RampRow", material->scene.ramp_v);
     if (features.reads[TEX_SLOT_RAMP_MAP])
         print_float(file, "_RampRows", (float)material->scene.ramp_rows);
 
