@@ -42,7 +42,7 @@ static const struct {
     const char *words;
 } remarks[] = {
     {"texkit preview --normal ag.png -o x.png", 0, "give --layout ag"},
-    {"texkit blend normal.png ag.png -o x.png", 0, "ag.png: its alpha is dropped"},
+    {"texkit blend normal.png ag.png -o x.png", 0, "give --from ag"},
     {"texkit normal height.png --bits 16 -o x.dds", 0, "use --codec raw to keep 16"},
     {"texkit convert linear.png --bits 16 -o x.png", 0, "preset is lost"},
     {"texkit convert linear.png --resize 64x8 -o x.png", 0, "preset is lost"},

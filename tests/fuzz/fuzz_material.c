@@ -1,22 +1,23 @@
 /* Materials, and through their sections every table that a preset can set. */
 #include "fuzz/fuzz.h"
-#include "material/textures.h"
+#include "material/plan.h"
+#include "material/ramps.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    tex_buffer text = {0};
-    tex_buffer_append(&text, data, size);
     tex_material *material = NULL;
     /* In a folder that does not exist, so that relative paths lead nowhere. */
-    if (!text.failed &&
-        tex_material_parse(&material, text.data, size, "/nowhere/m.json", NULL) == TEX_OK) {
-        for (tex_slot slot = TEX_SLOT_RAMP; slot < TEX_SLOT_COUNT; slot++) {
-            tex_stream *stream = NULL;
-            if (material->maps[slot].method == TEX_MAP_RAMP_INLINE)
-                tex_material_stream(&stream, material, slot, NULL, NULL);
-            tex_stream_close(stream);
-        }
+    if (tex_material_decode(&material, (const char *)data, size, "/nowhere/m.json", NULL) != TEX_OK)
+        return 0;
+    for (size_t i = 0; i < material->count; i++) {
+        tex_stream *stream = NULL;
+        if (material->maps[i]->method == TEX_MAP_RAMP_INLINE)
+            tex_open_ramp_map(&stream, material, material->maps[i], NULL, NULL, NULL);
+        tex_stream_close(stream);
     }
+    tex_material_set(material, "normal.depth", "3%", NULL);
+    tex_plan plan;
+    tex_plan_outputs(&plan, material, NULL);
+    tex_plan_free(&plan);
     tex_material_free(material);
-    tex_buffer_free(&text);
     return 0;
 }

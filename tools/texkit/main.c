@@ -28,7 +28,7 @@ static tex_status find_command(const cli_command **found, const char *name, tex_
 }
 
 static tex_status print_version(void) {
-    printf("texkit %s\n", tex_version());
+    cli_print_version();
     return TEX_OK;
 }
 

@@ -18,7 +18,7 @@ typedef struct watched_file {
 
 static tex_status add_file(watch_list *list, const char *path, bool is_output, tex_error *error) {
     bool known = !path[0];
-    for (size_t i = 0; i < list->count && !known; i++)
+    for (size_t i = 0; i < list->count && !known && !is_output; i++)
         known = strcmp(list->files[i].path, path) == 0;
     if (known)
         return TEX_OK;
@@ -29,6 +29,8 @@ static tex_status add_file(watch_list *list, const char *path, bool is_output, t
     if (!copy)
         return fail_memory(error);
     files[list->count++] = (watched_file){copy, tex_path_status(path), is_output};
+    /* It may have been deleted the moment that it appeared. */
+    list->settling |= is_output && files[list->count - 1].stamp.kind == TEX_FILE_MISSING;
     return TEX_OK;
 }
 

@@ -58,6 +58,7 @@ struct tex_operation {
     bool takes_preset;
     tex_preset_kind preset_kind;
     bool makes_normals; /* its "layout" and "green" describe the result */
+    bool keeps_meaning; /* the result is the same kind of map as the input */
     /* Adds the operation to `*stream`, the first input. With no inputs, it starts the stream. */
     tex_status (*apply)(tex_stream **stream, tex_operation_call *call, tex_error *error);
     void (*forget)(void *memo); /* NULL if it keeps none */

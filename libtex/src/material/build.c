@@ -1,12 +1,23 @@
-/* Many materials at once. */
+/* Many materials at once: a survey of them all, a rehearsal that writes nothing, then the work. */
 #include "core/parallel.h"
-#include "core/path.h"
+#include "core/stream.h"
 #include "material/depfile.h"
+#include "material/survey.h"
+#include "params/table.h"
+#include "platform/threads.h"
 
-#include <stdatomic.h>
+#include <tex/material.h>
+
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+/* How many large materials are built at once. Each of them gets more threads instead. */
+static const struct {
+    /* A material at its peak holds a few maps of its largest input's size, and a file of one. */
+    uint64_t bytes_a_texel;
+    uint64_t least_bytes;    /* for all materials together; two of 4096 by 4096 fit */
+    uint64_t bytes_a_thread; /* a machine with many processors has the memory for them */
+} budget = {24, UINT64_C(832) << 20, UINT64_C(64) << 20};
 
 struct tex_build_report {
     size_t count;
@@ -18,6 +29,11 @@ struct tex_build_report {
 const tex_param_table *tex_build_table(void) {
     static const tex_param params[] = {
         {PARAM(check, TEX_PARAM_SWITCH), .help = "Write nothing, and exit 1 if anything is stale"},
+        {PARAM(force, TEX_PARAM_SWITCH), .help = "Replace even files that no build made"},
+        {PARAM(prune, TEX_PARAM_SWITCH),
+         .help = "Delete outputs that a material no longer makes, unless they were edited"},
+        {TEX_FIELD(tex_build_params, "no-preview", no_preview, TEX_PARAM_SWITCH),
+         .help = "Leave out each material's picture"},
         {PARAM(depfile, TEX_PARAM_PATH), .help = "List each output's inputs, for Make and Ninja"},
         TEX_BITS_PARAM(tex_build_params, NULL),
     };
@@ -39,71 +55,65 @@ const tex_build_output *tex_build_output_at(const tex_build_result *result, size
     return index < result->output_count ? &((const tex_job_record *)result)->outputs[index] : NULL;
 }
 
+const tex_build_leftover *tex_build_leftover_at(const tex_build_result *result, size_t index) {
+    return index < result->leftover_count ? &((const tex_job_record *)result)->leftovers[index]
+                                          : NULL;
+}
+
 void tex_build_report_free(tex_build_report *report) {
-    for (size_t r = 0; report && r < report->count; r++) {
-        tex_job_record *record = &report->records[r];
-        for (size_t i = 0; i < record->result.output_count; i++)
-            free((void *)record->outputs[i].path);
-        for (size_t i = 0; i < record->input_count; i++)
-            free(record->inputs[i].path);
-        free((void *)record->last_good.path);
-        free((void *)record->result.material);
-        free((void *)record->result.name);
-    }
+    for (size_t i = 0; report && i < report->count; i++)
+        tex_job_record_free(&report->records[i]);
     free(report);
 }
 
-static tex_status name_materials(tex_build_report *report, const char *const *paths,
-                                 tex_error *error) {
-    for (size_t i = 0; i < report->count; i++) {
-        tex_build_result *result = &report->records[i].result;
-        const char *name = tex_path_name(paths[i]);
-        result->material = strdup(paths[i]);
-        result->name = strndup(name, (size_t)(tex_path_extension(name) - name));
+static tex_status list_materials(tex_file_list *list, const char *const *paths, size_t count,
+                                 const tex_context *context, tex_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        const size_t before = list->count;
+        TEX_TRY(tex_is_folder(paths[i]) ? tex_material_files(list, paths[i], context, error)
+                                        : tex_file_list_add(list, paths[i], error));
+        if (list->count == before)
+            return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                            "%s: holds no material; `texkit import` writes them for texture sets",
+                            paths[i]);
+    }
+    return TEX_OK;
+}
+
+static tex_status start_report(tex_build_report **report, const tex_file_list *materials,
+                               tex_error *error) {
+    *report = calloc(1, sizeof **report + materials->count * sizeof(tex_job_record));
+    if (!*report)
+        return TEX_FAIL_MEMORY(error);
+    (*report)->count = materials->count;
+    for (size_t i = 0; i < materials->count; i++) {
+        tex_build_result *result = &(*report)->records[i].result;
+        const char *name = tex_path_name(materials->paths[i]);
+        result->material = tex_strdup(materials->paths[i]);
+        result->name = tex_strndup(name, (size_t)(tex_path_extension(name) - name));
         if (!result->material || !result->name)
             return TEX_FAIL_MEMORY(error);
     }
     return TEX_OK;
 }
 
-typedef struct named_material {
-    const char *name;
-    const char *path;
-} named_material;
-
-/* Ignores case, as the file systems of most artists' machines do. */
-static int compare_names(const void *a, const void *b) {
-    return strcasecmp(((const named_material *)a)->name, ((const named_material *)b)->name);
-}
-
-static tex_status check_names_differ(const tex_build_report *report, tex_error *error) {
-    named_material *sorted = malloc((report->count + 1) * sizeof *sorted);
-    if (!sorted)
-        return TEX_FAIL_MEMORY(error);
-    for (size_t i = 0; i < report->count; i++)
-        sorted[i] =
-            (named_material){report->records[i].result.name, report->records[i].result.material};
-    qsort(sorted, report->count, sizeof *sorted, compare_names);
-    tex_status status = TEX_OK;
-    for (size_t i = 1; i < report->count && status == TEX_OK; i++) {
-        if (compare_names(&sorted[i - 1], &sorted[i]) == 0)
-            status = TEX_FAIL(error, TEX_ERROR_ARGUMENT,
-                              "%s and %s would share their outputs; rename one, or build them into "
-                              "different folders",
-                              sorted[i - 1].path, sorted[i].path);
-    }
-    free(sorted);
-    return status;
-}
-
 typedef struct batch {
     tex_build_report *report;
-    const char *folder;
-    const tex_build_params *params;
-    tex_sources sources;
+    tex_survey survey;
+    tex_build_setting setting;
     tex_context caller;
-    tex_context inner; /* for each material: a share of the threads, and the two relays below */
-    atomic_size_t finished;
+    tex_context inner; /* for each material: the two relays below */
+
+    /* The materials of the present pass, with room for all. */
+    tex_job_record **queue;
+    size_t queued;
+    tex_job_mode mode;
+
+    tex_mutex lock; /* guards the rest */
+    tex_condition freed;
+    size_t idle_threads;
+    size_t finished;
+    size_t to_finish;
 } batch;
 
 static void relay_notice(void *user, tex_severity severity, const char *message) {
@@ -113,33 +123,135 @@ static void relay_notice(void *user, tex_severity severity, const char *message)
 /* The caller hears how far the whole build is, and can still cancel in mid-material. */
 static bool relay_progress(void *user, float done) {
     batch *run = user;
-    const size_t count = run->report->count;
-    return !run->caller.progress ||
-           run->caller.progress(run->caller.user,
-                                count == 1 ? done : (float)run->finished / (float)count);
+    if (!run->caller.progress)
+        return true;
+    tex_mutex_lock(&run->lock);
+    const float share = run->to_finish <= 1 ? done : (float)run->finished / (float)run->to_finish;
+    tex_mutex_unlock(&run->lock);
+    return run->caller.progress(run->caller.user, share);
+}
+
+static uint64_t largest_input(const tex_job_record *record) {
+    uint64_t texels = 0;
+    for (size_t i = 1; i < record->inputs.count; i++) {
+        const char *path = record->inputs.paths[i];
+        tex_stream *stream = NULL;
+        if (tex_path_status(path).kind == TEX_FILE_REGULAR &&
+            tex_stream_open(&stream, path, NULL, NULL) == TEX_OK)
+            texels = TEX_MAX(texels, tex_pixel_count(stream->shape));
+        tex_stream_close(stream);
+    }
+    return texels;
+}
+
+/* An even share of the threads, or as large a share as the material takes of the memory. */
+static size_t threads_for(const batch *run, const tex_job_record *record) {
+    const uint64_t threads = run->caller.threads;
+    const uint64_t even = threads / TEX_MIN(threads, run->queued);
+    if (even == threads || run->mode != TEX_JOB_WRITE)
+        return (size_t)even;
+    const uint64_t room = TEX_MAX(budget.least_bytes, threads * budget.bytes_a_thread);
+    const uint64_t by_memory =
+        (threads * largest_input(record) * budget.bytes_a_texel + room - 1) / room;
+    return (size_t)TEX_MAX(even, TEX_MIN(by_memory, threads));
 }
 
 static tex_status build_one(void *state, size_t index, size_t worker, tex_error *error) {
     (void)worker;
     batch *run = state;
-    tex_job_record *record = &run->report->records[index];
-    const tex_status status =
-        tex_job_run(record, run->folder, run->params, &run->sources, &run->inner, error);
+    tex_job_record *record = run->queue[index];
+    tex_context context = run->inner;
+    context.threads = (uint32_t)threads_for(run, record);
+    tex_mutex_lock(&run->lock);
+    while (run->idle_threads < context.threads)
+        tex_condition_wait(&run->freed, &run->lock);
+    run->idle_threads -= context.threads;
+    tex_mutex_unlock(&run->lock);
+
+    const tex_status status = tex_job_run(record, &run->setting, run->mode, &context, error);
+    if (!record->refused)
+        record->result.error = status == TEX_OK ? (tex_error){TEX_OK} : *error;
+
+    tex_mutex_lock(&run->lock);
+    run->idle_threads += context.threads;
     run->finished++;
-    if (status != TEX_OK)
-        record->result.error = *error;
+    tex_condition_broadcast(&run->freed);
+    tex_mutex_unlock(&run->lock);
     return status == TEX_ERROR_CANCELLED ? status : TEX_OK;
 }
 
-static tex_status build_all(batch *run, tex_error *error) {
-    const size_t count = run->report->count;
-    const size_t workers = tex_worker_count(&run->caller, count);
-    run->inner = run->caller;
-    run->inner.threads = (uint32_t)(tex_worker_count(&run->caller, SIZE_MAX) / workers);
-    run->inner.notice = relay_notice;
-    run->inner.progress = relay_progress;
-    run->inner.user = run;
-    return tex_parallel_for(&run->caller, count, build_one, run, error);
+static tex_status run_queue(batch *run, tex_job_mode mode, tex_error *error) {
+    run->mode = mode;
+    return tex_parallel_for(&run->inner, run->queued, build_one, run, error);
+}
+
+static void queue_all(batch *run) {
+    run->queued = run->finished = 0;
+    for (size_t wave = 0; wave < run->survey.wave_count; wave++) {
+        for (size_t i = 0; i < run->report->count; i++) {
+            if (run->report->records[i].wave == wave)
+                run->queue[run->queued++] = &run->report->records[i];
+        }
+    }
+    run->to_finish = run->queued;
+}
+
+static tex_status check_way_is_clear(const tex_build_report *report, tex_error *error) {
+    char names[TEX_MESSAGE_SIZE / 2 + TEX_MESSAGE_SIZE / 4] = "";
+    size_t count = 0;
+    size_t named = 0;
+    for (const tex_job_record *record = report->records; record < report->records + report->count;
+         record++) {
+        for (size_t i = 0; i < record->in_the_way.count; i++, count++) {
+            const size_t used = strlen(names);
+            const char *path = record->in_the_way.paths[i];
+            if (count == 0 || (named == count && used + strlen(path) + 2 < sizeof names))
+                tex_format_text(names + used, sizeof names - used, "%s%s", named++ ? ", " : "",
+                                path);
+        }
+    }
+    if (count == 0)
+        return TEX_OK;
+    char more[48] = "";
+    if (count > named)
+        tex_format_text(more, sizeof more, " and %zu more", count - named);
+    return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                    "%s%s: no build made %s, so nothing was written; build into another folder, or "
+                    "replace %s with --force",
+                    names, more, count == 1 ? "this file" : "these files",
+                    count == 1 ? "it" : "them");
+}
+
+/* What a rehearsal found holds only until an earlier wave writes something. */
+static bool is_due(const tex_job_record *record, bool rehearsed) {
+    return !rehearsed || (record->has_work && record->result.error.status == TEX_OK);
+}
+
+static tex_status write_waves(batch *run, bool rehearsed, tex_error *error) {
+    tex_build_report *report = run->report;
+    run->finished = run->to_finish = 0;
+    for (size_t i = 0; i < report->count; i++)
+        run->to_finish += is_due(&report->records[i], rehearsed && report->records[i].wave == 0);
+    for (size_t wave = 0; wave < run->survey.wave_count; wave++) {
+        run->queued = 0;
+        for (size_t i = 0; i < report->count; i++) {
+            if (report->records[i].wave == wave && is_due(&report->records[i], rehearsed))
+                run->queue[run->queued++] = &report->records[i];
+        }
+        TEX_TRY(run_queue(run, TEX_JOB_WRITE, error));
+        rehearsed = rehearsed && run->queued == 0;
+    }
+    return TEX_OK;
+}
+
+static tex_status check_depfile(const batch *run, tex_error *error) {
+    const char *path = run->setting.params->depfile;
+    const bool is_source = path[0] && tex_survey_reads(&run->survey, path);
+    if (is_source || (path[0] && tex_survey_output(&run->survey, path)))
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "%s: is one of the build's %s, so it cannot be the depfile; name another",
+                        path, is_source ? "sources" : "outputs");
+    return TEX_OK;
 }
 
 static const tex_error *first_failure(const tex_build_report *report) {
@@ -148,6 +260,33 @@ static const tex_error *first_failure(const tex_build_report *report) {
             return &report->records[i].result.error;
     }
     return NULL;
+}
+
+static tex_status build_all(batch *run, tex_error *error) {
+    const tex_build_params *params = run->setting.params;
+    tex_build_report *report = run->report;
+    run->setting.records = report->records;
+    run->queue = calloc(report->count + 1, sizeof(tex_job_record *));
+    if (!run->queue)
+        return TEX_FAIL_MEMORY(error);
+    TEX_TRY(tex_unity_project_create(&run->setting.project, error));
+    TEX_TRY(tex_survey_materials(&run->survey, report->records, report->count, &run->setting,
+                                 &run->inner, error));
+    TEX_TRY(check_depfile(run, error));
+    queue_all(run);
+    if (params->check)
+        return run_queue(run, TEX_JOB_CHECK, error);
+    const char *folder = run->setting.folder;
+    const bool rehearses = !folder[0] || tex_is_folder(folder);
+    if (rehearses)
+        TEX_TRY(run_queue(run, TEX_JOB_REHEARSAL, error));
+    TEX_TRY(check_way_is_clear(report, error));
+    TEX_TRY(write_waves(run, rehearses, error));
+    /* After a failure the old depfile stays, since the new one would lack inputs. */
+    if (!params->depfile[0] || first_failure(report))
+        return TEX_OK;
+    queue_all(run);
+    return tex_write_depfile(params->depfile, run->queue, run->queued, &run->caller, error);
 }
 
 tex_status tex_build(tex_build_report **report, const char *const *materials, size_t count,
@@ -159,31 +298,32 @@ tex_status tex_build(tex_build_report **report, const char *const *materials, si
     TEX_TRY(tex_params_check(tex_build_table(), params, error));
     TEX_TRY(tex_params_check(tex_write_table(), &params->write, error));
     TEX_TRY(tex_params_check(tex_engine_table(), &params->engine, error));
-    batch run = {
-        .report = calloc(1, sizeof *run.report + count * sizeof *run.report->records),
-        .folder = folder,
-        .params = params,
-        .caller = context ? *context : tex_context_defaults(),
-    };
-    if (!run.report)
-        return TEX_FAIL_MEMORY(error);
-    run.report->count = count;
-    tex_status status = name_materials(run.report, materials, error);
+    batch run = {.setting = {.folder = folder, .params = params, .survey = &run.survey},
+                 .caller = tex_settle_workers(context, SIZE_MAX),
+                 .lock = TEX_MUTEX_INIT,
+                 .freed = TEX_CONDITION_INIT};
+    run.idle_threads = run.caller.threads;
+    run.inner = run.caller;
+    run.inner.notice = relay_notice;
+    run.inner.progress = relay_progress;
+    run.inner.user = &run;
+    tex_file_list paths = {0};
+    tex_status status = list_materials(&paths, materials, count, context, error);
     if (status == TEX_OK)
-        status = check_names_differ(run.report, error);
-    if (status == TEX_OK && count > 1)
-        status = tex_sources_gather(&run.sources, materials, count, error);
+        status = start_report(&run.report, &paths, error);
     if (status == TEX_OK)
         status = build_all(&run, error);
-    tex_sources_free(&run.sources);
-    const tex_error *failure = first_failure(run.report);
-    /* After a failure the old depfile stays, since the new one would lack inputs. */
-    if (status == TEX_OK && !failure && !params->check && params->depfile[0])
-        status = tex_write_depfile(params->depfile, run.report->records, count, error);
+    tex_file_list_free(&paths);
+    free((void *)run.queue);
+    tex_survey_free(&run.survey);
+    tex_unity_project_free(run.setting.project);
+    tex_condition_destroy(&run.freed);
+    tex_mutex_destroy(&run.lock);
     if (status != TEX_OK) {
         tex_build_report_free(run.report);
         return status;
     }
     *report = run.report;
+    const tex_error *failure = first_failure(run.report);
     return failure ? tex_fail(error, failure->status, "%s", failure->message) : TEX_OK;
 }

@@ -7,6 +7,9 @@
 /* Make would act on these however they were escaped, or Ninja would misread the escape. */
 static const char UNSPEAKABLE[] = ";=|\\*?";
 
+/* Make takes these as they are, but Ninja 1.11 has no way to spell them. */
+static const char ENDS_A_NAME_FOR_NINJA[] = "&'\"<>^`";
+
 static tex_status print_path(tex_buffer *text, const char *path, bool is_target, tex_error *error) {
     /* A leading ~ would be a home folder, and a leading dot could name one of Make's own targets.
      */
@@ -24,14 +27,29 @@ static tex_status print_path(tex_buffer *text, const char *path, bool is_target,
     return TEX_OK;
 }
 
-static tex_status print_rule(tex_buffer *text, const tex_job_record *record, tex_error *error) {
+static void warn_of_ninja(const char *path, const tex_context *context) {
+    const char *found = strpbrk(path, ENDS_A_NAME_FOR_NINJA);
+    if (found)
+        tex_notify(context, TEX_WARNING,
+                   "%s: Ninja cannot read the '%c' in this path from a depfile, and would build "
+                   "for ever; rename the file, or use Make",
+                   path, *found);
+}
+
+static tex_status print_rule(tex_buffer *text, const tex_job_record *record,
+                             const tex_context *context, tex_error *error) {
+    if (record->result.output_count == 0)
+        return TEX_OK;
     for (size_t i = 0; i < record->result.output_count; i++) {
+        if (i == 0)
+            warn_of_ninja(record->outputs[i].path, context);
         TEX_TRY(print_path(text, record->outputs[i].path, true, error));
         tex_buffer_print(text, "%s", i + 1 < record->result.output_count ? " " : ":");
     }
-    for (size_t i = 0; i < record->input_count; i++) {
+    for (size_t i = 0; i < record->inputs.count; i++) {
+        warn_of_ninja(record->inputs.paths[i], context);
         tex_buffer_print(text, " \\\n  ");
-        TEX_TRY(print_path(text, record->inputs[i].path, false, error));
+        TEX_TRY(print_path(text, record->inputs.paths[i], false, error));
     }
     tex_buffer_print(text, "\n");
     return TEX_OK;
@@ -40,23 +58,23 @@ static tex_status print_rule(tex_buffer *text, const tex_job_record *record, tex
 /* With a rule of its own, an input that is later deleted does not stop Make. */
 static tex_status print_empty_rules(tex_buffer *text, const tex_job_record *record,
                                     tex_error *error) {
-    for (size_t i = 1; i < record->input_count; i++) {
-        if (strchr(record->inputs[i].path, '%'))
+    for (size_t i = 1; i < record->inputs.count; i++) {
+        if (strchr(record->inputs.paths[i], '%'))
             continue;
-        TEX_TRY(print_path(text, record->inputs[i].path, true, error));
+        TEX_TRY(print_path(text, record->inputs.paths[i], true, error));
         tex_buffer_print(text, ":\n");
     }
     return TEX_OK;
 }
 
-tex_status tex_write_depfile(const char *path, const tex_job_record *records, size_t count,
-                             tex_error *error) {
+tex_status tex_write_depfile(const char *path, tex_job_record *const *records, size_t count,
+                             const tex_context *context, tex_error *error) {
     tex_buffer text = {0};
     tex_status status = TEX_OK;
     for (size_t i = 0; i < count && status == TEX_OK; i++)
-        status = print_rule(&text, &records[i], error);
+        status = print_rule(&text, records[i], context, error);
     for (size_t i = 0; i < count && status == TEX_OK; i++)
-        status = print_empty_rules(&text, &records[i], error);
+        status = print_empty_rules(&text, records[i], error);
     if (status == TEX_OK)
         status = tex_file_update(path, &text, error);
     tex_buffer_free(&text);

@@ -3,8 +3,9 @@
 
 #include "material/job.h"
 
-/* Writes a rule for each material, in the syntax that Make and Ninja share. */
-tex_status tex_write_depfile(const char *path, const tex_job_record *records, size_t count,
-                             tex_error *error);
+/* Writes a rule for each material, in the syntax that Make and Ninja share. Ninja needs a rule
+ * to come before any that reads its outputs. */
+tex_status tex_write_depfile(const char *path, tex_job_record *const *records, size_t count,
+                             const tex_context *context, tex_error *error);
 
 #endif

@@ -6,26 +6,36 @@
 #include "core/hash.h"
 #include "core/text.h"
 
-enum { TEX_MOST_FINGERPRINTS = 12 };
+#include <tex/material.h>
 
+/* Of what follows the material's name in an output's: "_mask.png". */
+enum { TEX_OUTPUT_KEY_SIZE = TEX_MAP_KEY_SIZE + 8 };
+
+/* With no hashes, it claims a file that a build is about to write. */
 typedef struct tex_fingerprint {
-    char key[24];    /* what follows the material's name in the output's: "_mask.png" */
+    char key[TEX_OUTPUT_KEY_SIZE];
     tex_hash recipe; /* of the inputs' content, the settings and the library's version */
     tex_hash content;
+    tex_meaning meaning; /* of a texture, for its import settings */
 } tex_fingerprint;
 
+/* Start from {0}. Kept in the order of the keys. */
 typedef struct tex_fingerprints {
-    tex_fingerprint items[TEX_MOST_FINGERPRINTS];
+    tex_fingerprint *items;
     size_t count;
 } tex_fingerprints;
 
-/* A missing or damaged file gives none, which only makes everything stale. */
+/* Adds those of the file. A missing or damaged one has none, which only makes everything stale. */
 tex_status tex_fingerprints_load(tex_fingerprints *prints, const char *path, tex_error *error);
-void tex_fingerprints_print(tex_buffer *json, const tex_fingerprints *prints);
+tex_status tex_fingerprints_save(const tex_fingerprints *prints, const char *path,
+                                 tex_error *error);
+bool tex_fingerprints_equal(const tex_fingerprints *a, const tex_fingerprints *b);
+void tex_fingerprints_free(tex_fingerprints *prints);
 
 /* NULL if there is none. */
 const tex_fingerprint *tex_fingerprint_find(const tex_fingerprints *prints, const char *key);
-void tex_fingerprint_add(tex_fingerprints *prints, const char *key, tex_hash recipe,
-                         tex_hash content);
+/* A key that is there already stays as it is. */
+tex_status tex_fingerprint_add(tex_fingerprints *prints, const tex_fingerprint *print,
+                               tex_error *error);
 
 #endif

@@ -2,31 +2,50 @@
 #ifndef TEX_MATERIAL_JOB_H
 #define TEX_MATERIAL_JOB_H
 
-#include "material/fingerprints.h"
-#include "material/material.h"
-#include "material/sources.h"
+#include "core/path.h"
+#include "engine/unity_guid.h"
 
 #include <tex/build.h>
-
-/* Five textures, a sphere and two shader files, each with room for its import settings. */
-enum { TEX_MOST_OUTPUTS = 2 * (TEX_SLOT_COUNT + 3), TEX_MOST_INPUTS = 2 * TEX_SLOT_COUNT + 5 };
-
-typedef struct tex_job_input {
-    char *path;
-    tex_hash content;
-} tex_job_input;
+#include <tex/folder.h>
 
 /* What outlasts the job, in the report. Its strings are its own. */
 typedef struct tex_job_record {
     tex_build_result result; /* first, so that a result leads back to its record */
-    tex_build_output outputs[TEX_MOST_OUTPUTS];
-    tex_build_output last_good; /* the preview of a material that failed */
-    tex_job_input inputs[TEX_MOST_INPUTS];
-    size_t input_count;
+    tex_build_output *outputs;
+    tex_build_leftover *leftovers;
+    tex_build_output last_good; /* the picture of a material that failed */
+    tex_file_list inputs;
+    tex_file_list in_the_way; /* files that it would replace, and that no build made */
+    bool has_work;            /* found by a rehearsal */
+
+    /* From the survey. */
+    tex_buffer text;    /* the material's, which is read once */
+    tex_file_list keys; /* of its outputs */
+    size_t wave;        /* it reads the outputs of earlier waves only */
+    bool refused;       /* the survey found it broken */
 } tex_job_record;
 
+/* Forgets all that a job found, and keeps the survey. */
+void tex_job_record_reset(tex_job_record *record);
+void tex_job_record_free(tex_job_record *record);
+
+typedef enum tex_job_mode {
+    TEX_JOB_CHECK,     /* finds what is stale */
+    TEX_JOB_REHEARSAL, /* finds whether there is work, and what is in its way */
+    TEX_JOB_WRITE
+} tex_job_mode;
+
+/* What all the materials of one build share. */
+typedef struct tex_build_setting {
+    const char *folder;
+    const tex_build_params *params;
+    const tex_job_record *records;
+    const struct tex_survey *survey;
+    tex_unity_project *project;
+} tex_build_setting;
+
 /* Builds the material that the record's result names. Messages name it too. */
-tex_status tex_job_run(tex_job_record *record, const char *folder, const tex_build_params *params,
-                       const tex_sources *sources, const tex_context *context, tex_error *error);
+tex_status tex_job_run(tex_job_record *record, const tex_build_setting *setting, tex_job_mode mode,
+                       const tex_context *context, tex_error *error);
 
 #endif

@@ -1,232 +1,216 @@
+/* Reading a material file as a whole. */
 #include "material/material.h"
 
 #include "core/path.h"
 #include "io/format.h"
+#include "material/graph.h"
+#include "material/sections.h"
+
+#include <tex/mesh.h>
 
 #include <stdlib.h>
 #include <string.h>
 
-const char *const tex_slot_keys[TEX_SLOT_COUNT + 1] = {
-    [TEX_SLOT_ALBEDO] = "albedo", [TEX_SLOT_NORMAL] = "normal", [TEX_SLOT_MASK] = "mask",
-    [TEX_SLOT_RAMP] = "ramp",     [TEX_SLOT_TINT] = "tint",
-};
-
-/* A table of one key, for a text field on its own. */
-#define LONE_KEY(name, kind, text)                                                                 \
-    { &(const tex_param){.key = (name), .type = (kind), .help = (text)}, 1, TEX_TEXT_SIZE }
-
-static const tex_param_table ramp_input =
-    LONE_KEY("input", TEX_PARAM_SOURCE, "The ramp that the other keys change");
-static const tex_param_table mask_input =
-    LONE_KEY("input", TEX_PARAM_PATH, "The image to make the mask from, if not the albedo");
-static const tex_param_table height_input =
-    LONE_KEY("height-map", TEX_PARAM_PATH, "The heights to derive normals from");
-static const tex_param_table normal_input =
-    LONE_KEY("input", TEX_PARAM_PATH, "The normal map to repack");
-static const tex_param_table preset_key =
-    LONE_KEY("preset", TEX_PARAM_SOURCE, "Settings to start from: a built-in's name, or a file");
-
 const tex_param_table *tex_preset_key_table(void) {
-    return &preset_key;
+    static const tex_param key = {.key = "preset",
+                                  .type = TEX_PARAM_SOURCE,
+                                  .help = "Settings to start from: a built-in's name, or a file"};
+    static const tex_param_table table = {&key, 1, TEX_TEXT_SIZE};
+    return &table;
 }
 
-tex_section_form tex_section_form_of(tex_map_method method) {
-    static const tex_section_form forms[TEX_MAP_REPACKED + 1] = {
-        [TEX_MAP_RAMP_EDITED] = {&ramp_input, tex_ramp_load_table, false, TEX_PRESET_RAMP},
-        [TEX_MAP_MASK] = {&mask_input, tex_mask_table, true, TEX_PRESET_MASK},
-        [TEX_MAP_FROM_HEIGHT] = {&height_input, tex_normal_table, true, TEX_PRESET_NORMAL},
-        [TEX_MAP_REPACKED] = {&normal_input, tex_pack_table, false, TEX_PRESET_NORMAL},
-    };
-    return forms[method];
+const tex_param_table *tex_size_key_table(void) {
+    static const tex_param key = {TEX_FIELD(tex_material, "size", size, TEX_PARAM_COUNT), .min = 1,
+                                  .max = TEX_MAX_SIDE,
+                                  .help = "Caps the longer side of every texture but ramps"};
+    static const tex_param_table table = {&key, 1, sizeof(tex_material)};
+    return &table;
 }
 
-static char *texture_field(tex_preview_params *params, tex_slot slot) {
-    return (char *)params + tex_params_find(tex_preview_table(), tex_slot_keys[slot])->offset;
+static void override_writing(tex_write_params *write, tex_write_params wanted) {
+    write->format = wanted.format ? wanted.format : write->format;
+    write->compression = wanted.compression ? wanted.compression : write->compression;
+    write->codec = wanted.codec ? wanted.codec : write->codec;
+    write->quality = wanted.quality ? wanted.quality : write->quality;
+    write->no_mips |= wanted.no_mips;
+    write->flip_rows |= wanted.flip_rows;
 }
 
-static tex_document document_of(const tex_material *material) {
-    return (tex_document){material->root, material->path};
+static void override_map(tex_map *map, const tex_build_params *build) {
+    override_writing(&map->write, build->write);
+    tex_bits *bits = tex_map_field(map, "bits");
+    if (!build->bits || tex_map_is_hidden(map) || !(bits || tex_map_is_ramp(map)))
+        return;
+    map->asked_bits = build->bits;
+    if (bits)
+        *bits = build->bits;
 }
 
-static tex_status fail_at(const tex_material *material, const tex_json *value, const char *message,
-                          tex_error *error) {
-    return tex_json_at(material->root, value, TEX_FAIL(error, TEX_ERROR_ARGUMENT, "%s", message),
-                       error);
-}
-
-/* Reads a section whose last binding is its "preset" key: that preset first, then the rest. */
-static tex_status read_over_preset(const tex_material *material, const tex_json *section,
-                                   const tex_binding *bindings, size_t count, tex_preset_kind kind,
-                                   tex_error *error) {
-    const tex_document document = document_of(material);
-    const tex_json *preset = tex_json_get(section, "preset");
-    if (preset) {
-        char *source = bindings[count - 1].values;
-        TEX_TRY(tex_setting_read(&document, preset, preset_key.params, source, error));
-        TEX_TRY(tex_json_at(material->root, preset,
-                            tex_preset_load(bindings, count - 1, kind, source, error), error));
-    }
-    return tex_settings_read(&document, section, bindings, count, NULL, error);
-}
-
-tex_status tex_read_ramp_section(const tex_material *material, tex_map *map,
-                                 tex_ramp_params *params, tex_error *error) {
-    const tex_binding bindings[] = {{&ramp_input, map->input},
-                                    {tex_ramp_load_table(), &map->params},
-                                    {tex_ramp_table(), params},
-                                    {tex_write_table(), &map->write}};
-    const tex_document document = document_of(material);
-    return tex_settings_read(&document, map->section, bindings, TEX_COUNT_OF(bindings), NULL,
-                             error);
-}
-
-static tex_status read_section(const tex_material *material, tex_map *map, tex_error *error) {
-    const tex_section_form form = tex_section_form_of(map->method);
-    if (!form.table)
+static tex_status read_map(tex_material *material, const char *key, tex_kind kind,
+                           const tex_json *section, tex_error *error) {
+    if (tex_json_type_of(section) <= TEX_JSON_NULL)
         return TEX_OK;
-    tex_params_reset(form.table(), &map->params);
-    if (map->method == TEX_MAP_RAMP_EDITED) {
-        tex_ramp_params only_checked = tex_ramp_defaults();
-        return tex_read_ramp_section(material, map, &only_checked, error);
-    }
-    const tex_binding bindings[] = {{form.input, map->input},
-                                    {form.table(), &map->params},
-                                    {tex_write_table(), &map->write},
-                                    {&preset_key, map->preset}};
-    if (form.takes_preset)
-        return read_over_preset(material, map->section, bindings, TEX_COUNT_OF(bindings),
-                                form.preset_kind, error);
-    const tex_document document = document_of(material);
-    return tex_settings_read(&document, map->section, bindings, TEX_COUNT_OF(bindings) - 1, NULL,
-                             error);
+    tex_map *map = NULL;
+    TEX_TRY(tex_material_add_map(material, &map, key, kind, error));
+    material->own_count++;
+    map->section = section;
+    return tex_read_section(material, map, error);
 }
 
-static tex_status choose_method(const tex_material *material, tex_slot slot, tex_map *map,
-                                tex_error *error) {
-    const bool is_ramp = slot == TEX_SLOT_RAMP || slot == TEX_SLOT_TINT;
-    const bool has_input = tex_json_get(map->section, "input") != NULL;
-    const bool has_height = tex_json_get(map->section, "height-map") != NULL;
-    if (tex_json_string(map->section))
-        map->method = is_ramp ? TEX_MAP_RAMP_SOURCE : TEX_MAP_FINISHED;
-    else if (slot == TEX_SLOT_ALBEDO)
-        return fail_at(material, map->section, "is not a path; give the image's, in quotes", error);
-    else if (tex_json_type_of(map->section) != TEX_JSON_OBJECT)
-        return fail_at(material, map->section,
-                       "is neither a name in quotes nor an object of settings; give one", error);
-    else if (is_ramp)
-        map->method = has_input ? TEX_MAP_RAMP_EDITED : TEX_MAP_RAMP_INLINE;
-    else if (slot == TEX_SLOT_MASK)
-        map->method = TEX_MAP_MASK;
-    else if (has_input && has_height)
-        return fail_at(material, map->section, "has both \"height-map\" and \"input\"; keep one",
-                       error);
-    else if (has_input && tex_json_get(map->section, "depth"))
-        return fail_at(material, map->section,
-                       "\"depth\" goes with \"height-map\"; \"input\" is for a normal map", error);
-    else
-        map->method = has_input ? TEX_MAP_REPACKED : TEX_MAP_FROM_HEIGHT;
+/* The name becomes part of a file's, on any system. */
+static tex_status check_map_name(const tex_material *material, const tex_json *member,
+                                 tex_error *error) {
+    const char *key = tex_json_key(member);
+    if (tex_kind_find(key) != TEX_KIND_NONE || tex_same_word(key, "preview"))
+        return TEX_FAIL_AT(material, member, error,
+                           "is a key of the material itself; move it there, or rename it");
+    if (!key[0] || strlen(key) >= TEX_MAP_KEY_SIZE)
+        return TEX_FAIL_AT(material, member, error, "a map's name has 1 to %d bytes; rename it",
+                           TEX_MAP_KEY_SIZE - 1);
+    for (const char *c = key; *c; c++) {
+        if ((uint8_t)*c < ' ' || strchr("/\\:*?\"<>|", *c))
+            return TEX_FAIL_AT(material, member, error,
+                               "a file's name cannot hold the '%c' in this name; rename the map",
+                               *c);
+    }
     return TEX_OK;
 }
 
-static tex_status read_map(tex_material *material, tex_slot slot, tex_error *error) {
-    tex_map *map = &material->maps[slot];
-    map->write = material->write;
-    map->section = tex_json_get(material->root, tex_slot_keys[slot]);
-    if (tex_json_type_of(map->section) <= TEX_JSON_NULL)
+static tex_status read_own_maps(tex_material *material, tex_error *error) {
+    const tex_json *maps = tex_json_get(material->root, "maps");
+    if (tex_json_type_of(maps) <= TEX_JSON_NULL)
         return TEX_OK;
-    TEX_TRY(choose_method(material, slot, map, error));
-    if (map->method == TEX_MAP_MASK)
-        memcpy(map->input, material->maps[TEX_SLOT_ALBEDO].input, sizeof map->input);
-    if (tex_json_string(map->section)) {
-        const tex_document document = document_of(material);
-        const tex_param_table *key = map->method == TEX_MAP_FINISHED ? &normal_input : &ramp_input;
-        TEX_TRY(tex_setting_read(&document, map->section, key->params, map->input, error));
+    if (tex_json_type_of(maps) != TEX_JSON_OBJECT)
+        return TEX_FAIL_AT(material, maps, error,
+                           "is not an object; write { \"NAME\": { \"make\": ... }, ... }");
+    if (tex_json_count(maps) > TEX_MAX_MAPS)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT, "maps: has more than %d; split the material",
+                        TEX_MAX_MAPS);
+    TEX_JSON_EACH(member, maps) {
+        TEX_TRY(check_map_name(material, member, error));
+        TEX_TRY(read_map(material, tex_json_key(member), TEX_KIND_NONE, member, error));
     }
-    TEX_TRY(read_section(material, map, error));
-    if (map->input[0] || map->method == TEX_MAP_RAMP_INLINE)
-        return TEX_OK;
-    const char *advice = "names nothing; give a path, or remove the key";
-    if (map->method == TEX_MAP_MASK)
-        advice = "has nothing to start from; give it an \"input\", or the material an \"albedo\"";
-    if (map->method == TEX_MAP_FROM_HEIGHT)
-        advice = "has nothing to start from; give it a \"height-map\", or an \"input\" to repack";
-    return fail_at(material, map->section, advice, error);
+    return TEX_OK;
 }
 
 /* A texture that the preview section names counts as a finished one of the material. */
-static tex_status adopt_preview_textures(tex_material *material, tex_error *error) {
-    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
-        char *named = texture_field(&material->preview, slot);
-        tex_map *map = &material->maps[slot];
+static tex_status adopt_preview_textures(tex_material *material, const tex_json *preview,
+                                         tex_error *error) {
+    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
+        const char *key = tex_slot_name(slot);
+        const char *named = tex_preview_source(&material->preview, slot);
         if (!named[0])
             continue;
-        if (map->method != TEX_MAP_ABSENT)
+        if (tex_material_find(material, key))
             return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
-                            "preview.%s: the material has its own \"%s\"; keep one",
-                            tex_slot_keys[slot], tex_slot_keys[slot]);
-        map->method = slot >= TEX_SLOT_RAMP ? TEX_MAP_RAMP_SOURCE : TEX_MAP_FINISHED;
-        memcpy(map->input, named, sizeof map->input);
-        named[0] = '\0';
+                            "preview.%s: the material has its own \"%s\"; keep one", key, key);
+        tex_map *map = NULL;
+        TEX_TRY(tex_material_add_map(material, &map, key, tex_kind_find(key), error));
+        material->own_count++;
+        map->section = preview;
+        TEX_TRY(tex_json_at(material->root, preview, tex_read_source(map, named, error), error));
+        TEX_TRY(tex_params_set(tex_preview_table(), &material->preview, key, "", error));
     }
-    return TEX_OK;
-}
-
-/* The preview reads a normal map as the normal section writes it. */
-static tex_status describe_normal_map(tex_material *material, const tex_json *preview,
-                                      tex_error *error) {
-    const tex_map *map = &material->maps[TEX_SLOT_NORMAL];
-    const bool derived = map->method == TEX_MAP_FROM_HEIGHT;
-    if (!derived && map->method != TEX_MAP_REPACKED)
-        return TEX_OK;
-    const tex_layout layout = derived ? map->params.normal.layout : map->params.pack.layout;
-    const tex_green green = derived ? map->params.normal.green : map->params.pack.green;
-    const tex_json *at_odds =
-        material->preview.layout != layout ? tex_json_get(preview, "layout") : NULL;
-    if (!at_odds && material->preview.green != green)
-        at_odds = tex_json_get(preview, "green");
-    if (at_odds)
-        return fail_at(material, at_odds,
-                       "differs from the \"normal\" section, which decides it; set it there",
-                       error);
-    material->preview.layout = layout;
-    material->preview.green = green;
     return TEX_OK;
 }
 
 static tex_status read_preview(tex_material *material, tex_error *error) {
     const tex_json *section = tex_json_get(material->root, "preview");
+    const tex_json_type type = tex_json_type_of(section);
     const tex_binding bindings[] = {{tex_preview_table(), &material->preview},
-                                    {&preset_key, material->preview_preset}};
-    if (tex_json_type_of(section) > TEX_JSON_NULL)
-        TEX_TRY(read_over_preset(material, section, bindings, TEX_COUNT_OF(bindings),
-                                 TEX_PRESET_PREVIEW, error));
-    TEX_TRY(describe_normal_map(material, section, error));
-    return adopt_preview_textures(material, error);
+                                    {tex_preset_key_table(), material->preview_preset}};
+    material->has_picture = type != TEX_JSON_BOOL || tex_json_is_true(section);
+    if (type > TEX_JSON_BOOL)
+        TEX_TRY(tex_read_over_preset(material, section, bindings, TEX_COUNT_OF(bindings),
+                                     TEX_PRESET_PREVIEW, error));
+    material->preview.bare = true;
+    return adopt_preview_textures(material, section, error);
 }
 
-static tex_status read_sections(tex_material *material, tex_error *error) {
-    static const char *const sections[] = {"albedo", "ramp",    "tint", "mask",
-                                           "normal", "preview", NULL};
+/* The preview reads the normal map as it is written. */
+static tex_status describe_normal_map(tex_material *material, tex_error *error) {
+    const tex_map *map = tex_material_kind(material, TEX_KIND_NORMAL);
+    if (!map)
+        return TEX_OK;
+    const tex_json *preview = tex_json_get(material->root, "preview");
+    const tex_json *at_odds =
+        material->preview.layout != map->meaning.layout ? tex_json_get(preview, "layout") : NULL;
+    const bool engine_decides = material->engine && !tex_map_states(map, "green") &&
+                                map->meaning.green != TEX_GREEN_UP &&
+                                map->meaning.green == tex_engine_green(material->engine);
+    if (!at_odds && material->preview.green != map->meaning.green && !engine_decides)
+        at_odds = tex_json_get(preview, "green");
+    if (at_odds)
+        return TEX_FAIL_AT(material, at_odds, error,
+                           "differs from the \"normal\" section, which decides it; set it there");
+    material->preview.layout = map->meaning.layout;
+    material->preview.green = map->meaning.green;
+    return TEX_OK;
+}
+
+static tex_status check_opposites(const tex_material *material, tex_error *error) {
+    for (size_t i = 0; i < material->own_count; i++) {
+        const tex_map *map = material->maps[i];
+        const tex_kind inverse = map->kind ? tex_kind_describe(map->kind)->inverse : TEX_KIND_NONE;
+        if (inverse && tex_material_kind(material, inverse))
+            return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                            "has both \"%s\" and \"%s\", each one minus the other; keep one",
+                            map->key, tex_kind_describe(inverse)->key);
+    }
+    return TEX_OK;
+}
+
+static tex_status read_settings(tex_material *material, tex_error *error) {
     if (tex_json_get(material->root, "stops") || tex_json_get(material->root, "rows"))
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                         "is a ramp preset, not a material; give it to `texkit ramp` or --ramp");
+    const char *sections[TEX_KIND_COUNT + 2] = {"maps", "preview"};
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
+        sections[kind + 1] = tex_kind_describe(kind)->key;
     const tex_binding bindings[] = {{tex_engine_table(), &material->engine},
-                                    {tex_write_table(), &material->write}};
-    const tex_document document = document_of(material);
-    TEX_TRY(tex_settings_read(&document, material->root, bindings, TEX_COUNT_OF(bindings), sections,
-                              error));
-    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++)
-        TEX_TRY(read_map(material, slot, error));
-    return read_preview(material, error);
+                                    {tex_write_table(), &material->write},
+                                    {tex_size_key_table(), material}};
+    const tex_document document = tex_document_of(material);
+    const char *name = tex_json_string(tex_json_get(material->root, "name"));
+    if (name && name[0])
+        tex_format_text(material->name, sizeof material->name, "%s", name);
+    return tex_settings_read(&document, material->root, bindings, TEX_COUNT_OF(bindings), sections,
+                             error);
+}
+
+static tex_status read_document(tex_material *material, const tex_build_params *build,
+                                tex_error *error) {
+    TEX_TRY(read_settings(material, error));
+    if (build && build->engine)
+        material->engine = build->engine;
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        const char *key = tex_kind_describe(kind)->key;
+        TEX_TRY(read_map(material, key, kind, tex_json_get(material->root, key), error));
+    }
+    TEX_TRY(read_preview(material, error));
+    TEX_TRY(read_own_maps(material, error));
+    TEX_TRY(check_opposites(material, error));
+    for (size_t i = 0; build && i < material->count; i++)
+        override_map(material->maps[i], build);
+    if (build) {
+        override_writing(&material->write, build->write);
+        material->has_picture &= !build->no_preview;
+        material->asked_bits = build->bits;
+    }
+    TEX_TRY(tex_material_link(material, 0, error));
+    return describe_normal_map(material, error);
 }
 
 tex_status tex_material_parse(tex_material **material, const char *bytes, size_t size,
-                              const char *path, tex_error *error) {
+                              const char *path, const tex_build_params *build, tex_error *error) {
     tex_material *read = *material = calloc(1, sizeof **material);
     if (!read)
         return TEX_FAIL_MEMORY(error);
     TEX_TRY(tex_path_format(read->path, error, "%s", path));
-    read->preview = tex_preview_defaults();
+    const char *name = tex_path_name(path);
+    tex_format_text(read->name, sizeof read->name, "%.*s", (int)(tex_path_extension(name) - name),
+                    name);
+    tex_params_reset(tex_preview_table(), &read->preview);
     read->write = tex_write_defaults();
     tex_format format = TEX_FORMAT_AUTO;
     if (memchr(bytes, '\0', size) &&
@@ -234,27 +218,30 @@ tex_status tex_material_parse(tex_material **material, const char *bytes, size_t
             TEX_OK)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                         "is an image, not a material; `texkit preview --albedo` shows one");
-    TEX_TRY(tex_json_parse(&read->root, bytes, size, error));
-    return read_sections(read, error);
+    tex_buffer_append(&read->text, bytes, size);
+    TEX_TRY(tex_buffer_status(&read->text, error));
+    TEX_TRY(tex_json_parse(&read->root, read->text.data, size, error));
+    return read_document(read, build, error);
 }
 
-static tex_status read_material(tex_material **material, const char *path, tex_error *error) {
+tex_status tex_material_read(tex_material **material, const char *path,
+                             const tex_build_params *build, tex_error *error) {
     *material = NULL;
-    if (!tex_file_exists(path) && tex_preset_find(TEX_PRESET_MATERIAL, path))
+    if (tex_preset_find(TEX_PRESET_MATERIAL, path) && !tex_file_exists(path))
         return TEX_FAIL(error, TEX_ERROR_IO,
                         "%s: no such file; `texkit presets %s > %s.json` copies that example", path,
                         path, path);
     tex_buffer text = {0};
     tex_status status = tex_read_file(&text, path, TEX_MAX_TEXT_BYTES, error);
     if (status == TEX_OK)
-        status = tex_at(tex_input_name(path),
-                        tex_material_parse(material, text.data, text.size, path, error), error);
+        status =
+            tex_at(tex_input_name(path),
+                   tex_material_parse(material, text.data, text.size, path, build, error), error);
     tex_buffer_free(&text);
     return status;
 }
 
-tex_status tex_material_load(tex_material **material, const char *path, tex_error *error) {
-    const tex_status status = read_material(material, path, error);
+static tex_status keep_if_whole(tex_material **material, tex_status status) {
     if (status != TEX_OK) {
         tex_material_free(*material);
         *material = NULL;
@@ -262,43 +249,87 @@ tex_status tex_material_load(tex_material **material, const char *path, tex_erro
     return status;
 }
 
+tex_status tex_material_load(tex_material **material, const char *path, tex_error *error) {
+    return keep_if_whole(material, tex_material_read(material, path, NULL, error));
+}
+
+tex_status tex_material_decode(tex_material **material, const char *text, size_t size,
+                               const char *path, tex_error *error) {
+    const tex_status status = tex_material_parse(material, text, size, path, NULL, error);
+    return keep_if_whole(material, tex_at(tex_input_name(path), status, error));
+}
+
 void tex_material_free(tex_material *material) {
-    if (material)
-        tex_json_free(material->root);
+    if (!material)
+        return;
+    for (size_t i = 0; i < material->count; i++)
+        tex_map_free(material->maps[i]);
+    free((void *)material->maps);
+    free((void *)material->order);
+    tex_json_free(material->root);
+    tex_buffer_free(&material->text);
     free(material);
+}
+
+const char *tex_material_name(const tex_material *material) {
+    return material->name;
+}
+
+const tex_material_map *tex_material_map_at(const tex_material *material, size_t index) {
+    return index < material->own_count ? &material->maps[index]->about : NULL;
+}
+
+typedef struct file_visit {
+    tex_path_visitor *each;
+    void *user;
+} file_visit;
+
+static tex_status visit_unless_map(void *state, const char *name, tex_error *error) {
+    const file_visit *visit = state;
+    return tex_names_map(name) ? TEX_OK : visit->each(visit->user, name, error);
+}
+
+static tex_status visit_preset(const char *source, file_visit *visit, tex_error *error) {
+    return source && source[0] && tex_source_is_path(source)
+               ? visit->each(visit->user, source, error)
+               : TEX_OK;
 }
 
 tex_status tex_material_visit(const tex_material *material, tex_path_visitor *each, void *user,
                               tex_error *error) {
-    /* Beside each name, whether it may be a built-in or CSS instead of a file. */
-    struct {
-        const char *name;
-        bool is_source;
-    } named[2 * TEX_SLOT_COUNT + 4] = {{material->path, false}, {material->preview_preset, true}};
-    size_t count = 2;
-    for (const tex_map *map = material->maps; map < material->maps + TEX_SLOT_COUNT; map++) {
-        named[count].name = map->input;
-        named[count++].is_source = map - material->maps >= TEX_SLOT_RAMP;
-        named[count].name = map->preset;
-        named[count++].is_source = true;
+    file_visit visit = {each, user};
+    TEX_TRY(each(user, material->path, error));
+    TEX_TRY(visit_preset(material->preview_preset, &visit, error));
+    for (size_t i = 0; i < material->own_count; i++) {
+        TEX_TRY(tex_map_visit(material->maps[i], visit_unless_map, &visit, error));
+        TEX_TRY(visit_preset(material->maps[i]->preset, &visit, error));
     }
-    const tex_map *mask = &material->maps[TEX_SLOT_MASK];
-    named[count++].name = mask->params.mask.normal;
-    named[count++].name = mask->params.mask.height_map;
-    for (size_t i = 0; i < count; i++) {
-        if (named[i].name[0] && (!named[i].is_source || tex_source_is_path(named[i].name)))
-            TEX_TRY(each(user, named[i].name, error));
-    }
-    return TEX_OK;
+    return tex_params_files(tex_preview_table(), &material->preview, each, user, error);
+}
+
+/* A mesh that cannot be read is reported when it is drawn. */
+tex_status tex_material_visit_mesh(const tex_preview_params *preview, tex_path_visitor *each,
+                                   void *user, tex_error *error) {
+    tex_mesh *mesh = NULL;
+    tex_status status = TEX_OK;
+    if (tex_path_status(preview->mesh).kind == TEX_FILE_REGULAR &&
+        tex_mesh_load(&mesh, preview->mesh, NULL, NULL) == TEX_ERROR_MEMORY)
+        status = TEX_FAIL_MEMORY(error);
+    for (size_t i = 0; mesh && i < mesh->file_count && status == TEX_OK; i++)
+        status = each(user, mesh->files[i], error);
+    tex_mesh_free(mesh);
+    return status;
 }
 
 tex_status tex_material_inputs(const char *path, tex_path_visitor *each, void *user,
                                tex_error *error) {
     tex_material *material = NULL;
-    tex_status status = read_material(&material, path, error);
+    tex_status status = tex_material_read(&material, path, NULL, error);
     if (status != TEX_ERROR_MEMORY)
         status =
             material ? tex_material_visit(material, each, user, error) : each(user, path, error);
+    if (status == TEX_OK && material)
+        status = tex_material_visit_mesh(&material->preview, each, user, error);
     tex_material_free(material);
     return status;
 }

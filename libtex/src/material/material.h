@@ -1,80 +1,100 @@
-/* A material as read from its file. */
+/* A material as read from its file: a graph whose nodes are maps. */
 #ifndef TEX_MATERIAL_MATERIAL_H
 #define TEX_MATERIAL_MATERIAL_H
 
 #include "params/settings.h"
 
-#include <tex/engine.h>
-#include <tex/file.h>
-#include <tex/mask.h>
+#include <tex/build.h>
+#include <tex/channels.h>
 #include <tex/material.h>
-#include <tex/normal.h>
-#include <tex/ramp.h>
+
+/* The most maps that one recipe may use. */
+enum { TEX_MOST_NEEDS = 16 };
 
 typedef enum tex_map_method {
-    TEX_MAP_ABSENT,
-    TEX_MAP_FINISHED,    /* `input` as it is */
-    TEX_MAP_RAMP_SOURCE, /* the same if it is an image, and otherwise baked */
-    TEX_MAP_RAMP_EDITED, /* `input` as a ramp, with the section's keys over it */
-    TEX_MAP_RAMP_INLINE,
-    TEX_MAP_MASK,
-    TEX_MAP_FROM_HEIGHT,
-    TEX_MAP_REPACKED
+    TEX_MAP_CONSTANT,
+    TEX_MAP_FINISHED, /* the input, or one channel of it */
+    TEX_MAP_RECIPE,
+    TEX_MAP_RAMP_SOURCE, /* the input as it is if it is an image, and otherwise baked */
+    TEX_MAP_RAMP_EDITED, /* the input as a ramp, with the section's keys over it */
+    TEX_MAP_RAMP_INLINE
 } tex_map_method;
 
-/* How one of the five textures is made. */
 typedef struct tex_map {
+    tex_material_map about; /* what callers are told */
+    char key[TEX_MAP_KEY_SIZE];
+    tex_kind kind;
     tex_map_method method;
-    const tex_json *section;
-    char input[TEX_TEXT_SIZE];
-    char preset[TEX_TEXT_SIZE];
+    const tex_json *section;                /* NULL for a map that an engine adds */
+    char *inputs[TEX_MAX_OPERATION_INPUTS]; /* files or @NAME; NULL where there is none */
+    char *preset;
     tex_write_params write;
-    union {
-        tex_ramp_load_params ramp;
-        tex_mask_params mask;
-        tex_normal_params normal;
-        tex_pack_params pack;
-    } params;
+    tex_bits asked_bits; /* by the recipe or the build */
+
+    double constant;
+    tex_channel channel; /* of a finished map, as is `invert` */
+    bool invert;
+
+    const tex_operation *operation;
+    void *params; /* the operation's, or an edited ramp's tex_ramp_load_params */
+    uint64_t stated;
+
+    /* The rest is found by tex_material_link. */
+    size_t index;
+    struct tex_map *needs[TEX_MOST_NEEDS];
+    size_t need_count;
+    size_t user_count;    /* of the maps that need this one */
+    tex_meaning meaning;  /* TEX_ROLE_AUTO if only making it will tell */
+    bool knows_green;     /* someone said which way it points */
+    bool keeps_precision; /* only recipes read it, so it need not be rounded to 8 bits */
 } tex_map;
 
 struct tex_material {
     char path[TEX_TEXT_SIZE];
-    tex_json *root;
-    tex_map maps[TEX_SLOT_COUNT];
-    tex_preview_params preview; /* names no textures */
-    char preview_preset[TEX_TEXT_SIZE];
+    char name[TEX_TEXT_SIZE];
+    tex_buffer text; /* as it was read */
+    tex_json *root;  /* without the recipes' "make" */
+    tex_map **maps;  /* the file's own, then those that the engine adds */
+    size_t own_count;
+    size_t count;
+    tex_map **order; /* the same, each after all that it needs */
+
+    uint32_t size; /* 0 for no cap */
     tex_write_params write;
     tex_engine engine;
-    tex_bits ramp_bits; /* unless zero, wins over each baked ramp's own */
+    tex_bits asked_bits;        /* by the build */
+    tex_preview_params preview; /* names no textures */
+    char preview_preset[TEX_TEXT_SIZE];
+    bool has_picture;
 };
 
-/* Reads the text of the file at `path`. Even after a failure, `*material` holds what was read so
- * far, and the caller frees it. */
+/* Reads the file at `path`, with the settings of `build`, if not NULL, over its own. Even after a
+ * failure, `*material` holds what was read so far, and the caller frees it. */
+tex_status tex_material_read(tex_material **material, const char *path,
+                             const tex_build_params *build, tex_error *error);
+/* The same for text in memory. Messages do not name the file. */
 tex_status tex_material_parse(tex_material **material, const char *bytes, size_t size,
-                              const char *path, tex_error *error);
-
-/* The key of each texture, by tex_slot. */
-extern const char *const tex_slot_keys[TEX_SLOT_COUNT + 1];
-
-/* What a kind of section is made of. */
-typedef struct tex_section_form {
-    const tex_param_table *input;          /* the one key that names its input */
-    const tex_param_table *(*table)(void); /* of tex_map.params */
-    bool takes_preset;
-    tex_preset_kind preset_kind;
-} tex_section_form;
-
-/* All zero for a method that has no section of settings. */
-tex_section_form tex_section_form_of(tex_map_method method);
-/* The one key "preset", for a text field on its own. */
-const tex_param_table *tex_preset_key_table(void);
-
-/* Reads an edited ramp's section, whose ramp keys go into `params`, and the rest into `map`. */
-tex_status tex_read_ramp_section(const tex_material *material, tex_map *map,
-                                 tex_ramp_params *params, tex_error *error);
+                              const char *path, const tex_build_params *build, tex_error *error);
 
 /* Gives `each` the material file and every file that it names; a file may come twice. */
 tex_status tex_material_visit(const tex_material *material, tex_path_visitor *each, void *user,
                               tex_error *error);
+/* Gives `each` the files that the preview's mesh file names in turn. */
+tex_status tex_material_visit_mesh(const tex_preview_params *preview, tex_path_visitor *each,
+                                   void *user, tex_error *error);
+
+/* Tables of one key each: "size" for a tex_material, and "preset" for a text field. */
+const tex_param_table *tex_size_key_table(void);
+const tex_param_table *tex_preset_key_table(void);
+
+static inline tex_document tex_document_of(const tex_material *material) {
+    return (tex_document){material->root, material->path};
+}
+
+/* Fails with the path to `value` before the message. */
+#define TEX_FAIL_AT(material, value, error, ...)                                                   \
+    ((void)tex_json_at((material)->root, value, TEX_FAIL(error, TEX_ERROR_ARGUMENT, __VA_ARGS__),  \
+                       error),                                                                     \
+     (tex_status)TEX_ERROR_ARGUMENT)
 
 #endif

@@ -1,9 +1,14 @@
 /* Which tables and keys make up each kind of JSON file. */
-#include "material/material.h"
+#include "material/sections.h"
 #include "params/schema.h"
 #include "ramp/preset.h"
 
+#include <tex/mask.h>
+#include <tex/normal.h>
 #include <tex/schema.h>
+
+#include <stdlib.h>
+#include <string.h>
 
 #define SPELL(number) #number
 #define SPELL_VALUE(macro) SPELL(macro)
@@ -14,52 +19,144 @@
     "{ " LIST_OF(                                                                                  \
         EITHER(TEX_SCHEMA_REF("color"),                                                            \
                TEX_SCHEMA_REF("stop"))) ", \"maxItems\": " SPELL_VALUE(TEX_MAX_STOPS) " }"
-#define NAME_OR(sections) EITHER("{ \"type\": [\"string\", \"null\"] }", sections)
-#define RAMP_SECTION NAME_OR(TEX_SCHEMA_REF("ramp") ", " TEX_SCHEMA_REF("edited-ramp"))
+#define MAKE_RAMP "{ \"const\": \"ramp\" }"
 #define REQUIRED(key) "\"required\": [\"" key "\"]"
 
 static const char *const row_properties[] = {"stops", STOPS, NULL};
-static const char *const ramp_properties[] = {"stops", STOPS, "rows",
-                                              "{ " LIST_OF(TEX_SCHEMA_REF("row")) " }", NULL};
-static const char *const material_properties[] = {
-    "albedo",  "{ \"type\": [\"string\", \"null\"] }",
-    "ramp",    RAMP_SECTION,
-    "tint",    RAMP_SECTION,
-    "mask",    NAME_OR(TEX_SCHEMA_REF("mask")),
-    "normal",  NAME_OR(TEX_SCHEMA_REF("derived-normal") ", " TEX_SCHEMA_REF("repacked-normal")),
-    "preview", TEX_SCHEMA_REF("preview"),
-    NULL,
-};
+/* A ramp's own file has all but the first. */
+static const char *const ramp_properties[] = {
+    "make", MAKE_RAMP, "stops", STOPS, "rows", "{ " LIST_OF(TEX_SCHEMA_REF("row")) " }", NULL};
+static const char *const edited_ramp_properties[] = {"make", MAKE_RAMP, NULL};
 
-static tex_schema_object section(const char *name, tex_map_method method, const char *constraint) {
-    const tex_section_form form = tex_section_form_of(method);
-    const tex_param_table *extra = form.takes_preset ? tex_preset_key_table() : NULL;
-    if (method == TEX_MAP_RAMP_EDITED)
-        extra = tex_ramp_table();
-    return (tex_schema_object){
-        name, {form.input, form.table(), tex_write_table(), extra}, .constraint = constraint};
+enum { RAMP_OBJECTS = 3, MOST_OPERATIONS = 48, PHRASE_SIZE = 512 };
+
+static void add_ramp_objects(tex_schema_object objects[RAMP_OBJECTS], bool in_material) {
+    objects[0] = (tex_schema_object){
+        "ramp",
+        {tex_ramp_table()},
+        ramp_properties + (in_material ? 0 : 2),
+        .constraint = "\"oneOf\": [{ " REQUIRED("stops") " }, { " REQUIRED("rows") " }]"};
+    objects[1] = (tex_schema_object){
+        "row", {tex_ramp_row_table()}, row_properties, .constraint = REQUIRED("stops")};
+    objects[2] =
+        (tex_schema_object){"stop", {tex_ramp_stop_table()}, .constraint = REQUIRED("color")};
 }
 
-/* A material holds a ramp, so a ramp's schema is the tail of a material's. */
-static void print_nested(tex_buffer *json, tex_preset_kind kind) {
-    enum { RAMP_OBJECTS = 3 };
-    const tex_schema_object objects[] = {
-        {"material", {tex_engine_table(), tex_write_table()}, material_properties, NULL},
-        section("mask", TEX_MAP_MASK, NULL),
-        section("derived-normal", TEX_MAP_FROM_HEIGHT, REQUIRED("height-map")),
-        section("repacked-normal", TEX_MAP_REPACKED, REQUIRED("input")),
-        section("edited-ramp", TEX_MAP_RAMP_EDITED, REQUIRED("input")),
-        {"preview", {tex_preview_table(), tex_preset_key_table()}, NULL, NULL},
-        {"ramp",
-         {tex_ramp_table()},
-         ramp_properties,
-         "\"oneOf\": [{ " REQUIRED("stops") " }, { " REQUIRED("rows") " }]"},
-        {"row", {tex_ramp_row_table()}, row_properties, REQUIRED("stops")},
-        {"stop", {tex_ramp_stop_table()}, NULL, REQUIRED("color")},
-    };
-    const size_t count = kind == TEX_PRESET_RAMP ? RAMP_OBJECTS : TEX_COUNT_OF(objects);
-    tex_schema_print(json, tex_preset_kind_name(kind), objects + TEX_COUNT_OF(objects) - count,
-                     count);
+/* The text that one operation's definition points into. */
+typedef struct recipe_text {
+    char name[PHRASE_SIZE];
+    char make[PHRASE_SIZE];
+    char constraint[PHRASE_SIZE];
+    const char *properties[3];
+    tex_input_keys inputs;
+} recipe_text;
+
+static tex_schema_object recipe_object(recipe_text *text, const tex_operation *operation) {
+    const char *const *inputs = operation->inputs;
+    tex_format_text(text->name, PHRASE_SIZE, "%s-recipe", operation->name);
+    tex_format_text(text->make, PHRASE_SIZE, "{ \"const\": \"%s\" }", operation->name);
+    text->properties[0] = "make";
+    text->properties[1] = text->make;
+    tex_input_keys_of(&text->inputs, operation);
+    if (inputs[1])
+        tex_format_text(text->constraint, PHRASE_SIZE, "\"required\": [\"%s\", \"%s\"]", inputs[0],
+                        inputs[1]);
+    else if (inputs[0] && strcmp(inputs[0], "input") != 0)
+        tex_format_text(
+            text->constraint, PHRASE_SIZE,
+            "\"oneOf\": [{ " REQUIRED("%s") " }, { \"required\": [\"make\", \"input\"] }]",
+            inputs[0]);
+    else if (inputs[0] && strcmp(operation->name, "mask") != 0)
+        tex_format_text(text->constraint, PHRASE_SIZE, REQUIRED("input"));
+    return (tex_schema_object){text->name,
+                               {&text->inputs.table, operation->table(), tex_write_table(),
+                                operation->takes_preset ? tex_preset_key_table() : NULL},
+                               text->properties,
+                               .constraint = text->constraint[0] ? text->constraint : NULL};
+}
+
+static void describe_kind(char text[PHRASE_SIZE], tex_kind kind) {
+    const tex_kind_info *info = tex_kind_describe(kind);
+    char usual[PHRASE_SIZE / 2] = "";
+    if (info->role == TEX_ROLE_RAMP)
+        tex_format_text(usual, sizeof usual,
+                        TEX_SCHEMA_REF("ramp") ", " TEX_SCHEMA_REF("edited-ramp") ", ");
+    else if (tex_operation_find(info->operation))
+        tex_format_text(usual, sizeof usual, TEX_SCHEMA_REF("%s-recipe") ", %s", info->operation,
+                        kind == TEX_KIND_NORMAL ? TEX_SCHEMA_REF("pack-recipe") ", " : "");
+    tex_format_text(text, PHRASE_SIZE,
+                    "{ \"description\": \"%s\", \"anyOf\": [{ \"type\": [\"string\", \"null\"] }, "
+                    "%s%s" TEX_SCHEMA_REF("recipe") "] }",
+                    info->help,
+                    info->grey ? "{ \"type\": \"number\", \"minimum\": 0, \"maximum\": 1 }, " : "",
+                    usual);
+}
+
+typedef struct material_schema {
+    tex_schema_object objects[4 + RAMP_OBJECTS + MOST_OPERATIONS];
+    recipe_text recipes[MOST_OPERATIONS];
+    tex_input_keys ramp_input;
+    char kinds[TEX_KIND_COUNT][PHRASE_SIZE];
+    const char *properties[2 * (TEX_KIND_COUNT + 2)];
+} material_schema;
+
+static void list_material_properties(material_schema *schema) {
+    const char **next = schema->properties;
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        describe_kind(schema->kinds[kind], kind);
+        *next++ = tex_kind_describe(kind)->key;
+        *next++ = schema->kinds[kind];
+    }
+    *next++ = "maps";
+    *next++ = "{ \"description\": \"Maps of your own, by name; those that begin with _ are not "
+              "written\", "
+              "\"type\": [\"object\", \"null\"], \"maxProperties\": " SPELL_VALUE(
+                  TEX_MAX_MAPS) ", "
+                                "\"additionalProperties\": " EITHER("{ \"type\": \"null\" }",
+                                                                    TEX_SCHEMA_REF("recipe")) " }";
+    *next++ = "preview";
+    *next = EITHER("{ \"type\": [\"boolean\", \"null\"] }", TEX_SCHEMA_REF("preview"));
+}
+
+static void print_material(tex_buffer *json) {
+    material_schema *schema = calloc(1, sizeof *schema);
+    if (!schema) {
+        json->failed = true;
+        return;
+    }
+    list_material_properties(schema);
+    tex_input_keys_of(&schema->ramp_input, NULL);
+    tex_schema_object *next = schema->objects;
+    *next++ = (tex_schema_object){"material",
+                                  {tex_size_key_table(), tex_engine_table(), tex_write_table()},
+                                  .properties = schema->properties};
+    tex_buffer any = {0};
+    tex_buffer_print(&any, "{ \"type\": \"object\", " REQUIRED("make") ", \"anyOf\": [");
+    for (size_t i = 0; i < MOST_OPERATIONS && tex_operation_at(i); i++) {
+        *next++ = recipe_object(&schema->recipes[i], tex_operation_at(i));
+        tex_buffer_print(&any, TEX_SCHEMA_REF("%s") ", ", schema->recipes[i].name);
+    }
+    tex_buffer_print(&any, TEX_SCHEMA_REF("ramp") ", " TEX_SCHEMA_REF("edited-ramp") "] }");
+    *next++ = (tex_schema_object){"recipe", .instead = any.data};
+    *next++ =
+        (tex_schema_object){"preview", .tables = {tex_preview_table(), tex_preset_key_table()}};
+    *next++ = (tex_schema_object){
+        "edited-ramp",
+        {&schema->ramp_input.table, tex_ramp_load_table(), tex_write_table(), tex_ramp_table()},
+        edited_ramp_properties,
+        .constraint = REQUIRED("input")};
+    add_ramp_objects(next, true);
+    json->failed |= any.failed;
+    tex_schema_print(json, "material", schema->objects,
+                     (size_t)(next - schema->objects) + RAMP_OBJECTS);
+    tex_buffer_free(&any);
+    free(schema);
+}
+
+static void print_ramp(tex_buffer *json) {
+    tex_schema_object objects[RAMP_OBJECTS];
+    add_ramp_objects(objects, false);
+    tex_schema_print(json, "ramp", objects, RAMP_OBJECTS);
 }
 
 static void print_flat(tex_buffer *json, tex_preset_kind kind, const tex_param_table *table) {
@@ -75,8 +172,10 @@ tex_status tex_schema(char **json, tex_preset_kind kind, tex_error *error) {
         print_flat(&text, kind, tex_normal_table());
     else if (kind == TEX_PRESET_PREVIEW)
         print_flat(&text, kind, tex_preview_table());
+    else if (kind == TEX_PRESET_RAMP)
+        print_ramp(&text);
     else
-        print_nested(&text, kind);
+        print_material(&text);
     const tex_status status = tex_buffer_status(&text, error);
     if (status != TEX_OK)
         tex_buffer_free(&text);

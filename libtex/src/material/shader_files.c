@@ -1,6 +1,6 @@
 #include "material/shader_files.h"
 
-#include "core/path.h"
+#include "core/stream.h"
 #include "engine/engine.h"
 #include "engine/lines.h"
 #include "engine/unity_meta.h"
@@ -10,6 +10,7 @@
 
 typedef struct engine_files {
     tex_engine_material material;
+    tex_preview_params params;
     tex_engine_writer *write;
     /* The last is the shader's. */
     char references[TEX_TEXTURE_COUNT + 1][TEX_TEXT_SIZE];
@@ -24,44 +25,80 @@ static tex_status refer_to(char reference[TEX_TEXT_SIZE], const tex_job *job, co
     if (!refers_by_guid(job))
         return tex_relative_path(reference, job->prefix, path, error);
     tex_guid guid;
-    TEX_TRY(tex_unity_project_guid(NULL, &guid, path, error));
+    TEX_TRY(tex_unity_project_guid(job->setting->project, &guid, path, error));
     return tex_path_format(reference, error, "%s", guid.text);
 }
 
 static tex_status encode_png(void *user, size_t texture, tex_buffer *png, tex_error *error) {
-    const tex_job *job = user;
+    tex_job *job = user;
+    tex_stream *stream = NULL;
     void *bytes = NULL;
     size_t size = 0;
-    TEX_TRY(tex_material_encode(&bytes, &size, job->material, (tex_slot)texture, NULL, job->context,
-                                error));
-    tex_buffer_append(png, bytes, size);
+    tex_status status =
+        tex_open_texture(&job->maker, job->plan.engine_maps[texture], false, &stream, error);
+    if (status == TEX_OK)
+        status = tex_stream_to_sample(stream, TEX_SAMPLE_U8, error);
+    if (status == TEX_OK)
+        status = tex_stream_encode(stream, &bytes, &size, NULL, error);
+    tex_stream_close(stream);
+    if (status == TEX_OK)
+        tex_buffer_append(png, bytes, size);
     free(bytes);
-    return TEX_OK;
+    return status;
+}
+
+/* Of the textures' content, a shader needs only the ramps'. */
+static tex_status describe_scene(tex_job *job, tex_engine_material *material, tex_error *error) {
+    tex_scene *scene = NULL;
+    TEX_TRY(tex_scene_create(&scene, &job->maker.context, error));
+    tex_status status = tex_show_slot(&job->maker, TEX_SLOT_RAMP, scene, error);
+    if (status == TEX_OK)
+        status = tex_show_slot(&job->maker, TEX_SLOT_TINT, scene, error);
+    if (status == TEX_OK)
+        status = tex_scene_describe(scene, material->params, &material->scene, error);
+    tex_scene_free(scene);
+    return status;
 }
 
 static tex_status write_file(tex_job *job, const void *detail, tex_buffer *bytes,
                              tex_error *error) {
     const engine_files *files = detail;
     tex_engine_material material = files->material;
-    TEX_TRY(tex_job_stage(job, error));
-    TEX_TRY(tex_scene_describe(job->scene, material.params, &material.scene, error));
+    TEX_TRY(describe_scene(job, &material, error));
     return files->write(bytes, &material, error);
 }
 
-/* A shader depends on which textures there are, but on the content of the ramps alone. */
+/* A shader depends on which textures there are, but on the content of the ramps alone. A glTF file
+ * holds its textures and its mesh. */
 static tex_status make_file(tex_job *job, const char *extension, const engine_files *files,
                             tex_error *error) {
     const tex_engine_material *material = &files->material;
+    const bool holds_all = material->engine == TEX_ENGINE_GLTF;
     tex_buffer text = {0};
-    tex_buffer_print(&text, "%s\n%s\n%s\n", tex_engine_keywords[material->engine], material->name,
-                     material->shader ? material->shader : "");
-    tex_job_describe(job, &text, tex_preview_table(), material->params);
-    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++)
-        tex_buffer_print(&text, "%s %s\n", material->textures[slot] ? material->textures[slot] : "",
-                         job->meanings[slot].role == TEX_ROLE_RAMP ? job->recipes[slot].text : "");
+    tex_buffer_print(&text, "%s\n%s\n%s\n%s\n", tex_engine_keywords[material->engine],
+                     material->name, material->shader ? material->shader : "",
+                     holds_all ? job->mesh.text : "");
+    tex_maker_describe(&job->maker, &text, tex_preview_table(), material->params);
+    tex_describe_slot(&job->maker, &text, TEX_SLOT_RAMP);
+    tex_describe_slot(&job->maker, &text, TEX_SLOT_TINT);
+    for (size_t i = 0; i < TEX_TEXTURE_COUNT; i++) {
+        const tex_map *map = job->plan.engine_maps[i];
+        tex_buffer_print(&text, "%s %s\n", map ? material->textures[i] : "",
+                         map && holds_all ? job->textures[map->index].recipe.text : "");
+    }
     tex_hash recipe;
-    TEX_TRY(tex_recipe_finish(&recipe, &text, error));
+    TEX_TRY(tex_digest_finish(&recipe, &text, error));
     return tex_job_make(job, extension, recipe, write_file, files, error);
+}
+
+static void doubt_green(const tex_job *job) {
+    const tex_map *map = tex_material_kind(job->material, TEX_KIND_NORMAL);
+    if (map && tex_map_is_file(map) && !map->knows_green &&
+        tex_name_read(map->inputs[0]).green == TEX_GREEN_DOWN)
+        tex_notify(job->context, TEX_WARNING,
+                   "%s: its name says that green points down, and it is taken as up; set "
+                   "\"green\": \"down\" under \"preview\"",
+                   map->inputs[0]);
 }
 
 static tex_status ensure_meta(tex_job *job, const char *asset, tex_error *error) {
@@ -70,7 +107,7 @@ static tex_status ensure_meta(tex_job *job, const char *asset, tex_error *error)
     tex_buffer meta = {0};
     tex_status status = tex_read_settings_file(&meta, path, error);
     if (status == TEX_OK)
-        status = tex_unity_start_meta(&meta, asset, NULL, error);
+        status = tex_unity_start_meta(&meta, asset, job->setting->project, error);
     if (status == TEX_OK)
         status = tex_job_ensure(job, path, &meta, error);
     tex_buffer_free(&meta);
@@ -79,14 +116,14 @@ static tex_status ensure_meta(tex_job *job, const char *asset, tex_error *error)
 
 static tex_status make_files(tex_job *job, engine_files *files, tex_error *error) {
     tex_engine_material *material = &files->material;
-    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
-        const tex_map *map = &job->material->maps[slot];
-        if (map->method == TEX_MAP_ABSENT)
+    for (size_t i = 0; i < TEX_TEXTURE_COUNT; i++) {
+        const tex_map *map = job->plan.engine_maps[i];
+        if (!map)
             continue;
-        TEX_TRY(refer_to(files->references[slot], job,
-                         job->files[slot] ? job->files[slot] : map->input, error));
-        material->textures[slot] = files->references[slot];
+        TEX_TRY(refer_to(files->references[i], job, job->textures[map->index].path, error));
+        material->textures[i] = files->references[i];
     }
+    doubt_green(job);
     const tex_engine_delivery *delivery =
         tex_engine_delivery_of(material->engine, material->scene.model);
     for (size_t i = 0; delivery->extensions[i]; i++) {
@@ -100,20 +137,27 @@ static tex_status make_files(tex_job *job, engine_files *files, tex_error *error
         TEX_TRY(refer_to(files->references[TEX_TEXTURE_COUNT], job, made.path, error));
         material->shader = files->references[TEX_TEXTURE_COUNT];
     }
+    if (!delivery->extensions[0] && job->wrote_texture)
+        TEX_TRY(tex_engine_review(material, job->prefix, error));
     return TEX_OK;
 }
 
 tex_status tex_job_make_shaders(tex_job *job, tex_error *error) {
+    if (job->material->engine == TEX_ENGINE_NONE)
+        return TEX_OK;
+    /* Whatever making a texture has to say has been said. */
+    job->maker.context.notice = NULL;
     engine_files *files = calloc(1, sizeof *files);
     if (!files)
         return TEX_FAIL_MEMORY(error);
     files->material = (tex_engine_material){.engine = job->material->engine,
                                             .name = job->record->result.name,
-                                            .params = &job->material->preview,
-                                            .scene.model = TEX_MODEL_LIT,
+                                            .params = &files->params,
+                                            .scene.model = job->plan.model,
                                             .encode = encode_png,
                                             .user = job,
                                             .context = job->context};
+    tex_plan_params(&job->plan, job->material, &files->params);
     const tex_status status = make_files(job, files, error);
     free(files);
     return status;

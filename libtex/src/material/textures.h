@@ -1,28 +1,24 @@
-/* Making a material's textures. */
+/* From a map to its texture: what a build stores and a preview shows. */
 #ifndef TEX_MATERIAL_TEXTURES_H
 #define TEX_MATERIAL_TEXTURES_H
 
-#include "material/material.h"
+#include "material/maker.h"
 
-/* A stream of the finished texture, with its meaning set. The caller closes it, even after a
- * failure. Messages do not name the material. */
-tex_status tex_material_stream(tex_stream **stream, const tex_material *material, tex_slot slot,
-                               const tex_context *context, tex_error *error);
+/* As tex_maker_open, but within the material's size, and with its cutout. */
+tex_status tex_open_texture(tex_maker *maker, const tex_map *map, bool keep, tex_stream **stream,
+                            tex_error *error);
 
-/* The texture's meaning, short of a ramp's encoding, which only its stream knows. */
-tex_meaning tex_material_meaning(const tex_material *material, tex_slot slot);
+/* The map that a slot shows, which for roughness may be the smoothness. NULL if there is none. */
+const tex_map *tex_map_for_slot(const tex_material *material, tex_slot slot);
+bool tex_is_inverse_of(const tex_map *map, tex_slot slot);
+/* False for NULL, and for a constant that the preview and shaders take as a number. */
+bool tex_map_is_texture(const tex_map *map);
+/* Whether the preview shows the map after a trip through its file format. */
+bool tex_shows_damage(const tex_map *map);
 
-/* The texture as a file's bytes, which the caller releases with free(). */
-tex_status tex_material_encode(void **bytes, size_t *size, const tex_material *material,
-                               tex_slot slot, const tex_write_params *write,
-                               const tex_context *context, tex_error *error);
-
-/* Gives `scene` the texture that a file's bytes hold. */
-tex_status tex_show_bytes(tex_scene *scene, tex_slot slot, const void *bytes, size_t size,
-                          const tex_context *context, tex_error *error);
-
-/* Gives `scene` the texture, with whatever damage its file format would do. */
-tex_status tex_material_show(const tex_material *material, tex_slot slot, tex_scene *scene,
-                             const tex_context *context, tex_error *error);
+/* Appends to the text of a digest all that decides what tex_show_slot gives a scene. */
+void tex_describe_slot(const tex_maker *maker, tex_buffer *text, tex_slot slot);
+/* Gives `scene` the slot's texture, or takes it away. */
+tex_status tex_show_slot(tex_maker *maker, tex_slot slot, tex_scene *scene, tex_error *error);
 
 #endif

@@ -16,14 +16,14 @@ typedef struct batch_item {
 static int compare_outputs(const void *a, const void *b) {
     const batch_item *first = a;
     const batch_item *second = b;
-    const int order = tex_strcasecmp(first->output, second->output);
+    const int order = tex_compare_paths_folded(first->output, second->output);
     return order ? order : (first->index > second->index) - (first->index < second->index);
 }
 
 static tex_status check_outputs_differ(batch_item *items, size_t count, tex_error *error) {
     qsort(items, count, sizeof *items, compare_outputs);
     for (size_t i = 1; i < count; i++) {
-        if (tex_strcasecmp(items[i - 1].output, items[i].output) == 0)
+        if (tex_compare_paths_folded(items[i - 1].output, items[i].output) == 0)
             return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                             "%s and %s would both be written to %s; rename one, or run them apart",
                             items[i - 1].input, items[i].input, items[i].output);

@@ -143,6 +143,10 @@ void tex_schema_print(tex_buffer *json, const char *title, const tex_schema_obje
     print_object(json, &objects[0], 2);
     tex_buffer_print(json, ",\n  \"definitions\": {\n    \"color\": %s", COLOR);
     for (size_t i = 1; i < count; i++) {
+        if (objects[i].instead) {
+            tex_buffer_print(json, ",\n    \"%s\": %s", objects[i].name, objects[i].instead);
+            continue;
+        }
         tex_buffer_print(json, ",\n    \"%s\": {\n", objects[i].name);
         print_object(json, &objects[i], 6);
         tex_buffer_print(json, "\n    }");

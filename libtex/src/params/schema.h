@@ -14,6 +14,7 @@ typedef struct tex_schema_object {
     const tex_param_table *tables[TEX_SCHEMA_MOST_TABLES];
     const char *const *properties; /* further keys, each followed by its schema; ends with NULL */
     const char *constraint;        /* further members of the schema, or NULL */
+    const char *instead; /* unless NULL, the whole of a definition that is no such object */
 } tex_schema_object;
 
 /* Appends a whole schema whose root is the first object. The rest are its definitions, beside

@@ -4,6 +4,7 @@
 #include "watch.h"
 
 #include <tex/build.h>
+#include <tex/material.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -52,7 +53,30 @@ static void summarise(const tally *sum, bool check, char text[TEX_TEXT_SIZE]) {
                  sum->failures, sum->failures == 1 ? "" : "s");
 }
 
-static void print_result(cli_call *call, const tex_build_result *result) {
+static void print_leftovers(cli_call *call, const tex_build_result *result,
+                            const tex_build_params *params, report_node *entry) {
+    for (size_t i = 0; i < result->leftover_count; i++) {
+        const tex_build_leftover *leftover = tex_build_leftover_at(result, i);
+        report_node *item = report_object(report_array(entry, "leftovers"), NULL);
+        report_text(item, "path", leftover->path);
+        report_bool(item, "deleted", leftover->deleted);
+        if (leftover->deleted) {
+            cli_note(call, "deleted %s", leftover->path);
+        } else if (leftover->in_use) {
+            cli_note(call,
+                     "note: %s: is no longer made, but was edited or is read, so --prune leaves it",
+                     leftover->path);
+        } else if (params->prune) {
+            cli_print(call, "left over %s", leftover->path);
+            call->exit = call->exit == CLI_EXIT_DONE ? CLI_EXIT_FOUND : call->exit;
+        } else {
+            cli_note(call, "note: %s: is no longer made; --prune deletes it", leftover->path);
+        }
+    }
+}
+
+static void print_result(cli_call *call, const tex_build_result *result,
+                         const tex_build_params *params) {
     static const char *const states[] = {"current", "written", "stale"};
     report_node *entry = report_object(report_array(call->report, "materials"), NULL);
     report_text(entry, "path", result->material);
@@ -67,18 +91,20 @@ static void print_result(cli_call *call, const tex_build_result *result) {
         if (output->state == TEX_OUTPUT_STALE)
             cli_print(call, "stale %s", output->path);
     }
+    print_leftovers(call, result, params, entry);
     if (result->error.status != TEX_OK) {
         report_text(entry, "error", result->error.message);
         cli_print_error(call, &result->error);
     }
 }
 
-static void print_results(cli_call *call, const tex_build_report *report, bool check) {
+static void print_results(cli_call *call, const tex_build_report *report,
+                          const tex_build_params *params) {
     for (size_t m = 0; tex_build_result_at(report, m); m++)
-        print_result(call, tex_build_result_at(report, m));
+        print_result(call, tex_build_result_at(report, m), params);
     const tally sum = count_results(report);
     char summary[TEX_TEXT_SIZE];
-    summarise(&sum, check, summary);
+    summarise(&sum, params->check, summary);
     cli_note(call, "%s", summary);
     if (sum.outputs[TEX_OUTPUT_STALE] && call->exit == CLI_EXIT_DONE)
         call->exit = CLI_EXIT_FOUND;
@@ -157,30 +183,80 @@ static tex_status build(cli_call *call, const tex_build_params *params, tex_buil
     return *report ? TEX_OK : status;
 }
 
+/* A folder changes when a file is added to it, so those that hold materials are watched too. */
+static tex_status watch_folder(watch_list *list, const char *folder, tex_error *error) {
+    tex_file_list materials = {0};
+    tex_status status = watch_add(list, folder, error);
+    if (status == TEX_OK)
+        status = tex_material_files(&materials, folder, NULL, error);
+    for (size_t i = 0; i < materials.count && status == TEX_OK; i++) {
+        char *path = materials.paths[i];
+        status = watch_add_material(list, path, error);
+        path[cli_file_name(path) - path] = '\0';
+        if (status == TEX_OK)
+            status = watch_add(list, path, error);
+    }
+    tex_file_list_free(&materials);
+    return status;
+}
+
+static tex_status watch_inputs(const cli_call *call, watch_list *list, tex_error *error) {
+    for (size_t i = 0; i < call->input_count; i++)
+        TRY(tex_is_folder(call->inputs[i]) ? watch_folder(list, call->inputs[i], error)
+                                           : watch_add_material(list, call->inputs[i], error));
+    return TEX_OK;
+}
+
+static tex_status watch_outputs(const tex_build_report *report, watch_list *list,
+                                tex_error *error) {
+    const tex_build_result *result = NULL;
+    for (size_t m = 0; (result = tex_build_result_at(report, m)); m++) {
+        for (size_t i = 0; i < result->output_count; i++) {
+            const tex_build_output *output = tex_build_output_at(result, i);
+            if (output->state != TEX_OUTPUT_STALE)
+                TRY(watch_add_output(list, output->path, error));
+        }
+    }
+    return TEX_OK;
+}
+
+/* `screen` is NULL where nothing is drawn. A later build that fails as a whole, as when a new map's
+ * file is in the way, is only reported: saving a material may mend it. */
+static tex_status build_and_wait(cli_call *call, const tex_build_params *params, watch_list *files,
+                                 term_screen *screen, bool is_first, tex_error *error) {
+    tex_build_report *report = NULL;
+    TRY(watch_inputs(call, files, error));
+    tex_status status = build(call, params, &report, error);
+    if (status != TEX_OK && !is_first) {
+        cli_print_error(call, error);
+        watch_wait(files, NULL);
+        return TEX_OK;
+    }
+    if (status == TEX_OK)
+        status = watch_outputs(report, files, error);
+    if (status == TEX_OK && screen)
+        status = redraw(screen, report, params->check, error);
+    if (status == TEX_OK && (!screen || !tex_is_terminal(stderr)))
+        print_results(call, report, params);
+    fflush(stdout);
+    while (status == TEX_OK && watch_wait(files, screen) == WATCH_RESIZED)
+        status = redraw(screen, report, params->check, error);
+    tex_build_report_free(report);
+    return status;
+}
+
 static tex_status build_and_watch(cli_call *call, const tex_build_params *params,
                                   tex_error *error) {
     if (call->options.json)
         return tex_fail(error, TEX_ERROR_ARGUMENT,
                         "--json reports at the end, and --watch never ends; drop one");
     term_screen screen = {.display = call->options.display, .status_lines = STATUS_LINES};
-    const bool draw = should_draw(call, params);
     tex_status status = TEX_OK;
-    while (status == TEX_OK) {
-        watch_list inputs = {0};
-        tex_build_report *report = NULL;
-        for (size_t i = 0; i < call->input_count && status == TEX_OK; i++)
-            status = watch_add_material(&inputs, call->inputs[i], error);
-        if (status == TEX_OK)
-            status = build(call, params, &report, error);
-        if (status == TEX_OK && draw)
-            status = redraw(&screen, report, params->check, error);
-        if (status == TEX_OK && (!draw || !tex_is_terminal(stderr)))
-            print_results(call, report, params->check);
-        fflush(stdout);
-        while (status == TEX_OK && watch_wait(&inputs, draw ? &screen : NULL) == WATCH_RESIZED)
-            status = redraw(&screen, report, params->check, error);
-        tex_build_report_free(report);
-        watch_clear(&inputs);
+    for (bool is_first = true; status == TEX_OK; is_first = false) {
+        watch_list files = {0};
+        status = build_and_wait(call, params, &files, should_draw(call, params) ? &screen : NULL,
+                                is_first, error);
+        watch_clear(&files);
     }
     return status;
 }
@@ -199,7 +275,7 @@ static tex_status run(cli_call *call, tex_error *error) {
 
     tex_build_report *report = NULL;
     TRY(build(call, &params, &report, error));
-    print_results(call, report, params.check);
+    print_results(call, report, &params);
     const tex_status status = should_draw(call, &params) ? draw_once(call, report, error) : TEX_OK;
     tex_build_report_free(report);
     return status;
@@ -207,13 +283,15 @@ static tex_status run(cli_call *call, tex_error *error) {
 
 const cli_command build_command = {
     .name = "build",
-    .arguments = "MATERIAL.json... -o FOLDER",
+    .arguments = "MATERIAL.json|FOLDER... -o FOLDER",
     .summary = "Make whatever is stale of each material's textures",
-    .details = "Writes NAME_ramp, NAME_mask, NAME_normal and NAME_preview, NAME being the "
-               "material file's own. With an engine it adds import settings and a shader. A flag "
-               "wins over the same key in a material.\n"
+    .details = "Writes each map as NAME_KEY, and a picture as NAME_preview, NAME being the "
+               "material file's own. With an engine it writes what that engine's material reads, "
+               "with import settings and the material itself. A folder stands for the materials in "
+               "and beneath it. A flag wins over the same key in a material.\n"
                "Staleness is judged by content, never by timestamps. The fingerprints live in "
-               "FOLDER/.texkit; commit them with the outputs.",
+               "FOLDER/.texkit; commit them with the outputs. A file that they do not list is "
+               "replaced only with --force.",
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .traits = CLI_MAKES_IMAGES,

@@ -1,0 +1,94 @@
+/* Changing one setting of a material, by changing its JSON and reading that again. */
+#include "core/path.h"
+#include "material/graph.h"
+
+#include <cjson/cJSON.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Replaces any member of that name. Takes `value` over, whatever happens. */
+static bool put(cJSON *object, const char *key, cJSON *value) {
+    cJSON_DeleteItemFromObject(object, key);
+    if (cJSON_AddItemToObject(object, key, value))
+        return true;
+    cJSON_Delete(value);
+    return false;
+}
+
+static tex_status fail_unknown_section(const tex_material *material, const char *name,
+                                       tex_error *error) {
+    const char *nearest = tex_nearer_word(name, NULL, "preview");
+    for (size_t i = 0; i < material->own_count; i++)
+        nearest = tex_nearer_word(name, nearest, material->maps[i]->key);
+    if (nearest)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "has no map \"%.80s\"; did you mean \"%s\"?",
+                        name, nearest);
+    return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "has no map \"%.80s\"; name one of its recipes",
+                    name);
+}
+
+/* The object that holds the settings of `name`. A ramp's source becomes the input of one. */
+static tex_status find_section(cJSON **section, cJSON *root, const tex_material *material,
+                               const char *name, tex_error *error) {
+    const bool is_preview = tex_same_word(name, "preview");
+    const tex_map *map = tex_material_find(material, name);
+    if (!map && !is_preview)
+        return fail_unknown_section(material, name, error);
+    cJSON *parent = map && !map->kind ? cJSON_GetObjectItem(root, "maps") : root;
+    *section = cJSON_GetObjectItem(parent, name);
+    if (cJSON_IsObject(*section))
+        return TEX_OK;
+    if (map && !(tex_map_is_ramp(map) && *section))
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "%s: is not a recipe, so it has no settings; make it one", map->key);
+    cJSON *source = map ? cJSON_DetachItemViaPointer(parent, *section) : NULL;
+    *section = cJSON_CreateObject();
+    const bool has_source = !source || put(*section, "input", source);
+    return put(parent, name, *section) && has_source ? TEX_OK : TEX_FAIL_MEMORY(error);
+}
+
+static tex_status change_json(cJSON *root, const tex_material *material, const char *setting,
+                              const char *value, tex_error *error) {
+    if (tex_strncasecmp(setting, "maps.", 5) == 0 && strchr(setting + 5, '.'))
+        setting += 5;
+    const char *dot = strrchr(setting, '.');
+    cJSON *section = root;
+    if (dot) {
+        char name[TEX_MAP_KEY_SIZE + 1];
+        tex_format_text(name, sizeof name, "%.*s", (int)(dot - setting), setting);
+        TEX_TRY(find_section(&section, root, material, name, error));
+    }
+    /* A path in the JSON is from the material's folder, and a flag's from the working one. */
+    char path[TEX_TEXT_SIZE];
+    if (tex_path_extension(value)[0] && tex_file_exists(value) && tex_real_path(path, value) == 0)
+        value = path;
+    return put(section, dot ? dot + 1 : setting, cJSON_CreateString(value))
+               ? TEX_OK
+               : TEX_FAIL_MEMORY(error);
+}
+
+tex_status tex_material_set(tex_material *material, const char *setting, const char *value,
+                            tex_error *error) {
+    tex_json *root = NULL;
+    tex_buffer text = {0};
+    tex_material *changed = NULL;
+    tex_status status = tex_json_parse(&root, material->text.data, material->text.size, error);
+    if (status == TEX_OK)
+        status = change_json(root, material, setting, value, error);
+    if (status == TEX_OK) {
+        tex_json_print(&text, root);
+        status = tex_buffer_status(&text, error);
+    }
+    if (status == TEX_OK)
+        status = tex_material_parse(&changed, text.data, text.size, material->path, NULL, error);
+    if (status == TEX_OK) {
+        const tex_material old = *material;
+        *material = *changed;
+        *changed = old;
+    }
+    tex_material_free(changed);
+    tex_buffer_free(&text);
+    tex_json_free(root);
+    return tex_at(tex_input_name(material->path), status, error);
+}

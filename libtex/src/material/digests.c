@@ -1,0 +1,138 @@
+/* What each map is made from, as one hash. It holds no path, time or line end, so it is the same in
+ * every checkout. */
+#include "core/stream.h"
+#include "material/maker.h"
+#include "material/ramps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+tex_status tex_digest_finish(tex_hash *hash, tex_buffer *text, tex_error *error) {
+    tex_buffer_print(text, "texkit %s\n", tex_version());
+    const tex_status status = tex_buffer_status(text, error);
+    if (status == TEX_OK)
+        *hash = tex_hash_bytes(text->data, text->size);
+    tex_buffer_free(text);
+    return status;
+}
+
+static tex_status hash_if_file(void *inputs, const char *name, tex_error *error) {
+    tex_hash unused;
+    return tex_names_map(name) ? TEX_OK : tex_inputs_hash(inputs, name, &unused, error);
+}
+
+static void describe_input(const tex_maker *maker, tex_buffer *text, const char *name) {
+    const tex_map *map = tex_material_named(maker->material, name);
+    tex_buffer_print(text, "%s ",
+                     map ? maker->states[map->index].digest.text
+                         : tex_inputs_known_hash(maker->inputs, name));
+}
+
+void tex_maker_describe(const tex_maker *maker, tex_buffer *text, const tex_param_table *table,
+                        const void *values) {
+    for (const tex_param *param = table->params; param < table->params + table->count; param++) {
+        char value[TEX_TEXT_SIZE];
+        tex_param_format(param, values, value);
+        const char *name = tex_param_file(param, values);
+        if (!name && param->type == TEX_PARAM_SOURCE && tex_names_map(value))
+            name = value;
+        tex_buffer_print(text, "%s=", param->key);
+        if (name)
+            describe_input(maker, text, name);
+        /* What follows a file's name chooses its channel. */
+        tex_buffer_print(text, "%s\n", value + (name ? TEX_MIN(strlen(name), strlen(value)) : 0));
+    }
+}
+
+/* A ramp is cheap to load, and its preset is all that decides its pixels. One that starts from what
+ * is not made yet is known by its section instead. */
+static tex_status describe_ramp(tex_maker *maker, const tex_map *map, tex_buffer *text,
+                                tex_error *error) {
+    const char *input = map->inputs[0];
+    if (input && (tex_names_map(input) || (tex_source_is_path(input) && !tex_file_exists(input) &&
+                                           maker->inputs->by_content))) {
+        tex_json_print(text, map->section);
+        tex_buffer_print(text, "%d\n", map->asked_bits);
+        describe_input(maker, text, input);
+        return TEX_OK;
+    }
+    tex_context silent = maker->context;
+    silent.notice = NULL;
+    tex_stream *stream = NULL;
+    tex_status status = tex_open_ramp_map(&stream, maker->material, map, NULL, &silent, error);
+    if (status == TEX_OK) {
+        maker->states[map->index].meaning.encoding = stream->meaning.encoding;
+        if (stream->preset)
+            tex_buffer_print(text, "%s\n", stream->preset);
+        else
+            describe_input(maker, text, input);
+    }
+    tex_stream_close(stream);
+    return status;
+}
+
+static tex_status describe_map(tex_maker *maker, const tex_map *map, tex_buffer *text,
+                               tex_error *error) {
+    tex_meaning *meaning = &maker->states[map->index].meaning;
+    *meaning = map->meaning;
+    TEX_TRY(tex_map_visit(map, hash_if_file, maker->inputs, error));
+    if (tex_map_is_ramp(map))
+        TEX_TRY(describe_ramp(maker, map, text, error));
+    else
+        for (size_t i = 0; i < TEX_MAX_OPERATION_INPUTS && map->inputs[i]; i++)
+            describe_input(maker, text, map->inputs[i]);
+    const tex_ramp_encoding stated = maker->material->preview.ramp_encoding;
+    if (map->kind == TEX_KIND_RAMP && stated != TEX_RAMP_ENCODING_AUTO)
+        meaning->encoding =
+            stated == TEX_RAMP_ENCODING_LINEAR ? TEX_ENCODING_LINEAR : TEX_ENCODING_SRGB;
+    tex_buffer_print(text, "\n%u %d %d %s %d %d %d\n", maker->draft_side, map->kind, map->method,
+                     tex_decimal_of(map->constant).text, map->channel, map->invert,
+                     map->keeps_precision);
+    const float cutout = tex_map_field(map, "cutout") ? maker->material->preview.cutout : 0;
+    tex_buffer_print(text, "%d %d %d %d %s\n", meaning->role, meaning->encoding, meaning->layout,
+                     meaning->green, tex_decimal_of_float(cutout).text);
+    if (!map->operation)
+        return TEX_OK;
+    /* Stating a default matters only where it stops a guess. */
+    tex_buffer_print(text, "%s %d %d\n", map->operation->name,
+                     map->operation->keeps_meaning && tex_map_states(map, "layout"),
+                     map->operation->keeps_meaning && tex_map_states(map, "green"));
+    tex_maker_describe(maker, text, map->operation->table(), map->params);
+    return TEX_OK;
+}
+
+tex_hash tex_maker_image_digest(const tex_maker *maker, tex_hash content) {
+    char text[2 * sizeof content];
+    tex_format_text(text, sizeof text, "%s %u", content.text, maker->draft_side);
+    return tex_hash_bytes(text, strlen(text));
+}
+
+tex_status tex_maker_begin(tex_maker *maker, tex_error *error) {
+    const tex_material *material = maker->material;
+    maker->states = calloc(material->count + 1, sizeof *maker->states);
+    if (!maker->states)
+        return TEX_FAIL_MEMORY(error);
+    for (size_t i = 0; i < material->count; i++) {
+        const tex_map *map = material->order[i];
+        tex_map_state *state = &maker->states[map->index];
+        tex_buffer text = {0};
+        const tex_status status = describe_map(maker, map, &text, error);
+        const tex_status hashed = tex_digest_finish(&state->digest, &text, status ? NULL : error);
+        TEX_TRY(status ? status : hashed);
+        state->claims = map->user_count;
+    }
+    TEX_TRY(tex_params_files(tex_preview_table(), &material->preview, hash_if_file, maker->inputs,
+                             error));
+    /* What the present material holds is not to be dropped for its age. */
+    for (size_t i = 0; maker->cache->lasts && i < material->count; i++)
+        tex_cache_find(maker->cache, maker->states[i].digest);
+    for (size_t i = 0; maker->cache->lasts && i < maker->inputs->count; i++)
+        tex_cache_find(maker->cache,
+                       tex_maker_image_digest(maker, maker->inputs->files[i].content));
+    return TEX_OK;
+}
+
+void tex_maker_end(tex_maker *maker) {
+    free(maker->states);
+    maker->states = NULL;
+}

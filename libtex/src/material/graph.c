@@ -1,0 +1,326 @@
+#include "material/graph.h"
+
+#include "core/path.h"
+#include "maps/channels_params.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+tex_status tex_material_add_map(tex_material *material, tex_map **map, const char *key,
+                                tex_kind kind, tex_error *error) {
+    tex_map **maps = realloc(material->maps, (material->count + 1) * sizeof(tex_map *));
+    if (maps)
+        material->maps = maps;
+    *map = maps ? calloc(1, sizeof **map) : NULL;
+    if (!*map)
+        return TEX_FAIL_MEMORY(error);
+    **map = (tex_map){.kind = kind, .write = material->write, .index = material->count};
+    tex_format_text((*map)->key, sizeof(*map)->key, "%s", key);
+    maps[material->count++] = *map;
+    return TEX_OK;
+}
+
+void tex_map_free(tex_map *map) {
+    for (size_t i = 0; i < TEX_MAX_OPERATION_INPUTS; i++)
+        free(map->inputs[i]);
+    free(map->preset);
+    free(map->params);
+    free(map);
+}
+
+tex_status tex_map_set_input(tex_map *map, size_t index, const char *name, tex_error *error) {
+    free(map->inputs[index]);
+    map->inputs[index] = name[0] ? tex_strdup(name) : NULL;
+    return name[0] && !map->inputs[index] ? TEX_FAIL_MEMORY(error) : TEX_OK;
+}
+
+tex_status tex_map_set_operation(tex_map *map, const tex_operation *operation, tex_error *error) {
+    map->params = malloc(operation->table()->struct_size);
+    if (!map->params)
+        return TEX_FAIL_MEMORY(error);
+    tex_params_reset(operation->table(), map->params);
+    map->method = TEX_MAP_RECIPE;
+    map->operation = operation;
+    return TEX_OK;
+}
+
+void *tex_map_field(const tex_map *map, const char *key) {
+    const tex_param *param = map->operation ? tex_params_find(map->operation->table(), key) : NULL;
+    return param ? (char *)map->params + param->offset : NULL;
+}
+
+bool tex_map_states(const tex_map *map, const char *key) {
+    return map->operation && (map->stated & tex_param_bit(map->operation->table(), key));
+}
+
+tex_map *tex_material_find(const tex_material *material, const char *key) {
+    for (size_t i = 0; i < material->count; i++) {
+        if (tex_strcasecmp(key, material->maps[i]->key) == 0)
+            return material->maps[i];
+    }
+    return NULL;
+}
+
+tex_map *tex_material_kind(const tex_material *material, tex_kind kind) {
+    for (size_t i = 0; i < material->own_count; i++) {
+        if (material->maps[i]->kind == kind)
+            return material->maps[i];
+    }
+    return NULL;
+}
+
+tex_map *tex_material_named(const tex_material *material, const char *name) {
+    return name && tex_names_map(name) ? tex_material_find(material, name + 1) : NULL;
+}
+
+tex_status tex_map_visit(const tex_map *map, tex_path_visitor *each, void *user, tex_error *error) {
+    for (size_t i = 0; i < TEX_MAX_OPERATION_INPUTS && map->inputs[i]; i++) {
+        const char *name = map->inputs[i];
+        if (!tex_map_is_ramp(map) || tex_names_map(name) || tex_source_is_path(name))
+            TEX_TRY(each(user, name, error));
+    }
+    const tex_param_table *table = map->operation ? map->operation->table() : NULL;
+    for (size_t i = 0; table && i < table->count; i++) {
+        const tex_param *param = &table->params[i];
+        const char *text = (const char *)map->params + param->offset;
+        const bool names_map = param->type == TEX_PARAM_SOURCE && tex_names_map(text);
+        const char *name = names_map ? text : tex_param_file(param, map->params);
+        if (name)
+            TEX_TRY(each(user, name, error));
+    }
+    return TEX_OK;
+}
+
+typedef struct linking {
+    tex_material *material;
+    tex_map *map;
+} linking;
+
+static tex_status fail_unknown_map(const linking *link, const char *name, tex_error *error) {
+    const char *nearest = NULL;
+    for (size_t i = 0; i < link->material->own_count; i++)
+        nearest = tex_nearer_word(name + 1, nearest, link->material->maps[i]->key);
+    if (nearest)
+        return TEX_FAIL_AT(link->material, link->map->section, error,
+                           "\"%.200s\" is neither a map nor a file; did you mean \"@%s\"?", name,
+                           nearest);
+    return TEX_FAIL_AT(link->material, link->map->section, error,
+                       "\"%.200s\" is neither a map nor a file; add that map to the material",
+                       name);
+}
+
+static tex_status add_need(void *state, const char *name, tex_error *error) {
+    const linking *link = state;
+    tex_map *map = link->map;
+    if (!tex_names_map(name))
+        return TEX_OK;
+    tex_map *needed = tex_material_named(link->material, name);
+    if (!needed)
+        return fail_unknown_map(link, name, error);
+    for (size_t i = 0; i < map->need_count; i++) {
+        if (map->needs[i] == needed)
+            return TEX_OK;
+    }
+    if (map->need_count == TEX_MOST_NEEDS)
+        return TEX_FAIL_AT(link->material, map->section, error, "may use %d maps at most",
+                           TEX_MOST_NEEDS);
+    map->needs[map->need_count++] = needed;
+    return TEX_OK;
+}
+
+static tex_status find_needs(tex_material *material, tex_map *map, tex_error *error) {
+    map->need_count = 0;
+    return tex_map_visit(map, add_need, &(linking){material, map}, error);
+}
+
+/* A depth-first walk. `trail` is the maps that it is inside of. */
+typedef struct ordering {
+    tex_material *material;
+    size_t placed;
+    bool *is_placed;
+    const tex_map **trail;
+} ordering;
+
+static tex_status fail_cycle(const tex_material *material, const tex_map *const *cycle,
+                             size_t length, tex_error *error) {
+    tex_buffer text = {0};
+    for (size_t i = 0; i < length; i++)
+        tex_buffer_print(&text, "%s -> ", cycle[i]->key);
+    const tex_status status =
+        text.failed ? TEX_FAIL_MEMORY(error)
+                    : TEX_FAIL_AT(material, cycle[0]->section, error,
+                                  "is made from itself, in the cycle %.700s%s; start one of these "
+                                  "from a file",
+                                  text.data, cycle[0]->key);
+    tex_buffer_free(&text);
+    return status;
+}
+
+static tex_status place(ordering *walk, tex_map *map, size_t depth, tex_error *error) {
+    if (walk->is_placed[map->index])
+        return TEX_OK;
+    for (size_t i = 0; i < depth; i++) {
+        if (walk->trail[i] == map)
+            return fail_cycle(walk->material, walk->trail + i, depth - i, error);
+    }
+    walk->trail[depth] = map;
+    for (size_t i = 0; i < map->need_count; i++)
+        TEX_TRY(place(walk, map->needs[i], depth + 1, error));
+    walk->is_placed[map->index] = true;
+    walk->material->order[walk->placed++] = map;
+    return TEX_OK;
+}
+
+static tex_status order_maps(tex_material *material, tex_error *error) {
+    const size_t room = material->count + 1;
+    free(material->order);
+    material->order = calloc(room, sizeof(tex_map *));
+    ordering walk = {material, 0, calloc(room, sizeof(bool)), calloc(room, sizeof(tex_map *))};
+    tex_status status =
+        material->order && walk.is_placed && walk.trail ? TEX_OK : TEX_FAIL_MEMORY(error);
+    for (size_t i = 0; i < material->count && status == TEX_OK; i++)
+        status = place(&walk, material->maps[i], 0, error);
+    free(walk.is_placed);
+    free((void *)walk.trail);
+    return status;
+}
+
+/* A channel that is taken from a constant or a finished map is taken straight from its source, so
+ * that a file with three maps in it is decoded once. */
+static void shorten_source(const tex_material *material, tex_channel_source *source) {
+    const tex_map *map = NULL;
+    while (source->origin == TEX_ORIGIN_FILE && source->channel == TEX_CHANNEL_LUMA &&
+           (map = tex_material_named(material, source->path)) && map->method <= TEX_MAP_FINISHED) {
+        source->invert ^= map->invert;
+        source->channel = map->channel;
+        source->constant = map->constant;
+        if (map->method == TEX_MAP_CONSTANT)
+            source->origin = TEX_ORIGIN_CONSTANT;
+        else
+            tex_format_text(source->path, sizeof source->path, "%s", map->inputs[0]);
+    }
+}
+
+static tex_status shorten_needs(tex_material *material, tex_map *map, tex_error *error) {
+    const tex_map *input = tex_material_named(material, map->inputs[0]);
+    if (map->method == TEX_MAP_FINISHED && input && input->method == TEX_MAP_CONSTANT &&
+        tex_kind_describe(map->kind)->grey) {
+        map->method = TEX_MAP_CONSTANT;
+        map->constant = map->invert ? 1 - input->constant : input->constant;
+        map->invert = false;
+        TEX_TRY(tex_map_set_input(map, 0, "", error));
+    }
+    const tex_param_table *table = map->operation ? map->operation->table() : NULL;
+    for (size_t i = 0; table && i < table->count; i++) {
+        if (table->params[i].file == tex_channel_source_file)
+            shorten_source(material, tex_map_field(map, table->params[i].key));
+    }
+    return find_needs(material, map, error);
+}
+
+static const tex_map *needed_normals(const tex_map *map) {
+    for (size_t i = 0; i < map->need_count; i++) {
+        if (map->needs[i]->meaning.role == TEX_ROLE_NORMAL)
+            return map->needs[i];
+    }
+    return NULL;
+}
+
+static void supply(tex_map *map, const char *key, const void *value, size_t size) {
+    void *field = tex_map_field(map, key);
+    if (field && !tex_map_states(map, key)) {
+        memcpy(field, value, size);
+        map->stated |= tex_param_bit(map->operation->table(), key);
+    }
+}
+
+/* A recipe reads another map's normals as they are written, unless it says otherwise. One setting
+ * cannot describe two inputs, so those are repacked when they are opened. */
+static void describe_needed_normals(tex_map *map) {
+    const tex_map *normals = map->operation && !map->inputs[1] ? needed_normals(map) : NULL;
+    if (!normals)
+        return;
+    const bool repacks = map->operation->makes_normals;
+    supply(map, repacks ? "from" : "layout", &normals->meaning.layout, sizeof(tex_layout));
+    if (normals->knows_green)
+        supply(map, repacks ? "from-green" : "green", &normals->meaning.green, sizeof(tex_green));
+}
+
+static void find_meaning(const tex_material *material, tex_map *map) {
+    const tex_map *input = tex_material_named(material, map->inputs[0]);
+    const bool passes_on =
+        tex_map_is_alias(map) || (map->operation && map->operation->keeps_meaning);
+    const tex_role *role = tex_map_states(map, "role") ? tex_map_field(map, "role") : NULL;
+    if (map->kind == TEX_KIND_NORMAL) {
+        map->meaning = (tex_meaning){TEX_ROLE_NORMAL, .layout = material->preview.layout,
+                                     .green = material->preview.green};
+        map->knows_green = material->preview.green == TEX_GREEN_DOWN ||
+                           tex_json_get(tex_json_get(material->root, "preview"), "green");
+    }
+    if (passes_on && input && (!role || *role == input->meaning.role)) {
+        if (input->meaning.role == TEX_ROLE_NORMAL || map->kind == TEX_KIND_NONE) {
+            map->meaning = input->meaning;
+            map->knows_green = input->knows_green;
+        }
+    }
+    if (map->operation && (map->operation->makes_normals || passes_on)) {
+        const bool all = map->operation->makes_normals;
+        if (all || tex_map_states(map, "layout")) {
+            map->meaning.role = TEX_ROLE_NORMAL;
+            map->meaning.layout = *(const tex_layout *)tex_map_field(map, "layout");
+        }
+        if (all || tex_map_states(map, "green")) {
+            map->meaning.green = *(const tex_green *)tex_map_field(map, "green");
+            map->knows_green = true;
+        }
+    }
+    const tex_kind_info *kind = tex_kind_describe(map->kind);
+    if (kind && kind->role != TEX_ROLE_NORMAL)
+        map->meaning = (tex_meaning){.role = kind->role};
+    if (map->kind == TEX_KIND_ALBEDO)
+        map->meaning.cutout = material->preview.cutout;
+}
+
+static bool starts_from(const tex_material *material, const tex_map *map, const tex_map *input) {
+    return tex_material_named(material, map->inputs[0]) == input ||
+           tex_material_named(material, map->inputs[1]) == input;
+}
+
+static void count_users(tex_material *material) {
+    for (size_t i = 0; i < material->count; i++) {
+        tex_map *map = material->maps[i];
+        map->user_count = 0;
+        map->keeps_precision =
+            tex_map_is_hidden(map) && tex_map_field(map, "bits") && !tex_map_states(map, "bits");
+    }
+    for (size_t i = 0; i < material->count; i++) {
+        const tex_map *user = material->maps[i];
+        for (size_t n = 0; n < user->need_count; n++) {
+            user->needs[n]->user_count++;
+            user->needs[n]->keeps_precision &=
+                tex_map_field(user, "bits") && starts_from(material, user, user->needs[n]);
+        }
+    }
+}
+
+tex_status tex_material_link(tex_material *material, size_t first, tex_error *error) {
+    for (size_t i = first; i < material->count; i++)
+        TEX_TRY(find_needs(material, material->maps[i], error));
+    TEX_TRY(order_maps(material, error));
+    for (size_t i = 0; i < material->count; i++) {
+        tex_map *map = material->order[i];
+        if (map->index < first)
+            continue;
+        TEX_TRY(shorten_needs(material, map, error));
+        describe_needed_normals(map);
+        find_meaning(material, map);
+        map->about = (tex_material_map){map->key,
+                                        map->kind,
+                                        map->operation,
+                                        map->operation ? map->params : NULL,
+                                        map->inputs[0] ? map->inputs[0] : "",
+                                        map->method == TEX_MAP_CONSTANT ? &map->constant : NULL};
+    }
+    count_users(material);
+    return TEX_OK;
+}

@@ -1,0 +1,183 @@
+#include "material/plan.h"
+
+#include "material/steps.h"
+#include "material/textures.h"
+
+#include <tex/normal.h>
+
+#include <stdlib.h>
+
+static const char PACKED[] = "packed";
+/* No map of the user's has a slash in its name. */
+static const char WHITE[] = "@_/white";
+
+bool tex_map_is_file(const tex_map *map) {
+    return (tex_map_is_alias(map) || map->method == TEX_MAP_RAMP_SOURCE) &&
+           !tex_names_map(map->inputs[0]);
+}
+
+static tex_model model_of(const tex_material *material) {
+    if (material->preview.model)
+        return material->preview.model;
+    if (tex_map_for_slot(material, TEX_SLOT_RAMP))
+        return TEX_MODEL_TOON;
+    return tex_map_for_slot(material, TEX_SLOT_ROUGHNESS) ||
+                   tex_map_for_slot(material, TEX_SLOT_METALLIC)
+               ? TEX_MODEL_PBR
+               : TEX_MODEL_LIT;
+}
+
+static tex_channel_source source_for(const tex_material *material, tex_kind kind) {
+    const tex_kind_info *info = tex_kind_describe(kind);
+    tex_channel_source source = {.origin = TEX_ORIGIN_CONSTANT,
+                                 .constant = (double)info->absent[0]};
+    if (tex_material_kind(material, kind)) {
+        source.origin = TEX_ORIGIN_FILE;
+        tex_format_text(source.path, sizeof source.path, "@%s", info->key);
+    }
+    return source;
+}
+
+static tex_status add_packed(tex_plan *plan, tex_material *material, tex_packing packing,
+                             tex_error *error) {
+    tex_map *map = tex_material_find(material, PACKED);
+    if (map)
+        return TEX_FAIL_AT(material, map->section, error,
+                           "the engine's own packed map has this name; rename it");
+    TEX_TRY(tex_material_add_map(material, &map, PACKED, TEX_KIND_NONE, error));
+    TEX_TRY(tex_map_set_operation(map, tex_operation_find("channels"), error));
+    tex_channels_params *params = map->params;
+    params->packing = packing;
+    params->metallic = source_for(material, TEX_KIND_METALLIC);
+    params->occlusion = source_for(material, TEX_KIND_OCCLUSION);
+    if (tex_material_kind(material, TEX_KIND_SMOOTHNESS))
+        params->smoothness = source_for(material, TEX_KIND_SMOOTHNESS);
+    else
+        params->roughness = source_for(material, TEX_KIND_ROUGHNESS);
+    map->asked_bits = material->asked_bits;
+    params->bits = map->asked_bits ? map->asked_bits : TEX_BITS_8;
+    map->meaning.role = TEX_ROLE_DATA;
+    /* BC1 and BC3 would blend its unrelated channels together. */
+    const bool for_gpu =
+        map->write.format == TEX_FORMAT_DDS || map->write.format == TEX_FORMAT_KTX2;
+    if (for_gpu && map->write.codec == TEX_CODEC_AUTO && params->bits == TEX_BITS_8)
+        map->write.codec = TEX_CODEC_BC7;
+    plan->engine_maps[TEX_TEXTURE_PACKED] = map;
+    return TEX_OK;
+}
+
+/* A recipe that states another layout or green is left as it is. */
+static tex_status make_normals_plain(tex_plan *plan, tex_material *material, tex_error *error) {
+    const tex_map *given = plan->engine_maps[TEX_SLOT_NORMAL];
+    const tex_green green = tex_engine_green(material->engine);
+    if (!given || (given->operation && given->operation->makes_normals) ||
+        (given->meaning.layout == TEX_LAYOUT_RGB && given->meaning.green == green))
+        return TEX_OK;
+    tex_map *map = NULL;
+    TEX_TRY(tex_material_add_map(material, &map, given->key, TEX_KIND_NORMAL, error));
+    TEX_TRY(tex_map_set_operation(map, tex_operation_find("pack"), error));
+    tex_pack_params *params = map->params;
+    params->from = given->meaning.layout;
+    params->from_green = given->meaning.green;
+    params->green = green;
+    map->write = given->write;
+    plan->engine_maps[TEX_SLOT_NORMAL] = map;
+    return tex_map_set_input(map, 0, "@normal", error);
+}
+
+static tex_status put_opacity_in_albedo(tex_plan *plan, tex_material *material, tex_error *error) {
+    const tex_map *opacity = tex_material_kind(material, TEX_KIND_OPACITY);
+    const tex_map *given = plan->engine_maps[TEX_SLOT_ALBEDO];
+    if (!opacity || (opacity->method == TEX_MAP_CONSTANT && opacity->constant == 1))
+        return TEX_OK;
+    tex_map *map = NULL;
+    if (!given) {
+        TEX_TRY(tex_material_add_map(material, &map, WHITE + 1, TEX_KIND_NONE, error));
+        map->constant = 1;
+    }
+    TEX_TRY(tex_material_add_map(material, &map, "albedo", TEX_KIND_ALBEDO, error));
+    TEX_TRY(tex_map_set_operation(map, &tex_coverage_operation, error));
+    if (given)
+        map->write = given->write;
+    plan->engine_maps[TEX_SLOT_ALBEDO] = map;
+    TEX_TRY(tex_map_set_input(map, 0, given ? "@albedo" : WHITE, error));
+    return tex_map_set_input(map, 1, "@opacity", error);
+}
+
+static tex_status choose_engine_maps(tex_plan *plan, tex_material *material, tex_error *error) {
+    tex_engine_needs needs;
+    TEX_TRY(tex_engine_needs_of(&needs, material->engine, plan->model, &material->preview, error));
+    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
+        const tex_map *map = tex_map_for_slot(material, slot);
+        const bool is_classic = slot < TEX_SLOT_COUNT && map &&
+                                (plan->model != TEX_MODEL_PBR || map->method != TEX_MAP_CONSTANT);
+        if ((needs.reads[slot] || is_classic) && tex_map_is_texture(map))
+            plan->engine_maps[slot] = map;
+    }
+    const size_t first = material->count;
+    if (needs.packing)
+        TEX_TRY(add_packed(plan, material, needs.packing, error));
+    if (needs.plain_normals)
+        TEX_TRY(make_normals_plain(plan, material, error));
+    if (needs.opacity_in_albedo)
+        TEX_TRY(put_opacity_in_albedo(plan, material, error));
+    return material->count > first ? tex_material_link(material, first, error) : TEX_OK;
+}
+
+static bool is_written(const tex_plan *plan, const tex_material *material, const tex_map *map) {
+    for (size_t i = 0; i < TEX_TEXTURE_COUNT; i++) {
+        if (plan->engine_maps[i] == map)
+            return true;
+    }
+    if (map->method == TEX_MAP_CONSTANT || tex_map_is_hidden(map))
+        return false;
+    if (!material->engine)
+        return map->kind != TEX_KIND_ALBEDO || !tex_map_is_file(map);
+    return map->kind == TEX_KIND_NONE || map->kind == TEX_KIND_MASK || map->kind == TEX_KIND_RAMP ||
+           map->kind == TEX_KIND_TINT;
+}
+
+static tex_status list_outputs(tex_plan *plan, const tex_material *material, tex_error *error) {
+    plan->textures = calloc(material->count + 1, sizeof(tex_map *));
+    if (!plan->textures)
+        return TEX_FAIL_MEMORY(error);
+    for (size_t i = 0; i < material->count; i++) {
+        const tex_map *map = material->order[i];
+        if (!is_written(plan, material, map))
+            continue;
+        char key[TEX_OUTPUT_KEY_SIZE];
+        tex_format_text(
+            key, sizeof key, "_%s.%s", map->key,
+            tex_format_extension(map->write.format ? map->write.format : TEX_FORMAT_PNG));
+        TEX_TRY(tex_file_list_add(&plan->keys, key, error));
+        plan->textures[plan->texture_count++] = map;
+    }
+    if (material->has_picture)
+        TEX_TRY(tex_file_list_add(&plan->keys, TEX_PICTURE_KEY, error));
+    for (const char *const *key = tex_engine_files(material->engine, plan->model); *key; key++)
+        TEX_TRY(tex_file_list_add(&plan->keys, *key, error));
+    return TEX_OK;
+}
+
+tex_status tex_plan_outputs(tex_plan *plan, tex_material *material, tex_error *error) {
+    *plan = (tex_plan){.model = model_of(material)};
+    if (material->engine)
+        TEX_TRY(choose_engine_maps(plan, material, error));
+    return list_outputs(plan, material, error);
+}
+
+void tex_plan_free(tex_plan *plan) {
+    free((void *)plan->textures);
+    tex_file_list_free(&plan->keys);
+}
+
+void tex_plan_params(const tex_plan *plan, const tex_material *material,
+                     tex_preview_params *params) {
+    const tex_map *normal = plan->engine_maps[TEX_SLOT_NORMAL];
+    tex_material_params(material, params);
+    params->model = plan->model;
+    if (normal) {
+        params->layout = normal->meaning.layout;
+        params->green = normal->meaning.green;
+    }
+}

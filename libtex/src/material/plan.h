@@ -1,0 +1,31 @@
+/* Which files a build makes of a material, given its engine. */
+#ifndef TEX_MATERIAL_PLAN_H
+#define TEX_MATERIAL_PLAN_H
+
+#include "engine/engine.h"
+#include "material/fingerprints.h"
+#include "material/material.h"
+
+#define TEX_PICTURE_KEY "_preview.png"
+
+typedef struct tex_plan {
+    tex_model model; /* never TEX_MODEL_AUTO */
+    /* What the engine's material reads in each slot, and as NAME_packed; NULL for nothing. */
+    const tex_map *engine_maps[TEX_TEXTURE_COUNT];
+    const tex_map **textures; /* each after those that it needs */
+    size_t texture_count;
+    tex_file_list keys; /* of every output, the textures' first; see TEX_OUTPUT_KEY_SIZE */
+} tex_plan;
+
+/* Adds to the material the maps that its engine needs. Free the plan even after a failure. */
+tex_status tex_plan_outputs(tex_plan *plan, tex_material *material, tex_error *error);
+void tex_plan_free(tex_plan *plan);
+
+/* The preview's settings as they hold for the engine's textures. */
+void tex_plan_params(const tex_plan *plan, const tex_material *material,
+                     tex_preview_params *params);
+
+/* Whether the map is a file as it stands, so that it need not always be copied. */
+bool tex_map_is_file(const tex_map *map);
+
+#endif

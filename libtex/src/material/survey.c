@@ -1,0 +1,262 @@
+#include "material/survey.h"
+
+#include "core/parallel.h"
+#include "material/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct surveying {
+    tex_survey *survey;
+    tex_job_record *records;
+    size_t count;
+    const tex_build_params *params;
+} surveying;
+
+/* The real path of as much of `path` as exists, then the rest of its names. */
+static void settle_folder(char settled[TEX_TEXT_SIZE], const char *path, size_t length) {
+    char start[TEX_TEXT_SIZE];
+    size_t known = length;
+    for (;; known--) {
+        if (known > 0 && known < length && !tex_is_separator(path[known - 1]))
+            continue;
+        tex_format_text(start, sizeof start, "%.*s%s", (int)known, path, known ? "" : ".");
+        settled[0] = '\0';
+        if (tex_real_path(settled, start) == 0 || known == 0)
+            break;
+    }
+    for (const char *name = path + known, *end = path + length; name < end; name++) {
+        size_t size = 0;
+        while (name + size < end && !tex_is_separator(name[size]))
+            size++;
+        const size_t used = strlen(settled);
+        if (size == 2 && strncmp(name, "..", 2) == 0 && strrchr(settled, '/'))
+            *strrchr(settled, '/') = '\0';
+        else if (size > 1 || (size == 1 && name[0] != '.'))
+            tex_format_text(settled + used, TEX_TEXT_SIZE - used, "/%.*s", (int)size, name);
+        name += size;
+    }
+}
+
+static bool lies_in_folder(const tex_survey *survey, const char *path) {
+    char folder[TEX_TEXT_SIZE];
+    settle_folder(folder, path, (size_t)(tex_path_name(path) - path));
+    return strcmp(folder, survey->folder) == 0;
+}
+
+static tex_planned_output *outputs_of(const tex_survey *survey, size_t *count) {
+    *count = survey->outputs.size / sizeof(tex_planned_output);
+    return (tex_planned_output *)(void *)survey->outputs.data;
+}
+
+/* Ignores case, as the file systems of most artists' machines do. */
+static int compare_names(const void *a, const void *b) {
+    return tex_compare_paths_folded(((const tex_planned_output *)a)->name,
+                                    ((const tex_planned_output *)b)->name);
+}
+
+static int compare_outputs(const void *a, const void *b) {
+    const size_t first = ((const tex_planned_output *)a)->material;
+    const size_t second = ((const tex_planned_output *)b)->material;
+    const int order = compare_names(a, b);
+    return order ? order : (first > second) - (first < second);
+}
+
+const tex_planned_output *tex_survey_output(const tex_survey *survey, const char *path) {
+    size_t count = 0;
+    const tex_planned_output *outputs = outputs_of(survey, &count);
+    const tex_planned_output sought = {.name = (char *)tex_path_name(path)};
+    const tex_planned_output *found =
+        count ? bsearch(&sought, outputs, count, sizeof sought, compare_names) : NULL;
+    return found && lies_in_folder(survey, path) ? found : NULL;
+}
+
+bool tex_survey_reads(const tex_survey *survey, const char *path) {
+    const tex_file_status file = tex_path_status(path);
+    const size_t count = survey->sources.size / sizeof file.id;
+    return count > 0 && file.kind != TEX_FILE_MISSING &&
+           bsearch(&file.id, survey->sources.data, count, sizeof file.id, tex_compare_file_ids);
+}
+
+static tex_status add_path(void *list, const char *path, tex_error *error) {
+    return tex_file_list_add(list, path, error);
+}
+
+static tex_status read_one(void *state, size_t index, size_t worker, tex_error *error) {
+    (void)worker;
+    const surveying *run = state;
+    tex_job_record *record = &run->records[index];
+    const char *path = record->result.material;
+    tex_error *failure = &record->result.error;
+    tex_material *material = NULL;
+    tex_plan plan = {0};
+    tex_status status = tex_material_read(&material, path, run->params, failure);
+    if (status == TEX_OK)
+        status = tex_at(path, tex_plan_outputs(&plan, material, failure), failure);
+    record->refused = status != TEX_OK;
+    if (status == TEX_OK) {
+        record->keys = plan.keys;
+        record->text = material->text;
+        plan.keys = (tex_file_list){0};
+        material->text = (tex_buffer){0};
+    }
+    /* What a broken material names is still the artist's. */
+    status = material ? tex_material_visit(material, add_path, &record->inputs, error) : TEX_OK;
+    tex_plan_free(&plan);
+    tex_material_free(material);
+    return status;
+}
+
+/* A finished map that lies where its copy would go is used where it is. */
+static bool is_own_input(const tex_survey *survey, const tex_job_record *record, const char *name) {
+    for (size_t i = 0; i < record->inputs.count; i++) {
+        const char *input = record->inputs.paths[i];
+        if (strcmp(tex_path_name(input), name) == 0 && lies_in_folder(survey, input))
+            return true;
+    }
+    return false;
+}
+
+static tex_status add_output(tex_survey *survey, const char *name, size_t material,
+                             tex_error *error) {
+    const tex_planned_output output = {tex_strdup(name), material};
+    if (output.name)
+        tex_buffer_append(&survey->outputs, &output, sizeof output);
+    if (output.name && !survey->outputs.failed)
+        return TEX_OK;
+    free(output.name);
+    return TEX_FAIL_MEMORY(error);
+}
+
+static tex_status gather(const surveying *run, size_t index, tex_error *error) {
+    const tex_job_record *record = &run->records[index];
+    for (size_t i = 0; i < record->inputs.count; i++) {
+        const tex_file_status file = tex_path_status(record->inputs.paths[i]);
+        if (file.kind != TEX_FILE_MISSING)
+            tex_buffer_append(&run->survey->sources, &file.id, sizeof file.id);
+    }
+    /* The fingerprints are an output too, which keeps two materials from having one name. */
+    char name[TEX_TEXT_SIZE];
+    TEX_TRY(tex_path_format(name, error, ".texkit/%s", record->result.name));
+    TEX_TRY(add_output(run->survey, name, index, error));
+    for (size_t i = 0; i < record->keys.count; i++) {
+        TEX_TRY(tex_path_format(name, error, "%s%s", record->result.name, record->keys.paths[i]));
+        if (!is_own_input(run->survey, record, name))
+            TEX_TRY(add_output(run->survey, name, index, error));
+    }
+    return tex_buffer_status(&run->survey->sources, error);
+}
+
+static tex_status sort_findings(const surveying *run, tex_error *error) {
+    tex_buffer *sources = &run->survey->sources;
+    size_t count = 0;
+    tex_planned_output *outputs = outputs_of(run->survey, &count);
+    if (sources->size)
+        qsort(sources->data, sources->size / sizeof(tex_file_id), sizeof(tex_file_id),
+              tex_compare_file_ids);
+    if (count)
+        qsort(outputs, count, sizeof *outputs, compare_outputs);
+    for (size_t i = 1; i < count; i++) {
+        if (compare_names(&outputs[i - 1], &outputs[i]) == 0)
+            return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                            "%s and %s would share their outputs; rename one, or build them into "
+                            "different folders",
+                            run->records[outputs[i - 1].material].result.material,
+                            run->records[outputs[i].material].result.material);
+    }
+    return TEX_OK;
+}
+
+typedef struct dependency {
+    size_t reader;
+    size_t writer;
+} dependency;
+
+static void find_dependencies(const surveying *run, tex_buffer *found) {
+    for (size_t m = 0; m < run->count; m++) {
+        const tex_file_list *inputs = &run->records[m].inputs;
+        for (size_t i = 0; i < inputs->count && !run->records[m].refused; i++) {
+            const tex_planned_output *output = tex_survey_output(run->survey, inputs->paths[i]);
+            if (output && output->material != m)
+                tex_buffer_append(found, &(dependency){m, output->material}, sizeof(dependency));
+        }
+    }
+}
+
+/* The material in the latest wave of those whose outputs `reader` reads. */
+static size_t last_writer(const surveying *run, const dependency *list, size_t count,
+                          size_t reader) {
+    size_t last = reader;
+    for (const dependency *d = list; d < list + count; d++) {
+        if (d->reader == reader &&
+            (last == reader || run->records[d->writer].wave > run->records[last].wave))
+            last = d->writer;
+    }
+    return last;
+}
+
+static tex_status fail_cycle(const surveying *run, const dependency *list, size_t count,
+                             size_t start, tex_error *error) {
+    for (size_t i = 0; i < count; i++)
+        start = last_writer(run, list, count, start);
+    char text[TEX_MESSAGE_SIZE / 2] = "";
+    size_t next = start;
+    for (size_t i = 0; i < count && (i == 0 || next != start); i++) {
+        tex_format_text(text + strlen(text), sizeof text - strlen(text), "%s -> ",
+                        run->records[next].result.material);
+        next = last_writer(run, list, count, next);
+    }
+    return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                    "the materials read each other's outputs, in the cycle %s%s; start one from a "
+                    "file of its own",
+                    text, run->records[start].result.material);
+}
+
+/* No chain without a cycle has more links than there are dependencies. */
+static tex_status assign_waves(const surveying *run, const dependency *list, size_t count,
+                               tex_error *error) {
+    run->survey->wave_count = 1;
+    for (bool moved = true; moved;) {
+        moved = false;
+        for (const dependency *d = list; d < list + count; d++) {
+            const size_t earliest = run->records[d->writer].wave + 1;
+            if (run->records[d->reader].wave >= earliest)
+                continue;
+            if (earliest > 2 * count)
+                return fail_cycle(run, list, count, d->reader, error);
+            run->records[d->reader].wave = earliest;
+            run->survey->wave_count = TEX_MAX(run->survey->wave_count, earliest + 1);
+            moved = true;
+        }
+    }
+    return TEX_OK;
+}
+
+tex_status tex_survey_materials(tex_survey *survey, tex_job_record *records, size_t count,
+                                const tex_build_setting *setting, const tex_context *context,
+                                tex_error *error) {
+    surveying run = {survey, records, count, setting->params};
+    settle_folder(survey->folder, setting->folder, strlen(setting->folder));
+    TEX_TRY(tex_parallel_for(context, count, read_one, &run, error));
+    for (size_t i = 0; i < count; i++)
+        TEX_TRY(gather(&run, i, error));
+    TEX_TRY(sort_findings(&run, error));
+    tex_buffer found = {0};
+    tex_buffer_extend(&found, 0);
+    find_dependencies(&run, &found);
+    tex_status status = tex_buffer_status(&found, error);
+    if (status == TEX_OK)
+        status = assign_waves(&run, (const dependency *)(void *)found.data,
+                              found.size / sizeof(dependency), error);
+    tex_buffer_free(&found);
+    return status;
+}
+
+void tex_survey_free(tex_survey *survey) {
+    size_t count = 0;
+    tex_planned_output *outputs = outputs_of(survey, &count);
+    for (size_t i = 0; i < count; i++)
+        free(outputs[i].name);
+    tex_buffer_free(&survey->outputs);
+    tex_buffer_free(&survey->sources);
+}
