@@ -5,6 +5,7 @@
 #include "maps/enlarge.h"
 #include "maps/extract.h"
 #include "pixel/grey.h"
+#include "pixel/meaning.h"
 
 #include <string.h>
 
@@ -97,6 +98,7 @@ static tex_status take_plane(interleaving *job, size_t channel, tex_stream *inpu
 static tex_status read_input(interleaving *job, size_t first, tex_stream *input, tex_error *error) {
     tex_notify_enlarged(input, job->shape.width, job->shape.height);
     input->meaning = (tex_meaning){.role = TEX_ROLE_DATA};
+    TEX_TRY(tex_stream_watch_range(input, error));
     for (size_t c = first + 1; c < job->shape.channels; c++) {
         if (!same_input(job->plans[first].source, job->plans[c].source))
             continue;
@@ -129,6 +131,8 @@ static tex_status add_source(tex_stream *stream, const tex_channels_params *para
 
 tex_status tex_stream_channels(tex_stream **stream, const tex_channels_params *params,
                                const tex_context *context, tex_error *error) {
+    const tex_channels_params defaults = tex_channels_defaults();
+    params = params ? params : &defaults;
     TEX_TRY(tex_stream_create(stream, "channels", context, error));
     const tex_status status = add_source(*stream, params, error);
     if (status != TEX_OK) {

@@ -2,6 +2,7 @@
 
 #include "core/stream.h"
 #include "maps/extract.h"
+#include "pixel/meaning.h"
 #include "pixel/resize.h"
 
 #include <string.h>
@@ -35,6 +36,7 @@ tex_status tex_stream_take_grey(tex_stream *stream, tex_channel channel, bool in
                                 tex_error *error) {
     tex_warn_of_missing_alpha(stream, channel);
     stream->preset = NULL;
+    TEX_TRY(tex_stream_watch_range(stream, error));
     TEX_TRY(tex_stream_extract(stream, channel, tex_sample_for(TEX_BITS_KEEP, stream->shape.sample),
                                error));
     return invert ? tex_stream_add(stream, (tex_stage){invert_strip, .shape = stream->shape}, error)
