@@ -95,21 +95,46 @@ START_TEST(joints_are_found_at_any_scale_and_in_any_colour) {
 }
 END_TEST
 
+/* The network's strides repeat every 32 pixels. At any other shift, outlines differ a little. */
 START_TEST(a_shifted_wall_gives_the_shifted_mask) {
     const wall *w = &walls[0];
-    tex_image albedo = paint(w, 0), shifted = paint(w, 77);
+    const uint32_t shift = _i ? 77 : 96;
+    tex_image albedo = paint(w, 0), shifted = paint(w, shift);
     tex_joints a = find((tex_joints_input){.albedo = &albedo}, NULL);
     tex_joints b = find((tex_joints_input){.albedo = &shifted}, NULL);
+    float total = 0;
     for (uint32_t y = 0; y < w->height; y++) {
         for (uint32_t x = 0; x < w->width; x++) {
-            const float moved = tex_plane_row(&b.faces, (y + 77) % w->height)[(x + 77) % w->width];
-            ASSERT_QUIETLY(fabsf(tex_plane_row(&a.faces, y)[x] - moved) < 0.1F, "at %u,%u", x, y);
+            const float moved =
+                tex_plane_row(&b.faces, (y + shift) % w->height)[(x + shift) % w->width];
+            const float gap = fabsf(tex_plane_row(&a.faces, y)[x] - moved);
+            ASSERT_QUIETLY(gap < (_i ? 0.5F : 0.02F), "%g at %u,%u", (double)gap, x, y);
+            total += gap;
         }
     }
+    ck_assert_float_lt(total / (float)tex_plane_count(&a.faces), 0.005F);
     tex_plane_free(&a.faces);
     tex_plane_free(&b.faces);
     tex_image_free(&albedo);
     tex_image_free(&shifted);
+}
+END_TEST
+
+/* One pixel wide, in a picture that is read at half its size. */
+START_TEST(hairline_joints_reach_black) {
+    const wall tiles = {1024, 1024, 128, 1, {200, 190, 170}, {120, 115, 105}, 3, TEX_SAMPLE_U8, 0};
+    tex_image albedo = paint(&tiles, 0);
+    tex_joints joints = find((tex_joints_input){.albedo = &albedo}, NULL);
+    assert_matches(&joints, &tiles, true);
+    tex_image_free(&albedo);
+}
+END_TEST
+
+START_TEST(a_smooth_height_map_means_no_joints) {
+    tex_image albedo = paint(&walls[1], 0);
+    const tex_image smooth = {{2, 1, 1, TEX_SAMPLE_U8}, (uint8_t[]){100, _i ? 200 : 100}};
+    ck_assert(!find((tex_joints_input){.albedo = &albedo, .height = &smooth}, NULL).found);
+    tex_image_free(&albedo);
 }
 END_TEST
 
@@ -248,7 +273,7 @@ START_TEST(noise_and_flat_colour_have_no_joints) {
 END_TEST
 
 START_TEST(threads_and_kernels_change_nothing) {
-    tex_image albedo = paint(&walls[6], 0);
+    tex_image albedo = paint(&walls[8], 0);
     const tex_joints_input input = {.albedo = &albedo};
     tex_joints a = find(input, &(tex_context){.threads = 1, .plain_kernels = true});
     tex_joints b = find(input, &(tex_context){.threads = 5});
@@ -261,7 +286,8 @@ START_TEST(threads_and_kernels_change_nothing) {
 END_TEST
 
 TEST_MAIN(EACH(joints_are_found_at_any_scale_and_in_any_colour, walls),
-          ONCE(a_shifted_wall_gives_the_shifted_mask),
+          TIMES(a_shifted_wall_gives_the_shifted_mask, 2), ONCE(hairline_joints_reach_black),
+          TIMES(a_smooth_height_map_means_no_joints, 2),
           TIMES(relief_says_which_way_round_the_lines_are, 6),
           TIMES(a_patch_far_wider_than_the_lines_is_one_with_them, 5),
           TIMES(a_tile_that_dips_to_the_level_of_the_joints_is_still_a_face, 2),

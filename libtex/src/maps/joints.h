@@ -4,8 +4,8 @@
 
 #include "pixel/plane.h"
 
-/* The images may differ in size, but cover the same surface. Height is used before normals, and
- * normals before colour, which is tried when the others show no joints. */
+/* The images may differ in size, but cover the same surface. A height map decides alone. A normal
+ * map is used before colour, which is tried when it shows no joints. */
 typedef struct tex_joints_input {
     const tex_image *albedo;
     const tex_image *height; /* may be NULL; white is high */
@@ -32,5 +32,10 @@ typedef struct tex_joints {
 
 tex_status tex_find_joints(tex_joints *joints, const tex_joints_input *input,
                            const tex_context *context, tex_error *error);
+
+/* Which way green points in a normal map whose curl does not tell, as with level planks: the way
+ * whose valleys are deeper for their width. TEX_GREEN_AUTO if it shows no joints either way. */
+tex_status tex_green_by_joints(tex_green *green, const tex_image *normals, tex_layout layout,
+                               tex_edge edge, const tex_context *context, tex_error *error);
 
 #endif

@@ -17,11 +17,11 @@ static tex_status open_evidence(tex_stream **opened, const tex_image **image, co
 
 /* The snapshot outlasts the run. */
 static tex_status doubt_heights(tex_stream *height, tex_error *error) {
-    tex_glimpse *glimpse = NULL;
-    TEX_TRY(tex_stream_glimpse(&glimpse, height, error));
-    if (glimpse)
+    tex_normal_probe *probe = NULL;
+    TEX_TRY(tex_stream_probe_normals(&probe, height, error));
+    if (probe)
         TEX_TRY(tex_stream_run(height, error));
-    tex_warn_of_normals(glimpse, height, "give it as --normal, not --height-map");
+    tex_warn_of_normals(probe, height, "give it as --normal, not --height-map");
     return TEX_OK;
 }
 

@@ -1,4 +1,4 @@
-#include "maps/joints/regions.h"
+#include "maps/joints/relief.h"
 
 #include <stdlib.h>
 #include <string.h>

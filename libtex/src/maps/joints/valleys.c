@@ -1,8 +1,16 @@
 /* The depth of narrow valleys, by morphological closing. */
-#include "maps/joints/filters.h"
+#include "maps/joints/relief.h"
 #include "pixel/blur.h"
 
 #include <math.h>
+
+tex_status tex_blurred_copy(tex_plane *copy, const tex_plane *plane, float factor, float units,
+                            tex_filtering filtering, tex_error *error) {
+    TEX_TRY(tex_plane_create(copy, plane->width, plane->height, error));
+    for (size_t i = 0; i < tex_plane_count(plane); i++)
+        copy->values[i] = plane->values[i] * factor;
+    return tex_blur(copy, units * filtering.unit, filtering.edge, filtering.context, error);
+}
 
 static void keep_largest(float *restrict largest, const float *a, const float *b, const float *c,
                          size_t count) {
@@ -78,10 +86,10 @@ static tex_status sum_closings(tex_plane *depth, closing_room *room, tex_filteri
     return TEX_OK;
 }
 
-tex_status tex_valley_depth(tex_plane *depth, const tex_plane *cue, float sign,
+tex_status tex_valley_depth(tex_plane *depth, const tex_plane *heights, float sign,
                             tex_filtering filtering, tex_error *error) {
     closing_room room = {0};
-    tex_status status = tex_blurred_copy(&room.image, cue, sign, 1, filtering, error);
+    tex_status status = tex_blurred_copy(&room.image, heights, sign, 1, filtering, error);
     if (status == TEX_OK)
         status = sum_closings(depth, &room, filtering, error);
     tex_plane used[] = {room.image, room.dilated, room.closed, room.spare, room.line};
