@@ -147,6 +147,11 @@ TEX_API const char *tex_slot_name(tex_slot slot);
 /* The repeats that hold on the mesh that `params` name. */
 TEX_API void tex_preview_tile(const tex_preview_params *params, float tile[2]);
 
+/* Gives `each` every file that `params` name, and those that their mesh names, which it loads for
+ * that. A file that is missing or broken is no failure here. */
+TEX_API tex_status tex_preview_inputs(const tex_preview_params *params, tex_path_visitor *each,
+                                      void *user, tex_error *error);
+
 /* Loads the textures that `params` names and renders a new image: RGBA, with straight alpha. */
 TEX_API tex_status tex_preview(tex_image *image, const tex_preview_params *params,
                                tex_error *error);
@@ -171,6 +176,19 @@ TEX_API tex_status tex_scene_set_ramp(tex_scene *scene, tex_slot slot, const tex
 TEX_API tex_status tex_scene_set_stream(tex_scene *scene, tex_slot slot, tex_stream *stream,
                                         tex_error *error);
 
+/* Gives the mesh's material of that name the textures and settings of another scene, in place of
+ * its own. The mesh, the view, the light and the picture stay those of `scene`. Borrows `textures`
+ * and `params`, which may change between frames; NULL `params` are the frame's own. A NULL
+ * `textures` takes the part away. A frame whose mesh lacks the name fails. */
+TEX_API tex_status tex_scene_set_part(tex_scene *scene, const char *name, tex_scene *textures,
+                                      const tex_preview_params *params, tex_error *error);
+
+/* Promises that the scene will draw this picture, so that from now on it holds no image whole, but
+ * only the mip levels that the picture reads. For another picture it reads named files again, and
+ * fails if it needs more of a texture that it was given. */
+TEX_API tex_status tex_scene_plan(tex_scene *scene, const tex_preview_params *params,
+                                  tex_error *error);
+
 /* Renders into the scene's own image, which lasts until its next frame. */
 TEX_API tex_status tex_scene_render(tex_scene *scene, const tex_preview_params *params,
                                     const tex_image **frame, tex_error *error);
@@ -179,6 +197,19 @@ TEX_API tex_status tex_scene_render(tex_scene *scene, const tex_preview_params *
  * alone until the stream is closed. */
 TEX_API tex_status tex_stream_preview(tex_stream **stream, tex_scene *scene,
                                       const tex_preview_params *params, tex_error *error);
+
+/* What lies under the middle of a pixel. */
+typedef struct tex_probe {
+    bool hit;             /* if false, the rest is empty */
+    const char *material; /* the mesh's name for it, or ""; lasts until the scene's next call */
+    float normal[3];      /* bumped, in the eye's axes */
+    float ramp_t;         /* where the ramp is read, in 0..1 */
+    uint32_t ramp_row;    /* from the top, of tex_scene_info.ramp_rows */
+} tex_probe;
+
+/* `x` and `y` count from the top left of the picture that `params` give. */
+TEX_API tex_status tex_scene_probe(tex_scene *scene, const tex_preview_params *params, uint32_t x,
+                                   uint32_t y, tex_probe *probe, tex_error *error);
 
 /* What a scene's textures turn out to be under some params: all that a shader needs besides. */
 typedef struct tex_scene_info {
@@ -196,12 +227,13 @@ typedef struct tex_scene_info {
     uint32_t ramp_rows;
 } tex_scene_info;
 
-/* Loads the textures, and renders nothing. */
+/* Loads the textures, and renders nothing. Of a mesh's own materials it describes the first, but
+ * `has` and `textured` count them all. */
 TEX_API tex_status tex_scene_describe(tex_scene *scene, const tex_preview_params *params,
                                       tex_scene_info *info, tex_error *error);
 
 /* Sets RGBA pictures of one sample type in a grid, each over its label, as a new image. Labels are
- * UTF-8; letters beyond ASCII are drawn as boxes. */
+ * UTF-8; letters beyond Latin-1 come from the system's fonts. */
 TEX_API tex_status tex_preview_sheet(tex_image *sheet, const tex_image *pictures,
                                      const char *const *labels, size_t count, tex_color background,
                                      tex_error *error);

@@ -1,10 +1,15 @@
-/* One picture's settings as the kernels want them, and the spans of rays that they work on. */
+/* One picture's settings as the kernels want them. Geometry finds points, a surface setup turns
+ * them into surfaces, a light setup lights those, and the frame resolves them into pixels. */
 #ifndef TEX_RENDER_FRAME_H
 #define TEX_RENDER_FRAME_H
 
+#include "render/environment.h"
 #include "render/texture.h"
 
+#include <tex/mesh.h>
 #include <tex/preview.h>
+
+#include <stdlib.h>
 
 /* The eye lies on +Z, and looks at a unit sphere with a field of view of 30 degrees. */
 #define TEX_EYE_DISTANCE 4.25F
@@ -12,23 +17,77 @@
 /* The squared radius of the sphere's outline, on a screen one unit from the eye. */
 #define TEX_OUTLINE_SQUARED (1 / (TEX_EYE_DISTANCE * TEX_EYE_DISTANCE - 1))
 
-/* All that decides what a ray finds. Colours are in the workflow's space, here and below. */
-typedef struct tex_surface_setup {
-    const tex_texture *albedo, *normal, *mask, *tint; /* each may be NULL */
+/* Added to a ramp map's value, so that a code on the border of two rows does not round into the
+ * upper one. It is far less than one 16-bit step. */
+#define TEX_RAMP_MAP_SLACK 3e-7F
+
+static inline uint32_t tex_mapped_row(float value, uint32_t rows) {
+    return (uint32_t)tex_clampf((value + TEX_RAMP_MAP_SLACK) * (float)rows, 0, (float)rows - 1);
+}
+
+typedef struct tex_camera {
+    double half_view; /* the tangent of half the field of view */
     uint32_t size;
     uint32_t samples;
+    float pixel;      /* a pixel's side, on the screen one unit from the eye */
+    float axes[3][3]; /* the object's own X, Y and Z */
+} tex_camera;
+
+/* A texture, and how it is read. A grey map's value is `bias + scale * texel`. */
+typedef struct tex_sampler {
+    const tex_texture *texture; /* NULL reads 1 */
     tex_filter filter;
-    float axes[3][3]; /* the sphere's own X, Y and Z */
+    uint32_t finest_level;
+    uint32_t channel; /* of the texture, for a grey map */
+    float scale, bias;
+    uint32_t placed; /* 0 where it repeats and has no transform */
+    tex_mesh_wrap wrap[2];
+    float transform[2][3];
+    float footprint; /* the least that a sample covers, as a share of the image */
+} tex_sampler;
+
+/* What is known of a sample before the light falls on it, as one array of floats each. A span
+ * stores only as many as its material uses. */
+enum {
+    TEX_PLANE_NORMAL = 0,
+    TEX_PLANE_COLOR = 3,
+    TEX_PLANE_MASK = 6,
+    TEX_PLANE_ROUGHNESS = TEX_PLANE_MASK,
+    TEX_CLASSIC_PLANES = 7,
+    TEX_PLANE_OCCLUSION = 7,
+    TEX_PLANE_METALLIC = TEX_PLANE_OCCLUSION,
+    TEX_PLANE_GLOW = 8, /* emission, and for pbr all else that does not follow the light */
+    TEX_PBR_PLANES = 11,
+    TEX_PLANE_RAMP_MAP = 11,
+    TEX_CHARACTER_PLANES = 12
+};
+
+/* All that decides a material's surfaces. Setups are compared as bytes, so each starts as zeros.
+ * Colours are in the workflow's space, here and below. */
+typedef struct tex_surface_setup {
+    tex_sampler maps[TEX_SLOT_TOTAL];        /* but for the ramp, which belongs to the light */
+    tex_sampler alpha;                       /* the albedo's */
+    const tex_environment_maps *environment; /* for pbr; NULL for `ambient` */
+    uint32_t planes;
+    /* Unless TEX_SLOT_ALBEDO, the grey map that takes the colour's place. */
+    tex_slot shown;
     float tile[2];
     float bump_scale;
+    float cutout; /* 0 for none */
     float base_color[3];
+    float emission[3];
+    float ambient[3];    /* for pbr */
+    float diffuse_share; /* for pbr: 0 leaves only reflections */
 } tex_surface_setup;
 
 typedef struct tex_light_setup {
-    const tex_texture *ramp; /* may be NULL */
+    tex_sampler ramp;
     tex_scene_info scene;
     tex_ramp_input ramp_input;
     tex_view view;
+    tex_ambient_mix ambient_mix;
+    tex_highlight_edge edge;
+    tex_tonemap tonemap;
     float direction[3]; /* a unit vector toward the light */
     float color[3];
     float specular[3]; /* times the light's colour */
@@ -36,61 +95,28 @@ typedef struct tex_light_setup {
     float gloss;
 } tex_light_setup;
 
-typedef struct tex_frame {
+typedef struct tex_frame_material {
     tex_surface_setup surface;
     tex_light_setup light;
+    const char *name;
+} tex_frame_material;
+
+typedef struct tex_frame {
+    tex_camera camera;
+    struct tex_triangles *triangles; /* NULL for the sphere */
+    /* One for everything, or else one for each of the mesh's, after one for parts with none. */
+    tex_frame_material *materials;
+    size_t material_count;
+    uint64_t newest;     /* the highest serial among all that surfaces are made from */
     bool encode;         /* from linear light to sRGB */
     float background[4]; /* as stored, with straight alpha */
     tex_shape shape;
-    const struct tex_kernel *kernel;
+    const struct tex_render_kernels *kernels;
 } tex_frame;
 
-enum { TEX_SPAN = 64 };
-
-/* One ray in each of `count` neighbouring pixels. Kernels may fill their arrays past `count`. */
-typedef struct tex_span {
-    float x, y;  /* of the first ray, in pixels right of and above the picture's centre */
-    float pixel; /* a pixel's side, on the screen one unit from the eye */
-    uint32_t count;
-} tex_span;
-
-/* What a span's rays find, before any light falls on it. */
-typedef struct tex_surfaces {
-    _Alignas(64) float normal[3][TEX_SPAN];
-    float color[3][TEX_SPAN];
-    float mask[TEX_SPAN];
-} tex_surfaces;
-
-/* Totals over the rays of each pixel. */
-typedef struct tex_sums {
-    _Alignas(64) float color[3][TEX_SPAN];
-    float hits[TEX_SPAN];
-} tex_sums;
-
-typedef struct tex_kernel {
-    void (*trace)(const tex_surface_setup *setup, tex_span span, tex_surfaces *surfaces);
-    /* Adds to `sums`, or starts them if this is each pixel's `first` ray. */
-    void (*light)(const tex_frame *frame, tex_span span, const tex_surfaces *surfaces, bool first,
-                  tex_sums *sums);
-    /* `pixels` has room for a whole span. */
-    void (*resolve)(const tex_frame *frame, const tex_sums *sums, uint32_t count, void *pixels);
-} tex_kernel;
-
-extern const tex_kernel tex_plain_kernel, tex_avx2_kernel;
-
-/* `textures` is indexed by tex_slot. */
-tex_frame tex_frame_of(const tex_preview_params *params, const tex_texture *const *textures,
-                       const tex_scene_info *scene, const tex_context *context);
-
-/* How many tex_surfaces hold a whole frame. */
-size_t tex_frame_span_count(const tex_frame *frame);
-
-/* Where a frame's surfaces are kept for the next one. */
-typedef struct tex_surface_store {
-    tex_surfaces *spans; /* NULL keeps nothing */
-    bool filled;         /* by a frame with the same tex_surface_setup */
-} tex_surface_store;
-
-void tex_frame_render_row(const tex_frame *frame, tex_surface_store store, uint32_t y, void *row);
+static inline void tex_frame_free(tex_frame *frame) {
+    free(frame->materials);
+    *frame = (tex_frame){0};
+}
 
 #endif

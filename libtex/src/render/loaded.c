@@ -1,5 +1,6 @@
 #include "render/loaded.h"
 
+#include "core/path.h"
 #include "io/levels.h"
 #include "params/table.h"
 #include "ramp/images.h"
@@ -7,10 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool takes_ramps(tex_slot slot) {
-    return slot == TEX_SLOT_RAMP || slot == TEX_SLOT_TINT;
-}
 
 static tex_status copy_stored_levels(tex_mips *copy, tex_stream *stream, tex_error *error) {
     const tex_mips *stored = NULL;
@@ -24,50 +21,49 @@ static tex_status copy_stored_levels(tex_mips *copy, tex_stream *stream, tex_err
     return TEX_OK;
 }
 
-static tex_status read_stream(tex_loaded *source, tex_slot slot, tex_stream *stream,
-                              tex_error *error) {
-    if (takes_ramps(slot)) {
-        source->encoding = tex_stream_meaning(stream).encoding;
+static void note_ramp(tex_loaded *source) {
+    if (source->ramp)
+        source->encoding = tex_ramp_get_params(source->ramp).encoding;
+}
+
+tex_status tex_loaded_hold(tex_loaded *source, tex_stream *stream, tex_error *error) {
+    source->encoding = tex_stream_meaning(stream).encoding;
+    if (source->takes_ramps)
         TEX_TRY(tex_ramp_carried(&source->ramp, stream, error));
-    } else if (tex_stream_file_info(stream).levels > 1) {
+    else if (tex_stream_file_info(stream).levels > 1)
         return copy_stored_levels(&source->images, stream, error);
-    }
+    note_ramp(source);
     source->images.count = 1;
     return tex_stream_collect(stream, &source->images.levels[0], error);
 }
 
-static tex_status read_named(tex_loaded *source, tex_slot slot, const tex_context *context,
-                             tex_error *error) {
-    if (takes_ramps(slot)) {
+tex_status tex_loaded_hold_named(tex_loaded *source, const tex_context *context, tex_error *error) {
+    if (source->takes_ramps) {
         source->images.count = 1;
-        return tex_ramp_load_texture(&source->images.levels[0], &source->encoding, &source->ramp,
-                                     source->name, context, error);
+        TEX_TRY(tex_ramp_load_texture(&source->images.levels[0], &source->encoding, &source->ramp,
+                                      source->name, context, error));
+        note_ramp(source);
+        return TEX_OK;
     }
     tex_stream *stream = NULL;
     TEX_TRY(tex_stream_open(&stream, source->name, context, error));
-    const tex_status status = read_stream(source, slot, stream, error);
+    const tex_status status = tex_loaded_hold(source, stream, error);
     tex_stream_close(stream);
     return status;
 }
 
-static tex_status finish(tex_loaded *source, tex_status status) {
-    if (status != TEX_OK)
-        tex_loaded_free(source);
-    else if (source->ramp)
-        source->encoding = tex_ramp_get_params(source->ramp).encoding;
-    return status;
-}
-
-tex_status tex_loaded_open(tex_loaded *source, tex_slot slot, const char *name,
-                           const tex_context *context, tex_error *error) {
-    source->name = strdup(name);
-    return finish(source,
-                  source->name ? read_named(source, slot, context, error) : TEX_FAIL_MEMORY(error));
-}
-
-tex_status tex_loaded_read(tex_loaded *source, tex_slot slot, tex_stream *stream,
-                           tex_error *error) {
-    return finish(source, read_stream(source, slot, stream, error));
+/* All but those that `frame` wants. No frame is 0. */
+static void drop_forms(tex_loaded *source, uint64_t frame) {
+    for (tex_packed **link = &source->forms; *link;) {
+        tex_packed *packed = *link;
+        if (packed->used == frame) {
+            link = &packed->next;
+            continue;
+        }
+        *link = packed->next;
+        tex_texture_free(&packed->texture);
+        free(packed);
+    }
 }
 
 void tex_loaded_free(tex_loaded *source) {
@@ -75,12 +71,113 @@ void tex_loaded_free(tex_loaded *source) {
     for (uint32_t level = 0; level < source->images.count; level++)
         tex_image_free(&source->images.levels[level]);
     tex_ramp_free(source->ramp);
-    tex_texture_free(&source->texture);
-    *source = (tex_loaded){0};
+    drop_forms(source, 0);
+    *source = (tex_loaded){.next = source->next};
+}
+
+const char *tex_loaded_name(const tex_loaded *source, const char *otherwise) {
+    if (source->embedded)
+        return source->embedded->name;
+    return source->name ? tex_input_name(source->name) : otherwise;
+}
+
+tex_texture *tex_loaded_want(tex_loaded *source, tex_texture_form form, uint64_t frame) {
+    tex_packed *packed = source->forms;
+    while (packed && !tex_same_form(&packed->texture.form, &form))
+        packed = packed->next;
+    if (!packed) {
+        packed = malloc(sizeof *packed);
+        if (!packed)
+            return NULL;
+        *packed = (tex_packed){.texture.form = form, .next = source->forms};
+        source->forms = packed;
+    }
+    tex_texture *texture = &packed->texture;
+    if (!tex_texture_resolves(texture, form.least_footprint)) {
+        tex_texture_free(texture);
+        texture->form.least_footprint = fmin(texture->form.least_footprint, form.least_footprint);
+    }
+    packed->used = frame;
+    return texture;
+}
+
+static tex_status pack_levels(tex_loaded *source, const tex_mips *levels, const char *name,
+                              tex_error *error) {
+    source->lacks_alpha = !tex_has_alpha(levels->levels[0].shape);
+    for (tex_packed *packed = source->forms; packed; packed = packed->next) {
+        if (!packed->texture.values)
+            TEX_TRY(tex_at(name, tex_texture_pack_levels(&packed->texture, levels, error), error));
+    }
+    return TEX_OK;
+}
+
+static tex_status pack_stream(tex_loaded *source, tex_stream *stream, const char *name,
+                              tex_error *error) {
+    if (tex_stream_file_info(stream).levels > 1) {
+        const tex_mips *stored = NULL;
+        TEX_TRY(tex_stream_mips(stream, &stored, error));
+        return pack_levels(source, stored, name, error);
+    }
+    source->lacks_alpha = !tex_has_alpha(stream->shape);
+    for (tex_packed *packed = source->forms; packed; packed = packed->next) {
+        if (!packed->texture.values)
+            TEX_TRY(tex_at(name, tex_texture_tap(&packed->texture, stream, error), error));
+    }
+    return tex_stream_run(stream, error);
+}
+
+static tex_status open_image(tex_stream **stream, const tex_loaded *source, const char *name,
+                             const tex_context *context, tex_error *error) {
+    if (source->images.count) {
+        TEX_TRY(tex_stream_from_image(stream, &source->images.levels[0], context, error));
+        (*stream)->meaning.encoding = source->encoding;
+        return TEX_OK;
+    }
+    if (source->embedded)
+        return tex_mesh_open_image(stream, source->embedded, context, error);
+    if (source->name)
+        return tex_stream_open(stream, source->name, context, error);
+    return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                    "%s: the scene kept only what its plan needed; give it the texture again",
+                    name);
+}
+
+static tex_status pack_image(tex_loaded *source, const char *name, const tex_context *context,
+                             tex_error *error) {
+    if (source->images.count > 1)
+        return pack_levels(source, &source->images, name, error);
+    tex_stream *stream = NULL;
+    TEX_TRY(open_image(&stream, source, name, context, error));
+    const tex_status status = pack_stream(source, stream, name, error);
+    tex_stream_close(stream);
+    return status;
+}
+
+tex_status tex_loaded_pack(tex_loaded *source, tex_stream *stream, uint64_t frame, const char *what,
+                           const tex_context *context, tex_error *error) {
+    bool lacking = false;
+    for (const tex_packed *packed = source->forms; packed; packed = packed->next)
+        lacking |= packed->used == frame && !packed->texture.values;
+    if (!lacking)
+        return TEX_OK;
+    drop_forms(source, frame);
+    const char *name = tex_loaded_name(source, what);
+    const tex_status status = stream ? pack_stream(source, stream, name, error)
+                                     : pack_image(source, name, context, error);
+    if (status != TEX_OK)
+        drop_forms(source, 0);
+    for (const tex_packed *packed = source->forms; packed; packed = packed->next) {
+        if (packed->texture.x_seems_in_alpha && packed->texture.serial > frame)
+            tex_notify(context, TEX_WARNING, "%s: X seems to be in alpha; if so, give --layout ag",
+                       name);
+    }
+    return status;
 }
 
 tex_status tex_loaded_find_row(const tex_loaded *source, const char *row, tex_scene_info *info,
                                tex_error *error) {
+    const uint32_t height = source->images.levels[0].shape.height;
+    info->ramp_rows = source->ramp ? (uint32_t)tex_ramp_row_count(source->ramp) : height;
     info->ramp_has_row = row[0] || (source->ramp && tex_ramp_is_atlas(source->ramp));
     if (!info->ramp_has_row)
         return TEX_OK;
@@ -91,7 +188,6 @@ tex_status tex_loaded_find_row(const tex_loaded *source, const char *row, tex_sc
         info->ramp_v = (float)tex_ramp_row_v(source->ramp, index);
         return TEX_OK;
     }
-    const uint32_t height = source->images.levels[0].shape.height;
     double y = 0;
     if (!tex_parse_numbers(&y, 1, row) || y != floor(y) || y < 0 || y >= height)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,

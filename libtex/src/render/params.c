@@ -4,6 +4,8 @@
 #include "params/table.h"
 #include "ramp/preset.h"
 
+#include <tex/mesh.h>
+
 #include <string.h>
 
 #define FIELD(...) TEX_FIELD(tex_preview_params, __VA_ARGS__)
@@ -180,10 +182,68 @@ bool tex_shows_sphere(const tex_preview_params *params) {
     return !params->mesh[0] || tex_names_built_in(params->mesh, TEX_SPHERE);
 }
 
-void tex_preview_tile(const tex_preview_params *params, float tile[2]) {
-    const bool once = params && has_usual_tile(params) && !tex_shows_sphere(params);
+void tex_tile_on(const tex_preview_params *params, bool sphere, float tile[2]) {
     for (size_t i = 0; i < 2; i++)
-        tile[i] = once ? 1 : (params ? params->tile : SPHERE_TILE)[i];
+        tile[i] = has_usual_tile(params) && !sphere ? 1 : params->tile[i];
+}
+
+void tex_preview_tile(const tex_preview_params *params, float tile[2]) {
+    if (params)
+        tex_tile_on(params, tex_shows_sphere(params), tile);
+    else
+        memcpy(tile, SPHERE_TILE, sizeof SPHERE_TILE);
+}
+
+bool tex_slot_is_grey(tex_slot slot) {
+    return slot >= TEX_SLOT_ROUGHNESS && slot != TEX_SLOT_EMISSION;
+}
+
+tex_status tex_parse_grey(tex_channel_source *grey, const char *text, tex_error *error) {
+    return tex_params_find(tex_channels_table(), "r")->parse(grey, text, error);
+}
+
+static tex_status visit_source(const char *source, tex_path_visitor *each, void *user,
+                               tex_error *error) {
+    return source[0] && tex_source_is_path(source) ? each(user, source, error) : TEX_OK;
+}
+
+static tex_status visit_texture(const tex_preview_params *params, tex_slot slot,
+                                tex_path_visitor *each, void *user, tex_error *error) {
+    const char *source = tex_preview_source(params, slot);
+    if (!source[0] || tex_names_built_in(source, TEX_NO_TEXTURE))
+        return TEX_OK;
+    if (tex_slot_takes_ramps(slot))
+        return visit_source(source, each, user, error);
+    if (!tex_slot_is_grey(slot))
+        return each(user, source, error);
+    tex_channel_source grey;
+    const bool is_file =
+        tex_parse_grey(&grey, source, NULL) == TEX_OK && grey.origin == TEX_ORIGIN_FILE;
+    return is_file ? each(user, grey.path, error) : TEX_OK;
+}
+
+static tex_status visit_mesh(const char *source, tex_path_visitor *each, void *user,
+                             tex_error *error) {
+    if (!source[0] || tex_mesh_is_shape(source))
+        return TEX_OK;
+    tex_status status = each(user, source, error);
+    tex_mesh *mesh = NULL;
+    if (status == TEX_OK && tex_path_status(source).kind == TEX_FILE_REGULAR)
+        (void)tex_mesh_load(&mesh, source, NULL, NULL);
+    for (size_t i = 1; mesh && status == TEX_OK && i < mesh->file_count; i++)
+        status = each(user, mesh->files[i], error);
+    tex_mesh_free(mesh);
+    return status;
+}
+
+tex_status tex_preview_inputs(const tex_preview_params *params, tex_path_visitor *each, void *user,
+                              tex_error *error) {
+    if (!params)
+        return TEX_OK;
+    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++)
+        TEX_TRY(visit_texture(params, slot, each, user, error));
+    TEX_TRY(visit_source(params->environment, each, user, error));
+    return visit_mesh(params->mesh, each, user, error);
 }
 
 tex_status tex_preview_check(const tex_preview_params *params, tex_error *error) {

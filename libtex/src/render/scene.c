@@ -1,8 +1,8 @@
-/* Finding the textures that some params ask for. */
+/* What a scene is given, and what it loads and keeps. */
 #include "render/scene.h"
 
 #include "core/path.h"
-#include "params/table.h"
+#include "render/choices.h"
 #include "render/params.h"
 
 #include <stdlib.h>
@@ -16,30 +16,85 @@ tex_status tex_scene_create(tex_scene **scene, const tex_context *context, tex_e
     return TEX_OK;
 }
 
+static void free_mesh(tex_scene_mesh *kept) {
+    for (size_t i = 0; kept->images && i < kept->mesh->image_count; i++)
+        tex_loaded_free(&kept->images[i]);
+    free(kept->images);
+    tex_triangles_free(&kept->triangles);
+    tex_mesh_free(kept->mesh);
+    free(kept->name);
+    *kept = (tex_scene_mesh){0};
+}
+
+static void free_environment(tex_scene_environment *kept) {
+    tex_environment_free(&kept->light);
+    free(kept->name);
+    kept->name = NULL;
+}
+
+static void drop_file(tex_loaded **link) {
+    tex_loaded *source = *link;
+    *link = source->next;
+    tex_loaded_free(source);
+    free(source);
+}
+
 void tex_scene_free(tex_scene *scene) {
     if (!scene)
         return;
-    for (size_t slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
-        tex_loaded_free(&scene->slots[slot].own);
-        for (size_t i = 0; i < TEX_KEPT_FILES; i++)
-            tex_loaded_free(&scene->slots[slot].named[i]);
-    }
-    tex_image_free(&scene->image);
-    free(scene->store.spans);
+    for (size_t slot = 0; slot < TEX_SLOT_TOTAL; slot++)
+        tex_loaded_free(&scene->own[slot]);
+    while (scene->named)
+        drop_file(&scene->named);
+    tex_loaded_free(&scene->checker);
+    for (size_t i = 0; i < TEX_KEPT_MESHES; i++)
+        free_mesh(&scene->meshes[i]);
+    for (size_t i = 0; i < TEX_KEPT_ENVIRONMENTS; i++)
+        free_environment(&scene->environments[i]);
+    for (size_t i = 0; i < scene->part_count; i++)
+        free(scene->parts[i].name);
+    free(scene->parts);
+    tex_last_frame_free(&scene->last);
+    free(scene->plan);
     free(scene);
+}
+
+tex_status tex_scene_plan(tex_scene *scene, const tex_preview_params *params, tex_error *error) {
+    const tex_preview_params plan = params ? *params : tex_preview_defaults();
+    TEX_TRY(tex_preview_check(&plan, error));
+    scene->plan = scene->plan ? scene->plan : malloc(sizeof plan);
+    if (!scene->plan)
+        return TEX_FAIL_MEMORY(error);
+    *scene->plan = plan;
+    return TEX_OK;
 }
 
 static tex_status empty_slot(tex_scene *scene, tex_slot slot, tex_error *error) {
     if (slot >= TEX_SLOT_TOTAL)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "the slot is not a tex_slot");
-    tex_loaded_free(&scene->slots[slot].own);
+    tex_loaded_free(&scene->own[slot]);
     return TEX_OK;
+}
+
+static tex_status fill_slot(tex_scene *scene, tex_slot slot, tex_stream *stream, tex_error *error) {
+    tex_loaded *own = &scene->own[slot];
+    own->given = true;
+    own->takes_ramps = tex_slot_takes_ramps(slot);
+    const uint64_t frame = tex_next_serial();
+    bool known = false;
+    if (scene->plan && !own->takes_ramps)
+        TEX_TRY(tex_scene_want_planned(scene, slot, frame, &known, error));
+    return known ? tex_loaded_pack(own, stream, frame, tex_slot_name(slot), &scene->context, error)
+                 : tex_loaded_hold(own, stream, error);
 }
 
 tex_status tex_scene_set_stream(tex_scene *scene, tex_slot slot, tex_stream *stream,
                                 tex_error *error) {
     TEX_TRY(empty_slot(scene, slot, error));
-    return tex_loaded_read(&scene->slots[slot].own, slot, stream, error);
+    const tex_status status = fill_slot(scene, slot, stream, error);
+    if (status != TEX_OK)
+        tex_loaded_free(&scene->own[slot]);
+    return status;
 }
 
 static tex_status set_and_close(tex_scene *scene, tex_slot slot, tex_stream *stream,
@@ -65,132 +120,126 @@ tex_status tex_scene_set_ramp(tex_scene *scene, tex_slot slot, const tex_ramp *r
     return set_and_close(scene, slot, stream, error);
 }
 
-/* Gives NULL for a slot that has no texture. */
-static tex_status find_source(tex_scene *scene, tex_slot slot, const char *name, tex_loaded **found,
-                              tex_error *error) {
-    tex_slot_sources *sources = &scene->slots[slot];
-    *found = !name[0] && sources->own.images.count ? &sources->own : NULL;
-    if (!name[0] || (tex_same_word(name, TEX_NO_TEXTURE) && !tex_file_exists(name)))
-        return TEX_OK;
-    for (size_t i = 0; i < TEX_KEPT_FILES; i++) {
-        *found = &sources->named[i];
-        if ((*found)->name && strcmp((*found)->name, name) == 0)
-            return TEX_OK;
+tex_status tex_scene_set_part(tex_scene *scene, const char *name, tex_scene *textures,
+                              const tex_preview_params *params, tex_error *error) {
+    size_t i = 0;
+    while (i < scene->part_count && strcmp(scene->parts[i].name, name) != 0)
+        i++;
+    if (i < scene->part_count) {
+        free(scene->parts[i].name);
+        scene->parts[i] = scene->parts[--scene->part_count];
     }
-    *found = &sources->named[sources->next_named];
-    sources->next_named = (sources->next_named + 1) % TEX_KEPT_FILES;
-    tex_loaded_free(*found);
-    return tex_loaded_open(*found, slot, name, &scene->context, error);
+    if (!textures)
+        return TEX_OK;
+    tex_scene_part *parts = realloc(scene->parts, (scene->part_count + 1) * sizeof *parts);
+    scene->parts = parts ? parts : scene->parts;
+    char *kept_name = parts ? tex_strdup(name) : NULL;
+    if (!kept_name)
+        return TEX_FAIL_MEMORY(error);
+    parts[scene->part_count++] = (tex_scene_part){kept_name, textures, params};
+    return TEX_OK;
 }
 
-static const char *name_of(const tex_loaded *source, tex_slot slot) {
-    return source->name ? tex_input_name(source->name) : tex_slot_name(slot);
-}
-
-static tex_status describe(tex_scene *scene, const tex_preview_params *params,
-                           tex_loaded *sources[TEX_SLOT_COUNT], tex_scene_info *info,
-                           tex_error *error) {
-    TEX_TRY(tex_preview_check(params, error));
-    *info = (tex_scene_info){.model = params->model};
-    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
-        TEX_TRY(find_source(scene, slot, tex_preview_source(params, slot), &sources[slot], error));
-        info->textured[slot] = info->has[slot] = sources[slot] != NULL;
-    }
-    static const float usual[TEX_SLOT_TOTAL] = {
-        [TEX_SLOT_ROUGHNESS] = 0.5F, [TEX_SLOT_OCCLUSION] = 1, [TEX_SLOT_OPACITY] = 1};
-    bool physical = false;
-    for (tex_slot slot = TEX_SLOT_COUNT; slot < TEX_SLOT_TOTAL; slot++) {
-        const char *name = tex_preview_source(params, slot);
-        double number = (double)usual[slot];
-        const bool constant = tex_parse_numbers(&number, 1, name) == 1;
-        info->constant[slot] = constant ? (float)number : usual[slot];
-        info->textured[slot] = name[0] ? !constant : scene->slots[slot].own.images.count > 0;
-        physical |= slot <= TEX_SLOT_METALLIC && (constant || info->textured[slot]);
-    }
-    const tex_loaded *ramp = sources[TEX_SLOT_RAMP];
-    if (info->model == TEX_MODEL_AUTO)
-        info->model = ramp ? TEX_MODEL_TOON : physical ? TEX_MODEL_PBR : TEX_MODEL_LIT;
-    if (sources[TEX_SLOT_TINT])
-        info->tint_encoding = sources[TEX_SLOT_TINT]->encoding;
-    if (!ramp)
-        return TEX_OK;
-    info->ramp_encoding = ramp->encoding;
-    info->ramp_rows =
-        ramp->ramp ? (uint32_t)tex_ramp_row_count(ramp->ramp) : ramp->images.levels[0].shape.height;
-    if (params->ramp_encoding != TEX_RAMP_ENCODING_AUTO)
-        info->ramp_encoding = params->ramp_encoding == TEX_RAMP_ENCODING_SRGB ? TEX_ENCODING_SRGB
-                                                                              : TEX_ENCODING_LINEAR;
-    const tex_status status = tex_loaded_find_row(ramp, params->ramp_row, info, error);
+static tex_status add_file(tex_scene *scene, const char *name, bool takes_ramps, tex_error *error) {
+    tex_loaded *source = malloc(sizeof *source);
+    if (!source)
+        return TEX_FAIL_MEMORY(error);
+    *source =
+        (tex_loaded){.name = tex_strdup(name), .takes_ramps = takes_ramps, .next = scene->named};
+    scene->named = source;
+    const bool can_wait = scene->plan && !takes_ramps && strcmp(name, "-") != 0 &&
+                          tex_path_status(name).kind == TEX_FILE_REGULAR;
+    tex_status status = source->name ? TEX_OK : TEX_FAIL_MEMORY(error);
+    if (status == TEX_OK && !can_wait)
+        status = tex_loaded_hold_named(source, &scene->context, error);
     if (status != TEX_OK)
-        tex_error_prefix(error, "%s: ramp-row", name_of(ramp, TEX_SLOT_RAMP));
+        drop_file(&scene->named);
     return status;
 }
 
-tex_status tex_scene_describe(tex_scene *scene, const tex_preview_params *params,
-                              tex_scene_info *info, tex_error *error) {
-    tex_loaded *sources[TEX_SLOT_COUNT];
-    return describe(scene, params, sources, info, error);
-}
-
-/* In the gamma workflow, stored values stand in for linear ones. */
-static tex_meaning color_meaning(const tex_preview_params *params, tex_encoding stored) {
-    return (tex_meaning){.role = TEX_ROLE_COLOR,
-                         .encoding = params->workflow == TEX_WORKFLOW_LINEAR ? stored
-                                                                             : TEX_ENCODING_LINEAR};
-}
-
-static tex_texture_form form_of(tex_slot slot, const tex_preview_params *params,
-                                const tex_scene_info *info) {
-    const bool mipmapped = params->filter == TEX_FILTER_TRILINEAR;
-    const tex_edge ramp_edge =
-        params->ramp_wrap == TEX_RAMP_WRAP_REPEAT ? TEX_EDGE_WRAP : TEX_EDGE_CLAMP;
-    const tex_meaning normal = {
-        .role = TEX_ROLE_NORMAL, .layout = params->layout, .green = params->green};
-    const tex_texture_form forms[TEX_SLOT_COUNT] = {
-        [TEX_SLOT_ALBEDO] = {color_meaning(params, TEX_ENCODING_SRGB), TEX_EDGE_WRAP, mipmapped},
-        [TEX_SLOT_NORMAL] = {normal, TEX_EDGE_WRAP, mipmapped},
-        [TEX_SLOT_MASK] = {{.role = TEX_ROLE_MASK}, TEX_EDGE_WRAP, mipmapped},
-        [TEX_SLOT_RAMP] = {color_meaning(params, info->ramp_encoding), ramp_edge, false},
-        [TEX_SLOT_TINT] = {color_meaning(params, info->tint_encoding), TEX_EDGE_CLAMP, false},
-    };
-    return forms[slot];
-}
-
-/* No other layout has red at its highest all along the diagonal, under an alpha that is not. */
-static bool looks_like_ag(const tex_image *image) {
-    bool alike = image->shape.channels == 4;
-    for (uint32_t y = 0; y < image->shape.height && alike; y++) {
-        float pixel[4];
-        tex_image_pixel(image, y % image->shape.width, y, pixel);
-        alike = pixel[0] == 1 && (y > 0 || pixel[3] < 1);
+tex_status tex_scene_find_file(tex_scene *scene, const char *name, bool takes_ramps, uint64_t frame,
+                               tex_loaded **found, tex_error *error) {
+    size_t count = 0;
+    for (tex_loaded **link = &scene->named; *link;) {
+        tex_loaded *source = *link;
+        if (source->takes_ramps == takes_ramps && strcmp(source->name, name) == 0) {
+            *link = source->next;
+            source->next = scene->named;
+            source->used = frame;
+            *found = scene->named = source;
+            return TEX_OK;
+        }
+        if (++count >= TEX_KEPT_FILES && source->used != frame)
+            drop_file(link);
+        else
+            link = &source->next;
     }
-    return alike;
-}
-
-tex_status tex_scene_frame(tex_scene *scene, const tex_preview_params *params, tex_frame *frame,
-                           tex_error *error) {
-    tex_loaded *sources[TEX_SLOT_COUNT];
-    tex_scene_info info;
-    TEX_TRY(describe(scene, params, sources, &info, error));
-    const tex_texture *textures[TEX_SLOT_COUNT] = {0};
-    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
-        tex_loaded *source = sources[slot];
-        if (!source)
-            continue;
-        textures[slot] = &source->texture;
-        const tex_texture_form form = form_of(slot, params, &info);
-        if (tex_texture_has_form(&source->texture, form))
-            continue;
-        if (slot == TEX_SLOT_NORMAL && params->layout != TEX_LAYOUT_AG &&
-            looks_like_ag(source->images.levels))
-            tex_notify(&scene->context, TEX_WARNING,
-                       "%s: X seems to be in alpha; if so, give --layout ag",
-                       name_of(source, slot));
-        scene->store.filled = scene->store.filled && slot == TEX_SLOT_RAMP;
-        const tex_status status =
-            tex_texture_pack(&source->texture, &source->images, form, &scene->context, error);
-        TEX_TRY(tex_at(name_of(source, slot), status, error));
-    }
-    *frame = tex_frame_of(params, textures, &info, &scene->context);
+    TEX_TRY(add_file(scene, name, takes_ramps, error));
+    *found = scene->named;
+    (*found)->used = frame;
     return TEX_OK;
+}
+
+static tex_status load_mesh(tex_scene_mesh *kept, const char *name, const tex_context *context,
+                            tex_error *error) {
+    TEX_TRY(tex_mesh_load(&kept->mesh, name, context, error));
+    TEX_TRY(tex_at(name, tex_triangles_prepare(&kept->triangles, kept->mesh, error), error));
+    kept->images = calloc(kept->mesh->image_count + 1, sizeof *kept->images);
+    kept->name = tex_strdup(name);
+    if (!kept->images || !kept->name)
+        return TEX_FAIL_MEMORY(error);
+    for (size_t i = 0; i < kept->mesh->image_count; i++)
+        kept->images[i].embedded = &kept->mesh->images[i];
+    return TEX_OK;
+}
+
+tex_status tex_scene_find_mesh(tex_scene *scene, const tex_preview_params *params,
+                               tex_scene_mesh **found, tex_error *error) {
+    *found = NULL;
+    /* Its far side shows through a cutout, which takes the sphere that is made of triangles. */
+    if (tex_shows_sphere(params) && params->cutout == 0)
+        return TEX_OK;
+    const char *name = params->mesh[0] ? params->mesh : TEX_SPHERE;
+    for (*found = scene->meshes; *found < scene->meshes + TEX_KEPT_MESHES; ++*found) {
+        if ((*found)->name && strcmp((*found)->name, name) == 0)
+            return TEX_OK;
+    }
+    *found = &scene->meshes[scene->next_mesh];
+    scene->next_mesh = (scene->next_mesh + 1) % TEX_KEPT_MESHES;
+    free_mesh(*found);
+    const tex_status status = load_mesh(*found, name, &scene->context, error);
+    if (status != TEX_OK)
+        free_mesh(*found);
+    return status;
+}
+
+static tex_status load_environment(tex_environment_maps *light, const char *name,
+                                   const tex_context *context, tex_error *error) {
+    if (!name[0] || tex_names_built_in(name, TEX_STUDIO))
+        return tex_environment_filter(light, &tex_studio_sky, context, error);
+    if (!tex_source_is_path(name) && strcmp(name, "-") != 0)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "environment: there is no \"%.80s\"; use " TEX_STUDIO
+                        ", none, or an HDR or EXR file",
+                        name);
+    return tex_environment_load(light, name, context, error);
+}
+
+tex_status tex_scene_find_environment(tex_scene *scene, const char *name,
+                                      const tex_environment_maps **found, tex_error *error) {
+    *found = NULL;
+    if (tex_names_built_in(name, TEX_NO_TEXTURE))
+        return TEX_OK;
+    for (size_t i = 0; i < TEX_KEPT_ENVIRONMENTS; i++) {
+        *found = &scene->environments[i].light;
+        if (scene->environments[i].name && strcmp(scene->environments[i].name, name) == 0)
+            return TEX_OK;
+    }
+    tex_scene_environment *kept = &scene->environments[scene->next_environment];
+    scene->next_environment = (scene->next_environment + 1) % TEX_KEPT_ENVIRONMENTS;
+    *found = &kept->light;
+    free_environment(kept);
+    TEX_TRY(load_environment(&kept->light, name, &scene->context, error));
+    kept->name = tex_strdup(name);
+    return kept->name ? TEX_OK : TEX_FAIL_MEMORY(error);
 }

@@ -1,30 +1,78 @@
-/* The inside of a scene: its textures, and what the last frame left for the next. */
+/* The inside of a scene: all that it has loaded, and what the last frame left for the next. */
 #ifndef TEX_RENDER_SCENE_H
 #define TEX_RENDER_SCENE_H
 
-#include "render/frame.h"
+#include "render/canvas.h"
 #include "render/loaded.h"
+#include "render/triangles.h"
 
-/* So many named textures of each slot stay loaded, for pictures that are compared in turn. */
-enum { TEX_KEPT_FILES = 4 };
+/* So many of each stay loaded, for pictures that are compared in turn. */
+enum { TEX_KEPT_FILES = 20, TEX_KEPT_MESHES = 4, TEX_KEPT_ENVIRONMENTS = 4 };
 
-typedef struct tex_slot_sources {
-    tex_loaded own;
-    tex_loaded named[TEX_KEPT_FILES];
-    size_t next_named; /* the one that has been there longest */
-} tex_slot_sources;
+typedef struct tex_scene_mesh {
+    char *name;
+    tex_mesh *mesh;
+    tex_triangles triangles;
+    tex_loaded *images; /* one for each of the mesh's */
+} tex_scene_mesh;
+
+typedef struct tex_scene_environment {
+    char *name;
+    tex_environment_maps light;
+} tex_scene_environment;
+
+typedef struct tex_scene_part {
+    char *name;
+    tex_scene *textures;
+    const tex_preview_params *params;
+} tex_scene_part;
+
+/* What tex_scene_render keeps. */
+typedef struct tex_last_frame {
+    tex_frame frame; /* without materials unless `bands` hold all its surfaces */
+    tex_image image;
+    tex_kept_spans *bands;
+    size_t band_count;
+    char *scratch;
+    size_t scratch_bytes; /* for each worker */
+    size_t workers;
+} tex_last_frame;
 
 struct tex_scene {
     tex_context context;
-    tex_slot_sources slots[TEX_SLOT_TOTAL];
-    tex_image image;
-    tex_surface_store store;
-    size_t store_count;       /* of spans */
-    tex_surface_setup stored; /* what filled the store */
+    tex_preview_params *plan; /* may be NULL */
+    tex_loaded own[TEX_SLOT_TOTAL];
+    tex_loaded *named; /* the latest to be used comes first */
+    tex_loaded checker;
+    /* In both, the next to be replaced is the one that has been there longest. */
+    tex_scene_mesh meshes[TEX_KEPT_MESHES];
+    size_t next_mesh;
+    tex_scene_environment environments[TEX_KEPT_ENVIRONMENTS];
+    size_t next_environment;
+    tex_scene_part *parts;
+    size_t part_count;
+    tex_last_frame last;
 };
 
-/* Checks `params`, and loads and prepares the textures. */
+/* Each finds a thing among those that the scene has loaded, or loads it. */
+tex_status tex_scene_find_file(tex_scene *scene, const char *name, bool takes_ramps, uint64_t frame,
+                               tex_loaded **found, tex_error *error);
+/* Gives NULL for the exact sphere. */
+tex_status tex_scene_find_mesh(tex_scene *scene, const tex_preview_params *params,
+                               tex_scene_mesh **found, tex_error *error);
+/* Gives NULL for none. */
+tex_status tex_scene_find_environment(tex_scene *scene, const char *name,
+                                      const tex_environment_maps **found, tex_error *error);
+
+/* Checks `params`, and loads and prepares all that they ask for. Free the frame even after a
+ * failure. A mesh's triangles are not sorted yet. */
 tex_status tex_scene_frame(tex_scene *scene, const tex_preview_params *params, tex_frame *frame,
                            tex_error *error);
+/* Asks a slot's own texture for the forms that the scene's plan will read. `*known` is false if
+ * those depend on textures still to come. */
+tex_status tex_scene_want_planned(tex_scene *scene, tex_slot slot, uint64_t frame, bool *known,
+                                  tex_error *error);
+
+void tex_last_frame_free(tex_last_frame *last);
 
 #endif

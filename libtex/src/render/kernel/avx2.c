@@ -1,12 +1,9 @@
-/* The same kernels, eight rays at a time. tex_use_avx2 never picks them off x86. */
+/* The same kernels, eight samples at a time. */
 #include "core/cpu.h"
-#include "render/frame.h"
 
 #if TEX_HAS_AVX2
 #define LANES 8
-#include "render/kernel/lighting.h"
+#include "render/kernel/table.h"
 
-const tex_kernel tex_avx2_kernel = {trace_span, light_span, resolve_span};
-#else
-const tex_kernel tex_avx2_kernel = {0};
+const tex_render_kernels tex_avx2_render_kernels = RENDER_KERNELS;
 #endif

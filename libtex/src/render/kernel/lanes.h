@@ -1,11 +1,14 @@
-/* The arithmetic that the kernels are written in. A `lanes` holds one float for each of LANES rays:
- * a plain float, or an AVX2 register where the including file defines LANES as 8. Both round alike,
- * so both give the same bytes. The usual operators work on `lanes`, also with a float. */
+/* The arithmetic that the kernels are written in. A `lanes` holds one float for each of LANES
+ * samples: a plain float, or an AVX2 register where the including file defines LANES as 8. Both
+ * round alike, so both give the same bytes. The usual operators work on `lanes`, also with a float.
+ */
 #ifndef TEX_RENDER_KERNEL_LANES_H
 #define TEX_RENDER_KERNEL_LANES_H
 
 #include "core/cpu.h"
-#include "render/frame.h"
+#include "render/kernels.h"
+
+#include <string.h>
 
 #if LANES == 8
 #include "render/kernel/lanes_avx2.h"
@@ -14,13 +17,34 @@
 #endif
 
 #define LANE_INLINE TEX_INLINE LANE_TARGET
-/* A loop of its own over a span. Short loops let the processor overlap several groups of rays. */
+/* A loop of its own over a span. Short loops let the processor overlap several groups of samples.
+ */
 #define LANE_PASS static __attribute__((noinline)) LANE_TARGET
 
-enum { MOST_GROUPS = TEX_SPAN / LANES };
+enum { MOST_GROUPS = TEX_SPAN / LANES, RUN_GROUPS = TEX_RUN / LANES };
 
-static inline size_t groups_of(uint32_t count) {
-    return (count + LANES - 1) / LANES;
+static inline size_t groups_of(uint32_t runs) {
+    return (size_t)runs * RUN_GROUPS;
+}
+
+LANE_INLINE int_lanes load_ints(const int32_t *values, size_t group) {
+    int_lanes loaded;
+    memcpy(&loaded, values + group * LANES, sizeof loaded);
+    return loaded;
+}
+
+LANE_INLINE void store_ints(int32_t *values, size_t group, int_lanes value) {
+    memcpy(values + group * LANES, &value, sizeof value);
+}
+
+/* 1 or 0 in each lane, from a span's bits. */
+LANE_INLINE lanes from_span_bits(uint64_t bits, size_t group) {
+    return to_float(splat_int((uint8_t)(bits >> group * LANES)) >> to_int(places(0)) & 1);
+}
+
+/* A span's bits for the lanes whose sign is set. */
+LANE_INLINE uint64_t to_span_bits(int_lanes signs, size_t group) {
+    return (uint64_t)sign_bits(signs) << group * LANES;
 }
 
 /* NaN gives `low`. */
@@ -68,6 +92,38 @@ LANE_INLINE vector cross(vector a, vector b) {
 /* Never 0, so that it can be divided by. */
 LANE_INLINE lanes length_of(vector v) {
     return root(greater(dot(v, v), splat(1e-30F)));
+}
+
+LANE_INLINE vector normalized(vector v) {
+    return scale(v, 1.0F / length_of(v));
+}
+
+/* Three planes from `first` on. */
+LANE_INLINE vector load_vector(const tex_surfaces *surfaces, size_t first, size_t group) {
+    return (vector){load(surfaces->planes[first], group), load(surfaces->planes[first + 1], group),
+                    load(surfaces->planes[first + 2], group)};
+}
+
+LANE_INLINE void store_vector(tex_surfaces *surfaces, size_t first, size_t group, vector v) {
+    store(surfaces->planes[first], group, v.x);
+    store(surfaces->planes[first + 1], group, v.y);
+    store(surfaces->planes[first + 2], group, v.z);
+}
+
+/* From the eye to the screen, so z is -1. */
+LANE_INLINE vector ray_of(const tex_span *span, float pixel, size_t group) {
+    const size_t run = group / RUN_GROUPS;
+    const lanes column = places(group % RUN_GROUPS) + to_float(splat_int(span->column[run]));
+    return (vector){(column + span->x) * pixel, splat(span->y[run]) * pixel, splat(-1)};
+}
+
+LANE_INLINE lanes off_centre_squared(vector ray) {
+    return ray.x * ray.x + ray.y * ray.y;
+}
+
+LANE_INLINE vector toward_eye(vector ray) {
+    const lanes shrink = -1.0F / root(1.0F + off_centre_squared(ray));
+    return (vector){ray.x * shrink, ray.y * shrink, -shrink};
 }
 
 /* The functions below are minimax fits, since libm's neither vectorise nor round alike everywhere.

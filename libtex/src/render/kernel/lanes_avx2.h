@@ -1,4 +1,4 @@
-/* Eight rays at a time: the primitives of lanes_plain.h in AVX2. */
+/* Eight samples at a time: the primitives of lanes_plain.h in AVX2. */
 #ifndef TEX_RENDER_KERNEL_LANES_AVX2_H
 #define TEX_RENDER_KERNEL_LANES_AVX2_H
 
@@ -66,6 +66,10 @@ PRIMITIVE lanes from_bits(int_lanes bits) {
     return (lanes)bits;
 }
 
+PRIMITIVE uint32_t sign_bits(int_lanes value) {
+    return (uint32_t)_mm256_movemask_ps((__m256)value);
+}
+
 PRIMITIVE int_lanes look_up(const int32_t table[TEX_MOST_LEVELS], int_lanes index) {
     const __m256i *halves = (const __m256i *)table;
     const __m256i low = _mm256_permutevar8x32_epi32(_mm256_loadu_si256(halves), (__m256i)index);
@@ -75,24 +79,35 @@ PRIMITIVE int_lanes look_up(const int32_t table[TEX_MOST_LEVELS], int_lanes inde
 }
 
 /* One load a lane and a transposition, which beats gathering. The compiler drops the shuffles of
- * values that the caller leaves unread. */
-PRIMITIVE void fetch(const uint16_t *values, const int_lanes *index, lanes run[TEX_FETCH_VALUES]) {
+ * words that the caller leaves unread. */
+PRIMITIVE void transpose(const char *base, size_t unit, const int_lanes *index,
+                         int_lanes words[4]) {
     const uint32_t *starts = (const uint32_t *)index;
     __m256i rows[4];
     for (size_t i = 0; i < 4; i++)
-        rows[i] = _mm256_loadu2_m128i((const __m128i *)(values + starts[i + 4]),
-                                      (const __m128i *)(values + starts[i]));
+        rows[i] = _mm256_loadu2_m128i((const __m128i *)(base + starts[i + 4] * unit),
+                                      (const __m128i *)(base + starts[i] * unit));
     const __m256i low01 = _mm256_unpacklo_epi32(rows[0], rows[1]);
     const __m256i low23 = _mm256_unpacklo_epi32(rows[2], rows[3]);
     const __m256i high01 = _mm256_unpackhi_epi32(rows[0], rows[1]);
     const __m256i high23 = _mm256_unpackhi_epi32(rows[2], rows[3]);
-    const __m256i pairs[] = {
-        _mm256_unpacklo_epi64(low01, low23), _mm256_unpackhi_epi64(low01, low23),
-        _mm256_unpacklo_epi64(high01, high23), _mm256_unpackhi_epi64(high01, high23)};
+    words[0] = (int_lanes)_mm256_unpacklo_epi64(low01, low23);
+    words[1] = (int_lanes)_mm256_unpackhi_epi64(low01, low23);
+    words[2] = (int_lanes)_mm256_unpacklo_epi64(high01, high23);
+    words[3] = (int_lanes)_mm256_unpackhi_epi64(high01, high23);
+}
+
+PRIMITIVE void fetch(const uint16_t *values, const int_lanes *index, lanes run[TEX_FETCH_VALUES]) {
+    int_lanes pairs[4];
+    transpose((const char *)values, sizeof *values, index, pairs);
     for (size_t i = 0; i < 4; i++) {
-        run[2 * i] = to_float((int_lanes)pairs[i] & UINT16_MAX);
-        run[2 * i + 1] = _mm256_cvtepi32_ps(_mm256_srli_epi32(pairs[i], 16));
+        run[2 * i] = to_float(pairs[i] & UINT16_MAX);
+        run[2 * i + 1] = _mm256_cvtepi32_ps(_mm256_srli_epi32((__m256i)pairs[i], 16));
     }
+}
+
+PRIMITIVE void fetch_words(const void *records, const int_lanes *index, int_lanes words[4]) {
+    transpose(records, sizeof(int32_t[4]), index, words);
 }
 
 PRIMITIVE void store_rgba8(uint8_t *pixels, size_t group, const int_lanes rgba[4]) {

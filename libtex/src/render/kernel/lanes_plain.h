@@ -1,4 +1,4 @@
-/* One ray at a time. This file says what each primitive of lanes.h means. */
+/* One sample at a time. This file says what each primitive of lanes.h means. */
 #ifndef TEX_RENDER_KERNEL_LANES_PLAIN_H
 #define TEX_RENDER_KERNEL_LANES_PLAIN_H
 
@@ -71,6 +71,11 @@ TEX_INLINE lanes from_bits(int_lanes bits) {
     return value;
 }
 
+/* Bit i is the sign of lane i. */
+TEX_INLINE uint32_t sign_bits(int_lanes value) {
+    return value < 0;
+}
+
 TEX_INLINE int_lanes look_up(const int32_t table[TEX_MOST_LEVELS], int_lanes index) {
     return table[index];
 }
@@ -79,6 +84,11 @@ TEX_INLINE int_lanes look_up(const int32_t table[TEX_MOST_LEVELS], int_lanes ind
 TEX_INLINE void fetch(const uint16_t *values, const int_lanes *index, lanes run[TEX_FETCH_VALUES]) {
     for (int32_t i = 0; i < TEX_FETCH_VALUES; i++)
         run[i] = values[*index + i];
+}
+
+/* Four 32-bit words, from each lane's `*index` times four words into `records`. */
+TEX_INLINE void fetch_words(const void *records, const int_lanes *index, int_lanes words[4]) {
+    memcpy(words, (const char *)records + (size_t)*index * sizeof(int32_t[4]), sizeof(int32_t[4]));
 }
 
 TEX_INLINE void store_rgba8(uint8_t *pixels, size_t group, const int_lanes rgba[4]) {

@@ -1,78 +1,87 @@
-/* From rays to what they find on the sphere: its colour, bumped normal and mask. */
+/* From points on any geometry to surfaces: the material's textures, sampled and combined. */
 #ifndef TEX_RENDER_KERNEL_SURFACE_H
 #define TEX_RENDER_KERNEL_SURFACE_H
 
-#include "render/kernel/sampler.h"
+#include "render/kernel/surroundings.h"
 
-/* Where a span's rays meet the sphere. A ray that misses gets a point nearby, which is never seen.
- */
+/* All that geometry tells of a span. A sample that misses gets any point, which is never seen. */
 typedef struct points {
-    vector position[MOST_GROUPS]; /* also the unbumped normal */
+    vector normal[MOST_GROUPS]; /* in the eye's axes, and on the side that shows */
     vector tangent[MOST_GROUPS];
-    lanes radius[MOST_GROUPS]; /* the distance from the sphere's axis */
+    lanes handedness[MOST_GROUPS]; /* not set where the frame is orthonormal, and right-handed */
+    lanes u[MOST_GROUPS], v[MOST_GROUPS]; /* before tiling */
+    coordinates tiled;                    /* geometry sets only the derivatives and `groups` */
+    bool orthonormal;
 } points;
 
-/* From the eye to the screen, so z is -1. */
-LANE_INLINE vector ray_of(tex_span span, size_t group) {
-    return (vector){(places(group) + span.x) * span.pixel, splat(span.y * span.pixel), splat(-1)};
+LANE_INLINE bool wants_derivatives(const tex_surface_setup *setup) {
+    return setup->maps[TEX_SLOT_ALBEDO].filter == TEX_FILTER_TRILINEAR;
 }
 
-LANE_INLINE lanes off_centre_squared(vector ray) {
-    return ray.x * ray.x + ray.y * ray.y;
-}
-
-LANE_PASS void intersect(tex_span span, points *restrict hit) {
-    for (size_t g = 0; g < groups_of(span.count); g++) {
-        const vector ray = ray_of(span, g);
-        const lanes off_centre = off_centre_squared(ray);
-        const lanes inside = greater(1.0F - off_centre * (1 / TEX_OUTLINE_SQUARED), splat(0));
-        const lanes depth = (TEX_EYE_DISTANCE - root(inside)) / (1.0F + off_centre);
-        hit->position[g] = (vector){ray.x * depth, ray.y * depth, TEX_EYE_DISTANCE - depth};
+LANE_INLINE void tile_points(const tex_surface_setup *setup, points *restrict hit) {
+    for (size_t g = 0; g < hit->tiled.groups; g++) {
+        hit->tiled.u[g] = repeated(hit->u[g] * setup->tile[0]);
+        hit->tiled.v[g] = repeated(hit->v[g] * setup->tile[1]);
     }
 }
 
-/* Longitude and latitude, in 0..1. */
-LANE_PASS void unwrap(const tex_surface_setup *setup, points *restrict hit,
-                      coordinates *restrict at) {
-    const vector right = vector_of(setup->axes[0]);
-    const vector up = vector_of(setup->axes[1]);
-    const vector front = vector_of(setup->axes[2]);
-    for (size_t g = 0; g < at->groups; g++) {
-        const lanes x = dot(hit->position[g], right);
-        /* The nudge gives a pole a longitude, and is lost in rounding anywhere else. */
-        const lanes z = dot(hit->position[g], front) + 1e-15F;
-        const lanes radius = root(x * x + z * z);
-        hit->radius[g] = radius;
-        hit->tangent[g] = scale(add(scale(right, z), scale(front, -x)), 1.0F / radius);
-        at->u[g] = clamped(0.5F + turns_toward(x, z), 0, 1);
-    }
-    for (size_t g = 0; g < at->groups; g++) {
-        const lanes latitude = turns_toward(dot(hit->position[g], up), hit->radius[g]);
-        at->v[g] = clamped(0.5F + 2.0F * latitude, 0, 1);
-    }
+LANE_INLINE lanes wrapped(tex_mesh_wrap wrap, lanes coordinate) {
+    if (wrap == TEX_MESH_WRAP_MIRROR)
+        return 1.0F - magnitude(2.0F * repeated(0.5F * coordinate) - 1.0F);
+    return wrap == TEX_MESH_WRAP_CLAMP ? clamped(coordinate, 0, 1) : repeated(coordinate);
 }
 
-/* Differentiates the hit point, not the coordinates, so there is no seam where u wraps. */
-LANE_PASS void measure_footprints(const tex_surface_setup *setup, tex_span span, const points *hit,
-                                  coordinates *restrict at) {
-    const float spacing = span.pixel / (float)setup->samples;
-    for (size_t g = 0; g < at->groups; g++) {
-        const vector ray = ray_of(span, g);
-        const vector normal = hit->position[g];
-        const vector tangent = hit->tangent[g];
-        const vector bitangent = cross(normal, tangent);
-        const lanes stride = (TEX_EYE_DISTANCE - normal.z) * spacing;
-        const lanes slide = 1.0F / lesser(dot(ray, normal), splat(-1e-4F));
-        const lanes slide_u = dot(ray, tangent) * slide;
-        const lanes slide_v = dot(ray, bitangent) * slide;
-        const lanes u_scale =
-            stride * (setup->tile[0] / (float)(2 * TEX_PI)) / greater(hit->radius[g], splat(1e-4F));
-        const lanes v_scale = stride * (setup->tile[1] / (float)TEX_PI);
-        at->du[0][g] = (tangent.x - slide_u * normal.x) * u_scale;
-        at->du[1][g] = (tangent.y - slide_u * normal.y) * u_scale;
-        at->dv[0][g] = (bitangent.x - slide_v * normal.x) * v_scale;
-        at->dv[1][g] = (bitangent.y - slide_v * normal.y) * v_scale;
+LANE_PASS void sample_placed(const tex_surface_setup *setup, const tex_sampler *sampler,
+                             const points *hit, samples *result) {
+    const float *to_u = sampler->transform[0];
+    const float *to_v = sampler->transform[1];
+    coordinates at;
+    at.groups = hit->tiled.groups;
+    for (size_t g = 0; g < at.groups; g++) {
+        const lanes u = hit->u[g] * setup->tile[0];
+        const lanes v = hit->v[g] * setup->tile[1];
+        at.u[g] = wrapped(sampler->wrap[0], u * to_u[0] + v * to_u[1] + to_u[2]);
+        at.v[g] = wrapped(sampler->wrap[1], u * to_v[0] + v * to_v[1] + to_v[2]);
+        for (size_t axis = 0; axis < 2 && wants_derivatives(setup); axis++) {
+            at.du[axis][g] = hit->tiled.du[axis][g] * to_u[0] + hit->tiled.dv[axis][g] * to_u[1];
+            at.dv[axis][g] = hit->tiled.du[axis][g] * to_v[0] + hit->tiled.dv[axis][g] * to_v[1];
+        }
     }
+    sample_texture(sampler, &at, result);
+}
+
+LANE_INLINE void sample_map(const tex_surface_setup *setup, const tex_sampler *sampler,
+                            const points *hit, samples *result) {
+    if (sampler->placed)
+        sample_placed(setup, sampler, hit, result);
+    else
+        sample_texture(sampler, &hit->tiled, result);
+}
+
+/* The last texture that a grey map was read from, since packed maps share one. */
+typedef struct grey_reading {
+    samples texels;
+    const tex_sampler *sampler;
+} grey_reading;
+
+LANE_INLINE bool read_alike(const tex_sampler *a, const tex_sampler *b) {
+    return a && a->texture == b->texture && a->filter == b->filter && !a->placed && !b->placed;
+}
+
+LANE_PASS void read_grey(const tex_surface_setup *setup, const tex_sampler *sampler,
+                         const points *hit, grey_reading *last, float *restrict values) {
+    const float scale_by = sampler->scale;
+    const float bias = sampler->bias;
+    if (!sampler->texture) {
+        for (size_t g = 0; g < hit->tiled.groups; g++)
+            store(values, g, splat(bias + scale_by));
+        return;
+    }
+    if (!read_alike(last->sampler, sampler))
+        sample_map(setup, sampler, hit, &last->texels);
+    last->sampler = sampler;
+    for (size_t g = 0; g < hit->tiled.groups; g++)
+        store(values, g, bias + scale_by * last->texels.channel[sampler->channel][g]);
 }
 
 /* From two filtered channels in -1..1. The result's length does not matter. */
@@ -86,72 +95,120 @@ LANE_INLINE vector decode_normal(tex_layout layout, lanes a, lanes b) {
     return (vector){a - with_sign_of(fold, a), b - with_sign_of(fold, b), z};
 }
 
-LANE_INLINE void store_normal(tex_surfaces *surfaces, size_t group, vector normal) {
-    store(surfaces->normal[0], group, normal.x);
-    store(surfaces->normal[1], group, normal.y);
-    store(surfaces->normal[2], group, normal.z);
-}
-
-LANE_PASS void bump(const tex_surface_setup *setup, const points *hit, const coordinates *at,
-                    tex_surfaces *restrict surfaces) {
-    samples map;
-    sample_normal(setup->normal, at, &map);
-    const tex_layout layout = setup->normal->form.meaning.layout;
-    for (size_t g = 0; g < at->groups; g++) {
-        const vector stored =
-            decode_normal(layout, 2.0F * map.channel[0][g] - 1.0F, 2.0F * map.channel[1][g] - 1.0F);
+LANE_INLINE void bump_in_frame(bool orthonormal, const tex_surface_setup *setup, const points *hit,
+                               const samples *map, tex_surfaces *restrict surfaces) {
+    const tex_layout layout = setup->maps[TEX_SLOT_NORMAL].texture->form.meaning.layout;
+    vector slopes[MOST_GROUPS];
+    for (size_t g = 0; g < hit->tiled.groups; g++) {
+        const vector stored = decode_normal(layout, 2.0F * map->channel[0][g] - 1.0F,
+                                            2.0F * map->channel[1][g] - 1.0F);
         /* The nudge leaves a flat normal where a bump scale of 0 would leave none. */
-        const vector scaled = {stored.x * setup->bump_scale, stored.y * setup->bump_scale,
-                               stored.z + 1e-12F};
-        const vector local = scale(scaled, 1.0F / length_of(scaled));
-        const vector bitangent = cross(hit->position[g], hit->tangent[g]);
-        store_normal(surfaces, g,
-                     add(add(scale(hit->tangent[g], local.x), scale(bitangent, local.y)),
-                         scale(hit->position[g], local.z)));
+        slopes[g] =
+            (vector){stored.x * setup->bump_scale, stored.y * setup->bump_scale, stored.z + 1e-12F};
+    }
+    for (size_t g = 0; g < hit->tiled.groups; g++) {
+        const vector local = orthonormal ? normalized(slopes[g]) : slopes[g];
+        const vector bitangent = cross(hit->normal[g], hit->tangent[g]);
+        const vector bumped =
+            add(add(scale(hit->tangent[g], local.x),
+                    scale(bitangent, orthonormal ? local.y : local.y * hit->handedness[g])),
+                scale(hit->normal[g], local.z));
+        store_vector(surfaces, TEX_PLANE_NORMAL, g, orthonormal ? bumped : normalized(bumped));
     }
 }
 
-/* A missing texture counts as 1. */
-LANE_PASS void paint(const tex_surface_setup *setup, const coordinates *at, const samples *tint,
-                     tex_surfaces *restrict surfaces) {
-    samples map;
-    if (setup->albedo)
-        sample_color(setup->albedo, at, &map);
-    for (size_t c = 0; c < 3; c++) {
-        for (size_t g = 0; g < at->groups; g++)
-            store(surfaces->color[c], g,
-                  setup->base_color[c] * (setup->albedo ? map.channel[c][g] : splat(1)) *
-                      (setup->tint ? tint->channel[c][g] : splat(1)));
-    }
-    if (setup->mask)
-        sample_mask(setup->mask, at, &map);
-    for (size_t g = 0; g < at->groups; g++)
-        store(surfaces->mask, g, setup->mask ? map.channel[0][g] : splat(1));
-}
-
-LANE_PASS void trace_span(const tex_surface_setup *setup, tex_span span, tex_surfaces *surfaces) {
-    points hit;
-    coordinates at;
-    samples tint;
-    at.groups = groups_of(span.count);
-    at.filter = setup->filter;
-    intersect(span, &hit);
-    unwrap(setup, &hit, &at);
-    if (setup->tint)
-        sample_color(setup->tint, &at, &tint);
-    for (size_t g = 0; g < at.groups; g++) {
-        at.u[g] = repeated(at.u[g] * setup->tile[0]);
-        at.v[g] = repeated(at.v[g] * setup->tile[1]);
-    }
-    if (setup->filter == TEX_FILTER_TRILINEAR)
-        measure_footprints(setup, span, &hit, &at);
-    paint(setup, &at, &tint, surfaces);
-    if (setup->normal) {
-        bump(setup, &hit, &at, surfaces);
+LANE_PASS void bump(const tex_surface_setup *setup, const points *hit,
+                    tex_surfaces *restrict surfaces) {
+    if (!setup->maps[TEX_SLOT_NORMAL].texture) {
+        for (size_t g = 0; g < hit->tiled.groups; g++)
+            store_vector(surfaces, TEX_PLANE_NORMAL, g,
+                         hit->orthonormal ? hit->normal[g] : normalized(hit->normal[g]));
         return;
     }
-    for (size_t g = 0; g < at.groups; g++)
-        store_normal(surfaces, g, hit.position[g]);
+    samples map;
+    sample_map(setup, &setup->maps[TEX_SLOT_NORMAL], hit, &map);
+    if (hit->orthonormal)
+        bump_in_frame(true, setup, hit, &map, surfaces);
+    else
+        bump_in_frame(false, setup, hit, &map, surfaces);
+}
+
+/* Sets three planes to `factor` times a colour map. */
+LANE_PASS void paint(const tex_surface_setup *setup, tex_slot slot, const float factor[3],
+                     const points *hit, float planes[restrict][TEX_SPAN]) {
+    const bool textured = setup->maps[slot].texture;
+    samples map;
+    if (textured)
+        sample_map(setup, &setup->maps[slot], hit, &map);
+    for (size_t c = 0; c < 3; c++) {
+        const lanes color = splat(factor[c]);
+        for (size_t g = 0; g < hit->tiled.groups; g++)
+            store(planes[c], g, textured ? color * map.channel[c][g] : color);
+    }
+}
+
+LANE_PASS void tint(const tex_surface_setup *setup, const points *hit,
+                    float planes[restrict][TEX_SPAN]) {
+    coordinates at;
+    at.groups = hit->tiled.groups;
+    for (size_t g = 0; g < at.groups; g++) {
+        at.u[g] = clamped(hit->u[g], 0, 1);
+        at.v[g] = clamped(hit->v[g], 0, 1);
+    }
+    samples map;
+    sample_texture(&setup->maps[TEX_SLOT_TINT], &at, &map);
+    for (size_t c = 0; c < 3; c++) {
+        for (size_t g = 0; g < at.groups; g++)
+            store(planes[c], g, load(planes[c], g) * map.channel[c][g]);
+    }
+}
+
+LANE_PASS void dress(const tex_frame *frame, points *hit, tex_surfaces *surfaces) {
+    const tex_surface_setup *setup = &frame->materials[surfaces->span.material].surface;
+    const tex_sampler *maps = setup->maps;
+    float(*planes)[TEX_SPAN] = surfaces->planes;
+    grey_reading last;
+    last.sampler = NULL;
+    tile_points(setup, hit);
+    if (setup->shown == TEX_SLOT_ALBEDO)
+        paint(setup, TEX_SLOT_ALBEDO, setup->base_color, hit, &planes[TEX_PLANE_COLOR]);
+    for (size_t c = 0; c < 3 && setup->shown != TEX_SLOT_ALBEDO; c++)
+        read_grey(setup, &maps[setup->shown], hit, &last, planes[TEX_PLANE_COLOR + c]);
+    if (maps[TEX_SLOT_TINT].texture)
+        tint(setup, hit, &planes[TEX_PLANE_COLOR]);
+    bump(setup, hit, surfaces);
+    if (setup->planes > TEX_CLASSIC_PLANES)
+        paint(setup, TEX_SLOT_EMISSION, setup->emission, hit, &planes[TEX_PLANE_GLOW]);
+    if (setup->planes == TEX_PBR_PLANES) {
+        _Alignas(64) float occlusion[TEX_SPAN];
+        read_grey(setup, &maps[TEX_SLOT_ROUGHNESS], hit, &last, planes[TEX_PLANE_ROUGHNESS]);
+        read_grey(setup, &maps[TEX_SLOT_METALLIC], hit, &last, planes[TEX_PLANE_METALLIC]);
+        read_grey(setup, &maps[TEX_SLOT_OCCLUSION], hit, &last, occlusion);
+        add_surroundings(setup, frame->camera.pixel, occlusion, surfaces);
+        return;
+    }
+    read_grey(setup, &maps[TEX_SLOT_MASK], hit, &last, planes[TEX_PLANE_MASK]);
+    if (setup->planes == TEX_CHARACTER_PLANES) {
+        read_grey(setup, &maps[TEX_SLOT_OCCLUSION], hit, &last, planes[TEX_PLANE_OCCLUSION]);
+        read_grey(setup, &maps[TEX_SLOT_RAMP_MAP], hit, &last, planes[TEX_PLANE_RAMP_MAP]);
+    }
+}
+
+/* A bit for each point that is at least as opaque as the cutout. */
+LANE_PASS uint64_t find_opaque(const tex_surface_setup *setup, points *hit) {
+    /* Filtering 65535s may come out a rounding short of 1. */
+    const float least = setup->cutout - 2e-7F;
+    _Alignas(64) float alpha[TEX_SPAN];
+    _Alignas(64) float opacity[TEX_SPAN];
+    grey_reading last;
+    last.sampler = NULL;
+    tile_points(setup, hit);
+    read_grey(setup, &setup->alpha, hit, &last, alpha);
+    read_grey(setup, &setup->maps[TEX_SLOT_OPACITY], hit, &last, opacity);
+    uint64_t opaque = 0;
+    for (size_t g = 0; g < hit->tiled.groups; g++)
+        opaque |= to_span_bits(bits_of(least - load(alpha, g) * load(opacity, g)), g);
+    return opaque;
 }
 
 #endif

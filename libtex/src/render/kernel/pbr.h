@@ -1,0 +1,91 @@
+/* The light's own part in glTF 2.0's metallic-roughness model, and Khronos PBR Neutral. */
+#ifndef TEX_RENDER_KERNEL_PBR_H
+#define TEX_RENDER_KERNEL_PBR_H
+
+#include "render/kernel/sums.h"
+#include "render/kernel/surroundings.h"
+
+/* The terms that the three channels share, each times dot(n, L). */
+typedef struct lobes {
+    lanes specular[MOST_GROUPS]; /* pi * D * Vis */
+    lanes diffuse[MOST_GROUPS];  /* what passes the coat */
+    lanes fresnel[MOST_GROUPS];  /* (1 - dot(V, H)) ^ 5, alone */
+} lobes;
+
+LANE_PASS void find_lobes(const tex_light_setup *light, float pixel, const tex_surfaces *surfaces,
+                          lobes *restrict found) {
+    const vector to_light = vector_of(light->direction);
+    const size_t groups = groups_of(surfaces->span.runs);
+    lanes to_eye[MOST_GROUPS];
+    lanes between[MOST_GROUPS]; /* 1 + dot(L, V), which is half of L + V's length squared */
+    for (size_t g = 0; g < groups; g++) {
+        const vector view = toward_eye(ray_of(&surfaces->span, pixel, g));
+        to_eye[g] = dot(load_vector(surfaces, TEX_PLANE_NORMAL, g), view);
+        between[g] = greater(1.0F + dot(to_light, view), splat(1e-9F));
+        const lanes rest = 1.0F - root(0.5F * between[g]);
+        found->fresnel[g] = rest * rest * (rest * rest) * rest;
+    }
+    for (size_t g = 0; g < groups; g++) {
+        prefetch_next(surfaces, TEX_PBR_PLANES, g);
+        const lanes facing = dot(load_vector(surfaces, TEX_PLANE_NORMAL, g), to_light);
+        const lanes nl = greater(facing, splat(0));
+        const lanes nv = greater(to_eye[g], splat(1e-4F));
+        const lanes roughness =
+            clamped(load(surfaces->planes[TEX_PLANE_ROUGHNESS], g), TEX_LEAST_ROUGHNESS, 1);
+        const lanes a2 = roughness * roughness * (roughness * roughness);
+        /* dot(n, H) ^ 2 is `along` over `whole`, whose division can wait for the last. */
+        const lanes whole = between[g] + between[g];
+        const lanes sum = greater(facing + to_eye[g], splat(0));
+        const lanes along = lesser(sum * sum, whole);
+        const lanes spread = whole - along + along * a2;
+        const lanes hidden =
+            nl * root(nv * nv * (1.0F - a2) + a2) + nv * root(nl * nl * (1.0F - a2) + a2);
+        found->specular[g] =
+            0.5F * nl * a2 * (whole * whole) / greater(spread * spread * hidden, splat(1e-36F));
+        found->diffuse[g] = nl * (1 - DIELECTRIC_REFLECTANCE) * (1.0F - found->fresnel[g]);
+    }
+}
+
+LANE_INLINE void tonemap_neutral(lanes color[3]) {
+    const float start = 0.8F - DIELECTRIC_REFLECTANCE;
+    const float room = 1 - start;
+    const float desaturation = 0.15F;
+    const lanes least = lesser(lesser(lesser(color[0], color[1]), color[2]), splat(0.08F));
+    const lanes offset = least - 6.25F * least * least;
+    const lanes peak =
+        greater(greater(greater(color[0], color[1]), color[2]) - offset, splat(start));
+    const lanes new_peak = 1.0F - room * room / (peak + (room - start));
+    const lanes kept = new_peak / (peak * (desaturation * (peak - new_peak) + 1.0F));
+    const lanes white = new_peak - (peak + offset) * kept;
+    for (size_t c = 0; c < 3; c++)
+        color[c] = color[c] * kept + white;
+}
+
+LANE_PASS void light_pbr(const tex_frame_material *material, float pixel,
+                         const tex_surfaces *surfaces, bool first, tex_sums *restrict sums) {
+    const tex_light_setup *light = &material->light;
+    const size_t groups = groups_of(surfaces->span.runs);
+    lobes found;
+    find_lobes(light, pixel, surfaces, &found);
+    lanes lit[MOST_GROUPS][3];
+    for (size_t g = 0; g < groups; g++) {
+        const lanes metallic = load(surfaces->planes[TEX_PLANE_METALLIC], g);
+        const lanes dielectric = 1.0F - metallic;
+        const lanes head_on = found.specular[g] * (1.0F - found.fresnel[g]);
+        const lanes colored =
+            found.diffuse[g] * material->surface.diffuse_share * dielectric + head_on * metallic;
+        const lanes white =
+            head_on * dielectric * DIELECTRIC_REFLECTANCE + found.specular[g] * found.fresnel[g];
+        for (size_t c = 0; c < 3; c++)
+            lit[g][c] = light->color[c] *
+                            (load(surfaces->planes[TEX_PLANE_COLOR + c], g) * colored + white) +
+                        load(surfaces->planes[TEX_PLANE_GLOW + c], g);
+    }
+    for (size_t g = 0; g < groups; g++) {
+        if (light->tonemap == TEX_TONEMAP_NEUTRAL)
+            tonemap_neutral(lit[g]);
+        add_samples(&surfaces->span, g, lit[g], first, sums);
+    }
+}
+
+#endif

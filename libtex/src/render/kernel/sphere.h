@@ -1,0 +1,78 @@
+/* Where rays meet the sphere. */
+#ifndef TEX_RENDER_KERNEL_SPHERE_H
+#define TEX_RENDER_KERNEL_SPHERE_H
+
+#include "render/kernel/surface.h"
+
+/* On the unit sphere, a point is its own normal. */
+LANE_PASS uint64_t intersect(const tex_span *span, float pixel, points *restrict hit) {
+    uint64_t hits = 0;
+    for (size_t g = 0; g < hit->tiled.groups; g++) {
+        const vector ray = ray_of(span, pixel, g);
+        const lanes off_centre = off_centre_squared(ray);
+        const lanes inside = greater(1.0F - off_centre * (1 / TEX_OUTLINE_SQUARED), splat(0));
+        const lanes depth = (TEX_EYE_DISTANCE - root(inside)) / (1.0F + off_centre);
+        hit->normal[g] = (vector){ray.x * depth, ray.y * depth, TEX_EYE_DISTANCE - depth};
+        hits |= to_span_bits(bits_of(off_centre - TEX_OUTLINE_SQUARED), g);
+    }
+    return hits;
+}
+
+/* Longitude and latitude, in 0..1. `radius` gets the distance from the sphere's axis. */
+LANE_PASS void unwrap(const tex_camera *camera, points *restrict hit, lanes *restrict radius) {
+    const vector right = vector_of(camera->axes[0]);
+    const vector up = vector_of(camera->axes[1]);
+    const vector front = vector_of(camera->axes[2]);
+    const size_t groups = hit->tiled.groups;
+    for (size_t g = 0; g < groups; g++) {
+        const lanes x = dot(hit->normal[g], right);
+        /* The nudge gives a pole a longitude, and is lost in rounding anywhere else. */
+        const lanes z = dot(hit->normal[g], front) + 1e-15F;
+        radius[g] = root(x * x + z * z);
+        hit->tangent[g] = scale(add(scale(right, z), scale(front, -x)), 1.0F / radius[g]);
+        hit->u[g] = clamped(0.5F + turns_toward(x, z), 0, 1);
+    }
+    for (size_t g = 0; g < groups; g++) {
+        const lanes latitude = turns_toward(dot(hit->normal[g], up), radius[g]);
+        hit->v[g] = clamped(0.5F + 2.0F * latitude, 0, 1);
+    }
+}
+
+/* Differentiates the hit point, not the coordinates, so there is no seam where u wraps. */
+LANE_PASS void measure_footprints(const tex_camera *camera, const float tile[2],
+                                  const tex_span *span, const lanes *radius, points *restrict hit) {
+    const float spacing = camera->pixel / (float)camera->samples;
+    coordinates *at = &hit->tiled;
+    for (size_t g = 0; g < at->groups; g++) {
+        const vector ray = ray_of(span, camera->pixel, g);
+        const vector normal = hit->normal[g];
+        const vector tangent = hit->tangent[g];
+        const vector bitangent = cross(normal, tangent);
+        const lanes stride = (TEX_EYE_DISTANCE - normal.z) * spacing;
+        const lanes slide = 1.0F / lesser(dot(ray, normal), splat(-1e-4F));
+        const lanes slide_u = dot(ray, tangent) * slide;
+        const lanes slide_v = dot(ray, bitangent) * slide;
+        const lanes u_scale =
+            stride * (tile[0] / (float)(2 * TEX_PI)) / greater(radius[g], splat(1e-4F));
+        const lanes v_scale = stride * (tile[1] / (float)TEX_PI);
+        at->du[0][g] = (tangent.x - slide_u * normal.x) * u_scale;
+        at->du[1][g] = (tangent.y - slide_u * normal.y) * u_scale;
+        at->dv[0][g] = (bitangent.x - slide_v * normal.x) * v_scale;
+        at->dv[1][g] = (bitangent.y - slide_v * normal.y) * v_scale;
+    }
+}
+
+LANE_PASS void trace_sphere(const tex_frame *frame, tex_surfaces *surfaces) {
+    const tex_surface_setup *setup = &frame->materials[0].surface;
+    points hit;
+    lanes radius[MOST_GROUPS];
+    hit.tiled.groups = groups_of(surfaces->span.runs);
+    hit.orthonormal = true;
+    surfaces->span.hits = intersect(&surfaces->span, frame->camera.pixel, &hit);
+    unwrap(&frame->camera, &hit, radius);
+    if (wants_derivatives(setup))
+        measure_footprints(&frame->camera, setup->tile, &surfaces->span, radius, &hit);
+    dress(frame, &hit, surfaces);
+}
+
+#endif

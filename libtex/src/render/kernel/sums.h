@@ -1,0 +1,63 @@
+/* From lit samples to pixels: adding up, then averaging, encoding and the background. */
+#ifndef TEX_RENDER_KERNEL_SUMS_H
+#define TEX_RENDER_KERNEL_SUMS_H
+
+#include "render/kernel/sampler.h"
+
+/* Kept surfaces lie in the order in which they are lit. Each group asks for its share of the next
+ * span's. A prefetch cannot fault, so it does no harm where there is none. */
+LANE_INLINE void prefetch_next(const tex_surfaces *surfaces, uint32_t planes, size_t group) {
+    enum { CACHE_LINE = 64 };
+    const size_t bytes = tex_surfaces_bytes(planes);
+    const size_t share = (bytes + 2 * CACHE_LINE) / MOST_GROUPS;
+    for (size_t offset = 0; offset < share; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)surfaces + bytes + group * share + offset);
+}
+
+LANE_INLINE void add_samples(const tex_span *span, size_t g, const lanes color[3], bool first,
+                             tex_sums *restrict patch) {
+    tex_sums *sums = &patch[span->row[g / RUN_GROUPS]];
+    const size_t at = span->column[g / RUN_GROUPS] + g % RUN_GROUPS * LANES;
+    const lanes hit = from_span_bits(span->hits, g);
+    for (size_t c = 0; c < 3; c++) {
+        const lanes seen = clamped(color[c], 0, 1) * hit;
+        store(sums->color[c] + at, 0, first ? seen : load(sums->color[c] + at, 0) + seen);
+    }
+    store(sums->hits + at, 0, first ? hit : load(sums->hits + at, 0) + hit);
+}
+
+/* Samples are averaged in the workflow's space, as a GPU resolves them. The background goes in
+ * after encoding, as it would if a viewer showed the transparent picture over it. */
+LANE_PASS void resolve_runs(const tex_frame *frame, const tex_sums *sums, uint32_t column,
+                            uint32_t runs, void *restrict pixels) {
+    const size_t groups = groups_of(runs);
+    const float *hits = sums->hits + column;
+    samples mean;
+    const bool encode = frame->encode;
+    const bool alone = frame->camera.samples == 1; /* which leaves nothing to divide */
+    for (size_t g = 0; g < groups; g++) {
+        const lanes share = alone ? splat(1) : 1.0F / greater(load(hits, g), splat(1));
+        for (size_t c = 0; c < 3; c++) {
+            const lanes value = load(sums->color[c] + column, g) * share;
+            mean.channel[c][g] = encode ? encode_srgb(value) : value;
+        }
+    }
+    const float sample_share = 1 / (float)(frame->camera.samples * frame->camera.samples);
+    const float max = tex_sample_max(frame->shape.sample);
+    for (size_t g = 0; g < groups; g++) {
+        const lanes cover = load(hits, g) * sample_share;
+        const lanes alpha = cover + frame->background[3] * (1.0F - cover);
+        const lanes share = alone ? cover : cover / greater(alpha, splat(1e-9F));
+        int_lanes rgba[4];
+        for (size_t c = 0; c < 3; c++)
+            rgba[c] =
+                to_int(mix(splat(frame->background[c]), mean.channel[c][g], share) * max + 0.5F);
+        rgba[3] = to_int(alpha * max + 0.5F);
+        if (frame->shape.sample == TEX_SAMPLE_U8)
+            store_rgba8(pixels, g, rgba);
+        else
+            store_rgba16(pixels, g, rgba);
+    }
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* From one material's choices to what the kernels read. */
+#ifndef TEX_RENDER_SETUP_H
+#define TEX_RENDER_SETUP_H
+
+#include "render/choices.h"
+
+/* What all the materials of a picture share. */
+typedef struct tex_picture_setup {
+    const tex_preview_params *params;
+    uint64_t frame;
+    tex_workflow workflow; /* linear if any material is pbr */
+    const tex_environment_maps *environment;
+    double least_area; /* of surface that one sample covers */
+} tex_picture_setup;
+
+/* Fills `material`, which is zeros, and asks its sources for their textures. `density` is the least
+ * area in UV of a unit of its surface. */
+tex_status tex_set_up_material(tex_frame_material *material, const tex_picture_setup *picture,
+                               const tex_choices *choices, double density, tex_error *error);
+
+#endif
