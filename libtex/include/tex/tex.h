@@ -13,6 +13,7 @@
 #include <tex/error.h>
 #include <tex/file.h>
 #include <tex/folder.h>
+#include <tex/height.h>
 #include <tex/image.h>
 #include <tex/import.h>
 #include <tex/kinds.h>
@@ -27,5 +28,6 @@
 #include <tex/ramp.h>
 #include <tex/schema.h>
 #include <tex/stream.h>
+#include <tex/tile.h>
 
 #endif

@@ -6,6 +6,7 @@
 #include "platform/libc.h"
 
 #include <tex/check.h>
+#include <tex/height.h>
 
 #include <math.h>
 #include <string.h>
@@ -196,6 +197,20 @@ static void find_green(chooser *work, tex_set_image *image) {
                    image->path, named == TEX_GREEN_UP ? "up" : "down");
 }
 
+static void find_depth(chooser *work, tex_set_image *image) {
+    tex_height_findings findings = {0};
+    tex_height_params params = tex_height_defaults();
+    params.source = TEX_HEIGHT_NORMAL;
+    params.layout = work->set->layout;
+    params.layout_stated = true;
+    params.green = work->set->green == TEX_GREEN_DOWN ? TEX_GREEN_DOWN : TEX_GREEN_UP;
+    params.findings = &findings;
+    tex_stream *stream = open_image(work, image);
+    if (stream && went_well(work, image, tex_stream_height(stream, &params, &work->error)))
+        work->set->depth = findings.depth;
+    tex_stream_close(stream);
+}
+
 static void describe_map(const tex_texture_set *set, tex_kind kind) {
     static const char *const channels[] = {"", " in red", " in green", " in blue", " in alpha"};
     static const char *const greens[] = {[TEX_GREEN_UP] = ", green up",
@@ -239,7 +254,8 @@ static void offer_all(chooser *work) {
         offer_namesake(work, &set->images[i]);
 }
 
-tex_status tex_choose_maps(tex_texture_set *set, const tex_context *context, tex_error *error) {
+tex_status tex_choose_maps(tex_texture_set *set, bool derive, const tex_context *context,
+                           tex_error *error) {
     chooser work = {.set = set, .context = context};
     tex_set_image *normal = NULL;
     do {
@@ -248,6 +264,9 @@ tex_status tex_choose_maps(tex_texture_set *set, const tex_context *context, tex
         if (normal)
             find_green(&work, normal);
     } while (normal && normal->reason[0] && work.status == TEX_OK);
+    if (derive && normal && !set->maps[TEX_KIND_HEIGHT].image &&
+        !set->maps[TEX_KIND_OCCLUSION].image)
+        find_depth(&work, normal);
 
     /* Unity's Standard shader keeps smoothness in the alpha of the metallic map. */
     tex_set_map *metallic = &set->maps[TEX_KIND_METALLIC];

@@ -115,7 +115,7 @@ static tex_status form_groups(tex_import_report *report, bool photographs, tex_e
 static tex_status choose_maps(void *state, size_t index, size_t worker, tex_error *error) {
     (void)worker;
     import_job *job = state;
-    return tex_choose_maps(&job->report->sets[index], &job->inner, error);
+    return tex_choose_maps(&job->report->sets[index], job->params.derive, &job->inner, error);
 }
 
 /* Of the nearest folder around the image whose name says more than "textures" or "2K". */

@@ -1,50 +1,60 @@
 /* A set's material, laid out as a person would type it. */
 #include "core/path.h"
+#include "engine/project.h"
 #include "material/import/sets.h"
 #include "params/json.h"
-#include "platform/files.h"
 
 #include <tex/normal.h>
 
 #include <string.h>
 
-/* For each map, the first row whose source the set has, or has been given, serves. */
+#define JOINTS "\"source\": \"joints\", "
+#define ROUGH "\"range\": [0.95, 0.65]"
+#define SHINY "\"range\": [0, 0.6]"
+
+/* For each map that is missing, the first row serves whose images the set has. */
 static const struct {
     tex_kind kind;
-    tex_kind source;
-    bool needs_file; /* the source must be one of the set's own images */
+    tex_kind images[2];
     const char *recipe;
+    bool takes_depth;
 } derivations[] = {
-    {TEX_KIND_HEIGHT, TEX_KIND_NORMAL, true, "{ \"input\": \"@normal\", \"source\": \"normal\" }"},
-    {TEX_KIND_HEIGHT, TEX_KIND_ALBEDO, true, "{ \"input\": \"@albedo\", \"source\": \"albedo\" }"},
-    {TEX_KIND_NORMAL, TEX_KIND_HEIGHT, false, "{ \"height-map\": \"@height\", \"depth\": \"2%\" }"},
-    {TEX_KIND_OCCLUSION, TEX_KIND_HEIGHT, false, "{ \"input\": \"@height\", \"depth\": \"2%\" }"},
-    {TEX_KIND_ROUGHNESS, TEX_KIND_ALBEDO, true,
-     "{ \"source\": \"joints\", \"range\": [0.9, 0.5] }"},
-    {TEX_KIND_MASK, TEX_KIND_ALBEDO, true, "{ \"source\": \"joints\" }"},
+    {TEX_KIND_HEIGHT, {TEX_KIND_NORMAL}, "\"input\": \"@normal\", \"source\": \"normal\"", false},
+    {TEX_KIND_HEIGHT, {TEX_KIND_ALBEDO}, "\"input\": \"@albedo\"", false},
+    {TEX_KIND_NORMAL, {TEX_KIND_NONE}, "\"height-map\": \"@height\"", true},
+    {TEX_KIND_OCCLUSION, {TEX_KIND_NONE}, "\"input\": \"@height\"", true},
+    {TEX_KIND_ROUGHNESS,
+     {TEX_KIND_HEIGHT, TEX_KIND_ALBEDO},
+     JOINTS "\"height-map\": \"@height\", " ROUGH,
+     false},
+    {TEX_KIND_ROUGHNESS,
+     {TEX_KIND_NORMAL, TEX_KIND_ALBEDO},
+     JOINTS "\"normal\": \"@normal\", " ROUGH,
+     false},
+    {TEX_KIND_ROUGHNESS, {TEX_KIND_ALBEDO}, JOINTS ROUGH, false},
+    {TEX_KIND_ROUGHNESS,
+     {TEX_KIND_NONE},
+     "\"input\": \"@height\", " JOINTS "\"height-map\": \"@height\", " ROUGH,
+     false},
+    {TEX_KIND_MASK, {TEX_KIND_ROUGHNESS}, "\"input\": \"@roughness\", \"invert\": true", false},
+    {TEX_KIND_MASK, {TEX_KIND_SMOOTHNESS}, "\"input\": \"@smoothness\"", false},
+    {TEX_KIND_MASK,
+     {TEX_KIND_HEIGHT, TEX_KIND_ALBEDO},
+     JOINTS "\"height-map\": \"@height\", " SHINY,
+     false},
+    {TEX_KIND_MASK,
+     {TEX_KIND_NORMAL, TEX_KIND_ALBEDO},
+     JOINTS "\"normal\": \"@normal\", " SHINY,
+     false},
+    {TEX_KIND_MASK, {TEX_KIND_ALBEDO}, JOINTS SHINY, false},
+    {TEX_KIND_MASK,
+     {TEX_KIND_NONE},
+     "\"input\": \"@height\", " JOINTS "\"height-map\": \"@height\", " SHINY,
+     false},
 };
 
-/* Both are absolute. Between two drives there is no relative path. */
-static tex_status relative_path(char relative[TEX_TEXT_SIZE], const char *from_file, const char *to,
-                                tex_error *error) {
-    size_t shared = 0;
-    for (size_t i = 0; from_file[i] && from_file[i] == to[i]; i++) {
-        if (to[i] == '/')
-            shared = i + 1;
-    }
-    if (shared < tex_path_root_length(to))
-        return tex_path_format(relative, error, "%s", to);
-    size_t length = 0;
-    for (const char *c = from_file + shared; *c && length + 3 < TEX_TEXT_SIZE; c++) {
-        if (*c == '/') {
-            memcpy(relative + length, "../", 4);
-            length += 3;
-        }
-    }
-    if (!tex_format_text(relative + length, TEX_TEXT_SIZE - length, "%s", to + shared))
-        return TEX_FAIL(error, TEX_ERROR_LIMIT, "%s: the path to it is too long", to);
-    return TEX_OK;
-}
+/* In percent of the width. Estimated relief has harder edges than a scan's, so it gets less. */
+static const struct { double scanned, estimated; } usual_depth = {2, 1.5};
 
 static void print_repacking(tex_buffer *json, const tex_texture_set *set, const char *path) {
     tex_buffer_print(json, "{ \"input\": ");
@@ -57,13 +67,11 @@ static void print_repacking(tex_buffer *json, const tex_texture_set *set, const 
 }
 
 static tex_status print_map(tex_buffer *json, const tex_texture_set *set, tex_kind kind,
-                            const char *material, tex_error *error) {
+                            tex_error *error) {
     static const char *const suffixes[] = {"", ":r", ":g", ":b", ":a"};
-    char absolute[TEX_TEXT_SIZE];
     char relative[TEX_TEXT_SIZE];
     char source[TEX_TEXT_SIZE];
-    tex_path_absolute(absolute, set->maps[kind].image->path);
-    TEX_TRY(relative_path(relative, material, absolute, error));
+    TEX_TRY(tex_relative_path(relative, set->material, set->maps[kind].image->path, error));
     TEX_TRY(tex_path_format(source, error, "%s%s", relative, suffixes[set->maps[kind].channel]));
     tex_buffer_print(json, ",\n  \"%s\": ", tex_kind_describe(kind)->key);
     if (kind == TEX_KIND_NORMAL && (set->green == TEX_GREEN_DOWN || set->layout != TEX_LAYOUT_RGB))
@@ -73,19 +81,34 @@ static tex_status print_map(tex_buffer *json, const tex_texture_set *set, tex_ki
     return TEX_OK;
 }
 
+static bool has_image(const tex_texture_set *set, tex_kind kind) {
+    return set->maps[kind].image != NULL;
+}
+
+/* A row that needs no image works from the height, which any of these three gives. */
+static bool can_serve(const tex_texture_set *set, const tex_kind images[2]) {
+    if (images[0] == TEX_KIND_NONE)
+        return has_image(set, TEX_KIND_HEIGHT) || has_image(set, TEX_KIND_NORMAL) ||
+               has_image(set, TEX_KIND_ALBEDO);
+    return has_image(set, images[0]) && (images[1] == TEX_KIND_NONE || has_image(set, images[1]));
+}
+
 static void print_derivations(tex_buffer *json, tex_texture_set *set) {
-    bool has[TEX_KIND_COUNT];
-    for (tex_kind kind = TEX_KIND_NONE; kind < TEX_KIND_COUNT; kind++)
-        has[kind] = set->maps[kind].image != NULL;
+    const double depth = set->depth > 0                    ? (double)set->depth
+                         : has_image(set, TEX_KIND_HEIGHT) ? usual_depth.scanned
+                                                           : usual_depth.estimated;
+    tex_kind done = TEX_KIND_NONE;
     for (size_t i = 0; i < TEX_COUNT_OF(derivations); i++) {
         const tex_kind kind = derivations[i].kind;
-        const tex_kind source = derivations[i].source;
         const tex_kind_info *info = tex_kind_describe(kind);
-        if (has[kind] || has[info->inverse] ||
-            !(derivations[i].needs_file ? set->maps[source].image != NULL : has[source]))
+        if (kind == done || has_image(set, kind) || has_image(set, info->inverse) ||
+            !can_serve(set, derivations[i].images))
             continue;
-        has[kind] = true;
-        tex_buffer_print(json, ",\n  \"%s\": %s", info->key, derivations[i].recipe);
+        done = kind;
+        tex_buffer_print(json, ",\n  \"%s\": { %s", info->key, derivations[i].recipe);
+        if (derivations[i].takes_depth)
+            tex_buffer_print(json, ", \"depth\": \"%.2g%%\"", tex_clamp(depth, 0.01, 99));
+        tex_buffer_print(json, " }");
         const size_t length = strlen(set->derived);
         tex_format_text(set->derived + length, sizeof set->derived - length, "%s%s",
                         length ? ", " : "", info->key);
@@ -94,12 +117,10 @@ static void print_derivations(tex_buffer *json, tex_texture_set *set) {
 
 tex_status tex_print_set_material(tex_buffer *json, tex_texture_set *set, bool derive,
                                   tex_error *error) {
-    char material[TEX_TEXT_SIZE];
-    tex_path_absolute(material, set->material);
     tex_buffer_print(json, "{\n  \"version\": 1");
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
         if (set->maps[kind].image)
-            TEX_TRY(print_map(json, set, kind, material, error));
+            TEX_TRY(print_map(json, set, kind, error));
     }
     if (derive)
         print_derivations(json, set);

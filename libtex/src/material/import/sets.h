@@ -34,6 +34,7 @@ typedef struct tex_texture_set {
     tex_set_map maps[TEX_KIND_COUNT];
     tex_layout layout; /* of the normal map */
     tex_green green;
+    float depth; /* that it implies, in percent, if a height is to be derived from it; else 0 */
     char name[2 * TEX_SET_NAME_SIZE];
     char *material;
     char derived[64];
@@ -45,7 +46,8 @@ tex_status tex_group_images(tex_set_image *images, size_t count, bool photograph
 
 /* Fills in the set's maps, and for each image what it was taken for or why it was left out. An
  * image that cannot be read is left out, and is no failure. */
-tex_status tex_choose_maps(tex_texture_set *set, const tex_context *context, tex_error *error);
+tex_status tex_choose_maps(tex_texture_set *set, bool derive, const tex_context *context,
+                           tex_error *error);
 
 /* The image that the material lies beside. NULL if the set has no map. */
 const tex_set_image *tex_leading_image(const tex_texture_set *set);
