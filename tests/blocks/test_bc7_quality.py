@@ -3,8 +3,9 @@
 import unittest
 
 import numpy as np
-import support
 from PIL import Image
+
+import support
 
 DATA = support.data_folder()
 ALBEDOS = "bricks", "factory-wall", "ground", "metal-plate", "pattern", "stone-wall"

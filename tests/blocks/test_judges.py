@@ -7,8 +7,9 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-import support
 from PIL import Image
+
+import support
 
 GL_BC7 = 0x8E8C
 GL_ASTC = {4: 0x93B0, 6: 0x93B4, 8: 0x93B7}

@@ -6,8 +6,9 @@ import unittest
 from collections import defaultdict
 from pathlib import Path
 
-import support
 from PIL import Image
+
+import support
 
 DATA = support.data_folder()
 

@@ -8,7 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import blocks
 import growth
+import importing
 import inputs
 import races
 from measure import Setup
@@ -17,7 +19,8 @@ RACES = {name: job.race for name, job in races.JOBS.items()} | {
     "frame": races.race_frame,
     "build": races.race_build,
 }
-JOBS = [*RACES, "pixels", "settings"]
+REPORTS = {"bc7": blocks.report, "import": importing.report}
+JOBS = [*RACES, "pixels", "settings", *REPORTS]
 INPUTS = sorted({job.source for job in races.JOBS.values()})
 
 
@@ -63,6 +66,10 @@ def main() -> None:
                     race(setup, results)
             results.print()
             growth.report(setup, jobs)
+            for name, report in REPORTS.items():
+                if name in jobs:
+                    print(f"timing {name}", file=sys.stderr)
+                    report(setup)
 
 
 if __name__ == "__main__":

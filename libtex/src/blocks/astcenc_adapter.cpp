@@ -4,6 +4,8 @@
 #define ASTCENC_DYNAMIC_LIBRARY
 #include <astcenc.h>
 
+#include <new>
+
 namespace {
 
 const astcenc_swizzle as_given = {ASTCENC_SWZ_R, ASTCENC_SWZ_G, ASTCENC_SWZ_B, ASTCENC_SWZ_A};
@@ -16,7 +18,7 @@ const char *words_for(astcenc_error status) {
 
 } // namespace
 
-const char *tex_astcenc_create(void **codec, tex_astcenc_settings settings) {
+const char *tex_astcenc_create(void **codec, tex_astcenc_settings settings) try {
     const unsigned flags =
         (settings.normals ? ASTCENC_FLG_MAP_NORMAL : 0) |
         (settings.decodes_only ? ASTCENC_FLG_DECOMPRESS_ONLY : ASTCENC_FLG_SELF_DECOMPRESS_ONLY);
@@ -29,6 +31,8 @@ const char *tex_astcenc_create(void **codec, tex_astcenc_settings settings) {
         status = astcenc_context_alloc(&config, 1, &context);
     *codec = status == ASTCENC_SUCCESS ? context : nullptr;
     return words_for(status);
+} catch (const std::bad_alloc &) {
+    return words_for(ASTCENC_ERR_OUT_OF_MEM);
 }
 
 void tex_astcenc_free(void *codec) {

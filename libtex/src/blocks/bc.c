@@ -8,7 +8,7 @@ enum { RED, GREEN, BLUE, ALPHA };
 
 static const tex_bc7_effort efforts[] = {
     [TEX_QUALITY_FAST] = {.tries = {0, 1, 0, 1, 4, 4, 1, 1},
-                          .partitions = {32, 0},
+                          .partitions = {16, 0},
                           .rounds = 1,
                           .hope = 1.3F},
     [TEX_QUALITY_GOOD] = {.tries = {2, 4, 1, 3, 4, 4, 1, 3},
