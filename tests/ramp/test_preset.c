@@ -19,7 +19,7 @@ static const char *const mistakes[][2] = {
     {"{'width': 0, 'stops': ['red']}", "width"},
     {"{'version': 2, 'novel': 1}", "version 2 is newer"},
     {"{'rows': []}", "rows: holds no rows"},
-    {"{'rows': ['red']}", "rows[0]: is not a JSON object"},
+    {"{'rows': ['red']}", "rows[0]: red: no such file or built-in"},
     {"{'rows': [{'name': 'a'}]}", "rows[0]: has no \"stops\""},
     {"{'rows': [{'width': 4, 'stops': ['red']}]}", "rows[0].width: is the same for every row"},
     {"{'rows': [{'name': 'a', 'stops': ['red']}, {'name': 'a', 'stops': ['red']}]}", "two rows"},

@@ -6,7 +6,8 @@
 #include <tex/params.h>
 #include <tex/stream.h>
 
-#define TEX_MAX_STOPS 4096 /* in a ramp, or in one row of an atlas */
+#define TEX_MAX_STOPS 4096     /* in a ramp, or in one row of an atlas */
+#define TEX_MAX_RAMP_COLORS 64 /* that can be taken from a picture */
 
 /* Which way round the hue circle a mix goes. */
 typedef enum tex_hue {
@@ -90,6 +91,8 @@ typedef struct tex_ramp_load_params {
     char pick[TEX_TEXT_SIZE];
     double tolerance;                /* how far fitted stops may stray, in 8-bit steps */
     tex_ramp_encoding from_encoding; /* of an image that has to be fitted */
+    bool all; /* every gradient of a collection, or band of an image, as the rows of an atlas */
+    uint32_t from_colors; /* unless 0, that many of a picture's colours, from dark to light */
 } tex_ramp_load_params;
 
 TEX_API tex_ramp_load_params tex_ramp_load_defaults(void);
@@ -101,10 +104,15 @@ TEX_API const tex_param_table *tex_ramp_load_table(void);
 TEX_API tex_status tex_ramp_load(tex_ramp **ramp, const char *source,
                                  const tex_ramp_load_params *params, const tex_context *context,
                                  tex_error *error);
-/* The same for a file's bytes, which messages call `name`. */
+/* The same for a file's bytes, which messages call `name`. Rows name sources from there. */
 TEX_API tex_status tex_ramp_decode(tex_ramp **ramp, const void *bytes, size_t size,
                                    const char *name, const tex_ramp_load_params *params,
                                    const tex_context *context, tex_error *error);
+
+/* Gives `each` the file that `source` is, if any, and every file that its rows name. A broken
+ * preset gives as many as could be found, and is no failure here. */
+TEX_API tex_status tex_ramp_inputs(const char *source, tex_path_visitor *each, void *user,
+                                   tex_error *error);
 
 /* Tells `each` what can be picked from `source`. A name is the file's own text, and may be "". */
 typedef void tex_ramp_lister(void *user, size_t index, const char *name);

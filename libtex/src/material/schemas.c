@@ -22,10 +22,13 @@
 #define MAKE_RAMP "{ \"const\": \"ramp\" }"
 #define REQUIRED(key) "\"required\": [\"" key "\"]"
 
+#define ROWS                                                                                       \
+    "{ " LIST_OF("{ \"anyOf\": [{ \"type\": \"string\" }, " TEX_SCHEMA_REF("row") "] }") " }"
+
 static const char *const row_properties[] = {"stops", STOPS, NULL};
 /* A ramp's own file has all but the first. */
-static const char *const ramp_properties[] = {
-    "make", MAKE_RAMP, "stops", STOPS, "rows", "{ " LIST_OF(TEX_SCHEMA_REF("row")) " }", NULL};
+static const char *const ramp_properties[] = {"make", MAKE_RAMP, "stops", STOPS,
+                                              "rows", ROWS,      NULL};
 static const char *const edited_ramp_properties[] = {"make", MAKE_RAMP, NULL};
 
 enum { RAMP_OBJECTS = 3, MOST_OPERATIONS = 48, PHRASE_SIZE = 512 };
@@ -37,7 +40,10 @@ static void add_ramp_objects(tex_schema_object objects[RAMP_OBJECTS], bool in_ma
         ramp_properties + (in_material ? 0 : 2),
         .constraint = "\"oneOf\": [{ " REQUIRED("stops") " }, { " REQUIRED("rows") " }]"};
     objects[1] = (tex_schema_object){
-        "row", {tex_ramp_row_table()}, row_properties, .constraint = REQUIRED("stops")};
+        "row",
+        {tex_ramp_row_table(), tex_ramp_row_source_table(), tex_ramp_load_table()},
+        row_properties,
+        .constraint = "\"anyOf\": [{ " REQUIRED("stops") " }, { " REQUIRED("input") " }]"};
     objects[2] =
         (tex_schema_object){"stop", {tex_ramp_stop_table()}, .constraint = REQUIRED("color")};
 }

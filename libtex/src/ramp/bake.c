@@ -148,9 +148,9 @@ tex_status tex_ramp_carried(tex_ramp **ramp, tex_stream *stream, tex_error *erro
         return TEX_OK;
     /* A preset that cannot be read does not spoil the image. */
     tex_json *root = NULL;
-    tex_status status = tex_json_parse(&root, stream->preset, strlen(stream->preset), NULL);
+    tex_status status = tex_json_parse_foreign(&root, stream->preset, strlen(stream->preset), NULL);
     if (status == TEX_OK)
-        status = tex_ramp_read(ramp, &(tex_document){root, ""}, root, NULL);
+        status = tex_ramp_read_with(ramp, &(tex_document){root, ""}, root, NULL, NULL);
     tex_json_free(root);
     if (status != TEX_OK)
         return status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error) : TEX_OK;

@@ -34,6 +34,15 @@ static tex_status column_as_row(tex_image *row, const tex_image *image, double t
     return TEX_OK;
 }
 
+/* An atlas has bands of equal rows, or else few rows. */
+static bool looks_like_a_photograph(const tex_image *image) {
+    enum { FEWEST_ROWS = 32 };
+    uint32_t changes = 0;
+    for (uint32_t y = 1; y < image->shape.height; y++)
+        changes += tex_row_distance(image, y, image, y - 1) > 0;
+    return image->shape.height >= FEWEST_ROWS && 4 * changes > 3 * image->shape.height;
+}
+
 static tex_status fit_unlike_rows(tex_ramp **ramp, const tex_import *import, const tex_image *image,
                                   double dither, tex_error *error) {
     tex_image column = {0};
@@ -45,6 +54,11 @@ static tex_status fit_unlike_rows(tex_ramp **ramp, const tex_import *import, con
                                "would (--reverse turns that round)"
                              : "this is the top one",
                image->shape.height - 1);
+    if (!column.pixels)
+        tex_notify(import->context, TEX_NOTE, "%s: %s", import->name,
+                   looks_like_a_photograph(image)
+                       ? "it looks like a photograph; --from-colors makes a ramp of its colours"
+                       : "--all takes every band, as an atlas");
     const tex_status status =
         tex_fit_rows(ramp, column.pixels ? &column : image, 0, 1, import->tolerance, error);
     tex_image_free(&column);
@@ -88,11 +102,48 @@ static tex_status take_as_linear(tex_ramp **ramp, tex_error *error) {
     return tex_ramp_keep_if_ok(ramp, tex_ramp_set_params(*ramp, &params, error));
 }
 
+bool tex_source_is_linear(const tex_source *source, const tex_ramp_load_params *params) {
+    return params->from_encoding ? params->from_encoding == TEX_RAMP_ENCODING_LINEAR
+                                 : source->stream->meaning.encoding == TEX_ENCODING_LINEAR;
+}
+
+/* The rows of an atlas are all as tall: this is the most that lets each be one ramp. */
+static uint32_t band_height(const tex_image *image, double dither) {
+    const uint32_t height = image->shape.height;
+    for (uint32_t band = height; band > 1; band--) {
+        bool even = height % band == 0;
+        for (uint32_t y = 0; even && y < height; y++)
+            even = tex_row_distance(image, y, image, y - y % band) <= dither;
+        if (even)
+            return band;
+    }
+    return 1;
+}
+
+typedef struct bands {
+    const tex_image *image;
+    uint32_t height;
+    double tolerance;
+    bool linear;
+} bands;
+
+static tex_status fit_band(tex_ramp **ramp, void *state, size_t index, tex_error *error) {
+    const bands *all = state;
+    TEX_TRY(tex_fit_rows(ramp, all->image, (uint32_t)index * all->height, all->height,
+                         all->tolerance, error));
+    (*ramp)->params.height = all->height;
+    return all->linear ? take_as_linear(ramp, error) : TEX_OK;
+}
+
 tex_status tex_ramp_from_image(tex_ramp **ramp, const tex_source *source, const tex_image *image,
                                const tex_ramp_load_params *params, tex_error *error) {
-    TEX_TRY(fit_values(ramp, source, image, params, error));
-    const bool linear = params->from_encoding
-                            ? params->from_encoding == TEX_RAMP_ENCODING_LINEAR
-                            : source->stream->meaning.encoding == TEX_ENCODING_LINEAR;
-    return linear ? take_as_linear(ramp, error) : TEX_OK;
+    const bool linear = tex_source_is_linear(source, params);
+    if (!params->all) {
+        TEX_TRY(fit_values(ramp, source, image, params, error));
+        return linear ? take_as_linear(ramp, error) : TEX_OK;
+    }
+    bands all = {image, band_height(image, 0), params->tolerance, linear};
+    if (all.height == 1 && image->shape.sample == TEX_SAMPLE_U8)
+        all.height = band_height(image, params->tolerance);
+    return tex_stack_rows(ramp, image->shape.height / all.height, fit_band, &all, error);
 }

@@ -7,10 +7,10 @@
 #include "ramp/source.h"
 
 static void warn_of_far_stops(const tex_ramp *ramp, const tex_import *import) {
-    const double far = 5;
+    const double far_out = 5;
     for (size_t row = 0; row < ramp->row_count; row++) {
         const double last = ramp->rows[row].stops[ramp->rows[row].stop_count - 1].position;
-        if (last >= far) {
+        if (last >= far_out) {
             tex_notify(import->context, TEX_WARNING,
                        "%s: a stop lies at %g, and the ramp ends at 1; did you mean \"%g%%\"?",
                        import->name, last, last);
@@ -41,16 +41,52 @@ static tex_status take_preset(tex_ramp **ramp, tex_source *source, const char *p
     return TEX_OK;
 }
 
+/* One gradient of a kind that cannot be read does not spoil a collection. */
+static tex_status build_gradient(tex_ramp **ramp, void *state, size_t index, tex_error *error) {
+    tex_source *source = state;
+    tex_error failure;
+    const tex_status status =
+        tex_import_build_at(ramp, &source->import, source->importer, index, &failure);
+    if (status == TEX_OK)
+        return TEX_OK;
+    if (status == TEX_ERROR_MEMORY || source->import.count == 1)
+        return TEX_FAIL(error, status, "%s", failure.message);
+    tex_notify(source->import.context, TEX_WARNING, "%s: left out %s", source->import.name,
+               failure.message);
+    return TEX_OK;
+}
+
+static tex_status take_colors(tex_ramp **ramp, tex_source *source,
+                              const tex_ramp_load_params *params, tex_error *error) {
+    const tex_image *image = NULL;
+    if (!source->stream)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "is no image, so --from-colors cannot read it");
+    TEX_TRY(tex_stream_snapshot(source->stream, &image, error));
+    TEX_TRY(tex_ramp_from_colors(ramp, image, tex_source_is_linear(source, params),
+                                 params->from_colors, error));
+    if ((*ramp)->rows->stop_count < params->from_colors)
+        tex_notify(source->import.context, TEX_NOTE, "%s: has only %zu colours to take",
+                   source->import.name, (*ramp)->rows->stop_count);
+    return TEX_OK;
+}
+
 static tex_status take_ramp(tex_ramp **ramp, tex_source *source, const tex_ramp_load_params *given,
                             tex_error *error) {
     const tex_ramp_load_params params = given ? *given : tex_ramp_load_defaults();
     TEX_TRY(tex_params_check(tex_ramp_load_table(), &params, error));
+    if (params.all + (params.pick[0] != '\0') + (params.from_colors > 0) > 1)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "give only one of --pick, --all and --from-colors");
+    if (params.from_colors)
+        return tex_at(source->import.name, take_colors(ramp, source, &params, error), error);
     const tex_image *image = NULL;
     TEX_TRY(look_at_image(&image, source, error));
     tex_import *import = &source->import;
     import->tolerance = params.tolerance;
     tex_status status = TEX_OK;
-    if (source->importer)
+    if (source->importer && params.all)
+        status = tex_stack_rows(ramp, import->count, build_gradient, source, error);
+    else if (source->importer)
         status = tex_import_build(ramp, import, source->importer, params.pick, error);
     else if (image)
         status = tex_ramp_from_image(ramp, source, image, &params, error);
@@ -59,8 +95,10 @@ static tex_status take_ramp(tex_ramp **ramp, tex_source *source, const tex_ramp_
     TEX_TRY(tex_at(import->name, status, error));
     if (!source->importer)
         warn_of_far_stops(*ramp, import);
-    const size_t count = (*ramp)->rows->stop_count;
-    if (image || (*ramp)->fit_error > 0.005)
+    size_t count = 0;
+    for (size_t i = 0; i < (*ramp)->row_count; i++)
+        count += (*ramp)->rows[i].stop_count;
+    if (image || (source->importer && (*ramp)->fit_error > 0.005))
         tex_notify(import->context, TEX_NOTE,
                    "%s: fitted with %zu stop%s; the largest error is %g of 255", import->name,
                    count, count == 1 ? "" : "s", tex_round_to((*ramp)->fit_error, 2));
@@ -69,9 +107,15 @@ static tex_status take_ramp(tex_ramp **ramp, tex_source *source, const tex_ramp_
 
 tex_status tex_ramp_load(tex_ramp **ramp, const char *source, const tex_ramp_load_params *params,
                          const tex_context *context, tex_error *error) {
+    return tex_ramp_load_with(ramp, source, params, &(tex_row_loader){.context = context}, error);
+}
+
+tex_status tex_ramp_load_with(tex_ramp **ramp, const char *source,
+                              const tex_ramp_load_params *params, tex_row_loader *loader,
+                              tex_error *error) {
     *ramp = NULL;
     tex_source opened;
-    tex_status status = tex_source_open(&opened, source, context, error);
+    tex_status status = tex_source_open(&opened, source, loader, error);
     if (status == TEX_OK)
         status = take_ramp(ramp, &opened, params, error);
     tex_source_close(&opened);
@@ -83,8 +127,9 @@ tex_status tex_ramp_decode(tex_ramp **ramp, const void *bytes, size_t size, cons
                            tex_error *error) {
     *ramp = NULL;
     tex_source opened;
+    tex_row_loader loader = {.context = context};
     tex_status status =
-        tex_source_decode(&opened, bytes, size, name ? name : "ramp", context, error);
+        tex_source_decode(&opened, bytes, size, name ? name : "ramp", &loader, error);
     if (status == TEX_OK)
         status = take_ramp(ramp, &opened, params, error);
     tex_source_close(&opened);
@@ -110,7 +155,8 @@ static tex_status list_source(tex_source *source, tex_ramp_lister *each, void *u
 tex_status tex_ramp_list(const char *source, tex_ramp_lister *each, void *user,
                          const tex_context *context, tex_error *error) {
     tex_source opened;
-    tex_status status = tex_source_open(&opened, source, context, error);
+    tex_row_loader loader = {.context = context};
+    tex_status status = tex_source_open(&opened, source, &loader, error);
     if (status == TEX_OK)
         status = list_source(&opened, each, user, error);
     tex_source_close(&opened);
@@ -132,7 +178,8 @@ tex_status tex_ramp_load_texture(tex_image *image, tex_encoding *encoding, tex_r
     *image = (tex_image){0};
     *ramp = NULL;
     tex_source opened;
-    tex_status status = tex_source_open(&opened, source, context, error);
+    tex_row_loader loader = {.context = context};
+    tex_status status = tex_source_open(&opened, source, &loader, error);
     if (status == TEX_OK)
         status = take_texture(image, ramp, &opened, error);
     if (status == TEX_OK)

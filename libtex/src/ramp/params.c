@@ -168,6 +168,17 @@ const tex_param_table *tex_ramp_load_table(void) {
          .type = TEX_PARAM_KEYWORD,
          .offset = offsetof(tex_ramp_load_params, from_encoding),
          .keywords = tex_ramp_encoding_keywords},
+        {.key = "all",
+         .help = "Take every gradient of a collection, or every band of an image, as an atlas",
+         .type = TEX_PARAM_SWITCH,
+         .offset = offsetof(tex_ramp_load_params, all)},
+        {.key = "from-colors",
+         .placeholder = "[N]",
+         .help = "Make a dark-to-light ramp of N of a picture's colours; 5 if N is left out",
+         .type = TEX_PARAM_COUNT,
+         .offset = offsetof(tex_ramp_load_params, from_colors),
+         .min = 2,
+         .max = TEX_MAX_RAMP_COLORS},
     };
     static const tex_param_table table = TEX_PARAM_TABLE(tex_ramp_load_params, params);
     return &table;

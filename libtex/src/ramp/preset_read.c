@@ -1,6 +1,6 @@
 /* Reading a preset. */
 #include "ramp/preset.h"
-#include "ramp/ramp.h"
+#include "ramp/rows.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -57,8 +57,30 @@ static tex_status read_text(char **field, const tex_json *object, const char *ke
     return tex_ramp_set_text(field, tex_json_string(value), error);
 }
 
-static tex_status read_row(tex_ramp_row *row, const tex_document *document, const tex_json *object,
-                           tex_error *error) {
+/* The row takes its source's name, unless it has one or that is taken. */
+static tex_status read_named_row(tex_ramp *ramp, tex_ramp_row *row, const tex_document *document,
+                                 const tex_json *item, tex_row_loader *loader, tex_error *error) {
+    tex_ramp *source = NULL;
+    TEX_TRY(tex_load_row_source(&source, &row->own, document, item, loader, error));
+    bool taken = false;
+    for (size_t i = 0; i < ramp->row_count && source->name; i++)
+        taken |= strcmp(tex_ramp_row_name(ramp, i), source->name) == 0;
+    if (!row->name && !taken) {
+        row->name = source->name;
+        source->name = NULL;
+    }
+    ramp->fit_error = fmax(ramp->fit_error, source->fit_error);
+    tex_row_adopt(row, source, &ramp->params.mixing);
+    const tex_json *stops = tex_json_get(item, "stops");
+    if (!stops)
+        return TEX_OK;
+    free(row->stops);
+    row->stops = NULL;
+    return read_stops(row, document, stops, error);
+}
+
+static tex_status read_row(tex_ramp *ramp, tex_ramp_row *row, const tex_document *document,
+                           const tex_json *object, tex_row_loader *loader, tex_error *error) {
     static const char *const own_keys[] = {"stops", NULL};
     const tex_binding binding = {tex_ramp_row_table(), &row->own};
     TEX_JSON_EACH(member, object) {
@@ -70,11 +92,13 @@ static tex_status read_row(tex_ramp_row *row, const tex_document *document, cons
             return fail_at(document, member, "is the same for every row; move it beside \"rows\"",
                            error);
     }
-    TEX_TRY(tex_settings_read(document, object, &binding, 1, own_keys, error));
-    TEX_TRY(read_text(&row->name, object, "name", error));
     TEX_TRY(read_text(&row->description, object, "description", error));
+    if (tex_row_names_source(object))
+        return read_named_row(ramp, row, document, object, loader, error);
+    TEX_TRY(tex_settings_read(document, object, &binding, 1, own_keys, error));
     if (!tex_json_get(object, "stops"))
-        return fail_at(document, object, "has no \"stops\"; give it an array of colours", error);
+        return fail_at(document, object,
+                       "has no \"stops\"; give it an array of colours, or an \"input\"", error);
     return read_stops(row, document, tex_json_get(object, "stops"), error);
 }
 
@@ -101,7 +125,7 @@ static tex_status check_names_differ(const tex_ramp *ramp, tex_error *error) {
 }
 
 static tex_status read_contents(tex_ramp *ramp, const tex_document *document,
-                                const tex_json *object, tex_error *error) {
+                                const tex_json *object, tex_row_loader *loader, tex_error *error) {
     TEX_TRY(read_text(&ramp->name, object, "name", error));
     TEX_TRY(read_text(&ramp->description, object, "description", error));
     TEX_TRY(read_text(&ramp->schema, object, "$schema", error));
@@ -111,12 +135,20 @@ static tex_status read_contents(tex_ramp *ramp, const tex_document *document,
     ramp->atlas = true;
     tex_ramp_row *row = ramp->rows;
     TEX_JSON_EACH(item, rows)
-        TEX_TRY(read_row(row++, document, item, error));
+        TEX_TRY(read_text(&row++->name, item, "name", error));
+    row = ramp->rows;
+    TEX_JSON_EACH(item, rows)
+        TEX_TRY(read_row(ramp, row++, document, item, loader, error));
     return tex_json_at(document->root, rows, check_names_differ(ramp, error), error);
 }
 
 tex_status tex_ramp_read(tex_ramp **ramp, const tex_document *document, const tex_json *object,
                          tex_error *error) {
+    return tex_ramp_read_with(ramp, document, object, &(tex_row_loader){0}, error);
+}
+
+tex_status tex_ramp_read_with(tex_ramp **ramp, const tex_document *document, const tex_json *object,
+                              tex_row_loader *loader, tex_error *error) {
     static const char *const own_keys[] = {"stops", "rows", NULL};
     *ramp = NULL;
     if (object == document->root &&
@@ -145,7 +177,8 @@ tex_status tex_ramp_read(tex_ramp **ramp, const tex_document *document, const te
                                     "has more rows than the limit of %d; split it", TEX_MAX_SIDE),
                            error);
     TEX_TRY(tex_ramp_allocate(ramp, row_count, error));
-    tex_status status = read_contents(*ramp, document, object, error);
+    (*ramp)->params = params;
+    tex_status status = read_contents(*ramp, document, object, loader, error);
     if (status == TEX_OK)
         status = tex_ramp_set_params(*ramp, &params, error);
     return tex_ramp_keep_if_ok(ramp, status);

@@ -45,7 +45,7 @@ tex_status tex_ramp_keep_if_ok(tex_ramp **ramp, tex_status status) {
 
 tex_status tex_ramp_set_text(char **field, const char *text, tex_error *error) {
     free(*field);
-    *field = text ? strdup(text) : NULL;
+    *field = text ? tex_strdup(text) : NULL;
     return text && !*field ? TEX_FAIL_MEMORY(error) : TEX_OK;
 }
 
@@ -125,11 +125,10 @@ tex_status tex_ramp_row_set_stops(tex_ramp_row *row, const tex_stop *stops, size
 
 tex_status tex_ramp_create(tex_ramp **ramp, const tex_stop *stops, size_t count,
                            const tex_ramp_params *params, tex_error *error) {
-    const tex_ramp_params settings = params ? *params : tex_ramp_defaults();
     TEX_TRY(tex_ramp_allocate(ramp, 1, error));
     tex_status status = tex_ramp_row_set_stops((*ramp)->rows, stops, count, error);
     if (status == TEX_OK)
-        status = tex_ramp_set_params(*ramp, &settings, error);
+        status = tex_ramp_set_params(*ramp, params, error);
     return tex_ramp_keep_if_ok(ramp, status);
 }
 
@@ -146,8 +145,8 @@ static tex_mixing mixing_of_row(const tex_ramp_row *row, tex_mixing outer) {
 }
 
 tex_status tex_ramp_set_params(tex_ramp *ramp, const tex_ramp_params *params, tex_error *error) {
-    TEX_TRY(tex_params_check(tex_ramp_table(), params, error));
-    tex_ramp_params settings = *params;
+    tex_ramp_params settings = params ? *params : tex_ramp_defaults();
+    TEX_TRY(tex_params_check(tex_ramp_table(), &settings, error));
     settings.bits = settings.bits ? settings.bits : TEX_BITS_8;
     settings.mixing.ease = settings.mixing.ease ? settings.mixing.ease : TEX_EASE_LINEAR;
     /* Built apart, so that a failure leaves the ramp as it was. */

@@ -5,7 +5,6 @@
 #include "ramp/preset.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static const tex_importer *recognise(const tex_import *import, const tex_importer *const *formats) {
     while (*formats && !(*formats)->recognises(import))
@@ -38,7 +37,8 @@ static tex_status open_json(tex_source *source, tex_error *error) {
     if (tex_json_type_of(root) == TEX_JSON_ARRAY)
         return TEX_FAIL(error, TEX_ERROR_FORMAT,
                         "is a bare array; a preset is { \"stops\": [\"black\", \"white\"] }");
-    return tex_ramp_read(&source->preset, &(tex_document){root, ""}, root, error);
+    return tex_ramp_read_with(&source->preset, &(tex_document){root, source->import.name}, root,
+                              source->loader, error);
 }
 
 /* A comment or a Markdown fence is let through too, for the JSON parser to point at. */
@@ -46,7 +46,7 @@ static bool looks_like_json(const char *text) {
     text = tex_skip_space(text);
     const bool selector = text[0] == '[' && text[1] >= 'a' && text[1] <= 'z';
     if (selector || *text == '/' || *text == '`')
-        return !strcasestr(text, "gradient(");
+        return !tex_strcasestr(text, "gradient(");
     return *text == '{' || *text == '[';
 }
 
@@ -107,8 +107,8 @@ static tex_status open_bytes(tex_source *source, tex_error *error) {
 }
 
 tex_status tex_source_decode(tex_source *source, const void *bytes, size_t size, const char *name,
-                             const tex_context *context, tex_error *error) {
-    *source = (tex_source){.import = {.name = name, .context = context}};
+                             tex_row_loader *loader, tex_error *error) {
+    *source = (tex_source){.import = {.name = name, .context = loader->context}, .loader = loader};
     tex_buffer_append(&source->bytes, bytes, size);
     return open_bytes(source, error);
 }
@@ -127,21 +127,21 @@ static tex_status read_whole(tex_buffer *bytes, const char *path, tex_error *err
     return status;
 }
 
-tex_status tex_source_open(tex_source *source, const char *text, const tex_context *context,
+tex_status tex_source_open(tex_source *source, const char *text, tex_row_loader *loader,
                            tex_error *error) {
-    *source = (tex_source){.import = {.name = tex_input_name(text), .context = context}};
+    *source = (tex_source){.import = {.name = tex_input_name(text), .context = loader->context},
+                           .loader = loader};
     const tex_preset *builtin = tex_preset_find(TEX_PRESET_RAMP, text);
     if (strcmp(text, "-") != 0 && !tex_file_exists(text)) {
-        struct stat folder;
         if (builtin)
             return tex_source_decode(source, builtin->json, strlen(builtin->json), builtin->name,
-                                     context, error);
-        if (strcasestr(text, "-gradient("))
-            return tex_source_decode(source, text, strlen(text), "CSS gradient", context, error);
-        if (strcasestr(text, "-gradient ("))
+                                     loader, error);
+        if (tex_strcasestr(text, "-gradient("))
+            return tex_source_decode(source, text, strlen(text), "CSS gradient", loader, error);
+        if (tex_strcasestr(text, "-gradient ("))
             return TEX_FAIL(error, TEX_ERROR_FORMAT,
                             "CSS gradient: has a space before its bracket; remove it");
-        if (stat(text, &folder) != 0)
+        if (tex_path_status(text).kind == TEX_FILE_MISSING)
             return tex_fail_unknown_preset(TEX_PRESET_RAMP, text, error);
     }
     TEX_TRY(read_whole(&source->bytes, text, error));

@@ -1,5 +1,8 @@
 #include "messages.h"
 #include "outputs.h"
+#include "platform/files.h"
+#include "platform/libc.h"
+#include "watch.h"
 
 #include <tex/preview.h>
 #include <tex/ramp.h>
@@ -7,8 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 enum { MOST_SPHERES = 6 };
 
@@ -91,7 +92,7 @@ static tex_status save_preset(cli_call *call, const tex_ramp *ramp, const char *
 
 static bool is_preset_path(const char *path) {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".json") == 0;
+    return dot && tex_strcasecmp(dot, ".json") == 0;
 }
 
 /* `stem` is what the output is named after in a folder. */
@@ -156,7 +157,13 @@ static tex_status deliver(cli_call *call, tex_ramp *ramp, const char *stem, bool
 
 /* CSS text would make a poor file name. */
 static const char *stem_of(const char *source) {
-    return strcasestr(source, "-gradient(") && access(source, F_OK) != 0 ? "gradient" : source;
+    return tex_strcasestr(source, "-gradient(") && tex_path_status(source).kind == TEX_FILE_MISSING
+               ? "gradient"
+               : source;
+}
+
+static tex_status watch_file(void *watched, const char *path, tex_error *error) {
+    return watch_add(watched, path, error);
 }
 
 /* `stems` has room for a name for each input. */
@@ -176,6 +183,8 @@ static tex_status make_ramps(cli_call *call, const char **stems, tex_error *erro
     TRY(cli_check_batch(&named, "_ramp", error));
     for (size_t i = 0; i < call->input_count; i++) {
         tex_ramp *ramp = NULL;
+        if (call->watched)
+            TRY(tex_ramp_inputs(call->inputs[i], watch_file, call->watched, error));
         if (tex_ramp_load(&ramp, call->inputs[i], &load, &call->context, error) != TEX_OK ||
             deliver(call, ramp, stems[i], shown, error) != TEX_OK)
             cli_print_error(call, error);
@@ -216,6 +225,7 @@ const cli_command ramp_command = {
                  "texkit ramp 'linear-gradient(in oklch, navy, gold)' --width 64 -o dusk.png",
                  "texkit ramp ramp.png -o editable.json",
                  "texkit ramp editable.json --softness 0.1 --engine unity -o soft.png",
+                 "texkit ramp albedo.png --from-colors 4 -o stone.json",
                  "texkit ramp anime-atlas --list"},
     .run = run,
 };

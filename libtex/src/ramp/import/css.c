@@ -317,7 +317,7 @@ static tex_status read_sheet(tex_import *import, tex_error *error) {
 }
 
 static bool recognises(const tex_import *import) {
-    return strcasestr(import->text, "-" FUNCTION) != NULL;
+    return tex_strcasestr(import->text, "-" FUNCTION) != NULL;
 }
 
 const tex_importer tex_css_importer = {recognises, read_sheet};

@@ -59,14 +59,23 @@ tex_status tex_import_build(tex_ramp **ramp, tex_import *import, const tex_impor
             tex_pick(&import->wanted, pick, tex_import_name_at, import, total, "gradient", error));
     else if (total > 1)
         tex_notify(import->context, TEX_WARNING,
-                   "%s: holds %zu gradients, of which this is the first; --list names them, and "
-                   "--pick takes one",
+                   "%s: holds %zu gradients, of which this is the first; --list names them, "
+                   "--pick takes one, and --all makes an atlas",
                    import->name, total);
     const char *name = tex_import_name_at(import, import->wanted);
     if (pick[0] && tex_same_word(pick, name))
         warn_of_namesakes(import, name);
+    return tex_import_build_at(ramp, import, importer, import->wanted, error);
+}
+
+tex_status tex_import_build_at(tex_ramp **ramp, tex_import *import, const tex_importer *importer,
+                               size_t index, tex_error *error) {
+    const size_t total = import->count;
+    const char *name = tex_import_name_at(import, index);
+    import->wanted = index;
     import->count = 0;
     tex_status status = importer->read(import, error);
+    import->count = total;
     if (status != TEX_OK && total > 1)
         tex_error_prefix(error, name[0] ? "gradient %zu (%.80s)" : "gradient %zu%s", import->wanted,
                          name);

@@ -61,6 +61,8 @@ const char *tex_import_name_at(const void *import, size_t index);
 /* Runs it again, and gives the gradient that `pick` names, or the first for "". */
 tex_status tex_import_build(tex_ramp **ramp, tex_import *import, const tex_importer *importer,
                             const char *pick, tex_error *error);
+tex_status tex_import_build_at(tex_ramp **ramp, tex_import *import, const tex_importer *importer,
+                               size_t index, tex_error *error);
 void tex_import_free(tex_import *import);
 
 #endif

@@ -162,7 +162,7 @@ static name text_value(key word) {
     value += strspn(value, ": \t");
     enum { LONGEST_ESCAPE = sizeof "\\uXXXX" };
     char line[LONGEST_ESCAPE * sizeof(name)] = "";
-    memcpy(line, value, strnlen(value, sizeof line - 1));
+    memcpy(line, value, tex_strnlen(value, sizeof line - 1));
     name read = {""};
     tex_json *quoted = NULL;
     if (*value == '"' && tex_json_parse_prefix(&quoted, &(const char *){line}, NULL) == TEX_OK) {
@@ -221,7 +221,7 @@ static tex_status read_file(tex_import *import, tex_error *error) {
         at.field = word;
         if (is_key(word, "m_Name"))
             at.title = word;
-        if (memmem(word.text, word.length, "Module", strlen("Module")))
+        if (tex_memmem(word.text, word.length, "Module", strlen("Module")))
             at.module = word;
         word = next_key(word.value);
     }
