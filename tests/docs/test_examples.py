@@ -13,6 +13,7 @@ from support import SOURCE, TEXKIT, TestCase
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").rglob("*.md"))]
 SAMPLES = SOURCE / "presets/materials"
 BLOCK = re.compile(r"(?:`([\w./-]+)`:\n\n?)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+FULL_SCREEN = b"\x1b[?1049h"  # the editor or the viewer has started
 MATERIAL = """{"albedo": "albedo.png", "ramp": "warm-cool", "mask": {},
                "normal": {"height-map": "height.png"}}"""
 
@@ -37,14 +38,15 @@ class Examples(TestCase):
                 ["bash", "-e", "-c", script],
                 cwd=folder,
                 env={**os.environ, "PATH": path},
-                stdin=subprocess.DEVNULL,
+                stdin=theirs,
                 stdout=theirs,
                 stderr=errors,
             )
             os.close(theirs)
             try:
-                while os.read(ours, 1 << 16):
-                    pass
+                while output := os.read(ours, 1 << 16):
+                    if FULL_SCREEN in output:
+                        os.write(ours, b"q")
             except OSError:  # Linux's way to say that the last writer has gone
                 pass
             os.close(ours)
@@ -68,7 +70,7 @@ class Examples(TestCase):
     def test_manual(self):
         for page in PAGES:
             with self.subTest(page.name):
-                folder = Path(shutil.copytree("start", page.stem))
+                folder = Path(shutil.copytree("start", "pages" / page.relative_to(SOURCE)))
                 for name, language, text in BLOCK.findall(page.read_text()):
                     if language == "sh":
                         self.run_script(text, folder)
@@ -81,7 +83,7 @@ class Examples(TestCase):
                 self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
         readme = PAGES[0].read_text()
         for page in PAGES[1:]:
-            self.assertIn(f"docs/{page.name}", readme)
+            self.assertIn(page.relative_to(SOURCE).as_posix(), readme)
 
     def test_the_sample_is_what_its_generator_makes(self):
         generator = Path(TEXKIT).parent / "tools/stone_wall"
