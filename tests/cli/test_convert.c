@@ -179,7 +179,40 @@ START_TEST(the_library_converts_in_memory) {
 }
 END_TEST
 
-TEST_MAIN(EACH(a_size_may_be_a_share_or_the_longer_side, sizes),
+START_TEST(a_stream_with_a_role_is_saved_as_the_program_saves_it) {
+    tex_image image = random_image((tex_shape){16, 16, 3, TEX_SAMPLE_U8}, 1);
+    for (size_t i = 0; i < (size_t)16 * 16; i++)
+        memcpy((uint8_t *)image.pixels + 3 * i, (uint8_t[]){120 + i % 16, 120 + i / 16, 255}, 3);
+    save(&image, "in.png");
+    tex_stream *stream = NULL;
+    ASSERT_OK(tex_stream_from_image(&stream, &image, NULL, &last_error));
+    tex_stream_set_meaning(stream, (tex_meaning){.role = _i ? TEX_ROLE_NORMAL : TEX_ROLE_COLOR});
+    ASSERT_OK(tex_stream_save(stream, "library.dds", NULL, &last_error));
+    tex_stream_close(stream);
+    tex_image_free(&image);
+    ASSERT_EXITS(
+        shell("texkit convert in.png --role %s -o program.dds && cmp program.dds library.dds",
+              _i ? "normal" : "color"),
+        0);
+}
+END_TEST
+
+/* Blades of one colour, 5 in every 16 columns, over the same colour. */
+START_TEST(grass_that_thins_out_in_mip_levels_is_warned_of) {
+    tex_image image = random_image((tex_shape){64, 64, 4, TEX_SAMPLE_U8}, 1);
+    for (size_t i = 0; i < (size_t)64 * 64; i++)
+        memcpy((uint8_t *)image.pixels + 4 * i, (uint8_t[]){60, 180, 40, i % 16 % 3 == 1 ? 255 : 0},
+               4);
+    save(&image, "grass.png");
+    tex_image_free(&image);
+    ASSERT_CONTAINS(shell("texkit convert grass.png --role color -o a.dds").err, "--cutout");
+    ck_assert_str_eq(shell("texkit convert grass.png --role color --cutout 50%% -o a.dds").err, "");
+}
+END_TEST
+
+TEST_MAIN(TIMES(a_stream_with_a_role_is_saved_as_the_program_saves_it, 2),
+          ONCE(grass_that_thins_out_in_mip_levels_is_warned_of),
+          EACH(a_size_may_be_a_share_or_the_longer_side, sizes),
           EACH(values_are_kept_even_under_zero_alpha, lossless),
           ONCE(depth_is_kept_unless_bits_are_given), EACH(a_missing_role_is_guessed_aloud, roles),
           ONCE(nothing_is_guessed_where_the_role_cannot_matter),

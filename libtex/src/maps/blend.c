@@ -156,12 +156,11 @@ static uint32_t tile_side(uint32_t texels, uint32_t pixels, float repeats) {
 static void flatten_background(tex_image *tile, tex_normal_form form) {
     if (form.channels < 3 || tex_layout_is_octahedral(form.layout))
         return;
-    uint8_t *pixel = tile->pixels;
-    for (size_t i = 0; i < tex_pixel_count(tile->shape); i++, pixel += tex_normal_bytes(form)) {
-        if (tex_is_black(pixel, form.sample))
-            tex_store_samples(pixel, (const float[]){0.5F, 0.5F, 1, 0.5F}, form.channels,
-                              form.sample);
-    }
+    const size_t count = tex_pixel_count(tile->shape);
+    for (size_t i = tex_next_black(tile->pixels, tile->shape, 0, count); i < count;
+         i = tex_next_black(tile->pixels, tile->shape, i + 1, count))
+        tex_store_samples((uint8_t *)tile->pixels + i * tex_normal_bytes(form),
+                          (const float[]){0.5F, 0.5F, 1, 0.5F}, form.channels, form.sample);
 }
 
 static tex_status hold_tile(blending *job, tex_stream *detail, const float repeats[2],

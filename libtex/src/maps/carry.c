@@ -38,22 +38,6 @@ static bool keeps_blue(tex_normal_form to, tex_normal_form from) {
            (to.layout == TEX_LAYOUT_AG) == (from.layout == TEX_LAYOUT_AG);
 }
 
-/* Few 8-bit maps have a dark byte at all, which is quick to rule out. */
-static bool may_have_black(const uint8_t *input, tex_normal_form from, size_t count) {
-    uint8_t least = UINT8_MAX;
-    for (size_t i = 0; i < count * from.channels; i++)
-        least = TEX_MIN(least, input[i]);
-    return from.sample != TEX_SAMPLE_U8 || least <= TEX_DARKEST_BACKGROUND;
-}
-
-static void keep_background(uint8_t *output, tex_normal_form to, const uint8_t *input,
-                            tex_normal_form from, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (tex_is_black(input + i * tex_normal_bytes(from), from.sample))
-            memset(output + i * tex_normal_bytes(to), 0, 3 * tex_sample_bytes(to.sample));
-    }
-}
-
 void tex_carry_rest(void *output, tex_normal_form to, const void *input, tex_normal_form from,
                     size_t count) {
     const tex_shape to_row = row_of(to, count);
@@ -67,8 +51,11 @@ void tex_carry_rest(void *output, tex_normal_form to, const void *input, tex_nor
     if (keeps_blue(to, from) && to.layout == TEX_LAYOUT_AG)
         tex_carry_channel(output, to_row, RED, input, from_row, RED, count);
     /* In an octahedral layout black is a vector. */
-    if (!tex_layout_is_octahedral(from.layout) && may_have_black(input, from, count))
-        keep_background(output, to, input, from, count);
+    if (tex_layout_is_octahedral(from.layout))
+        return;
+    for (size_t i = tex_next_black(input, from_row, 0, count); i < count;
+         i = tex_next_black(input, from_row, i + 1, count))
+        memset((uint8_t *)output + i * tex_normal_bytes(to), 0, 3 * tex_sample_bytes(to.sample));
 }
 
 static bool is_opaque(const void *pixels, tex_shape shape, size_t count) {

@@ -18,15 +18,8 @@ static inline bool tex_is_background(const float *pixel, bool alpha_cuts_out) {
            (alpha_cuts_out && pixel[3] == 0);
 }
 
-/* The same for a stored pixel of 3 or 4 channels, whatever its alpha. */
-static inline bool tex_is_black(const void *pixel, tex_sample sample) {
-    const uint8_t *narrow = pixel;
-    const uint16_t *wide = pixel;
-    if (sample == TEX_SAMPLE_U8)
-        return TEX_MAX(narrow[0], TEX_MAX(narrow[1], narrow[2])) <= TEX_DARKEST_BACKGROUND;
-    if (sample == TEX_SAMPLE_U16)
-        return TEX_MAX(wide[0], TEX_MAX(wide[1], wide[2])) <= TEX_DARKEST_BACKGROUND * 257 + 128;
-    return tex_is_background(pixel, false);
-}
+/* The first black pixel from `first` on, whatever its alpha, or else `count`. `shape` gives the
+ * sample type and the 3 or 4 channels. */
+size_t tex_next_black(const void *pixels, tex_shape shape, size_t first, size_t count);
 
 #endif

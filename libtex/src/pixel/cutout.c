@@ -200,8 +200,8 @@ void tex_warn_of_cutout(const tex_stream *stream, const tex_image *image,
     } else if (smaller && (double)survey.hard > limits.hard_share * (double)survey.texels) {
         const double before = tex_coverage(image, supposed.cutout);
         const double after = tex_coverage(smaller, supposed.cutout);
-        const double one_texel = 1 / (double)tex_pixel_count(smaller->shape);
-        if (after + one_texel < (1 - limits.thinning) * before)
+        const double half_texel = 0.5 / (double)tex_pixel_count(smaller->shape);
+        if (after + half_texel < (1 - limits.thinning) * before)
             tex_notify(&stream->context, TEX_WARNING,
                        "%s: %.0f%% of it is opaque, but %.0f%% at %ux%u; if alpha is coverage, "
                        "give --cutout 0.5",

@@ -178,9 +178,10 @@ static void weigh(const tex_quantities *quantities, float *row, const void *pixe
     const float least = quantities->least_shown;
     for (size_t x = 0; x < width; x++)
         weights[x] = least > 0 && alphas[x] < least ? limits.hidden_weight : 1;
-    const size_t pixel_bytes = tex_normal_bytes(quantities->form);
-    for (size_t x = 0; quantities->has_background && x < width; x++) {
-        if (tex_is_black((const uint8_t *)pixels + x * pixel_bytes, quantities->sample))
+    if (quantities->has_background) {
+        const tex_shape shape = {.channels = quantities->channels, .sample = quantities->sample};
+        for (size_t x = tex_next_black(pixels, shape, 0, width); x < width;
+             x = tex_next_black(pixels, shape, x + 1, width))
             weights[x] = 0;
     }
     for (size_t plane = 0; plane < weighted_planes(quantities); plane++) {
