@@ -206,7 +206,7 @@ START_TEST(grass_that_thins_out_in_mip_levels_is_warned_of) {
     save(&image, "grass.png");
     tex_image_free(&image);
     ASSERT_CONTAINS(shell("texkit convert grass.png --role color -o a.dds").err, "--cutout");
-    ck_assert_str_eq(shell("texkit convert grass.png --role color --cutout 50%% -o a.dds").err, "");
+    ck_assert_str_eq(shell("texkit convert grass.png --role color --cutout 0.5 -o a.dds").err, "");
 }
 END_TEST
 

@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include "pixel/meaning.h"
 #include "pixel/resize.h"
 
 #include <math.h>
@@ -118,6 +119,28 @@ START_TEST(floats_are_not_clamped) {
 }
 END_TEST
 
+START_TEST(float_light_is_encoded_as_the_srgb_curve_says) {
+    enum { COUNT = 30000 };
+    static float light[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        light[i] = (float)pow(i * 1.1 / COUNT, 3);
+    tex_stream *stream = NULL;
+    tex_image result;
+    ASSERT_OK(tex_stream_from_image(&stream, &(tex_image){{COUNT, 1, 1, TEX_SAMPLE_F32}, light},
+                                    NULL, &last_error));
+    stream->meaning = (tex_meaning){.role = TEX_ROLE_COLOR, .encoding = TEX_ENCODING_LINEAR};
+    ASSERT_OK(tex_stream_finish(stream, tex_stream_to_integers(stream, TEX_SAMPLE_U16, &last_error),
+                                &result, &last_error));
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const double value = fmin(light[i], 1);
+        const double exact =
+            value <= 0.0031308 ? 12.92 * value : 1.055 * pow(value, 1 / 2.4) - 0.055;
+        ASSERT_QUIETLY(fabs(sample_at(&result, i, 0, 0) - 65535 * exact) < 0.52, "%g", value);
+    }
+    tex_image_free(&result);
+}
+END_TEST
+
 START_TEST(kernels_and_threads_change_no_byte) {
     uint64_t state = (uint64_t)_i;
     const tex_meaning meaning = {.role = (tex_role)(_i % 6), .layout = (tex_layout)(_i / 6)};
@@ -145,7 +168,8 @@ START_TEST(a_size_past_the_limits_is_refused) {
 }
 END_TEST
 
-TEST_MAIN(EACH(a_row_is_averaged_by_its_role, rows), ONCE(the_rows_of_an_atlas_stay_apart),
+TEST_MAIN(ONCE(float_light_is_encoded_as_the_srgb_curve_says),
+          EACH(a_row_is_averaged_by_its_role, rows), ONCE(the_rows_of_an_atlas_stay_apart),
           ONCE(every_8_bit_pair_of_colours_rounds_as_the_srgb_curve_says),
           TIMES(a_constant_16_bit_image_stays_constant, 12), ONCE(floats_are_not_clamped),
           TIMES(kernels_and_threads_change_no_byte, 30), ONCE(a_size_past_the_limits_is_refused))

@@ -210,11 +210,11 @@ tex_status tex_stream_normal(tex_stream *stream, const tex_normal_params *params
     const tex_shape shape = stream->shape;
     const float sigma = tex_length_in_pixels(params->blur, shape.width);
     TEX_TRY(take_alpha(job, stream, params, error));
-    tex_glimpse *glimpse = NULL;
-    TEX_TRY(tex_stream_glimpse(&glimpse, stream, error));
+    tex_normal_probe *probe = NULL;
+    TEX_TRY(tex_stream_probe_normals(&probe, stream, error));
     TEX_TRY(sigma > 0 ? hold_blurred(&job->heights, stream, sigma, params->edge, error)
                       : hold_stored(&job->heights, stream, error));
-    tex_warn_of_normals(glimpse, stream, "to change its layout or green, use `texkit pack`");
+    tex_warn_of_normals(probe, stream, "to change its layout or green, use `texkit pack`");
     job->edge = params->edge;
     job->shortcuts = tex_shortcuts_for(&stream->context);
     job->derive = TEX_CHOOSE_KERNELS(&stream->context, derive_plain, derive_avx2, derive_plain);

@@ -64,6 +64,7 @@ const tex_operation tex_convert_operation = {
     .suffix = "",
     .table = tex_convert_table,
     .inputs = {"input"},
+    .keeps_meaning = true,
     .apply = apply,
     .arguments = "IMAGE... [-o OUT]",
     .summary = "Change an image's format, size or depth, and keep its values",

@@ -8,12 +8,8 @@
 
 tex_normal_form tex_normal_form_of(tex_shape shape, tex_layout layout, tex_green green,
                                    const tex_context *context) {
-    return (tex_normal_form){shape.channels,
-                             shape.sample,
-                             layout,
-                             green == TEX_GREEN_DOWN,
-                             tex_normal_kernels_for(context),
-                             tex_cpu_for(context) == TEX_CPU_AVX2};
+    return (tex_normal_form){shape.channels, shape.sample, layout, green == TEX_GREEN_DOWN,
+                             tex_normal_kernels_for(context)};
 }
 
 tex_status tex_check_layout(tex_shape shape, tex_layout layout, tex_error *error) {
@@ -236,10 +232,6 @@ void tex_store_batch(void *pixels, tex_normal_batch *batch, tex_normal_form form
 
 void tex_renormalize(tex_normal_batch *batch, double strength, tex_normal_form form) {
     kernels_of(form)->normalize(batch, strength);
-}
-
-void tex_normalize_batch(tex_normal_batch *batch, double strength, bool wide) {
-    tex_normal_kernels_for(&(tex_context){.plain_kernels = !wide})->normalize(batch, strength);
 }
 
 void tex_load_normals(tex_vectors vectors, const void *pixels, size_t count, tex_normal_form form,

@@ -15,7 +15,6 @@ typedef struct tex_normal_form {
     tex_layout layout;
     bool green_down;
     const tex_normal_kernels *kernels; /* NULL for the plain ones */
-    bool avx2;
 } tex_normal_form;
 
 /* Only the channels and sample type of `shape` matter. TEX_GREEN_AUTO counts as up. */
@@ -74,7 +73,6 @@ void tex_store_batch(void *pixels, tex_normal_batch *batch, tex_normal_form form
 /* Multiplies slopes by `strength` and makes each vector unit length. No length at all gives flat.
  */
 void tex_renormalize(tex_normal_batch *batch, double strength, tex_normal_form form);
-void tex_normalize_batch(tex_normal_batch *batch, double strength, bool avx2);
 
 static inline size_t tex_normal_bytes(tex_normal_form form) {
     return form.channels * tex_sample_bytes(form.sample);

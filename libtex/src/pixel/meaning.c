@@ -2,26 +2,55 @@
 
 #include "color/spaces.h"
 
+#include <float.h>
 #include <stdatomic.h>
+#include <string.h>
+
+/* The curve is sampled at every float from 2^-8 to 1 whose low bits are zero. Straight lines
+ * between those are within a hundredth of a 16-bit step of it, and cost a fraction of a power. */
+enum { OCTAVES = 8, LOW_BITS = 14, SAMPLES = OCTAVES << (23 - LOW_BITS) };
+static const uint32_t FIRST_SAMPLE_BITS = (127U - OCTAVES) << 23;
 
 typedef struct light_source {
     tex_shape shape;
     bool premultiplied;
+    float curve[SAMPLES + 1];
 } light_source;
+
+static void sample_curve(light_source *source) {
+    for (uint32_t i = 0; i <= SAMPLES; i++) {
+        const uint32_t bits = FIRST_SAMPLE_BITS + (i << LOW_BITS);
+        float light = 0;
+        memcpy(&light, &bits, sizeof light);
+        source->curve[i] = (float)tex_srgb_from_linear((double)light);
+    }
+}
+
+static float encode(const light_source *source, float light) {
+    uint32_t bits = 0;
+    memcpy(&bits, &light, sizeof bits);
+    const uint32_t index = (bits - FIRST_SAMPLE_BITS) >> LOW_BITS;
+    if (index >= SAMPLES)
+        return (float)tex_srgb_from_linear((double)light);
+    const float share = (float)(bits % (1U << LOW_BITS)) / (1U << LOW_BITS);
+    return source->curve[index] + share * (source->curve[index + 1] - source->curve[index]);
+}
 
 static tex_status encode_strip(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
     const light_source *source = state;
-    const tex_shape *shape = &source->shape;
-    const size_t colors = shape->channels - tex_has_alpha(*shape);
+    const size_t channels = source->shape.channels;
+    const size_t colors = channels - tex_has_alpha(source->shape);
     const float *light = strip->input;
     float *encoded = strip->output;
-    for (size_t i = 0; i < strip->input_size / sizeof *light; i += shape->channels) {
+    for (size_t i = 0; i < strip->input_size / sizeof *light; i += channels) {
         const float alpha = source->premultiplied ? light[i + colors] : 1;
-        const double share = alpha > 0 && alpha < 1 ? TEX_MAX((double)alpha, 1e-6) : 1;
-        for (size_t c = 0; c < shape->channels; c++)
-            encoded[i + c] = c < colors ? (float)tex_srgb_from_linear((double)light[i + c] / share)
-                                        : light[i + c];
+        const bool is_scaled = alpha > 0 && alpha < 1;
+        encoded[i + channels - 1] = light[i + channels - 1];
+        for (size_t c = 0; c < colors; c++)
+            encoded[i + c] =
+                encode(source, is_scaled ? tex_clampf(light[i + c] / alpha, -FLT_MAX, FLT_MAX)
+                                         : light[i + c]);
     }
     return TEX_OK;
 }
@@ -34,8 +63,9 @@ tex_status tex_stream_encode_light(tex_stream *stream, tex_error *error) {
     if (!source)
         return TEX_FAIL_MEMORY(error);
     /* OpenEXR defines colour as premultiplied. Data in its four channels is not. */
-    *source = (light_source){stream->shape,
-                             stream->file.format == TEX_FORMAT_EXR && tex_has_alpha(stream->shape)};
+    source->premultiplied = stream->file.format == TEX_FORMAT_EXR && tex_has_alpha(stream->shape);
+    source->shape = stream->shape;
+    sample_curve(source);
     stream->meaning.encoding = TEX_ENCODING_SRGB;
     return tex_stream_add(stream, (tex_stage){encode_strip, source, .shape = stream->shape}, error);
 }
