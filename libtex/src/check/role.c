@@ -60,9 +60,10 @@ static tex_status pass_for_normals(bool *found, tex_subject *subject, tex_error 
     const tex_diagnosis *normals = &subject->normals;
     const bool fair = normals->likeness == TEX_LIKENESS_FAIR ||
                       (normals->damage.swapped && !tex_leans(normals) && !normals->picture_like);
-    *found = normals->likeness == TEX_LIKENESS_STRONG || normals->is_flat ||
-             (fair && normals->has_relief && !normals->diagonal_slats) ||
-             (normals->content == TEX_CONTENT_NO_ALPHA && subject->appearance.textured);
+    *found =
+        normals->likeness == TEX_LIKENESS_STRONG || normals->is_flat ||
+        (fair && normals->has_relief && !subject->appearance.cut_out && !normals->diagonal_slats) ||
+        (normals->content == TEX_CONTENT_NO_ALPHA && subject->appearance.textured);
     return *found ? TEX_OK : has_surface(found, subject, error);
 }
 

@@ -48,13 +48,40 @@ static void swap(float *a, float *b) {
     *b = kept;
 }
 
+enum { BINS = 1024 };
+
+/* The bins span -1..3, which holds stored values, their differences, tilts and lengths. */
+static int bin_of(float value) {
+    return (int)tex_clampf((value + 1) * BINS / 4, 0, BINS - 1);
+}
+
+/* Moves the values of the histogram bin that holds rank `*wanted` to the front, and gives how many.
+ * Counting has no branch to mispredict, as selecting among them all has. */
+static size_t narrow_to_bin(float *values, size_t count, size_t *wanted) {
+
+    if (count < BINS)
+        return count;
+    uint32_t sizes[BINS] = {0};
+    for (size_t i = 0; i < count; i++)
+        sizes[bin_of(values[i])]++;
+    int bin = 0;
+    for (; *wanted >= sizes[bin]; bin++)
+        *wanted -= sizes[bin];
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (bin_of(values[i]) == bin)
+            swap(&values[i], &values[kept++]);
+    }
+    return kept;
+}
+
 /* Hoare's selection, parting three ways since most values are tied. */
 float tex_quantile(float *values, size_t count, float share) {
     if (count == 0)
         return 0;
-    const size_t wanted = (size_t)(share * (float)(count - 1) + 0.5F);
+    size_t wanted = (size_t)(share * (float)(count - 1) + 0.5F);
     size_t begin = 0;
-    size_t end = count;
+    size_t end = narrow_to_bin(values, count, &wanted);
     for (size_t round = 1; end > begin; round++) {
         const float pivot = values[begin + round * 2654435769U % (end - begin)];
         size_t below = begin;

@@ -26,12 +26,16 @@ tex_status tex_islands_take(tex_islands *islands, const tex_image *image, uint32
     *islands = (tex_islands){0};
     TEX_TRY(tex_samples_take(&islands->all, image, limits.samples.count, error));
     const size_t count = islands->all.count;
-    islands->backgrounds = malloc(count);
+    islands->backgrounds = calloc(count, 1);
     if (!islands->backgrounds || tex_samples_create(&islands->inner, count, error) != TEX_OK) {
         tex_islands_free(islands);
         return TEX_FAIL_MEMORY(error);
     }
-    for (size_t i = 0; i < count; i++)
+    /* Most images have no background, and then the neighbours need not be read. */
+    bool any = false;
+    for (size_t i = 0; i < count && !any; i++)
+        any = tex_is_background(islands->all.pixels[i], true);
+    for (size_t i = 0; i < count && any; i++)
         islands->backgrounds[i] =
             backgrounds_near(image, tex_place_of_sample(image->shape, i, count), border);
     return TEX_OK;
