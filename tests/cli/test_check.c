@@ -118,6 +118,24 @@ START_TEST(what_texkit_makes_is_sound) {
 }
 END_TEST
 
+START_TEST(what_build_writes_for_an_engine_checks_clean) {
+    static const char *const engines[] = {"unity", "urp", "godot"};
+    write_inputs();
+    write_text("pbr.json", "{\"albedo\": \"albedo.png\", \"normal\": \"down.png\", \"height\": "
+                           "{\"input\": \"@normal\"}, "
+                           "\"occlusion\": {\"input\": \"@height\"}, \"roughness\": {}, "
+                           "\"metallic\": 0, \"preview\": {\"green\": \"down\"}}");
+    write_text("toon.json", "{\"albedo\": \"albedo.png\", \"normal\": \"down.png\", \"mask\": {}, "
+                            "\"ramp\": \"warm-cool\", "
+                            "\"ramp-map\": \"albedo.png:r\", \"preview\": {\"green\": \"down\"}}");
+    ASSERT_EXITS(shell("texkit pack normal.png --green down -o down.png && texkit build pbr.json "
+                       "toon.json --no-preview --engine %s -o out",
+                       engines[_i]),
+                 0);
+    ASSERT_CONTAINS(shell("texkit check out").out, "checked: 0 errors, 0 warnings, 0 notes\n");
+}
+END_TEST
+
 START_TEST(json_lists_each_file_and_a_bad_one_stops_nothing) {
     write_inputs();
     const shell_result result = shell("mv rows.png ramp.png; texkit check missing.png normal.png "
@@ -201,7 +219,8 @@ END_TEST
 
 TEST_MAIN(EACH(each_finding_comes_with_a_command_that_mends_it, faults),
           EACH(commands_can_be_pasted_whatever_the_name, awkward_names),
-          ONCE(what_texkit_makes_is_sound), ONCE(json_lists_each_file_and_a_bad_one_stops_nothing),
+          ONCE(what_texkit_makes_is_sound), TIMES(what_build_writes_for_an_engine_checks_clean, 3),
+          ONCE(json_lists_each_file_and_a_bad_one_stops_nothing),
           ONCE(a_folder_prints_its_findings_and_changes_and_then_a_summary),
           ONCE(fix_and_diff_work_in_a_pipe), ONCE(diff_exits_with_1_only_above_max),
           EACH(misuse_is_refused_and_writes_nothing, refusals))

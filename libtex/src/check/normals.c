@@ -1,9 +1,11 @@
 /* Putting a normal map's diagnosis into words. */
 #include "check/checks.h"
+#include "core/path.h"
 #include "params/table.h"
 #include "pixel/layout.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Gives `finding` the --fix command, which keeps green as it is unless told otherwise. `extra` is
  * any further flag that the mending takes, and `asked` whether this run has it. */
@@ -106,6 +108,31 @@ static bool may_be_upside_down(const tex_subject *subject) {
            (file.codec == TEX_CODEC_BC7 || file.codec == TEX_CODEC_RAW);
 }
 
+/* `build` writes NAME_normal beside NAME.shader or NAME.gdshader, which may turn green over itself.
+ * Flipping it on import as well would break a material that works. */
+static bool has_shader_that_flips_green(tex_check *check) {
+    static const char *const extensions[] = {"shader", "gdshader"};
+    static const char suffix[] = "_normal";
+    const char *path = check->subject.stream->name;
+    const size_t stem = strlen(path) - strlen(tex_path_extension(path));
+    if (stem < strlen(suffix) || strncmp(path + stem - strlen(suffix), suffix, strlen(suffix)) != 0)
+        return false;
+    bool flips = false;
+    for (size_t i = 0; i < TEX_COUNT_OF(extensions) && !flips; i++) {
+        char shader[TEX_TEXT_SIZE];
+        tex_buffer text = {0};
+        if (!tex_format_text(shader, sizeof shader, "%.*s.%s", (int)(stem - strlen(suffix)), path,
+                             extensions[i]) ||
+            !tex_file_exists(shader))
+            continue;
+        const tex_status status = tex_read_file(&text, shader, TEX_MAX_TEXT_BYTES, NULL);
+        check->failed |= status == TEX_ERROR_MEMORY;
+        flips = status == TEX_OK && text.data && strstr(text.data, "xy.y = -xy.y;");
+        tex_buffer_free(&text);
+    }
+    return flips;
+}
+
 /* The import settings can mend this without touching the image, where they can flip green. */
 static void report_green_down(tex_check *check, tex_severity severity, const char *message) {
     const tex_subject *subject = &check->subject;
@@ -132,6 +159,9 @@ static void report_green(tex_check *check, tex_green found) {
     const tex_subject *subject = &check->subject;
     const tex_green stated = check->params->green;
     if (found == TEX_GREEN_AUTO || found == stated || subject->settings.flips_green)
+        return;
+    if (found == TEX_GREEN_DOWN && subject->engine != TEX_ENGINE_NONE &&
+        has_shader_that_flips_green(check))
         return;
     if (may_be_upside_down(subject)) {
         tex_add_finding(check, TEX_NORMAL_GREEN, TEX_NOTE,
