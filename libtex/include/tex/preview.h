@@ -225,6 +225,7 @@ typedef struct tex_scene_info {
     /* An atlas's rows, or else the ramp's pixel rows. The middle of row i is at v = 1 - (i + 0.5) /
      * ramp_rows. */
     uint32_t ramp_rows;
+    char ramp_row_name[64]; /* of an atlas's row at `ramp_v`; a longer one is cut short */
 } tex_scene_info;
 
 /* Loads the textures, and renders nothing. Of a mesh's own materials it describes the first, but

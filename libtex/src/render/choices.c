@@ -88,6 +88,7 @@ static tex_status describe_ramps(tex_choices *choices, tex_error *error) {
     if (choices->maps[TEX_SLOT_RAMP_MAP].kind == TEX_CHOICE_NUMBER) {
         const uint32_t row = tex_mapped_row(info->constant[TEX_SLOT_RAMP_MAP], info->ramp_rows);
         info->ramp_has_row = true;
+        info->ramp_row_name[0] = '\0';
         info->ramp_v = (float)(1 - (row + 0.5) / info->ramp_rows);
     }
     return status;

@@ -123,8 +123,8 @@ static tex_status cast_materials(casting *cast, tex_scene *scene, const tex_prev
         if (mesh_material(cast, i) && !params->bare)
             tex_choose_beneath(&cast->materials[i], cast->mesh, mesh_material(cast, i));
     }
-    for (const tex_scene_part *part = scene->parts; part < scene->parts + scene->part_count;
-         part++) {
+    for (size_t i = 0; i < scene->part_count; i++) {
+        const tex_scene_part *part = &scene->parts[i];
         tex_choices own;
         TEX_TRY(tex_at(
             part->name,

@@ -186,6 +186,8 @@ tex_status tex_loaded_find_row(const tex_loaded *source, const char *row, tex_sc
         if (row[0])
             TEX_TRY(tex_ramp_find_row(source->ramp, row, &index, error));
         info->ramp_v = (float)tex_ramp_row_v(source->ramp, index);
+        tex_format_text(info->ramp_row_name, sizeof info->ramp_row_name, "%s",
+                        tex_ramp_row_name(source->ramp, index));
         return TEX_OK;
     }
     double y = 0;

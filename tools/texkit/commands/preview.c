@@ -6,18 +6,23 @@
 
 static tex_status show_once(stage *shown, bool draw, tex_error *error) {
     const term_display display = shown->call->options.display;
+    const bool saved = shown->call->options.output[0];
+    const uint32_t side = draw ? term_panel_side(shown->count, display) : 0;
+    shown->only_side = saved && side < TEX_PREVIEW_SIZE ? TEX_PREVIEW_SIZE : side;
     TRY(stage_load(shown, error));
-    if (shown->call->options.output[0])
+    if (saved)
         TRY(stage_save(shown, error));
     if (!draw)
         return TEX_OK;
-    TRY(stage_render(shown, term_panel_side(shown->count, display), error));
+    TRY(stage_render(shown, side, error));
     cli_show_progress(NULL);
     return term_show(shown->panels, shown->count, display, error);
 }
 
 static tex_status check_keeps_running(const cli_call *call, const char *flag, tex_error *error) {
-    bool piped = call->input_count && strcmp(call->inputs[0], "-") == 0;
+    bool piped = false;
+    for (size_t i = 0; i < call->input_count; i++)
+        piped = piped || strcmp(call->inputs[i], "-") == 0;
     for (size_t i = 0; i < call->flag_count; i++)
         piped = piped || strcmp(call->flags[i].value, "-") == 0;
     if (piped || call->options.json)
@@ -50,14 +55,17 @@ static tex_status run(cli_call *call, tex_error *error) {
 
 const cli_command preview_command = {
     .name = "preview",
-    .arguments = "[MATERIAL.json] [-o OUT]",
-    .summary = "Shade a sphere with textures, as a game would",
-    .details = "Shades from the stored texels, through a GPU's sampler, with the equations of the "
-               "classic forward shaders. A material's settings come first, then any preset, then "
+    .arguments = "[MATERIAL.json...] [-o OUT]",
+    .summary = "Shade a sphere or a mesh with textures, as a game would",
+    .details = "Shades from the stored texels, through a GPU's sampler, with the equations of "
+               "toon, Blinn-Phong or physically based shaders. A material's settings come first, "
+               "then any preset, then "
                "flags. The name \"" TEX_NO_TEXTURE "\" leaves a texture out.\n"
+               "A mesh file shows its own materials, and may be named without --mesh. One "
+               "material file replaces them all; of several, each replaces the one of its name.\n"
                "Leaving --interactive prints the command for what was on screen, and saves that to "
                "any -o.",
-    .most_inputs = 1,
+    .most_inputs = SIZE_MAX,
     .traits = CLI_MAKES_IMAGES | CLI_TAKES_PRESET,
     .preset_kind = TEX_PRESET_PREVIEW,
     .tables = {tex_preview_table, stage_flags_table},
@@ -66,7 +74,7 @@ const cli_command preview_command = {
             "texkit preview --ramp warm-cool",
             "texkit preview --albedo albedo.png --normal normal.png --mask mask.png -o sphere.png",
             "texkit preview wall.json --vs gloss=100 --vs normal=none",
-            "texkit preview wall.json --view specular --light 1,1,2 --size 256 -o shine.png",
+            "texkit preview wall.json --mesh torus --turn 0,40 --metallic 1 -o ring.png",
         },
     .run = run,
 };

@@ -1,14 +1,22 @@
 #include "viewer/controls.h"
 
+#include "core/text.h"
+
+#include <tex/mesh.h>
+
 #include <math.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-const char CONTROLS_HELP[] = "arrows/drag:light  wasd/right-drag:turn  1-5:maps  v:view  m:model  "
-                             "g/G:gloss  b/B:bump  r:reset  q:quit";
+const char CONTROLS_HELP[] = "arrows:light  wasd:turn  +/-:zoom  n:shape  t:row  0-9:maps  v:view  "
+                             "m/p:model  g/G:gloss  b/B:bump  r:reset  q:quit";
 
+/* The keys 1 to 9, then 0. */
+enum { TOGGLED_SLOTS = 10 };
+
+static const double STEP_FACTOR = 1.25;
 static const double STEP_DEGREES = 10;
-static const double RADIANS = M_PI / 180;
+static const double RADIANS = TEX_PI / 180;
 /* The sphere's share of its picture's width. */
 static const double SPHERE_SPAN = 0.9;
 
@@ -33,38 +41,86 @@ static void swing_light(float light[3], double right, double up) {
 
 /* The light shines on the point under the mouse, and goes round behind as that leaves the sphere.
  */
-static void point_light(float light[3], event mouse, term_area sphere) {
-    const double x = ((mouse.column + 0.5 - sphere.column) / sphere.columns * 2 - 1) / SPHERE_SPAN;
-    const double y = (1 - (mouse.row + 0.5 - sphere.row) / sphere.rows * 2) / SPHERE_SPAN;
+static void point_light(float light[3], event mouse, term_area picture) {
+    const double x =
+        ((mouse.column + 0.5 - picture.column) / picture.columns * 2 - 1) / SPHERE_SPAN;
+    const double y = (1 - (mouse.row + 0.5 - picture.row) / picture.rows * 2) / SPHERE_SPAN;
     const double reach = hypot(x, y);
-    const double angle = reach < 1 ? asin(reach) : fmin(reach * M_PI / 2, 165 * RADIANS);
+    const double angle = reach < 1 ? asin(reach) : fmin(reach * TEX_PI / 2, 165 * RADIANS);
     const double spread = sin(angle) / fmax(reach, 1e-9);
     aim_light(light, x * spread, y * spread, cos(angle));
 }
 
-static void turn_sphere(float turn[2], double right, double down) {
+static void turn_mesh(float turn[2], double right, double down) {
     turn[0] = rounded(remainder((double)turn[0] + right, 360), 10);
     turn[1] = rounded(remainder((double)turn[1] + down, 360), 10);
 }
 
-static void apply_mouse(controls *state, event mouse, term_area sphere) {
+static void apply_mouse(controls *state, event mouse, term_area picture) {
     const event last = state->last_mouse;
     state->last_mouse = mouse;
     if (!mouse.modified)
-        point_light(state->params->light, mouse, sphere);
+        point_light(state->params->light, mouse, picture);
     else if (mouse.kind == EVENT_DRAG && last.kind != EVENT_NONE)
-        turn_sphere(state->params->turn, 120.0 * (mouse.column - last.column) / sphere.columns,
-                    120.0 * (mouse.row - last.row) / sphere.rows);
+        turn_mesh(state->params->turn, 120.0 * (mouse.column - last.column) / picture.columns,
+                  120.0 * (mouse.row - last.row) / picture.rows);
 }
 
 static bool shows(const controls *state, tex_slot slot) {
-    return state->scene.has[slot] &&
+    return state->scene.textured[slot] &&
            strcmp(tex_preview_source(state->params, slot), TEX_NO_TEXTURE) != 0;
 }
 
-static bool is_toon(const controls *state) {
-    const tex_model model = state->params->model;
-    return model == TEX_MODEL_AUTO ? shows(state, TEX_SLOT_RAMP) : model == TEX_MODEL_TOON;
+static tex_model model_of(const controls *state) {
+    if (state->params->model != TEX_MODEL_AUTO)
+        return state->params->model;
+    if (shows(state, TEX_SLOT_RAMP))
+        return TEX_MODEL_TOON;
+    const tex_model known = state->drawn.model ? state->drawn.model : state->scene.model;
+    return known == TEX_MODEL_PBR ? known : TEX_MODEL_LIT;
+}
+
+static void toggle_pbr(controls *state) {
+    const tex_model classic = shows(state, TEX_SLOT_RAMP) ? TEX_MODEL_TOON : TEX_MODEL_LIT;
+    state->params->model = model_of(state) == TEX_MODEL_PBR ? classic : TEX_MODEL_PBR;
+}
+
+/* The shapes in turn, after the mesh file if there is one. */
+static void step_shape(controls *state, bool back) {
+    enum { MOST_MESHES = 16 };
+    const char *meshes[MOST_MESHES] = {state->loaded.mesh};
+    size_t count = !tex_mesh_is_shape(state->loaded.mesh);
+    for (size_t i = 0; tex_mesh_shape_name(i) && count < MOST_MESHES; i++)
+        meshes[count++] = tex_mesh_shape_name(i);
+    size_t at = 0;
+    while (at + 1 < count && tex_strcasecmp(meshes[at], state->params->mesh) != 0)
+        at++;
+    if (count > 0 && !state->keeps_mesh)
+        tex_format_text(state->params->mesh, sizeof state->params->mesh, "%s",
+                        meshes[(at + (back ? count - 1 : 1)) % count]);
+}
+
+static void step_row(controls *state, bool back) {
+    const uint32_t rows = state->scene.ramp_rows;
+    char *row = state->params->ramp_row;
+    if (rows < 2)
+        return;
+    /* A row that differs from the loaded one is an index that these keys wrote. */
+    const uint32_t first = (uint32_t)((1 - state->scene.ramp_v) * (float)rows) % rows;
+    const bool as_loaded = strcmp(row, state->loaded.ramp_row) == 0;
+    const uint32_t at = as_loaded ? first : (uint32_t)strtoul(row, NULL, 10);
+    const bool on_diagonal = as_loaded && !state->scene.ramp_has_row;
+    const uint32_t next = on_diagonal ? 0 : (at + (back ? rows - 1 : 1)) % rows;
+    if (next == first && state->scene.ramp_has_row)
+        memcpy(row, state->loaded.ramp_row, TEX_TEXT_SIZE);
+    else
+        tex_format_text(row, TEX_TEXT_SIZE, "%u", next);
+}
+
+/* By whole steps, so that zooming in and out again comes back to 1. */
+static void step_zoom(float *zoom, int steps) {
+    const double step = round(log((double)*zoom) / log(STEP_FACTOR)) + steps;
+    *zoom = rounded(fmin(fmax(pow(STEP_FACTOR, step), 0.1), 100), 100);
 }
 
 static void toggle_map(controls *state, tex_slot slot) {
@@ -95,7 +151,7 @@ static bool apply_direction(tex_preview_params *params, event pressed) {
         if (pressed.key == directions[i].arrow && !pressed.modified)
             swing_light(params->light, right, up);
         else if (pressed.key == directions[i].arrow || pressed.key == directions[i].letter)
-            turn_sphere(params->turn, right, -up);
+            turn_mesh(params->turn, right, -up);
         else
             continue;
         return true;
@@ -103,36 +159,53 @@ static bool apply_direction(tex_preview_params *params, event pressed) {
     return false;
 }
 
+static bool apply_framing_key(controls *state, event pressed) {
+    const int key = pressed.key;
+    if (key == '+' || key == '=' || (key == KEY_WHEEL_UP && pressed.modified))
+        step_zoom(&state->params->zoom, 1);
+    else if (key == '-' || key == '_' || (key == KEY_WHEEL_DOWN && pressed.modified))
+        step_zoom(&state->params->zoom, -1);
+    else if (key == 'n' || key == 'N')
+        step_shape(state, key == 'N');
+    else
+        return apply_direction(state->params, pressed);
+    return true;
+}
+
 static bool apply_key(controls *state, event pressed) {
-    enum { VIEWS = TEX_VIEW_SPECULAR + 1 };
+    enum { VIEWS = TEX_VIEW_UV + 1 };
     tex_preview_params *params = state->params;
     const int key = pressed.key;
-    if (key >= '1' && key < '1' + TEX_SLOT_COUNT)
-        toggle_map(state, (tex_slot)(key - '1'));
+    if (key >= '0' && key <= '9')
+        toggle_map(state, (tex_slot)((key - '1' + TOGGLED_SLOTS) % TOGGLED_SLOTS));
     else if (key == 'v' || key == 'V')
         params->view = (tex_view)((params->view + (key == 'v' ? 1U : VIEWS - 1U)) % VIEWS);
     else if (key == 'm')
-        params->model = is_toon(state) ? TEX_MODEL_LIT : TEX_MODEL_TOON;
-    else if (key == 'G' || key == KEY_WHEEL_UP)
-        scale_gloss(&params->gloss, 1.25);
-    else if (key == 'g' || key == KEY_WHEEL_DOWN)
-        scale_gloss(&params->gloss, 0.8);
+        params->model = model_of(state) == TEX_MODEL_LIT ? TEX_MODEL_TOON : TEX_MODEL_LIT;
+    else if (key == 'p')
+        toggle_pbr(state);
+    else if (key == 't' || key == 'T')
+        step_row(state, key == 'T');
+    else if (key == 'G' || (key == KEY_WHEEL_UP && !pressed.modified))
+        scale_gloss(&params->gloss, STEP_FACTOR);
+    else if (key == 'g' || (key == KEY_WHEEL_DOWN && !pressed.modified))
+        scale_gloss(&params->gloss, 1 / STEP_FACTOR);
     else if (key == 'b' || key == 'B')
         add_bump(&params->bump_scale, key == 'B' ? 0.25 : -0.25);
     else if (key == 'r')
         *params = state->loaded;
     else
-        return apply_direction(params, pressed);
+        return apply_framing_key(state, pressed);
     return true;
 }
 
-bool controls_apply(controls *state, event happened, term_area sphere) {
+bool controls_apply(controls *state, event happened, term_area picture) {
     if (happened.kind == EVENT_KEY)
         return apply_key(state, happened);
     const bool mouse = happened.kind == EVENT_PRESS || happened.kind == EVENT_DRAG;
-    if (!mouse || sphere.columns == 0 || sphere.rows == 0)
+    if (!mouse || picture.columns == 0 || picture.rows == 0)
         return false;
-    apply_mouse(state, happened, sphere);
+    apply_mouse(state, happened, picture);
     return true;
 }
 
@@ -145,15 +218,44 @@ bool controls_changed(const tex_param *param, const tex_preview_params *params,
     return strcmp(now, then) != 0;
 }
 
+void controls_copy(const tex_param *param, tex_preview_params *to, const tex_preview_params *from) {
+    char value[TEX_TEXT_SIZE];
+    tex_param_format(param, from, value);
+    (void)tex_params_set(tex_preview_table(), to, param->key, value, NULL);
+}
+
+void controls_copy_changes(tex_preview_params *to, const tex_preview_params *params,
+                           const tex_preview_params *loaded) {
+    const tex_param_table *table = tex_preview_table();
+    for (const tex_param *param = table->params; param < table->params + table->count; param++) {
+        if (controls_changed(param, params, loaded))
+            controls_copy(param, to, params);
+    }
+}
+
+static const char *keyword_of(const char *key, uint32_t value) {
+    return tex_params_find(tex_preview_table(), key)->keywords[value];
+}
+
 void controls_describe(const controls *state, char *text, size_t size) {
     const tex_preview_params *params = state->params;
-    size_t length =
-        (size_t)snprintf(text, size, "%s  %s  gloss %g  bump %g", is_toon(state) ? "toon" : "lit",
-                         tex_params_find(tex_preview_table(), "view")->keywords[params->view],
-                         (double)params->gloss, (double)params->bump_scale);
-    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT && length < size; slot++) {
-        if (state->scene.has[slot])
-            length += (size_t)snprintf(text + length, size - length, "  %u:%s%s", slot + 1,
-                                       tex_slot_name(slot), shows(state, slot) ? "" : "(off)");
+    const tex_model model = model_of(state);
+    tex_buffer line = {0};
+    tex_buffer_print(&line, "%s  %s", keyword_of("model", model), keyword_of("view", params->view));
+    if (model != TEX_MODEL_PBR)
+        tex_buffer_print(&line, "  gloss %g", (double)params->gloss);
+    tex_buffer_print(&line, "  bump %g", (double)params->bump_scale);
+    if (params->zoom != 1)
+        tex_buffer_print(&line, "  zoom %g", (double)params->zoom);
+    if (state->drawn.ramp_row_name[0] || params->ramp_row[0])
+        tex_buffer_print(&line, "  row %s",
+                         state->drawn.ramp_row_name[0] ? state->drawn.ramp_row_name
+                                                       : params->ramp_row);
+    for (tex_slot slot = 0; slot < (tex_slot)TOGGLED_SLOTS; slot++) {
+        if (state->scene.textured[slot])
+            tex_buffer_print(&line, "  %u:%s%s", (slot + 1) % TOGGLED_SLOTS, tex_slot_name(slot),
+                             shows(state, slot) ? "" : "(off)");
     }
+    tex_format_text(text, size, "%s", line.data ? line.data : "");
+    tex_buffer_free(&line);
 }

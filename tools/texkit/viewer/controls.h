@@ -12,15 +12,22 @@ typedef struct controls {
     tex_preview_params *params;
     tex_preview_params loaded; /* as the files and flags gave them */
     tex_scene_info scene;      /* under `loaded` */
+    tex_scene_info drawn;      /* under the last frame's params; may be left empty */
+    bool keeps_mesh;           /* whose materials are replaced by name */
     event last_mouse;
 } controls;
 
-/* `sphere` is where the first one is drawn. Returns false for an event that means nothing. */
-bool controls_apply(controls *state, event happened, term_area sphere);
+/* `picture` is where the first one is drawn. Returns false for an event that means nothing. */
+bool controls_apply(controls *state, event happened, term_area picture);
 
 /* Whether the user has moved this setting away from `loaded`. */
 bool controls_changed(const tex_param *param, const tex_preview_params *params,
                       const tex_preview_params *loaded);
+
+void controls_copy(const tex_param *param, tex_preview_params *to, const tex_preview_params *from);
+/* Gives `to` every setting in which `params` differ from `loaded`. */
+void controls_copy_changes(tex_preview_params *to, const tex_preview_params *params,
+                           const tex_preview_params *loaded);
 
 /* One line that gives the present settings. */
 void controls_describe(const controls *state, char *text, size_t size);

@@ -1,23 +1,26 @@
 #include "viewer/stage.h"
 
+#include "core/path.h"
 #include "outputs.h"
+#include "viewer/controls.h"
+#include "viewer/labels.h"
 
-#include <tex/material.h>
+#include <tex/mesh.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 const tex_param_table *stage_flags_table(void) {
     static const tex_param params[] = {
         {.key = "vs",
          .placeholder = "FLAG=VALUE",
-         .help = "Add a labelled sphere with that one setting changed",
+         .help = "Add a labelled picture with that flag, or a recipe's MAP.KEY, changed",
          .type = TEX_PARAM_TEXT,
          .offset = offsetof(stage_flags, versus),
          .repeatable = true},
         {.key = "interactive",
-         .help = "Move the light and turn the sphere by key or mouse",
+         .help = "Move the light and turn the mesh by key or mouse",
          .type = TEX_PARAM_SWITCH,
          .offset = offsetof(stage_flags, interactive)},
         {.key = "watch",
@@ -29,53 +32,42 @@ const tex_param_table *stage_flags_table(void) {
     return &table;
 }
 
-/* `changed` gets the setting that `change` names. */
-static tex_status apply_change(tex_preview_params *params, const char *change,
-                               const tex_param **changed, tex_error *error) {
-    const char *name = change + strspn(change, "-");
+static tex_status apply_change(const stage *shown, const stage_change *change,
+                               tex_preview_params *params, tex_error *error) {
+    const tex_status status =
+        tex_params_set(tex_preview_table(), params, change->key, change->value, error);
+    if (status != TEX_OK)
+        return tex_fail(error, status, "--vs: %s", error->message);
+    set_forget_replaced(shown->call, params, change->key);
+    return TEX_OK;
+}
+
+static tex_status read_change(const stage *shown, const char *text, stage_change *change,
+                              tex_error *error) {
+    const char *name = text + strspn(text, "-");
     const char *equals = strchr(name, '=');
     if (!equals)
         return tex_fail(error, TEX_ERROR_ARGUMENT,
-                        "--vs: \"%s\" has no value; use FLAG=VALUE, such as gloss=80", change);
-    char key[TEX_MESSAGE_SIZE];
-    snprintf(key, sizeof key, "%.*s", (int)(equals - name), name);
-    *changed = tex_params_find(tex_preview_table(), key);
-    if (*changed && ((*changed)->offset == offsetof(tex_preview_params, bits) ||
-                     (*changed)->offset == offsetof(tex_preview_params, size)))
-        return tex_fail(error, TEX_ERROR_ARGUMENT, "--vs: the spheres share their %s; use --%s",
-                        (*changed)->key, (*changed)->key);
-    const bool emptied =
-        !equals[1] && *changed &&
-        ((*changed)->type == TEX_PARAM_PATH || (*changed)->type == TEX_PARAM_SOURCE);
-    const tex_status status = tex_params_set(tex_preview_table(), params, key,
-                                             emptied ? TEX_NO_TEXTURE : equals + 1, error);
-    return status == TEX_OK ? TEX_OK : tex_fail(error, status, "--vs: %s", error->message);
-}
-
-/* What a material says about its own normal map or ramp does not hold for one that replaces it. */
-static void forget_replaced(const cli_call *call, tex_preview_params *params, const char *texture) {
-    const tex_preview_params usual = tex_preview_defaults();
-    if (call->input_count && strcmp(texture, "normal") == 0) {
-        params->layout = cli_given(call, "layout") ? params->layout : usual.layout;
-        params->green = cli_given(call, "green") ? params->green : usual.green;
-    }
-    if (call->input_count && strcmp(texture, "ramp") == 0) {
-        if (!cli_given(call, "ramp-row"))
-            params->ramp_row[0] = '\0';
-        if (!cli_given(call, "ramp-encoding"))
-            params->ramp_encoding = usual.ramp_encoding;
-    }
-}
-
-static tex_status params_of(const stage *shown, size_t sphere, tex_preview_params *params,
-                            const tex_param **changed, tex_error *error) {
-    *params = shown->params;
-    if (sphere == 0)
+                        "--vs: \"%s\" has no value; use FLAG=VALUE, such as gloss=80", text);
+    snprintf(change->key, sizeof change->key, "%.*s", (int)(equals - name), name);
+    change->value = equals + 1;
+    const tex_param *param = change->param = tex_params_find(tex_preview_table(), change->key);
+    if (strchr(change->key, '.') && set_material_count(shown->call) == 0)
+        return tex_fail(error, TEX_ERROR_ARGUMENT,
+                        "--vs: \"%s\" is a recipe's setting; name the material that has it",
+                        change->key);
+    if (strchr(change->key, '.'))
         return TEX_OK;
-    TRY(apply_change(params, shown->changes[sphere], changed, error));
-    if (*changed)
-        forget_replaced(shown->call, params, (*changed)->key);
-    return TEX_OK;
+    if (param && (param->offset == offsetof(tex_preview_params, bits) ||
+                  param->offset == offsetof(tex_preview_params, size)))
+        return tex_fail(error, TEX_ERROR_ARGUMENT, "--vs: the pictures share their %s; use --%s",
+                        param->key, param->key);
+    if (param)
+        snprintf(change->key, sizeof change->key, "%s", param->key);
+    if (param && !equals[1] && (param->type == TEX_PARAM_PATH || param->type == TEX_PARAM_SOURCE))
+        change->value = TEX_NO_TEXTURE;
+    tex_preview_params tried = tex_preview_defaults();
+    return apply_change(shown, change, &tried, error);
 }
 
 tex_status stage_check_flags(stage *shown, tex_error *error) {
@@ -86,132 +78,187 @@ tex_status stage_check_flags(stage *shown, tex_error *error) {
     for (const cli_flag *flag = call->flags; flag < call->flags + call->flag_count; flag++) {
         if (strcmp(flag->param->key, "vs") != 0)
             continue;
-        if (shown->count == STAGE_MOST_SPHERES)
+        if (shown->count == STAGE_MOST_PICTURES)
             return tex_fail(error, TEX_ERROR_LIMIT, "--vs may be given %d times at most",
-                            STAGE_MOST_SPHERES - 1);
-        const tex_param *changed = NULL;
-        TRY(apply_change(&params, flag->value, &changed, error));
-        shown->changes[shown->count++] = flag->value;
+                            STAGE_MOST_PICTURES - 1);
+        TRY(read_change(shown, flag->value, &shown->changes[shown->count++], error));
     }
     return TEX_OK;
 }
 
-static tex_status load_material(stage *shown, const char *path, tex_error *error) {
-    if (shown->watched)
-        TRY(watch_add_material(shown->watched, path, error));
-    tex_material *material = NULL;
-    TRY(tex_material_load(&material, path, error));
-    const tex_status status =
-        tex_material_preview(material, shown->scene, &shown->params, &shown->call->context, error);
-    tex_material_free(material);
-    return status;
+tex_status stage_configure(stage *shown, tex_error *error) {
+    return set_configure(shown->call, &shown->params, error);
 }
 
-static tex_status watch_textures(const stage *shown, tex_error *error) {
-    for (size_t sphere = 0; sphere < shown->count; sphere++) {
-        tex_preview_params params;
-        const tex_param *changed = NULL;
-        TRY(params_of(shown, sphere, &params, &changed, error));
-        for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++)
-            TRY(watch_add(shown->watched, tex_preview_source(&params, slot), error));
+static bool changes_recipe(const stage *shown, size_t picture) {
+    return picture > 0 && !shown->changes[picture].param;
+}
+
+/* A material's own settings, then what the keys have changed, then the picture's --vs. */
+static tex_status settle(const stage *shown, size_t picture, const tex_preview_params *loaded,
+                         tex_preview_params *params, tex_error *error) {
+    *params = *loaded;
+    controls_copy_changes(params, &shown->params, &shown->sets[0]->loaded);
+    const stage_change *change = &shown->changes[picture];
+    return change->param ? apply_change(shown, change, params, error) : TEX_OK;
+}
+
+/* Gives the scene that draws a picture, and its params. */
+static tex_status prepare(const stage *shown, size_t picture, uint32_t side, tex_scene **scene,
+                          tex_preview_params *params, tex_error *error) {
+    const material_set *set = shown->sets[changes_recipe(shown, picture) ? picture : 0];
+    for (size_t i = 0; i < set->part_count; i++)
+        TRY(settle(shown, picture, &set->parts[i].loaded, &set->parts[i].params, error));
+    *scene = set->scene;
+    TRY(settle(shown, picture, &set->loaded, params, error));
+    params->size = params->size ? params->size : side;
+    return TEX_OK;
+}
+
+static tex_status open_picture(tex_stream **stream, const stage *shown, size_t picture,
+                               uint32_t side, tex_error *error) {
+    tex_scene *scene = NULL;
+    tex_preview_params params;
+    TRY(prepare(shown, picture, side, &scene, &params, error));
+    return tex_stream_preview(stream, scene, &params, error);
+}
+
+tex_status stage_describe(const stage *shown, tex_scene_info *info, tex_error *error) {
+    tex_scene *scene = NULL;
+    tex_preview_params params;
+    TRY(prepare(shown, 0, TEX_PREVIEW_SIZE, &scene, &params, error));
+    return tex_scene_describe(scene, &params, info, error);
+}
+
+static tex_status watch_inputs(const stage *shown, tex_error *error) {
+    const cli_call *call = shown->call;
+    watch_clear(shown->watched);
+    TRY(watch_add(shown->watched, call->options.preset, error));
+    for (size_t i = 0; i < call->input_count; i++)
+        TRY((set_input_is_mesh(call->inputs[i]) ? watch_add : watch_add_material)(
+            shown->watched, call->inputs[i], error));
+    for (size_t picture = 1; picture < shown->count; picture++) {
+        if (changes_recipe(shown, picture) && tex_source_is_path(shown->changes[picture].value))
+            TRY(watch_add(shown->watched, shown->changes[picture].value, error));
+    }
+    /* Before any material is read, so that a mesh that fails to load is watched too. */
+    tex_preview_params params = tex_preview_defaults();
+    TRY(set_configure(shown->call, &params, error));
+    TRY(tex_preview_inputs(&params, watch_visit, shown->watched, error));
+    for (size_t picture = 1; picture < shown->count; picture++) {
+        params = tex_preview_defaults();
+        if (shown->changes[picture].param)
+            TRY(apply_change(shown, &shown->changes[picture], &params, error));
+        TRY(tex_preview_inputs(&params, watch_visit, shown->watched, error));
     }
     return TEX_OK;
+}
+
+/* A material's textures are made once, so they can be cut down only for a single picture. */
+static uint32_t planned_side(const stage *shown, size_t picture) {
+    bool shared = false;
+    for (size_t i = 1; picture == 0 && i < shown->count; i++)
+        shared |= !changes_recipe(shown, i);
+    return shared && set_material_count(shown->call) == 1 ? 0 : shown->only_side;
+}
+
+static tex_status load_sets(stage *shown, tex_error *error) {
+    bool made_again = shown->watched != NULL;
+    for (size_t picture = 1; picture < shown->count; picture++)
+        made_again |= changes_recipe(shown, picture);
+    if (made_again && !shown->cache)
+        TRY(tex_map_cache_create(&shown->cache, error));
+    for (size_t picture = 0; picture < shown->count; picture++) {
+        set_request request = {.call = shown->call,
+                               .cache = shown->cache,
+                               .planned_side = planned_side(shown, picture)};
+        if (changes_recipe(shown, picture)) {
+            request.setting = shown->changes[picture].key;
+            request.value = shown->changes[picture].value;
+            request.former_value = shown->former_value;
+        } else if (picture > 0) {
+            continue;
+        }
+        shown->sets[picture] = calloc(1, sizeof *shown->sets[picture]);
+        if (!shown->sets[picture])
+            return fail_memory(error);
+        TRY(set_load(shown->sets[picture], &request, error));
+    }
+    shown->params = shown->sets[0]->loaded;
+    return TEX_OK;
+}
+
+/* Some files are read only for a picture. The scenes keep them for the drawing that follows. */
+static tex_status try_pictures(const stage *shown, tex_error *error) {
+    for (size_t picture = 0; picture < shown->count; picture++) {
+        tex_stream *stream = NULL;
+        TRY(open_picture(&stream, shown, picture, shown->last_side, error));
+        tex_stream_close(stream);
+    }
+    return TEX_OK;
+}
+
+static void free_sets(material_set *sets[STAGE_MOST_PICTURES]) {
+    for (size_t i = 0; i < STAGE_MOST_PICTURES; i++) {
+        set_free(sets[i]);
+        free(sets[i]);
+    }
 }
 
 tex_status stage_load(stage *shown, tex_error *error) {
-    cli_call *call = shown->call;
-    tex_scene_free(shown->scene);
-    shown->params = tex_preview_defaults();
-    TRY(tex_scene_create(&shown->scene, &call->context, error));
-    if (shown->watched) {
-        watch_clear(shown->watched);
-        TRY(watch_add(shown->watched, call->options.preset, error));
+    if (shown->watched)
+        TRY(watch_inputs(shown, error));
+    material_set *former[STAGE_MOST_PICTURES];
+    memcpy(former, shown->sets, sizeof former);
+    memset(shown->sets, 0, sizeof shown->sets);
+    const tex_preview_params params = shown->params;
+    tex_status status = load_sets(shown, error);
+    if (status == TEX_OK && shown->last_side)
+        status = try_pictures(shown, error);
+    free_sets(status == TEX_OK ? former : shown->sets);
+    if (status != TEX_OK) {
+        memcpy(shown->sets, former, sizeof former);
+        shown->params = params;
     }
-    if (call->input_count)
-        TRY(load_material(shown, call->inputs[0], error));
-    for (size_t i = 0; i < call->flag_count; i++)
-        forget_replaced(call, &shown->params, call->flags[i].param->key);
-    TRY(cli_configure(call, tex_preview_table(), &shown->params, error));
-    return shown->watched ? watch_textures(shown, error) : TEX_OK;
+    return status;
 }
 
-/* The length of the shortest run of whole names, from the end, that tells `path` from `other`. */
-static size_t telling_length(const char *path, const char *other) {
-    const char *start = path + strlen(path);
-    const char *other_start = other + strlen(other);
-    const bool same = strcmp(path, other) == 0;
-    while (!same && start > path && other_start > other && start[-1] == other_start[-1]) {
-        start--;
-        other_start--;
-    }
-    start -= start > path;
-    while (start > path && start[-1] != '/')
-        start--;
-    return strlen(start);
-}
-
-/* A file goes without the folders that would only crowd out its name. */
-static const char *short_path(const stage *shown, const tex_param *param, const char *path) {
-    char first[TEX_TEXT_SIZE];
-    tex_param_format(param, &shown->params, first);
-    size_t length = telling_length(path, first);
-    for (size_t i = 1; i < shown->count; i++)
-        length = MAX(length, telling_length(path, strchr(shown->changes[i], '=') + 1));
-    return path + strlen(path) - length;
-}
-
-static void write_label(stage *shown, size_t sphere, const tex_param *param,
-                        const tex_preview_params *params) {
-    char *label = shown->labels[sphere];
-    char formatted[TEX_TEXT_SIZE];
-    tex_param_format(param, params, formatted);
-    const char *typed = sphere > 0 ? strchr(shown->changes[sphere], '=') + 1 : "";
-    const char *value = *typed ? typed : formatted;
-    if (param->type == TEX_PARAM_PATH || (param->type == TEX_PARAM_SOURCE && !strchr(value, '(')))
-        value = short_path(shown, param, value);
-    if (*value)
-        snprintf(label, STAGE_LABEL_SIZE, "%s=%.*s", param->key, STAGE_LABEL_SIZE - 32, value);
-    else
-        snprintf(label, STAGE_LABEL_SIZE, "as given");
-}
-
-static tex_status render_copy(stage *shown, size_t sphere, const tex_preview_params *params,
-                              tex_error *error) {
-    tex_image_free(&shown->pictures[sphere]);
-    shown->panels[sphere] =
-        (term_panel){.image = &shown->pictures[sphere], .label = shown->labels[sphere]};
+static tex_status render_copy(stage *shown, size_t picture, uint32_t side, tex_error *error) {
+    tex_image_free(&shown->pictures[picture]);
+    shown->panels[picture] =
+        (term_panel){.image = &shown->pictures[picture],
+                     .label = shown->count > 1 ? shown->labels[picture] : NULL};
     tex_stream *stream = NULL;
-    TRY(tex_stream_preview(&stream, shown->scene, params, error));
-    const tex_status status = tex_stream_collect(stream, &shown->pictures[sphere], error);
+    TRY(open_picture(&stream, shown, picture, side, error));
+    const tex_status status = tex_stream_collect(stream, &shown->pictures[picture], error);
     tex_stream_close(stream);
     return status;
 }
 
+static tex_status render_alone(stage *shown, uint32_t side, tex_error *error) {
+    tex_scene *scene = NULL;
+    tex_preview_params params;
+    TRY(prepare(shown, 0, side, &scene, &params, error));
+    return tex_scene_render(scene, &params, &shown->panels[0].image, error);
+}
+
 tex_status stage_render(stage *shown, uint32_t side, tex_error *error) {
-    const tex_param *shared = NULL; /* the setting that every change names, if they agree */
-    for (size_t sphere = 0; sphere < shown->count; sphere++) {
-        tex_preview_params params;
-        const tex_param *changed = NULL;
-        TRY(params_of(shown, sphere, &params, &changed, error));
-        params.size = params.size ? params.size : side;
-        if (shown->count == 1)
-            return tex_scene_render(shown->scene, &params, &shown->panels[0].image, error);
-        TRY(render_copy(shown, sphere, &params, error));
-        if (changed)
-            write_label(shown, sphere, changed, &params);
-        shared = sphere == 1 || changed == shared ? changed : NULL;
+    if (shown->count == 1 && !shown->only_side) {
+        TRY(render_alone(shown, side, error));
+    } else {
+        for (size_t picture = 0; picture < shown->count; picture++)
+            TRY(render_copy(shown, picture, side, error));
     }
-    if (shared)
-        write_label(shown, 0, shared, &shown->params);
-    else
-        snprintf(shown->labels[0], STAGE_LABEL_SIZE, "as given");
+    if (shown->count > 1)
+        stage_write_labels(shown);
+    shown->last_side = side;
     return TEX_OK;
 }
 
 static tex_status start_sheet(stage *shown, tex_image *sheet, tex_stream **stream,
                               tex_error *error) {
     TRY(stage_render(shown, TEX_PREVIEW_SIZE, error));
-    const char *labels[STAGE_MOST_SPHERES];
+    const char *labels[STAGE_MOST_PICTURES];
     for (size_t i = 0; i < shown->count; i++)
         labels[i] = shown->labels[i];
     TRY(tex_preview_sheet(sheet, shown->pictures, labels, shown->count, shown->params.background,
@@ -221,16 +268,26 @@ static tex_status start_sheet(stage *shown, tex_image *sheet, tex_stream **strea
     return TEX_OK;
 }
 
+static bool names_a_file(const char *source) {
+    double number = 0;
+    const char *rest = source;
+    return *source && strcmp(source, TEX_NO_TEXTURE) != 0 && !strchr(source, '(') &&
+           !(tex_scan_number(&rest, &number) && !*rest);
+}
+
 /* What names the output when -o is a folder. */
 static const char *subject_of(const stage *shown) {
-    if (shown->call->input_count)
-        return shown->call->inputs[0];
-    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
-        const char *source = tex_preview_source(&shown->params, slot);
-        if (*source && strcmp(source, TEX_NO_TEXTURE) != 0 && !strchr(source, '('))
-            return source;
+    const cli_call *call = shown->call;
+    const char *mesh = shown->params.mesh;
+    for (size_t i = 0; i < call->input_count && set_material_count(call) == 1; i++) {
+        if (!set_input_is_mesh(call->inputs[i]))
+            return call->inputs[i];
     }
-    return "sphere";
+    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL && tex_mesh_is_shape(mesh); slot++) {
+        if (names_a_file(tex_preview_source(&shown->params, slot)))
+            return tex_preview_source(&shown->params, slot);
+    }
+    return *mesh ? mesh : TEX_SPHERE;
 }
 
 tex_status stage_save(stage *shown, tex_error *error) {
@@ -238,9 +295,8 @@ tex_status stage_save(stage *shown, tex_error *error) {
     TRY(cli_output_path(shown->call, subject_of(shown), "_preview", path, error));
     tex_image sheet = {0};
     tex_stream *stream = NULL;
-    tex_status status = shown->count == 1
-                            ? tex_stream_preview(&stream, shown->scene, &shown->params, error)
-                            : start_sheet(shown, &sheet, &stream, error);
+    tex_status status = shown->count == 1 ? open_picture(&stream, shown, 0, TEX_PREVIEW_SIZE, error)
+                                          : start_sheet(shown, &sheet, &stream, error);
     if (status == TEX_OK)
         status = cli_save(shown->call, stream, path, NULL, error);
     tex_stream_close(stream);
@@ -249,7 +305,8 @@ tex_status stage_save(stage *shown, tex_error *error) {
 }
 
 void stage_free(stage *shown) {
-    tex_scene_free(shown->scene);
-    for (size_t i = 0; i < STAGE_MOST_SPHERES; i++)
+    free_sets(shown->sets);
+    tex_map_cache_free(shown->cache);
+    for (size_t i = 0; i < STAGE_MOST_PICTURES; i++)
         tex_image_free(&shown->pictures[i]);
 }

@@ -1,13 +1,13 @@
-/* What `preview` shows: a scene, its settings, and a sphere more for each --vs. */
+/* What `preview` shows: a scene, its settings, and a picture more for each --vs. */
 #ifndef TEXKIT_VIEWER_STAGE_H
 #define TEXKIT_VIEWER_STAGE_H
 
-#include "cli.h"
+#include "viewer/set.h"
 #include "watch.h"
 
 #include <tex/preview.h>
 
-enum { STAGE_MOST_SPHERES = 32, STAGE_LABEL_SIZE = 160 };
+enum { STAGE_MOST_PICTURES = 32, STAGE_LABEL_SIZE = 160 };
 
 typedef struct stage_flags {
     char versus[TEX_TEXT_SIZE]; /* only the last; the stage reads them all from the call */
@@ -17,30 +17,51 @@ typedef struct stage_flags {
 
 const tex_param_table *stage_flags_table(void);
 
+/* One --vs. */
+typedef struct stage_change {
+    char key[STAGE_LABEL_SIZE];
+    const char *value;
+    const tex_param *param; /* NULL for a recipe's setting */
+} stage_change;
+
 /* Start from {.call = call}. */
 typedef struct stage {
     cli_call *call;
     watch_list *watched; /* unless NULL, gets every file that is read */
-    tex_scene *scene;
+    /* Unless 0, the pictures are drawn once, at this side unless a size is given, which takes far
+     * less memory. */
+    uint32_t only_side;
+    tex_scene *scene; /* the editor's, which borrows the stage for its settings */
     tex_preview_params params;
-    const char *changes[STAGE_MOST_SPHERES]; /* each sphere's FLAG=VALUE; NULL for the first */
     size_t count;
-    /* The last pictures. A lone one belongs to the scene. */
-    term_panel panels[STAGE_MOST_SPHERES];
-    tex_image pictures[STAGE_MOST_SPHERES];
-    char labels[STAGE_MOST_SPHERES][STAGE_LABEL_SIZE];
+    stage_change changes[STAGE_MOST_PICTURES]; /* the first picture has none */
+    char former_value[TEX_TEXT_SIZE];          /* of the last recipe's setting among them */
+    /* The first is NULL until a load succeeds. Only a picture that changes a recipe has another. */
+    material_set *sets[STAGE_MOST_PICTURES];
+    tex_map_cache *cache;
+    /* The last pictures. A lone one may belong to its scene. */
+    uint32_t last_side;
+    term_panel panels[STAGE_MOST_PICTURES];
+    tex_image pictures[STAGE_MOST_PICTURES];
+    char labels[STAGE_MOST_PICTURES][STAGE_LABEL_SIZE];
 } stage;
 
 /* Checks the flags alone, so that --watch need not outlive a slip in them. */
 tex_status stage_check_flags(stage *shown, tex_error *error);
 
-/* Starts afresh from the material, the preset and the flags, in that order. */
+/* Starts afresh from the materials, the preset and the flags, in that order. A failure leaves the
+ * stage as it was. */
 tex_status stage_load(stage *shown, tex_error *error);
+/* Puts any preset and the flags over `params`. */
+tex_status stage_configure(stage *shown, tex_error *error);
+
+/* Of the first picture. */
+tex_status stage_describe(const stage *shown, tex_scene_info *info, tex_error *error);
 
 /* Fills `panels`, at `side` pixels unless a size was given. */
 tex_status stage_render(stage *shown, uint32_t side, tex_error *error);
 
-/* Writes the sphere, or a labelled sheet of them all, to -o. */
+/* Writes the picture, or a labelled sheet of them all, to -o. */
 tex_status stage_save(stage *shown, tex_error *error);
 
 void stage_free(stage *shown);

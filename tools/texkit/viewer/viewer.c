@@ -1,12 +1,12 @@
 #include "viewer/viewer.h"
 
+#include "core/shell.h"
 #include "messages.h"
+#include "platform/console.h"
 #include "viewer/controls.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { CONTROL_D = 4, CONTROL_L = 12 };
 
@@ -14,53 +14,47 @@ typedef struct viewer {
     stage *shown;
     controls controls;
     term_screen screen;
-    tex_error failure;             /* of the last load; TEX_OK while there is a picture */
+    tex_error failure;             /* of the last load */
     char notice[TEX_MESSAGE_SIZE]; /* the library's last warning, which would tear the screen */
 } viewer;
 
 static void keep_notice(void *user, tex_severity severity, const char *message) {
     viewer *view = user;
-    flockfile(stderr);
+    tex_lock_stream(stderr);
     if (severity != TEX_NOTE)
         snprintf(view->notice, sizeof view->notice, "%s", message);
-    funlockfile(stderr);
+    tex_unlock_stream(stderr);
 }
 
-static void copy_changes(tex_preview_params *to, const tex_preview_params *params,
-                         const tex_preview_params *loaded) {
-    const tex_param_table *table = tex_preview_table();
-    for (const tex_param *param = table->params; param < table->params + table->count; param++) {
-        char value[TEX_TEXT_SIZE];
-        tex_param_format(param, params, value);
-        if (controls_changed(param, params, loaded))
-            (void)tex_params_set(table, to, param->key, value, NULL);
-    }
-}
-
-/* Reads every file again. What the user has changed by hand stays, even through a failure. */
+/* Reads every file again. What the user has changed by hand stays. */
 static void reload(viewer *view) {
     stage *shown = view->shown;
     const tex_preview_params params = shown->params;
     view->notice[0] = '\0';
     view->failure.status = stage_load(shown, &view->failure);
-    if (view->failure.status == TEX_OK)
-        view->failure.status =
-            tex_scene_describe(shown->scene, &shown->params, &view->controls.scene, &view->failure);
-    if (view->failure.status != TEX_OK) {
-        shown->params = params;
+    if (view->failure.status != TEX_OK)
         return;
-    }
+    view->failure.status = stage_describe(shown, &view->controls.scene, &view->failure);
     const tex_preview_params loaded = shown->params;
-    copy_changes(&shown->params, &params, &view->controls.loaded);
+    controls_copy_changes(&shown->params, &params, &view->controls.loaded);
     view->controls.loaded = loaded;
+    view->controls.keeps_mesh = shown->sets[0]->part_count > 0;
 }
 
+/* While a file is broken, what was last loaded stays up above the message. */
 static tex_status draw(viewer *view, tex_error *error) {
     stage *shown = view->shown;
     tex_error failure = view->failure;
-    if (failure.status == TEX_OK)
-        failure.status =
-            stage_render(shown, term_screen_side(&view->screen, shown->count), &failure);
+    bool drawn = shown->sets[0] != NULL;
+    if (drawn) {
+        tex_error own;
+        own.status = stage_render(shown, term_screen_side(&view->screen, shown->count), &own);
+        if (own.status == TEX_OK)
+            own.status = stage_describe(shown, &view->controls.drawn, &own);
+        drawn = own.status == TEX_OK;
+        if (!drawn && failure.status == TEX_OK)
+            failure = own;
+    }
     if (failure.status != TEX_OK && !shown->watched) {
         *error = failure;
         return failure.status;
@@ -68,8 +62,7 @@ static tex_status draw(viewer *view, tex_error *error) {
     char settings[TEX_MESSAGE_SIZE];
     controls_describe(&view->controls, settings, sizeof settings);
     char status[3 * TEX_MESSAGE_SIZE];
-    const bool drawn = failure.status == TEX_OK;
-    snprintf(status, sizeof status, "%s\n%s", drawn ? settings : failure.message,
+    snprintf(status, sizeof status, "%s\n%s", failure.status == TEX_OK ? settings : failure.message,
              view->notice[0] ? view->notice : CONTROLS_HELP);
     return term_redraw(&view->screen, shown->panels, drawn ? shown->count : 0, status, error);
 }
@@ -106,57 +99,48 @@ static tex_status run_events(viewer *view, tex_error *error) {
     }
 }
 
-/* As a shell reads it back. Text that is unsafe in a terminal is spelled out in $'...'. */
-static void print_word(FILE *file, const char *prefix, const char *word) {
-    char printable[TEX_TEXT_SIZE];
-    snprintf(printable, sizeof printable, "%s", word);
-    tex_make_printable(printable);
-    const bool spelled = strcmp(printable, word) != 0;
-    bool plain = *word != '\0';
-    for (const char *c = word; *c; c++)
-        plain = plain &&
-                (isalnum((unsigned char)*c) || strchr("_-+.,/:%@", *c) || (*c == '=' && c > word));
-    const char *quote = plain ? "" : "'";
-    fprintf(file, "%s%s%s", prefix, spelled ? "$" : "", quote);
-    for (const unsigned char *c = (const unsigned char *)word; *c; c++) {
-        if (spelled && !isalnum(*c))
-            fprintf(file, "\\x%02x", *c);
-        else if (*c == '\'')
-            fputs("'\\''", file);
-        else
-            fputc(*c, file);
-    }
-    fputs(quote, file);
-}
-
-static void print_flag(FILE *file, const char *key, const char *value) {
-    fprintf(file, " --%s", key);
-    print_word(file, strncmp(value, "--", 2) == 0 ? "=" : " ", value);
+static void add_flag(tex_buffer *command, const tex_param *param, const char *value) {
+    tex_buffer_print(command, " --%s", param->key);
+    if (param->type == TEX_PARAM_SWITCH && strcmp(value, "true") == 0)
+        return;
+    const bool joined = param->type == TEX_PARAM_SWITCH || strncmp(value, "--", 2) == 0;
+    tex_buffer_print(command, joined ? "=" : " ");
+    tex_shell_quote(command, value);
 }
 
 /* The flags that were given and describe the picture, with the user's changes in their place. */
-static void print_command(FILE *file, const viewer *view) {
+static tex_status print_command(const viewer *view, tex_error *error) {
     const cli_call *call = view->shown->call;
     const tex_preview_params *params = &view->shown->params;
+    const tex_preview_params *loaded = &view->controls.loaded;
     const tex_param_table *table = tex_preview_table();
-    fputs("texkit preview", file);
-    if (call->input_count)
-        print_word(file, call->inputs[0][0] == '-' ? " ./" : " ", call->inputs[0]);
+    tex_buffer command = {0};
+    tex_buffer_print(&command, "texkit preview");
+    for (size_t i = 0; i < call->input_count; i++) {
+        if (set_input_is_mesh(call->inputs[i]) && strcmp(params->mesh, loaded->mesh) != 0)
+            continue;
+        tex_buffer_print(&command, call->inputs[i][0] == '-' ? " ./" : " ");
+        tex_shell_quote(&command, call->inputs[i]);
+    }
     for (const cli_flag *flag = call->flags; flag < call->flags + call->flag_count; flag++) {
         const char *key = flag->param->key;
         const bool kept = tex_params_find(table, key) == flag->param
-                              ? !controls_changed(flag->param, params, &view->controls.loaded)
+                              ? !controls_changed(flag->param, params, loaded)
                               : strcmp(key, "preset") == 0 || strcmp(key, "vs") == 0;
         if (kept)
-            print_flag(file, key, flag->value);
+            add_flag(&command, flag->param, flag->value);
     }
     for (const tex_param *param = table->params; param < table->params + table->count; param++) {
         char value[TEX_TEXT_SIZE];
         tex_param_format(param, params, value);
-        if (controls_changed(param, params, &view->controls.loaded))
-            print_flag(file, param->key, value);
+        if (controls_changed(param, params, loaded))
+            add_flag(&command, param, value);
     }
-    fputc('\n', file);
+    const tex_status status = tex_buffer_status(&command, error);
+    if (status == TEX_OK)
+        puts(command.data);
+    tex_buffer_free(&command);
+    return status;
 }
 
 static tex_status run_in_terminal(viewer *view, tex_error *error) {
@@ -166,10 +150,10 @@ static tex_status run_in_terminal(viewer *view, tex_error *error) {
         return error->status;
     }
     TRY(terminal_take(&view->screen, error));
-    const tex_status status = run_events(view, error);
+    tex_status status = run_events(view, error);
     terminal_release();
     if (status == TEX_OK)
-        print_command(stdout, view);
+        status = print_command(view, error);
     terminal_pass_signal();
     TRY(status);
     if (!view->shown->call->options.output[0])
@@ -180,7 +164,7 @@ static tex_status run_in_terminal(viewer *view, tex_error *error) {
 
 tex_status viewer_run(stage *shown, tex_error *error) {
     cli_call *call = shown->call;
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+    if (!tex_is_terminal(stdin) || !tex_is_terminal(stdout))
         return tex_fail(error, TEX_ERROR_ARGUMENT,
                         "--interactive needs a terminal for both input and output; drop it, and "
                         "name a file with -o");

@@ -1,0 +1,10 @@
+/* What stands under each picture of a comparison. */
+#ifndef TEXKIT_VIEWER_LABELS_H
+#define TEXKIT_VIEWER_LABELS_H
+
+#include "viewer/stage.h"
+
+/* The first picture is labelled with its value of the setting that every other changes. */
+void stage_write_labels(stage *shown);
+
+#endif
