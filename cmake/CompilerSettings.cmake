@@ -18,6 +18,10 @@ add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
 set(TEXKIT_WARNINGS
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wdouble-promotion -Wformat=2 -Wundef -Wvla
     -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-overlength-strings)
+if(MINGW)
+  # Its isnan and isfinite trip this on every double.
+  list(APPEND TEXKIT_WARNINGS -Wno-float-conversion)
+endif()
 if(TEXKIT_WERROR)
   list(APPEND TEXKIT_WARNINGS -Werror)
 endif()
