@@ -19,7 +19,8 @@ set(TEXKIT_WARNINGS
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wdouble-promotion -Wformat=2 -Wundef -Wvla
     -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-overlength-strings)
 if(MINGW)
-  # Its isnan and isfinite trip this on every double.
+  # It does not know that the Universal C Runtime has %zu, and its isnan warns of every double.
+  list(TRANSFORM TEXKIT_WARNINGS REPLACE "^-Wformat=2$" -Wno-format)
   list(APPEND TEXKIT_WARNINGS -Wno-float-conversion)
 endif()
 if(TEXKIT_WERROR)

@@ -1,6 +1,7 @@
 # The suites of a cross build, which run under an emulator.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.c)
 if(WIN32)
+  target_compile_options(test_support PUBLIC -Wno-format)
   # Those that call only the library. The program has a suite of its own, below.
   list(FILTER suites EXCLUDE REGEX "^(cli|term)/|_quality")
 else()

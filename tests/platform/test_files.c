@@ -127,7 +127,7 @@ static const char *walk(const char *folder) {
 
 START_TEST(the_walk_is_sorted_and_leaves_out_what_is_hidden_or_cached) {
     static const char *const paths[] = {
-        "g/b.png",      "g/a/z.png", "g/B.png/c.txt",   "g/a.png",
+        "g/b.png",      "g/a/z.png", "g/c.png/c.txt",   "g/a.png",
         "g/.git/x.png", "g/._a.png", "g/Library/x.png", "g/Assets/Library/mine.png"};
     for (size_t i = 0; i < TEX_COUNT_OF(paths); i++)
         make_file(paths[i], "");

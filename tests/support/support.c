@@ -4,6 +4,7 @@
 
 #ifdef _WIN32
 #include <direct.h>
+#include <windows.h>
 #else
 #include <sys/wait.h>
 #include <unistd.h>
@@ -58,6 +59,36 @@ static void enter_empty_folder(void) {
     ck_assert(tex_make_folders(folder) == 0 && chdir(folder) == 0);
 }
 
+#ifdef _WIN32
+/* Windows has no fork, and a process for every test would be slow. So only a test that fails in the
+ * shared process, where an earlier one may have left its mark, is judged again in one of its own.
+ */
+static int count_failures(SRunner *runner) {
+    char self[TEX_PATH_SIZE];
+    if (getenv("TEXKIT_TEST_ALONE") || !GetModuleFileNameA(NULL, self, sizeof self)) {
+        srunner_print(runner, CK_NORMAL);
+        return srunner_ntests_failed(runner);
+    }
+    TestResult **results = srunner_results(runner);
+    int failed = 0;
+    for (int i = 0; i < srunner_ntests_run(runner); i++) {
+        tex_child child = {0};
+        _putenv_s("TEXKIT_TEST_ALONE", text_of("%d", i));
+        if (tr_rtype(results[i]) != CK_PASS)
+            tex_run_child(&child, (const char *[]){self, NULL}, TIMEOUT_SECONDS);
+        if (child.outcome != TEX_CHILD_EXITED || child.code != 0) {
+            puts(child.output);
+            failed++;
+        }
+    }
+    printf("%d of %d failed\n", failed, srunner_ntests_run(runner));
+    free(results);
+    return failed;
+}
+#else
+#define count_failures srunner_ntests_failed
+#endif
+
 int run_tests(const char *name, const test_entry *entries, size_t count) {
     if (tex_make_temporary_folder(suite_folder) != 0 || chdir(suite_folder) != 0)
         return 1;
@@ -71,13 +102,19 @@ int run_tests(const char *name, const test_entry *entries, size_t count) {
     TCase *tests = tcase_create("all");
     tcase_set_timeout(tests, TIMEOUT_SECONDS);
     tcase_add_checked_fixture(tests, enter_empty_folder, NULL);
-    for (size_t i = 0; i < count; i++)
-        tcase_add_loop_test(tests, entries[i].test, 0, (int)entries[i].count);
+    const char *alone = getenv("TEXKIT_TEST_ALONE");
+    long number = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (int turn = 0; turn < (int)entries[i].count; turn++) {
+            if (!alone || number++ == strtol(alone, NULL, 10))
+                tcase_add_loop_test(tests, entries[i].test, turn, turn + 1);
+        }
+    }
     Suite *suite = suite_create(tex_path_name(name));
     suite_add_tcase(suite, tests);
     SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    const int failed = srunner_ntests_failed(runner);
+    srunner_run_all(runner, TEX_ON_WINDOWS ? CK_SILENT : CK_ENV);
+    const int failed = count_failures(runner);
     srunner_free(runner);
     return chdir("/") != 0 || tex_remove_tree(suite_folder) != 0 || failed != 0;
 }

@@ -154,6 +154,18 @@ int tex_remove(const char *path) {
                                                          : DeleteFileW(wide.text));
 }
 
+/* A move refuses a target that is open at all, as an input of ours may be. This takes one whose
+ * readers allow it to be deleted. */
+static int replace_open_file(const tex_wide_path *source, const tex_wide_path *target,
+                             const char *target_path) {
+    HANDLE allowed = tex_open_handle(target_path, DELETE);
+    if (allowed == INVALID_HANDLE_VALUE)
+        return errno;
+    CloseHandle(allowed);
+    return outcome(ReplaceFileW(target->text, source->text, NULL, REPLACEFILE_IGNORE_MERGE_ERRORS,
+                                NULL, NULL));
+}
+
 int tex_rename(const char *from, const char *to) {
     /* Virus scanners and indexers hold a new file for a moment. */
     enum { TRIES = 10, PAUSE_MS = 50 };
@@ -164,10 +176,8 @@ int tex_rename(const char *from, const char *to) {
         return code;
     for (int tries = 1;; tries++) {
         code = outcome(MoveFileExW(source.text, target.text, MOVEFILE_REPLACE_EXISTING));
-        /* A move refuses a target that is open at all, as an input of ours may be. */
         if (code == EACCES && tex_path_status(to).kind == TEX_FILE_REGULAR)
-            code = outcome(ReplaceFileW(target.text, source.text, NULL,
-                                        REPLACEFILE_IGNORE_MERGE_ERRORS, NULL, NULL));
+            code = replace_open_file(&source, &target, to);
         if ((code != EBUSY && code != EIO) || tries == TRIES)
             return code;
         Sleep(PAUSE_MS);
