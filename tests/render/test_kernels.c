@@ -22,6 +22,11 @@ static void render_at_random(tex_buffer *result, const tex_context *context, con
         const char *const *change = changes[random_below(&seed, TEX_COUNT_OF(changes))];
         ASSERT_OK(tex_params_set(tex_preview_table(), &params, change[0], change[1], &last_error));
     }
+    /* Blurring an environment costs more than all the rest. */
+    if (*(const uint64_t *)input == 0)
+        params.model = TEX_MODEL_PBR;
+    else
+        memcpy(params.environment, "none", sizeof "none");
     tex_scene *scene = NULL;
     ASSERT_OK(tex_scene_create(&scene, context, &last_error));
     for (int slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
