@@ -69,6 +69,7 @@ typedef struct tex_write_params {
     bool flip_rows; /* bottom row first */
     tex_quality quality;
     tex_srgb_mark srgb_mark;
+    bool rgba8_as_integers; /* calls raw 8-bit RGBA UINT, for a loader that lacks UNORM */
 } tex_write_params;
 
 TEX_API tex_write_params tex_write_defaults(void);

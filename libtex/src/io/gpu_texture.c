@@ -14,6 +14,7 @@ static const tex_texel_format raw_formats[] = {
     {RAW(56, 70, 2, "rrr1"), .masks = {WORD(0)}},
     {RAW(28, 37, 4, "rgba"), .srgb_codes = {29, 43}, .masks = {BYTE(0), BYTE(1), BYTE(2), BYTE(3)}},
     {RAW(11, 91, 8, "rgba"), .masks = {WORD(0), WORD(1), WORD(2), WORD(3)}},
+    {RAW(30, TEX_VULKAN_RGBA8_UINT, 4, "rgba"), .masks = {BYTE(0), BYTE(1), BYTE(2), BYTE(3)}},
     /* The rest are only read. */
     {RAW(49, 16, 2, "rg01"), .srgb_codes = {0, 22}, .masks = {BYTE(0), BYTE(1)}},
     {RAW(35, 77, 4, "rg01"), .masks = {WORD(0), WORD(1)}},

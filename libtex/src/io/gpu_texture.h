@@ -5,6 +5,8 @@
 #include "blocks/codecs.h"
 #include "pixel/mips.h"
 
+enum { TEX_VULKAN_RGBA8_UINT = 41 };
+
 typedef struct tex_gpu_texture {
     tex_texel_format format;
     bool srgb;

@@ -245,5 +245,11 @@ tex_status tex_gpu_prepare(tex_gpu_writer *writer, tex_stream *stream, const tex
     if (params->srgb_mark != TEX_SRGB_MARK_AUTO)
         texture->srgb =
             params->srgb_mark == TEX_SRGB_MARK_ALWAYS && tex_has_srgb_twin(&texture->format);
+    if (params->rgba8_as_integers && texture->format.codec == TEX_CODEC_RAW &&
+        texture->format.bytes == 4) {
+        const tex_swizzle swizzle = texture->swizzle;
+        TEX_TRY(tex_gpu_use_code(texture, TEX_VULKAN, TEX_VULKAN_RGBA8_UINT, error));
+        texture->swizzle = swizzle;
+    }
     return make_coders(writer, stream, params->quality, error);
 }

@@ -187,7 +187,9 @@ static size_t put_descriptor(uint8_t *bytes, const tex_gpu_texture *texture) {
         const bool stays_linear = texture->srgb && layout.channels[i] == CHANNEL_ALPHA;
         const uint32_t channel = layout.channels[i] | (stays_linear ? QUALIFIER_LINEAR : 0U);
         tex_put_le32(sample, i * bits | (bits - 1) << 16 | channel << 24);
-        tex_put_le32(sample + 12, is_raw ? (1U << bits) - 1 : UINT32_MAX); /* what stands for 1 */
+        const bool integers = texture->format.codes[TEX_VULKAN] == TEX_VULKAN_RGBA8_UINT;
+        const uint32_t one = integers ? 1 : is_raw ? (1U << bits) - 1 : UINT32_MAX;
+        tex_put_le32(sample + 12, one);
     }
     return size;
 }
