@@ -88,7 +88,8 @@ static tex_status describe_map(tex_maker *maker, const tex_map *map, tex_buffer 
     tex_buffer_print(text, "\n%u %d %d %s %d %d %d\n", maker->draft_side, map->kind, map->method,
                      tex_decimal_of(map->constant).text, map->channel, map->invert,
                      map->keeps_precision);
-    const float cutout = tex_map_field(map, "cutout") ? maker->material->preview.cutout : 0;
+    const bool cuts_out = map->kind == TEX_KIND_ALBEDO || map->kind == TEX_KIND_NORMAL;
+    const float cutout = cuts_out ? maker->material->preview.cutout : 0;
     tex_buffer_print(text, "%d %d %d %d %s\n", meaning->role, meaning->encoding, meaning->layout,
                      meaning->green, tex_decimal_of_float(cutout).text);
     if (!map->operation)

@@ -123,9 +123,8 @@ static tex_status stays_in_place(const tex_job *job, const tex_map *map, const c
 static tex_status describe_texture(tex_job *job, const tex_map *map, tex_hash *recipe,
                                    tex_error *error) {
     tex_buffer text = {0};
-    tex_buffer_print(&text, "%s %u %s %d %d\n", job->maker.states[map->index].digest.text,
+    tex_buffer_print(&text, "%s %u %d %d\n", job->maker.states[map->index].digest.text,
                      map->meaning.role == TEX_ROLE_RAMP ? 0 : job->material->size,
-                     tex_decimal_of_float(map->meaning.cutout).text,
                      is_for_gpu(map) ? (int)job->material->engine : 0,
                      is_for_gpu(map) ? (int)map->asked_bits : 0);
     tex_maker_describe(&job->maker, &text, tex_write_table(), &map->write);

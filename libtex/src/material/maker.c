@@ -103,6 +103,8 @@ static tex_status give_meaning(const tex_maker *maker, const tex_map *map, tex_s
         meaning.encoding = stream->meaning.encoding;
     if (meaning.cutout == 0 && (meaning.role == TEX_ROLE_NORMAL || meaning.role == TEX_ROLE_COLOR))
         meaning.cutout = stream->meaning.cutout;
+    if (!tex_has_alpha(stream->shape))
+        meaning.cutout = 0;
     stream->meaning = meaning;
     return TEX_OK;
 }

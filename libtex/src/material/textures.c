@@ -36,7 +36,7 @@ static tex_status finish(tex_stream *stream, const tex_material *material, const
     if (map->kind == TEX_KIND_RAMP_MAP)
         return tex_stream_cap_nearest(stream, material->size, error);
     TEX_TRY(tex_stream_cap(stream, material->size, error));
-    if (map->kind == TEX_KIND_ALBEDO && stream->meaning.cutout > 0 && tex_has_alpha(stream->shape))
+    if (map->kind == TEX_KIND_ALBEDO)
         TEX_TRY(tex_stream_spread_color(stream, TEX_EDGE_WRAP, error));
     return TEX_OK;
 }
@@ -99,9 +99,8 @@ void tex_describe_slot(const tex_maker *maker, tex_buffer *text, tex_slot slot) 
     const tex_map *map = tex_map_for_slot(maker->material, slot);
     if (!tex_map_is_texture(map))
         return;
-    tex_buffer_print(text, "%d %s %u %s\n", slot, maker->states[map->index].digest.text,
-                     map->meaning.role == TEX_ROLE_RAMP ? 0 : maker->material->size,
-                     tex_decimal_of_float(map->meaning.cutout).text);
+    tex_buffer_print(text, "%d %s %u\n", slot, maker->states[map->index].digest.text,
+                     map->meaning.role == TEX_ROLE_RAMP ? 0 : maker->material->size);
     if (tex_shows_damage(map))
         tex_maker_describe(maker, text, tex_write_table(), &map->write);
 }
