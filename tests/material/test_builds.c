@@ -162,7 +162,8 @@ START_TEST(a_check_holds_after_git_changes_line_ends) {
                "'preview': {'size': 8, 'mesh': 'q.obj'}}\n");
     write_json("r.json", "{\n'stops': ['red', 'tan']}\n");
     write_json("p.json", "{\n'gamma': 2}\n");
-    write_text("q.obj", "mtllib q.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n");
+    write_text("q.obj", "mtllib q.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl "
+                        "a\nf 1/1 2/2 3/3\n");
     write_text("q.mtl", "newmtl a\nKd 1 0 0\n");
     build_one("wall.json", "out", &UNITY, NULL);
     static const char *const texts[] = {"wall.json",

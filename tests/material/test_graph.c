@@ -270,7 +270,7 @@ START_TEST(a_written_map_is_read_back_for_a_changed_one) {
     write_json("m.json", text_of(text, "rg"));
     notices heard = {""};
     const tex_context context = listening(&heard);
-    ck_assert_str_eq(build_one("m.json", "out", NULL, &context), "m_normal.png m_preview.png");
+    ck_assert_str_eq(build_one("m.json", "out", NULL, &context), "m_normal.png");
     ck_assert_str_eq(heard.text, "");
 }
 END_TEST

@@ -114,6 +114,9 @@ static tex_status take_flag(cli_call *call, char ***next, tex_error *error) {
     } else if (flag.param->type == TEX_PARAM_SWITCH) {
         const bool stated = **next && (strcmp(**next, "true") == 0 || strcmp(**next, "false") == 0);
         flag.value = stated ? *(*next)++ : "true";
+    } else if (flag.param->type == TEX_PARAM_COUNT && flag.param->implied) {
+        const bool stated = **next && (**next)[0] && !(**next)[strspn(**next, "0123456789")];
+        flag.value = stated ? *(*next)++ : flag.param->implied;
     } else if (**next && strncmp(**next, "--", 2) != 0) {
         flag.value = *(*next)++;
     }

@@ -52,6 +52,7 @@ typedef struct tex_param {
     void (*format)(const void *field, char text[TEX_TEXT_SIZE]);
     /* For a custom field that may name a file: its path, or NULL while it names none. */
     const char *(*file)(const void *field);
+    const char *implied; /* the value of a count whose flag may stand alone */
 } tex_param;
 
 typedef struct tex_param_table {

@@ -16,16 +16,26 @@ tex_status tex_digest_finish(tex_hash *hash, tex_buffer *text, tex_error *error)
     return status;
 }
 
-static tex_status hash_if_file(void *inputs, const char *name, tex_error *error) {
-    tex_hash unused;
-    return tex_names_map(name) ? TEX_OK : tex_inputs_hash(inputs, name, &unused, error);
-}
-
 static void describe_input(const tex_maker *maker, tex_buffer *text, const char *name) {
     const tex_map *map = tex_material_named(maker->material, name);
     tex_buffer_print(text, "%s ",
                      map ? maker->states[map->index].digest.text
                          : tex_inputs_known_hash(maker->inputs, name));
+}
+
+typedef struct description {
+    tex_maker *maker;
+    tex_buffer *text; /* NULL only to have the files hashed */
+} description;
+
+static tex_status hash_input(void *state, const char *name, tex_error *error) {
+    const description *task = state;
+    tex_hash unused;
+    if (!tex_names_map(name))
+        TEX_TRY(tex_inputs_hash(task->maker->inputs, name, &unused, error));
+    if (task->text)
+        describe_input(task->maker, task->text, name);
+    return TEX_OK;
 }
 
 void tex_maker_describe(const tex_maker *maker, tex_buffer *text, const tex_param_table *table,
@@ -36,11 +46,16 @@ void tex_maker_describe(const tex_maker *maker, tex_buffer *text, const tex_para
         const char *name = tex_param_file(param, values);
         if (!name && param->type == TEX_PARAM_SOURCE && tex_names_map(value))
             name = value;
+        const bool is_known =
+            name && (tex_names_map(name) || *tex_inputs_known_hash(maker->inputs, name));
         tex_buffer_print(text, "%s=", param->key);
-        if (name)
+        if (is_known)
             describe_input(maker, text, name);
         /* What follows a file's name chooses its channel. */
-        tex_buffer_print(text, "%s\n", value + (name ? TEX_MIN(strlen(name), strlen(value)) : 0));
+        tex_buffer_print(text, "%s\n",
+                         is_known ? value + TEX_MIN(strlen(name), strlen(value))
+                         : name   ? tex_path_name(value)
+                                  : value);
     }
 }
 
@@ -75,12 +90,10 @@ static tex_status describe_map(tex_maker *maker, const tex_map *map, tex_buffer 
                                tex_error *error) {
     tex_meaning *meaning = &maker->states[map->index].meaning;
     *meaning = map->meaning;
-    TEX_TRY(tex_map_visit(map, hash_if_file, maker->inputs, error));
+    TEX_TRY(tex_map_visit(map, hash_input,
+                          &(description){maker, tex_map_is_ramp(map) ? NULL : text}, error));
     if (tex_map_is_ramp(map))
         TEX_TRY(describe_ramp(maker, map, text, error));
-    else
-        for (size_t i = 0; i < TEX_MAX_OPERATION_INPUTS && map->inputs[i]; i++)
-            describe_input(maker, text, map->inputs[i]);
     const tex_ramp_encoding stated = maker->material->preview.ramp_encoding;
     if (map->kind == TEX_KIND_RAMP && stated != TEX_RAMP_ENCODING_AUTO)
         meaning->encoding =
@@ -122,8 +135,8 @@ tex_status tex_maker_begin(tex_maker *maker, tex_error *error) {
         TEX_TRY(status ? status : hashed);
         state->claims = map->user_count;
     }
-    TEX_TRY(tex_params_files(tex_preview_table(), &material->preview, hash_if_file, maker->inputs,
-                             error));
+    TEX_TRY(tex_params_files(tex_preview_table(), &material->preview, hash_input,
+                             &(description){maker, NULL}, error));
     /* What the present material holds is not to be dropped for its age. */
     for (size_t i = 0; maker->cache->lasts && i < material->count; i++)
         tex_cache_find(maker->cache, maker->states[i].digest);

@@ -80,15 +80,17 @@ tex_status tex_map_visit(const tex_map *map, tex_path_visitor *each, void *user,
             TEX_TRY(each(user, name, error));
     }
     const tex_param_table *table = map->operation ? map->operation->table() : NULL;
+    /* Only the renderer knows all the files that a picture reads. */
+    const bool is_picture = table == tex_preview_table();
     for (size_t i = 0; table && i < table->count; i++) {
         const tex_param *param = &table->params[i];
         const char *text = (const char *)map->params + param->offset;
         const bool names_map = param->type == TEX_PARAM_SOURCE && tex_names_map(text);
         const char *name = names_map ? text : tex_param_file(param, map->params);
-        if (name)
+        if (name && (tex_names_map(name) || !is_picture))
             TEX_TRY(each(user, name, error));
     }
-    return TEX_OK;
+    return is_picture ? tex_preview_inputs(map->params, each, user, error) : TEX_OK;
 }
 
 typedef struct linking {

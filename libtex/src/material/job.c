@@ -183,6 +183,7 @@ static tex_status make_textures(tex_job *job, tex_error *error) {
 
 static tex_status draw_picture(tex_job *job, tex_scene *scene, const tex_preview_params *params,
                                tex_buffer *bytes, tex_error *error) {
+    TEX_TRY(tex_scene_plan(scene, params, error));
     for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
         const tex_map *map = tex_map_for_slot(job->material, slot);
         const bool has_file = map && job->maker.states[map->index].file;
@@ -258,7 +259,7 @@ static tex_status note_inputs(tex_job *job, tex_error *error) {
     for (size_t i = 0; i < job->inputs.count; i++)
         TEX_TRY(check_input(job, &job->inputs.files[i], error));
     if (job->material->has_picture || job->material->engine == TEX_ENGINE_GLTF)
-        TEX_TRY(tex_material_visit_mesh(&job->material->preview, add_mesh_file, job, error));
+        TEX_TRY(tex_preview_inputs(&job->material->preview, add_mesh_file, job, error));
     return TEX_OK;
 }
 

@@ -3,7 +3,7 @@
 #define TEX_MATERIAL_JOB_H
 
 #include "core/path.h"
-#include "engine/unity_guid.h"
+#include "engine/settings.h"
 
 #include <tex/build.h>
 #include <tex/folder.h>

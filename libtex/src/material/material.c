@@ -5,8 +5,7 @@
 #include "io/format.h"
 #include "material/graph.h"
 #include "material/sections.h"
-
-#include <tex/mesh.h>
+#include "ramp/preset.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -295,6 +294,16 @@ static tex_status visit_preset(const char *source, file_visit *visit, tex_error 
                : TEX_OK;
 }
 
+static tex_status visit_rows(const tex_material *material, const tex_map *map, file_visit *visit,
+                             tex_error *error) {
+    const tex_document document = tex_document_of(material);
+    if (map->method == TEX_MAP_RAMP_INLINE)
+        return tex_ramp_row_inputs(&document, map->section, visit->each, visit->user, error);
+    return tex_map_is_ramp(map) && map->inputs[0] && !tex_names_map(map->inputs[0])
+               ? tex_ramp_inputs(map->inputs[0], visit->each, visit->user, error)
+               : TEX_OK;
+}
+
 tex_status tex_material_visit(const tex_material *material, tex_path_visitor *each, void *user,
                               tex_error *error) {
     file_visit visit = {each, user};
@@ -303,22 +312,9 @@ tex_status tex_material_visit(const tex_material *material, tex_path_visitor *ea
     for (size_t i = 0; i < material->own_count; i++) {
         TEX_TRY(tex_map_visit(material->maps[i], visit_unless_map, &visit, error));
         TEX_TRY(visit_preset(material->maps[i]->preset, &visit, error));
+        TEX_TRY(visit_rows(material, material->maps[i], &visit, error));
     }
     return tex_params_files(tex_preview_table(), &material->preview, each, user, error);
-}
-
-/* A mesh that cannot be read is reported when it is drawn. */
-tex_status tex_material_visit_mesh(const tex_preview_params *preview, tex_path_visitor *each,
-                                   void *user, tex_error *error) {
-    tex_mesh *mesh = NULL;
-    tex_status status = TEX_OK;
-    if (tex_path_status(preview->mesh).kind == TEX_FILE_REGULAR &&
-        tex_mesh_load(&mesh, preview->mesh, NULL, NULL) == TEX_ERROR_MEMORY)
-        status = TEX_FAIL_MEMORY(error);
-    for (size_t i = 0; mesh && i < mesh->file_count && status == TEX_OK; i++)
-        status = each(user, mesh->files[i], error);
-    tex_mesh_free(mesh);
-    return status;
 }
 
 tex_status tex_material_inputs(const char *path, tex_path_visitor *each, void *user,
@@ -329,7 +325,7 @@ tex_status tex_material_inputs(const char *path, tex_path_visitor *each, void *u
         status =
             material ? tex_material_visit(material, each, user, error) : each(user, path, error);
     if (status == TEX_OK && material)
-        status = tex_material_visit_mesh(&material->preview, each, user, error);
+        status = tex_preview_inputs(&material->preview, each, user, error);
     tex_material_free(material);
     return status;
 }

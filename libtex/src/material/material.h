@@ -76,12 +76,10 @@ tex_status tex_material_read(tex_material **material, const char *path,
 tex_status tex_material_parse(tex_material **material, const char *bytes, size_t size,
                               const char *path, const tex_build_params *build, tex_error *error);
 
-/* Gives `each` the material file and every file that it names; a file may come twice. */
+/* Gives `each` the material file and every file that it names, but for those that its mesh
+ * names in turn. A file may come twice. */
 tex_status tex_material_visit(const tex_material *material, tex_path_visitor *each, void *user,
                               tex_error *error);
-/* Gives `each` the files that the preview's mesh file names in turn. */
-tex_status tex_material_visit_mesh(const tex_preview_params *preview, tex_path_visitor *each,
-                                   void *user, tex_error *error);
 
 /* Tables of one key each: "size" for a tex_material, and "preset" for a text field. */
 const tex_param_table *tex_size_key_table(void);

@@ -43,7 +43,7 @@ static void print_type(tex_buffer *json, const tex_param *param) {
         tex_buffer_print(json, "\"type\": \"boolean\"");
         break;
     case TEX_PARAM_COUNT:
-        print_range(json, "\"integer\"", param);
+        print_range(json, param->implied ? "[\"integer\", \"boolean\"]" : "\"integer\"", param);
         break;
     case TEX_PARAM_NUMBER:
     case TEX_PARAM_DOUBLE:

@@ -78,7 +78,8 @@ static tex_status parse_path(const tex_document *document, const char *text, con
                 error, TEX_ERROR_ARGUMENT,
                 "a lone backslash became a control character; write \\\\ or / in paths");
     }
-    if (text[0] && text[1] == ':' && (text[2] == '\\' || text[2] == '/'))
+    if (text[0] && text[1] == ':' && (text[2] == '\\' || text[2] == '/') &&
+        !tex_path_is_absolute(text))
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                         "starts with a drive letter; give a path relative to this file");
     if (!text[0] || is_constant(text, param))
@@ -100,6 +101,9 @@ static tex_status read_one(const tex_document *document, const tex_json *value,
                            const tex_param *param, void *values, tex_error *error) {
     if (param->type == TEX_PARAM_COLOR)
         return tex_json_color((void *)((char *)values + param->offset), value, error);
+    if (param->implied && tex_json_type_of(value) == TEX_JSON_BOOL)
+        return tex_json_is_true(value) ? tex_param_parse(param, values, param->implied, error)
+                                       : TEX_OK;
     tex_buffer text = {0};
     tex_status status = spell(&text, value, param, error);
     if (status == TEX_OK &&
