@@ -1,8 +1,8 @@
 /* Times preview frames beside Mesa running our GLSL, and prints the medians as JSON.
  *
  * bench_frame FOLDER draws the sphere, lit, with FOLDER's albedo.png, normal.png and mask.png.
- * bench_frame FOLDER MESH ENVIRONMENT draws a mesh, pbr, with packed.png for the mask. Mesa's shader
- * has no environment, and it culls back faces, so it has the lighter job. */
+ * bench_frame FOLDER MESH ENVIRONMENT draws a mesh, pbr, with packed.png for the mask. Mesa's
+ * shader has no environment, and it culls back faces, so it has the lighter job. */
 #define GL_GLEXT_PROTOTYPES
 #include "engine/mesa.h"
 #include "engine/shaders.h"
@@ -71,7 +71,8 @@ static void give_mesa_mesh(const tex_mesh *mesh) {
     glGetIntegerv(GL_CURRENT_PROGRAM, &program);
     const float zoom = (float)(1 / tan(TEX_PI / 12));
     const float columns[] = {zoom, 0, 0, 0, 0, zoom, 0, 0, 0, 0, -2, -1, 0, 0, 0, 4.25F};
-    glUniformMatrix4fv(glGetUniformLocation((GLuint)program, "view_projection"), 1, GL_FALSE, columns);
+    glUniformMatrix4fv(glGetUniformLocation((GLuint)program, "view_projection"), 1, GL_FALSE,
+                       columns);
 }
 
 static void draw_with_mesa(const tex_mesh *mesh) {
