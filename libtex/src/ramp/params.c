@@ -178,7 +178,8 @@ const tex_param_table *tex_ramp_load_table(void) {
          .type = TEX_PARAM_COUNT,
          .offset = offsetof(tex_ramp_load_params, from_colors),
          .min = 2,
-         .max = TEX_MAX_RAMP_COLORS},
+         .max = TEX_MAX_RAMP_COLORS,
+         .implied = "5"},
     };
     static const tex_param_table table = TEX_PARAM_TABLE(tex_ramp_load_params, params);
     return &table;
