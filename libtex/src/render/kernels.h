@@ -90,7 +90,8 @@ typedef struct tex_render_kernels {
                    tex_gathering *gathering);
 } tex_render_kernels;
 
-extern const tex_render_kernels tex_plain_render_kernels, tex_avx2_render_kernels;
+extern const tex_render_kernels tex_plain_render_kernels, tex_avx2_render_kernels,
+    tex_neon_render_kernels;
 
 const tex_render_kernels *tex_render_kernels_for(const tex_context *context);
 

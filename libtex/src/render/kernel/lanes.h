@@ -1,7 +1,7 @@
 /* The arithmetic that the kernels are written in. A `lanes` holds one float for each of LANES
- * samples: a plain float, or an AVX2 register where the including file defines LANES as 8. Both
- * round alike, so both give the same bytes. The usual operators work on `lanes`, also with a float.
- */
+ * samples: a plain float, or a NEON or AVX2 register where the including file defines LANES as 4 or
+ * 8. All round alike, so all give the same bytes. The usual operators work on `lanes`, also with a
+ * float. */
 #ifndef TEX_RENDER_KERNEL_LANES_H
 #define TEX_RENDER_KERNEL_LANES_H
 
@@ -12,6 +12,8 @@
 
 #if LANES == 8
 #include "render/kernel/lanes_avx2.h"
+#elif LANES == 4
+#include "render/kernel/lanes_neon.h"
 #else
 #include "render/kernel/lanes_plain.h"
 #endif
