@@ -1,0 +1,129 @@
+/* Giving a scene an edit's maps and ramps, and only those that have changed. */
+#include "core/path.h"
+#include "edit/edit.h"
+#include "material/material.h"
+
+#include <string.h>
+
+/* Pixels on a draft map's longer side, at which the slowest recipe still keeps up with a key. */
+enum { DRAFT_SIDE = 256 };
+
+static bool same_hash(tex_hash a, tex_hash b) {
+    return strcmp(a.text, b.text) == 0;
+}
+
+static tex_status digest_of(tex_hash *digest, tex_buffer *text, tex_error *error) {
+    const tex_status status = tex_buffer_status(text, error);
+    *digest = tex_hash_bytes(text->data ? text->data : "", text->size);
+    tex_buffer_free(text);
+    return status;
+}
+
+/* Of the preview's settings, only the cutout and the textures that it names reach a map. */
+static void describe_maps(tex_buffer *text, const tex_edit_version *version) {
+    const tex_buffer *whole = &version->text;
+    const size_t root = tex_splice_root(whole);
+    const size_t preview = tex_splice_member(whole, root, "preview");
+    const bool ramps_feed_maps =
+        tex_strcasestr(whole->data, "@ramp") || tex_strcasestr(whole->data, "@tint");
+    tex_splice_copy(text, whole, tex_splice_member(whole, root, "size"));
+    tex_splice_copy(text, whole, tex_splice_member(whole, root, "format"));
+    tex_splice_copy(text, whole, tex_splice_member(whole, root, "codec"));
+    tex_splice_copy(text, whole, tex_splice_member(whole, root, "maps"));
+    tex_splice_copy(text, whole, tex_splice_member(whole, preview, "cutout"));
+    const tex_material_map *map = NULL;
+    for (size_t i = 0; (map = tex_material_map_at(version->material, i)); i++) {
+        bool is_edited_ramp = false;
+        for (size_t ramp = 0; ramp < TEX_EDIT_RAMPS; ramp++)
+            is_edited_ramp |=
+                version->ramps[ramp] && tex_same_word(map->key, tex_slot_name(tex_edit_slot(ramp)));
+        tex_buffer_print(text, "\n%s ", map->key);
+        if (is_edited_ramp && !ramps_feed_maps)
+            continue;
+        tex_buffer_print(text, "%s ", map->input);
+        tex_splice_copy(text, whole, tex_splice_member(whole, root, map->key));
+    }
+}
+
+tex_status tex_edit_digest(tex_edit_version *version, tex_error *error) {
+    const tex_buffer *whole = &version->text;
+    tex_buffer text = {0};
+    for (size_t i = 0; i < TEX_EDIT_RAMPS; i++) {
+        tex_splice_copy(&text, whole,
+                        version->material ? tex_edit_ramp_section(whole, tex_edit_slot(i))
+                                          : tex_splice_root(whole));
+        TEX_TRY(digest_of(&version->digests.ramps[i], &text, error));
+    }
+    if (version->material)
+        describe_maps(&text, version);
+    return digest_of(&version->digests.maps, &text, error);
+}
+
+void tex_edit_free_stage(tex_edit_stage *stage) {
+    tex_scene_free(stage->scene);
+    tex_map_cache_free(stage->cache);
+    *stage = (tex_edit_stage){0};
+}
+
+bool tex_edit_is_finished(const tex_edit *edit, bool saved) {
+    const tex_edit_version *version = saved ? &edit->saved : &edit->now;
+    return !version->material ||
+           (!edit->stage.drafted && same_hash(edit->stage.shown.maps, version->digests.maps));
+}
+
+static tex_status show_maps(tex_edit *edit, const tex_edit_version *version, bool draft,
+                            tex_preview_params *params, tex_error *error) {
+    tex_edit_stage *stage = &edit->stage;
+    if (!stage->cache)
+        TEX_TRY(tex_map_cache_create(&stage->cache, error));
+    tex_showing how = {.same_scene = true, .draft_side = draft ? DRAFT_SIDE : 0};
+    /* The cache knows nothing of the ramps that were set behind its back. */
+    for (size_t i = 0; i < TEX_EDIT_RAMPS; i++)
+        how.same_scene &= version->ramps[i] || !stage->shown.ramps[i].text[0];
+    stage->shown = (tex_edit_digests){0};
+    TEX_TRY(tex_material_show(version->material, stage->cache, stage->scene, &how, params,
+                              &edit->context, error));
+    stage->shown.maps = version->digests.maps;
+    stage->drafted = how.drafted;
+    return TEX_OK;
+}
+
+tex_status tex_edit_show(tex_edit *edit, tex_edit_look look, tex_scene **scene,
+                         tex_preview_params *params, tex_error *error) {
+    const tex_edit_version *version = look.saved ? &edit->saved : &edit->now;
+    tex_edit_stage *stage = &edit->stage;
+    if (!version->material && stage->cache) /* the file was a material until it was reloaded */
+        tex_edit_free_stage(stage);
+    if (!stage->scene)
+        TEX_TRY(tex_scene_create(&stage->scene, &edit->context, error));
+    const bool has_drafts = look.draft && same_hash(stage->shown.maps, version->digests.maps);
+    if (!tex_edit_is_finished(edit, look.saved) && !has_drafts)
+        TEX_TRY(show_maps(edit, version, look.draft, params, error));
+    for (size_t i = 0; i < TEX_EDIT_RAMPS; i++) {
+        if (!version->ramps[i] || same_hash(stage->shown.ramps[i], version->digests.ramps[i]))
+            continue;
+        TEX_TRY(tex_scene_set_ramp(stage->scene, tex_edit_slot(i), version->ramps[i], error));
+        stage->shown.ramps[i] = version->digests.ramps[i];
+    }
+    *scene = stage->scene;
+    *params = version->params;
+    return TEX_OK;
+}
+
+typedef struct input_visit {
+    const char *own_path;
+    tex_path_visitor *each;
+    void *user;
+} input_visit;
+
+static tex_status visit_input(void *user, const char *path, tex_error *error) {
+    const input_visit *visit = user;
+    return strcmp(path, visit->own_path) == 0 ? TEX_OK : visit->each(visit->user, path, error);
+}
+
+tex_status tex_edit_inputs(const tex_edit *edit, tex_path_visitor *each, void *user,
+                           tex_error *error) {
+    input_visit visit = {edit->path, each, user};
+    return edit->now.material ? tex_material_visit(edit->now.material, visit_input, &visit, error)
+                              : TEX_OK;
+}

@@ -1,0 +1,322 @@
+/* What each change does to a file's text, to the byte. */
+#include "support/support.h"
+
+#include <tex/edit.h>
+#include <tex/file.h>
+
+#include <math.h>
+
+static const char *quoted(const char *text) {
+    char *copy = (char *)text_of("%s", text);
+    for (char *c = strchr(copy, '\''); c; c = strchr(c, '\''))
+        *c = '"';
+    return copy;
+}
+
+static tex_edit *edit_of(const char *text) {
+    tex_edit *edit = NULL;
+    write_text("f.json", quoted(text));
+    ASSERT_OK(tex_edit_open(&edit, "f.json", NULL, NULL, &last_error));
+    return edit;
+}
+
+/* NAME=VALUE, NAME+STEPS, "add", "delete", or @T to move the stop there. */
+static tex_status act(tex_edit *edit, const char *action) {
+    const size_t length = strcspn(action, "=+@");
+    const char *name = text_of("%.*s", (int)length, action);
+    const char *rest = action + length + 1;
+    if (action[length] == '=')
+        return tex_edit_set(edit, name, rest, &last_error);
+    if (action[length] == '+')
+        return tex_edit_adjust(edit, name, (int)strtol(rest, NULL, 10), &last_error);
+    if (action[length] == '@')
+        return tex_edit_move_stop(edit, strtod(rest, NULL), false, &last_error);
+    return action[0] == 'a' ? tex_edit_add_stop(edit, NAN, &last_error)
+                            : tex_edit_delete_stop(edit, &last_error);
+}
+
+static void write_heights(void) {
+    tex_image heights = random_image((tex_shape){600, 600, 1, TEX_SAMPLE_U8}, 1);
+    ASSERT_OK(tex_image_save(&heights, "h.png", NULL, &last_error));
+    tex_image_free(&heights);
+}
+
+#define ONE(position) "{'stops':[{'color':'red','position':" position "}]}"
+
+static const struct {
+    const char *before;
+    size_t row, stop;
+    const char *action;
+    const char *after;
+} changes[] = {
+    {ONE("0.515"), 0, 0, "stop.position+1", ONE("0.525")},
+    {ONE("0.995"), 0, 0, "stop.position+5", ONE("1")},
+    {ONE("'40%'"), 0, 0, "stop.position+-2", ONE("'38%'")},
+    {ONE("'95deg'"), 0, 0, "stop.position+1", ONE("'94deg'")},
+    {ONE("'95\\u00b0'"), 0, 0, "stop.position+-1", ONE("'96\u00b0'")},
+    {ONE("'95deg'"), 0, 0, "@0.75", ONE("'60deg'")},
+    {ONE("0.5"), 0, 0, "stop.position= 80deg ", ONE("'80deg'")},
+    {"{'reverse':true,'stops':[{'position':0.5,'color':'red'}]}", 0, 0, "stop.position+1",
+     "{'reverse':true,'stops':[{'position':0.49,'color':'red'}]}"},
+    /* All else stays: the mark, the line ends, the order, the case and the spelling of numbers. */
+    {"\xef\xbb\xbf{\r\n\t'STOPS' : [ {'Color':'RED','position':1.0E0} ,\r\n'#00F' "
+     "],'name':']}\\''}",
+     0, 0, "stop.color=rgb(1 2 3)",
+     "\xef\xbb\xbf{\r\n\t'STOPS' : [ {'Color':'rgb(1 2 3)','position':1.0E0} ,\r\n'#00F' "
+     "],'name':']}\\''}"},
+    {"{\r\n\t'stops': ['red']\r\n}", 0, 0, "row.softness+2",
+     "{\r\n\t'softness': 0.02,\r\n\t'stops': ['red']\r\n}"},
+    /* The stops are chosen in the order of their positions. */
+    {"{'stops':[{'position':1,'color':'red'},{'position':0,'color':'blue'}]}", 0, 0, "stop.ease+1",
+     "{'stops':[{'position':1,'color':'red'},{'position':0,'color':'blue','ease': 'linear'}]}"},
+    {"{'stops':[{'ease':'cubic', 'color':'red'}]}", 0, 0, "stop.ease+1",
+     "{'stops':[{'color':'red'}]}"},
+    {"{'stops':['red', [0,0,1]]}", 0, 1, "stop.midpoint=0.25",
+     "{'stops':['red', { 'color': [0,0,1], 'midpoint': 0.25 }]}"},
+    /* Stops without positions stay where they were. */
+    {"{'stops':['red', 'tan', 'blue']}", 0, 1, "stop.position+1",
+     "{'stops':['red', { 'position': 0.51, 'color': 'tan' }, 'blue']}"},
+    {"{'stops':['red', 'tan', 'blue']}", 0, 0, "delete",
+     "{'stops':[{ 'position': 0.5, 'color': 'tan' }, 'blue']}"},
+    {"{'stops':[\n  '#000',\n  '#646464'\n]}", 0, 0, "add",
+     "{'stops':[\n  '#000',\n  { 'position': 0.5, 'color': '#323232' },\n  '#646464'\n]}"},
+    /* An Oklab grey is the cube root of its linear value: 0.5 is 0.125, or 99 of 255. */
+    {"{'stops':['black']}", 0, 0, "stop.lightness=0.5", "{'stops':['#636363']}"},
+    {"{'stops':['oklch(0.5 0.3 350)', 'oklch(0.7 0.1 20)']}", 0, 0, "all.hue+3",
+     "{'stops':['oklch(0.5 0.3 5)', 'oklch(0.7 0.1 35)']}"},
+    {"{'softness':0.1,'rows':[{'stops':['red']}, { 'stops':['red'] }]}", 1, 0, "row.softness+1",
+     "{'softness':0.1,'rows':[{'stops':['red']}, { 'softness': 0.11, 'stops':['red'] }]}"},
+    {"{'ramp':{'stops':['red']},'tint':{'stops':['red']}}", 1, 0, "stop.color=blue",
+     "{'ramp':{'stops':['red']},'tint':{'stops':['blue']}}"},
+    {"{'normal':{'height-map':'h.png', 'depth':'1.5%'}}", 0, 0, "normal.depth+1",
+     "{'normal':{'height-map':'h.png', 'depth':'1.55%'}}"},
+    {"{'normal':{'height-map':'h.png', 'depth':'1.5%'}}", 0, 0,
+     "normal.depth=", "{'normal':{'height-map':'h.png'}}"},
+    {"{'normal':{ 'height-map':'h.png' }}", 0, 0, "normal.edge+1",
+     "{'normal':{ 'height-map':'h.png', 'edge': 'clamp' }}"},
+    {"{'maps':{'all':{'make':'mask', 'input':'h.png'}}}", 0, 0, "maps.all.invert+1",
+     "{'maps':{'all':{'make':'mask', 'input':'h.png', 'invert': true}}}"},
+    {"{'metallic':0}", 0, 0, "metallic.value+3", "{'metallic':0.03}"},
+    {"{\n  'ramp': 'ink'\n}", 0, 0, "preview.gloss+1",
+     "{\n  'ramp': 'ink',\n  'preview': { 'gloss': 21 }\n}"},
+    {"{'preview':{'light':[1, 2, 3]}}", 0, 0, "preview.light.y=-1",
+     "{'preview':{'light':[1, -1, 3]}}"},
+    {"{'preview':{}}", 0, 0, "preview.roughness+-1", "{'preview':{ 'roughness': 0.49 }}"},
+    /* A change that changes nothing writes no ramp in. */
+    {"{'ramp':'anime-skin'}", 0, 0, "stop.position+-1", "{'ramp':'anime-skin'}"},
+};
+
+START_TEST(a_change_rewrites_only_its_own_value) {
+    if (strstr(changes[_i].before, "h.png"))
+        write_heights();
+    tex_edit *edit = edit_of(changes[_i].before);
+    tex_edit_choose(edit, changes[_i].row, changes[_i].stop);
+    ASSERT_OK(act(edit, changes[_i].action));
+    ck_assert_str_eq(tex_edit_text(edit), quoted(changes[_i].after));
+    ASSERT_OK(tex_edit_save(edit, false, &last_error));
+    ck_assert_str_eq(read_file("f.json", NULL), quoted(changes[_i].after));
+    tex_edit_free(edit);
+}
+END_TEST
+
+static const char *const refusals[][2] = {
+    {"stop.color=blurple", "blurple"},      {"stop.color=", "has no \"color\""},
+    {"stop.position=95", "95deg"},          {"stop.midpoint=2", "midpoint"},
+    {"stop.lightness=70", "0..1"},          {"row.space=cmyk", "oklab"},
+    {"stop.colour=red", "no setting"},      {"delete", "at least one stop"},
+    {"stop.color=red\", \"x\": \"", "red"},
+};
+
+START_TEST(a_refused_change_leaves_the_text_alone) {
+    tex_edit *edit = edit_of(ONE("0"));
+    ASSERT_FAILS(act(edit, refusals[_i][0]), refusals[_i][1]);
+    ck_assert(!tex_edit_is_modified(edit));
+    ASSERT_FAILS(tex_edit_undo(edit, &last_error), "nothing to undo");
+    tex_edit_free(edit);
+}
+END_TEST
+
+static tex_image baked(const tex_edit *edit) {
+    tex_image image;
+    ASSERT_OK(tex_ramp_bake(&image, tex_edit_chosen(edit, false).ramp, &last_error));
+    return image;
+}
+
+static const char *const named_ramps[] = {
+    "{'ramp':'anime-skin', 'engine':'godot'}",
+    "{'ramp':'skin.json', 'engine':'godot'}",
+    "{'ramp':'linear-gradient(in oklab, red, blue)', 'engine':'godot'}",
+    "{'ramp':{'input':'anime-atlas', 'pick':'hair-cool', 'width':64}, 'engine':'godot'}",
+    "{'ramp':{'input':'anime-atlas', 'softness':0.3}, 'engine':'godot'}",
+    "{'preview':{'ramp':'cel-three', 'gloss':5}, 'engine':'godot'}",
+};
+
+/* The last stop's midpoint shapes nothing. */
+START_TEST(a_named_ramp_is_written_in_whole_once_it_is_changed) {
+    const char *skin =
+        quoted("{'space':'hsl', 'stops':['red', {'position':'95deg', 'color':'tan'}]}");
+    write_text("skin.json", skin);
+    tex_edit *edit = edit_of(named_ramps[_i]);
+    tex_image before = baked(edit);
+    tex_edit_choose(edit, 0, SIZE_MAX);
+    ASSERT_OK(act(edit, "stop.midpoint=0.125"));
+    ASSERT_OK(tex_edit_save(edit, false, &last_error));
+    ASSERT_CONTAINS(tex_edit_text(edit), "\"midpoint\": 0.125");
+    ASSERT_CONTAINS(tex_edit_text(edit), "\"engine\":\"godot\"");
+    ck_assert_ptr_null(strstr(tex_edit_text(edit), "\"input\""));
+    ck_assert_str_eq(read_file("skin.json", NULL), skin);
+    tex_image after = baked(edit);
+    assert_same_image(&after, &before);
+    tex_image_free(&before);
+    tex_image_free(&after);
+    tex_edit_free(edit);
+}
+END_TEST
+
+START_TEST(nudging_there_and_back_restores_a_colour) {
+    static const char *const names[] = {"stop.chroma", "stop.hue", "all.lightness", "all.chroma"};
+    tex_edit *edit = edit_of("{'stops':['#3060c0', '#ffe0d0']}");
+    for (int i = 0; i < 30; i++) {
+        ASSERT_OK(tex_edit_adjust(edit, names[_i], i < 15 ? 1 : -1, &last_error));
+        ck_assert(i != 14 || tex_edit_is_modified(edit));
+    }
+    ck_assert_str_eq(tex_edit_text(edit), quoted("{'stops':['#3060c0', '#ffe0d0']}"));
+    tex_edit_free(edit);
+}
+END_TEST
+
+START_TEST(the_stop_that_colours_a_place_is_chosen) {
+    tex_edit *edit = edit_of("{'stops':[{'color':'red','ease':'constant'},"
+                             "{'color':'tan','midpoint':0.2}, 'blue']}");
+    static const double places[] = {0, 0.49, 0.5, 0.59, 0.61, 1};
+    for (size_t i = 0; i < TEX_COUNT_OF(places); i++) {
+        tex_edit_choose_at(edit, 0, places[i]);
+        ck_assert_uint_eq(tex_edit_chosen(edit, false).stop, i / 2);
+    }
+    ASSERT_OK(tex_edit_move_stop(edit, 0.4, false, &last_error));
+    ASSERT_OK(tex_edit_move_stop(edit, 0.3, true, &last_error));
+    ck_assert_uint_eq(tex_edit_chosen(edit, false).stop, 1);
+    ASSERT_OK(tex_edit_undo(edit, &last_error));
+    ck_assert_uint_eq(tex_edit_chosen(edit, false).stop, 2);
+    ck_assert(!tex_edit_is_modified(edit));
+    tex_edit_free(edit);
+}
+END_TEST
+
+START_TEST(any_run_of_changes_can_be_undone_and_redone) {
+    uint64_t seed = (uint64_t)_i;
+    tex_edit *edit = edit_of(_i % 2 ? "{'ramp':'anime-atlas','tint':'sunset','metallic':1}"
+                                    : "{'stops':['red','tan',[0,0,1,0.5],'oklch(0.5 0.1 none)']}");
+    const char *texts[61] = {text_of("%s", tex_edit_text(edit))};
+    size_t count = 1;
+    for (size_t i = 0; i < 60; i++) {
+        tex_edit_setting setting;
+        const uint32_t kind = random_below(&seed, 6);
+        tex_edit_choose(edit, random_below(&seed, 7), random_below(&seed, 5));
+        tex_edit_setting_at(edit, random_below(&seed, (uint32_t)tex_edit_setting_count(edit)),
+                            &setting);
+        (void)act(edit, kind == 0 ? "add"
+                        : kind == 1
+                            ? "delete"
+                            : text_of("%s+%d", setting.name, (int)random_below(&seed, 41) - 20));
+        if (strcmp(texts[count - 1], tex_edit_text(edit)) != 0)
+            texts[count++] = text_of("%s", tex_edit_text(edit));
+    }
+    ck_assert_uint_gt(count, 20);
+    for (size_t i = count - 1; i-- > 0;) {
+        ASSERT_OK(tex_edit_undo(edit, &last_error));
+        ASSERT_QUIETLY(strcmp(tex_edit_text(edit), texts[i]) == 0, "undo to %zu", i);
+    }
+    for (size_t i = 1; i < count; i++)
+        ASSERT_OK(tex_edit_redo(edit, &last_error));
+    ck_assert_str_eq(tex_edit_text(edit), texts[count - 1]);
+    ASSERT_FAILS(tex_edit_redo(edit, &last_error), "nothing to redo");
+    tex_edit_free(edit);
+}
+END_TEST
+
+START_TEST(another_programs_change_is_never_overwritten_unasked) {
+    tex_edit *edit = edit_of(ONE("0"));
+    ASSERT_OK(act(edit, "@0.5"));
+    write_text("f.json", "{ broken");
+    ASSERT_FAILS(tex_edit_save(edit, false, &last_error), "another program");
+    ASSERT_FAILS(tex_edit_reload(edit, &last_error), "f.json");
+    ck_assert(tex_edit_conflicts(edit));
+    write_text("f.json", quoted(ONE("1")));
+    ASSERT_OK(tex_edit_reload(edit, &last_error));
+    ck_assert(!tex_edit_conflicts(edit) && !tex_edit_is_modified(edit));
+    ASSERT_OK(tex_edit_undo(edit, &last_error));
+    write_text("f.json", "theirs");
+    ASSERT_OK(tex_edit_save(edit, true, &last_error));
+    ck_assert_str_eq(read_file("f.json", NULL), quoted(ONE("0.5")));
+    tex_edit_free(edit);
+}
+END_TEST
+
+/* The file, the source, and the first colour of the ramp that it should start from. */
+static const char *const starts[][3] = {{"a/anime-skin.json", NULL, "#c9939b"},
+                                        {"night.json", "anime-skin", "#c9939b"},
+                                        {"x.json", "linear-gradient(#123456, red)", "#123456"}};
+
+START_TEST(a_missing_file_starts_from_a_built_in) {
+    tex_edit *edit = NULL;
+    ASSERT_OK(tex_edit_open(&edit, starts[_i][0], starts[_i][1], NULL, &last_error));
+    ck_assert(tex_edit_is_new(edit) && !tex_edit_is_modified(edit) && !file_exists(starts[_i][0]));
+    ASSERT_CONTAINS(tex_edit_text(edit), starts[_i][2]);
+    ASSERT_OK(act(edit, "file.start-from=anime-skin"));
+    ASSERT_OK(act(edit, "file.start-from+1"));
+    ASSERT_OK(tex_edit_save(edit, false, &last_error));
+    ASSERT_CONTAINS(read_file(starts[_i][0], NULL), "#5a3541"); /* anime-skin-deep */
+    ASSERT_FAILS(act(edit, "file.start-from+1"), "no setting");
+    tex_edit_free(edit);
+    ASSERT_FAILS(tex_edit_open(&edit, "gone.png", NULL, NULL, &last_error), ".json");
+}
+END_TEST
+
+static tex_image picture_of(tex_edit *edit, tex_edit_look look) {
+    tex_scene *scene = NULL;
+    tex_preview_params params;
+    const tex_image *frame = NULL;
+    ASSERT_OK(tex_edit_show(edit, look, &scene, &params, &last_error));
+    params.size = 32;
+    ASSERT_OK(tex_scene_render(scene, &params, &frame, &last_error));
+    return image_of(frame->shape, frame->pixels);
+}
+
+static void assert_looks_like_file(tex_edit *edit, bool saved) {
+    tex_edit *fresh = edit_of(read_file("f.json", NULL));
+    tex_image expected = picture_of(fresh, (tex_edit_look){0});
+    tex_image actual = picture_of(edit, (tex_edit_look){.saved = saved});
+    assert_same_image(&actual, &expected);
+    tex_image_free(&expected);
+    tex_image_free(&actual);
+    tex_edit_free(fresh);
+}
+
+START_TEST(only_a_recipes_change_makes_a_map_and_a_draft_leaves_no_trace) {
+    write_heights();
+    tex_edit *edit = edit_of("{'ramp':'clay', 'normal':{'height-map':'h.png'}}");
+    assert_looks_like_file(edit, false);
+    ASSERT_OK(act(edit, "stop.color=blue"));
+    ASSERT_OK(act(edit, "preview.gloss+5"));
+    ck_assert(tex_edit_is_finished(edit, false));
+    ASSERT_OK(act(edit, "normal.depth=9%"));
+    tex_image draft = picture_of(edit, (tex_edit_look){.draft = true});
+    tex_image_free(&draft);
+    ck_assert(!tex_edit_is_finished(edit, false));
+    assert_looks_like_file(edit, true);
+    ASSERT_OK(tex_edit_save(edit, false, &last_error));
+    assert_looks_like_file(edit, false);
+    tex_edit_free(edit);
+}
+END_TEST
+
+TEST_MAIN(EACH(a_change_rewrites_only_its_own_value, changes),
+          EACH(a_refused_change_leaves_the_text_alone, refusals),
+          EACH(a_named_ramp_is_written_in_whole_once_it_is_changed, named_ramps),
+          TIMES(nudging_there_and_back_restores_a_colour, 4),
+          ONCE(the_stop_that_colours_a_place_is_chosen),
+          TIMES(any_run_of_changes_can_be_undone_and_redone, 6),
+          ONCE(another_programs_change_is_never_overwritten_unasked),
+          EACH(a_missing_file_starts_from_a_built_in, starts),
+          ONCE(only_a_recipes_change_makes_a_map_and_a_draft_leaves_no_trace))

@@ -1,0 +1,80 @@
+/* `texkit edit`. The library's tex_edit holds the file; this holds what the screen needs besides.
+ * input.c changes it, screen.c draws it, and picture.c shades the model. */
+#ifndef TEXKIT_EDITOR_EDITOR_H
+#define TEXKIT_EDITOR_EDITOR_H
+
+#include "core/text.h"
+#include "editor/layout.h"
+#include "platform/threads.h"
+#include "viewer/controls.h"
+#include "viewer/stage.h"
+
+#include <tex/edit.h>
+
+typedef enum editor_mode {
+    EDITOR_ADJUSTING,
+    EDITOR_TYPING,
+    EDITOR_ASKS_TO_SAVE,
+    EDITOR_ASKS_TO_OVERWRITE,
+    EDITOR_DONE
+} editor_mode;
+
+typedef enum editor_drag { DRAG_NOTHING, DRAG_STOP, DRAG_VIEW } editor_drag;
+
+typedef struct editor_picture {
+    stage shown; /* its scene belongs to the edit */
+    controls controls;
+    tex_image frame; /* the last that could be made */
+    bool stale;
+    bool unsent;
+    bool changed_outline;
+    bool is_draft;
+    double full_seconds; /* the longest that full-size maps have taken */
+    tex_error failure;   /* why `frame` is out of date; TEX_OK if it is not */
+} editor_picture;
+
+typedef struct editor {
+    const char *path;
+    tex_edit *edit;
+    editor_picture picture;
+    term_screen screen;
+    editor_layout layout;
+    bool needs_wipe;
+
+    editor_mode mode;
+    bool leaves_once_saved;
+    bool shows_saved;
+    char setting[TEX_EDIT_NAME_SIZE]; /* the chosen one */
+    size_t first_line;                /* of the list of settings that is on screen */
+    char typed[TEX_COLOR_TEXT_SIZE];
+    editor_drag drag;
+    bool has_dragged;
+
+    /* The library's threads reach the rest, through its notices and its progress. */
+    tex_mutex lock;
+    char message[TEX_MESSAGE_SIZE];
+    bool message_is_warning;
+    bool yields_to_input;
+    event waiting; /* what interrupted it */
+} editor;
+
+tex_status editor_run(cli_call *call, const char *path, const char *start, tex_error *error);
+
+/* Shows a line until the next key. */
+void editor_say(editor *state, bool is_warning, const char *format, ...) TEX_PRINTF(3);
+void editor_apply(editor *state, event happened);
+/* The chosen setting and its index, or the first if that one has gone. */
+size_t editor_chosen_setting(const editor *state, tex_edit_setting *setting);
+/* The keys that do something now. Returns how many. */
+size_t editor_hints(const editor *state, const editor_hint *hints[EDITOR_MOST_HINTS]);
+
+/* Fits the layout to the window, and scrolls to the chosen setting. */
+void editor_arrange(editor *state);
+tex_status editor_draw(editor *state, tex_error *error);
+
+/* Shades the model, from draft maps if `may_draft` and the full ones would keep a key waiting. */
+tex_status editor_render(editor *state, bool may_draft, tex_error *error);
+/* Chooses the stop that lights the model at that cell. */
+void editor_pick(editor *state, int column, int row);
+
+#endif
