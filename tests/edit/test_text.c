@@ -266,7 +266,7 @@ START_TEST(a_missing_file_starts_from_a_built_in) {
     ASSERT_OK(act(edit, "file.start-from=anime-skin"));
     ASSERT_OK(act(edit, "file.start-from+1"));
     ASSERT_OK(tex_edit_save(edit, false, &last_error));
-    ASSERT_CONTAINS(read_file(starts[_i][0], NULL), "#5a3541"); /* anime-skin-deep */
+    ASSERT_CONTAINS(read_file(starts[_i][0], NULL), "#581c44"); /* autumn */
     ASSERT_FAILS(act(edit, "file.start-from+1"), "no setting");
     tex_edit_free(edit);
     ASSERT_FAILS(tex_edit_open(&edit, "gone.png", NULL, NULL, &last_error), ".json");

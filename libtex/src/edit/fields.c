@@ -88,8 +88,30 @@ static void add_ramp_fields(tex_edit *edit, tex_edit_choice choice) {
                 row_keys[i]);
 }
 
+/* A pair that may also be "auto". */
+static bool is_tile(const tex_param *param) {
+    return param == tex_params_find(tex_preview_table(), "tile");
+}
+
 static size_t component_count(const tex_param *param) {
-    return param->type == TEX_PARAM_TRIPLE ? 3 : param->type == TEX_PARAM_PAIR ? 2 : 1;
+    return param->type == TEX_PARAM_TRIPLE                   ? 3
+           : param->type == TEX_PARAM_PAIR || is_tile(param) ? 2
+                                                             : 1;
+}
+
+/* As tex_param_format, but gives the numbers that the preview uses where it was given none. */
+static void format_param(const tex_param *param, const void *values, char text[TEX_TEXT_SIZE]) {
+    tex_param_format(param, values, text);
+    const tex_kind kind = tex_kind_find(param->key);
+    float tile[2];
+    if (is_tile(param)) {
+        tex_preview_tile(values, tile);
+        tex_format_text(text, TEX_TEXT_SIZE, "%s,%s", tex_decimal_of_float(tile[0]).text,
+                        tex_decimal_of_float(tile[1]).text);
+    } else if (!text[0] && param->type == TEX_PARAM_SOURCE && kind != TEX_KIND_RAMP_MAP &&
+               kind != TEX_KIND_NONE && tex_kind_describe(kind)->grey) {
+        tex_format_text(text, TEX_TEXT_SIZE, "%g", (double)tex_kind_describe(kind)->absent[0]);
+    }
 }
 
 static bool is_number(const char *text, double *number) {
@@ -106,7 +128,7 @@ static bool is_offered(const tex_param *param, const void *values) {
         return false;
     char text[TEX_TEXT_SIZE];
     double number = 0;
-    tex_param_format(param, values, text);
+    format_param(param, values, text);
     return (param->type != TEX_PARAM_SOURCE && !param->file) || is_number(text, &number);
 }
 
@@ -216,7 +238,7 @@ static void format_value(const tex_edit *edit, const field *own, char text[TEX_T
         tex_format_text(text, TEX_TEXT_SIZE, "%s",
                         read_constant(edit, own, &number) ? tex_decimal_of(number).text : "");
     else
-        tex_param_format(own->param, own->values, text);
+        format_param(own->param, own->values, text);
 }
 
 /* Where the field's own part of the whole value starts, and its length. */
@@ -281,6 +303,13 @@ static tex_status find_field(const tex_edit *edit, const char *name, field *foun
     return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "%s: has no setting \"%.80s\"", edit->path, name);
 }
 
+static void print_numbers(tex_buffer *json, const tex_param *param, const void *values) {
+    const float *numbers = (const void *)((const char *)values + param->offset);
+    for (size_t i = 0; i < component_count(param); i++)
+        tex_buffer_print(json, "%s%s", i ? ", " : "[", tex_decimal_of_float(numbers[i]).text);
+    tex_buffer_print(json, "]");
+}
+
 /* A colour keeps the words that it was typed in. */
 static tex_status json_of(tex_buffer *json, const field *own, const char *text, tex_error *error) {
     void *values = calloc(1, own->table->struct_size);
@@ -289,7 +318,9 @@ static tex_status json_of(tex_buffer *json, const field *own, const char *text, 
     double number = 0;
     const tex_status status = tex_params_set(own->table, values, own->param->key, text, error);
     const bool is_free_text = own->param->type >= TEX_PARAM_TEXT;
-    if (status == TEX_OK && is_free_text && is_number(text, &number))
+    if (status == TEX_OK && component_count(own->param) > 1 && !tex_same_word(text, "auto"))
+        print_numbers(json, own->param, values);
+    else if (status == TEX_OK && is_free_text && is_number(text, &number))
         tex_buffer_print(json, "%s", tex_decimal_of(number).text);
     else if (status == TEX_OK && (is_free_text || own->param->type == TEX_PARAM_COLOR))
         tex_json_quote(json, text);
@@ -358,9 +389,9 @@ static tex_status write_value(tex_edit *edit, const field *own, const char *text
     return status;
 }
 
-/* Text with a comma in it stands for every component. */
+/* "auto", or text with a comma in it, stands for every component. */
 static tex_status write_part(tex_edit *edit, const field *own, const char *text, tex_error *error) {
-    if (!text[0] || strchr(text, ','))
+    if (!text[0] || strchr(text, ',') || tex_same_word(text, "auto"))
         return write_value(edit, own, text, error);
     char old[TEX_TEXT_SIZE];
     char changed[TEX_TEXT_SIZE];
