@@ -66,11 +66,14 @@ class Session:
             self.stream.feed(data)
 
     def until(self, condition):
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + 20
         while time.monotonic() < deadline:
+            has_ended = self.process.poll() is not None
             self.read()
             if self.output.rfind(b"\x1b[?2026h") <= self.output.rfind(b"\x1b[?2026l") and condition():
                 return
+            if has_ended:
+                break
         raise AssertionError("\n" + "\n".join(self.screen.display))
 
     def find(self, text):

@@ -132,6 +132,10 @@ static tex_status choose_first_stop(editor *state, tex_error *error) {
     if (ramp && tex_ramp_is_atlas(ramp) && shown.params.ramp_row[0])
         TRY(tex_ramp_find_row(ramp, shown.params.ramp_row, &row, error));
     tex_edit_choose_at(state->edit, row, 0.5);
+    if (ramp && !state->message[0])
+        editor_say(
+            state, false,
+            "Click the model to choose the stop that lights it there. Shift adjusts faster.");
     return TEX_OK;
 }
 

@@ -12,12 +12,9 @@ static void keep_view(controls *view, const tex_preview_params *viewed) {
     const tex_param_table *table = tex_preview_table();
     const tex_preview_params loaded = *view->params;
     for (const tex_param *param = table->params; param < table->params + table->count; param++) {
-        if (!controls_changed(param, viewed, &view->loaded) ||
-            controls_changed(param, &loaded, &view->loaded))
-            continue;
-        char value[TEX_TEXT_SIZE];
-        tex_param_format(param, viewed, value);
-        (void)tex_params_set(table, view->params, param->key, value, NULL);
+        if (controls_changed(param, viewed, &view->loaded) &&
+            !controls_changed(param, &loaded, &view->loaded))
+            controls_copy(param, view->params, viewed);
     }
     view->loaded = loaded;
 }
