@@ -63,6 +63,10 @@ static const struct {
 
     /* Faults. */
     {"a_normal", NORMALS_DOWN, UNITY, NORMAL_TYPE, "warning normal-green;", FLIPPED},
+    {"a_NormalDX", NORMALS_DOWN, UNITY, "", "warning normal-green;warning import-srgb;",
+     LINEAR NORMAL_TYPE FLIPPED},
+    {"a_packed", URP_PACKED, UNITY, LINEAR "Usage: 1>Usage: 0;", "warning import-alpha;",
+     "Usage: 0>Usage: 1;"},
     {"a", NORMALS_DOWN, GODOT, "", "warning normal-green;", INVERTED},
     {"a_normal", NORMALS, UNITY, NORMAL_TYPE FLIPPED, "warning import-green;",
      "Channel: 1>Channel: 0;"},

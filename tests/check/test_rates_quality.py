@@ -114,14 +114,24 @@ class Rates(TestCase):
             derived = [derived_normals(p) for p in files(folders, "height.png") if tiles(p)]
             for index, stored in enumerate(derived):
                 save(stored, f"{self.part} derived/{index}_normal.{('png', 'jpg')[index % 2]}")
-            sources = {"real": (real, map(values, real)), "derived": ([f"{self.part} derived"], derived)}
+            sources = {
+                "real": (real, map(values, real)),
+                "derived": ([f"{self.part} derived"], derived),
+            }
             for source, (paths, images) in sources.items():
                 entries = check(*paths)
                 self.rate(f"{source}: warning or error", entries, fails, 0.02)
                 self.rate(f"{source}: normal-seam", entries, has("normal-seam"), 0.1)
                 self.rate(f"{source}: normal-uneven", entries, has("normal-uneven"), 0.1)
-                self.rate(f"{source}: green wrong", entries, lambda e: e["green"] == ("up" if "-dx" in e["path"] else "down"), 0)
-                self.rate(f"{source}: green unknown", entries, lambda e: e["green"] == "unknown", 0.2)
+                self.rate(
+                    f"{source}: green wrong",
+                    entries,
+                    lambda e: e["green"] == ("up" if "-dx" in e["path"] else "down"),
+                    0,
+                )
+                self.rate(
+                    f"{source}: green unknown", entries, lambda e: e["green"] == "unknown", 0.2
+                )
                 folder = f"{self.part} {source} crops"
                 for index, stored in enumerate(images):
                     for turn in range(4 if source == "real" else 1):
@@ -129,11 +139,18 @@ class Rates(TestCase):
                 entries = check(folder)
                 self.rate("  nameless crops: warning or error", entries, fails, 0.03)
                 self.rate("  nameless crops: role not sure", entries, lambda e: e["guessed"], 0.25)
-                self.rate("  nameless crops: seam missed", entries, lambda e: not has("normal-seam")(e), 0.5)
+                self.rate(
+                    "  nameless crops: seam missed",
+                    entries,
+                    lambda e: not has("normal-seam")(e),
+                    0.5,
+                )
 
     def test_damaged_normal_maps(self):
         for self.part, folders in PARTS.items():
-            maps = [values(p)[:SIDE, :SIDE] for p in files(folders, "normal*") if "-dx" not in p.name]
+            maps = [
+                values(p)[:SIDE, :SIDE] for p in files(folders, "normal*") if "-dx" not in p.name
+            ]
             for label, (code, damage) in DAMAGE.items():
                 folder = f"{self.part} {label}"
                 for index, stored in enumerate(maps):
@@ -141,7 +158,9 @@ class Rates(TestCase):
                         save(damage(stored), f"{folder}/{index}_normal.{extension}")
                 entries = check(folder, "--green", "up")
                 self.rate(f"{label}: passes", entries, lambda e: not fails(e), 0.5)
-                self.rate("  not named rightly", entries, lambda e, code=code: not has(code)(e), 0.5)
+                self.rate(
+                    "  not named rightly", entries, lambda e, code=code: not has(code)(e), 0.5
+                )
 
 
 if __name__ == "__main__":

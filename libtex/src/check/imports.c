@@ -100,7 +100,11 @@ static void check_alpha(tex_check *check) {
     const tex_appearance *seen = &subject->appearance;
     const bool holds_x =
         subject->role == TEX_ROLE_NORMAL && check->findings->meaning.layout == TEX_LAYOUT_AG;
-    const bool holds_map = subject->name.channels[3] != TEX_KIND_NONE && seen->alpha_varies;
+    /* An ORM has no use for alpha, but a packing that the name leaves open may. */
+    const bool may_pack_alpha =
+        subject->name.packed ? subject->name.channels[3] != TEX_KIND_NONE
+                             : subject->evidence == TEX_EVIDENCE_NAME && check->findings->packed;
+    const bool holds_map = may_pack_alpha && seen->alpha_varies;
     const bool holds_values = subject->role != TEX_ROLE_COLOR && subject->role != TEX_ROLE_RAMP;
     if (settings->drops_alpha && (holds_x || holds_map))
         warn(check, TEX_IMPORT_ALPHA,
@@ -187,15 +191,36 @@ static tex_status mend_finding(tex_finding *finding, const char *image_path, tex
     return status;
 }
 
+/* Unity flips green only under the normal-map type, which another mend may just have set. */
+static tex_status mend_green_after_type(tex_findings *findings, const char *image_path,
+                                        tex_engine engine, tex_error *error) {
+    for (size_t i = 0; i < findings->count; i++) {
+        tex_finding *finding = &findings->items[i];
+        if (tex_code_of(finding) != TEX_NORMAL_GREEN || !tex_finding_fails(finding) ||
+            findings->meaning.green != TEX_GREEN_DOWN || finding->engine != TEX_ENGINE_NONE)
+            continue;
+        tex_import_settings settings;
+        TEX_TRY(tex_import_settings_read(&settings, engine, image_path, error));
+        if (settings.can_flip_green && !settings.flips_green) {
+            finding->engine = engine;
+            return mend_finding(finding, image_path, findings->meaning, error);
+        }
+    }
+    return TEX_OK;
+}
+
 tex_status tex_findings_mend_settings(tex_findings *findings, const char *image_path,
                                       tex_engine engine, tex_error *error) {
-    for (tex_finding *finding = findings->items;
-         finding && finding < findings->items + findings->count; finding++) {
+    for (size_t i = 0; i < findings->count; i++) {
+        tex_finding *finding = &findings->items[i];
         const bool wanted =
             engine == TEX_ENGINE_NONE || finding->engine == tex_engine_of(engine)->settings;
-        if (finding->engine != TEX_ENGINE_NONE && wanted && tex_finding_fails(finding) &&
-            !finding->changes)
-            TEX_TRY(mend_finding(finding, image_path, findings->meaning, error));
+        if (finding->engine == TEX_ENGINE_NONE || !wanted || !tex_finding_fails(finding) ||
+            finding->changes)
+            continue;
+        TEX_TRY(mend_finding(finding, image_path, findings->meaning, error));
+        if (tex_code_of(finding) == TEX_IMPORT_SRGB && tex_is_plain_normal_map(findings->meaning))
+            TEX_TRY(mend_green_after_type(findings, image_path, finding->engine, error));
     }
     return TEX_OK;
 }

@@ -122,7 +122,7 @@ static void take_name(tex_subject *subject, const tex_name_reading *name, bool s
 static tex_status weigh_name(tex_subject *subject, const tex_name_reading *readings, size_t count,
                              tex_error *error) {
     for (size_t i = 0; i < 2 * count; i++) {
-        const tex_name_reading *name = &readings[i % count];
+        const tex_name_reading *name = &readings[i < count ? i : i - count];
         const bool suffix = name->evidence == TEX_NAME_SUFFIX;
         if (name->evidence == TEX_NAME_SILENT || suffix != (i >= count))
             continue;

@@ -12,8 +12,4 @@ tex_status tex_stream_probe_normals(tex_normal_probe **probe, tex_stream *stream
 /* Once the stream has run: warns, ending with `advice`, if the pixels were normals. */
 void tex_warn_of_normals(tex_normal_probe *probe, const tex_stream *stream, const char *advice);
 
-/* The former names, until their last callers have moved. */
-#define tex_glimpse tex_normal_probe
-#define tex_stream_glimpse tex_stream_probe_normals
-
 #endif

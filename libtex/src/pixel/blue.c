@@ -2,61 +2,33 @@
 
 #include "pixel/background.h"
 #include "pixel/layout.h"
+#include "pixel/normals/thresholds.h"
 
 #include <math.h>
 
-enum { SURVEYED_TEXELS = 1 << 14 };
-
-static const struct {
-    float filler;       /* from 0 or 1: what lossy compression does to a constant channel */
-    float tilt;         /* 17 degrees, which most of any solid's surface is from the Z axis */
-    float unit_error;   /* of a length, after JPEG */
-    float inward;       /* a Z that no rounding of a steep outward normal reaches */
-    float stray_length; /* shrinking a rough map without renormalising stays above it */
-    float long_length;  /* a curve takes flat to 1.2; a lazy Z does so only on slopes */
-    float long_share;
-    float outside_radius; /* beyond what compression adds to a vector on the horizon */
-    float outside_share;  /* which the fringes of a bake stay below */
-    float odd_share;      /* of inward and stray texels in sound maps, JPEG ones too */
-    float unit_share;     /* in an object-space map; data gives unit vectors only by chance */
-    float tilted_share;   /* likewise; dark data over a gentle map also looks like inward normals */
-} limits = {
-    .filler = 6.5F / UINT8_MAX,
-    .tilt = 0.3F,
-    .unit_error = 0.08F,
-    .inward = -0.15F,
-    .stray_length = 0.65F,
-    .long_length = 1.15F,
-    .long_share = 0.6F,
-    .outside_radius = 1.08F,
-    .outside_share = 0.1F,
-    .odd_share = 0.02F,
-    .unit_share = 0.8F,
-    .tilted_share = 0.25F,
-};
-
 static void count_texel(tex_blue_tally *tally, const float pixel[4], tex_layout layout) {
     const float other = layout == TEX_LAYOUT_AG ? pixel[0] : pixel[2];
-    const bool other_is_filler = other < limits.filler || other > 1 - limits.filler;
+    const bool other_is_filler = other < limits.blue.filler || other > 1 - limits.blue.filler;
     tally->texels++;
-    tally->empty += other_is_filler && pixel[2] < limits.filler;
-    tally->full += other_is_filler && pixel[2] > 1 - limits.filler;
+    tally->empty += other_is_filler && pixel[2] < limits.blue.filler;
+    tally->full += other_is_filler && pixel[2] > 1 - limits.blue.filler;
 
     const float x = 2 * pixel[0] - 1;
     const float y = 2 * pixel[1] - 1;
     const float z = 2 * pixel[2] - 1;
     const float length = sqrtf(x * x + y * y + z * z);
-    const bool unit = fabsf(length - 1) < limits.unit_error;
-    const bool inward = z < limits.inward;
-    const bool stray = !inward && length < limits.stray_length;
-    tally->tilted += x * x + y * y > limits.tilt * limits.tilt;
+    const bool unit = fabsf(length - 1) < limits.blue.unit_error;
+    const bool inward = z < limits.blue.inward;
+    const bool stray = !inward && length < limits.blue.stray_length;
+    tally->tilted += x * x + y * y > limits.blue.tilt * limits.blue.tilt;
     const float across = layout == TEX_LAYOUT_AG ? 2 * pixel[3] - 1 : x;
-    tally->outside += across * across + y * y > limits.outside_radius * limits.outside_radius;
+    tally->outside +=
+        across * across + y * y > limits.blue.outside_radius * limits.blue.outside_radius;
     tally->unit += unit;
-    tally->too_long += length > limits.long_length;
+    tally->too_long += length > limits.blue.long_length;
     tally->inward += inward;
     tally->stray += stray;
-    tally->fringe += (inward || stray) && !unit && x < -limits.tilt && y < -limits.tilt;
+    tally->fringe += (inward || stray) && !unit && x < -limits.blue.tilt && y < -limits.blue.tilt;
 }
 
 void tex_tally_blue(tex_blue_tally *tally, const tex_image *pixels, tex_layout layout,
@@ -102,26 +74,26 @@ tex_blue tex_judge_blue(const tex_blue_tally *tally, tex_layout layout) {
     if (layout != TEX_LAYOUT_RGB && layout != TEX_LAYOUT_RG)
         return TEX_BLUE_DATA;
     const size_t odd = tally->inward + tally->stray - (tally->background ? tally->fringe : 0);
-    const bool mostly_unit = exceeds(tally->unit, limits.unit_share, tally);
+    const bool mostly_unit = exceeds(tally->unit, limits.blue.unit_share, tally);
     const bool may_be_z = layout == TEX_LAYOUT_RGB
-                              ? !exceeds(tally->too_long, limits.long_share, tally)
+                              ? !exceeds(tally->too_long, limits.blue.long_share, tally)
                               : mostly_unit;
-    if (!exceeds(odd, limits.odd_share, tally))
+    if (!exceeds(odd, limits.blue.odd_share, tally))
         return may_be_z ? TEX_BLUE_REDUNDANT : TEX_BLUE_DATA;
     const bool object_space = layout == TEX_LAYOUT_RGB && mostly_unit &&
                               tally->inward > tally->stray &&
-                              exceeds(tally->tilted, limits.tilted_share, tally);
+                              exceeds(tally->tilted, limits.blue.tilted_share, tally);
     return object_space ? TEX_BLUE_SIGNED_Z : TEX_BLUE_DATA;
 }
 
 bool tex_tally_shows_vectors(const tex_blue_tally *tally, tex_layout layout) {
     return tex_layout_is_octahedral(layout) ||
-           !exceeds(tally->outside, limits.outside_share, tally);
+           !exceeds(tally->outside, limits.blue.outside_share, tally);
 }
 
 tex_blue_tally tex_survey_blue(const tex_image *normals, tex_layout layout) {
     tex_blue_tally tally = {0};
     if (normals->shape.channels >= 3)
-        tex_tally_blue(&tally, normals, layout, SURVEYED_TEXELS);
+        tex_tally_blue(&tally, normals, layout, limits.samples.count);
     return tally;
 }

@@ -23,6 +23,10 @@ typedef struct tex_normal_thresholds {
         float grey, filled, empty_median, empty_top, saturated, far_side;
     } channel;
     struct {
+        float filler, tilt, unit_error, inward, stray_length, long_length, long_share;
+        float outside_radius, outside_share, odd_share, unit_share, tilted_share;
+    } blue;
+    struct {
         float z_correlation, least_range, least_tilt, longest_low;
     } blue_data;
     struct {
@@ -99,6 +103,22 @@ static const tex_normal_thresholds limits = {
         .saturated = 0.95F,         /* a centre or range that no slope of x reaches */
         .far_side = 0.5F,           /* a centre of 30 degrees: that channel holds z, not x */
     },
+    /* Whether blue can be rebuilt from x and y, or must be carried along. */
+    .blue = {
+        .filler = 6.5F / 255, /* from 0 or 1: what compression does to a constant channel */
+        .tilt = 0.3F,               /* 17 degrees, which most of any solid is from the z axis */
+        .unit_error = 0.08F,        /* of a length, after JPEG */
+        .inward = -0.15F,           /* no rounding of a steep outward normal reaches it */
+        .stray_length = 0.65F,      /* shrinking a rough map without normalising stays above it */
+        .long_length = 1.15F,       /* a curve takes flat to 1.2... */
+        .long_share = 0.6F,         /* ...where a filled blue does so only on slopes */
+        .outside_radius = 1.08F,    /* past what compression adds to a vector on the horizon... */
+        .outside_share = 0.1F,      /* ...for more texels than the fringes of a bake */
+        .odd_share = 0.02F,         /* of inward and stray texels in sound maps, JPEG ones too */
+        .unit_share = 0.8F,         /* in object space; data gives unit vectors only by chance */
+        .tilted_share = 0.25F,      /* likewise; dark data over a gentle map looks inward too */
+    },
+    /* Whether such a blue is other data, and not a damaged z. */
     .blue_data = {
         .z_correlation = -0.3F,     /* z falls as the tilt rises, however it was scaled */
         .least_range = 0.15F,       /* unless a layout says so, blue must vary beyond noise... */
