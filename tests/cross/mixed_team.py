@@ -14,7 +14,7 @@ EXACT = [
     "convert albedo.png -o out.png",
     "convert photo.jpg -o out.png",
     "convert albedo.png -o out.tga",
-    "convert albedo.png --codec bc1 -o out.dds",
+    "convert albedo.png --codec bc1 --role data -o out.dds",
     "convert albedo.png --codec bc7 -o out.dds",
     "convert albedo.png --codec bc5 -o out.dds",
     "normal height.png --depth 2% -o out.png",

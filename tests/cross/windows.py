@@ -128,9 +128,10 @@ class Windows(foreign.TestCase):
             shutil.copy("albedo.png", path)
         self.foreign("mask", "a\\Été.png", "b\\été.png", "-o", "out/", status=2)
         self.assertFalse(Path("out").exists())
-        before = Path("height.png").read_bytes()
-        self.foreign("normal", "height.png", "-o", "HEIGHT.PNG", status=2)
-        self.assertEqual(Path("height.png").read_bytes(), before)
+        self.foreign("convert", "a\\Été.png", "-o", "A\\", status=2)
+        self.foreign("convert", "height.png", "--resize", "8x8", "-o", "HEIGHT.PNG")
+        self.assertEqual(sorted(os.listdir()), ["a", "albedo.png", "b", "height.png"])
+        self.assertIn(b"8x8", self.texkit("info", "height.png").stdout)
 
     def test_pipes_are_binary(self):
         png = Path("albedo.png").read_bytes()
@@ -148,6 +149,11 @@ class Windows(foreign.TestCase):
         console.type("\x1b[Cq")
         console.read_until(lambda: b"--light" in console.shown)
         console.finish()
+
+    def test_a_console_shows_chinese(self):
+        console = Console(self, [*self.program, "info", "没有.png"])
+        console.read_until(lambda: "没有.png".encode() in console.shown)
+        console.finish(status=2)
 
     def test_watch_follows_a_save(self):
         Path("wall.json").write_text('{"ramp": "warm-cool", "preview": {"size": 64}}')

@@ -18,9 +18,16 @@ static struct {
     bool drawn;
 } progress;
 
+/* Windows has no line buffering. */
+static void flush_console(FILE *file) {
+    if (TEX_ON_WINDOWS)
+        fflush(file);
+}
+
 static void erase_progress(void) {
     if (progress.drawn)
         fputs("\r\x1b[K", stderr);
+    flush_console(stderr);
     progress.drawn = false;
 }
 
@@ -28,7 +35,9 @@ static void print_line(FILE *file, const char *prefix, char *line) {
     tex_make_printable(line);
     tex_lock_stream(stderr);
     erase_progress();
+    flush_console(stdout);
     fprintf(file, "%s%s\n", prefix, line);
+    flush_console(file);
     tex_unlock_stream(stderr);
 }
 
@@ -100,6 +109,7 @@ static bool draw_progress(void *user, float done) {
                 (int)(done * 100), progress.label);
         progress.next_draw = tex_seconds() + REDRAW_SECONDS;
         progress.drawn = true;
+        flush_console(stderr);
     }
     tex_unlock_stream(stderr);
     return !tex_is_interrupted();

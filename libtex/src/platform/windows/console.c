@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { BUFFER_BYTES = 1 << 16 };
+
 static const DWORD outputs[] = {STD_OUTPUT_HANDLE, STD_ERROR_HANDLE};
 
 /* The console outlives us, so whatever we change is put back. */
@@ -43,6 +45,7 @@ static void restore_console(void) {
 
 static void finish(void) {
     fflush(stdout);
+    fflush(stderr);
     restore_console();
 }
 
@@ -96,6 +99,9 @@ void tex_console_start(int *argc, char ***argv) {
     if (usual.modes[0] || usual.modes[1]) {
         usual.code_page = GetConsoleOutputCP();
         SetConsoleOutputCP(CP_UTF8);
+        /* Unbuffered, a character may reach the console in pieces. Whoever waits must flush. */
+        setvbuf(stdout, NULL, _IOFBF, BUFFER_BYTES);
+        setvbuf(stderr, NULL, _IOFBF, BUFFER_BYTES);
     }
     atexit(finish);
     signal(SIGABRT, hear_abort);
