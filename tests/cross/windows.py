@@ -150,6 +150,17 @@ class Windows(foreign.TestCase):
         console.read_until(lambda: b"--light" in console.shown)
         console.finish()
 
+    def test_the_editor_saves(self):
+        self.texkit("ramp", "cel-two", "-o", "渐变.json")
+        preset = Path("渐变.json")
+        stops = preset.read_text().count('"color"')
+        console = Console(self, [*self.program, "edit", preset.name, "--display", "ascii"])
+        console.read_until(lambda: b"position" in console.shown)
+        console.type("as")
+        console.read_until(lambda: preset.read_text().count('"color"') > stops)
+        console.type("q")
+        console.finish()
+
     def test_a_console_shows_chinese(self):
         console = Console(self, [*self.program, "info", "没有.png"])
         console.read_until(lambda: "没有.png".encode() in console.shown)

@@ -32,7 +32,3 @@ tex_cpu tex_cpu_for(const tex_context *context) {
     return TEX_HAS_NEON ? TEX_CPU_NEON : TEX_CPU_PLAIN;
 #endif
 }
-
-bool tex_use_avx2(const tex_context *context) {
-    return tex_cpu_for(context) == TEX_CPU_AVX2;
-}

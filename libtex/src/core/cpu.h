@@ -40,6 +40,4 @@ tex_cpu tex_cpu_for(const tex_context *context);
 #define TEX_CHOOSE_KERNELS(context, plain, avx2, neon) ((void)(context), (plain))
 #endif
 
-bool tex_use_avx2(const tex_context *context);
-
 #endif
