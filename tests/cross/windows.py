@@ -18,6 +18,7 @@ import zipfile
 from pathlib import Path
 
 import foreign
+
 from support import SOURCE
 
 BLOCK = re.compile(r"(?:`([\w./-]+)`:\n\n?)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)

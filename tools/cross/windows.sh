@@ -77,7 +77,7 @@ copy_libraries() {
     folder=$(dirname "$1")
     for dll in $($host-objdump -p "$1" | sed -n 's/.*DLL Name: //p' | tr '[:upper:]' '[:lower:]'); do
         dll=$(find "$prefix/bin" -iname "$dll" ! -name 'api-ms-*' -printf %f)
-        [ -n "$dll" ] && [ ! -f "$folder/$dll" ] || continue
+        if [ -z "$dll" ] || [ -f "$folder/$dll" ]; then continue; fi
         cp "$prefix/bin/$dll" "$folder"
         record=$(grep -lF "\"Library/bin/$dll\"" "$work"/prefix/conda-meta/*.json)
         cp -rT "$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$record")/info/licenses" \
