@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 file(STRINGS libtex/include/tex/api.h version_line REGEX "^#define TEX_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(texkit VERSION ${version} LANGUAGES C
-        DESCRIPTION "Lighting ramps, specular masks and normal maps for games")
+        DESCRIPTION "Make, check and preview game textures")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -68,7 +68,8 @@ endif()
 
 add_library(tex_static STATIC ${objects})
 add_library(tex SHARED ${objects})
-set_target_properties(tex PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# Callers hold params structs by value, so the soname changes whenever one grows.
+set_target_properties(tex PROPERTIES SOVERSION 2)
 foreach(library tex tex_static)
   add_library(texkit::${library} ALIAS ${library})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME tex)

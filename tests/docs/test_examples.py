@@ -77,6 +77,18 @@ class Examples(TestCase):
                     elif name:
                         (folder / name).write_text(text)
 
+    def test_c_examples_compile(self):
+        """Each is the body of a function."""
+        source = "#include <stdio.h>\n#include <stdlib.h>\n#include <tex/tex.h>\n"
+        for page in PAGES:
+            for _, language, text in BLOCK.findall(page.read_text()):
+                if language == "c":
+                    source += f'#line 1 "{page.name}"\nvoid example{len(source)}(void) {{{text}}}\n'
+        self.assertGreaterEqual(source.count("void example"), 4)
+        strict = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only"]
+        compiler = ["cc", *strict, f"-I{SOURCE}/libtex/include", "-x", "c", "-"]
+        subprocess.run(compiler, input=source.encode(), check=True)
+
     def test_links(self):
         for page in PAGES:
             for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):

@@ -43,7 +43,7 @@ check_headers() {
 check_exports() {
     local library
     library=$(pkg-config --variable=libdir texkit)/libtex.so
-    readelf -d "$library" | grep -F 'soname: [libtex.so.1]' >/dev/null
+    readelf -d "$library" | grep -F 'soname: [libtex.so.2]' >/dev/null
     diff <(nm -D --defined-only "$library" | cut -d' ' -f3 | sort) \
         <(cat /usr/include/tex/*.h | grep -zoP '\nTEX_API [^;(]*?\K\w+(?=\()' | tr '\0' '\n' | sort)
 }

@@ -9,9 +9,11 @@ import tempfile
 from pathlib import Path
 
 import blocks
+import editing
 import growth
 import importing
 import inputs
+import materials
 import races
 from measure import Setup
 
@@ -19,7 +21,7 @@ RACES = {name: job.race for name, job in races.JOBS.items()} | {
     "frame": races.race_frame,
     "build": races.race_build,
 }
-REPORTS = {"bc7": blocks.report, "import": importing.report}
+REPORTS = {"bc7": blocks.report, "import": importing.report, "materials": materials.report, "edit": editing.report}
 JOBS = [*RACES, "pixels", "settings", *REPORTS]
 INPUTS = sorted({job.source for job in races.JOBS.values()})
 

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-#define TEXKIT_SUMMARY "lighting ramps, specular masks and normal maps, proved on a shaded sphere"
+#define TEXKIT_SUMMARY "make, check and preview game textures, and build them for your engine"
 
 #define HELP_CONVENTIONS                                                                           \
     "Without -o, a command draws its picture in the terminal. -o names a file, whose extension "   \

@@ -9,6 +9,7 @@
 #include <tex/color.h>
 #include <tex/context.h>
 #include <tex/convert.h>
+#include <tex/edit.h>
 #include <tex/engine.h>
 #include <tex/error.h>
 #include <tex/file.h>
