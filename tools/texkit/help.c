@@ -74,7 +74,7 @@ void help_print_command(const cli_command *command) {
 void help_print_overview(void) {
     puts("texkit: " TEXKIT_SUMMARY "\n\nUsage: texkit COMMAND [INPUT...] [FLAG...]\n\nCommands:");
     for (const cli_command *const *command = cli_commands(); *command; command++)
-        printf("  %-10s%s\n", (*command)->name, (*command)->summary);
+        printf("  %-11s%s\n", (*command)->name, (*command)->summary);
     putchar('\n');
     print_wrapped(HELP_CONVENTIONS " `texkit COMMAND --help` gives a command's flags.", 0, 0);
     puts("\nExamples:\n"

@@ -299,7 +299,7 @@ static tex_status visit_rows(const tex_material *material, const tex_map *map, f
     const tex_document document = tex_document_of(material);
     if (map->method == TEX_MAP_RAMP_INLINE)
         return tex_ramp_row_inputs(&document, map->section, visit->each, visit->user, error);
-    return tex_map_is_ramp(map) && map->inputs[0] && !tex_names_map(map->inputs[0])
+    return tex_map_is_ramp(map) && map->inputs[0] && tex_source_is_path(map->inputs[0])
                ? tex_ramp_inputs(map->inputs[0], visit->each, visit->user, error)
                : TEX_OK;
 }

@@ -38,7 +38,9 @@ const char *tex_param_file(const tex_param *param, const void *values) {
     const char *field = (const char *)values + param->offset;
     double number = 0;
     if (param->type == TEX_PARAM_SOURCE)
-        return tex_source_is_path(field) && !tex_parse_numbers(&number, 1, field) ? field : NULL;
+        return field[0] && !tex_parse_numbers(&number, 1, field) && tex_source_is_path(field)
+                   ? field
+                   : NULL;
     if (param->type == TEX_PARAM_PATH)
         return field[0] ? field : NULL;
     return param->file ? param->file(field) : NULL;
