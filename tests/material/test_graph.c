@@ -138,6 +138,24 @@ START_TEST(a_chain_gives_what_its_commands_would) {
 }
 END_TEST
 
+START_TEST(tiled_maps_are_cut_where_the_albedo_is) {
+    save_noise("photo.png", (tex_shape){64, 64, 3, TEX_SAMPLE_U8}, 4);
+    run("mask", "photo.png", NULL, "green.png", WITH("source", "g"));
+    const char *text = "{'roughness': {'make': 'tile', 'input': 'green.png'},"
+                       " 'albedo': {'make': 'tile', 'input': 'photo.png', 'overlap': '25%'}}";
+    tex_image albedo = map_of(text, "albedo");
+    tex_image roughness = map_of(text, "roughness");
+    ck_assert_uint_eq(roughness.shape.width, albedo.shape.width);
+    for (uint32_t y = 0; y < albedo.shape.height; y++) {
+        for (uint32_t x = 0; x < albedo.shape.width; x++)
+            ASSERT_QUIETLY(sample_at(&roughness, x, y, 0) == sample_at(&albedo, x, y, 1),
+                           "at %u, %u", x, y);
+    }
+    tex_image_free(&albedo);
+    tex_image_free(&roughness);
+}
+END_TEST
+
 START_TEST(a_hidden_map_is_not_rounded) {
     uint8_t values[256];
     for (size_t i = 0; i < sizeof values; i++)
@@ -377,7 +395,8 @@ END_TEST
 
 TEST_MAIN(EACH(a_fault_is_named_with_its_place, faults), EACH(a_grey_map_is_one_channel, spellings),
           ONCE(a_file_wins_over_a_map_of_its_name), ONCE(a_chain_gives_what_its_commands_would),
-          ONCE(a_hidden_map_is_not_rounded), ONCE(the_longest_chain_builds_and_a_longer_is_refused),
+          ONCE(tiled_maps_are_cut_where_the_albedo_is), ONCE(a_hidden_map_is_not_rounded),
+          ONCE(the_longest_chain_builds_and_a_longer_is_refused),
           ONCE(size_caps_all_but_ramps_and_enlarges_nothing),
           ONCE(constants_become_the_previews_numbers), ONCE(a_setting_is_changed_or_nothing_is),
           ONCE(each_map_is_made_once), ONCE(a_written_map_is_read_back_for_a_changed_one),

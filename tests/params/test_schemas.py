@@ -14,10 +14,15 @@ GOOD = [
     {"ramp": {"stops": STOPS, "bits": 16}, "engine": "unity", "format": "dds"},
     {"ramp": {"input": "warm-cool", "width": 64}, "preview": {"light": [1, 2, 3]}},
     {"tint": {"rows": [{"name": "a", "stops": STOPS, "space": "oklch"}]}},
+    {"metallic": 1, "smoothness": "a.png:g:invert", "size": 8, "preview": False},
+    {"albedo": {"make": "ramp", "stops": STOPS}, "opacity": {"gamma": 2}, "engine": "unreal"},
+    {"height": {"input": "a.png"}, "occlusion": {"input": "@height", "radius": "2px"}},
+    {"maps": {"_n": {"make": "normal", "input": "a.png"}}, "normal": {"input": "@_n"}},
+    {"maps": {"c": {"make": "channels", "r": "a.png:b", "g": 0.5, "format": "tga"}}},
 ]
 BAD = [
     {"version": 2},
-    {"engine": "unreal"},
+    {"engine": "quake"},
     {"ramp": {"stops": STOPS, "rows": [{"stops": STOPS}]}},
     {"ramp": {"stops": [{"position": 0}]}},
     {"ramp": {"stops": STOPS, "width": 0}},
@@ -25,6 +30,13 @@ BAD = [
     {"normal": {"height-map": "h.png", "depth": "deep"}},
     {"mask": {"sorce": "luma"}},
     {"preview": {"tile": [1, 2, 3]}},
+    {"metallic": 2},
+    {"emission": 1},
+    {"size": 0},
+    {"maps": {"a": {"input": "a.png"}}},
+    {"maps": {"a": {"make": "check", "input": "a.png"}}},
+    {"maps": {"a": {"make": "blend", "input": "a.png"}}},
+    {"roughness": {"make": "pack", "input": "a.png", "gamma": 2}},
 ]
 
 
@@ -51,6 +63,7 @@ class Schemas(TestCase):
 
     def test_the_schema_and_the_program_agree(self):
         validator = self.validator("material")
+        self.texkit("ramp", "warm-cool", "--width", "16", "-o", "a.png")
         for material in GOOD + BAD:
             with self.subTest(material):
                 self.assertEqual(validator.is_valid(material), material in GOOD)

@@ -107,6 +107,10 @@ static tex_status describe_map(tex_maker *maker, const tex_map *map, tex_buffer 
                      meaning->green, tex_decimal_of_float(cutout).text);
     if (!map->operation)
         return TEX_OK;
+    if (map->leader && map->leader != map) {
+        TEX_TRY(tex_map_visit(map->leader, hash_input, &(description){maker, text}, error));
+        tex_maker_describe(maker, text, map->operation->table(), map->leader->params);
+    }
     /* Stating a default matters only where it stops a guess. */
     tex_buffer_print(text, "%s %d %d\n", map->operation->name,
                      map->operation->keeps_meaning && tex_map_states(map, "layout"),
@@ -147,6 +151,10 @@ tex_status tex_maker_begin(tex_maker *maker, tex_error *error) {
 }
 
 void tex_maker_end(tex_maker *maker) {
+    for (size_t i = 0; maker->states && i < maker->material->count; i++) {
+        if (maker->states[i].memo)
+            maker->material->maps[i]->operation->forget(maker->states[i].memo);
+    }
     free(maker->states);
     maker->states = NULL;
 }

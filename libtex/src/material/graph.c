@@ -283,6 +283,16 @@ static void find_meaning(const tex_material *material, tex_map *map) {
         map->meaning.cutout = material->preview.cutout;
 }
 
+/* An operation that remembers its first image takes the surface's own files as one set. */
+static const tex_map *find_leader(const tex_material *material, const tex_map *map) {
+    if (!map->kind || !map->operation || !map->operation->forget || map->need_count)
+        return NULL;
+    tex_map *const *first = material->maps;
+    while ((*first)->operation != map->operation || !(*first)->kind || (*first)->need_count)
+        first++;
+    return *first;
+}
+
 static bool starts_from(const tex_material *material, const tex_map *map, const tex_map *input) {
     return tex_material_named(material, map->inputs[0]) == input ||
            tex_material_named(material, map->inputs[1]) == input;
@@ -316,6 +326,7 @@ tex_status tex_material_link(tex_material *material, size_t first, tex_error *er
         TEX_TRY(shorten_needs(material, map, error));
         describe_needed_normals(map);
         find_meaning(material, map);
+        map->leader = find_leader(material, map);
         map->about = (tex_material_map){map->key,
                                         map->kind,
                                         map->operation,

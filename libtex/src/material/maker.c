@@ -228,7 +228,14 @@ static tex_status run_recipe(tex_maker *maker, const tex_map *map, tex_operation
     const float scale = inputs[0].stream ? inputs[0].lineage.scale : 1;
     scale_lengths(map->operation->table(), call->params, scale);
     inputs[0].lineage = (tex_lineage){scale, choose_depth(call, map, inputs)};
-    TEX_TRY(tex_operation_apply(&inputs[0].stream, call, error));
+    void **memo = map->leader ? &state_of(maker, map->leader)->memo : NULL;
+    call->memo = memo && map->leader != map ? *memo : NULL;
+    const tex_status status = tex_operation_apply(&inputs[0].stream, call, error);
+    if (memo && !*memo)
+        *memo = call->memo;
+    if (memo && *memo == call->memo)
+        call->memo = NULL;
+    TEX_TRY(status);
     /* The stream may go on reading the settings. */
     tex_operation_call *kept = tex_stream_allocate(inputs[0].stream, sizeof *kept, end_call);
     if (!kept)
@@ -240,6 +247,12 @@ static tex_status run_recipe(tex_maker *maker, const tex_map *map, tex_operation
 
 static tex_status start_recipe(tex_maker *maker, const tex_map *map, source *opened,
                                tex_error *error) {
+    if (map->leader && map->leader != map && !state_of(maker, map->leader)->memo) {
+        source first = {0};
+        const tex_status led = start_recipe(maker, map->leader, &first, error);
+        tex_stream_close(first.stream);
+        TEX_TRY(led);
+    }
     tex_operation_call call = {0};
     source inputs[TEX_MAX_OPERATION_INPUTS] = {0};
     const tex_status status = run_recipe(maker, map, &call, inputs, error);

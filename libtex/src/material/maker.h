@@ -11,6 +11,7 @@ typedef struct tex_map_state {
     tex_meaning meaning; /* the map's own, and a ramp's encoding */
     size_t claims;       /* of maps that have yet to read it, and of tex_maker_claim */
     bool settled;        /* it has no more use for the maps that it needs */
+    void *memo;          /* of its operation, if it leads a set and has been made */
     /* A PNG file of its texture, which is quicker read than made again. NULL for none. */
     const char *file;
     tex_hash file_content;

@@ -43,6 +43,8 @@ typedef struct tex_map {
     size_t index;
     struct tex_map *needs[TEX_MOST_NEEDS];
     size_t need_count;
+    /* The first of the set that it belongs to, as the inputs of `tile` do; NULL for none. */
+    const struct tex_map *leader;
     size_t user_count;    /* of the maps that need this one */
     tex_meaning meaning;  /* TEX_ROLE_AUTO if only making it will tell */
     bool knows_green;     /* someone said which way it points */
