@@ -1,5 +1,5 @@
 /* Builds harm no file, and mark as current only what is. */
-#include "engine/unity_guid.h"
+#include "engine/settings.h"
 #include "material/materials.h"
 #include "platform/threads.h"
 

@@ -52,6 +52,10 @@ tex_status tex_job_ensure(tex_job *job, const char *path, const tex_buffer *text
 /* It lasts until the next is made. */
 const tex_build_output *tex_job_last_output(const tex_job *job);
 
+/* The plan's textures come first, since the picture and the engine's files rest on them. */
+tex_status tex_job_make_textures(tex_job *job, tex_error *error);
+tex_status tex_job_make_picture(tex_job *job, tex_error *error);
+
 /* Saves the fingerprints. If the job is `complete`, first names or prunes what it no longer makes.
  */
 tex_status tex_job_finish(tex_job *job, bool complete, tex_error *error);

@@ -36,6 +36,13 @@ static void print_keywords(tex_buffer *json, const char *const *keywords) {
     tex_buffer_print(json, "]");
 }
 
+static int count_items(const char *placeholder) {
+    int count = 1;
+    for (; *placeholder; placeholder++)
+        count += *placeholder == ',';
+    return count;
+}
+
 static void print_type(tex_buffer *json, const tex_param *param) {
     const int count = param->type == TEX_PARAM_PAIR ? 2 : 3;
     switch (param->type) {
@@ -80,6 +87,8 @@ static void print_type(tex_buffer *json, const tex_param *param) {
             param->repeatable || (param->placeholder && strchr(param->placeholder, ','));
         tex_buffer_print(json, "\"type\": [\"string\", \"number\"%s]",
                          is_list ? ", \"array\"" : "");
+        if (is_list && !param->repeatable)
+            tex_buffer_print(json, ", \"maxItems\": %d", count_items(param->placeholder));
     }
     }
 }

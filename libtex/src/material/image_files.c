@@ -1,0 +1,226 @@
+/* A build's images: each texture with its import settings, and the picture. */
+#include "core/stream.h"
+#include "engine/settings.h"
+#include "material/outputs.h"
+#include "material/textures.h"
+
+#include <stdlib.h>
+
+static bool is_for_gpu(const tex_map *map) {
+    return map->write.format == TEX_FORMAT_DDS || map->write.format == TEX_FORMAT_KTX2;
+}
+
+/* Whether the map's file gives what its picture or another recipe would get by making it. An engine
+ * may want a GPU file turned over. */
+static bool can_read_back(const tex_job *job, const tex_map *map) {
+    return map->write.format <= TEX_FORMAT_PNG || (tex_shows_damage(map) && !map->write.flip_rows &&
+                                                   !(is_for_gpu(map) && job->material->engine));
+}
+
+static bool is_in_picture(const tex_job *job, const tex_map *map) {
+    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL && job->material->has_picture; slot++) {
+        if (tex_map_for_slot(job->material, slot) == map)
+            return true;
+    }
+    return false;
+}
+
+/* Whether something will want the map after its own file is written, and cannot read that. */
+static bool is_wanted_later(const tex_job *job, const tex_map *map) {
+    return !can_read_back(job, map) &&
+           (is_in_picture(job, map) || job->material->engine == TEX_ENGINE_GLTF);
+}
+
+typedef struct texture_file {
+    const tex_map *map;
+    const char *path;
+} texture_file;
+
+static tex_status encode_texture(tex_job *job, const void *detail, tex_buffer *bytes,
+                                 tex_error *error) {
+    const texture_file *file = detail;
+    const tex_map *map = file->map;
+    tex_write_params write = map->write;
+    tex_stream *stream = NULL;
+    void *encoded = NULL;
+    tex_status status =
+        tex_open_texture(&job->maker, map, is_wanted_later(job, map), &stream, error);
+    if (status == TEX_OK) {
+        job->meaning = stream->meaning;
+        stream->context = *job->context;
+        status = tex_engine_fit_file(job->material->engine, stream, file->path, map->asked_bits,
+                                     &write, error);
+    }
+    if (status == TEX_OK)
+        status = tex_stream_encode(stream, &encoded, &bytes->size, &write, error);
+    tex_stream_close(stream);
+    bytes->data = encoded;
+    return status;
+}
+
+static tex_status read_shape(tex_shape *shape, const char *path, tex_error *error) {
+    tex_stream *stream = NULL;
+    TEX_TRY(tex_stream_open(&stream, path, NULL, error));
+    *shape = stream->shape;
+    tex_stream_close(stream);
+    return TEX_OK;
+}
+
+/* An image that is not the build's own, and has settings already, keeps them as they are. */
+static tex_status ensure_import_settings(tex_job *job, const tex_map *map, bool is_own,
+                                         tex_error *error) {
+    const tex_job_texture *texture = &job->textures[map->index];
+    if (!tex_engine_has_settings(job->material->engine))
+        return TEX_OK;
+    /* Only a job that writes nothing can find the image missing, and it has said so already. */
+    tex_shape shape = {0};
+    tex_status status = read_shape(&shape, texture->path, error);
+    if (status != TEX_OK && (job->mode == TEX_JOB_WRITE || status == TEX_ERROR_MEMORY))
+        return status;
+    /* Compression would make it choose other rows. */
+    const tex_meaning meaning =
+        map->kind == TEX_KIND_RAMP_MAP
+            ? (tex_meaning){.role = TEX_ROLE_RAMP, .encoding = TEX_ENCODING_LINEAR}
+            : texture->meaning;
+    char path[TEX_TEXT_SIZE] = "";
+    tex_buffer text = {0};
+    status = tex_import_settings_plan(path, &text, job->material->engine, texture->path, shape,
+                                      meaning, job->setting->project, error);
+    if (!is_own && tex_file_exists(path) && status != TEX_ERROR_MEMORY)
+        status = tex_inputs_add(&job->inputs, path, error);
+    else if (status == TEX_OK && path[0])
+        status = tex_job_ensure(job, path, &text, error);
+    tex_buffer_free(&text);
+    return status;
+}
+
+static tex_status fits_size(const tex_job *job, const tex_map *map, bool *fits, tex_error *error) {
+    tex_shape shape = {0};
+    if (job->material->size && !tex_map_is_ramp(map) && tex_file_exists(map->inputs[0]))
+        TEX_TRY(read_shape(&shape, map->inputs[0], error));
+    *fits = TEX_MAX(shape.width, shape.height) <= job->material->size;
+    return TEX_OK;
+}
+
+/* A finished map stays where it is if that is where its copy would go. So does an albedo that needs
+ * no change, if the engine can find it there. */
+static tex_status stays_in_place(const tex_job *job, const tex_map *map, const char *path,
+                                 bool *stays, tex_error *error) {
+    *stays = tex_map_is_file(map) && tex_same_file(map->inputs[0], path);
+    if (!*stays && tex_map_is_file(map) && map->kind == TEX_KIND_ALBEDO && map->meaning.cutout == 0)
+        TEX_TRY(tex_engine_finds_image(stays, job->material->engine, job->setting->folder,
+                                       map->inputs[0], error));
+    return *stays ? fits_size(job, map, stays, error) : TEX_OK;
+}
+
+static tex_status describe_texture(tex_job *job, const tex_map *map, tex_hash *recipe,
+                                   tex_error *error) {
+    tex_buffer text = {0};
+    tex_buffer_print(&text, "%s %u %d %d\n", job->maker.states[map->index].digest.text,
+                     map->meaning.role == TEX_ROLE_RAMP ? 0 : job->material->size,
+                     is_for_gpu(map) ? (int)job->material->engine : 0,
+                     is_for_gpu(map) ? (int)map->asked_bits : 0);
+    tex_maker_describe(&job->maker, &text, tex_write_table(), &map->write);
+    return tex_digest_finish(recipe, &text, error);
+}
+
+static tex_status make_texture(tex_job *job, const tex_map *map, const char *key,
+                               tex_error *error) {
+    tex_job_texture *texture = &job->textures[map->index];
+    tex_map_state *state = &job->maker.states[map->index];
+    char path[TEX_TEXT_SIZE];
+    bool stays = false;
+    TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, key));
+    TEX_TRY(stays_in_place(job, map, path, &stays, error));
+    TEX_TRY(describe_texture(job, map, &texture->recipe, error));
+    texture->meaning = state->meaning;
+    texture->path = map->inputs[0];
+    if (stays)
+        return ensure_import_settings(job, map, map->kind != TEX_KIND_ALBEDO, error);
+
+    TEX_TRY(
+        tex_job_make(job, key, texture->recipe, encode_texture, &(texture_file){map, path}, error));
+    texture->path = tex_job_last_output(job)->path;
+    job->wrote_texture |= tex_job_last_output(job)->state == TEX_OUTPUT_WRITTEN;
+    const tex_fingerprint *print = tex_fingerprint_find(&job->after, key);
+    if (print) {
+        texture->meaning = state->meaning = print->meaning;
+        state->file = can_read_back(job, map) ? texture->path : NULL;
+        state->file_content = print->content;
+        tex_maker_settle(&job->maker, map);
+    }
+    return ensure_import_settings(job, map, true, error);
+}
+
+tex_status tex_job_make_textures(tex_job *job, tex_error *error) {
+    job->textures = calloc(job->material->count + 1, sizeof *job->textures);
+    if (!job->textures)
+        return TEX_FAIL_MEMORY(error);
+    for (size_t i = 0; i < job->material->count; i++) {
+        if (is_in_picture(job, job->material->maps[i]))
+            tex_maker_claim(&job->maker, job->material->maps[i]);
+    }
+    for (size_t i = 0; i < job->plan.texture_count; i++)
+        tex_maker_claim(&job->maker, job->plan.textures[i]);
+    for (size_t i = 0; i < job->plan.texture_count; i++) {
+        const tex_map *map = job->plan.textures[i];
+        TEX_TRY(make_texture(job, map, job->plan.keys.paths[i], error));
+        if (!job->maker.states[map->index].file)
+            continue;
+        tex_maker_release(&job->maker, map);
+        if (is_in_picture(job, map))
+            tex_maker_release(&job->maker, map);
+    }
+    return TEX_OK;
+}
+
+static tex_status draw_picture(tex_job *job, tex_scene *scene, const tex_preview_params *params,
+                               tex_buffer *bytes, tex_error *error) {
+    TEX_TRY(tex_scene_plan(scene, params, error));
+    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
+        const tex_map *map = tex_map_for_slot(job->material, slot);
+        const bool has_file = map && job->maker.states[map->index].file;
+        /* Whatever making a texture has to say was said when its file was made. */
+        const char *path = map ? job->textures[map->index].path : NULL;
+        job->maker.context.notice = path && path != map->inputs[0] ? NULL : job->context->notice;
+        TEX_TRY(tex_show_slot(&job->maker, slot, scene, error));
+        if (map && !has_file)
+            tex_maker_release(&job->maker, map);
+    }
+    job->maker.context.notice = NULL;
+    tex_write_params write = tex_write_defaults();
+    if (job->material->write.compression == TEX_COMPRESSION_SMALL)
+        write.compression = TEX_COMPRESSION_SMALL;
+    tex_stream *stream = NULL;
+    void *encoded = NULL;
+    tex_status status = tex_stream_preview(&stream, scene, params, error);
+    if (status == TEX_OK)
+        status = tex_stream_encode(stream, &encoded, &bytes->size, &write, error);
+    tex_stream_close(stream);
+    bytes->data = encoded;
+    return status;
+}
+
+static tex_status encode_picture(tex_job *job, const void *params, tex_buffer *bytes,
+                                 tex_error *error) {
+    tex_scene *scene = NULL;
+    TEX_TRY(tex_scene_create(&scene, job->context, error));
+    const tex_status status = draw_picture(job, scene, params, bytes, error);
+    tex_scene_free(scene);
+    return status;
+}
+
+tex_status tex_job_make_picture(tex_job *job, tex_error *error) {
+    tex_preview_params params;
+    tex_material_params(job->material, &params);
+    tex_buffer text = {0};
+    tex_maker_describe(&job->maker, &text, tex_preview_table(), &params);
+    tex_buffer_print(&text, "%d %s\n", job->material->write.compression, job->mesh.text);
+    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++)
+        tex_describe_slot(&job->maker, &text, slot);
+    tex_hash recipe;
+    TEX_TRY(tex_digest_finish(&recipe, &text, error));
+    TEX_TRY(tex_job_make(job, TEX_PICTURE_KEY, recipe, encode_picture, &params, error));
+    job->picture = job->record->result.output_count;
+    return TEX_OK;
+}
