@@ -134,6 +134,11 @@ class OpenExr(TestCase):
                 self.texkit("convert", name, *flags, "--bits", "8", "-o", "out.png")
                 self.assertEqual(np.array(Image.open("out.png"))[0, 0].tolist(), expected)
 
+    def test_a_mask_takes_the_light_as_it_is(self):
+        save_exr("in.exr", {name: level(0.25) for name in "RGB"})
+        self.texkit("mask", "in.exr", "--source", "luminance", "--bits", "8", "-o", "out.png")
+        self.assertEqual(np.array(Image.open("out.png"))[0, 0], 64)
+
     def test_colour_is_premultiplied(self):
         save_exr("in.exr", {"R": level(0.25), "G": level(0.5), "B": level(0), "A": level(0.5)})
         self.texkit("convert", "in.exr", "--role", "color", "--bits", "8", "-o", "out.png")

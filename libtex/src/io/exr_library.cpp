@@ -19,8 +19,8 @@ class Source : public Imf::IStream {
     }
 
     bool read(char bytes[], int size) override {
-        if (size < 0 ||
-            input.read_at(input.user, offset, bytes, static_cast<size_t>(size), &failure) != TEX_OK)
+        if (size < 0 || input.read_at(input.user, offset, bytes, static_cast<size_t>(size),
+                                      &last_failure) != TEX_OK)
             throw Iex::InputExc("the file ends early");
         offset += static_cast<uint64_t>(size);
         return true;
@@ -34,9 +34,13 @@ class Source : public Imf::IStream {
         offset = position;
     }
 
-    tex_error failure{}; /* of the input, which says more than the exception that it caused */
+    /* Of the input, which says more than the exception that it caused. */
+    const tex_error &failure() const {
+        return last_failure;
+    }
 
   private:
+    tex_error last_failure{};
     tex_exr_input input;
     uint64_t offset = 0;
 };
@@ -44,10 +48,7 @@ class Source : public Imf::IStream {
 } // namespace
 
 struct tex_exr_library {
-    explicit tex_exr_library(tex_exr_input input) : source(input) {
-    }
-
-    Source source;
+    std::unique_ptr<Source> source;
     std::unique_ptr<Imf::InputFile> file;
 };
 
@@ -62,9 +63,9 @@ tex_status attempt(tex_exr_library *const &library, tex_error *error, Step step)
     } catch (const std::bad_alloc &) {
         return tex_fail(error, TEX_ERROR_MEMORY, "out of memory");
     } catch (const std::exception &exception) {
-        if (library && library->source.failure.status != TEX_OK)
-            return tex_fail(error, library->source.failure.status, "%s",
-                            library->source.failure.message);
+        if (library && library->source->failure().status != TEX_OK)
+            return tex_fail(error, library->source->failure().status, "%s",
+                            library->source->failure().message);
         /* The library's words begin with the name that it was given. */
         const char *named = std::strstr(exception.what(), "\"EXR\". ");
         return tex_fail(error, TEX_ERROR_FORMAT,
@@ -78,8 +79,8 @@ tex_status attempt(tex_exr_library *const &library, tex_error *error, Step step)
 tex_status tex_exr_library_open(tex_exr_library **library, tex_exr_input input, tex_error *error) {
     *library = nullptr;
     return attempt(*library, error, [&] {
-        *library = new tex_exr_library(input);
-        (*library)->file = std::make_unique<Imf::InputFile>((*library)->source, 0);
+        *library = new tex_exr_library{std::make_unique<Source>(input), nullptr};
+        (*library)->file = std::make_unique<Imf::InputFile>(*(*library)->source, 0);
     });
 }
 

@@ -95,11 +95,22 @@ static tex_status hold(mask_pass *pass, tex_stream *stream, const tex_mask_param
     return tex_stream_restart(stream, held, error);
 }
 
+/* Luma and single channels are taken as stored, since they may be heights. */
+static bool reads_color(const tex_mask_params *params) {
+    const tex_mask_source source = params->source;
+    return params->keys.count > 0 || source == TEX_MASK_LUMINANCE || source == TEX_MASK_LIGHTNESS ||
+           source == TEX_MASK_SATURATION;
+}
+
 tex_status tex_stream_mask(tex_stream *stream, const tex_mask_params *params, tex_error *error) {
     const tex_mask_params defaults = tex_mask_defaults();
     params = params ? params : &defaults;
     TEX_TRY(tex_mask_check(params, error));
     TEX_TRY(tex_stream_watch_range(stream, error));
+    if (reads_color(params)) {
+        stream->meaning.role = TEX_ROLE_COLOR;
+        TEX_TRY(tex_stream_encode_light(stream, error));
+    }
     mask_pass pass = {.tone = tex_tone_of(params),
                       .sample = tex_sample_for(params->bits, stream->shape.sample)};
     TEX_TRY(tex_mask_reader_prepare(&pass.reader, stream, params, error));

@@ -87,6 +87,7 @@ TEX_INLINE void widen(double *values, const float *floats, size_t count) {
 TEX_INLINE void read_values(double *values, const tex_mask_reader *reader, const void *pixels,
                             size_t index, size_t count) {
     color_batch colors;
+    const size_t key_count = reader->key_count;
     const tex_mask_source source = reader->source;
     if (needs_light(reader)) {
         load_light(&colors, reader, pixels, count);
@@ -103,7 +104,7 @@ TEX_INLINE void read_values(double *values, const tex_mask_reader *reader, const
         load_saturation(values, reader, pixels, count);
     else if (source != TEX_MASK_LUMINANCE)
         reader->grey->load(values, pixels, count, reader->shape, channel_of(source));
-    for (size_t k = 0; k < reader->key_count; k++)
+    for (size_t k = 0; k < key_count; k++)
         apply_key(values, &colors, reader->keys[k], count);
 }
 

@@ -288,7 +288,7 @@ static tex_status fail_syntax(const char *text, const char *place, const char *c
 static tex_status parse_value(tex_json **root, const char **cursor, bool strict, tex_error *error) {
     const char *text = *cursor;
     tex_mutex_lock(&parser_lock);
-    const tex_locale previous = tex_enter_c_locale();
+    tex_locale previous = tex_enter_c_locale();
     errno = 0;
     /* The NUL is within the length, so that an early end is reported at the end. */
     *root = cJSON_ParseWithLengthOpts(text, strlen(text) + 1, cursor, false);
@@ -362,7 +362,7 @@ tex_status tex_json_load(tex_json **root, const char *path, tex_error *error) {
 }
 
 void tex_json_print(tex_buffer *json, const tex_json *value) {
-    const tex_locale previous = tex_enter_c_locale();
+    tex_locale previous = tex_enter_c_locale();
     char *text = cJSON_PrintUnformatted(value);
     tex_leave_c_locale(previous);
     if (text)

@@ -15,6 +15,7 @@ static const struct {
     double coverage_error; /* that is let pass, since dithering would fray a straight edge */
     float rim_contrast;    /* times the step between visible texels, which data in alpha matches */
     float least_rim_step;  /* below which a fringe is not seen */
+    double clear_share;    /* below which zeros in alpha are only the low end of data */
     double hard_share;     /* of wholly clear or opaque texels, in art drawn for an alpha test */
     double thinning;       /* the share of its coverage that a cutout may lose unnoticed */
     float usual_cutout;    /* the default of glTF, Unity and Godot */
@@ -22,6 +23,7 @@ static const struct {
     .coverage_error = 0.1,
     .rim_contrast = 3,
     .least_rim_step = 12.0F / UINT8_MAX,
+    .clear_share = 0.02,
     .hard_share = 0.75,
     .thinning = 0.25,
     .usual_cutout = 0.5F,
@@ -142,7 +144,7 @@ tex_status tex_restore_coverage(tex_image *image, float cutout, double coverage,
 typedef struct rim_survey {
     double rim_sum, inner_sum;
     size_t rim, inner;
-    size_t hard, texels;
+    size_t clear, hard, texels;
 } rim_survey;
 
 static void survey_line(rim_survey *survey, const tex_image *image, bool across, uint32_t line) {
@@ -158,6 +160,7 @@ static void survey_line(rim_survey *survey, const tex_image *image, bool across,
         }
         last[3] = pixel[3];
         survey->texels++;
+        survey->clear += pixel[3] <= 0;
         survey->hard += pixel[3] <= 0 || pixel[3] >= 1;
         if (i > 0 && clear < 2) {
             *(clear ? &survey->rim_sum : &survey->inner_sum) += (double)step;
@@ -185,7 +188,7 @@ void tex_warn_of_cutout(const tex_stream *stream, const tex_image *image,
     if (stream->meaning.cutout > 0 || !may_need_one || !tex_cuts_out(supposed, image->shape))
         return;
     const rim_survey survey = survey_rim(image);
-    if (survey.rim == 0)
+    if (survey.rim == 0 || (double)survey.clear < limits.clear_share * (double)survey.texels)
         return;
     const double inner_step = survey.inner_sum / (double)TEX_MAX(survey.inner, 1U);
     if (survey.rim_sum / (double)survey.rim >
@@ -195,7 +198,7 @@ void tex_warn_of_cutout(const tex_stream *stream, const tex_image *image,
         if (supposed.role != TEX_ROLE_NORMAL || tally.background == 0)
             tex_notify(&stream->context, TEX_WARNING,
                        "%s: the colour under its transparent texels bleeds into the visible edge; "
-                       "if alpha is coverage, give --cutout 0.5",
+                       "if alpha is coverage, convert it with --cutout 0.5",
                        stream->name);
     } else if (smaller && (double)survey.hard > limits.hard_share * (double)survey.texels) {
         const double before = tex_coverage(image, supposed.cutout);
@@ -204,7 +207,7 @@ void tex_warn_of_cutout(const tex_stream *stream, const tex_image *image,
         if (after + half_texel < (1 - limits.thinning) * before)
             tex_notify(&stream->context, TEX_WARNING,
                        "%s: %.0f%% of it is opaque, but %.0f%% at %ux%u; if alpha is coverage, "
-                       "give --cutout 0.5",
+                       "convert it with --cutout 0.5",
                        stream->name, 100 * before, 100 * after, smaller->shape.width,
                        smaller->shape.height);
     }
