@@ -134,6 +134,15 @@ class OpenExr(TestCase):
                 self.texkit("convert", name, *flags, "--bits", "8", "-o", "out.png")
                 self.assertEqual(np.array(Image.open("out.png"))[0, 0].tolist(), expected)
 
+    def test_height_integrates_floats_finer_than_16_bits(self):
+        """These slopes all round to the two middle codes of 16 bits, which count as flat."""
+        x = np.indices((16, 512))[1] * np.pi / 256
+        red = np.float32(0.5 + 5e-6 * np.sin(x))
+        save_exr("in.exr", {"R": red, "G": red * 0 + 0.5, "B": red * 0 + 1})
+        self.texkit("height", "in.exr", "--source", "normal", "--green", "up", "-o", "out.png")
+        heights = np.array(Image.open("out.png")) / 65535
+        self.assertLess(abs(heights - (1 + np.cos(x)) / 2).max(), 0.02)
+
     def test_a_mask_takes_the_light_as_it_is(self):
         save_exr("in.exr", {name: level(0.25) for name in "RGB"})
         self.texkit("mask", "in.exr", "--source", "luminance", "--bits", "8", "-o", "out.png")

@@ -43,6 +43,32 @@ CASE(blend) {
     return tex_normal_blend(result, input, input, PARAMS(blend), &last_error);
 }
 
+CASE(height) {
+    return tex_height_from_image(result, input, PARAMS(height), &last_error);
+}
+
+CASE(occlusion) {
+    return tex_occlusion_from_height(result, input, PARAMS(occlusion), &last_error);
+}
+
+CASE(curvature) {
+    return tex_curvature_from_normal(result, input, PARAMS(curvature), &last_error);
+}
+
+CASE(tile) {
+    return tex_tile_image(result, input, PARAMS(tile), &last_error);
+}
+
+CASE(audit) {
+    (void)result;
+    ASSERT_OK(tex_image_save(input, "a.png", NULL, &last_error));
+    tex_audit found = {0};
+    const tex_status status = tex_audit_paths(&found, (const char *[]){"a.png"}, 1, PARAMS(check),
+                                              PARAMS(audit), NULL, &last_error);
+    tex_audit_free(&found);
+    return status;
+}
+
 CASE(channels) {
     (void)input;
     return tex_channels_pack(result, PARAMS(channels), &last_error);
@@ -104,8 +130,11 @@ CASE(scene) {
     const tex_image *frame = NULL;
     tex_stream *stream = NULL;
     ASSERT_OK(tex_scene_create(&made, NULL, &last_error));
+    ASSERT_OK(tex_scene_plan(made, PARAMS(preview), &last_error));
     ASSERT_OK(tex_scene_describe(made, PARAMS(preview), &info, &last_error));
     ASSERT_OK(tex_scene_render(made, PARAMS(preview), &frame, &last_error));
+    tex_probe probe;
+    ASSERT_OK(tex_scene_probe(made, PARAMS(preview), 1, 1, &probe, &last_error));
     ASSERT_OK(tex_stream_preview(&stream, made, PARAMS(preview), &last_error));
     const tex_status status = finish(stream, TEX_OK, result);
     tex_scene_free(made);
@@ -114,12 +143,13 @@ CASE(scene) {
 
 CASE(preview_getters) {
     UNUSED_IMAGES;
-    float tile[2];
-    tex_preview_tile(PARAMS(preview), tile);
-    ck_assert(tile[0] == 2 && tile[1] == 1);
+    float repeats[2];
+    tex_preview_tile(PARAMS(preview), repeats);
+    ck_assert(repeats[0] == 2 && repeats[1] == 1);
     const char *source = tex_preview_source(PARAMS(preview), TEX_SLOT_ALBEDO);
     ck_assert(!source || !source[0]);
-    return TEX_OK;
+    /* The defaults name no file, so the visitor is not called. */
+    return tex_preview_inputs(PARAMS(preview), NULL, NULL, &last_error);
 }
 
 static tex_status bake(tex_ramp *ramp, tex_status status, tex_image *result) {
@@ -178,10 +208,11 @@ CASE(import) {
 static tex_status (*const cases[])(tex_image *result, const tex_image *input, bool given) = {
     convert,         mask,        normal,    pack,        blend, channels, save,
     encode,          settings,    check,     mend,        diff,  preview,  scene,
-    preview_getters, ramp_create, ramp_load, ramp_decode, build, import};
+    preview_getters, ramp_create, ramp_load, ramp_decode, build, import,   height,
+    occlusion,       curvature,   tile,      audit};
 
 START_TEST(null_is_the_defaults) {
-    tex_image heights = random_image((tex_shape){16, 16, 1, TEX_SAMPLE_U8}, 1);
+    tex_image heights = random_image((tex_shape){48, 48, 1, TEX_SAMPLE_U8}, 1);
     tex_image input;
     ASSERT_OK(tex_normal_from_height(&input, &heights, NULL, &last_error));
     tex_image expected = {0};
