@@ -3,6 +3,7 @@
 
 #include <tex/edit.h>
 #include <tex/file.h>
+#include <tex/operation.h>
 
 #include <math.h>
 
@@ -102,6 +103,9 @@ static const struct {
     {"{'preview':{'light':[1, 2, 3]}}", 0, 0, "preview.light.y=-1",
      "{'preview':{'light':[1, -1, 3]}}"},
     {"{'preview':{}}", 0, 0, "preview.roughness+-1", "{'preview':{ 'roughness': 0.49 }}"},
+    {"{'mask':{'input':'h.png', 'levels':[0, 1]}}", 0, 0, "mask.levels.2+-1",
+     "{'mask':{'input':'h.png', 'levels':[0, 0.99]}}"},
+    {"{'preview':{}}", 0, 0, "preview.tile.2=3", "{'preview':{ 'tile': [2, 3] }}"},
     /* A change that changes nothing writes no ramp in. */
     {"{'ramp':'anime-skin'}", 0, 0, "stop.position+-1", "{'ramp':'anime-skin'}"},
 };
@@ -133,6 +137,31 @@ START_TEST(a_refused_change_leaves_the_text_alone) {
     ck_assert(!tex_edit_is_modified(edit));
     ASSERT_FAILS(tex_edit_undo(edit, &last_error), "nothing to undo");
     tex_edit_free(edit);
+}
+END_TEST
+
+/* Every number and keyword of every command that can be a recipe, and of the preview. */
+START_TEST(every_adjustable_setting_moves) {
+    write_heights();
+    const tex_operation *operation = NULL;
+    for (size_t n = 0; (operation = tex_operation_at(n)); n++) {
+        const char *text = quoted(text_of("{'maps':{'x':{'make':'%s','%s':'h.png'}}}",
+                                          operation->name, operation->inputs[0]));
+        tex_edit *edit = NULL;
+        tex_edit_setting setting;
+        write_text("f.json", text);
+        if (tex_edit_open(&edit, "f.json", NULL, NULL, NULL) != TEX_OK)
+            continue; /* it needs more than one image */
+        for (size_t i = 0; tex_edit_setting_at(edit, i, &setting); i++) {
+            if (!setting.adjustable || (n > 0 && setting.name[0] == 'p'))
+                continue;
+            for (int steps = 1; steps >= -1 && !tex_edit_is_modified(edit); steps -= 2)
+                (void)tex_edit_adjust(edit, setting.name, steps, &last_error);
+            ck_assert_msg(tex_edit_undo(edit, NULL) == TEX_OK, "%s: %s: %s", operation->name,
+                          setting.name, last_error.message);
+        }
+        tex_edit_free(edit);
+    }
 }
 END_TEST
 
@@ -313,6 +342,7 @@ END_TEST
 
 TEST_MAIN(EACH(a_change_rewrites_only_its_own_value, changes),
           EACH(a_refused_change_leaves_the_text_alone, refusals),
+          ONCE(every_adjustable_setting_moves),
           EACH(a_named_ramp_is_written_in_whole_once_it_is_changed, named_ramps),
           TIMES(nudging_there_and_back_restores_a_colour, 4),
           ONCE(the_stop_that_colours_a_place_is_chosen),

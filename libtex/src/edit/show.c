@@ -19,29 +19,25 @@ static tex_status digest_of(tex_hash *digest, tex_buffer *text, tex_error *error
     return status;
 }
 
-/* Of the preview's settings, only the cutout and the textures that it names reach a map. */
+/* The whole text but for the ramps that are edited and the preview, of whose settings only the
+ * cutout and the textures reach a map. */
 static void describe_maps(tex_buffer *text, const tex_edit_version *version) {
     const tex_buffer *whole = &version->text;
     const size_t root = tex_splice_root(whole);
-    const size_t preview = tex_splice_member(whole, root, "preview");
     const bool ramps_feed_maps =
         tex_strcasestr(whole->data, "@ramp") || tex_strcasestr(whole->data, "@tint");
-    tex_splice_copy(text, whole, tex_splice_member(whole, root, "size"));
-    tex_splice_copy(text, whole, tex_splice_member(whole, root, "format"));
-    tex_splice_copy(text, whole, tex_splice_member(whole, root, "codec"));
-    tex_splice_copy(text, whole, tex_splice_member(whole, root, "maps"));
-    tex_splice_copy(text, whole, tex_splice_member(whole, preview, "cutout"));
+    tex_buffer_append(text, whole->data, whole->size);
+    tex_splice_unset(text, root, "preview");
+    for (size_t i = 0; i < TEX_EDIT_RAMPS; i++) {
+        if (version->ramps[i] && !ramps_feed_maps)
+            tex_splice_unset(text, root, tex_slot_name(tex_edit_slot(i)));
+    }
+    tex_buffer_print(text, "%s", tex_decimal_of_float(version->params.cutout).text);
     const tex_material_map *map = NULL;
     for (size_t i = 0; (map = tex_material_map_at(version->material, i)); i++) {
-        bool is_edited_ramp = false;
-        for (size_t ramp = 0; ramp < TEX_EDIT_RAMPS; ramp++)
-            is_edited_ramp |=
-                version->ramps[ramp] && tex_same_word(map->key, tex_slot_name(tex_edit_slot(ramp)));
-        tex_buffer_print(text, "\n%s ", map->key);
-        if (is_edited_ramp && !ramps_feed_maps)
-            continue;
-        tex_buffer_print(text, "%s ", map->input);
-        tex_splice_copy(text, whole, tex_splice_member(whole, root, map->key));
+        const bool is_edited = (map->kind == TEX_KIND_RAMP && version->ramps[0]) ||
+                               (map->kind == TEX_KIND_TINT && version->ramps[1]);
+        tex_buffer_print(text, "\n%s %s", map->key, is_edited ? "" : map->input);
     }
 }
 

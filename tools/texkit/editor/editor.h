@@ -45,6 +45,7 @@ typedef struct editor {
     bool leaves_once_saved;
     bool shows_saved;
     char setting[TEX_EDIT_NAME_SIZE]; /* the chosen one */
+    size_t setting_index;             /* where it was, for when its name goes */
     size_t first_line;                /* of the list of settings that is on screen */
     char typed[TEX_COLOR_TEXT_SIZE];
     editor_drag drag;
@@ -63,7 +64,7 @@ tex_status editor_run(cli_call *call, const char *path, const char *start, tex_e
 /* Shows a line until the next key. */
 void editor_say(editor *state, bool is_warning, const char *format, ...) TEX_PRINTF(3);
 void editor_apply(editor *state, event happened);
-/* The chosen setting and its index, or the first if that one has gone. */
+/* The chosen setting and its index, or the one in its place if it has gone. */
 size_t editor_chosen_setting(const editor *state, tex_edit_setting *setting);
 /* The keys that do something now. Returns how many. */
 size_t editor_hints(const editor *state, const editor_hint *hints[EDITOR_MOST_HINTS]);

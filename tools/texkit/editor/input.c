@@ -62,7 +62,7 @@ size_t editor_hints(const editor *state, const editor_hint *hints[EDITOR_MOST_HI
 }
 
 size_t editor_chosen_setting(const editor *state, tex_edit_setting *setting) {
-    size_t index = 0;
+    size_t index = TEX_MIN(state->setting_index, tex_edit_setting_count(state->edit) - 1);
     *setting = (tex_edit_setting){.help = ""};
     (void)tex_edit_find_setting(state->edit, state->setting, &index);
     tex_edit_setting_at(state->edit, index, setting);
@@ -71,8 +71,10 @@ size_t editor_chosen_setting(const editor *state, tex_edit_setting *setting) {
 
 static void choose_setting(editor *state, size_t index) {
     tex_edit_setting setting;
-    if (tex_edit_setting_at(state->edit, index, &setting))
-        memcpy(state->setting, setting.name, sizeof state->setting);
+    if (!tex_edit_setting_at(state->edit, index, &setting))
+        return;
+    memcpy(state->setting, setting.name, sizeof state->setting);
+    state->setting_index = index;
 }
 
 static size_t step_round(size_t index, size_t count, bool backward) {

@@ -105,7 +105,7 @@ void editor_pick(editor *state, int column, int row) {
                     (float)layout->window.cell_height / (float)layout->side;
     tex_preview_params params;
     tex_probe probe;
-    if (!choice.ramp || !state->picture.shown.scene ||
+    if (!choice.ramp || !state->picture.shown.scene || state->picture.failure.status != TEX_OK ||
         frame_params(state, &params, NULL) != TEX_OK ||
         !state->picture.controls.scene.has[TEX_SLOT_RAMP] ||
         tex_scene_probe(state->picture.shown.scene, &params, (uint32_t)(x * (float)params.size),

@@ -132,14 +132,17 @@ static tex_status draw_strip(tex_buffer *out, editor *state, tex_edit_choice cho
                              tex_error *error) {
     const editor_layout *layout = &state->layout;
     const uint32_t width = layout->strip.columns * layout->window.cell_width;
+    const uint32_t height = layout->strip.rows * layout->window.cell_height;
     tex_image strip;
-    TRY(tex_image_create(&strip, (tex_shape){width, 1, 3, TEX_SAMPLE_U8}, error));
+    TRY(tex_image_create(&strip, (tex_shape){width, height, 3, TEX_SAMPLE_U8}, error));
     uint8_t *pixel = strip.pixels;
     for (uint32_t x = 0; x < width; x++) {
         const tex_color color = tex_ramp_evaluate(choice.ramp, choice.ramp_row, x / (width - 1.0));
         for (size_t i = 0; i < 3; i++)
             *pixel++ = (uint8_t)lround(color.components[i] * UINT8_MAX);
     }
+    for (uint32_t y = 1; y < height; y++)
+        memcpy(tex_image_row(&strip, y), strip.pixels, tex_row_bytes(strip.shape));
     const tex_status status =
         term_print_at(out, &state->screen, &layout->window, &(term_panel){.image = &strip},
                       layout->strip, STRIP_PICTURE, error);
