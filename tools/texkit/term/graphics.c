@@ -3,6 +3,7 @@
 #include "term/graphics.h"
 
 #include "common.h"
+#include "io/png/png_codec.h"
 
 #include <tex/file.h>
 #include <tex/stream.h>
@@ -12,25 +13,30 @@
 /* Becomes 4096 bytes of base64, the most that kitty takes at once. */
 enum { KITTY_CHUNK = 4096 / 4 * 3 };
 
+/* With the fast writer at any size: zlib would take four fifths of a redraw's time. */
 static tex_status encode_png(void **png, size_t *size, const tex_image *picture, tex_error *error) {
-    tex_write_params params = tex_write_defaults();
-    params.format = TEX_FORMAT_PNG;
     tex_stream *stream = NULL;
     TRY(tex_stream_from_image(&stream, picture, NULL, error));
-    const tex_status status = tex_stream_encode(stream, png, size, &params, error);
+    tex_sink sink = {.name = "the picture"};
+    const tex_status status = tex_png_write_with(stream, &sink, TEX_COMPRESSION_FAST, 0, error);
     tex_stream_close(stream);
+    if (status != TEX_OK)
+        tex_buffer_free(&sink.bytes);
+    *png = sink.bytes.data;
+    *size = sink.bytes.size;
     return status;
 }
 
 static void print_base64(tex_buffer *out, const uint8_t *bytes, size_t size) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t start = 0; start < size; start += 3) {
+    char *text = tex_buffer_extend(out, (size + 2) / 3 * 4);
+    for (size_t start = 0; text && start < size; start += 3) {
         const size_t left = size - start;
         uint32_t group = 0;
         for (size_t i = 0; i < 3; i++)
             group = group << 8 | (i < left ? bytes[start + i] : 0U);
         for (size_t i = 0; i < 4; i++)
-            tex_buffer_add_byte(out, i <= left ? digits[group >> (18 - 6 * i) & 63] : '=');
+            *text++ = (char)(i <= left ? digits[group >> (18 - 6 * i) & 63] : '=');
     }
 }
 
