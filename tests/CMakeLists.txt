@@ -5,7 +5,8 @@ find_program(TEXKIT_PYTHON python3 HINTS /usr/bin REQUIRED)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/libtex/src")
-target_compile_options(test_support PUBLIC -Wall -Wextra)
+# Optimising a suite takes longer than running it.
+target_compile_options(test_support PUBLIC -O0 -Wall -Wextra)
 target_compile_definitions(test_support PUBLIC TEXKIT_PROGRAM="$<TARGET_FILE:texkit>"
                            TEXKIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC tex_static PkgConfig::CHECK PkgConfig::TEXKIT_LIBRARIES m)

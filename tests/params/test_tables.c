@@ -3,6 +3,7 @@
 
 #include <tex/tex.h>
 
+#include <locale.h>
 #include <math.h>
 #include <unistd.h>
 
