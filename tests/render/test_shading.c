@@ -1,48 +1,4 @@
-#include "support/support.h"
-
-#include <tex/preview.h>
-
-#include <math.h>
-#include <stdio.h>
-
-static tex_scene *scene;
-static tex_preview_params params;
-
-static void start(const tex_context *context) {
-    tex_scene_free(scene);
-    ASSERT_OK(tex_scene_create(&scene, context, &last_error));
-    params = tex_preview_defaults();
-}
-
-/* Takes "KEY=VALUE KEY=VALUE". */
-static void set(const char *settings) {
-    char key[32];
-    char value[64];
-    for (int used = 0; sscanf(settings, " %31[^=]=%63s%n", key, value, &used) == 2;
-         settings += used)
-        ASSERT_OK(tex_params_set(tex_preview_table(), &params, key, value, &last_error));
-}
-
-static void give(tex_slot slot, tex_image image) {
-    ASSERT_OK(tex_scene_set_image(scene, slot, &image, &last_error));
-    tex_image_free(&image);
-}
-
-static const tex_image *render(void) {
-    const tex_image *frame = NULL;
-    ASSERT_OK(tex_scene_render(scene, &params, &frame, &last_error));
-    return frame;
-}
-
-/* By the path that keeps nothing between frames. */
-static tex_image render_afresh(void) {
-    tex_stream *stream = NULL;
-    tex_image image;
-    ASSERT_OK(tex_stream_preview(&stream, scene, &params, &last_error));
-    ASSERT_OK(tex_stream_collect(stream, &image, &last_error));
-    tex_stream_close(stream);
-    return image;
-}
+#include "render/scenes.h"
 
 /* One ray meets the sphere at N = V = (0, 0, 1), where T is +X and B is +Y. A texture is one row.
  */
@@ -82,6 +38,24 @@ static const struct {
     {"light=0,0,1 ramp-wrap=repeat", 100, TEX_SLOT_RAMP, 2, {0, 0, 0, 0, 200}},
     {"model=lit ambient=808080 ramp-input=lambert", 0, TEX_SLOT_RAMP, 2, {0, 0, 0, 0, 200}},
     {"model=lit ambient=808080", 50, TEX_SLOT_RAMP, 2, {0, 0, 0, 0, 200}},
+    /* 51 + 100 * 0.5, and 100 * (0.2 + 0.5). Lit multiplies either way. */
+    {"model=toon base-color=646464 ambient=333333 ambient-mix=add", .red = 101},
+    {"model=toon base-color=646464 ambient=333333 ambient-mix=multiply", .red = 70},
+    {"base-color=646464 ambient=333333 ambient-mix=multiply", .red = 20},
+    {"ambient=c8c8c8 occlusion=0.25", .red = 50},
+    {"ambient=white", 77, TEX_SLOT_OCCLUSION, 1, {77}},
+    {"light=0,3,4 occlusion=0", .red = 204},
+    {"ambient=0a0a0a", 87, TEX_SLOT_EMISSION, 1, {77}},
+    {"workflow=linear", 77, TEX_SLOT_EMISSION, 1, {77}},
+    /* The highlight is 0.25, so t = 0.25 between 0.2 and 0.4, whose smoothstep is 5 / 32. */
+    {"specular-color=white gloss=4 highlight-edge=0.3,0.2", .red = 40},
+    {"specular-color=white gloss=4 highlight-edge=0.239", .red = 255},
+    {"specular-color=white gloss=4 highlight-edge=0.261", .red = 0},
+    {"specular-color=white gloss=4 highlight-edge=0.249,0", 128, TEX_SLOT_MASK, 1, {128}},
+    {"view=roughness workflow=linear", .red = 128},
+    {"view=roughness workflow=linear", 77, TEX_SLOT_ROUGHNESS, 1, {77}},
+    {"view=metallic metallic=0.2", .red = 51},
+    {"view=occlusion", .red = 255},
 };
 
 START_TEST(the_centre_is_as_worked_by_hand) {
@@ -97,35 +71,20 @@ START_TEST(the_centre_is_as_worked_by_hand) {
 }
 END_TEST
 
-static double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-static void normalize(double v[3]) {
-    const double length = sqrt(dot(v, v));
-    for (int i = 0; i < 3; i++)
-        v[i] /= length;
-}
-
 /* Takes L and V into the tangent frame and lights the normal there, as the renderer never does.
  * Gives -1 near the rim. */
-static double light_in_tangent_space(double x, double y, const double normal[3]) {
-    double view[3] = {-x, -y, 1};
-    normalize(view);
-    const double facing_squared = 1 - 4.25 * 4.25 * (1 - view[2] * view[2]);
-    if (facing_squared < 0.25 * 0.25)
+static double light_in_tangent_space(tex_vec3 ray, tex_vec3 normal) {
+    tex_vec3 n;
+    if (!meets_sphere(ray, &n))
         return -1;
-    const double distance = 4.25 * view[2] - sqrt(facing_squared);
-    const double n[3] = {-view[0] * distance, -view[1] * distance, 4.25 - view[2] * distance};
-    double t[3] = {n[2], 0, -n[0]};
-    normalize(t);
-    const double b[3] = {n[1] * t[2], n[2] * t[0] - n[0] * t[2], -n[1] * t[0]};
-    double world_light[3] = {-3, 3, 2};
-    normalize(world_light);
-    const double light[3] = {dot(world_light, t), dot(world_light, b), dot(world_light, n)};
-    double half[3] = {light[0] + dot(view, t), light[1] + dot(view, b), light[2] + dot(view, n)};
-    normalize(half);
-    return 0.4 * (0.2 + fmax(dot(normal, light), 0)) + 0.4 * pow(fmax(dot(normal, half), 0), 20);
+    const tex_vec3 t = tex_vec3_unit((tex_vec3){n.z, 0, -n.x});
+    const tex_vec3 b = tex_vec3_cross(n, t);
+    const tex_vec3 sun = tex_vec3_unit((tex_vec3){-3, 3, 2});
+    const tex_vec3 light = {tex_vec3_dot(sun, t), tex_vec3_dot(sun, b), tex_vec3_dot(sun, n)};
+    const tex_vec3 away = {tex_vec3_dot(ray, t), tex_vec3_dot(ray, b), tex_vec3_dot(ray, n)};
+    const tex_vec3 half = tex_vec3_unit(tex_vec3_sub(light, away));
+    return 0.4 * (0.2 + fmax(tex_vec3_dot(normal, light), 0)) +
+           0.4 * pow(fmax(tex_vec3_dot(normal, half), 0), 20);
 }
 
 START_TEST(tangent_space_lighting_gives_the_same_picture) {
@@ -135,19 +94,17 @@ START_TEST(tangent_space_lighting_gives_the_same_picture) {
                               (uint8_t)(48 + random_below(&seed, 160)), 0};
     const double x = texel[0] / 127.5 - 1;
     const double y = texel[1] / 127.5 - 1;
-    double normal[3] = {1.5 * x, 1.5 * y, sqrt(1 - x * x - y * y)};
-    normalize(normal);
+    const tex_vec3 normal = tex_vec3_unit((tex_vec3){1.5 * x, 1.5 * y, sqrt(1 - x * x - y * y)});
     start(NULL);
     set("size=75 samples=1 bits=16 workflow=gamma bump-scale=1.5");
     set("base-color=666666 specular-color=666666");
     give(TEX_SLOT_NORMAL, image_of((tex_shape){1, 1, 3, TEX_SAMPLE_U8}, texel));
     const tex_image *frame = render();
-    const double pixel = 2 * tan(TEX_PI / 12) / SIZE;
     for (uint32_t i = 0; i < SIZE * SIZE; i++) {
         const uint32_t column = i % SIZE;
         const uint32_t row = i / SIZE;
-        const double expected = light_in_tangent_space((column + 0.5 - SIZE / 2.0) * pixel,
-                                                       (SIZE / 2.0 - row - 0.5) * pixel, normal);
+        const double expected =
+            light_in_tangent_space(ray_through(column + 0.5, row + 0.5), normal);
         ASSERT_QUIETLY(expected < 0 ||
                            fabs(sample_at(frame, column, row, 0) - expected * 65535) < 4,
                        "at %u, %u", column, row);
