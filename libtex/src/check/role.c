@@ -47,9 +47,10 @@ static tex_status has_surface(bool *found, tex_subject *subject, tex_error *erro
 
 static tex_status are_unmistakable_normals(bool *found, tex_subject *subject, tex_error *error) {
     const tex_diagnosis *normals = &subject->normals;
-    /* A sky that fades from blue to white can have unit length too, but it leans. */
-    *found = has_sound_lengths(subject) && normals->has_relief && !subject->appearance.ramp_like &&
-             !(tex_leans(normals) && !subject->appearance.textured);
+    const tex_appearance *seen = &subject->appearance;
+    /* A sky that fades to white, or a shaded sprite, can have unit length too, but it leans. */
+    *found = has_sound_lengths(subject) && normals->has_relief && !seen->ramp_like &&
+             !(tex_leans(normals) && (!seen->textured || seen->cut_out));
     if (*found || normals->likeness == TEX_LIKENESS_NONE)
         return TEX_OK;
     return has_surface(found, subject, error);
@@ -151,11 +152,13 @@ static bool is_worth_a_guess(const tex_subject *subject, const tex_name_reading 
 
 static bool may_be_normals(const tex_subject *subject) {
     const tex_diagnosis *normals = &subject->normals;
+    const tex_appearance *seen = &subject->appearance;
     const tex_likeness needed =
-        subject->appearance.ramp_like ? TEX_LIKENESS_STRONG : TEX_LIKENESS_FAIR;
+        seen->ramp_like || seen->cut_out ? TEX_LIKENESS_STRONG : TEX_LIKENESS_FAIR;
     if (normals->content == TEX_CONTENT_OBJECT_SPACE)
-        return !subject->appearance.ramp_like;
-    return normals->likeness >= needed && !normals->blue_is_data;
+        return !seen->ramp_like;
+    return normals->likeness >= needed && !normals->blue_is_data &&
+           !(seen->cut_out && tex_leans(normals));
 }
 
 static tex_role guess_by_pixels(const tex_subject *subject) {

@@ -62,11 +62,19 @@ static bool is_swapped(tex_samples *samples) {
            (red > 2 * fabsf(tex_center_of(samples, BLUE)) && tex_has_exact_lengths(samples));
 }
 
+/* One colour in five has about unit length, so a picture of one hue must not pass for a solid. */
+static bool has_directions(tex_samples *samples) {
+    const float ranges =
+        tex_range_of(samples, RED) + tex_range_of(samples, GREEN) + tex_range_of(samples, BLUE);
+    return ranges > limits.shape.solid ||
+           (tex_has_relief(samples, TEX_LAYOUT_RGB) && tex_has_exact_lengths(samples));
+}
+
 /* The walls of a steep map with an unsigned z point inward too, but fit that reading better. */
 static bool is_object_space(tex_samples *samples) {
     const tex_image row = {{(uint32_t)samples->count, 1, 4, TEX_SAMPLE_F32}, samples->pixels};
     const float sloping = limits.unsigned_z.sloping;
-    return tex_find_blue(&row, TEX_LAYOUT_RGB) == TEX_BLUE_SIGNED_Z &&
+    return tex_find_blue(&row, TEX_LAYOUT_RGB) == TEX_BLUE_SIGNED_Z && has_directions(samples) &&
            tex_length_error(samples, (tex_damage){0}, sloping) <
                tex_length_error(samples, (tex_damage){.unsigned_z = true}, sloping);
 }
