@@ -45,7 +45,8 @@ START_TEST(behaves) {
 }
 
 static const char *const mistakes[][2] = {
-    {"out.webp", "\".webp\" is not a format"},
+    {"out.avif", "\".avif\" is not a format"},
+    {"out.webp", "read but not written"},
     {"out.tiff", "read but not written"},
     {"out.png --format tga", "--format says tga"},
     {"out.png --codec bc4", "--codec is for DDS and KTX2"},

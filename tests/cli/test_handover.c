@@ -50,7 +50,7 @@ static const struct {
     {"echo '{\"stops\": [{\"position\": 50, \"color\": \"red\"}]}' | texkit ramp - -o x.png", 0,
      "did you mean \"50%\"?"},
     {"texkit pack normal.png --flip-rows --engine unity -o n.dds && texkit check n.dds --green up",
-     0, "rows were flipped for Unity"},
+     1, "it will be upside down"},
     {"convert -size 64x64 gradient: PNG24:v.png && texkit check v.png --role ramp", 1,
      "from top to bottom"},
     {"convert $SOURCE/presets/materials/stone_albedo.png -crop 512x32+0+40 s.png && texkit convert "

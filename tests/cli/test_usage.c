@@ -16,7 +16,7 @@ static const char *const misuses[][2] = {
     {"normal a.png --depth=deep -o x.png", "--depth: \"deep\" will not do"},
     {"normal a.png --threads 0 -o x.png", "--threads: \"0\" will not do"},
     {"normal -o x.png", "an input is missing"},
-    {"preview a.png b.png -o x.png", "\"b.png\" is one input too many"},
+    {"blend a.png a.png b.png -o x.png", "\"b.png\" is one input too many"},
     {"normal a.png", "the output is no terminal"},
     {"normal a.png --json -o -", "--json and -o - would share standard output"},
     {"normal a.png --engine unity -o -", "--engine writes settings beside a file"},
