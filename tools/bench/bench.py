@@ -9,19 +9,29 @@ import tempfile
 from pathlib import Path
 
 import blocks
+import checking
 import editing
 import growth
 import importing
 import inputs
 import materials
+import preview
 import races
+import readers
+import relief
 from measure import Setup
 
-RACES = {name: job.race for name, job in races.JOBS.items()} | {
-    "frame": races.race_frame,
-    "build": races.race_build,
+RACES = {name: job.race for name, job in races.JOBS.items()} | {"build": races.race_build}
+REPORTS = {
+    "bc7": blocks.report,
+    "readers": readers.report,
+    "preview": preview.report,
+    "relief": relief.report,
+    "import": importing.report,
+    "materials": materials.report,
+    "check": checking.report,
+    "edit": editing.report,
 }
-REPORTS = {"bc7": blocks.report, "import": importing.report, "materials": materials.report, "edit": editing.report}
 JOBS = [*RACES, "pixels", "settings", *REPORTS]
 INPUTS = sorted({job.source for job in races.JOBS.values()})
 

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -136,17 +135,6 @@ JOBS = {
     ),
     "bc5": Job("pack to BC5 with mips", "normal.png", "pack", "nvcompress", nvcompress, (3, 8)),
 }
-
-
-def race_frame(setup: Setup, results: Results) -> None:
-    inputs.crop_material(setup.inputs, Path("material"))
-    command: Command = [setup.build / "tests/bench_frame", "material"]
-    figures = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    if figures["mean_difference"] > 1:
-        sys.exit("frame: our picture differs from Mesa's")
-    mesa = figures["mesa_ms"] / 1000
-    results.add_time("One 1024-pixel frame", figures["frame_ms"] / 1000, mesa, "Mesa", (1.5, 3))
-    results.add_time("The same, light moved", figures["relight_ms"] / 1000, mesa, "Mesa", (5, 10))
 
 
 def build_command(setup: Setup, count: int) -> Command:
