@@ -30,7 +30,7 @@ pkg_check_modules(TEXKIT_PROGRAM_LIBRARIES REQUIRED IMPORTED_TARGET ${program_mo
 target_compile_definitions(PkgConfig::TEXKIT_PROGRAM_LIBRARIES
                            INTERFACE TEX_HAS_SIXEL=$<BOOL:${TEXKIT_SIXEL}>)
 # Only stb's headers are used: its adapters compile just the parts that they need.
-find_path(TEXKIT_STB_INCLUDE_DIR stb/stb_image.h REQUIRED)
+find_path(TEXKIT_STB_INCLUDE_DIR stb/stb_image_write.h REQUIRED)
 # libastcenc has no pkg-config file.
 if(TEXKIT_ASTC)
   find_path(TEXKIT_ASTC_INCLUDE_DIR astcenc.h REQUIRED)

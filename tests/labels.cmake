@@ -7,7 +7,7 @@ set(quality "_quality$" "^check_materials$" "^engine_truth$" "^io_gpu_samples$" 
 
 # Only these run under ThreadSanitizer. Between them they reach every loop that is shared out.
 set(threads "_threads$" "kernels$" "^core_strips$" "^faults_process$" "^cli_(build|viewer)$"
-            "^import_sets$" "^check_audit$" "^material_builds$" "^io_(gpu_files|png)$" "^pixel_(blur|green|mips|resize)$"
+            "^import_sets$" "^check_audit$" "^material_builds$" "^io_(gpu_files|png)$" "^pixel_(blur|cutout|green|mips|resize)$" "^maps_carry$"
             "^render_shading$")
 
 add_custom_target(threads_suites DEPENDS texkit inject_faults)

@@ -101,7 +101,7 @@ package() {
     cp "$work/sources/cjson/LICENSE" "$folder/licenses/cjson.txt"
     cp "$work/sources/libisal/LICENSE" "$folder/licenses/isa-l.txt"
     cp "$work/sources/xxhash/LICENSE" "$folder/licenses/xxhash.txt"
-    sed -n '/^This software is available under 2 licenses/,$p' "$prefix/include/stb/stb_image.h" \
+    sed -n '/^This software is available under 2 licenses/,$p' "$prefix/include/stb/stb_image_write.h" \
         >"$folder/licenses/stb.txt"
     cp /usr/share/doc/mingw-w64-common/copyright "$folder/licenses/mingw-w64.txt"
     (cd "$work" && cmake -E tar cf "$name.zip" --format=zip "$name")
