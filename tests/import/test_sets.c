@@ -1,6 +1,7 @@
 #include "check/relief.h"
 #include "params/json.h"
 
+#include <tex/build.h>
 #include <tex/file.h>
 #include <tex/import.h>
 
@@ -157,6 +158,61 @@ START_TEST(what_cannot_be_placed_is_left_out) {
 }
 END_TEST
 
+START_TEST(a_number_parts_sets_or_the_colours_of_one) {
+    static const char *const names[] = {"T_Sand_BC_01",    "T_Sand_N_01",     "T_Sand_BC_02",
+                                        "cloth_col_01_1k", "cloth_col_02_1k", "cloth_nor_gl_1k"};
+    for (size_t i = 0; i < TEX_COUNT_OF(names); i++)
+        save_color(text_of("in/%s.png", names[i]));
+    ck_assert_uint_eq(import_into(NULL, false), 3);
+    ck_assert_str_eq(value_of("in/T_Sand_01.json", "normal"), "T_Sand_N_01.png");
+    ck_assert_str_eq(value_of("in/T_Sand_02.json", "albedo"), "T_Sand_BC_02.png");
+    ck_assert_str_eq(value_of("in/cloth.json", "albedo"), "cloth_col_01_1k.png");
+}
+END_TEST
+
+START_TEST(letter_case_parts_no_set_in_any_script) {
+    save_color("in/Стена_Color.png");
+    save_grey("in/СТЕНА_rough.png");
+    save_color("in/grün_Color.png");
+    save_grey("in/GRÜN_AO.png");
+    ck_assert_uint_eq(import_into(NULL, false), 2);
+    ck_assert_str_eq(value_of("in/Стена.json", "roughness"), "СТЕНА_rough.png");
+}
+END_TEST
+
+START_TEST(the_pixels_settle_words_of_two_meanings) {
+    save_normals("in/a_BumpMap.png", TEX_GREEN_UP);
+    save_color("in/b_Albedo.png");
+    save_flat("in/b_Mask.png", 8, 4, (uint8_t[]){255, 200, 0, 90});
+    save_grey("in/b_Normal.png");
+    save_grey("in/c_rough_1k.png");
+    save_color("in/d_rough_1k.png");
+    save_color("in/e_COL_2K.png");
+    save_flat("in/e_ALPHAMASKED_2K.png", 8, 4, (uint8_t[]){90, 60, 30, 90});
+    ck_assert_uint_eq(import_into(NULL, false), 4);
+    ck_assert_str_eq(value_of("in/a.json", "normal"), "a_BumpMap.png");
+    ck_assert_str_eq(value_of("in/b.json", "smoothness"), "b_Mask.png:a");
+    ck_assert_str_eq(value_of("in/b.json", "normal"), "");
+    ck_assert_str_eq(value_of("in/c.json", "roughness"), "c_rough_1k.png");
+    ck_assert_str_eq(value_of("in/e.json", "opacity"), "e_ALPHAMASKED_2K.png:a");
+}
+END_TEST
+
+START_TEST(what_a_build_made_is_not_imported_again) {
+    save_color("in/old_wall_NormalDX.jpg");
+    import_into(NULL, false);
+    const char *before = read_file("in/old_wall.json", NULL);
+    for (size_t i = 0; i < 2; i++) {
+        tex_build_report *report = NULL;
+        ASSERT_OK(tex_build(&report, (const char *[]){"in"}, 1, i ? "in" : "in/out",
+                            &(tex_build_params){.no_preview = true}, NULL, &last_error));
+        tex_build_report_free(report);
+    }
+    ck_assert_uint_eq(import_into(NULL, false), 1);
+    ck_assert_str_eq(read_file("in/old_wall.json", NULL), before);
+}
+END_TEST
+
 START_TEST(sets_of_one_name_take_their_folders) {
     save_color("in/cart/Material_BaseColor.png");
     save_color("in/mill/textures/material_BaseColor.png");
@@ -207,5 +263,8 @@ TEST_MAIN(ONCE(a_packed_map_fills_what_no_file_of_its_own_does),
           ONCE(green_follows_the_name_where_the_pixels_are_silent),
           ONCE(the_largest_and_least_lossy_file_serves),
           ONCE(neighbours_settle_words_in_a_sets_own_name), ONCE(what_cannot_be_placed_is_left_out),
-          ONCE(sets_of_one_name_take_their_folders), ONCE(an_edited_material_is_kept_without_force),
-          ONCE(derive_adds_only_what_a_set_lacks))
+          ONCE(a_number_parts_sets_or_the_colours_of_one),
+          ONCE(letter_case_parts_no_set_in_any_script),
+          ONCE(the_pixels_settle_words_of_two_meanings),
+          ONCE(what_a_build_made_is_not_imported_again), ONCE(sets_of_one_name_take_their_folders),
+          ONCE(an_edited_material_is_kept_without_force), ONCE(derive_adds_only_what_a_set_lacks))

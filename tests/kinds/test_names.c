@@ -35,6 +35,12 @@ static const struct {
     {"MetalSteel001_DISP16_2K_SPECULAR.tif", "MetalSteel001", "height", TEX_GREEN_AUTO},
     {"MetalSteel001_METALNESS_2K_METALNESS.png", "MetalSteel001", "metallic", TEX_GREEN_AUTO},
     {"T_Rock_2K_N.tga", "T_Rock", "normal", TEX_GREEN_AUTO},
+    {"T_Sand_BC_01.png", "T_Sand_01", "albedo", TEX_GREEN_AUTO},
+    {"Concrete_Raw_Color.png", "Concrete_Raw", "albedo", TEX_GREEN_AUTO},
+    {"Cart_Height_Raw.1001.png", "Cart.1001", "height", TEX_GREEN_AUTO},
+    {"wall_dx_normal.png", "wall", "normal", TEX_GREEN_DOWN},
+    {"Sign_LEDColor.png", "Sign_LED", "albedo", TEX_GREEN_AUTO},
+    {"wall_ParallaxMap.png", "wall", "height", TEX_GREEN_AUTO},
     {"old wall (wet) normal map.png", "old wall (wet)", "normal", TEX_GREEN_AUTO},
     {"石墙_roughness.png", "石墙", "roughness", TEX_GREEN_AUTO},
     {"石墙_法线贴图.png", "石墙", "normal", TEX_GREEN_AUTO},
@@ -60,7 +66,7 @@ START_TEST(letter_case_changes_no_kind) {
         char name[100] = "";
         for (size_t i = 0; named[_i].name[i]; i++)
             name[i] = (char)(upper ? toupper : tolower)((unsigned char)named[_i].name[i]);
-        if (!strstr(named[_i].name, "ramp-map"))
+        if (!strstr(named[_i].name, "ramp-map") && !strstr(named[_i].name, "LEDColor"))
             ck_assert_int_eq(tex_name_read(name).kind, tex_name_read(named[_i].name).kind);
     }
 }

@@ -60,6 +60,7 @@ typedef struct tex_name_reading {
     tex_green green;                     /* TEX_GREEN_AUTO unless the name gives it */
     bool second_choice;                  /* serves where the set has no other map of its kind */
     bool has_resolution;                 /* such as "2K", as libraries' downloads do */
+    bool is_variant;                     /* `set` leaves out a number, as in "cloth_col_02" */
     char set[TEX_SET_NAME_SIZE];         /* what is left of the name; may be empty */
 } tex_name_reading;
 

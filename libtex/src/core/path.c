@@ -48,7 +48,7 @@ bool tex_same_file(const char *a, const char *b) {
            tex_compare_file_ids(&first.id, &second.id) == 0;
 }
 
-static uint32_t next_folded(const char **cursor) {
+uint32_t tex_next_folded(const char **cursor) {
     /* Runs of capitals: every `step`-th from `first` to `last` lies `offset` below its small one.
      */
     static const struct {
@@ -72,8 +72,8 @@ static uint32_t next_folded(const char **cursor) {
 
 int tex_compare_paths_folded(const char *a, const char *b) {
     for (;;) {
-        const uint32_t first = next_folded(&a);
-        const uint32_t second = next_folded(&b);
+        const uint32_t first = tex_next_folded(&a);
+        const uint32_t second = tex_next_folded(&b);
         if (first != second || first == 0)
             return (first > second) - (first < second);
     }

@@ -30,6 +30,8 @@ bool tex_same_file(const char *a, const char *b);
 /* Orders paths as the file systems of Windows and macOS tell them apart: without regard to the
  * letter case of Latin, Greek and Cyrillic, or to which separator is used. */
 int tex_compare_paths_folded(const char *a, const char *b);
+/* As tex_next_character, but gives what that comparison goes by. */
+uint32_t tex_next_folded(const char **cursor);
 
 /* Like snprintf, but a path that does not fit is an error. */
 tex_status tex_path_format(char path[TEX_TEXT_SIZE], tex_error *error, const char *format, ...)

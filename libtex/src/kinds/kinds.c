@@ -8,9 +8,10 @@ static const tex_kind_info kinds[TEX_KIND_COUNT] = {
                          .role = TEX_ROLE_COLOR,
                          .absent = {1, 1, 1},
                          .operation = "convert",
-                         .words = " albedo alb basecolor basecolour basecol base color colour col "
-                                  "diffuse diff dif diffusecolor albedotransparency albedoopacity "
-                                  "maintex alphamasked 基础色 颜色 漫反射 ",
+                         .words =
+                             " albedo alb basecolor basecolour basecol base color colour col coll "
+                             "diffuse diff dif diffusecolor albedotransparency albedoopacity "
+                             "maintex alphamasked 基础色 颜色 漫反射 ",
                          .suffixes = " d bc c b "},
     [TEX_KIND_NORMAL] = {.key = "normal",
                          .help = "A tangent-space normal map",
@@ -56,7 +57,7 @@ static const tex_kind_info kinds[TEX_KIND_COUNT] = {
                            .role = TEX_ROLE_DATA,
                            .grey = true,
                            .operation = "mask",
-                           .words = " metallic metalic metalness metallness metal mtl 金属度 ",
+                           .words = " metallic metalic metalness metallness metal met mtl 金属度 ",
                            .suffixes = " m mt "},
     [TEX_KIND_OCCLUSION] = {.key = "occlusion",
                             .help = "The share of ambient light that reaches each point",
@@ -78,7 +79,8 @@ static const tex_kind_info kinds[TEX_KIND_COUNT] = {
                            .help = "The light that the surface gives off",
                            .role = TEX_ROLE_COLOR,
                            .operation = "convert",
-                           .words = " emission emissive emissivecolor emissioncolor emit 自发光 ",
+                           .words =
+                               " emission emissive emissivecolor emissioncolor emit emi 自发光 ",
                            .suffixes = " e "},
     [TEX_KIND_RAMP_MAP] = {.key = "ramp-map",
                            .help = "Chooses a row of the ramp atlas at each point",
@@ -94,7 +96,7 @@ static const tex_kind_info kinds[TEX_KIND_COUNT] = {
                              .absent = {0.5F, 0.5F, 0.5F},
                              .inverse = TEX_KIND_ROUGHNESS,
                              .operation = "mask",
-                             .words = " smoothness glossiness gloss 光泽度 ",
+                             .words = " smoothness glossiness gloss smooth 光泽度 ",
                              .suffixes = ""},
     [TEX_KIND_HEIGHT] = {.key = "height",
                          .help = "White is high",
@@ -102,7 +104,7 @@ static const tex_kind_info kinds[TEX_KIND_COUNT] = {
                          .grey = true,
                          .absent = {0.5F, 0.5F, 0.5F},
                          .operation = "height",
-                         .words = " height displacement displace disp bump 高度 置换 ",
+                         .words = " height displacement displace disp parallax bump 高度 置换 ",
                          .suffixes = " h "},
 };
 

@@ -8,14 +8,17 @@
 enum { MOST_WORDS = 128, LONGEST_PHRASE = 5, PHRASE_SIZE = 48 };
 
 /* Where a picture's subject can be named so too, the word counts only at the end of a name. */
-static const char everyday_words[] = " metal rough arm base alpha bump gloss spec reflection mtl "
-                                     "emit dif ord id position thickness sheen fuzz flow ";
+static const char everyday_words[] =
+    " metal rough arm base alpha bump gloss spec reflection mtl "
+    "met emit emi smooth parallax dif ord id position thickness sheen fuzz flow ";
 /* These count anywhere, but are believed no more than the above. */
 static const char common_words[] = " color colour mask ramp ramps metallic ";
-static const char second_choices[] = " bump normalbump alphamasked b ";
-/* Formats, colour spaces and the like, which stand beside the kind. */
-static const char technical_words[] = " jpg jpeg png exr tif tiff tga hires srgb raw linear acescg "
-                                      "aces utility noncolor 8bit 16bit 32bit ";
+static const char second_choices[] = " bump normalbump alphamasked mask b ";
+/* Formats and the like, which stand beside the kind. */
+static const char technical_words[] = " jpg jpeg png exr tif tiff tga hires srgb acescg noncolor "
+                                      "8bit 16bit 32bit ";
+/* These name a colour space only after the kind: "Concrete_Raw_Color" is raw concrete. */
+static const char color_space_words[] = " raw linear aces utility ";
 
 typedef struct vocabulary_row {
     const char *words;
@@ -100,9 +103,12 @@ static char lowered(char c) {
     return class_of(c) == UPPER ? (char)(c - 'A' + 'a') : c;
 }
 
-/* Words part at separators, at digits, between scripts and at "camelCase". */
-static bool continues_word(char before, char c) {
-    return class_of(c) == class_of(before) || (class_of(before) == UPPER && class_of(c) == LOWER);
+/* Words part at separators, at digits, between scripts, and as in "camelCase" and "LEDColor". */
+static bool continues_word(const char *c) {
+    if (class_of(c[-1]) == UPPER && class_of(c[0]) == UPPER)
+        return class_of(c[1]) != LOWER;
+    return class_of(c[0]) == class_of(c[-1]) ||
+           (class_of(c[-1]) == UPPER && class_of(c[0]) == LOWER);
 }
 
 static phrase phrase_of(const name_words *name, size_t first, size_t end) {
@@ -155,7 +161,7 @@ static void split(name_words *name, const char *text, size_t size) {
     for (size_t i = 0; i < size; i++) {
         if (class_of(text[i]) == SEPARATOR)
             continue;
-        if (i > 0 && continues_word(text[i - 1], text[i]))
+        if (i > 0 && continues_word(text + i))
             name->words[name->count - 1].end = i + 1;
         else if (name->count < MOST_WORDS)
             name->words[name->count++] = (word){i, i + 1, false};
@@ -163,7 +169,6 @@ static void split(name_words *name, const char *text, size_t size) {
     for (size_t at = 0; at < name->count; at++) {
         size_t length = resolution_words(name, at);
         name->has_resolution |= length > 0;
-        /* A name may well begin with "raw". */
         if (length == 0 && at > 0)
             length = technical_words_at(name, at);
         for (size_t i = 0; i < length; i++)
@@ -201,12 +206,22 @@ static bool drop_ending(phrase *key, const char *ending) {
     return true;
 }
 
-/* Any word may be followed by "map", a normal map's by its green, and either by "16". */
+static bool drop_start(phrase *key, const char *start) {
+    const size_t dropped = strlen(start);
+    if (strncmp(key->text + 1, start, dropped) != 0)
+        return false;
+    memmove(key->text + 1, key->text + 1 + dropped, strlen(key->text) - dropped);
+    return true;
+}
+
+/* Any word may be followed by "map" or "16", and a normal map's may have its green on either side.
+ */
 static bool look_up(tex_name_reading *reading, phrase key) {
     *reading = (tex_name_reading){.evidence = TEX_NAME_TELLING, .green = TEX_GREEN_AUTO};
     drop_ending(&key, "16");
     for (size_t i = 0; i < TEX_COUNT_OF(green_words) && reading->green == TEX_GREEN_AUTO; i++) {
-        if (drop_ending(&key, green_words[i].word))
+        if (drop_ending(&key, green_words[i].word) ||
+            (strstr(key.text, "nor") && drop_start(&key, green_words[i].word)))
             reading->green = green_words[i].green;
     }
     if (look_up_exactly(reading, &key)) {
@@ -217,7 +232,9 @@ static bool look_up(tex_name_reading *reading, phrase key) {
                !look_up_exactly(reading, &key)) {
         return false;
     }
-    reading->second_choice = strstr(second_choices, key.text) != NULL;
+    reading->second_choice = reading->kind && strstr(second_choices, key.text);
+    if (strcmp(key.text, " alphamasked ") == 0) /* Poliigon's albedo with its opacity */
+        reading->channels[3] = TEX_KIND_OPACITY;
     return reading->green == TEX_GREEN_AUTO || reading->role == TEX_ROLE_NORMAL;
 }
 
@@ -247,6 +264,16 @@ static size_t end_of_meaning(const name_words *name, size_t end) {
     while (end > 0 && name->words[end - 1].technical)
         end--;
     return end;
+}
+
+/* Substance Painter puts the colour space last, or before the number of a UDIM tile. */
+static void mark_color_space(name_words *name) {
+    for (size_t end = name->count; end > 1; end--) {
+        if (is_among(color_space_words, name, end - 1, end))
+            name->words[end - 1].technical = true;
+        else if (!name->words[end - 1].technical && !is_number(name, end - 1))
+            break;
+    }
 }
 
 /* Poliigon ends names with the workflow, as in "Bricks01_COL_2K_METALNESS". */
@@ -330,21 +357,40 @@ static size_t read_phrases(tex_name_reading *readings, size_t room, const name_w
     return count;
 }
 
+/* A number after the word may tell one set from another, or the colours of one set apart. */
+static bool read_variant(tex_name_reading *reading, const name_words *name, size_t end) {
+    for (size_t first = end - TEX_MIN(end, LONGEST_PHRASE); first < end; first++) {
+        if (look_up(reading, phrase_of(name, first, end))) {
+            finish(reading, name, first, end + 1);
+            reading->is_variant = true;
+            return true;
+        }
+    }
+    return false;
+}
+
 size_t tex_name_readings(tex_name_reading readings[TEX_MOST_READINGS], const char *path) {
     const char *text = tex_path_name(path);
     name_words name;
     split(&name, text, strlen(text) - strlen(tex_path_extension(text)));
+    mark_color_space(&name);
     mark_workflow(&name);
     const size_t last = end_of_meaning(&name, name.count);
-    size_t count = read_key(&readings[0], &name) || read_suffix(&readings[0], &name, last) ? 1 : 0;
+    /* Unreal's convention allows a number after the suffix, as in "T_Sand_BC_01". */
+    const size_t suffix =
+        last > 0 && is_number(&name, last - 1) && !touches_previous(&name, last - 1) ? last - 1
+                                                                                     : last;
+    size_t count = read_key(&readings[0], &name) || read_suffix(&readings[0], &name, suffix);
     for (size_t end = last; end > 0; end--) {
         const size_t found =
-            read_phrases(readings + count, TEX_MOST_READINGS - 1 - count, &name, end, end == last);
+            read_phrases(readings + count, TEX_MOST_READINGS - 2 - count, &name, end, end == last);
         count += found;
         /* In "wall_normal_b" the letter is a variant's. */
-        if (found > 0 && end + 1 == last && readings[0].evidence == TEX_NAME_SUFFIX &&
+        if (found > 0 && end + 1 == suffix && readings[0].evidence == TEX_NAME_SUFFIX &&
             readings[1].evidence == TEX_NAME_TELLING)
             swap_first_two(readings);
+        if (found > 0 && end + 1 == last && is_number(&name, end))
+            count += read_variant(&readings[count], &name, end);
         if (found > 0)
             break;
     }
@@ -367,8 +413,12 @@ void tex_name_essence(char *essence, size_t size, const char *text) {
         if (!each->technical && length > 0 && length + 1 < size &&
             class_of(essence[length - 1]) == DIGIT && class_of(text[each->start]) == DIGIT)
             essence[length++] = '_';
-        for (size_t i = each->start; i < each->end && !each->technical && length + 1 < size; i++)
-            essence[length++] = lowered(text[i]);
+        for (const char *c = text + each->start; c < text + each->end && !each->technical;) {
+            const uint32_t code = tex_next_folded(&c);
+            /* Seven bits a byte, with the top bit set as in any other script. */
+            for (uint32_t rest = code; rest > 0 && length + 1 < size; rest >>= 7)
+                essence[length++] = (char)(code < 0x80 ? rest : rest | 0x80);
+        }
     }
     essence[length] = '\0';
 }

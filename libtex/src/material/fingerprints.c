@@ -1,5 +1,6 @@
 #include "material/fingerprints.h"
 
+#include "core/path.h"
 #include "io/update.h"
 #include "params/json.h"
 #include "params/table.h"
@@ -129,4 +130,21 @@ tex_status tex_fingerprint_add(tex_fingerprints *prints, const tex_fingerprint *
         items[place] = items[place - 1];
     items[place] = *print;
     return TEX_OK;
+}
+
+tex_status tex_is_build_output(bool *found, const char *path, tex_error *error) {
+    const char *name = tex_path_name(path);
+    tex_status status = TEX_OK;
+    *found = false;
+    for (const char *key = name; !*found && status == TEX_OK && (key = strchr(key, '_')); key++) {
+        char file[TEX_TEXT_SIZE];
+        tex_fingerprints prints = {0};
+        if (tex_format_text(file, sizeof file, "%.*s" TEX_FINGERPRINTS_FOLDER "/%.*s.json",
+                            (int)(name - path), path, (int)(key - name), name) &&
+            tex_file_exists(file))
+            status = tex_fingerprints_load(&prints, file, error);
+        *found = tex_fingerprint_find(&prints, key) != NULL;
+        tex_fingerprints_free(&prints);
+    }
+    return status;
 }

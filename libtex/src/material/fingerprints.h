@@ -8,6 +8,9 @@
 
 #include <tex/material.h>
 
+/* Within a build's folder. It holds NAME.json for each material. */
+#define TEX_FINGERPRINTS_FOLDER ".texkit"
+
 /* Of what follows the material's name in an output's: "_mask.png". */
 enum { TEX_OUTPUT_KEY_SIZE = TEX_MAP_KEY_SIZE + 8 };
 
@@ -37,5 +40,8 @@ const tex_fingerprint *tex_fingerprint_find(const tex_fingerprints *prints, cons
 /* A key that is there already stays as it is. */
 tex_status tex_fingerprint_add(tex_fingerprints *prints, const tex_fingerprint *print,
                                tex_error *error);
+
+/* Whether the fingerprints beside the image at `path` list it. */
+tex_status tex_is_build_output(bool *found, const char *path, tex_error *error);
 
 #endif

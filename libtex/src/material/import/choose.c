@@ -3,6 +3,7 @@
 #include "core/path.h"
 #include "material/import/sets.h"
 #include "pixel/green.h"
+#include "pixel/layout.h"
 #include "platform/libc.h"
 
 #include <tex/check.h>
@@ -84,11 +85,11 @@ static bool is_grey(chooser *work, tex_set_image *image) {
     return (float)coloured <= grey_test.share * (float)samples;
 }
 
-static bool uses_alpha(chooser *work, tex_set_image *image) {
+/* If it does, `ranges` are those of its channels. */
+static bool uses_alpha(chooser *work, tex_set_image *image, tex_range ranges[TEX_MAX_CHANNELS]) {
     if (!read_header(work, image) || !tex_has_alpha(image->shape))
         return false;
     tex_stream *stream = open_image(work, image);
-    tex_range ranges[TEX_MAX_CHANNELS];
     const bool used =
         stream && went_well(work, image, tex_stream_ranges(stream, ranges, &work->error)) &&
         ranges[image->shape.channels - 1].min < (double)tex_sample_max(image->shape.sample);
@@ -96,17 +97,21 @@ static bool uses_alpha(chooser *work, tex_set_image *image) {
     return used;
 }
 
-/* Whether the pixels bear out a name that is used for other things too. */
+/* Whether the name is used for other things too. */
+static bool is_doubtful(const tex_set_image *image) {
+    const tex_name_reading *name = &image->name;
+    if (name->evidence == TEX_NAME_SUFFIX)
+        return name->kind == TEX_KIND_METALLIC || name->kind == TEX_KIND_OPACITY ||
+               name->kind == TEX_KIND_MASK || name->second_choice;
+    if (name->has_resolution || !tex_kind_describe(name->kind)->grey)
+        return image->unconfirmed;
+    return name->second_choice || tex_strcasestr(tex_path_name(image->path), "mask");
+}
+
 static bool suits(chooser *work, tex_set_image *image, tex_kind kind) {
     const tex_name_reading *name = &image->name;
     const bool grey = tex_kind_describe(kind)->grey;
-    const bool is_letter = name->evidence == TEX_NAME_SUFFIX;
-    const bool doubtful =
-        is_letter ? kind == TEX_KIND_METALLIC || kind == TEX_KIND_OPACITY ||
-                        kind == TEX_KIND_MASK || name->second_choice
-                  : grey && !name->has_resolution &&
-                        (name->second_choice || tex_strcasestr(tex_path_name(image->path), "mask"));
-    if (name->packed || !doubtful || is_grey(work, image) == grey)
+    if (kind != name->kind || !is_doubtful(image) || is_grey(work, image) == grey)
         return read_header(work, image) && !image->reason[0];
     leave_out(image, grey ? "it is not grey, and its name does not say what each channel holds"
                           : "its name may mean a colour or a bump map, and it is grey");
@@ -144,17 +149,55 @@ static bool is_better(const tex_set_image *image, const tex_set_image *best) {
 
 static void offer(chooser *work, tex_set_image *image, tex_kind kind, tex_channel channel) {
     tex_set_map *maps = work->set->maps;
+    tex_range ranges[TEX_MAX_CHANNELS];
     tex_set_map *rival = maps[kind].image ? &maps[kind] : &maps[tex_kind_describe(kind)->inverse];
     if (rival->image && image->name.second_choice && !rival->image->name.second_choice)
         return;
     if (!suits(work, image, kind) || (rival->image && !is_better(image, rival->image)) ||
-        (channel == TEX_CHANNEL_A && !uses_alpha(work, image)))
+        (channel == TEX_CHANNEL_A && !uses_alpha(work, image, ranges)))
         return;
     rival->image = NULL;
     maps[kind] = (tex_set_map){image, channel};
 }
 
+/* Unity's shaders call their normal map "_BumpMap". */
+static bool is_bump_of_normals(chooser *work, tex_set_image *image) {
+    if (image->name.kind != TEX_KIND_HEIGHT || work->set->maps[TEX_KIND_NORMAL].image ||
+        is_grey(work, image))
+        return false;
+    tex_stream *stream = open_image(work, image);
+    tex_meaning meaning = {.role = TEX_ROLE_AUTO};
+    if (stream)
+        went_well(work, image, tex_guess_role(stream, &meaning, &work->error));
+    tex_stream_close(stream);
+    return meaning.role == TEX_ROLE_NORMAL;
+}
+
+/* HDRP's mask map is often just "_Mask". Its smoothness is in alpha and its blue is seldom used,
+ * where a mask that chooses between layers fills blue before alpha. */
+static bool is_hdrp_mask(chooser *work, tex_set_image *image) {
+    tex_range ranges[TEX_MAX_CHANNELS];
+    return image->name.kind == TEX_KIND_MASK && uses_alpha(work, image, ranges) &&
+           image->shape.channels == 4 && ranges[2].min == ranges[2].max && ranges[3].max > 0 &&
+           !is_grey(work, image);
+}
+
+/* Two words have a second meaning in Unity projects, which only the pixels can tell. */
+static void reconsider(chooser *work, tex_set_image *image) {
+    tex_name_reading *name = &image->name;
+    if (!name->second_choice || name->has_resolution)
+        return;
+    if (is_bump_of_normals(work, image)) {
+        name->kind = TEX_KIND_NORMAL;
+    } else if (is_hdrp_mask(work, image)) {
+        memcpy(name->channels, tex_name_read("MaskMap").channels, sizeof name->channels);
+        name->kind = TEX_KIND_NONE;
+        name->packed = true;
+    }
+}
+
 static void offer_image(chooser *work, tex_set_image *image) {
+    reconsider(work, image);
     if (image->photograph || image->name.kind != TEX_KIND_NONE)
         offer(work, image, image->photograph ? TEX_KIND_ALBEDO : image->name.kind,
               TEX_CHANNEL_LUMA);
@@ -182,6 +225,7 @@ static void find_green(chooser *work, tex_set_image *image) {
     tex_green found = TEX_GREEN_AUTO;
     const bool read =
         stream && went_well(work, image, tex_guess_role(stream, &meaning, &work->error)) &&
+        went_well(work, image, tex_check_layout(image->shape, meaning.layout, &work->error)) &&
         went_well(work, image, tex_stream_snapshot(stream, &pixels, &work->error)) &&
         went_well(work, image,
                   tex_find_green(&found, pixels, meaning.layout, work->context, &work->error));
@@ -270,16 +314,19 @@ tex_status tex_choose_maps(tex_texture_set *set, bool derive, const tex_context 
 
     /* Unity's Standard shader keeps smoothness in the alpha of the metallic map. */
     tex_set_map *metallic = &set->maps[TEX_KIND_METALLIC];
+    tex_range ranges[TEX_MAX_CHANNELS];
     if (metallic->image && !metallic->image->name.packed && !set->maps[TEX_KIND_ROUGHNESS].image &&
-        !set->maps[TEX_KIND_SMOOTHNESS].image && uses_alpha(&work, metallic->image)) {
+        !set->maps[TEX_KIND_SMOOTHNESS].image && uses_alpha(&work, metallic->image, ranges)) {
         metallic->channel = TEX_CHANNEL_R;
         set->maps[TEX_KIND_SMOOTHNESS] = (tex_set_map){metallic->image, TEX_CHANNEL_A};
     }
     if (work.status != TEX_OK)
         return TEX_FAIL(error, work.status, "%s", work.error.message);
-    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
-        if (set->maps[kind].image)
-            describe_map(set, kind);
+    for (tex_channel channel = TEX_CHANNEL_LUMA; channel <= TEX_CHANNEL_A; channel++) {
+        for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+            if (set->maps[kind].image && set->maps[kind].channel == channel)
+                describe_map(set, kind);
+        }
     }
     for (size_t i = 0; i < set->image_count; i++) {
         if (!set->images[i].taken_for[0])

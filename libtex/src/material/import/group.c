@@ -63,8 +63,16 @@ static bool has_several(uint32_t kinds) {
 }
 
 /* A suffix that does not come first tells variants apart. */
-static bool is_claim(const tex_name_reading *readings, size_t index) {
+static bool is_candidate(const tex_name_reading *readings, size_t index) {
     return readings[index].evidence > (index == 0 ? TEX_NAME_SILENT : TEX_NAME_SUFFIX);
+}
+
+/* A library's "plaster_rough_1k" needs no neighbour if it is grey. Grey metal may be a photograph.
+ */
+static bool may_stand_alone(const tex_name_reading *name) {
+    return name->evidence == TEX_NAME_EVERYDAY && name->has_resolution &&
+           name->kind != TEX_KIND_NONE && name->kind != TEX_KIND_METALLIC &&
+           tex_kind_describe(name->kind)->grey;
 }
 
 static bool is_believed(const tex_name_reading *name, const char *path, uint32_t neighbours) {
@@ -97,14 +105,15 @@ static void settle_name(tex_set_image *image, const claims *all, bool photograph
     for (size_t i = 0; i < silent; i++) {
         const uint32_t others =
             kinds_claimed(all, set_key(image->path, readings[i].set)) & ~(1U << readings[i].kind);
-        if (is_claim(readings, i) && others &&
+        if (is_candidate(readings, i) && others &&
             (!neighbours || strlen(readings[i].set) > strlen(readings[chosen].set))) {
             chosen = i;
             neighbours = others;
         }
     }
     const uint32_t namesakes = kinds_claimed(all, set_key(image->path, readings[silent].set));
-    if (!is_believed(&readings[chosen], image->path, neighbours) ||
+    image->unconfirmed = !neighbours && !photographs && may_stand_alone(&readings[chosen]);
+    if (!(image->unconfirmed || is_believed(&readings[chosen], image->path, neighbours)) ||
         (readings[chosen].evidence != TEX_NAME_TELLING && has_several(namesakes)))
         chosen = silent;
     image->name = readings[chosen];
@@ -129,7 +138,7 @@ tex_status tex_group_images(tex_set_image *images, size_t count, bool photograph
         tex_name_reading readings[TEX_MOST_READINGS];
         const size_t reading_count = tex_name_readings(readings, image->path);
         for (size_t i = 0; i < reading_count; i++) {
-            if (is_claim(readings, i))
+            if (is_candidate(readings, i) && !readings[i].is_variant)
                 all.items[all.count++] =
                     (claim){set_key(image->path, readings[i].set), readings[i].kind};
         }

@@ -2,6 +2,7 @@
 #include "core/path.h"
 #include "io/format.h"
 #include "kinds/names.h"
+#include "material/fingerprints.h"
 #include "material/import/sets.h"
 #include "platform/files.h"
 #include "platform/libc.h"
@@ -52,11 +53,34 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+/* Importing again after a build must not take its outputs for more sets. A folder that holds
+ * nothing else was named for their sake. */
+static tex_status add_folder(tex_file_list *list, const char *folder, const tex_context *context,
+                             tex_error *error) {
+    tex_file_list found = {0};
+    tex_status status = tex_folder_files(&found, folder, is_image, NULL, context, error);
+    size_t built = 0;
+    for (size_t i = 0; i < found.count && status == TEX_OK; i++) {
+        bool is_output = false;
+        status = tex_is_build_output(&is_output, found.paths[i], error);
+        built += is_output;
+        if (status == TEX_OK && !is_output)
+            status = tex_file_list_add(list, found.paths[i], error);
+    }
+    for (size_t i = 0; built == found.count && i < built && status == TEX_OK; i++)
+        status = tex_file_list_add(list, found.paths[i], error);
+    if (built > 0 && built < found.count)
+        tex_notify(context, TEX_NOTE, "%s: left out %zu image%s that a build made", folder, built,
+                   built == 1 ? "" : "s");
+    tex_file_list_free(&found);
+    return status;
+}
+
 static tex_status gather_paths(tex_file_list *list, const char *const *paths, size_t count,
                                const tex_context *context, tex_error *error) {
     for (size_t i = 0; i < count; i++) {
         if (tex_is_folder(paths[i]))
-            TEX_TRY(tex_folder_files(list, paths[i], is_image, NULL, context, error));
+            TEX_TRY(add_folder(list, paths[i], context, error));
         else if (!tex_file_exists(paths[i]))
             return TEX_FAIL(error, TEX_ERROR_IO, "%s: there is no such file or folder", paths[i]);
         else if (is_image(NULL, paths[i]) || count == 1) /* a shell's * brings other files too */
@@ -163,7 +187,7 @@ static int compare_sets(const void *a, const void *b) {
     const tex_texture_set *second = b;
     if (!first->material != !second->material)
         return first->material ? -1 : 1;
-    const int order = tex_strcasecmp(first->name, second->name);
+    const int order = tex_compare_paths_folded(first->name, second->name);
     return order ? order : strcmp(first->images->path, second->images->path);
 }
 
@@ -180,7 +204,8 @@ static tex_status name_sets(tex_import_report *report, const char *folder, tex_e
         qsort(sets, report->group_count, sizeof *sets, compare_sets);
         clash = false;
         for (size_t start = 0, end = 1; start < report->set_count; start = end++) {
-            while (end < report->set_count && tex_strcasecmp(sets[end].name, sets[start].name) == 0)
+            while (end < report->set_count &&
+                   tex_compare_paths_folded(sets[end].name, sets[start].name) == 0)
                 end++;
             clash |= end - start > 1;
             for (size_t i = first_pass ? start : start + 1; end - start > 1 && i < end; i++)

@@ -119,7 +119,9 @@ tex_status tex_print_set_material(tex_buffer *json, tex_texture_set *set, bool d
                                   tex_error *error) {
     tex_buffer_print(json, "{\n  \"version\": 1");
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
-        if (set->maps[kind].image)
+        /* The albedo's own alpha counts already. */
+        const tex_set_image *image = set->maps[kind].image;
+        if (image && (kind != TEX_KIND_OPACITY || image != set->maps[TEX_KIND_ALBEDO].image))
             TEX_TRY(print_map(json, set, kind, error));
     }
     if (derive)

@@ -15,7 +15,8 @@ typedef struct tex_set_image {
     tex_name_reading name;
     tex_hash set; /* of its folder and set name, less what tells resolutions and formats apart */
     bool photograph;
-    bool has_header; /* the next two are filled in */
+    bool unconfirmed; /* its word is an everyday one, and no other file bears it out */
+    bool has_header;  /* the next two are filled in */
     tex_shape shape;
     tex_file_info file;
     char taken_for[96];
