@@ -86,10 +86,20 @@ START_TEST(an_edited_output_is_rebuilt_with_a_warning) {
 }
 END_TEST
 
-static const char *const depfiles[] = {"wall.json", "./height.png", "out/../out/wall_ramp.png"};
+static const char *const depfiles[] = {"wall.json",
+                                       "./height.png",
+                                       "out/../out/wall_ramp.png",
+                                       "out/wall_ramp.png.meta",
+                                       "albedo.png.import",
+                                       "out/.texkit/wall.json",
+                                       "prop.mtl"};
 
 START_TEST(the_depfile_is_no_source_or_output) {
-    set_up();
+    save_sources();
+    write_text("prop.obj", "mtllib prop.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    write_text("prop.mtl", "newmtl red\n");
+    write_json("wall.json", "{'albedo': 'albedo.png', 'ramp': 'ink', 'height': 'height.png',"
+                            " 'preview': {'mesh': 'prop.obj'}}");
     copy_file("wall.json", "kept");
     tex_build_params params = {0};
     tex_format_text(params.depfile, sizeof params.depfile, "%s", depfiles[_i]);
@@ -122,6 +132,18 @@ START_TEST(materials_are_built_in_the_order_of_their_needs) {
     }
     write_json("base.json", "{'normal': {'height-map': 'out/mud_mask.png'}}");
     ASSERT_FAILS(try_build(materials, 3, "out", NULL, &two), "wet.json -> base.json");
+}
+END_TEST
+
+START_TEST(the_artists_file_stops_a_material_that_waits_for_another) {
+    save_sources();
+    write_json("base.json", "{'normal': {'height-map': 'height.png'}}");
+    write_json("wet.json", "{'normal': {'input': 'base_normal.png'}}");
+    write_text("wet_normal.png", "mine");
+    const size_t files = count_files(".");
+    ASSERT_FAILS(try_build((const char *[]){"base.json", "wet.json"}, 2, ".", NULL, NULL),
+                 "./wet_normal.png: no build made");
+    ck_assert_uint_eq(count_files("."), files);
 }
 END_TEST
 
@@ -399,6 +421,7 @@ TEST_MAIN(ONCE(the_artists_files_stop_the_build_before_it_writes),
           ONCE(an_edited_output_is_rebuilt_with_a_warning),
           EACH(the_depfile_is_no_source_or_output, depfiles),
           ONCE(materials_are_built_in_the_order_of_their_needs),
+          ONCE(the_artists_file_stops_a_material_that_waits_for_another),
           ONCE(two_materials_may_not_share_an_output),
           ONCE(a_build_without_the_engine_leaves_its_files_current),
           ONCE(a_check_holds_after_git_changes_line_ends),

@@ -2,6 +2,7 @@
 #include "core/parallel.h"
 #include "core/stream.h"
 #include "material/depfile.h"
+#include "material/fingerprints.h"
 #include "material/survey.h"
 #include "params/table.h"
 #include "platform/threads.h"
@@ -244,10 +245,20 @@ static tex_status write_waves(batch *run, bool rehearsed, tex_error *error) {
     return TEX_OK;
 }
 
+/* Import settings go with their file, and a guid that is lost breaks whatever refers to it. */
 static tex_status check_depfile(const batch *run, tex_error *error) {
     const char *path = run->setting.params->depfile;
-    const bool is_source = path[0] && tex_survey_reads(&run->survey, path);
-    if (is_source || (path[0] && tex_survey_output(&run->survey, path)))
+    const char *extension = tex_path_extension(path);
+    const bool is_settings =
+        tex_same_word(extension, ".meta") || tex_same_word(extension, ".import");
+    char owner[TEX_TEXT_SIZE];
+    tex_format_text(owner, sizeof owner, "%.*s",
+                    (int)(strlen(path) - (is_settings ? strlen(extension) : 0)), path);
+    const bool is_source =
+        path[0] && (tex_survey_reads(&run->survey, path) || tex_survey_reads(&run->survey, owner));
+    const bool is_fingerprints =
+        tex_same_word(extension, ".json") && strstr(path, TEX_FINGERPRINTS_FOLDER "/");
+    if (is_source || is_fingerprints || (path[0] && tex_survey_output(&run->survey, owner)))
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                         "%s: is one of the build's %s, so it cannot be the depfile; name another",
                         path, is_source ? "sources" : "outputs");

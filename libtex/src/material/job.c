@@ -9,8 +9,7 @@
 /* A build whose input is saved under it starts over, but not for ever. */
 enum { MOST_ATTEMPTS = 3 };
 
-static tex_status add_mesh_file(void *state, const char *path, tex_error *error) {
-    tex_job *job = state;
+static tex_status add_mesh_file(tex_job *job, const char *path, tex_error *error) {
     tex_hash both[2] = {job->mesh};
     TEX_TRY(tex_inputs_hash(&job->inputs, path, &both[1], error));
     job->mesh = tex_hash_bytes(both, sizeof both);
@@ -18,15 +17,15 @@ static tex_status add_mesh_file(void *state, const char *path, tex_error *error)
 }
 
 /* Only a job that writes nothing can do without what an earlier wave has yet to make. */
-static tex_status check_input(const tex_job *job, const tex_input *input, tex_error *error) {
+static tex_status check_input(tex_job *job, const tex_input *input, tex_error *error) {
     if (input->status.kind == TEX_FILE_FOLDER)
         return TEX_FAIL(error, TEX_ERROR_IO, "%s: is a folder; name a file", input->path);
     if (input->status.kind != TEX_FILE_MISSING)
         return TEX_OK;
-    const tex_planned_output *planned = tex_survey_output(job->setting->survey, input->path);
-    return planned && job->mode != TEX_JOB_WRITE
-               ? TEX_OK
-               : tex_fail_system(error, input->path, "cannot open", ENOENT);
+    if (job->mode == TEX_JOB_WRITE || !tex_survey_output(job->setting->survey, input->path))
+        return tex_fail_system(error, input->path, "cannot open", ENOENT);
+    job->awaits_input = true;
+    return TEX_OK;
 }
 
 /* Every input is noted before any is used, so that one that changes meanwhile is found out. */
@@ -35,8 +34,8 @@ static tex_status note_inputs(tex_job *job, tex_error *error) {
     TEX_TRY(tex_material_visit(job->material, tex_inputs_add, &job->inputs, error));
     for (size_t i = 0; i < job->inputs.count; i++)
         TEX_TRY(check_input(job, &job->inputs.files[i], error));
-    if (job->material->has_picture || job->material->engine == TEX_ENGINE_GLTF)
-        TEX_TRY(tex_preview_inputs(&job->material->preview, add_mesh_file, job, error));
+    for (size_t i = 0; tex_needs_mesh(job->material) && i < job->record->mesh_files.count; i++)
+        TEX_TRY(add_mesh_file(job, job->record->mesh_files.paths[i], error));
     return TEX_OK;
 }
 
@@ -59,7 +58,8 @@ static tex_status locate(tex_job *job, tex_error *error) {
     const char *slash = *tex_path_name(folder) ? "/" : "";
     const char *name = job->record->result.name;
     TEX_TRY(tex_path_format(job->prefix, error, "%s%s%s", folder, slash, name));
-    return tex_path_format(job->prints_path, error, "%s%s.texkit/%s.json", folder, slash, name);
+    return tex_path_format(job->prints_path, error, "%s%s" TEX_FINGERPRINTS_FOLDER "/%s.json",
+                           folder, slash, name);
 }
 
 static tex_status build_material(tex_job *job, tex_error *error) {
@@ -144,6 +144,7 @@ void tex_job_record_free(tex_job_record *record) {
     free(record->leftovers);
     tex_file_list_free(&record->inputs);
     tex_file_list_free(&record->keys);
+    tex_file_list_free(&record->mesh_files);
     tex_buffer_free(&record->text);
     free((void *)record->result.material);
     free((void *)record->result.name);

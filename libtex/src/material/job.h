@@ -19,10 +19,11 @@ typedef struct tex_job_record {
     bool has_work;            /* found by a rehearsal */
 
     /* From the survey. */
-    tex_buffer text;    /* the material's, which is read once */
-    tex_file_list keys; /* of its outputs */
-    size_t wave;        /* it reads the outputs of earlier waves only */
-    bool refused;       /* the survey found it broken */
+    tex_buffer text;          /* the material's, which is read once */
+    tex_file_list keys;       /* of its outputs */
+    tex_file_list mesh_files; /* with the environment; listing them means loading the mesh */
+    size_t wave;              /* it reads the outputs of earlier waves only */
+    bool refused;             /* the survey found it broken */
 } tex_job_record;
 
 /* Forgets all that a job found, and keeps the survey. */

@@ -87,6 +87,10 @@ tex_status tex_material_visit(const tex_material *material, tex_path_visitor *ea
 const tex_param_table *tex_size_key_table(void);
 const tex_param_table *tex_preset_key_table(void);
 
+static inline bool tex_needs_mesh(const tex_material *material) {
+    return material->has_picture || material->engine == TEX_ENGINE_GLTF;
+}
+
 static inline tex_document tex_document_of(const tex_material *material) {
     return (tex_document){material->root, material->path};
 }

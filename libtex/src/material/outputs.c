@@ -173,11 +173,13 @@ tex_status tex_job_make(tex_job *job, const char *key, tex_hash recipe, tex_outp
     tex_buffer bytes = {0};
     job->meaning = (tex_meaning){0};
     tex_status status = make(job, detail, &bytes, error);
+    const bool is_fatal = status == TEX_ERROR_MEMORY || status == TEX_ERROR_CANCELLED;
     if (status == TEX_OK)
         status = deliver(job, &file, &bytes, error);
-    else if (job->mode == TEX_JOB_CHECK && status != TEX_ERROR_MEMORY &&
-             status != TEX_ERROR_CANCELLED)
+    else if (job->mode == TEX_JOB_CHECK && !is_fatal)
         status = list_output(job, file.path, TEX_OUTPUT_STALE, error);
+    else if (job->awaits_input && !is_fatal) /* so it cannot be shown to hold the right bytes */
+        status = refuse(job, &file, error);
     tex_buffer_free(&bytes);
     return status;
 }

@@ -34,6 +34,7 @@ typedef struct tex_job {
     tex_fingerprints before;
     tex_fingerprints after;
     bool has_claimed;    /* the fingerprints on disk list the files that are about to be written */
+    bool awaits_input;   /* that another material has yet to make */
     bool was_unsteady;   /* an input changed while an output was being made */
     tex_meaning meaning; /* of the last output; a maker of textures sets it */
 } tex_job;

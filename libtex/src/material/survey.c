@@ -102,6 +102,10 @@ static tex_status read_one(void *state, size_t index, size_t worker, tex_error *
     }
     /* What a broken material names is still the artist's. */
     status = material ? tex_material_visit(material, add_path, &record->inputs, error) : TEX_OK;
+    if (status == TEX_OK && material && (tex_needs_mesh(material) || run->params->depfile[0]))
+        status = tex_preview_inputs(&material->preview, add_path, &record->mesh_files, error);
+    for (size_t i = 0; status == TEX_OK && i < record->mesh_files.count; i++)
+        status = tex_file_list_add(&record->inputs, record->mesh_files.paths[i], error);
     tex_plan_free(&plan);
     tex_material_free(material);
     return status;
@@ -137,7 +141,7 @@ static tex_status gather(const surveying *run, size_t index, tex_error *error) {
     }
     /* The fingerprints are an output too, which keeps two materials from having one name. */
     char name[TEX_TEXT_SIZE];
-    TEX_TRY(tex_path_format(name, error, ".texkit/%s", record->result.name));
+    TEX_TRY(tex_path_format(name, error, TEX_FINGERPRINTS_FOLDER "/%s", record->result.name));
     TEX_TRY(add_output(run->survey, name, index, error));
     for (size_t i = 0; i < record->keys.count; i++) {
         TEX_TRY(tex_path_format(name, error, "%s%s", record->result.name, record->keys.paths[i]));

@@ -88,7 +88,7 @@ static void print_result(cli_call *call, const tex_build_result *result,
         report_text(item, "state", states[output->state]);
         if (output->state == TEX_OUTPUT_WRITTEN)
             cli_note(call, "wrote %s", output->path);
-        if (output->state == TEX_OUTPUT_STALE)
+        if (output->state == TEX_OUTPUT_STALE && params->check)
             cli_print(call, "stale %s", output->path);
     }
     print_leftovers(call, result, params, entry);
