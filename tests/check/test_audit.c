@@ -137,6 +137,7 @@ START_TEST(unknown_formats_are_skipped_and_damaged_files_fail) {
     size_t size;
     const char *whole = read_file("art/a.PNG", &size);
     write_bytes("art/cut.png", whole, size / 2);
+    write_text("art/dos.png", "\x89PNG\r\r\n\x1a\r\n");
     write_text("art/logo.svg", "<?xml version=\"1.0\"?>");
     write_text("art/really_a_gif.png", "GIF89a..........");
     write_text("art/notes.txt", "no image");
@@ -144,7 +145,8 @@ START_TEST(unknown_formats_are_skipped_and_damaged_files_fail) {
     tex_audit audit;
     ASSERT_OK(tex_audit_paths(&audit, paths, 1, NULL, NULL, NULL, &last_error));
     static const tex_audit_outcome expected[] = {TEX_AUDIT_CHECKED, TEX_AUDIT_FAILED,
-                                                 TEX_AUDIT_SKIPPED, TEX_AUDIT_SKIPPED};
+                                                 TEX_AUDIT_FAILED, TEX_AUDIT_SKIPPED,
+                                                 TEX_AUDIT_SKIPPED};
     ck_assert_uint_eq(audit.count, TEX_COUNT_OF(expected));
     for (size_t i = 0; i < TEX_COUNT_OF(expected); i++)
         ck_assert_int_eq(audit.files[i].outcome, expected[i]);

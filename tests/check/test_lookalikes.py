@@ -2,6 +2,7 @@
 
 import json
 import unittest
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -99,6 +100,28 @@ class Lookalikes(TestCase):
         codes[..., 2] = 128 + 50 * WAVES
         self.assertEqual(self.check(codes, "--layout", "rg"), ("up", {}))
         np.testing.assert_array_equal(self.fixed(with_green_down(codes), "--layout", "rg"), codes)
+
+    def test_tables_and_plain_pictures_get_no_warning_in_a_project(self):
+        def table(side, columns):
+            blue, green, red = np.mgrid[:side, :side, :side] * 255 / (side - 1)
+            slices = np.stack([red, green, blue], axis=3).reshape(-1, columns, side, side, 3)
+            return np.vstack([np.hstack(row) for row in slices])
+
+        disc = np.hypot(X - 32, Y - 32)[:64, :64] < 24
+        pictures = {
+            "strip": table(32, 32),
+            "column": table(32, 1),
+            "grid": table(64, 8),
+            "ramp_lut": table(16, 16),
+            "uv": np.dstack([X, Y, 0 * X]) * 255 / SIDE,
+            "disc_ramp": disc * 200,
+            "plain_ramp": np.full((64, 64, 3), 90),
+        }
+        Path("project.godot").touch()
+        for name, codes in pictures.items():
+            Image.fromarray(np.uint8(codes)).save(f"{name}.png")
+            Path(f"{name}.png.import").write_text("[remap]\n[params]\ncompress/mode=2\n")
+        self.assertIn(b"0 errors, 0 warnings, 0 notes", self.texkit("check", ".").stdout)
 
     def test_a_ramp_may_be_dithered_or_ring(self):
         x = np.tile(np.arange(256)[:, None], (16, 1, 1))

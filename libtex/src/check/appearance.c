@@ -13,7 +13,7 @@ static const struct {
     float extreme, binary_share;
     float least_range, packed_correlation;
     double dither_steps, lossy_steps;
-    uint32_t strip_aspect, atlas_aspect, thin_strip, soft_band;
+    uint32_t strip_aspect, atlas_aspect, thin_strip, soft_band, least_slices;
     float least_rise, column_noise, wandering;
 } limits = {
     .samples = 1 << 14,
@@ -32,6 +32,7 @@ static const struct {
     .atlas_aspect = 4,          /* squarer bands are as likely stripes */
     .thin_strip = 32,           /* rows; up to here, each row may be a ramp of its own */
     .soft_band = 4,             /* rows; from here, resizing may have blurred a band's edge */
+    .least_slices = 8,          /* no colour-grading table is coarser */
     .least_rise = 0.1F,         /* from one end of a ramp to the other */
     .column_noise = 0.018F,     /* the dither again */
     .wandering = 4,             /* a gradient's green travels its span once or twice */
@@ -124,26 +125,37 @@ static bool wanders(const tex_image *image, bool across) {
     return travel > limits.wandering * span;
 }
 
-/* A colour-grading table lays its N slices of N by N side by side. Along its top row, red climbs
- * once in each slice. */
+/* A colour-grading table lays its N slices of N by N in a strip or a grid. Red changes across most
+ * of them, and green down. */
 static bool is_lookup_table(const tex_image *image) {
     const tex_shape shape = image->shape;
-    if (shape.height < limits.soft_band || shape.width != shape.height * shape.height)
+    const uint32_t side = (uint32_t)lround(cbrt((double)tex_pixel_count(shape)));
+    if (side < limits.least_slices || (size_t)side * side * side != tex_pixel_count(shape) ||
+        shape.width % side != 0 || shape.height % side != 0)
         return false;
-    uint32_t climbs = 0;
-    for (uint32_t x = 0; x < shape.width; x += shape.height) {
-        float ends[2][4];
-        tex_image_pixel(image, x, 0, ends[0]);
-        tex_image_pixel(image, x + shape.height - 1, 0, ends[1]);
-        climbs += fabsf(ends[1][0] - ends[0][0]) > limits.least_rise;
+    const uint32_t columns = shape.width / side;
+    float blues[2] = {0};
+    uint32_t graded = 0;
+    for (uint32_t slice = 0; slice < side; slice++) {
+        const uint32_t x = slice % columns * side;
+        const uint32_t y = slice / columns * side;
+        float corners[3][4];
+        tex_image_pixel(image, x, y, corners[0]);
+        tex_image_pixel(image, x + side - 1, y, corners[1]);
+        tex_image_pixel(image, x, y + side - 1, corners[2]);
+        graded += fabsf(corners[1][0] - corners[0][0]) > limits.least_rise &&
+                  fabsf(corners[2][1] - corners[0][1]) > limits.least_rise;
+        blues[slice > 0] = corners[0][2];
     }
-    return 2 * climbs > shape.height;
+    /* A normal map of as many tiles has the same blue in each. */
+    return 2 * graded > side &&
+           (shape.height == side || fabsf(blues[1] - blues[0]) > limits.least_rise);
 }
 
 static bool looks_like_ramp(const tex_image *image, const tex_appearance *seen) {
     const tex_shape shape = image->shape;
     const tex_row_bands bands = seen->bands;
-    if (bands.count > 1 && is_lookup_table(image))
+    if (seen->lookup_table)
         return false;
     /* Every row of a photographed trim strip differs from the last. */
     if (shape.width >= limits.strip_aspect * shape.height)
@@ -203,6 +215,10 @@ static void read_samples(tex_appearance *seen, tex_samples *samples) {
                              limits.alpha_range;
     seen->cut_out = fminf(clear, solid) > limits.cut_out_share * count;
     seen->binary = extreme > limits.binary_share * count;
+    seen->plain = true;
+    for (size_t c = 0; c < 3 && seen->plain; c++)
+        seen->plain = tex_channel_quantile(samples, c, 1) - tex_channel_quantile(samples, c, 0) <
+                      limits.least_rise;
     seen->packed = !seen->grey && has_unrelated_channels(samples);
 }
 
@@ -219,9 +235,12 @@ tex_status tex_find_appearance(tex_appearance *appearance, const tex_image *imag
     appearance->bands = is_strip || !wanders_across || image->shape.height <= TEX_MOST_BANDS
                             ? find_bands(image, tex_is_lossy(file))
                             : (tex_row_bands){.count = TEX_MOST_BANDS + 1};
-    /* In a small picture, too, every row differs from the last. */
-    if (appearance->bands.atlas_rows == image->shape.height && (wanders_across || !is_strip))
+    /* In a small picture, too, every row or two differs from the last. */
+    const uint32_t rows = appearance->bands.atlas_rows;
+    if (is_strip ? rows == image->shape.height && wanders_across
+                 : rows * limits.soft_band > image->shape.height)
         appearance->bands.atlas_rows = 0;
+    appearance->lookup_table = is_lookup_table(image);
     appearance->runs_downward = appearance->bands.count > 1 && runs_downward(image);
     appearance->ramp_like = looks_like_ramp(image, appearance);
     appearance->textured = !appearance->ramp_like && wanders_across && wanders(image, false);

@@ -22,6 +22,8 @@ typedef struct tex_appearance {
     bool cut_out;      /* partly clear and partly solid, as a sprite is */
     bool binary;       /* black and white, which the sRGB curve leaves as they are */
     bool packed;       /* its channels have little to do with each other */
+    bool plain;        /* of one colour, or nearly */
+    bool lookup_table; /* for colour grading */
     bool ramp_like;
     bool runs_downward; /* its columns are alike */
     bool textured;      /* as no gradient is, however faulty */

@@ -51,7 +51,10 @@ static tex_status are_unmistakable_normals(bool *found, tex_subject *subject, te
     /* A sky that fades to white, or a shaded sprite, can have unit length too, but it leans. */
     *found = has_sound_lengths(subject) && normals->has_relief && !seen->ramp_like &&
              !(tex_leans(normals) && (!seen->textured || seen->cut_out));
-    if (*found || normals->likeness == TEX_LIKENESS_NONE)
+    /* Red that rises across and green that rises down, as in a picture of UVs, have no curl either,
+     * but they leave the unit disc. */
+    const bool too_long = normals->layout != TEX_LAYOUT_RGB && normals->lengths == TEX_LENGTHS_LONG;
+    if (*found || normals->likeness == TEX_LIKENESS_NONE || too_long)
         return TEX_OK;
     return has_surface(found, subject, error);
 }
@@ -87,8 +90,8 @@ static bool holds_data(const tex_name_reading *name, const tex_appearance *seen)
 }
 
 static bool holds_ramps(const tex_appearance *seen) {
-    return seen->ramp_like || (!seen->cut_out && (seen->bands.count == 1 ||
-                                                  seen->bands.atlas_rows || seen->runs_downward));
+    const bool banded = seen->bands.count == 1 || seen->bands.atlas_rows || seen->runs_downward;
+    return seen->ramp_like || (banded && !seen->cut_out && !seen->plain);
 }
 
 static tex_status bears_out(bool *found, const tex_name_reading *name, tex_subject *subject,
@@ -188,6 +191,10 @@ static void take_role(tex_subject *subject, tex_role role, tex_evidence evidence
 }
 
 static tex_status weigh_name_and_pixels(tex_subject *subject, tex_error *error) {
+    if (subject->appearance.lookup_table) {
+        subject->role = TEX_ROLE_COLOR;
+        return TEX_OK;
+    }
     tex_name_reading readings[TEX_MOST_READINGS];
     const size_t count = tex_name_readings(readings, subject->stream->name);
     TEX_TRY(weigh_name(subject, readings, count, error));

@@ -40,9 +40,9 @@ static const refusal refusals[] = {
     REFUSE("RSRC?\0\0\0", "a binary Godot resource; save a gradient as .tres, or an image as PNG"),
     REFUSE("PK\3\4", "a ZIP archive or a layered document; unpack it, or export it as PNG"),
     REFUSE("\x1f\x8b\x08", "compressed with gzip; unpack it first"),
-    REFUSE("?PNG",
-           "a PNG with a damaged signature, as from a transfer in text mode; copy it again"),
 };
+
+static const tex_signature damaged_png = TEX_SIGNATURE("?PNG");
 
 void tex_fail_unsupported(tex_error *error, const char *alternative, const char *kind, ...) {
     char text[TEX_MESSAGE_SIZE];
@@ -113,6 +113,10 @@ tex_status tex_identify_named(tex_format *format, const uint8_t *bytes, size_t s
         return TEX_OK;
     if (cut_off && !may_be_heights)
         return TEX_FAIL_CUT_OFF(error);
+    if (size >= damaged_png.size && agrees(&damaged_png, bytes, size))
+        return TEX_FAIL(error, TEX_ERROR_FORMAT,
+                        "is a PNG with a damaged signature, as from a transfer in text mode; "
+                        "copy it again");
     const refusal *refused = find_refusal(bytes, size, shortest);
     if (refused)
         return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "is %s", refused->words);
