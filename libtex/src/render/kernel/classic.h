@@ -19,7 +19,7 @@ LANE_PASS void find_angles(const tex_light_setup *light, float pixel, uint32_t p
         const vector ray = ray_of(&surfaces->span, pixel, g);
         const vector normal = load_vector(surfaces, TEX_PLANE_NORMAL, g);
         /* L + V, times the ray's length. */
-        const vector reach = scale(to_light, root(1.0F + off_centre_squared(ray)));
+        const vector reach = scale(to_light, lanes_sqrt(1.0F + off_centre_squared(ray)));
         const vector halfway = {reach.x - ray.x, reach.y - ray.y, reach.z - ray.z};
         found->facing[g] = dot(normal, to_light);
         found->highlight[g] = dot(normal, halfway) / length_of(halfway);
@@ -27,7 +27,7 @@ LANE_PASS void find_angles(const tex_light_setup *light, float pixel, uint32_t p
     for (size_t g = 0; g < groups; g++) {
         prefetch_next(surfaces, planes, g);
         found->highlight[g] = if_below(splat(0), found->highlight[g],
-                                       log_base2(magnitude(found->highlight[g])), splat(-1e30F));
+                                       log_base2(lanes_abs(found->highlight[g])), splat(-1e30F));
     }
     for (size_t g = 0; g < groups; g++)
         found->highlight[g] = exp_base2(found->highlight[g] * light->gloss);
@@ -47,7 +47,7 @@ LANE_INLINE lanes ramp_input(const tex_light_setup *light, lanes facing) {
 /* The middle of the row that a ramp map chooses. */
 LANE_INLINE lanes chosen_row(uint32_t count, lanes value) {
     const float rows = (float)count;
-    const lanes row = clamped(round_down((value + TEX_RAMP_MAP_SLACK) * rows), 0, rows - 1);
+    const lanes row = clamped(lanes_floor((value + TEX_RAMP_MAP_SLACK) * rows), 0, rows - 1);
     return 1.0F - (row + 0.5F) / rows;
 }
 
@@ -111,8 +111,8 @@ LANE_INLINE lanes channel_in_view(classic_case now, const tex_light_setup *light
         lit = (light->ambient_mix == TEX_AMBIENT_MULTIPLY ? around * color : around) +
               light->color[c] * color * band + shine;
     else
-        lit =
-            color * band * (around + light->color[c] * greater(found->facing[g], splat(0))) + shine;
+        lit = color * band * (around + light->color[c] * lanes_max(found->facing[g], splat(0))) +
+              shine;
     return now.character ? lit + load(surfaces->planes[TEX_PLANE_GLOW + c], g) : lit;
 }
 

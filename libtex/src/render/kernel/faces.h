@@ -122,9 +122,9 @@ LANE_INLINE void weigh_corners(bool with_slopes, const tex_triangles *triangles,
             areas[i] =
                 (x[(i + 1) % 3] * y[(i + 2) % 3] - y[(i + 1) % 3] * x[(i + 2) % 3]) * nearness[i];
         const lanes share =
-            1.0F / (magnitude(areas[0]) + magnitude(areas[1]) + magnitude(areas[2]) + 1e-9F);
+            1.0F / (lanes_abs(areas[0]) + lanes_abs(areas[1]) + lanes_abs(areas[2]) + 1e-9F);
         for (size_t i = 0; i < 2; i++)
-            place->weight[i][g] = magnitude(areas[i + 1]) * share;
+            place->weight[i][g] = lanes_abs(areas[i + 1]) * share;
         for (size_t axis = 0; axis < 2 && with_slopes; axis++) {
             const lanes *other = axis == 0 ? y : x;
             lanes change[3];

@@ -51,14 +51,14 @@ LANE_INLINE uint64_t to_span_bits(int_lanes signs, size_t group) {
 
 /* NaN gives `low`. */
 LANE_INLINE lanes clamped(lanes value, float low, float high) {
-    return lesser(greater(value, splat(low)), splat(high));
+    return lanes_min(lanes_max(value, splat(low)), splat(high));
 }
 
 LANE_INLINE lanes mix(lanes from, lanes to, lanes share) {
     return from + (to - from) * share;
 }
 
-LANE_INLINE lanes magnitude(lanes value) {
+LANE_INLINE lanes lanes_abs(lanes value) {
     return from_bits(bits_of(value) & INT32_MAX);
 }
 
@@ -93,7 +93,7 @@ LANE_INLINE vector cross(vector a, vector b) {
 
 /* Never 0, so that it can be divided by. */
 LANE_INLINE lanes length_of(vector v) {
-    return root(greater(dot(v, v), splat(1e-30F)));
+    return lanes_sqrt(lanes_max(dot(v, v), splat(1e-30F)));
 }
 
 LANE_INLINE vector normalized(vector v) {
@@ -124,7 +124,7 @@ LANE_INLINE lanes off_centre_squared(vector ray) {
 }
 
 LANE_INLINE vector toward_eye(vector ray) {
-    const lanes shrink = -1.0F / root(1.0F + off_centre_squared(ray));
+    const lanes shrink = -1.0F / lanes_sqrt(1.0F + off_centre_squared(ray));
     return (vector){ray.x * shrink, ray.y * shrink, -shrink};
 }
 
@@ -146,9 +146,9 @@ LANE_INLINE lanes polynomial(lanes x, const float *terms, size_t count) {
 LANE_INLINE lanes turns_toward(lanes y, lanes x) {
     static const float terms[] = {0.159154832F,  -0.0530461222F,  0.0317459442F,  -0.022136271F,
                                   0.0153460335F, -0.00889872294F, 0.00347959786F, -0.00064530439F};
-    const lanes across = magnitude(x);
-    const lanes up = magnitude(y);
-    const lanes ratio = lesser(across, up) / greater(across, up);
+    const lanes across = lanes_abs(x);
+    const lanes up = lanes_abs(y);
+    const lanes ratio = lanes_min(across, up) / lanes_max(across, up);
     const lanes octant = ratio * POLYNOMIAL(ratio * ratio, terms);
     const lanes quadrant = if_below(across, up, 0.25F - octant, octant);
     return with_sign_of(if_below(x, splat(0), 0.5F - quadrant, quadrant), y);
@@ -179,7 +179,7 @@ LANE_INLINE lanes exp_base2(lanes x) {
 LANE_INLINE lanes encode_srgb(lanes linear) {
     static const float above[] = {-0.0489377789F, 1.17469144F, 17.8498402F, 17.9484921F};
     static const float below[] = {1, 14.4706268F, 20.5683479F, 0.885235488F};
-    const lanes x = root(linear);
+    const lanes x = lanes_sqrt(linear);
     return if_below(linear, splat(0.0031308F), linear * 12.92F,
                     POLYNOMIAL(x, above) / POLYNOMIAL(x, below));
 }

@@ -30,11 +30,11 @@ PRIMITIVE void store(float *values, size_t group, lanes value) {
     _mm256_storeu_ps(values + group * LANES, value);
 }
 
-PRIMITIVE lanes lesser(lanes a, lanes b) {
+PRIMITIVE lanes lanes_min(lanes a, lanes b) {
     return _mm256_min_ps(a, b);
 }
 
-PRIMITIVE lanes greater(lanes a, lanes b) {
+PRIMITIVE lanes lanes_max(lanes a, lanes b) {
     return _mm256_max_ps(a, b);
 }
 
@@ -42,11 +42,11 @@ PRIMITIVE lanes if_below(lanes a, lanes b, lanes then, lanes otherwise) {
     return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(a, b, _CMP_LT_OQ));
 }
 
-PRIMITIVE lanes root(lanes value) {
+PRIMITIVE lanes lanes_sqrt(lanes value) {
     return _mm256_sqrt_ps(value);
 }
 
-PRIMITIVE lanes round_down(lanes value) {
+PRIMITIVE lanes lanes_floor(lanes value) {
     return _mm256_floor_ps(value);
 }
 

@@ -34,19 +34,19 @@ TEX_INLINE lanes if_below(lanes a, lanes b, lanes then, lanes otherwise) {
 }
 
 /* NEON's own minimum and maximum treat NaN and -0 otherwise than plain C's comparison. */
-TEX_INLINE lanes lesser(lanes a, lanes b) {
+TEX_INLINE lanes lanes_min(lanes a, lanes b) {
     return if_below(a, b, a, b);
 }
 
-TEX_INLINE lanes greater(lanes a, lanes b) {
+TEX_INLINE lanes lanes_max(lanes a, lanes b) {
     return if_below(b, a, a, b);
 }
 
-TEX_INLINE lanes root(lanes value) {
+TEX_INLINE lanes lanes_sqrt(lanes value) {
     return vsqrtq_f32(value);
 }
 
-TEX_INLINE lanes round_down(lanes value) {
+TEX_INLINE lanes lanes_floor(lanes value) {
     return vrndmq_f32(value);
 }
 

@@ -31,11 +31,11 @@ TEX_INLINE void store(float *values, size_t group, lanes value) {
     values[group] = value;
 }
 
-TEX_INLINE lanes lesser(lanes a, lanes b) {
+TEX_INLINE lanes lanes_min(lanes a, lanes b) {
     return a < b ? a : b;
 }
 
-TEX_INLINE lanes greater(lanes a, lanes b) {
+TEX_INLINE lanes lanes_max(lanes a, lanes b) {
     return a > b ? a : b;
 }
 
@@ -43,11 +43,11 @@ TEX_INLINE lanes if_below(lanes a, lanes b, lanes then, lanes otherwise) {
     return a < b ? then : otherwise;
 }
 
-TEX_INLINE lanes root(lanes value) {
+TEX_INLINE lanes lanes_sqrt(lanes value) {
     return sqrtf(value);
 }
 
-TEX_INLINE lanes round_down(lanes value) {
+TEX_INLINE lanes lanes_floor(lanes value) {
     return floorf(value);
 }
 

@@ -21,27 +21,27 @@ LANE_PASS void find_lobes(const tex_light_setup *light, float pixel, const tex_s
     for (size_t g = 0; g < groups; g++) {
         const vector view = toward_eye(ray_of(&surfaces->span, pixel, g));
         to_eye[g] = dot(load_vector(surfaces, TEX_PLANE_NORMAL, g), view);
-        between[g] = greater(1.0F + dot(to_light, view), splat(1e-9F));
-        const lanes rest = 1.0F - root(0.5F * between[g]);
+        between[g] = lanes_max(1.0F + dot(to_light, view), splat(1e-9F));
+        const lanes rest = 1.0F - lanes_sqrt(0.5F * between[g]);
         found->fresnel[g] = rest * rest * (rest * rest) * rest;
     }
     for (size_t g = 0; g < groups; g++) {
         prefetch_next(surfaces, TEX_PBR_PLANES, g);
         const lanes facing = dot(load_vector(surfaces, TEX_PLANE_NORMAL, g), to_light);
-        const lanes nl = greater(facing, splat(0));
-        const lanes nv = greater(to_eye[g], splat(1e-4F));
+        const lanes nl = lanes_max(facing, splat(0));
+        const lanes nv = lanes_max(to_eye[g], splat(1e-4F));
         const lanes roughness =
             clamped(load(surfaces->planes[TEX_PLANE_ROUGHNESS], g), TEX_LEAST_ROUGHNESS, 1);
         const lanes a2 = roughness * roughness * (roughness * roughness);
         /* dot(n, H) ^ 2 is `along` over `whole`, whose division can wait for the last. */
         const lanes whole = between[g] + between[g];
-        const lanes sum = greater(facing + to_eye[g], splat(0));
-        const lanes along = lesser(sum * sum, whole);
+        const lanes sum = lanes_max(facing + to_eye[g], splat(0));
+        const lanes along = lanes_min(sum * sum, whole);
         const lanes spread = whole - along + along * a2;
-        const lanes hidden =
-            nl * root(nv * nv * (1.0F - a2) + a2) + nv * root(nl * nl * (1.0F - a2) + a2);
+        const lanes hidden = nl * lanes_sqrt(nv * nv * (1.0F - a2) + a2) +
+                             nv * lanes_sqrt(nl * nl * (1.0F - a2) + a2);
         found->specular[g] =
-            0.5F * nl * a2 * (whole * whole) / greater(spread * spread * hidden, splat(1e-36F));
+            0.5F * nl * a2 * (whole * whole) / lanes_max(spread * spread * hidden, splat(1e-36F));
         found->diffuse[g] = nl * (1 - DIELECTRIC_REFLECTANCE) * (1.0F - found->fresnel[g]);
     }
 }
@@ -50,10 +50,10 @@ LANE_INLINE void tonemap_neutral(lanes color[3]) {
     const float start = 0.8F - DIELECTRIC_REFLECTANCE;
     const float room = 1 - start;
     const float desaturation = 0.15F;
-    const lanes least = lesser(lesser(lesser(color[0], color[1]), color[2]), splat(0.08F));
+    const lanes least = lanes_min(lanes_min(lanes_min(color[0], color[1]), color[2]), splat(0.08F));
     const lanes offset = least - 6.25F * least * least;
     const lanes peak =
-        greater(greater(greater(color[0], color[1]), color[2]) - offset, splat(start));
+        lanes_max(lanes_max(lanes_max(color[0], color[1]), color[2]) - offset, splat(start));
     const lanes new_peak = 1.0F - room * room / (peak + (room - start));
     const lanes kept = new_peak / (peak * (desaturation * (peak - new_peak) + 1.0F));
     const lanes white = new_peak - (peak + offset) * kept;

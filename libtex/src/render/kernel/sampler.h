@@ -25,7 +25,7 @@ typedef struct taps {
 } taps;
 
 LANE_INLINE lanes repeated(lanes coordinate) {
-    return clamped(coordinate - round_down(coordinate), 0, 1);
+    return clamped(coordinate - lanes_floor(coordinate), 0, 1);
 }
 
 /* `levels` may be NULL for the top one, here and below. */
@@ -50,8 +50,8 @@ LANE_INLINE void find_taps(const tex_texture *texture, int32_t channels, const c
         found->down[g] = y - to_float(row);
     }
     for (size_t g = 0; nearest && g < at->groups; g++) {
-        found->across[g] = round_down(found->across[g] + 0.5F);
-        found->down[g] = round_down(found->down[g] + 0.5F);
+        found->across[g] = lanes_floor(found->across[g] + 0.5F);
+        found->down[g] = lanes_floor(found->down[g] + 0.5F);
     }
 }
 
@@ -91,7 +91,7 @@ LANE_INLINE lanes level_of_detail(const tex_sampler *sampler, const coordinates 
     for (size_t axis = 0; axis < 2; axis++) {
         const lanes across = at->du[axis][g] * (float)texture->width[0];
         const lanes down = at->dv[axis][g] * (float)texture->height[0];
-        longest_squared = greater(across * across + down * down, longest_squared);
+        longest_squared = lanes_max(across * across + down * down, longest_squared);
     }
     return clamped(0.5F * log_base2(longest_squared), (float)sampler->finest_level,
                    (float)(texture->level_count - 1));
@@ -105,7 +105,7 @@ LANE_INLINE void sample_between(const tex_texture *texture, int32_t channels, co
     lanes share[MOST_GROUPS];
     int_lanes any_share = splat_int(0);
     for (size_t g = 0; g < at->groups; g++) {
-        fine[g] = to_int(lesser(levels[g], splat((float)(texture->level_count - 2))));
+        fine[g] = to_int(lanes_min(levels[g], splat((float)(texture->level_count - 2))));
         coarse[g] = fine[g] + 1;
         share[g] = levels[g] - to_float(fine[g]);
         any_share |= bits_of(-share[g] + 0.0F);

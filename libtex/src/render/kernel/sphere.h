@@ -10,8 +10,8 @@ LANE_PASS uint64_t intersect(const tex_span *span, float pixel, points *restrict
     for (size_t g = 0; g < hit->tiled.groups; g++) {
         const vector ray = ray_of(span, pixel, g);
         const lanes off_centre = off_centre_squared(ray);
-        const lanes inside = greater(1.0F - off_centre * (1 / TEX_OUTLINE_SQUARED), splat(0));
-        const lanes depth = (TEX_EYE_DISTANCE - root(inside)) / (1.0F + off_centre);
+        const lanes inside = lanes_max(1.0F - off_centre * (1 / TEX_OUTLINE_SQUARED), splat(0));
+        const lanes depth = (TEX_EYE_DISTANCE - lanes_sqrt(inside)) / (1.0F + off_centre);
         hit->normal[g] = (vector){ray.x * depth, ray.y * depth, TEX_EYE_DISTANCE - depth};
         hits |= to_span_bits(bits_of(off_centre - TEX_OUTLINE_SQUARED), g);
     }
@@ -28,7 +28,7 @@ LANE_PASS void unwrap(const tex_camera *camera, points *restrict hit, lanes *res
         const lanes x = dot(hit->normal[g], right);
         /* The nudge gives a pole a longitude, and is lost in rounding anywhere else. */
         const lanes z = dot(hit->normal[g], front) + 1e-15F;
-        radius[g] = root(x * x + z * z);
+        radius[g] = lanes_sqrt(x * x + z * z);
         hit->tangent[g] = scale(add(scale(right, z), scale(front, -x)), 1.0F / radius[g]);
         hit->u[g] = clamped(0.5F + turns_toward(x, z), 0, 1);
     }
@@ -49,11 +49,11 @@ LANE_PASS void measure_footprints(const tex_camera *camera, const float tile[2],
         const vector tangent = hit->tangent[g];
         const vector bitangent = cross(normal, tangent);
         const lanes stride = (TEX_EYE_DISTANCE - normal.z) * spacing;
-        const lanes slide = 1.0F / lesser(dot(ray, normal), splat(-1e-4F));
+        const lanes slide = 1.0F / lanes_min(dot(ray, normal), splat(-1e-4F));
         const lanes slide_u = dot(ray, tangent) * slide;
         const lanes slide_v = dot(ray, bitangent) * slide;
         const lanes u_scale =
-            stride * (tile[0] / (float)(2 * TEX_PI)) / greater(radius[g], splat(1e-4F));
+            stride * (tile[0] / (float)(2 * TEX_PI)) / lanes_max(radius[g], splat(1e-4F));
         const lanes v_scale = stride * (tile[1] / (float)TEX_PI);
         at->du[0][g] = (tangent.x - slide_u * normal.x) * u_scale;
         at->du[1][g] = (tangent.y - slide_u * normal.y) * u_scale;

@@ -36,7 +36,7 @@ LANE_PASS void resolve_runs(const tex_frame *frame, const tex_sums *sums, uint32
     const bool encode = frame->encode;
     const bool alone = frame->camera.samples == 1; /* which leaves nothing to divide */
     for (size_t g = 0; g < groups; g++) {
-        const lanes share = alone ? splat(1) : 1.0F / greater(load(hits, g), splat(1));
+        const lanes share = alone ? splat(1) : 1.0F / lanes_max(load(hits, g), splat(1));
         for (size_t c = 0; c < 3; c++) {
             const lanes value = load(sums->color[c] + column, g) * share;
             mean.channel[c][g] = encode ? encode_srgb(value) : value;
@@ -47,7 +47,7 @@ LANE_PASS void resolve_runs(const tex_frame *frame, const tex_sums *sums, uint32
     for (size_t g = 0; g < groups; g++) {
         const lanes cover = load(hits, g) * sample_share;
         const lanes alpha = cover + frame->background[3] * (1.0F - cover);
-        const lanes share = alone ? cover : cover / greater(alpha, splat(1e-9F));
+        const lanes share = alone ? cover : cover / lanes_max(alpha, splat(1e-9F));
         int_lanes rgba[4];
         for (size_t c = 0; c < 3; c++)
             rgba[c] =

@@ -27,7 +27,7 @@ LANE_INLINE void tile_points(const tex_surface_setup *setup, points *restrict hi
 
 LANE_INLINE lanes wrapped(tex_mesh_wrap wrap, lanes coordinate) {
     if (wrap == TEX_MESH_WRAP_MIRROR)
-        return 1.0F - magnitude(2.0F * repeated(0.5F * coordinate) - 1.0F);
+        return 1.0F - lanes_abs(2.0F * repeated(0.5F * coordinate) - 1.0F);
     return wrap == TEX_MESH_WRAP_CLAMP ? clamped(coordinate, 0, 1) : repeated(coordinate);
 }
 
@@ -87,11 +87,11 @@ LANE_PASS void read_grey(const tex_surface_setup *setup, const tex_sampler *samp
 /* From two filtered channels in -1..1. The result's length does not matter. */
 LANE_INLINE vector decode_normal(tex_layout layout, lanes a, lanes b) {
     if (layout == TEX_LAYOUT_HEMI_OCT)
-        return (vector){a + b, a - b, 2.0F - magnitude(a + b) - magnitude(a - b)};
+        return (vector){a + b, a - b, 2.0F - lanes_abs(a + b) - lanes_abs(a - b)};
     if (layout != TEX_LAYOUT_OCT)
-        return (vector){a, b, root(greater(1.0F - (a * a + b * b), splat(0)))};
-    const lanes z = 1.0F - magnitude(a) - magnitude(b);
-    const lanes fold = greater(-z, splat(0));
+        return (vector){a, b, lanes_sqrt(lanes_max(1.0F - (a * a + b * b), splat(0)))};
+    const lanes z = 1.0F - lanes_abs(a) - lanes_abs(b);
+    const lanes fold = lanes_max(-z, splat(0));
     return (vector){a - with_sign_of(fold, a), b - with_sign_of(fold, b), z};
 }
 

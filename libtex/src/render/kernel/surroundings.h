@@ -11,8 +11,8 @@
 /* The direction may have any length. */
 LANE_INLINE void aim_octahedral(vector toward, size_t g, coordinates *at) {
     const lanes shrink =
-        0.5F / (magnitude(toward.x) + magnitude(toward.y) + magnitude(toward.z) + 1e-20F);
-    const lanes fold = greater(-toward.z, splat(0));
+        0.5F / (lanes_abs(toward.x) + lanes_abs(toward.y) + lanes_abs(toward.z) + 1e-20F);
+    const lanes fold = lanes_max(-toward.z, splat(0));
     at->u[g] = clamped(0.5F + (toward.x + with_sign_of(fold, toward.x)) * shrink, 0, 1);
     at->v[g] = clamped(0.5F + (toward.y + with_sign_of(fold, toward.y)) * shrink, 0, 1);
 }
@@ -41,7 +41,7 @@ LANE_PASS void look_around(const tex_environment_maps *environment, float pixel,
         /* A rough lobe leans toward the normal: Lagarde and de Rousiers, "Moving Frostbite to
          * Physically Based Rendering" (2014). */
         const lanes alpha = roughness * roughness;
-        const lanes mirrored = (1.0F - alpha) * (root(1.0F - alpha) + alpha);
+        const lanes mirrored = (1.0F - alpha) * (lanes_sqrt(1.0F - alpha) + alpha);
         aim_octahedral(
             add(scale(normal, 1.0F + mirrored * (2.0F * facing - 1.0F)), scale(view, -mirrored)), g,
             &at);
@@ -122,7 +122,7 @@ LANE_PASS void gather(const tex_emitter *emitters, size_t count, float alpha,
         lanes total = splat(0);
         vector flux = {total, total, total};
         for (const tex_emitter *emitter = emitters; emitter < emitters + count; emitter++) {
-            const lanes cosine = greater(dot(toward, vector_of(emitter->direction)), splat(0));
+            const lanes cosine = lanes_max(dot(toward, vector_of(emitter->direction)), splat(0));
             const lanes spread = cosine * peak + (peak + 1);
             const lanes weight = cosine / (spread * spread * (cosine * slope + base));
             total += weight * emitter->solid_angle;
