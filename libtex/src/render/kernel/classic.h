@@ -15,17 +15,29 @@ LANE_PASS void find_angles(const tex_light_setup *light, float pixel, uint32_t p
                            const tex_surfaces *surfaces, terms *restrict found) {
     const vector to_light = vector_of(light->direction);
     const size_t groups = groups_of(surfaces->span.runs);
+    vector rays[MOST_GROUPS];
+    lanes squared[MOST_GROUPS]; /* the length of the ray, and then of L + V */
     for (size_t g = 0; g < groups; g++) {
-        const vector ray = ray_of(&surfaces->span, pixel, g);
-        const vector normal = load_vector(surfaces, TEX_PLANE_NORMAL, g);
-        /* L + V, times the ray's length. */
-        const vector reach = scale(to_light, lanes_sqrt(1.0F + off_centre_squared(ray)));
-        const vector halfway = {reach.x - ray.x, reach.y - ray.y, reach.z - ray.z};
-        found->facing[g] = dot(normal, to_light);
-        found->highlight[g] = dot(normal, halfway) / length_of(halfway);
+        prefetch_next(surfaces, planes, g, 0);
+        rays[g] = ray_of(&surfaces->span, pixel, g);
+        squared[g] = 1.0F + off_centre_squared(rays[g]);
     }
     for (size_t g = 0; g < groups; g++) {
-        prefetch_next(surfaces, planes, g);
+        prefetch_next(surfaces, planes, g, 1);
+        const vector normal = load_vector(surfaces, TEX_PLANE_NORMAL, g);
+        /* L + V, times the ray's length. */
+        const vector reach = scale(to_light, lanes_sqrt(squared[g]));
+        const vector halfway = {reach.x - rays[g].x, reach.y - rays[g].y, reach.z + 1.0F};
+        found->facing[g] = dot(normal, to_light);
+        found->highlight[g] = dot(normal, halfway);
+        squared[g] = lanes_max(dot(halfway, halfway), splat(1e-30F));
+    }
+    for (size_t g = 0; g < groups; g++) {
+        prefetch_next(surfaces, planes, g, 2);
+        found->highlight[g] /= lanes_sqrt(squared[g]);
+    }
+    for (size_t g = 0; g < groups; g++) {
+        prefetch_next(surfaces, planes, g, 3);
         found->highlight[g] = if_below(splat(0), found->highlight[g],
                                        log_base2(lanes_abs(found->highlight[g])), splat(-1e30F));
     }

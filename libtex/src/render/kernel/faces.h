@@ -55,14 +55,44 @@ LANE_INLINE void draw_small_face(const tex_corners *corners, int32_t face, tex_b
     }
 }
 
+/* Whether all that is drawn around the face lies before its nearest corner, by more than rounding.
+ */
+LANE_INLINE bool is_hidden(const tex_corners *corners, tex_bounds bounds, const tex_tile *tile) {
+    const tex_projected *at = corners->at;
+    const lanes nearest =
+        lanes_max(lanes_max(splat(at[0].nearness), splat(at[1].nearness)), splat(at[2].nearness));
+    const int_lanes depth = bits_of(nearest * 1.00001F);
+    int_lanes behind = splat_int(0);
+    const int32_t *first = tile->depths + (size_t)(bounds.top - tile->top) * tile->stride;
+    for (int32_t x = bounds.left; x <= bounds.right; x += LANES) {
+        const int32_t *row = first + (x - tile->left);
+        for (int32_t y = bounds.top; y <= bounds.bottom; y++, row += tile->stride)
+            behind |= load_ints(row, 0) - depth;
+    }
+    return !sign_bits(behind);
+}
+
+/* A band's faces lie all over the mesh. A triangle must arrive before its vertices can be found. */
+LANE_INLINE void prefetch_faces(const tex_triangles *mesh, const int32_t *faces, size_t count) {
+    enum { VERTICES_AHEAD = 6, TRIANGLES_AHEAD = 12 };
+    if (count <= TRIANGLES_AHEAD)
+        return;
+    __builtin_prefetch(&mesh->triangles[faces[TRIANGLES_AHEAD] >> 1]);
+    for (size_t i = 0; i < 3; i++)
+        __builtin_prefetch(
+            &mesh->projected[mesh->triangles[faces[VERTICES_AHEAD] >> 1].corners[i]]);
+}
+
 LANE_PASS void draw_small_faces(const tex_triangles *triangles, const int32_t *faces, size_t count,
                                 tex_tile *drawn) {
     const tex_triangles mesh = *triangles;
     tex_tile tile = *drawn;
     for (size_t i = 0; i < count; i++) {
+        prefetch_faces(&mesh, faces + i, count - i);
         const tex_corners corners = tex_corners_of(&mesh, faces[i]);
         const tex_bounds bounds = tex_bounds_within(&corners, mesh.grid_bits, &tile);
-        if (tex_bounds_are_empty(bounds))
+        /* Back faces come last, and those of a closed mesh never show. */
+        if (tex_bounds_are_empty(bounds) || (faces[i] & 1 && is_hidden(&corners, bounds, &tile)))
             continue;
         tile.first_drawn = TEX_MIN(tile.first_drawn, bounds.left);
         tile.last_drawn = TEX_MAX(tile.last_drawn, bounds.right);

@@ -143,15 +143,20 @@ LANE_INLINE lanes polynomial(lanes x, const float *terms, size_t count) {
 }
 
 /* atan2 in whole turns, within 1e-7. */
-LANE_INLINE lanes turns_toward(lanes y, lanes x) {
+LANE_INLINE void turns_toward(const lanes *y, const lanes *x, size_t groups,
+                              lanes *restrict turns) {
     static const float terms[] = {0.159154832F,  -0.0530461222F,  0.0317459442F,  -0.022136271F,
                                   0.0153460335F, -0.00889872294F, 0.00347959786F, -0.00064530439F};
-    const lanes across = lanes_abs(x);
-    const lanes up = lanes_abs(y);
-    const lanes ratio = lanes_min(across, up) / lanes_max(across, up);
-    const lanes octant = ratio * POLYNOMIAL(ratio * ratio, terms);
-    const lanes quadrant = if_below(across, up, 0.25F - octant, octant);
-    return with_sign_of(if_below(x, splat(0), 0.5F - quadrant, quadrant), y);
+    for (size_t g = 0; g < groups; g++)
+        turns[g] = lanes_min(lanes_abs(x[g]), lanes_abs(y[g])) /
+                   lanes_max(lanes_abs(x[g]), lanes_abs(y[g]));
+    for (size_t g = 0; g < groups; g++)
+        turns[g] *= POLYNOMIAL(turns[g] * turns[g], terms);
+    for (size_t g = 0; g < groups; g++) {
+        const lanes quadrant =
+            if_below(lanes_abs(x[g]), lanes_abs(y[g]), 0.25F - turns[g], turns[g]);
+        turns[g] = with_sign_of(if_below(x[g], splat(0), 0.5F - quadrant, quadrant), y[g]);
+    }
 }
 
 enum { MANTISSA_BITS = 23, EXPONENT_BIAS = 127, BITS_OF_ROOT_HALF = 0x3F3504F3 };

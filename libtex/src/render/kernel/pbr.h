@@ -18,15 +18,21 @@ LANE_PASS void find_lobes(const tex_light_setup *light, float pixel, const tex_s
     const size_t groups = groups_of(surfaces->span.runs);
     lanes to_eye[MOST_GROUPS];
     lanes between[MOST_GROUPS]; /* 1 + dot(L, V), which is half of L + V's length squared */
+    vector views[MOST_GROUPS];
     for (size_t g = 0; g < groups; g++) {
-        const vector view = toward_eye(ray_of(&surfaces->span, pixel, g));
-        to_eye[g] = dot(load_vector(surfaces, TEX_PLANE_NORMAL, g), view);
-        between[g] = lanes_max(1.0F + dot(to_light, view), splat(1e-9F));
+        prefetch_next(surfaces, TEX_PBR_PLANES, g, 0);
+        views[g] = toward_eye(ray_of(&surfaces->span, pixel, g));
+    }
+    for (size_t g = 0; g < groups; g++) {
+        prefetch_next(surfaces, TEX_PBR_PLANES, g, 1);
+        to_eye[g] = dot(load_vector(surfaces, TEX_PLANE_NORMAL, g), views[g]);
+        between[g] = lanes_max(1.0F + dot(to_light, views[g]), splat(1e-9F));
         const lanes rest = 1.0F - lanes_sqrt(0.5F * between[g]);
         found->fresnel[g] = rest * rest * (rest * rest) * rest;
     }
+    lanes below[MOST_GROUPS];
     for (size_t g = 0; g < groups; g++) {
-        prefetch_next(surfaces, TEX_PBR_PLANES, g);
+        prefetch_next(surfaces, TEX_PBR_PLANES, g, 2);
         const lanes facing = dot(load_vector(surfaces, TEX_PLANE_NORMAL, g), to_light);
         const lanes nl = lanes_max(facing, splat(0));
         const lanes nv = lanes_max(to_eye[g], splat(1e-4F));
@@ -40,9 +46,13 @@ LANE_PASS void find_lobes(const tex_light_setup *light, float pixel, const tex_s
         const lanes spread = whole - along + along * a2;
         const lanes hidden = nl * lanes_sqrt(nv * nv * (1.0F - a2) + a2) +
                              nv * lanes_sqrt(nl * nl * (1.0F - a2) + a2);
-        found->specular[g] =
-            0.5F * nl * a2 * (whole * whole) / lanes_max(spread * spread * hidden, splat(1e-36F));
+        found->specular[g] = 0.5F * nl * a2 * (whole * whole);
+        below[g] = spread * spread * hidden;
         found->diffuse[g] = nl * (1 - DIELECTRIC_REFLECTANCE) * (1.0F - found->fresnel[g]);
+    }
+    for (size_t g = 0; g < groups; g++) {
+        prefetch_next(surfaces, TEX_PBR_PLANES, g, 3);
+        found->specular[g] /= lanes_max(below[g], splat(1e-36F));
     }
 }
 

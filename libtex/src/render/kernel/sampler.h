@@ -24,6 +24,15 @@ typedef struct taps {
     lanes across[MOST_GROUPS], down[MOST_GROUPS];
 } taps;
 
+/* What a span reads of a texture, and so of any other of that size. */
+typedef struct lookup {
+    lanes level[MOST_GROUPS];
+    taps fine, coarse;
+    lanes share[MOST_GROUPS]; /* of the coarser level */
+    bool blended;             /* if false, only `fine` is set */
+    size_t groups;
+} lookup;
+
 LANE_INLINE lanes repeated(lanes coordinate) {
     return clamped(coordinate - lanes_floor(coordinate), 0, 1);
 }
@@ -34,8 +43,8 @@ LANE_INLINE int_lanes of_level(const int32_t table[TEX_MOST_LEVELS], const int_l
     return levels ? look_up(table, levels[g]) : splat_int(table[0]);
 }
 
-LANE_INLINE void find_taps(const tex_texture *texture, int32_t channels, const coordinates *at,
-                           const int_lanes *levels, bool nearest, taps *restrict found) {
+LANE_INLINE void find_taps(const tex_texture *texture, const coordinates *at,
+                           const int_lanes *levels, taps *restrict found) {
     for (size_t g = 0; g < at->groups; g++) {
         const int_lanes width = of_level(texture->width, levels, g);
         /* Half a texel back to the centres, and a whole one on past the border. */
@@ -43,48 +52,45 @@ LANE_INLINE void find_taps(const tex_texture *texture, int32_t channels, const c
         const lanes y = (1.0F - at->v[g]) * to_float(of_level(texture->height, levels, g)) + 0.5F;
         const int_lanes column = to_int(x);
         const int_lanes row = to_int(y);
-        found->upper[g] =
-            (of_level(texture->start, levels, g) + row * (width + 2) + column) * channels;
-        found->lower[g] = found->upper[g] + (width + 2) * channels;
+        found->upper[g] = of_level(texture->start, levels, g) + row * (width + 2) + column;
+        found->lower[g] = found->upper[g] + (width + 2);
         found->across[g] = x - to_float(column);
         found->down[g] = y - to_float(row);
     }
+}
+
+LANE_PASS void look_up_top(const tex_texture *texture, const coordinates *at, bool nearest,
+                           lookup *restrict found) {
+    found->groups = at->groups;
+    found->blended = false;
+    find_taps(texture, at, NULL, &found->fine);
     for (size_t g = 0; nearest && g < at->groups; g++) {
-        found->across[g] = lanes_floor(found->across[g] + 0.5F);
-        found->down[g] = lanes_floor(found->down[g] + 0.5F);
+        found->fine.across[g] = lanes_floor(found->fine.across[g] + 0.5F);
+        found->fine.down[g] = lanes_floor(found->fine.down[g] + 0.5F);
     }
 }
 
-/* Waiting for memory costs more than filtering, so ask now for the texels two rows further down,
- * which the next rows will want. Neighbouring samples mostly share a cache line. */
-LANE_INLINE void prefetch_below(const tex_texture *texture, const taps *found, size_t g) {
-    const int32_t *upper = (const int32_t *)&found->upper[g];
-    const int32_t *lower = (const int32_t *)&found->lower[g];
-    const size_t ahead = 2 * (size_t)(lower[0] - upper[0]);
-    for (size_t lane = 0; lane < LANES; lane += 2)
-        __builtin_prefetch(texture->values + lower[lane] + ahead, 0, 2);
-}
-
-LANE_INLINE void sample_level(const tex_texture *texture, int32_t channels, const coordinates *at,
-                              const int_lanes *levels, bool nearest, samples *restrict result) {
-    taps found;
-    find_taps(texture, channels, at, levels, nearest, &found);
+/* The two levels around each `found->level`, which lies within the texture's. */
+LANE_PASS void look_up_between(const tex_texture *texture, const coordinates *at,
+                               lookup *restrict found) {
+    int_lanes whole[MOST_GROUPS];
+    int_lanes any_share = splat_int(0);
     for (size_t g = 0; g < at->groups; g++) {
-        lanes upper[TEX_FETCH_VALUES];
-        lanes lower[TEX_FETCH_VALUES];
-        prefetch_below(texture, &found, g);
-        fetch(texture->values, &found.upper[g], upper);
-        fetch(texture->values, &found.lower[g], lower);
-        for (int32_t c = 0; c < channels; c++)
-            result->channel[c][g] =
-                mix(mix(upper[c], upper[channels + c], found.across[g]),
-                    mix(lower[c], lower[channels + c], found.across[g]), found.down[g]) *
-                (1.0F / UINT16_MAX);
+        whole[g] = to_int(lanes_min(found->level[g], splat((float)(texture->level_count - 2))));
+        found->share[g] = found->level[g] - to_float(whole[g]);
+        any_share |= bits_of(-found->share[g] + 0.0F);
     }
+    found->groups = at->groups;
+    found->blended = sign_bits(any_share);
+    find_taps(texture, at, whole, &found->fine);
+    if (!found->blended)
+        return;
+    for (size_t g = 0; g < at->groups; g++)
+        whole[g] += 1;
+    find_taps(texture, at, whole, &found->coarse);
 }
 
-/* OpenGL's rule: the level whose texels are as long as the longer side of the sample's footprint.
- */
+/* OpenGL's rule: the level whose texels are as long as the footprint's longer side. */
 LANE_INLINE lanes level_of_detail(const tex_sampler *sampler, const coordinates *at, size_t g) {
     const tex_texture *texture = sampler->texture;
     lanes longest_squared = splat(1);
@@ -97,52 +103,89 @@ LANE_INLINE lanes level_of_detail(const tex_sampler *sampler, const coordinates 
                    (float)(texture->level_count - 1));
 }
 
-/* Mixes the two levels around each of `levels`, which lie within the texture's. */
-LANE_INLINE void sample_between(const tex_texture *texture, int32_t channels, const coordinates *at,
-                                const lanes *levels, samples *restrict result) {
-    int_lanes fine[MOST_GROUPS];
-    int_lanes coarse[MOST_GROUPS];
-    lanes share[MOST_GROUPS];
-    int_lanes any_share = splat_int(0);
-    for (size_t g = 0; g < at->groups; g++) {
-        fine[g] = to_int(lanes_min(levels[g], splat((float)(texture->level_count - 2))));
-        coarse[g] = fine[g] + 1;
-        share[g] = levels[g] - to_float(fine[g]);
-        any_share |= bits_of(-share[g] + 0.0F);
+LANE_PASS void look_up_for(const tex_sampler *sampler, const coordinates *at,
+                           lookup *restrict found) {
+    if (sampler->texture->level_count == 1) {
+        look_up_top(sampler->texture, at, sampler->filter == TEX_FILTER_NEAREST, found);
+        return;
     }
-    sample_level(texture, channels, at, fine, false, result);
-    if (!sign_bits(any_share))
+    for (size_t g = 0; g < at->groups; g++)
+        found->level[g] = level_of_detail(sampler, at, g);
+    look_up_between(sampler->texture, at, found);
+}
+
+/* Whether the same coordinates give both the same lookup. */
+static inline bool share_lookups(const tex_sampler *a, const tex_sampler *b) {
+    const tex_texture *one = a->texture;
+    const tex_texture *other = b->texture;
+    return one->width[0] == other->width[0] && one->height[0] == other->height[0] &&
+           one->first_level == other->first_level && one->level_count == other->level_count &&
+           a->filter == b->filter && a->finest_level == b->finest_level;
+}
+
+/* Waiting for memory costs more than filtering, so ask now for the texels two rows further down,
+ * which the next rows will want. Neighbouring samples mostly share a cache line. */
+LANE_INLINE void prefetch_below(const uint16_t *values, const int_lanes *above,
+                                const int_lanes *below) {
+    const int32_t *upper = (const int32_t *)above;
+    const int32_t *lower = (const int32_t *)below;
+    const size_t ahead = 2 * (size_t)(lower[0] - upper[0]);
+    for (size_t lane = 0; lane < LANES; lane += 4)
+        __builtin_prefetch(values + lower[lane] + ahead, 0, 2);
+}
+
+LANE_INLINE void filter_channels(const uint16_t *values, int32_t channels, const taps *found,
+                                 size_t groups, samples *restrict result) {
+    int_lanes starts[2][MOST_GROUPS];
+    for (size_t g = 0; g < groups && channels > 1; g++) {
+        starts[0][g] = found->upper[g] * channels;
+        starts[1][g] = found->lower[g] * channels;
+    }
+    const int_lanes *above = channels > 1 ? starts[0] : found->upper;
+    const int_lanes *below = channels > 1 ? starts[1] : found->lower;
+    for (size_t g = 0; g < groups; g++) {
+        lanes upper[TEX_FETCH_VALUES];
+        lanes lower[TEX_FETCH_VALUES];
+        prefetch_below(values, &above[g], &below[g]);
+        fetch(values, &above[g], upper);
+        fetch(values, &below[g], lower);
+        for (int32_t c = 0; c < channels; c++)
+            result->channel[c][g] =
+                mix(mix(upper[c], upper[channels + c], found->across[g]),
+                    mix(lower[c], lower[channels + c], found->across[g]), found->down[g]) *
+                (1.0F / UINT16_MAX);
+    }
+}
+
+LANE_PASS void filter_level(const tex_texture *texture, const taps *found, size_t groups,
+                            samples *restrict result) {
+    if (texture->channels == 3)
+        filter_channels(texture->values, 3, found, groups, result);
+    else if (texture->channels == 2)
+        filter_channels(texture->values, 2, found, groups, result);
+    else
+        filter_channels(texture->values, 1, found, groups, result);
+}
+
+LANE_PASS void filter_texture(const tex_texture *texture, const lookup *found,
+                              samples *restrict result) {
+    filter_level(texture, &found->fine, found->groups, result);
+    if (!found->blended)
         return;
     samples blurred;
-    sample_level(texture, channels, at, coarse, false, &blurred);
-    for (int32_t c = 0; c < channels; c++) {
-        for (size_t g = 0; g < at->groups; g++)
-            result->channel[c][g] = mix(result->channel[c][g], blurred.channel[c][g], share[g]);
+    filter_level(texture, &found->coarse, found->groups, &blurred);
+    for (size_t c = 0; c < texture->channels; c++) {
+        for (size_t g = 0; g < found->groups; g++)
+            result->channel[c][g] =
+                mix(result->channel[c][g], blurred.channel[c][g], found->share[g]);
     }
 }
 
-LANE_INLINE void sample_channels(const tex_sampler *sampler, int32_t channels,
-                                 const coordinates *at, samples *restrict result) {
-    const tex_texture *texture = sampler->texture;
-    if (texture->level_count == 1) {
-        sample_level(texture, channels, at, NULL, sampler->filter == TEX_FILTER_NEAREST, result);
-        return;
-    }
-    lanes levels[MOST_GROUPS];
-    for (size_t g = 0; g < at->groups; g++)
-        levels[g] = level_of_detail(sampler, at, g);
-    sample_between(texture, channels, at, levels, result);
-}
-
-/* For as many channels as the texture has. */
 LANE_PASS void sample_texture(const tex_sampler *sampler, const coordinates *at,
                               samples *restrict result) {
-    if (sampler->texture->channels == 3)
-        sample_channels(sampler, 3, at, result);
-    else if (sampler->texture->channels == 2)
-        sample_channels(sampler, 2, at, result);
-    else
-        sample_channels(sampler, 1, at, result);
+    lookup found;
+    look_up_for(sampler, at, &found);
+    filter_texture(sampler->texture, &found, result);
 }
 
 #endif

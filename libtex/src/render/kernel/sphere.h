@@ -24,17 +24,22 @@ LANE_PASS void unwrap(const tex_camera *camera, points *restrict hit, lanes *res
     const vector up = vector_of(camera->axes[1]);
     const vector front = vector_of(camera->axes[2]);
     const size_t groups = hit->tiled.groups;
+    lanes x[MOST_GROUPS];
+    lanes y[MOST_GROUPS];
+    lanes z[MOST_GROUPS];
     for (size_t g = 0; g < groups; g++) {
-        const lanes x = dot(hit->normal[g], right);
+        x[g] = dot(hit->normal[g], right);
+        y[g] = dot(hit->normal[g], up);
         /* The nudge gives a pole a longitude, and is lost in rounding anywhere else. */
-        const lanes z = dot(hit->normal[g], front) + 1e-15F;
-        radius[g] = lanes_sqrt(x * x + z * z);
-        hit->tangent[g] = scale(add(scale(right, z), scale(front, -x)), 1.0F / radius[g]);
-        hit->u[g] = clamped(0.5F + turns_toward(x, z), 0, 1);
+        z[g] = dot(hit->normal[g], front) + 1e-15F;
+        radius[g] = lanes_sqrt(x[g] * x[g] + z[g] * z[g]);
     }
+    turns_toward(x, z, groups, hit->u);
+    turns_toward(y, radius, groups, hit->v);
     for (size_t g = 0; g < groups; g++) {
-        const lanes latitude = turns_toward(dot(hit->normal[g], up), radius[g]);
-        hit->v[g] = clamped(0.5F + 2.0F * latitude, 0, 1);
+        hit->tangent[g] = scale(add(scale(right, z[g]), scale(front, -x[g])), 1.0F / radius[g]);
+        hit->u[g] = clamped(0.5F + hit->u[g], 0, 1);
+        hit->v[g] = clamped(0.5F + 2.0F * hit->v[g], 0, 1);
     }
 }
 

@@ -4,14 +4,19 @@
 
 #include "render/kernel/sampler.h"
 
-/* Kept surfaces lie in the order in which they are lit. Each group asks for its share of the next
- * span's. A prefetch cannot fault, so it does no harm where there is none. */
-LANE_INLINE void prefetch_next(const tex_surfaces *surfaces, uint32_t planes, size_t group) {
-    enum { CACHE_LINE = 64 };
-    const size_t bytes = tex_surfaces_bytes(planes);
-    const size_t share = (bytes + 2 * CACHE_LINE) / MOST_GROUPS;
-    for (size_t offset = 0; offset < share; offset += CACHE_LINE)
-        __builtin_prefetch((const char *)surfaces + bytes + group * share + offset);
+/* Kept surfaces lie in the order in which they are lit. Each of four passes asks for a quarter of
+ * the next span's, since the processor stalls if it is asked for many lines at once. A prefetch
+ * cannot fault, so it does no harm where there is no span. */
+LANE_INLINE void prefetch_next(const tex_surfaces *surfaces, uint32_t planes, size_t group,
+                               size_t pass) {
+    enum { CACHE_LINE = 64, QUARTER = MOST_GROUPS * LANES / TEX_RUN * CACHE_LINE };
+    const char *line = (const char *)surfaces + tex_surfaces_bytes(planes) + pass * QUARTER +
+                       group / RUN_GROUPS * CACHE_LINE;
+    if (group % RUN_GROUPS != 0)
+        return;
+    __builtin_prefetch(line);
+    if (planes > TEX_CLASSIC_PLANES && pass < 2)
+        __builtin_prefetch(line + 4 * QUARTER);
 }
 
 LANE_INLINE void add_samples(const tex_span *span, size_t g, const lanes color[3], bool first,
@@ -27,14 +32,13 @@ LANE_INLINE void add_samples(const tex_span *span, size_t g, const lanes color[3
 }
 
 /* Samples are averaged in the workflow's space, as a GPU resolves them. The background goes in
- * after encoding, as it would if a viewer showed the transparent picture over it. */
-LANE_PASS void resolve_runs(const tex_frame *frame, const tex_sums *sums, uint32_t column,
-                            uint32_t runs, void *restrict pixels) {
-    const size_t groups = groups_of(runs);
+ * after encoding, as it would if a viewer showed the transparent picture over it. `alone` is for
+ * one sample a pixel, which leaves nothing to divide. */
+LANE_INLINE void resolve_groups(bool alone, const tex_frame *frame, const tex_sums *sums,
+                                uint32_t column, size_t groups, void *restrict pixels) {
     const float *hits = sums->hits + column;
     samples mean;
     const bool encode = frame->encode;
-    const bool alone = frame->camera.samples == 1; /* which leaves nothing to divide */
     for (size_t g = 0; g < groups; g++) {
         const lanes share = alone ? splat(1) : 1.0F / lanes_max(load(hits, g), splat(1));
         for (size_t c = 0; c < 3; c++) {
@@ -42,22 +46,35 @@ LANE_PASS void resolve_runs(const tex_frame *frame, const tex_sums *sums, uint32
             mean.channel[c][g] = encode ? encode_srgb(value) : value;
         }
     }
-    const float sample_share = 1 / (float)(frame->camera.samples * frame->camera.samples);
+    const float *background = frame->background;
+    const bool on_black = background[0] + background[1] + background[2] == 0;
+    const float sample_share =
+        alone ? 1 : 1 / (float)(frame->camera.samples * frame->camera.samples);
     const float max = tex_sample_max(frame->shape.sample);
     for (size_t g = 0; g < groups; g++) {
         const lanes cover = load(hits, g) * sample_share;
-        const lanes alpha = cover + frame->background[3] * (1.0F - cover);
+        const lanes alpha = cover + background[3] * (1.0F - cover);
         const lanes share = alone ? cover : cover / lanes_max(alpha, splat(1e-9F));
         int_lanes rgba[4];
-        for (size_t c = 0; c < 3; c++)
-            rgba[c] =
-                to_int(mix(splat(frame->background[c]), mean.channel[c][g], share) * max + 0.5F);
+        for (size_t c = 0; c < 3; c++) {
+            const lanes value = mean.channel[c][g];
+            rgba[c] = to_int(
+                (alone && on_black ? value : mix(splat(background[c]), value, share)) * max + 0.5F);
+        }
         rgba[3] = to_int(alpha * max + 0.5F);
         if (frame->shape.sample == TEX_SAMPLE_U8)
             store_rgba8(pixels, g, rgba);
         else
             store_rgba16(pixels, g, rgba);
     }
+}
+
+LANE_PASS void resolve_runs(const tex_frame *frame, const tex_sums *sums, uint32_t column,
+                            uint32_t runs, void *restrict pixels) {
+    if (frame->camera.samples == 1)
+        resolve_groups(true, frame, sums, column, groups_of(runs), pixels);
+    else
+        resolve_groups(false, frame, sums, column, groups_of(runs), pixels);
 }
 
 #endif

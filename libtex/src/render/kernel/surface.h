@@ -12,6 +12,9 @@ typedef struct points {
     lanes u[MOST_GROUPS], v[MOST_GROUPS]; /* before tiling */
     coordinates tiled;                    /* geometry sets only the derivatives and `groups` */
     bool orthonormal;
+    /* The rest is no business of geometry's: the last lookup at `tiled`, and whose it was. */
+    const tex_sampler *looked_up;
+    lookup texels;
 } points;
 
 LANE_INLINE bool wants_derivatives(const tex_surface_setup *setup) {
@@ -19,6 +22,7 @@ LANE_INLINE bool wants_derivatives(const tex_surface_setup *setup) {
 }
 
 LANE_INLINE void tile_points(const tex_surface_setup *setup, points *restrict hit) {
+    hit->looked_up = NULL;
     for (size_t g = 0; g < hit->tiled.groups; g++) {
         hit->tiled.u[g] = repeated(hit->u[g] * setup->tile[0]);
         hit->tiled.v[g] = repeated(hit->v[g] * setup->tile[1]);
@@ -50,12 +54,16 @@ LANE_PASS void sample_placed(const tex_surface_setup *setup, const tex_sampler *
     sample_texture(sampler, &at, result);
 }
 
-LANE_INLINE void sample_map(const tex_surface_setup *setup, const tex_sampler *sampler,
-                            const points *hit, samples *result) {
-    if (sampler->placed)
+LANE_PASS void sample_map(const tex_surface_setup *setup, const tex_sampler *sampler, points *hit,
+                          samples *result) {
+    if (sampler->placed) {
         sample_placed(setup, sampler, hit, result);
-    else
-        sample_texture(sampler, &hit->tiled, result);
+        return;
+    }
+    if (!hit->looked_up || !share_lookups(hit->looked_up, sampler))
+        look_up_for(sampler, &hit->tiled, &hit->texels);
+    hit->looked_up = sampler;
+    filter_texture(sampler->texture, &hit->texels, result);
 }
 
 /* The last texture that a grey map was read from, since packed maps share one. */
@@ -68,8 +76,8 @@ LANE_INLINE bool read_alike(const tex_sampler *a, const tex_sampler *b) {
     return a && a->texture == b->texture && a->filter == b->filter && !a->placed && !b->placed;
 }
 
-LANE_PASS void read_grey(const tex_surface_setup *setup, const tex_sampler *sampler,
-                         const points *hit, grey_reading *last, float *restrict values) {
+LANE_PASS void read_grey(const tex_surface_setup *setup, const tex_sampler *sampler, points *hit,
+                         grey_reading *last, float *restrict values) {
     const float scale_by = sampler->scale;
     const float bias = sampler->bias;
     if (!sampler->texture) {
@@ -117,8 +125,7 @@ LANE_INLINE void bump_in_frame(bool orthonormal, const tex_surface_setup *setup,
     }
 }
 
-LANE_PASS void bump(const tex_surface_setup *setup, const points *hit,
-                    tex_surfaces *restrict surfaces) {
+LANE_PASS void bump(const tex_surface_setup *setup, points *hit, tex_surfaces *restrict surfaces) {
     if (!setup->maps[TEX_SLOT_NORMAL].texture) {
         for (size_t g = 0; g < hit->tiled.groups; g++)
             store_vector(surfaces, TEX_PLANE_NORMAL, g,
@@ -135,7 +142,7 @@ LANE_PASS void bump(const tex_surface_setup *setup, const points *hit,
 
 /* Sets three planes to `factor` times a colour map. */
 LANE_PASS void paint(const tex_surface_setup *setup, tex_slot slot, const float factor[3],
-                     const points *hit, float planes[restrict][TEX_SPAN]) {
+                     points *hit, float planes[restrict][TEX_SPAN]) {
     const bool textured = setup->maps[slot].texture;
     samples map;
     if (textured)

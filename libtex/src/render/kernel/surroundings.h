@@ -31,7 +31,7 @@ LANE_PASS void look_around(const tex_environment_maps *environment, float pixel,
                            const tex_surfaces *surfaces, surroundings *restrict found) {
     coordinates at;
     coordinates in_table;
-    lanes levels[MOST_GROUPS];
+    lookup texels;
     at.groups = in_table.groups = groups_of(surfaces->span.runs);
     for (size_t g = 0; g < at.groups; g++) {
         const vector normal = load_vector(surfaces, TEX_PLANE_NORMAL, g);
@@ -45,15 +45,18 @@ LANE_PASS void look_around(const tex_environment_maps *environment, float pixel,
         aim_octahedral(
             add(scale(normal, 1.0F + mirrored * (2.0F * facing - 1.0F)), scale(view, -mirrored)), g,
             &at);
-        levels[g] = roughness * (TEX_ROUGHNESS_LEVELS - 1.0F);
+        texels.level[g] = roughness * (TEX_ROUGHNESS_LEVELS - 1.0F);
         in_table.u[g] = in_response_table(clamped(facing, 0, 1));
         in_table.v[g] = in_response_table(roughness);
     }
-    sample_between(&environment->reflected, 3, &at, levels, &found->reflected);
-    sample_level(&environment->response, 2, &in_table, NULL, false, &found->response);
+    look_up_between(&environment->reflected, &at, &texels);
+    filter_texture(&environment->reflected, &texels, &found->reflected);
+    look_up_top(&environment->response, &in_table, false, &texels);
+    filter_texture(&environment->response, &texels, &found->response);
     for (size_t g = 0; g < at.groups; g++)
         aim_octahedral(load_vector(surfaces, TEX_PLANE_NORMAL, g), g, &at);
-    sample_level(&environment->diffuse, 3, &at, NULL, false, &found->diffuse);
+    look_up_top(&environment->diffuse, &at, false, &texels);
+    filter_texture(&environment->diffuse, &texels, &found->diffuse);
 }
 
 /* What comes back after more than one bounce among the microfacets. */
