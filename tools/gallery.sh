@@ -49,3 +49,6 @@ TEXT
 spheres images/ramps.png 208 --ramp warm-cool --vs ramp=gold --vs ramp=sunset --vs ramp=foliage
 "$texkit" preview "$root/presets/materials/toon.json" -o images/stone.png --size 280 --samples 4 \
     --vs view=mask --vs view=normal --background '#24262e' --compression small --quiet
+"$texkit" preview "$root"/presets/materials/{pbr-stone.json,pbr-metal.json,tower.obj} -o images/mesh.png \
+    --size 380 --samples 4 --turn 15,8 --zoom 1.06 --ambient-mix multiply --vs ramp=warm-cool \
+    --vs view=normal --vs view=uv --background '#24262e' --compression small --quiet

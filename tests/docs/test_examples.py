@@ -102,6 +102,8 @@ class Examples(TestCase):
         subprocess.run([generator, "albedo.png", "height.png"], check=True)
         for name in ["albedo", "height"]:
             self.texkit("diff", f"{name}.png", SAMPLES / f"stone_{name}.png", "--max", "1")
+        tower = subprocess.run([generator.with_name("tower")], check=True, capture_output=True)
+        self.assertEqual(tower.stdout, (SAMPLES / "tower.obj").read_bytes())
 
 
 unittest.main()
