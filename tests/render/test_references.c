@@ -66,5 +66,82 @@ START_TEST(a_mesh_is_within_two_steps) {
 }
 END_TEST
 
-TEST_MAIN_WITH_DATA(TIMES(a_sphere_is_within_one_step, SPHERE_SCENES),
+/* Columns or rows, with the last outside. */
+typedef struct run {
+    uint32_t from, to;
+} run;
+
+static bool is_curved(const tex_image *normals, run across, run down) {
+    for (uint32_t y = down.from; y < down.to; y++) {
+        for (uint32_t x = across.from; x < across.to; x++) {
+            if (sample_at(normals, x, y, 3) == 255 && sample_at(normals, x, y, 2) < 235)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The next curved rows or, given `rows`, the next curved columns in them. */
+static bool find_run(const tex_image *normals, const run *rows, run *found) {
+    const run all = {0, normals->shape.width};
+    uint32_t at = found->from = found->to;
+    for (; at < all.to; at++) {
+        const run line = {at, at + 1};
+        if (is_curved(normals, rows ? line : all, rows ? *rows : line))
+            continue;
+        if (at > found->from)
+            break;
+        found->from = at + 1;
+    }
+    found->to = at;
+    return at > found->from;
+}
+
+/* At one of nine places around the middle of a bump. */
+static tex_vec3 normal_in(const tex_image *normals, const run bump[2], int place) {
+    const run across = bump[0];
+    const run down = bump[1];
+    const uint32_t x = across.from + (across.to - across.from) * (uint32_t)(1 + place % 3) / 4;
+    const uint32_t y = down.from + (down.to - down.from) * (uint32_t)(1 + place / 3) / 4;
+    return tex_vec3_unit((tex_vec3){sample_at(normals, x, y, 0) - 127.5,
+                                    sample_at(normals, x, y, 1) - 127.5,
+                                    sample_at(normals, x, y, 2) - 127.5});
+}
+
+/* Every so many bumps is a modelled dome. All are alike, but perspective leans all but the middle
+ * one. */
+static const struct {
+    const char *name;
+    int bumps, period, middle_dome;
+} tangent_tests[] = {{"NormalTangentTest", 30, 2, 14}, {"NormalTangentMirrorTest", 40, 4, 20}};
+
+START_TEST(every_disc_has_the_normals_of_a_dome) {
+    start(NULL);
+    set("size=900 zoom=1.35 samples=1 view=normal albedo=none occlusion=none");
+    ASSERT_OK(tex_params_set(tex_preview_table(), &params, "mesh",
+                             data_path(text_of("meshes/%s.glb", tangent_tests[_i].name)),
+                             &last_error));
+    const tex_image *normals = render();
+    run bumps[64][2] = {0};
+    int count = 0;
+    for (run down = {0}; find_run(normals, NULL, &down);) {
+        for (run across = {0}; count < 64 && find_run(normals, &down, &across); count++) {
+            bumps[count][0] = across;
+            bumps[count][1] = down;
+        }
+    }
+    ck_assert_int_eq(count, tangent_tests[_i].bumps);
+    for (int i = 0; i < count; i++) {
+        for (int place = 0; place < 9 && i % tangent_tests[_i].period != 0; place++) {
+            const double angle =
+                tex_vec3_angle(normal_in(normals, bumps[i], place),
+                               normal_in(normals, bumps[tangent_tests[_i].middle_dome], place));
+            ASSERT_QUIETLY(angle < 7 * TEX_PI / 180, "disc %d is %g radians off", i, angle);
+        }
+    }
+}
+END_TEST
+
+TEST_MAIN_WITH_DATA(EACH(every_disc_has_the_normals_of_a_dome, tangent_tests),
+                    TIMES(a_sphere_is_within_one_step, SPHERE_SCENES),
                     TIMES(a_mesh_is_within_two_steps, MESH_SCENES))

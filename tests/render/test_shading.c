@@ -122,13 +122,40 @@ static void give_random_textures(uint64_t seed) {
     }
 }
 
-static const char *const changes[] = {
-    "light=1,0,-1",   "gloss=900",       "turn=180,90",      "turn=33,-70",    "tile=-3,40",
-    "filter=nearest", "filter=bilinear", "filter=trilinear", "workflow=gamma", "layout=oct",
-    "layout=ag",      "green=down",      "bump-scale=-4",    "model=lit",      "ramp-wrap=repeat",
-    "ramp-row=0",     "samples=1",       "samples=3",        "size=71",        "bits=16",
-    "view=normal",    "view=specular",   "view=shaded",      "albedo=none",    "base-color=teal",
-    "background=f008"};
+static const char *const changes[] = {"light=1,0,-1",
+                                      "gloss=900",
+                                      "turn=180,90",
+                                      "turn=33,-70",
+                                      "tile=-3,40",
+                                      "filter=nearest",
+                                      "filter=bilinear",
+                                      "filter=trilinear",
+                                      "workflow=gamma",
+                                      "layout=oct",
+                                      "layout=ag",
+                                      "green=down",
+                                      "bump-scale=-4",
+                                      "model=lit",
+                                      "ramp-wrap=repeat",
+                                      "ramp-row=0",
+                                      "samples=1",
+                                      "samples=3",
+                                      "size=71",
+                                      "bits=16",
+                                      "view=normal",
+                                      "view=specular",
+                                      "view=shaded",
+                                      "albedo=none",
+                                      "base-color=teal",
+                                      "background=f008",
+                                      "mesh=cube",
+                                      "mesh=torus",
+                                      "mesh=sphere",
+                                      "zoom=2",
+                                      "cutout=0.5",
+                                      "highlight-edge=0.4",
+                                      "ambient-mix=multiply",
+                                      "model=pbr environment=none"};
 
 START_TEST(plain_and_avx2_kernels_give_the_same_bytes) {
     tex_image pictures[2];
