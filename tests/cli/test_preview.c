@@ -32,6 +32,16 @@ static const struct {
      "--model toon --gloss 9"},
     {"true", "bump.json --normal none --albedo none",
      "--light -3,3,3 --ambient 484850 --specular-color black"},
+    {"true", "--mesh cube --albedo stone_albedo.png",
+     "--mesh cube --albedo stone_albedo.png --tile 1,1"},
+    /* One material replaces all of a mesh's, and of several each replaces its namesake. */
+    {"echo '{\"albedo\": \"stone_height.png\"}' > a.json", "a.json tower.obj",
+     "--mesh tower.obj --bare --albedo stone_height.png"},
+    {"echo '{\"preview\": {\"base-color\": \"red\"}}' > door.json && "
+     "echo '{\"name\": \"gold\", \"preview\": {\"base-color\": \"blue\"}}' > b.json && "
+     "mkdir x && cp tower.obj *.png x && "
+     "sed '/l door/{n;s/.*/Kd 1 0 0/}; /l gold/{n;s/.*/Kd 0 0 1/}' tower.mtl > x/tower.mtl",
+     "door.json b.json --mesh tower.obj --view albedo", "x/tower.obj --view albedo"},
 };
 
 START_TEST(these_give_the_same_picture) {
@@ -56,6 +66,14 @@ static const struct {
     {"--watch --vs gloss=high", "--vs: gloss"},
     {"--watch --albedo -", "keeps running"},
     {"--interactive", "needs a terminal"},
+    {"--mesh toros", "the shapes are"},
+    {"tower.obj --mesh cube", "second mesh"},
+    {"bump.json tint.json tower.obj", "one of \"pbr-stone\", \"pbr-metal\""},
+    {"bump.json tint.json", "give it one material alone"},
+    {"--roughness stone_albedo.png:a", "has no alpha"},
+    {"--model pbr --environment dusk", "use studio, none"},
+    {"--highlight-edge 2", "in 0..1"},
+    {"--vs normal.depth=3%", "name the material"},
 };
 
 START_TEST(bad_input_is_refused) {
@@ -97,7 +115,53 @@ START_TEST(a_sheet_drops_accents_and_keeps_the_end_of_a_long_label) {
 }
 END_TEST
 
-TEST_MAIN(ONCE(files_of_one_name_are_told_apart),
+START_TEST(a_comparison_on_a_mesh_holds_each_picture) {
+    ASSERT_EXITS(shell(SETUP
+                       "p tower.obj --vs mesh=torus -o s.png && p tower.obj -o a.png && "
+                       "p --mesh torus -o b.png && convert s.png -crop 48x48 +repage s%%d.png && "
+                       "texkit diff s0.png a.png && texkit diff s1.png b.png"),
+                 0);
+}
+END_TEST
+
+START_TEST(a_build_pictures_its_mesh) {
+    write_text("m.json", "{\"albedo\": \"stone_albedo.png\", \"roughness\": 0.3, "
+                         "\"preview\": {\"mesh\": \"tower.obj\", \"size\": 48}}");
+    ASSERT_EXITS(shell(SETUP "texkit build m.json -o out && p --mesh tower.obj --bare --albedo "
+                             "stone_albedo.png --roughness 0.3 -o a.png && "
+                             "texkit diff out/m_preview.png a.png"),
+                 0);
+    ASSERT_EXITS(
+        shell("sed -i 's/^v 0 0 0/v 0 -900 0/' tower.obj && texkit build m.json -o out --check"),
+        1);
+}
+END_TEST
+
+static const struct {
+    const char *flags, *note;
+} idle_flags[] = {
+    {"--environment none", "--environment changes nothing here; it needs --model pbr"},
+    {"--ramp ink --metallic 1", "needs --model pbr"},
+    {"--metallic 1 --gloss 5", "needs --model lit"},
+    {"--ramp-map 0.5", "needs --ramp"},
+    {"--opacity 0.5", "needs --cutout"},
+    {"--opacity 0.5 --cutout 0.2 --gloss 5", NULL},
+    {"--environment none --vs model=pbr", NULL},
+};
+
+START_TEST(a_flag_that_cannot_show_is_named) {
+    const shell_result result = shell("texkit preview --size 8 -o a.png %s", idle_flags[_i].flags);
+    ASSERT_EXITS(result, 0);
+    if (idle_flags[_i].note)
+        ASSERT_CONTAINS(result.err, idle_flags[_i].note);
+    else
+        ck_assert_str_eq(result.err, "");
+}
+END_TEST
+
+TEST_MAIN(ONCE(a_comparison_on_a_mesh_holds_each_picture), ONCE(a_build_pictures_its_mesh),
+          EACH(a_flag_that_cannot_show_is_named, idle_flags),
+          ONCE(files_of_one_name_are_told_apart),
           ONCE(a_sheet_drops_accents_and_keeps_the_end_of_a_long_label),
           EACH(these_give_the_same_picture, equals), EACH(bad_input_is_refused, refusals),
           ONCE(comparisons_are_labelled))

@@ -118,6 +118,11 @@ static const struct {
     {"G", "--gloss 75"},
     {"\x1b[<65;1;1M", "--gloss 48"},
     {"bbb", "--bump-scale 0.25"},
+    {"+", "--zoom 1.25"},
+    {"--", "--zoom 0.64"},
+    {"n", "--mesh plane"},
+    {"N", "--mesh torus"},
+    {"p", "--model pbr"},
 };
 
 START_TEST(the_printed_command_gives_what_was_on_screen) {
@@ -138,8 +143,32 @@ END_TEST
 START_TEST(toggling_twice_and_resetting_leave_no_flag) {
     start("--interactive --ramp warm-cool");
     expect(HELP_END);
-    type("Gwvr441\x1b[99~");
+    type("Gwvr441+-nnnnn\x1b[99~");
     ck_assert_str_eq(quit(), "texkit preview --ramp warm-cool");
+}
+END_TEST
+
+static const struct {
+    const char *start, *keys, *status, *command;
+} journeys[] = {
+    {"--ramp atlas.json", "t", "row cool", "--ramp atlas.json --ramp-row 1"},
+    {"--ramp atlas.json", "T", "row dull", "--ramp atlas.json --ramp-row 2"},
+    {"--ramp atlas.json --ramp-row cool", "tttB", "bump 1.25  row cool",
+     "--ramp atlas.json --ramp-row cool --bump-scale 1.25"},
+    {"tower.obj", "n+", "zoom 1.25", "--mesh sphere --zoom 1.25"},
+    {"tower.obj", "nnnnnn1", "1:albedo(off)", "tower.obj --albedo none"},
+};
+
+START_TEST(rows_and_shapes_go_round) {
+    ASSERT_EXITS(shell("cp \"$SOURCE\"/presets/materials/* ."), 0);
+    write_text("atlas.json", "{\"rows\": [{\"name\": \"warm\", \"input\": \"gold\"},"
+                             "{\"name\": \"cool\", \"input\": \"ice\"},"
+                             "{\"name\": \"dull\", \"input\": \"clay\"}]}");
+    start(text_of("--interactive %s", journeys[_i].start));
+    expect(HELP_END);
+    type(journeys[_i].keys);
+    expect(journeys[_i].status);
+    ck_assert_str_eq(quit(), text_of("texkit preview %s", journeys[_i].command));
 }
 END_TEST
 
@@ -212,7 +241,55 @@ START_TEST(watching_outlives_a_broken_file) {
 }
 END_TEST
 
-TEST_MAIN(EACH(the_printed_command_gives_what_was_on_screen, controls),
+static void replace_file(const char *path, const char *text) {
+    write_text("new", text);
+    ck_assert_int_eq(rename("new", path), 0);
+}
+
+START_TEST(a_broken_mesh_leaves_the_last_picture_up) {
+    static const char square[] = "mtllib m.mtl\nusemtl m\nvt 0 0\nv 0 0 0\nv 1 0 0\nv 1 1 0\n"
+                                 "v 0 1 0\nf 1/1 2/1 3/1 4/1\n";
+    setenv("COLORTERM", "truecolor", 1);
+    write_text("m.obj", square);
+    write_text("m.mtl", "newmtl m\nKd 1 0 0\n");
+    start(_i ? "m.obj --view albedo --watch --interactive" : "m.obj --view albedo --watch");
+    const char *drawn = _i ? HELP_END : "Watching";
+    ASSERT_CONTAINS(expect(drawn), "2;255;0;0");
+    replace_file("m.obj", "v 0 0 0\nf 1 2 3\n");
+    ASSERT_CONTAINS(expect("m.obj: "), "2;255;0;0");
+    replace_file("m.obj", square);
+    expect("2;255;0;0");
+    replace_file("m.mtl", "newmtl m\nKd 0 0 1\n");
+    expect("2;0;0;255");
+    type("\x03");
+    ck_assert_int_eq(finish(), 128 + SIGINT);
+}
+END_TEST
+
+START_TEST(a_deleted_picture_comes_back) {
+    start("--mesh cube --size 16 --watch -o seen.png");
+    expect("Watching");
+    ck_assert_int_eq(unlink("seen.png"), 0);
+    expect("Watching");
+    ck_assert(file_exists("seen.png"));
+    type("\x03");
+    ck_assert_int_eq(finish(), 128 + SIGINT);
+}
+END_TEST
+
+START_TEST(watching_never_feeds_on_its_own_picture) {
+    const shell_result result = shell("texkit ramp ink -o a.png && cp a.png b.png && texkit "
+                                      "preview --albedo a.png --watch -o a.png");
+    ASSERT_EXITS(result, 2);
+    ASSERT_CONTAINS(result.err, "is an input");
+    ASSERT_EXITS(shell("cmp a.png b.png"), 0);
+}
+END_TEST
+
+TEST_MAIN(EACH(rows_and_shapes_go_round, journeys),
+          TIMES(a_broken_mesh_leaves_the_last_picture_up, 2), ONCE(a_deleted_picture_comes_back),
+          ONCE(watching_never_feeds_on_its_own_picture),
+          EACH(the_printed_command_gives_what_was_on_screen, controls),
           ONCE(toggling_twice_and_resetting_leave_no_flag),
           EACH(it_follows_the_window, live_commands),
           EACH(every_ending_restores_the_terminal, endings),

@@ -22,7 +22,8 @@ typedef enum cli_trait {
     CLI_WRITES = 1,                                /* -o */
     CLI_DRAWS = 2,                                 /* --display */
     CLI_MAKES_IMAGES = 4 | CLI_WRITES | CLI_DRAWS, /* --engine, --watch, and tex_write_table */
-    CLI_TAKES_PRESET = 8                           /* --preset */
+    CLI_TAKES_PRESET = 8,                          /* --preset */
+    CLI_JOINS_INPUTS = 16                          /* several inputs give one output */
 } cli_trait;
 
 typedef struct cli_call cli_call;

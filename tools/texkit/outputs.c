@@ -41,8 +41,9 @@ static bool output_is_folder(const cli_call *call) {
     const char *output = call->options.output;
     if (strcmp(output, "-") == 0)
         return false;
-    return (call->command->most_inputs == SIZE_MAX && call->input_count > 1) ||
-           !*cli_file_name(output) || cli_is_folder(output);
+    const bool batches =
+        call->command->most_inputs == SIZE_MAX && !(call->command->traits & CLI_JOINS_INPUTS);
+    return (batches && call->input_count > 1) || !*cli_file_name(output) || cli_is_folder(output);
 }
 
 tex_status cli_output_path(const cli_call *call, const char *input, const char *suffix,

@@ -2,7 +2,40 @@
 #include "outputs.h"
 #include "viewer/viewer.h"
 
+#include <tex/mesh.h>
+
 #include <string.h>
+
+/* Says which flags cannot show. Where pictures or parts differ, any may show in one of them. */
+static tex_status note_idle_flags(const stage *shown, tex_error *error) {
+    const tex_preview_params *params = &shown->params;
+    if (shown->count > 1 || shown->sets[0]->part_count > 0 || params->view != TEX_VIEW_SHADED)
+        return TEX_OK;
+    tex_scene_info info;
+    TRY(stage_describe(shown, &info, error));
+    const bool on_shape = tex_mesh_is_shape(params->mesh);
+    const bool physical = info.model == TEX_MODEL_PBR;
+    const bool classic = !physical && (on_shape || info.model == TEX_MODEL_TOON);
+    const struct {
+        const char *flag;
+        bool idle;
+        const char *remedy;
+    } flags[] = {{"roughness", classic, "--model pbr"},
+                 {"metallic", classic, "--model pbr"},
+                 {"environment", classic, "--model pbr"},
+                 {"tonemap", classic, "--model pbr"},
+                 {"mask", physical, "--model lit"},
+                 {"gloss", physical, "--model lit"},
+                 {"highlight-edge", physical, "--model toon"},
+                 {"ramp-map", !info.has[TEX_SLOT_RAMP], "--ramp"},
+                 {"opacity", on_shape && params->cutout == 0, "--cutout 0.5"}};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (flags[i].idle && cli_given(shown->call, flags[i].flag))
+            cli_note(shown->call, "--%s changes nothing here; it needs %s", flags[i].flag,
+                     flags[i].remedy);
+    }
+    return TEX_OK;
+}
 
 static tex_status show_once(stage *shown, bool draw, tex_error *error) {
     const term_display display = shown->call->options.display;
@@ -10,6 +43,7 @@ static tex_status show_once(stage *shown, bool draw, tex_error *error) {
     const uint32_t side = draw ? term_panel_side(shown->count, display) : 0;
     shown->only_side = saved && side < TEX_PREVIEW_SIZE ? TEX_PREVIEW_SIZE : side;
     TRY(stage_load(shown, error));
+    TRY(note_idle_flags(shown, error));
     if (saved)
         TRY(stage_save(shown, error));
     if (!draw)
@@ -46,10 +80,12 @@ static tex_status run(cli_call *call, tex_error *error) {
     stage_flags flags = {0};
     TRY(cli_apply_flags(call, stage_flags_table(), &flags, error));
     watch_list watched = {0};
-    stage shown = {.call = call, .watched = flags.watch ? &watched : NULL};
+    call->watched = flags.watch ? &watched : NULL;
+    stage shown = {.call = call, .watched = call->watched};
     const tex_status status = show(&shown, flags, error);
     stage_free(&shown);
     watch_clear(&watched);
+    call->watched = NULL;
     return status;
 }
 
@@ -59,14 +95,14 @@ const cli_command preview_command = {
     .summary = "Shade a sphere or a mesh with textures, as a game would",
     .details = "Shades from the stored texels, through a GPU's sampler, with the equations of "
                "toon, Blinn-Phong or physically based shaders. A material's settings come first, "
-               "then any preset, then "
-               "flags. The name \"" TEX_NO_TEXTURE "\" leaves a texture out.\n"
+               "then any preset, then flags. "
+               "The name \"" TEX_NO_TEXTURE "\" leaves a texture out.\n"
                "A mesh file shows its own materials, and may be named without --mesh. One "
                "material file replaces them all; of several, each replaces the one of its name.\n"
                "Leaving --interactive prints the command for what was on screen, and saves that to "
                "any -o.",
     .most_inputs = SIZE_MAX,
-    .traits = CLI_MAKES_IMAGES | CLI_TAKES_PRESET,
+    .traits = CLI_MAKES_IMAGES | CLI_TAKES_PRESET | CLI_JOINS_INPUTS,
     .preset_kind = TEX_PRESET_PREVIEW,
     .tables = {tex_preview_table, stage_flags_table},
     .examples =

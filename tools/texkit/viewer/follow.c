@@ -33,6 +33,10 @@ tex_status viewer_follow(stage *shown, bool draw, tex_error *error) {
         tex_error failure;
         failure.status = reload(shown, &failure);
         cli_show_progress(NULL);
+        if (shown->watched->feeds_back) {
+            *error = failure;
+            return failure.status;
+        }
         do {
             if (draw)
                 TRY(draw_or_explain(shown, &screen, on_screen, &failure, error));
