@@ -16,7 +16,7 @@ static tex_image coordinates(uint32_t width, uint32_t height) {
 
 static const struct {
     uint32_t width, height, course, brick;
-} walls[] = {{300, 260, 17, 45}, {256, 256, 30, 60}, {1100, 700, 53, 131}};
+} walls[] = {{300, 260, 17, 45}, {256, 256, 30, 60}, {1100, 700, 53, 131}, {600, 300, 30, 180}};
 
 static bool is_mortar(size_t wall, uint32_t x, uint32_t y) {
     const uint32_t course = walls[wall].course, brick = walls[wall].brick;

@@ -8,13 +8,14 @@
 #include "pixel/blur.h"
 #include "pixel/green.h"
 #include "pixel/poisson.h"
+#include "pixel/resize.h"
 
 #include <tex/check.h>
 #include <tex/operation.h>
 
 #include <math.h>
 
-enum { BAND_ROWS = 512 };
+enum { SURVEYED_SIDE = 512 };
 
 /* A smaller range of heights, in pixels or in deviations of relief, is rounding error. */
 static const float least_range = 1e-4F;
@@ -72,16 +73,29 @@ tex_curvature_params tex_curvature_defaults(void) {
     return params;
 }
 
-/* Curl tells green for most maps, usually from a band of them, and joints for level planks. */
+/* A large map tells as much when shrunk, in less time and without its compression's noise. */
+static tex_status find_green_by_curl(tex_green *green, const tex_image *normals, tex_layout layout,
+                                     const tex_context *context, tex_error *error) {
+    const uint32_t factor = TEX_MIN(normals->shape.width, normals->shape.height) / SURVEYED_SIDE;
+    if (factor > 1) {
+        tex_image shrunk = {0};
+        tex_status status = tex_resize(&shrunk, normals, normals->shape.width / factor,
+                                       normals->shape.height / factor,
+                                       (tex_meaning){.role = TEX_ROLE_DATA}, context, error);
+        if (status == TEX_OK)
+            status = tex_find_green(green, &shrunk, layout, context, error);
+        tex_image_free(&shrunk);
+        if (status != TEX_OK || *green != TEX_GREEN_AUTO)
+            return status;
+    }
+    return tex_find_green(green, normals, layout, context, error);
+}
+
+/* Curl tells green for most maps, and joints for level planks. */
 static tex_status find_green(tex_green *green, const tex_stream *stream, tex_layout layout,
                              tex_edge edge, tex_error *error) {
     const tex_context *context = &stream->context;
-    tex_image band = *stream->image;
-    band.shape.height = TEX_MIN(band.shape.height, BAND_ROWS);
-    band.pixels = tex_image_row(stream->image, (stream->shape.height - band.shape.height) / 2);
-    TEX_TRY(tex_find_green(green, &band, layout, context, error));
-    if (*green == TEX_GREEN_AUTO && band.shape.height < stream->shape.height)
-        TEX_TRY(tex_find_green(green, stream->image, layout, context, error));
+    TEX_TRY(find_green_by_curl(green, stream->image, layout, context, error));
     if (*green != TEX_GREEN_AUTO) {
         tex_notify(context, TEX_NOTE, "%s: green points %s", stream->name,
                    tex_green_keywords[*green]);

@@ -220,7 +220,7 @@ static tex_status read_photo(tex_photo *photo, reading *work, float joint_width,
         TEX_TRY(read_at(photo, work, zoom * scale, error));
         odds = fmaxf(odds, work->fine.jointed);
     }
-    if (2 * joint_width > (float)TEX_MIN(shape.width, shape.height))
+    if (fmaxf(2 * joint_width, TEX_UNET_STRIDE) > (float)TEX_MIN(shape.width, shape.height))
         odds = -INFINITY;
     photo->confidence = 1 / (1 + expf(-odds));
     if (odds > 0)

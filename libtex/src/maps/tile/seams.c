@@ -75,7 +75,9 @@ typedef struct cutting {
     const tex_context *context;
     tex_seams *seams;
     tex_plane colors[3];
-    tex_plane pattern[2]; /* the luma's band, and its strength, which ignores a brick's colour */
+    /* The luma's band; its strength, which ignores a brick's colour; and that strength less the
+     * bed joints, which would match just as well with the bond out of step. */
+    tex_plane pattern[3];
     tex_plane scratch, costs;
 } cutting;
 
@@ -88,6 +90,18 @@ static tex_status band_pass(tex_plane *plane, float fine, float broad, cutting *
     for (size_t i = 0; i < tex_plane_count(plane); i++)
         plane->values[i] -= work->scratch.values[i];
     return TEX_OK;
+}
+
+static void remove_line_means(const tex_plane *plane, bool down) {
+    const lines all = lines_of(plane, 1, down);
+    for (size_t line = 0; line < all.lines; line++) {
+        float *values = plane->values + line * all.line_step;
+        float sum = 0;
+        for (size_t i = 0; i < all.length; i++)
+            sum += values[i * all.step];
+        for (size_t i = 0; i < all.length; i++)
+            values[i * all.step] -= sum / (float)all.length;
+    }
 }
 
 static tex_status take_pattern(cutting *work, tex_error *error) {
@@ -105,7 +119,11 @@ static tex_status take_pattern(cutting *work, tex_error *error) {
         work->pattern[0].values[i] = r + g + b;
         work->pattern[1].values[i] = fabsf(r) + fabsf(g) + fabsf(b);
     }
-    return band_pass(&work->pattern[1], tuning.line_sigma, 4 * tuning.broad_sigma, work, error);
+    TEX_TRY(band_pass(&work->pattern[1], tuning.line_sigma, 4 * tuning.broad_sigma, work, error));
+    TEX_TRY(tex_plane_copy(&work->pattern[2], &work->pattern[1], error));
+    remove_line_means(&work->pattern[2], false);
+    remove_line_means(&work->pattern[2], true);
+    return TEX_OK;
 }
 
 /* The squared difference between a texel of the overlap and the one laid over it. Going down, the
