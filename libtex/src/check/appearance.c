@@ -38,18 +38,25 @@ static const struct {
     .wandering = 4,             /* a gradient's green travels its span once or twice */
 };
 
-/* In 8-bit steps, and of a wide image at some of its columns. */
-static double row_distance(const tex_image *image, uint32_t first, uint32_t second) {
+/* In 8-bit steps, and of a wide image at some of its columns. Stops once it is past `enough`. */
+static double row_distance(const tex_image *image, uint32_t first, uint32_t second, double enough) {
     enum { MOST_COLUMNS = 256 };
     const uint32_t width = image->shape.width;
-    float largest = 0;
-    for (uint32_t x = 0; x < width; x += (width - 1) / MOST_COLUMNS + 1) {
+    double largest = 0;
+    for (uint32_t x = 0; x < width && largest <= enough; x += (width - 1) / MOST_COLUMNS + 1) {
         float pixels[2][4];
         tex_image_pixel(image, x, first, pixels[0]);
         tex_image_pixel(image, x, second, pixels[1]);
-        largest = fmaxf(largest, tex_pixel_distance(pixels[0], pixels[1], 4));
+        largest = fmax(largest, (double)tex_pixel_distance(pixels[0], pixels[1], 4) * UINT8_MAX);
     }
-    return (double)largest * UINT8_MAX;
+    return largest;
+}
+
+double tex_largest_row_change(const tex_image *image) {
+    double largest = 0;
+    for (uint32_t y = 1; y < image->shape.height; y++)
+        largest = fmax(largest, row_distance(image, 0, y, HUGE_VAL));
+    return largest;
 }
 
 /* Whether the rows at which bands start are, but for some, those that part the image evenly. */
@@ -79,12 +86,11 @@ static tex_row_bands find_bands(const tex_image *image, bool lossy) {
     uint32_t edges[TEX_MOST_BANDS];
     bool drifts = false;
     for (uint32_t y = 1, top = 0; y < height && bands.count <= TEX_MOST_BANDS; y++) {
-        if (row_distance(image, top, y) <= tolerance)
+        if (row_distance(image, top, y, tolerance) <= tolerance)
             continue;
-        drifts = drifts || (!lossy && row_distance(image, y - 1, y) <= tolerance);
+        drifts = drifts || (!lossy && row_distance(image, y - 1, y, tolerance) <= tolerance);
         edges[bands.count++ - 1] = top = y;
         bands.first_change = edges[0];
-        bands.largest_change = fmax(bands.largest_change, row_distance(image, 0, y));
     }
     const uint32_t most = drifts || bands.count > TEX_MOST_BANDS ? 0 : 2 * bands.count;
     for (uint32_t n = 2; n <= TEX_MIN(most, height) && !bands.atlas_rows; n++)
@@ -216,9 +222,9 @@ static void read_samples(tex_appearance *seen, tex_samples *samples) {
     seen->cut_out = fminf(clear, solid) > limits.cut_out_share * count;
     seen->binary = extreme > limits.binary_share * count;
     seen->plain = true;
-    for (size_t c = 0; c < 3 && seen->plain; c++)
-        seen->plain = tex_channel_quantile(samples, c, 1) - tex_channel_quantile(samples, c, 0) <
-                      limits.least_rise;
+    for (size_t i = 1; i < samples->count && seen->plain; i++)
+        seen->plain =
+            tex_pixel_distance(samples->pixels[0], samples->pixels[i], 3) < limits.least_rise;
     seen->packed = !seen->grey && has_unrelated_channels(samples);
 }
 

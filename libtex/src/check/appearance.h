@@ -9,8 +9,7 @@
 typedef struct tex_row_bands {
     uint32_t count; /* or some number above TEX_MOST_BANDS */
     uint32_t first_change;
-    double largest_change; /* from the top row, in 8-bit steps */
-    uint32_t atlas_rows;   /* if the bands are those of an atlas of that many ramps; otherwise 0 */
+    uint32_t atlas_rows; /* if the bands are those of an atlas of that many ramps; otherwise 0 */
 } tex_row_bands;
 
 enum { TEX_MOST_BANDS = 256 };
@@ -32,5 +31,8 @@ typedef struct tex_appearance {
 
 tex_status tex_find_appearance(tex_appearance *appearance, const tex_image *image,
                                tex_file_info file, tex_error *error);
+
+/* How far any row is from the top one, in 8-bit steps. */
+double tex_largest_row_change(const tex_image *image);
 
 #endif

@@ -37,7 +37,7 @@ static void check_rows(tex_check *check) {
         tex_add_finding(check, TEX_RAMP_ROWS, may_be_atlas ? TEX_NOTE : TEX_WARNING,
                         "the rows differ from row %u on, by up to %.0f of 255, and not in the even "
                         "bands of an atlas; a shader that reads the diagonal crosses them all",
-                        seen->bands.first_change, seen->bands.largest_change);
+                        seen->bands.first_change, tex_largest_row_change(check->subject.image));
     tex_add_command(check, finding, "ramp", "fixed", "--pick 0");
 }
 
