@@ -165,6 +165,15 @@ class Editor(TestCase):
         self.assertNotEqual([session.screen.buffer[9][column] for column in range(30)], before)
         self.assertEqual(Path("f.json").read_text(), text.replace("1%", "9%"))
 
+    def test_a_texture_that_goes_missing_is_named_at_once(self):
+        Image.new("RGB", (8, 8), "white").save("a.png")
+        Path("r.json").write_text(BANDS)
+        session = self.start("f.json", *FLAT, "--ramp", "r.json", text='{"albedo": "a.png"}')
+        session.send("s", "Saved")
+        Path("a.png").unlink()
+        session.send("", "a.png: cannot open")
+        self.assertEqual(session.sides(), ["0000ff", "ff0000"])
+
     def test_leaving_with_changes_asks(self):
         for key, answer, position in [("q", "n", "90deg"), ("\x03", "y", "89deg")]:
             session = self.start()

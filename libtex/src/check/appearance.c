@@ -12,7 +12,7 @@ static const struct {
     float alpha_range, cut_out_share;
     float extreme, binary_share;
     float least_range, packed_correlation;
-    double dither_steps, lossy_steps;
+    double dither_steps, lossy_steps, sharp_slack, soft_slack;
     uint32_t strip_aspect, atlas_aspect, thin_strip, soft_band, least_slices;
     float least_rise, column_noise, wandering;
 } limits = {
@@ -28,6 +28,8 @@ static const struct {
     .packed_correlation = 0.4F, /* light and shade tie a picture's channels above 0.7 */
     .dither_steps = 4.5,        /* image editors dither a gradient by two steps either way */
     .lossy_steps = 16.5,        /* JPEG and BC1 on a gradient */
+    .sharp_slack = 0.99,        /* rows from its place that rounding moves a band's edge... */
+    .soft_slack = 1.5,          /* ...and that a blurred edge spreads */
     .strip_aspect = 16,         /* only ramps, palettes and trims are as long */
     .atlas_aspect = 4,          /* squarer bands are as likely stripes */
     .thin_strip = 32,           /* rows; up to here, each row may be a ramp of its own */
@@ -64,7 +66,7 @@ static bool fits_grid(const uint32_t *edges, uint32_t count, uint32_t height, ui
     const uint32_t band_height = height / bands;
     if (band_height == 1 && (height > limits.thin_strip || bands != height))
         return false;
-    const double slack = band_height >= limits.soft_band ? 1.5 : 0.99;
+    const double slack = band_height >= limits.soft_band ? limits.soft_slack : limits.sharp_slack;
     uint32_t used = 0;
     double last = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -4,6 +4,7 @@
 #include "check/rules.h"
 #include "core/parallel.h"
 #include "core/path.h"
+#include "io/format.h"
 #include "params/table.h"
 #include "platform/threads.h"
 
@@ -67,8 +68,7 @@ static bool is_unreadable_format(const char *path) {
 
 static bool is_image(void *user, const char *path) {
     (void)user;
-    return has_extension(path,
-                         " png jpg jpeg tga bmp psd tif tiff dds ktx2 exr hdr webp r16 raw ") ||
+    return tex_format_of_extension(tex_path_extension(path)) != TEX_FORMAT_AUTO ||
            is_unreadable_format(path);
 }
 

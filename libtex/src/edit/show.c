@@ -8,10 +8,6 @@
 /* Pixels on a draft map's longer side, at which the slowest recipe still keeps up with a key. */
 enum { DRAFT_SIDE = 256 };
 
-static bool same_hash(tex_hash a, tex_hash b) {
-    return strcmp(a.text, b.text) == 0;
-}
-
 static tex_status digest_of(tex_hash *digest, tex_buffer *text, tex_error *error) {
     const tex_status status = tex_buffer_status(text, error);
     *digest = tex_hash_bytes(text->data ? text->data : "", text->size);
@@ -64,7 +60,7 @@ void tex_edit_free_stage(tex_edit_stage *stage) {
 bool tex_edit_is_finished(const tex_edit *edit, bool saved) {
     const tex_edit_version *version = saved ? &edit->saved : &edit->now;
     return !version->material ||
-           (!edit->stage.drafted && same_hash(edit->stage.shown.maps, version->digests.maps));
+           (!edit->stage.drafted && tex_same_hash(edit->stage.shown.maps, version->digests.maps));
 }
 
 static tex_status show_maps(tex_edit *edit, const tex_edit_version *version, bool draft,
@@ -92,11 +88,11 @@ tex_status tex_edit_show(tex_edit *edit, tex_edit_look look, tex_scene **scene,
         tex_edit_free_stage(stage);
     if (!stage->scene)
         TEX_TRY(tex_scene_create(&stage->scene, &edit->context, error));
-    const bool has_drafts = look.draft && same_hash(stage->shown.maps, version->digests.maps);
+    const bool has_drafts = look.draft && tex_same_hash(stage->shown.maps, version->digests.maps);
     if (!tex_edit_is_finished(edit, look.saved) && !has_drafts)
         TEX_TRY(show_maps(edit, version, look.draft, params, error));
     for (size_t i = 0; i < TEX_EDIT_RAMPS; i++) {
-        if (!version->ramps[i] || same_hash(stage->shown.ramps[i], version->digests.ramps[i]))
+        if (!version->ramps[i] || tex_same_hash(stage->shown.ramps[i], version->digests.ramps[i]))
             continue;
         TEX_TRY(tex_scene_set_ramp(stage->scene, tex_edit_slot(i), version->ramps[i], error));
         stage->shown.ramps[i] = version->digests.ramps[i];

@@ -14,7 +14,12 @@ static const struct {
     double most_chroma;  /* what CSS calls 100% */
     double least_chroma; /* gives a grey some say in the mean hue, so that greys alone have one */
     double likely_slip;  /* a bare position past this was meant as a percentage or an angle */
-} tuning = {0.01, 1e-4, 1, 0.4, 1e-6, 2};
+} tuning = {.position_step = 0.01,
+            .finest_position = 1e-4,
+            .degree_step = 1,
+            .most_chroma = 0.4,
+            .least_chroma = 1e-6,
+            .likely_slip = 2};
 
 enum { LIGHTNESS, CHROMA, HUE };
 

@@ -8,7 +8,7 @@ enum { ROUNDS_KEPT = 4 };
 
 static tex_held **link_to(tex_map_cache *cache, tex_hash digest) {
     tex_held **link = &cache->first;
-    while (*link && strcmp((*link)->digest.text, digest.text) != 0)
+    while (*link && !tex_same_hash((*link)->digest, digest))
         link = &(*link)->next;
     return link;
 }

@@ -99,8 +99,8 @@ bool tex_fingerprints_equal(const tex_fingerprints *a, const tex_fingerprints *b
     bool equal = a->count == b->count;
     for (size_t i = 0; i < a->count && equal; i++)
         equal = strcmp(a->items[i].key, b->items[i].key) == 0 &&
-                strcmp(a->items[i].recipe.text, b->items[i].recipe.text) == 0 &&
-                strcmp(a->items[i].content.text, b->items[i].content.text) == 0;
+                tex_same_hash(a->items[i].recipe, b->items[i].recipe) &&
+                tex_same_hash(a->items[i].content, b->items[i].content);
     return equal;
 }
 

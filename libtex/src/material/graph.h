@@ -30,6 +30,10 @@ static inline bool tex_map_is_ramp(const tex_map *map) {
     return map->method >= TEX_MAP_RAMP_SOURCE;
 }
 
+static inline bool tex_map_is_for_gpu(const tex_map *map) {
+    return map->write.format == TEX_FORMAT_DDS || map->write.format == TEX_FORMAT_KTX2;
+}
+
 static inline bool tex_map_is_hidden(const tex_map *map) {
     return map->key[0] == '_';
 }

@@ -6,15 +6,12 @@
 
 #include <stdlib.h>
 
-static bool is_for_gpu(const tex_map *map) {
-    return map->write.format == TEX_FORMAT_DDS || map->write.format == TEX_FORMAT_KTX2;
-}
-
 /* Whether the map's file gives what its picture or another recipe would get by making it. An engine
  * may want a GPU file turned over. */
 static bool can_read_back(const tex_job *job, const tex_map *map) {
-    return map->write.format <= TEX_FORMAT_PNG || (tex_shows_damage(map) && !map->write.flip_rows &&
-                                                   !(is_for_gpu(map) && job->material->engine));
+    return map->write.format <= TEX_FORMAT_PNG ||
+           (tex_shows_damage(map) && !map->write.flip_rows &&
+            !(tex_map_is_for_gpu(map) && job->material->engine));
 }
 
 static bool is_in_picture(const tex_job *job, const tex_map *map) {
@@ -118,8 +115,8 @@ static tex_status describe_texture(tex_job *job, const tex_map *map, tex_hash *r
     tex_buffer text = {0};
     tex_buffer_print(&text, "%s %u %d %d\n", job->maker.states[map->index].digest.text,
                      map->meaning.role == TEX_ROLE_RAMP ? 0 : job->material->size,
-                     is_for_gpu(map) ? (int)job->material->engine : 0,
-                     is_for_gpu(map) ? (int)map->asked_bits : 0);
+                     tex_map_is_for_gpu(map) ? (int)job->material->engine : 0,
+                     tex_map_is_for_gpu(map) ? (int)map->asked_bits : 0);
     tex_maker_describe(&job->maker, &text, tex_write_table(), &map->write);
     return tex_digest_finish(recipe, &text, error);
 }

@@ -124,7 +124,7 @@ tex_status tex_inputs_open(tex_inputs *inputs, tex_stream **stream, const char *
         tex_buffer_free(&bytes);
         return status;
     }
-    inputs->misread |= strcmp(tex_hash_bytes(bytes.data, bytes.size).text, expected.text) != 0;
+    inputs->misread |= !tex_same_hash(tex_hash_bytes(bytes.data, bytes.size), expected);
     return tex_stream_decode_buffer(stream, &bytes, path, context, error);
 }
 

@@ -35,8 +35,7 @@ void tex_maker_release(tex_maker *maker, const tex_map *map) {
         return;
     /* Two maps may have one recipe. */
     for (size_t i = 0; i < maker->material->count; i++) {
-        if (maker->states[i].claims &&
-            strcmp(maker->states[i].digest.text, state->digest.text) == 0)
+        if (maker->states[i].claims && tex_same_hash(maker->states[i].digest, state->digest))
             return;
     }
     tex_cache_drop(maker->cache, state->digest);
@@ -306,7 +305,7 @@ tex_status tex_maker_open_file(tex_maker *maker, const tex_map *map, tex_stream 
     tex_buffer bytes = {0};
     const tex_status status = tex_read_file(&bytes, state->file, SIZE_MAX, NULL);
     if (status == TEX_OK &&
-        strcmp(tex_hash_bytes(bytes.data, bytes.size).text, state->file_content.text) == 0) {
+        tex_same_hash(tex_hash_bytes(bytes.data, bytes.size), state->file_content)) {
         TEX_TRY(tex_stream_decode_buffer(stream, &bytes, state->file, &maker->context, error));
         (*stream)->meaning = state->meaning;
     }

@@ -40,10 +40,6 @@ static bool is_text(const char *key) {
     return key[0] == '.' && strcmp(key, ".glb") != 0;
 }
 
-static bool same_hash(tex_hash a, tex_hash b) {
-    return strcmp(a.text, b.text) == 0;
-}
-
 /* One output, and whatever lies at its path now. */
 typedef struct output {
     char path[TEX_TEXT_SIZE];
@@ -74,7 +70,7 @@ static tex_status look_at(tex_job *job, output *file, const char *key, tex_error
 }
 
 static bool is_unedited(const output *file) {
-    return file->known && file->found.text[0] && same_hash(file->known->content, file->found);
+    return file->known && file->found.text[0] && tex_same_hash(file->known->content, file->found);
 }
 
 /* Lists the files that are about to appear before any of them does. They are then known for a
@@ -140,7 +136,7 @@ static tex_status deliver(tex_job *job, output *file, const tex_buffer *bytes, t
     TEX_TRY(tex_buffer_status(bytes, error));
     file->print.content = tex_hash_bytes(bytes->data, bytes->size);
     file->print.meaning = job->meaning;
-    const bool is_there = same_hash(file->print.content, file->found);
+    const bool is_there = tex_same_hash(file->print.content, file->found);
     if (!is_there && is_guarded(job, file))
         return refuse(job, file, error);
     if (!is_there && job->mode != TEX_JOB_WRITE)
@@ -161,7 +157,7 @@ tex_status tex_job_make(tex_job *job, const char *key, tex_hash recipe, tex_outp
     tex_format_text(file.print.key, sizeof file.print.key, "%s", key);
     TEX_TRY(look_at(job, &file, key, error));
     job->meaning = file.known ? file.known->meaning : (tex_meaning){0};
-    if (is_unedited(&file) && same_hash(file.known->recipe, recipe)) {
+    if (is_unedited(&file) && tex_same_hash(file.known->recipe, recipe)) {
         TEX_TRY(tex_fingerprint_add(&job->after, file.known, error));
         return list_output(job, file.path, TEX_OUTPUT_CURRENT, error);
     }
@@ -215,7 +211,7 @@ static tex_status list_leftover(tex_job *job, const tex_fingerprint *print, cons
     TEX_TRY(tex_hash_content(&found, path, is_text(print->key), error));
     const tex_planned_output *planned = tex_survey_output(survey, path);
     /* On some systems, a map whose name has changed only its case is still this file. */
-    const bool in_use = !same_hash(found, print->content) || tex_survey_reads(survey, path) ||
+    const bool in_use = !tex_same_hash(found, print->content) || tex_survey_reads(survey, path) ||
                         (planned && (strcmp(planned->name, tex_path_name(path)) != 0 ||
                                      job->setting->records + planned->material != record));
     record->has_work |= job->setting->params->prune && !in_use;

@@ -58,9 +58,7 @@ static tex_status add_packed(tex_plan *plan, tex_material *material, tex_packing
     params->bits = map->asked_bits ? map->asked_bits : TEX_BITS_8;
     map->meaning.role = TEX_ROLE_DATA;
     /* BC1 and BC3 would blend its unrelated channels together. */
-    const bool for_gpu =
-        map->write.format == TEX_FORMAT_DDS || map->write.format == TEX_FORMAT_KTX2;
-    if (for_gpu && map->write.codec == TEX_CODEC_AUTO && params->bits == TEX_BITS_8)
+    if (tex_map_is_for_gpu(map) && map->write.codec == TEX_CODEC_AUTO && params->bits == TEX_BITS_8)
         map->write.codec = TEX_CODEC_BC7;
     plan->engine_maps[TEX_TEXTURE_PACKED] = map;
     return TEX_OK;

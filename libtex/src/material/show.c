@@ -40,13 +40,13 @@ static tex_status show_if_changed(tex_maker *full, tex_maker *draft, tex_slot sl
     tex_maker *maker = full;
     tex_hash digest;
     TEX_TRY(slot_digest(maker, slot, &digest, error));
-    if (strcmp(shown->text, digest.text) != 0 && draft &&
+    if (!tex_same_hash(*shown, digest) && draft &&
         is_worth_drafting(full, tex_map_for_slot(full->material, slot))) {
         maker = draft;
         *drafted = true;
         TEX_TRY(slot_digest(maker, slot, &digest, error));
     }
-    if (strcmp(shown->text, digest.text) == 0)
+    if (tex_same_hash(*shown, digest))
         return TEX_OK;
     *shown = (tex_hash){""};
     TEX_TRY(tex_show_slot(maker, slot, scene, error));

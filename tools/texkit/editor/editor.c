@@ -71,6 +71,9 @@ static bool follow_files(editor *state, watched_files *watched) {
     tex_error error;
     if (!own && !inputs)
         return false;
+    /* The last word was of the files as they were, and would hide why they now fail. */
+    if (inputs || state->message_is_warning)
+        state->message[0] = '\0';
     if (own)
         follow_own_file(state);
     if (inputs) {
@@ -144,10 +147,10 @@ static tex_status run_in_terminal(editor *state, watched_files *watched, const c
     cli_call *call = state->picture.shown.call;
     TRY(watch_add(&watched->own, state->path, error));
     TRY(tex_edit_open(&state->edit, state->path, start, &call->context, error));
-    if (start && !tex_edit_is_new(state->edit))
+    if (start && !tex_edit_is_new(state->edit) && tex_edit_chosen(state->edit, false).ramp)
         return tex_fail(error, TEX_ERROR_ARGUMENT,
-                        "%s: exists, and --ramp is for starting a new file; drop it, or name "
-                        "another file",
+                        "%s: has a ramp of its own to edit; drop --ramp, or name a new file to "
+                        "start from it",
                         state->path);
     TRY(choose_first_stop(state, error));
     editor_arrange(state);

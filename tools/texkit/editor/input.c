@@ -111,11 +111,11 @@ static void warn_of_flag(editor *state, const tex_edit_setting *setting) {
     char key[TEX_EDIT_NAME_SIZE];
     const char *start = setting->name + setting->group_length + 1;
     tex_format_text(key, sizeof key, "%.*s", (int)strcspn(start, "."), start);
-    if (strncmp(setting->name, "preview.", setting->group_length + 1) == 0 &&
-        cli_given(state->picture.shown.call, key))
+    const bool of_preview = strncmp(setting->name, "preview.", setting->group_length + 1) == 0;
+    if (of_preview && cli_given(state->picture.shown.call, key))
         editor_say(state, false, "The picture follows the --%s that you gave", key);
     /* The preview's own settings may turn or zoom the model. */
-    state->picture.changed_outline |= setting->name[0] == 'p';
+    state->picture.changed_outline |= of_preview;
 }
 
 static void begin_typing(editor *state) {

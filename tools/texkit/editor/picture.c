@@ -25,10 +25,10 @@ static tex_status prepare(editor *state, tex_edit_look look, tex_error *error) {
     stage shown = {.call = picture->shown.call};
     TRY(tex_edit_show(state->edit, look, &shown.scene, &shown.params, error));
     TRY(stage_configure(&shown, error));
-    /* These flags name the ramp that a new file starts from, and the row to begin at. */
+    /* With a ramp to edit, these flags name the ramp that a new file starts from, and the row to
+     * begin at. */
     if (tex_edit_chosen(state->edit, look.saved).ramp)
-        shown.params.ramp_row[0] = '\0';
-    shown.params.ramp[0] = '\0';
+        shown.params.ramp[0] = shown.params.ramp_row[0] = '\0';
     const tex_preview_params viewed = picture->shown.params;
     picture->shown.scene = shown.scene;
     picture->shown.params = shown.params;

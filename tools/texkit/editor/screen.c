@@ -116,7 +116,8 @@ static void draw_list(tex_buffer *out, const editor *state) {
         if (!tex_edit_setting_at(state->edit, index, &setting))
             continue;
         if (line + 1 == list.rows && index + 1 < count) {
-            tex_buffer_print(out, FAINT "%*s%zu more below" PLAIN, LIST_KEY, "", count - index);
+            tex_buffer_print(out, FAINT "%*s%zu more; PgDn goes by groups" PLAIN, LIST_KEY, "",
+                             count - index);
             continue;
         }
         if (strncmp(above, setting.name, setting.group_length + 1) != 0)

@@ -124,12 +124,12 @@ static tex_status form_groups(tex_import_report *report, bool photographs, tex_e
     TEX_TRY(tex_group_images(images, count, photographs, error));
     size_t groups = 1;
     for (size_t i = 1; i < count; i++)
-        groups += strcmp(images[i].set.text, images[i - 1].set.text) != 0;
+        groups += !tex_same_hash(images[i].set, images[i - 1].set);
     report->sets = calloc(groups, sizeof *report->sets);
     if (!report->sets)
         return TEX_FAIL_MEMORY(error);
     for (size_t i = 0; i < count; i++) {
-        if (i == 0 || strcmp(images[i].set.text, images[i - 1].set.text) != 0)
+        if (i == 0 || !tex_same_hash(images[i].set, images[i - 1].set))
             report->sets[report->group_count++].images = &images[i];
         report->sets[report->group_count - 1].image_count++;
     }
