@@ -85,21 +85,21 @@ TEX_INLINE void raise_fused(float *restrict horizon, const float *own,
     }
 }
 
-#define DEFINE_KERNELS(name, target)                                                               \
-    target static void between_##name(float *restrict horizon, const float *own,                   \
-                                      const float *const others[2], const tap *at, size_t count) { \
-        raise_between(horizon, own, others, at, count);                                            \
-    }                                                                                              \
-    target static void fused_##name(float *restrict horizon, const float *own,                     \
-                                    const float *const others[FUSED], const tap taps[FUSED],       \
-                                    size_t count) {                                                \
-        raise_fused(horizon, own, others, taps, count);                                            \
-    }                                                                                              \
-    static const horizon_kernels name = {between_##name, fused_##name}
+static const horizon_kernels plain = {raise_between, raise_fused};
 
-DEFINE_KERNELS(plain, );
 #if TEX_HAS_AVX2
-DEFINE_KERNELS(avx2, TEX_AVX2);
+TEX_AVX2 static void between_avx2(float *restrict horizon, const float *own,
+                                  const float *const others[2], const tap *at, size_t count) {
+    raise_between(horizon, own, others, at, count);
+}
+
+TEX_AVX2 static void fused_avx2(float *restrict horizon, const float *own,
+                                const float *const others[FUSED], const tap taps[FUSED],
+                                size_t count) {
+    raise_fused(horizon, own, others, taps, count);
+}
+
+static const horizon_kernels avx2 = {between_avx2, fused_avx2};
 #endif
 
 typedef struct shading {
@@ -173,11 +173,11 @@ static void plan_ray(ray *along, double angle, double phase, double radius, doub
     const double across = cos(angle) * length;
     const double down = sin(angle) * length;
     const int32_t last = (int32_t)fmax(radius / length, 1);
-    double reach = pow(step_ratio, phase);
-    for (int32_t step = 0; step < last && radius > 0; reach *= step_ratio) {
-        if ((int32_t)reach <= step)
+    for (int32_t step = 0, power = 0; step < last && radius > 0; power++) {
+        const int32_t reach = (int32_t)pow(step_ratio, phase + power);
+        if (reach <= step)
             continue;
-        step = TEX_MIN((int32_t)reach, last);
+        step = TEX_MIN(reach, last);
         /* Rounded, so that a whole number is one with any libm. */
         const double x = round(across * step * 1024) / 1024;
         const double y = round(down * step * 1024) / 1024;

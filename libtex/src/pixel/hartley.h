@@ -16,7 +16,7 @@ typedef struct tex_hartley tex_hartley;
 
 /* Lines that wrap get the Hartley transform, and clamped ones the cosine transform (DCT-II), which
  * mirrors them at their ends. Free the plan even after a failure. */
-tex_status tex_hartley_create(tex_hartley **plan, uint32_t length, tex_edge edge,
+tex_status tex_hartley_create(tex_hartley **created, uint32_t length, tex_edge edge,
                               const tex_context *context, tex_error *error);
 void tex_hartley_free(tex_hartley *plan);
 

@@ -48,6 +48,8 @@ static void load_gradient(gradient_row row, float *z, const divergence_job *job,
     const tex_shape shape = job->normals->shape;
     const size_t width = shape.width;
     const uint32_t source = tex_edge_index(y, shape.height, job->edge);
+    const uint32_t before = tex_edge_index(-1, shape.width, job->edge);
+    const uint32_t after = tex_edge_index(shape.width, shape.width, job->edge);
     tex_load_normals((tex_vectors){row.right, row.down, z}, tex_image_row(job->normals, source),
                      width, job->form, TEX_READ_WITH_BLUE);
     const float across = job->of_slopes && job->edge == TEX_EDGE_CLAMP ? -1 : 1;
@@ -59,8 +61,6 @@ static void load_gradient(gradient_row row, float *z, const divergence_job *job,
         row.right[x] = tex_clampf(row.right[x], -1, 1) * -scale;
         row.down[x] = tex_clampf(row.down[x], -1, 1) * (scale * down);
     }
-    const uint32_t before = tex_edge_index(-1, shape.width, job->edge);
-    const uint32_t after = tex_edge_index(shape.width, shape.width, job->edge);
     row.right[-1] = row.right[before] * across;
     row.right[width] = row.right[after] * across;
     row.down[-1] = row.down[before];

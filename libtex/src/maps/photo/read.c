@@ -57,13 +57,18 @@ void tex_photo_free(tex_photo *photo) {
     tex_plane_free(&photo->faces);
 }
 
+static void free_prediction(tex_prediction *prediction) {
+    tex_plane_free(&prediction->relief);
+    tex_plane_free(&prediction->faces);
+}
+
 static void free_planes(reading *work) {
     tex_planes_free(work->features, TEX_UNET_FEATURES);
     tex_planes_free(work->other_colors, 3);
-    tex_plane *const rest[] = {&work->variance,   &work->scratch,       &work->fine.relief,
-                               &work->fine.faces, &work->coarse.relief, &work->coarse.faces};
-    for (size_t i = 0; i < TEX_COUNT_OF(rest); i++)
-        tex_plane_free(rest[i]);
+    tex_plane_free(&work->variance);
+    tex_plane_free(&work->scratch);
+    free_prediction(&work->fine);
+    free_prediction(&work->coarse);
 }
 
 static tex_status renew(tex_plane *plane, const tex_plane *like, tex_error *error) {

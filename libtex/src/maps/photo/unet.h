@@ -9,7 +9,7 @@ enum { TEX_UNET_FEATURES = 4, TEX_UNET_STRIDE = 16 };
 typedef struct tex_unet tex_unet;
 
 /* Free it even after a failure. */
-tex_status tex_unet_create(tex_unet **unet, const tex_context *context, tex_error *error);
+tex_status tex_unet_create(tex_unet **created, const tex_context *context, tex_error *error);
 void tex_unet_free(tex_unet *unet);
 
 /* One way of showing the network a picture. Its errors differ from view to view, and average out.

@@ -57,7 +57,7 @@ static double correlation_at(const lines *all, uint32_t overlap) {
 static uint32_t choose_overlap(const lines *all, float wanted) {
     const uint32_t most = (uint32_t)fminf(wanted * tuning.most_factor + 1, (float)all->length / 2);
     uint32_t best = (uint32_t)lroundf(wanted);
-    double best_score = -INFINITY;
+    double best_score = -HUGE_VAL;
     for (uint32_t overlap = (uint32_t)ceilf(wanted * tuning.least_factor); overlap <= most;
          overlap++) {
         const double drift = log(overlap / (double)wanted);
@@ -156,7 +156,7 @@ static uint32_t refine_overlap(const cutting *work, const tex_seam *seam, bool d
     const uint32_t reach = texel > 1 ? (uint32_t)ceilf(texel) : 0;
     const uint32_t least = middle > reach + LEAST_OVERLAP ? middle - reach : LEAST_OVERLAP;
     uint32_t best = middle;
-    double best_cost = INFINITY;
+    double best_cost = HUGE_VAL;
     for (uint32_t overlap = least; overlap <= TEX_MIN(middle + reach, seam->side / 2); overlap++) {
         double cost = 1e-9 * fabs((double)overlap - middle);
         for (uint32_t line = 0; line < seam->lines; line += seam->lines / MOST_LINES * 4 + 1) {
