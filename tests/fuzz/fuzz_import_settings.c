@@ -1,8 +1,8 @@
 /* Unity's .meta and Godot's .import files. Editing one a second time must change nothing. */
 #include "core/path.h"
-#include "engine/godot_import.h"
+#include "engine/godot/import.h"
 #include "engine/lines.h"
-#include "engine/unity_meta.h"
+#include "engine/unity/meta.h"
 #include "fuzz/fuzz.h"
 
 #include <stdlib.h>

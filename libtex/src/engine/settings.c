@@ -2,9 +2,9 @@
 
 #include "core/path.h"
 #include "engine/engine.h"
-#include "engine/godot_import.h"
+#include "engine/godot/import.h"
 #include "engine/lines.h"
-#include "engine/unity_meta.h"
+#include "engine/unity/meta.h"
 #include "io/update.h"
 
 static bool has_extension(const char *path, const char *extension) {

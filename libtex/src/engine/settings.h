@@ -5,7 +5,7 @@
 #include "core/text.h"
 #include "engine/engine.h"
 #include "engine/project.h"
-#include "engine/unity_guid.h"
+#include "engine/unity/guid.h"
 #include "pixel/meaning.h"
 
 #include <tex/engine.h>

@@ -3,7 +3,7 @@
 #include "core/stream.h"
 #include "engine/engine.h"
 #include "engine/lines.h"
-#include "engine/unity_meta.h"
+#include "engine/unity/meta.h"
 #include "material/textures.h"
 
 #include <stdlib.h>

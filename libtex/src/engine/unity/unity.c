@@ -3,8 +3,8 @@
 #include "engine/lines.h"
 #include "engine/project.h"
 #include "engine/shaders.h"
+#include "engine/unity/guid.h"
 #include "engine/unity/material.h"
-#include "engine/unity_guid.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "engine/unity_meta.h"
+#include "engine/unity/meta.h"
 
 #include "core/path.h"
-#include "engine/unity_importer.h"
+#include "engine/unity/importer.h"
 
 #include <stdlib.h>
 #include <string.h>

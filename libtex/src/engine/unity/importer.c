@@ -1,4 +1,4 @@
-#include "engine/unity_importer.h"
+#include "engine/unity/importer.h"
 
 #include <string.h>
 

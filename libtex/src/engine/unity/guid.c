@@ -1,7 +1,7 @@
 /* A new guid is a hash of the asset's place in its project, so that a clean build in any checkout
  * gives the same one. An asset that was moved away from that place still has it, though: renaming
  * keeps its folder, and moving keeps its name, so those are where the guid is looked for. */
-#include "engine/unity_guid.h"
+#include "engine/unity/guid.h"
 
 #include "core/hash.h"
 #include "core/path.h"

@@ -3,7 +3,7 @@
 #define TEX_ENGINE_UNITY_META_H
 
 #include "engine/settings.h"
-#include "engine/unity_guid.h"
+#include "engine/unity/guid.h"
 
 /* Fills `meta`, the asset's .meta text, if it is empty. The importer follows from the extension. */
 tex_status tex_unity_start_meta(tex_buffer *meta, const char *asset_path,

@@ -1,4 +1,4 @@
-#include "engine/godot_import.h"
+#include "engine/godot/import.h"
 
 #include "engine/lines.h"
 
