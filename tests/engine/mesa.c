@@ -7,9 +7,10 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct vertex {
-    float position[3], tangent[4], uv[2];
+    float position[3], normal[3], tangent[4], uv[2];
 } vertex;
 
 static struct {
@@ -19,6 +20,7 @@ static struct {
     GLsizei size;
     GLsizei index_count;
     GLint texture_count;
+    float handedness;
 } gl;
 
 static void require(bool condition, const char *message) {
@@ -56,22 +58,28 @@ static void use_program(const mesa_setup *setup) {
     require(linked, log);
     glUseProgram(gl.program);
 
-    /* Back faces are culled, so depth may be 0 everywhere. */
     const float eye = 4.25F;
     const float zoom = (float)(1 / tan(M_PI / 12));
-    const float columns[] = {zoom, 0, 0, 0, 0, zoom, 0, 0, 0, 0, 0, -1, 0, 0, 0, eye};
+    const float columns[] = {zoom, 0, 0, 0, 0, zoom, 0, 0, 0, 0, -2, -1, 0, 0, 0, eye};
     glUniformMatrix4fv(glGetUniformLocation(gl.program, "view_projection"), 1, GL_FALSE, columns);
     glUniform3f(glGetUniformLocation(gl.program, "eye_position"), 0, 0, eye);
-    glEnable(GL_CULL_FACE);
 }
 
-static vertex vertex_at(float u, float v, float handedness) {
+static vertex in_our_axes(vertex point) {
+    point.position[2] *= gl.handedness;
+    point.normal[2] *= gl.handedness;
+    point.tangent[2] *= gl.handedness;
+    point.tangent[3] *= gl.handedness;
+    return point;
+}
+
+static vertex sphere_vertex(float u, float v) {
     const float longitude = (u - 0.5F) * (float)(2 * M_PI);
     const float latitude = (v - 0.5F) * (float)M_PI;
-    return (vertex){{cosf(latitude) * sinf(longitude), sinf(latitude),
-                     handedness * cosf(latitude) * cosf(longitude)},
-                    {cosf(longitude), 0, handedness * -sinf(longitude), handedness},
-                    {u, v}};
+    const float x = cosf(latitude) * sinf(longitude);
+    const float y = sinf(latitude);
+    const float z = cosf(latitude) * cosf(longitude);
+    return (vertex){{x, y, z}, {x, y, z}, {cosf(longitude), 0, -sinf(longitude), 1}, {u, v}};
 }
 
 static void *map_new_buffer(GLenum target, size_t bytes) {
@@ -82,28 +90,21 @@ static void *map_new_buffer(GLenum target, size_t bytes) {
     return glMapBuffer(target, GL_WRITE_ONLY);
 }
 
-static void upload_sphere(uint32_t segments, float handedness) {
-    const uint32_t rings = segments / 2;
-    const uint32_t pitch = segments + 1;
+static void map_geometry(vertex **vertices, size_t vertex_count, uint32_t **indices,
+                         size_t index_count) {
     GLuint array = 0;
     glGenVertexArrays(1, &array);
     glBindVertexArray(array);
-    gl.index_count = (GLsizei)(6 * segments * rings);
-    vertex *vertices = map_new_buffer(GL_ARRAY_BUFFER, sizeof *vertices * pitch * (rings + 1));
-    uint32_t *indices =
-        map_new_buffer(GL_ELEMENT_ARRAY_BUFFER, sizeof *indices * (size_t)gl.index_count);
-    for (uint32_t y = 0; y <= rings; y++) {
-        for (uint32_t x = 0; x <= segments; x++) {
-            *vertices++ =
-                vertex_at((float)x / (float)segments, (float)y / (float)rings, handedness);
-            const uint32_t corners[] = {0, 1, pitch + 1, 0, pitch + 1, pitch};
-            for (size_t i = 0; i < 6 && x < segments && y < rings; i++)
-                *indices++ = y * pitch + x + corners[i];
-        }
-    }
+    gl.index_count = (GLsizei)index_count;
+    *vertices = map_new_buffer(GL_ARRAY_BUFFER, sizeof **vertices * vertex_count);
+    *indices = map_new_buffer(GL_ELEMENT_ARRAY_BUFFER, sizeof **indices * index_count);
+}
+
+static void finish_geometry(void) {
     glUnmapBuffer(GL_ARRAY_BUFFER);
     glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);
-    const GLuint offsets[] = {0, 0, offsetof(vertex, tangent), offsetof(vertex, uv)};
+    const GLuint offsets[] = {offsetof(vertex, position), offsetof(vertex, normal),
+                              offsetof(vertex, tangent), offsetof(vertex, uv)};
     const GLint sizes[] = {3, 3, 4, 2};
     GLint buffer = 0;
     glGetIntegerv(GL_ARRAY_BUFFER_BINDING, &buffer);
@@ -113,6 +114,55 @@ static void upload_sphere(uint32_t segments, float handedness) {
         glVertexAttribFormat(i, sizes[i], GL_FLOAT, GL_FALSE, offsets[i]);
         glVertexAttribBinding(i, 0);
     }
+}
+
+static void upload_sphere(uint32_t segments) {
+    const uint32_t rings = segments / 2;
+    const uint32_t pitch = segments + 1;
+    vertex *vertices = NULL;
+    uint32_t *indices = NULL;
+    map_geometry(&vertices, (size_t)pitch * (rings + 1), &indices, (size_t)6 * segments * rings);
+    for (uint32_t y = 0; y <= rings; y++) {
+        for (uint32_t x = 0; x <= segments; x++) {
+            *vertices++ =
+                in_our_axes(sphere_vertex((float)x / (float)segments, (float)y / (float)rings));
+            const uint32_t corners[] = {0, 1, pitch + 1, 0, pitch + 1, pitch};
+            for (size_t i = 0; i < 6 && x < segments && y < rings; i++)
+                *indices++ = y * pitch + x + corners[i];
+        }
+    }
+    finish_geometry();
+}
+
+static void attach_target(GLenum attachment, GLenum format) {
+    GLuint target = 0;
+    glGenRenderbuffers(1, &target);
+    glBindRenderbuffer(GL_RENDERBUFFER, target);
+    glRenderbufferStorage(GL_RENDERBUFFER, format, gl.size, gl.size);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, target);
+}
+
+static void test_depth(void) {
+    attach_target(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
+    glEnable(GL_DEPTH_TEST);
+}
+
+void mesa_use_mesh(const tex_mesh *mesh) {
+    const size_t index_count = (size_t)3 * mesh->triangle_count;
+    vertex *vertices = NULL;
+    uint32_t *indices = NULL;
+    map_geometry(&vertices, mesh->vertex_count, &indices, index_count);
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        vertex point;
+        memcpy(point.position, mesh->positions + 3 * i, sizeof point.position);
+        memcpy(point.normal, mesh->normals + 3 * i, sizeof point.normal);
+        memcpy(point.tangent, mesh->tangents + 4 * i, sizeof point.tangent);
+        memcpy(point.uv, mesh->uvs + 2 * i, sizeof point.uv);
+        vertices[i] = in_our_axes(point);
+    }
+    memcpy(indices, mesh->indices, sizeof *indices * index_count);
+    finish_geometry();
+    test_depth();
 }
 
 void mesa_start(const mesa_setup *setup) {
@@ -128,19 +178,19 @@ void mesa_start(const mesa_setup *setup) {
             "Mesa has no OpenGL 4.3");
     gl.size = (GLsizei)setup->size;
     gl.texture_count = 0;
-    GLuint target = 0;
+    gl.handedness = setup->left_handed ? -1 : 1;
     GLuint framebuffer = 0;
-    glGenRenderbuffers(1, &target);
-    glBindRenderbuffer(GL_RENDERBUFFER, target);
-    glRenderbufferStorage(GL_RENDERBUFFER, setup->srgb_target ? GL_SRGB8_ALPHA8 : GL_RGBA8, gl.size,
-                          gl.size);
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, target);
+    attach_target(GL_COLOR_ATTACHMENT0, setup->srgb_target ? GL_SRGB8_ALPHA8 : GL_RGBA8);
+    if (setup->two_sided)
+        test_depth();
+    else
+        glEnable(GL_CULL_FACE);
     glEnable(GL_FRAMEBUFFER_SRGB);
     glViewport(0, 0, gl.size, gl.size);
     use_program(setup);
-    upload_sphere(setup->segments, setup->left_handed ? -1 : 1);
+    upload_sphere(setup->segments);
 }
 
 void mesa_add_texture(const char *uniform, const char *path, bool srgb, bool repeat) {
@@ -170,7 +220,7 @@ void mesa_add_texture(const char *uniform, const char *path, bool srgb, bool rep
 }
 
 void mesa_draw(void) {
-    glClear(GL_COLOR_BUFFER_BIT);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glDrawElements(GL_TRIANGLES, gl.index_count, GL_UNSIGNED_INT, NULL);
     glFinish();
     require(glGetError() == GL_NO_ERROR, "OpenGL reported an error");

@@ -1,8 +1,10 @@
-/* The preview's sphere, drawn by Mesa's OpenGL. Any failure prints its cause and exits. */
+/* The preview's sphere or a mesh, drawn by Mesa's OpenGL. Any failure prints its cause and exits.
+ */
 #ifndef TESTS_ENGINE_MESA_H
 #define TESTS_ENGINE_MESA_H
 
 #include <tex/image.h>
+#include <tex/mesh.h>
 
 typedef struct mesa_setup {
     const char *vertex; /* GLSL text; attributes 0 to 3 are position, normal, tangent and UV */
@@ -11,10 +13,13 @@ typedef struct mesa_setup {
     uint32_t segments; /* around the sphere; half as many run from pole to pole */
     bool srgb_target;
     bool left_handed; /* Unity's axes: Z points away from the eye, and tangent.w is -1 */
+    bool two_sided;   /* needs a depth buffer, which a mesh has too */
 } mesa_setup;
 
 /* Sets the uniforms view_projection and eye_position, where the shaders have them. */
 void mesa_start(const mesa_setup *setup);
+/* In place of the sphere. */
+void mesa_use_mesh(const tex_mesh *mesh);
 /* Bilinear, with no mip levels. */
 void mesa_add_texture(const char *uniform, const char *path, bool srgb, bool repeat);
 /* Returns when the picture is finished. */

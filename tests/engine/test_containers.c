@@ -11,7 +11,8 @@ static const struct {
     tex_role role;
     const char *path;
     tex_codec codec;
-    bool deep; /* the image has 16 bits */
+    bool deep;   /* the image has 16 bits */
+    bool ragged; /* its sides are no multiples of 4 */
     tex_bits bits;
     bool flip_asked;
     uint32_t format;
@@ -22,7 +23,7 @@ static const struct {
     {TEX_ENGINE_URP, TEX_ROLE_NORMAL, "a.dds", TEX_CODEC_BC5, .format = 83},
     /* Random texels are no tangent-space normals, so they stay raw. */
     {TEX_ENGINE_URP, TEX_ROLE_NORMAL, "a.dds", .deep = true, .format = 28},
-    {TEX_ENGINE_GODOT, TEX_ROLE_NORMAL, "a.ktx2", .format = 43},
+    {TEX_ENGINE_GODOT, TEX_ROLE_NORMAL, "a.ktx2", .format = 41},
     {TEX_ENGINE_UNITY, TEX_ROLE_COLOR, "a.dds", .flip_asked = true, .format = 72, .flipped = true,
      .warning = "drop --flip-rows"},
     {TEX_ENGINE_URP, TEX_ROLE_DATA, "a.dds", TEX_CODEC_BC7, .format = 98, .flipped = true},
@@ -34,12 +35,17 @@ static const struct {
     {TEX_ENGINE_GODOT, TEX_ROLE_DATA, "a.ktx2", .deep = true, .format = 91},
     {TEX_ENGINE_GODOT, TEX_ROLE_COLOR, "a.ktx2", .format = 131},
     {TEX_ENGINE_GODOT, TEX_ROLE_COLOR, "a.ktx2", TEX_CODEC_BC3, .format = 137},
-    {TEX_ENGINE_GODOT, TEX_ROLE_DATA, "a.ktx2", .format = 43},
+    {TEX_ENGINE_GODOT, TEX_ROLE_COLOR, "a.ktx2", TEX_CODEC_BC7, .format = 145},
+    {TEX_ENGINE_GODOT, TEX_ROLE_DATA, "a.ktx2", .format = 41},
+    {TEX_ENGINE_GODOT, TEX_ROLE_COLOR, "a.ktx2", TEX_CODEC_RAW, .format = 41},
+    {TEX_ENGINE_GODOT, TEX_ROLE_COLOR, "a.ktx2", .ragged = true, .format = 41, .warning = "raw"},
+    {TEX_ENGINE_GODOT, TEX_ROLE_DATA, "a.dds", TEX_CODEC_BC7, .ragged = true, .format = 28,
+     .warning = "multiples of 4"},
     {TEX_ENGINE_GODOT, TEX_ROLE_COLOR, "a.ktx2", .flip_asked = true, .format = 131,
      .warning = "is ignored"},
 #if TEX_HAS_ASTC
-    {TEX_ENGINE_GODOT, TEX_ROLE_NORMAL, "a.ktx2", TEX_CODEC_ASTC4, .format = 157,
-     .warning = "Y in alpha"},
+    {TEX_ENGINE_GODOT, TEX_ROLE_DATA, "a.ktx2", TEX_CODEC_ASTC4, .format = 158},
+    {TEX_ENGINE_GODOT, TEX_ROLE_DATA, "a.ktx2", TEX_CODEC_ASTC8, .ragged = true, .format = 172},
 #endif
     {TEX_ENGINE_GLSL, TEX_ROLE_COLOR, "a.ktx2", .flip_asked = true, .format = 132, .flipped = true},
     {TEX_ENGINE_NONE, TEX_ROLE_DATA, "a.dds", .deep = true, .format = 11},
@@ -64,7 +70,8 @@ static tex_stream *stream_of(const tex_image *image, tex_role role) {
 
 START_TEST(a_file_is_fitted_to_its_engine) {
     const tex_sample sample = files[_i].deep ? TEX_SAMPLE_U16 : TEX_SAMPLE_U8;
-    tex_image image = random_image((tex_shape){SIDE, SIDE, 3, sample}, 1);
+    const uint32_t side = SIDE + files[_i].ragged;
+    tex_image image = random_image((tex_shape){side, side, 3, sample}, 1);
     tex_stream *stream = stream_of(&image, files[_i].role);
     tex_write_params write = {.codec = files[_i].codec, .flip_rows = files[_i].flip_asked};
     const char *path = files[_i].path;

@@ -1,196 +1,160 @@
 """The preview tells the truth: Mesa draws the same picture with the shaders that `build` writes."""
 
-import json
-import math
+import itertools
 import os
 import re
-import shutil
-import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
 import numpy as np
-import yaml
-from PIL import Image
-
-from support import SOURCE, TestCase
+from PIL import ImageColor
+from scenes import CLASSIC, FAULTS, MESHES, PBR, Stage, examples, read, with_faults
+from unity_files import UNITY_6_1, UNITY_2022, Material, decoded, run, to_glsl
 
 SIZE = 256
 LIMIT = 0.5  # the mean difference, in 8-bit steps
-EXAMPLES = SOURCE / "presets/materials"
-
-# Unity's includes, for a mesh at the origin of its left-handed world and the preview's camera.
-UNITY_INCLUDES = """
-static const float4x4 unity_ObjectToWorld = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
-static const float4 unity_WorldTransformParams = float4(0, 0, 0, 1);
-#define TRANSFORM_TEX(uv, name) (uv * name##_ST.xy + name##_ST.zw)
-float4 UnityObjectToClipPos(float4 v) { return float4(v.xy / tan(radians(15.0)), 0, 4.25 + v.z); }
-float3 UnityObjectToWorldNormal(float3 n) { return normalize(n); }
-float3 UnityObjectToWorldDir(float3 d) { return normalize(d); }
-float3 UnityWorldSpaceViewDir(float3 p) { return float3(0, 0, -4.25) - p; }
-float3 UnityWorldSpaceLightDir(float3 p) { return _WorldSpaceLightPos0.xyz; }
-float3 UnpackNormal(float4 texel) {
-    float2 xy = 2 * float2(texel.r * texel.a, texel.g) - 1;
-    return float3(xy, sqrt(1 - saturate(dot(xy, xy))));
-}
-"""
-
-STONE = {"albedo": "stone_albedo.png"}
-HEIGHT = {"height-map": "stone_height.png", "depth": "3%"}
-ATLAS = {
-    "rows": [
-        {"name": "warm", "stops": ["#402010", "#ffe0c0"]},
-        {"name": "cool", "stops": ["#102040", "#c0e0ff"]},
-    ]
-}
-# What the examples leave out, so that every line of the templates runs.
-VARIANTS = {
-    "oct": {"normal": {**HEIGHT, "layout": "oct", "green": "down"}, "preview": {"model": "toon"}},
-    "hemi-oct": {"normal": {**HEIGHT, "layout": "hemi-oct", "green": "down"}},
-    "down": {
-        "normal": {**HEIGHT, "green": "down"},
-        "preview": {"bump-scale": -1.5, "tile": [3, 2]},
-    },
-    "atlas": {
-        "ramp": ATLAS,
-        "preview": {"ramp-row": "cool", "ramp-input": "lambert", "light": [2, -1, 1]},
-    },
-    "linear-ramp": {
-        **STONE,
-        "ramp": {"stops": ["navy", "orange"], "encoding": "linear"},
-        "preview": {"light-color": "#ffc080", "base-color": "#a0c0ff"},
-    },
-    'a "b" * {name}\\ #é': {},
-}
+TONEMAPPED = {"tonemapped": {**PBR["metal"], "preview": {"environment": "none"}}}
 
 
-def run(*command):
-    # Mesa and LLVM keep memory until exit.
-    environment = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0", "LP_NUM_THREADS": "0"}
-    result = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
+def setUpModule():
+    global stage
+    folder = tempfile.TemporaryDirectory(prefix="texkit-test-")
+    unittest.addModuleCleanup(folder.cleanup)
+    unittest.addModuleCleanup(os.chdir, os.getcwd())
+    os.chdir(folder.name)
+    materials = with_faults(examples() | CLASSIC | PBR | TONEMAPPED)
+    stage = Stage(materials, SIZE, "--filter", "bilinear")
+    stage.build("glsl", "glsl", materials)
+    for engine in ["unity", "urp"]:
+        stage.build(engine, engine, with_faults(CLASSIC))
 
 
-def decoded(color):
-    return [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in color]
+def draw(shaders, linear, hand, two_sided, textures):
+    """Gives a picture of each mesh."""
+    state = ["srgb" if linear else "plain", hand, "both" if two_sided else "front"]
+    arguments = [MESHES["mirrored"], str(SIZE), *state, *itertools.chain(*textures)]
+    run(os.environ["MESA_DRAW"], *shaders, *arguments)
+    return {"sphere": read("sphere.png"), "mirrored": read("mesh.png")}
 
 
-def away_from_rim():
-    """Where dot(N, V) > 0.25."""
-    axis = ((np.arange(SIZE) + 0.5) / SIZE * 2 - 1) * math.tan(math.radians(15))
-    squared = axis[:, None] ** 2 + axis[None, :] ** 2
-    return 1 - 4.25**2 * squared / (1 + squared) > 0.25**2
+def draw_glsl(name):
+    """Each texture is bound as the comment beside its sampler asks."""
+    shaders = [Path(f"glsl/{name}.{suffix}").read_text() for suffix in ("vert", "frag")]
+    textures = []
+    for slot, form, wrap in re.findall(r"(\w+)_map; // (\w+) format, (\w+)", shaders[1]):
+        built = Path(f"glsl/{name}_{slot.replace('row', 'ramp-map')}.png")
+        path = built if built.exists() else stage.materials[name]["albedo"]
+        textures.append([f"{slot}_map", path, form.lower(), wrap])
+    linear, two_sided = (word in shaders[1] for word in ("GL_FRAMEBUFFER_SRGB", "GL_CULL_FACE off"))
+    return draw(shaders, linear, "right", two_sided, textures)
 
 
-def unity_yaml(path):
-    text = re.sub(r"guid: (\w+)", r'guid: "\1"', path.read_text())
-    return yaml.safe_load(re.sub(r"^(%|---).*\n", "", text, flags=re.M))
+def load(engine, name):
+    return Material(f"{engine}/{name}.mat", stage.settings(name)["workflow"] == "linear")
 
 
-def guid_of(meta):
-    return re.search(r"^guid: (\w+)", meta.read_text(), re.M)[1]
+def source(material, name, light_mode):
+    settings = stage.settings(name)
+    color = [value / 255 for value in ImageColor.getrgb(settings["light-color"])]
+    return material.hlsl(light_mode, settings["light"], color)
 
 
-def to_glsl(hlsl, stage):
-    Path("shader.hlsl").write_text(hlsl)
-    options = ["-D", "-V", "--hlsl-dx9-compatible", "--auto-map-bindings", "--auto-map-locations"]
-    run("glslangValidator", *options, "-S", stage, "-e", stage, "-o", "shader.spv", "shader.hlsl")
-    return run("spirv-cross", "--version", "410", "--no-es", "--no-420pack-extension", "shader.spv")
+def draw_unity(engine, name, *keywords, light_mode=None, version=UNITY_2022, scene=()):
+    """As in Unity, a keyword that the pass does not declare stays off."""
+    material = load(engine, name)
+    light_mode = light_mode or next(iter(material.passes))
+    chosen = material.passes[light_mode]
+    declared = set(itertools.chain(*chosen.keyword_sets(version)))
+    macros = [f"UNITY_VERSION={version}", *scene, *declared.intersection(keywords)]
+    shaders = to_glsl(source(material, name, light_mode), chosen.entries, macros)
+    return draw(shaders, material.linear, "left", "Cull Off" in material.text, material.textures)
 
 
-class Truth(TestCase):
-    def materials(self, engine):
-        """Builds each material in turn, in the folder where its preview is then drawn."""
-        examples = {path.stem: json.loads(path.read_text()) for path in EXAMPLES.glob("*.json")}
-        self.assertGreaterEqual(len(examples), 5)
-        for image in EXAMPLES.glob("*.png"):
-            shutil.copy(image, ".")
-        for name, material in {**examples, **VARIANTS}.items():
-            Path(f"{name}.json").write_text(json.dumps({**material, "engine": engine}))
-            self.texkit("build", f"{name}.json", "-o", "out")
-            yield name, material
-
-    def assert_like_preview(self, name, shaders, linear, hand, textures):
-        target = "srgb" if linear else "plain"
-        run(os.environ["MESA_DRAW"], *shaders, "mesa.png", str(SIZE), target, hand, *textures)
-        flags = ["--size", SIZE, "--samples", 1, "--filter", "bilinear"]
-        self.texkit("preview", f"{name}.json", *flags, "-o", "ours.png")
-        ours, mesa = (np.array(Image.open(path), dtype=int) for path in ("ours.png", "mesa.png"))
-        mean = np.abs(ours - mesa)[away_from_rim()][:, :3].mean()
-        print(f"{self.id().split('.')[-1]} {name}: {mean:.3f}")
-        self.assertLessEqual(mean, LIMIT, name)
+class Truth(unittest.TestCase):
+    def judge(self, engine, names, draw_one):
+        worst, slightest_fault = 0, 255
+        for name in names:
+            for mesh, picture in draw_one(name).items():
+                mean = stage.difference(name, mesh, picture)
+                with self.subTest(name=name, mesh=mesh):
+                    self.assertEqual(mean > LIMIT, name in FAULTS, mean)
+                if name in FAULTS:
+                    slightest_fault = min(slightest_fault, mean)
+                else:
+                    worst = max(worst, mean)
+        print(f"Mesa, {engine}: at worst {worst:.2f}; a fault gives at least {slightest_fault:.1f}")
 
     def test_glsl(self):
-        """Each texture is bound as the comment beside its sampler asks."""
-        for name, material in self.materials("glsl"):
-            shaders = [Path(f"out/{name}.{stage}").read_text() for stage in ("vert", "frag")]
-            textures = []
-            for slot, form, wrap in re.findall(r"(\w+)_map; // (\w+) format, (\w+)", shaders[1]):
-                built = Path(f"out/{name}_{slot}.png")
-                path = built if built.exists() else material[slot]
-                textures += [f"{slot}_map", path, form.lower(), wrap]
-            linear = "GL_FRAMEBUFFER_SRGB" in shaders[1]
-            self.assert_like_preview(name, shaders, linear, "right", textures)
+        self.judge("glsl", stage.materials, draw_glsl)
 
     def test_unity(self):
-        """Values come from the .mat, and textures through their guids and import settings."""
-        for name, material in self.materials("unity"):
-            text = Path(f"out/{name}.shader").read_text()
-            self.assertRegex(text, r'\nShader "texkit/[^"\\*{}\n]+" \{\n')
-            saved = unity_yaml(Path(f"out/{name}.mat"))["Material"]
-            self.assertIn(guid_of(Path(f"out/{name}.shader.meta")), str(saved["m_Shader"]))
-            settings = material.get("preview", {})
-            linear = settings.get("workflow", "linear") == "linear"
-            hlsl, textures = self.bind(text, saved["m_SavedProperties"], settings, linear)
-            shaders = [to_glsl(hlsl, stage) for stage in ("vert", "frag")]
-            self.assert_like_preview(name, shaders, linear, "left", textures)
+        self.judge("unity", with_faults(CLASSIC), lambda name: draw_unity("unity", name))
 
-    def bind(self, text, saved, settings, linear):
-        """Does what Unity does before a draw. Gives the HLSL, and mesa_draw's texture arguments."""
-        listed = {
-            kind: {key: value for entry in saved[kind] for key, value in entry.items()}
-            for kind in ("m_TexEnvs", "m_Floats", "m_Colors")
-        }
-        declared = re.findall(r'(_\w+) \("', text)
-        self.assertCountEqual(declared, [key for kind in listed.values() for key in kind])
+    def test_urp(self):
+        self.judge("urp", with_faults(CLASSIC), lambda name: draw_unity("urp", name))
 
-        def color(rgb):
-            return [*(decoded(rgb) if linear else rgb), 1]
 
-        values = {key: [value] for key, value in listed["m_Floats"].items()}
-        values |= {key: color([c["r"], c["g"], c["b"]]) for key, c in listed["m_Colors"].items()}
-        scale = listed["m_TexEnvs"]["_MainTex"]["m_Scale"]
-        values["_MainTex_ST"] = [scale["x"], scale["y"], 0, 0]
-        x, y, z = settings.get("light", [-3, 3, 2])
-        light = Image.new("RGB", (1, 1), settings.get("light-color", "white")).getpixel((0, 0))
-        values["_WorldSpaceLightPos0"] = [x, y, -z, 0]
-        values["_LightColor0"] = color([c / 255 for c in light])
+class Urp(unittest.TestCase):
+    """The scene is that of stand_ins/urp.hlsl."""
 
-        program = re.search(r"CGPROGRAM\n(.*)ENDCG", text, re.S)[1]
-        hlsl = "float4 _WorldSpaceLightPos0; float4 _LightColor0;" + UNITY_INCLUDES
-        hlsl += re.sub(r"#(include|pragma).*", "", program)
-        hlsl = re.sub(
-            r"\b(float4?) (_\w+);",
-            lambda m: f"static const {m[1]} {m[2]} = {m[1]}({str(values[m[2]])[1:-1]});",
-            hlsl,
-        )
+    def assert_shows(self, pictures, expected):
+        self.assertLess(stage.distance("sphere", pictures["sphere"], expected), LIMIT)
 
-        Image.new("RGB", (1, 1), "white").save("white.png")
-        metas = {guid_of(meta): meta for meta in Path().glob("**/*.png.meta")}
-        textures = []
-        for key, entry in listed["m_TexEnvs"].items():
-            if not entry["m_Texture"]["fileID"]:
-                textures += [key, "white.png", "plain", "repeat"]
-                continue
-            meta = next(metas[guid] for guid in metas if guid in str(entry["m_Texture"]))
-            importer = unity_yaml(meta)["TextureImporter"]
-            is_normal_map = importer["textureType"] == 1
-            self.assertEqual(is_normal_map, f"UnpackNormal(tex2D({key}" in text)
-            srgb = linear and importer["mipmaps"]["sRGBTexture"] and not is_normal_map
-            wrap = "clamp" if importer["textureSettings"]["wrapU"] == 1 else "repeat"
-            textures += [key, meta.with_suffix(""), "srgb" if srgb else "plain", wrap]
-        return hlsl, textures
+    def test_a_shadow_leaves_ambient_light_and_emission(self):
+        lit, dark = (stage.preview("leaf", "sphere", *f) for f in [(), ("--light-color", "black")])
+        expected = np.hstack([lit[:, : SIZE // 2], dark[:, SIZE // 2 :]])
+        for kind in ["", "_CASCADE", "_SCREEN"]:
+            self.assert_shows(draw_unity("urp", "leaf", f"_MAIN_LIGHT_SHADOWS{kind}"), expected)
+
+    def test_another_light_shines_on_every_path(self):
+        directional, point = ["SECOND_LIGHT=1"], ["SECOND_LIGHT=2"]
+        for keyword, version, scene in [
+            ("_ADDITIONAL_LIGHTS", UNITY_2022, point),
+            ("_ADDITIONAL_LIGHTS_VERTEX", UNITY_2022, point),
+            ("_FORWARD_PLUS", UNITY_2022, point),
+            ("_CLUSTER_LIGHT_LOOP", UNITY_6_1, directional),
+        ]:
+            pictures = draw_unity("urp", "character", keyword, version=version, scene=scene)
+            self.assert_shows(pictures, stage.preview("character", "sphere"))
+
+    def test_a_light_on_another_layer_does_not(self):
+        keywords = ["_ADDITIONAL_LIGHTS", "_LIGHT_LAYERS"]
+        pictures = draw_unity("urp", "character", *keywords, scene=["SECOND_LIGHT=2"])
+        self.assert_shows(pictures, stage.preview("character", "sphere", "--light-color", "black"))
+
+    def test_fog_and_screen_occlusion(self):
+        dim = stage.preview("hemi-oct", "sphere", "--occlusion", 0.125, "--light-color", "black")
+        keywords = ["FOG_EXP2", "_SCREEN_SPACE_OCCLUSION"]
+        pictures = draw_unity("urp", "hemi-oct", *keywords, scene=["SECOND_LIGHT=2"])
+        middle = SIZE // 2, SIZE // 2
+        expected = (np.array(decoded(dim[middle] / 255)) + [0, 0, 0.5]) / 2
+        np.testing.assert_allclose(decoded(pictures["sphere"][middle][:3] / 255), expected, 0.1)
+
+    def test_depth_passes_cut_out_the_same_texels(self):
+        """Each writes the depth to red."""
+        flags = ["--tile", "1,1", "--view", "normal"]
+        covered = stage.render("sphere", "leaf.json", *flags)[..., 3] > 0
+        self.assertLess(covered[stage.inside["sphere"]].mean(), 0.99)
+        for light_mode in ["ShadowCaster", "DepthOnly"]:
+            drawn = draw_unity("urp", "leaf", light_mode=light_mode)["sphere"][..., 0] > 0
+            self.assertLess((drawn != covered)[stage.inside["sphere"]].mean(), 0.001)
+
+    def test_the_normals_pass_has_the_bumps(self):
+        """The target clips what is below 0, and Unity's Z points away."""
+        pictures = draw_unity("urp", "gamma", light_mode="DepthNormalsOnly")
+        normals = stage.preview("gamma", "sphere", "--view", "normal") * 2 - 255
+        expected = np.clip(normals * [1, 1, -1], 0, 255)
+        self.assert_shows(pictures, expected)
+
+    def test_every_number_is_where_the_srp_batcher_needs_it(self):
+        for name in CLASSIC:
+            material = load("urp", name)
+            for one in material.passes.values():
+                (block,) = re.findall(r"START\(UnityPerMaterial\)(.*)CBUFFER_END", one.code, re.S)
+                inside = re.findall(r"float\d? (_\w+);", block)
+                derived = set(re.findall(r"\b_\w+_(?:ST|TexelSize)\b", one.code))
+                self.assertCountEqual(inside, [*material.numbers, *derived])
 
 
 if __name__ == "__main__":

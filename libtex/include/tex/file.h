@@ -70,6 +70,7 @@ typedef struct tex_write_params {
     tex_quality quality;
     tex_srgb_mark srgb_mark;
     bool rgba8_as_integers; /* calls raw 8-bit RGBA UINT, for a loader that lacks UNORM */
+    bool normals_in_place;  /* keeps a normal's Y in green, where ASTC would move it to alpha */
 } tex_write_params;
 
 TEX_API tex_write_params tex_write_defaults(void);

@@ -3,9 +3,6 @@
 #include "engine/engine.h"
 #include "io/gpu_write.h"
 
-static const uint32_t ASTC_CODECS = TEX_CODEC_BIT(TEX_CODEC_ASTC4) |
-                                    TEX_CODEC_BIT(TEX_CODEC_ASTC6) | TEX_CODEC_BIT(TEX_CODEC_ASTC8);
-
 typedef struct fitting {
     const char *title;
     const tex_container_rules *rules;
@@ -17,6 +14,18 @@ typedef struct fitting {
 
 static bool among(uint32_t codecs, tex_codec codec) {
     return (codecs & TEX_CODEC_BIT(codec)) != 0;
+}
+
+static void fit_blocks(fitting *file, tex_shape shape, tex_write_params *write) {
+    if (!file->rules->whole_blocks || file->codec == TEX_CODEC_RAW ||
+        among(TEX_ASTC_CODECS, file->codec) || (shape.width % 4 == 0 && shape.height % 4 == 0))
+        return;
+    tex_notify(
+        file->context, TEX_WARNING,
+        "%s: stored raw, since %s loads %s only if the sides are multiples of 4, and this is "
+        "%ux%u; resize it to have it compressed",
+        file->path, file->title, tex_codec_name(file->codec), shape.width, shape.height);
+    file->codec = write->codec = TEX_CODEC_RAW;
 }
 
 static void fit_rows(const fitting *file, tex_write_params *write) {
@@ -48,12 +57,12 @@ static tex_status fit_depth(const fitting *file, tex_stream *stream, tex_bits bi
         return TEX_OK;
     if (bits == TEX_BITS_16) {
         tex_notify(file->context, TEX_WARNING,
-                   "%s: %s does not load this format at 16 bits; ask for 8, or write a PNG",
+                   "%s: %s may not load this format at 16 bits; ask for 8, or write a PNG",
                    file->path, file->title);
         return TEX_OK;
     }
     tex_notify(file->context, TEX_NOTE,
-               "%s: rounded to 8 bits, since %s does not load this format at 16", file->path,
+               "%s: rounded to 8 bits, since %s may not load this format at 16", file->path,
                file->title);
     return tex_stream_to_sample(stream, TEX_SAMPLE_U8, error);
 }
@@ -66,29 +75,24 @@ tex_status tex_engine_fit_file(tex_engine engine, tex_stream *stream, const char
     const tex_container_rules *rules = format == TEX_FORMAT_DDS    ? descriptor->dds
                                        : format == TEX_FORMAT_KTX2 ? descriptor->ktx2
                                                                    : NULL;
+    /* Neither the engines' shaders nor ours look for Y in alpha. */
+    write->normals_in_place |= engine != TEX_ENGINE_NONE;
     if (!rules)
         return TEX_OK;
-    const tex_codec codec = tex_gpu_codec_for(stream->meaning, stream->shape, write);
-    const fitting file = {descriptor->title,
-                          rules,
-                          path,
-                          &stream->context,
-                          codec,
-                          .may_stay_raw = codec == TEX_CODEC_BC5 && write->codec == TEX_CODEC_AUTO};
+    fitting file = {descriptor->title, rules, path, &stream->context,
+                    .codec = tex_gpu_codec_for(stream->meaning, stream->shape, write)};
     if (among(rules->refused, file.codec))
         return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "%s: %s cannot load %s; choose another codec",
                         path, file.title, tex_codec_name(file.codec));
     if (rules->remark)
         tex_notify(file.context, TEX_NOTE, "%s: %s", path, rules->remark);
-    if (among(ASTC_CODECS, file.codec) && stream->meaning.role == TEX_ROLE_NORMAL)
-        tex_notify(file.context, TEX_WARNING,
-                   "%s: an ASTC normal map holds Y in alpha, where neither %s's shaders nor ours "
-                   "look for it; choose another codec, or write a PNG",
-                   path, file.title);
+    fit_blocks(&file, stream->shape, write);
     if (among(rules->never_srgb, file.codec))
         write->srgb_mark = TEX_SRGB_MARK_NEVER;
-    if (among(rules->always_srgb, file.may_stay_raw ? TEX_CODEC_RAW : file.codec))
+    if (among(rules->always_srgb, file.codec))
         write->srgb_mark = TEX_SRGB_MARK_ALWAYS;
+    write->rgba8_as_integers |= rules->rgba8_as_integers;
+    file.may_stay_raw = file.codec == TEX_CODEC_BC5 && write->codec == TEX_CODEC_AUTO;
     fit_rows(&file, write);
     return fit_depth(&file, stream, bits, error);
 }

@@ -47,6 +47,9 @@ typedef struct tex_engine_delivery {
 } tex_engine_delivery;
 
 #define TEX_CODEC_BIT(codec) (1U << (codec))
+#define TEX_ASTC_CODECS                                                                            \
+    (TEX_CODEC_BIT(TEX_CODEC_ASTC4) | TEX_CODEC_BIT(TEX_CODEC_ASTC6) |                             \
+     TEX_CODEC_BIT(TEX_CODEC_ASTC8))
 
 /* How an engine takes a DDS or a KTX2 file. Zero asks nothing. Sets are of TEX_CODEC_BIT. */
 typedef struct tex_container_rules {
@@ -54,9 +57,11 @@ typedef struct tex_container_rules {
     uint32_t refused;       /* codecs that it cannot load */
     uint32_t bottom_up;     /* codecs that it shows upside down unless the bottom row comes first */
     bool top_down;          /* the others must have the top row first */
-    bool eight_bits;        /* it cannot load 16 */
+    bool eight_bits;        /* it does not list the formats of 16 */
     uint32_t never_srgb;    /* codecs that it loads only without the sRGB mark */
     uint32_t always_srgb;   /* and only with it */
+    bool whole_blocks;      /* it loads BC blocks only if the sides are multiples of 4 */
+    bool rgba8_as_integers; /* it reads raw RGBA rightly only if that is marked UINT */
     bool rows_are_verified; /* by a run of the engine, so they overrule flip_rows */
 } tex_container_rules;
 

@@ -76,11 +76,13 @@ static tex_status choose_format(tex_gpu_writer *writer, tex_codec codec, tex_sha
 }
 
 /* Blocks that are already in the right form go through as they are, which loses nothing. */
-static bool can_copy(const tex_gpu_texture *to, const tex_gpu_texture *from) {
+static bool can_copy(const tex_gpu_texture *to, const tex_gpu_texture *from,
+                     const tex_write_params *params) {
     return from && to->format.codec != TEX_CODEC_RAW && to->format.codec == from->format.codec &&
            !from->format.is_signed &&
            (strcmp(to->swizzle.from, from->swizzle.from) == 0 ||
-            strcmp(to->format.normal_swizzle.from, from->swizzle.from) == 0) &&
+            (!params->normals_in_place &&
+             strcmp(to->format.normal_swizzle.from, from->swizzle.from) == 0)) &&
            to->bottom_up == from->bottom_up && to->level_count <= from->level_count &&
            (to->format.codec != TEX_CODEC_BC1 ||
             !tex_bc1_has_transparency(from->levels[0], tex_gpu_level_bytes(from, 0)));
@@ -143,7 +145,7 @@ static tex_status gather_levels(tex_gpu_writer *writer, tex_stream *stream, tex_
     return TEX_OK;
 }
 
-static void choose_sources(tex_gpu_writer *writer, tex_meaning meaning, tex_blue blue) {
+static void choose_sources(tex_gpu_writer *writer, tex_meaning meaning, bool may_move_y) {
     const tex_image *image = &writer->mips.levels[0];
     const tex_shape shape = image->shape;
     tex_gpu_texture *texture = &writer->texture;
@@ -154,7 +156,7 @@ static void choose_sources(tex_gpu_writer *writer, tex_meaning meaning, tex_blue
     if (texture->format.codec == TEX_CODEC_BC5 && is_ag(meaning, shape))
         sources[RED] = sources[ALPHA];
     if (texture->format.normal_swizzle.from[GREEN] == 'a' && meaning.role == TEX_ROLE_NORMAL &&
-        !is_ag(meaning, shape) && blue == TEX_BLUE_REDUNDANT && !uses_alpha(image)) {
+        !is_ag(meaning, shape) && may_move_y && !uses_alpha(image)) {
         texture->swizzle = texture->format.normal_swizzle;
         sources[ALPHA] = sources[GREEN];
         sources[GREEN] = sources[BLUE] = sources[RED];
@@ -165,9 +167,10 @@ static void choose_sources(tex_gpu_writer *writer, tex_meaning meaning, tex_blue
 }
 
 /* Settles what `auto` leaves to the pixels. */
-static tex_status read_pixels(tex_gpu_writer *writer, tex_stream *stream, bool is_auto,
-                              tex_shape shape, tex_error *error) {
+static tex_status read_pixels(tex_gpu_writer *writer, tex_stream *stream,
+                              const tex_write_params *params, tex_shape shape, tex_error *error) {
     const tex_meaning meaning = stream->meaning;
+    const bool is_auto = params->codec == TEX_CODEC_AUTO;
     tex_blue blue = TEX_BLUE_REDUNDANT;
     if (meaning.role == TEX_ROLE_NORMAL) {
         const tex_image *normals = NULL;
@@ -186,7 +189,7 @@ static tex_status read_pixels(tex_gpu_writer *writer, tex_stream *stream, bool i
     if (!is_raw && shape.sample != TEX_SAMPLE_U8)
         warn(writer, "blocks are made from 8 bits a channel; use --codec raw to keep 16");
     warn_of_losses(writer, meaning, blue);
-    choose_sources(writer, meaning, blue);
+    choose_sources(writer, meaning, blue == TEX_BLUE_REDUNDANT && !params->normals_in_place);
     return TEX_OK;
 }
 
@@ -235,11 +238,11 @@ tex_status tex_gpu_prepare(tex_gpu_writer *writer, tex_stream *stream, const tex
     tex_gpu_texture *texture = &writer->texture;
     TEX_TRY(choose_format(writer, tex_gpu_codec_for(meaning, shape, params), shape, error));
     const tex_gpu_texture *input = tex_stream_gpu_texture(stream);
-    if (can_copy(texture, input)) {
+    if (can_copy(texture, input, params)) {
         memcpy(texture->levels, input->levels, sizeof texture->levels);
         texture->swizzle = input->swizzle;
     } else {
-        TEX_TRY(read_pixels(writer, stream, params->codec == TEX_CODEC_AUTO, shape, error));
+        TEX_TRY(read_pixels(writer, stream, params, shape, error));
     }
     warn_of_limits(writer);
     if (params->srgb_mark != TEX_SRGB_MARK_AUTO)

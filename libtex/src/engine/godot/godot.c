@@ -10,16 +10,23 @@ enum { FILTER_NEAREST = 0, FILTER_LINEAR = 1 };
 
 #define AS_IT_IS "Godot loads this format as it is, with no .import file"
 
-/* Godot leaves sRGB to the shader, so the mark decides only whether a file loads. */
-static const tex_container_rules dds = {
-    .remark = AS_IT_IS, .top_down = true, .eight_bits = true, .rows_are_verified = true};
+static const tex_container_rules dds = {.remark = AS_IT_IS,
+                                        .top_down = true,
+                                        .eight_bits = true,
+                                        .whole_blocks = true,
+                                        .rows_are_verified = true};
 
+/* Godot leaves sRGB to the shader, so the mark decides only whether a file loads. 4.6 refuses sRGB
+ * BC blocks and raw UNORM, darkens raw sRGB, and takes unmarked ASTC for HDR. */
 static const tex_container_rules ktx2 = {.remark = AS_IT_IS,
                                          .refused = TEX_CODEC_BIT(TEX_CODEC_ASTC6),
                                          .top_down = true,
                                          .never_srgb = TEX_CODEC_BIT(TEX_CODEC_BC1) |
-                                                       TEX_CODEC_BIT(TEX_CODEC_BC3),
-                                         .always_srgb = TEX_CODEC_BIT(TEX_CODEC_RAW),
+                                                       TEX_CODEC_BIT(TEX_CODEC_BC3) |
+                                                       TEX_CODEC_BIT(TEX_CODEC_BC7),
+                                         .always_srgb = TEX_ASTC_CODECS,
+                                         .whole_blocks = true,
+                                         .rgba8_as_integers = true,
                                          .rows_are_verified = true};
 
 /* Each texture's id in the file, which is also its uniform in our shader. */

@@ -1,0 +1,8 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { files: ["page.js"], languageOptions: { globals: { ...globals.browser, Engine: "readonly" } } },
+  { files: ["validate.js"], languageOptions: { globals: globals.node } },
+];
