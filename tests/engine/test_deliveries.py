@@ -25,15 +25,8 @@ PBR = {
 }
 RISING = {"height-map": "rising.png", "depth": "20%", "edge": "clamp"}
 LEANING_UP = (128, 200, 233)
-HOSTILE = [
-    'a" } b',
-    "x'\n#y: [z]",
-    "*/ //$(d)",
-    "- {TK_NAME} %s",
-    "tab\t石\u2028",
-    "a\\b",
-    "\udcff",
-]
+HOSTILE = ['a" } b', "x'\n#y: [z]", "* $(d);", "- {TK_NAME} %s", "tab\t石\u2028🧱", "a\\b"]
+NOT_UTF8 = "\udcff"
 
 
 def pixel(path):
@@ -109,7 +102,7 @@ class Deliveries(TestCase):
             self.assertNotIn("warning", self.build(PBR, engine))
             self.assert_built(engine, files)
             self.build(PBR, engine, "--check")
-            # 0.2, 0.4, 0.8 and 1 - 0.4 of 255. Unity has metal, occlusion and, in alpha, smoothness.
+            # 0.2, 0.4, 0.8 and 1 - 0.4 of 255. Unity's are metal, occlusion and smoothness.
             packed = (204, 51, 0, 153) if engine in ("unity", "urp") else (51, 102, 204)
             self.assertEqual(pixel(f"{engine}/m_packed.png"), packed)
 
@@ -299,36 +292,36 @@ class Deliveries(TestCase):
         self.texkit("pack", "normal.png", "--codec", "astc4", "-o", "alone.ktx2")
         self.assertIn(b"ra01", Path("alone.ktx2").read_bytes())
 
-    def test_names_stay_text_in_shaders_and_unitys_files(self):
-        """The name is a quoted word on one line, and all the other lines stay as they were."""
-        for engine, material, suffixes in [
-            ("unity", TOON, [".shader", ".mat"]),
-            ("urp", TOON, [".shader", ".mat"]),
-            ("urp", PBR, [".mat"]),
-            ("godot", TOON, [".gdshader"]),
-            ("glsl", PBR, [".vert", ".frag"]),
+    def test_a_name_stays_one_word_of_a_shader(self):
+        for engine, suffix in [
+            ("unity", ".shader"),
+            ("urp", ".shader"),
+            ("godot", ".gdshader"),
+            ("glsl", ".vert"),
+            ("glsl", ".frag"),
         ]:
-            for name in ["plain", *(name.replace("/", "∕") for name in HOSTILE)]:
-                self.build(material, engine, name=name)
-                for suffix in suffixes:
-                    plain, text = (
-                        re.sub(r"guid: \w+", "", Path(f"{engine}/{stem}{suffix}").read_text())
-                        for stem in ("plain", name)
-                    )
-                    pattern = re.escape(plain).replace("plain", r"[\w .∕?\ufffd-]+")
-                    self.assertTrue(re.fullmatch(pattern, text), (engine, name, suffix))
+            self.build(TOON, engine, name="plain")
+            plain = Path(f"{engine}/plain{suffix}").read_text()
+            pattern = re.escape(plain).replace("plain", r"[\w .🧱-]+")
+            for name in [*HOSTILE, NOT_UTF8]:
+                self.build(TOON, engine, name=name)
+                text = Path(f"{engine}/{name}{suffix}").read_text()
+                self.assertTrue(re.fullmatch(pattern, text), (engine, name))
 
-    def test_names_stay_whole_in_godots_and_gltfs_files(self):
-        for name in (name.replace("/", "∕") for name in HOSTILE[:-1]):
-            said = self.build(TOON, "godot", name=name)
-            self.assertEqual("rename the material" in said, "\\" in name)
-            links, values = read_tres(f"godot/{name}.tres")
-            self.assertEqual(json.loads(values["resource_name"]), name)
-            self.assertEqual(links["shader"].name, f"{name}.gdshader")
-            self.assertEqual(links["ramp_map"].name, f"{name}_ramp.png")
+    def test_a_name_stays_whole_in_a_material(self):
+        for name in HOSTILE:
+            for model in [TOON, PBR]:
+                self.build(model, "urp", name=name)
+                self.assertEqual(read_yaml(f"urp/{name}.mat")["Material"]["m_Name"], name)
+                said = self.build(model, "godot", name=name)
+                self.assertEqual("rename the material" in said, "\\" in name)
+                links, values = read_tres(f"godot/{name}.tres")
+                self.assertEqual(json.loads(values["resource_name"]), name)
+                self.assertEqual(links["normal_map"].name, f"{name}_normal.png")
             self.build(PBR, "gltf", name=name)
-            shown = read_glb(f"gltf/{name}.glb")[0]["materials"][0]["name"]
-            self.assertRegex(shown, re.sub(r"\\[\n\t]|\u2028", ".+", re.escape(name)))
+            self.assertEqual(read_glb(f"gltf/{name}.glb")[0]["materials"][0]["name"], name)
+        self.build(PBR, "urp", name=NOT_UTF8)
+        self.assertEqual(read_yaml(f"urp/{NOT_UTF8}.mat")["Material"]["m_Name"], "?")
 
 
 if __name__ == "__main__":

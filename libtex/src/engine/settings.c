@@ -80,13 +80,6 @@ tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, 
                             : tex_godot_edit_import(text, image_path, meaning, error);
 }
 
-void tex_mention_engine_surprises(tex_engine engine, const char *image_path, tex_meaning meaning,
-                                  const tex_write_params *write, const tex_context *context) {
-    (void)write;
-    if (tex_engine_of(engine)->classic.stock_shader)
-        tex_engine_review_normals(engine, image_path, meaning, context);
-}
-
 tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, tex_shape shape,
                                      tex_meaning meaning, const tex_write_params *write,
                                      const tex_context *context, tex_error *error) {

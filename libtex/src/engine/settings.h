@@ -65,10 +65,6 @@ tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, 
                                     const char *image_path, tex_shape shape, tex_meaning meaning,
                                     tex_unity_project *project, tex_error *error);
 
-/* Tells `context` what the engine will do to a file that no setting can prevent. */
-void tex_mention_engine_surprises(tex_engine engine, const char *image_path, tex_meaning meaning,
-                                  const tex_write_params *write, const tex_context *context);
-
 /* Whether an engine may treat the image as its own kind of normal map, and repack it. */
 static inline bool tex_is_plain_normal_map(tex_meaning meaning) {
     return meaning.role == TEX_ROLE_NORMAL && meaning.layout == TEX_LAYOUT_RGB;

@@ -29,8 +29,13 @@ tex_float_list tex_color_floats(tex_color color, tex_workflow workflow) {
     return tex_floats(rgb, 3);
 }
 
-tex_plain_name tex_plain_name_of(const char *name) {
-    tex_plain_name plain;
+typedef struct plain_name {
+    char text[TEX_MESSAGE_SIZE];
+} plain_name;
+
+/* Keeps letters of any script, and nothing that could end a string, a comment or a line. */
+static plain_name plain_name_of(const char *name) {
+    plain_name plain;
     tex_format_text(plain.text, sizeof plain.text, "%s", name && name[0] ? name : "Material");
     tex_make_printable(plain.text);
     for (char *c = plain.text; *c; c++) {
@@ -176,7 +181,7 @@ static void add_sampling(macro_list *list, const tex_engine_material *material) 
 
 tex_status tex_write_shader(tex_buffer *shader, const char *file,
                             const tex_engine_material *material, tex_error *error) {
-    const tex_plain_name name = tex_plain_name_of(material->name);
+    const plain_name name = plain_name_of(material->name);
     macro_list list = {0};
     add_text(&list, "TK_NAME", name.text);
     add_features(&list, material);

@@ -29,11 +29,4 @@ tex_float_list tex_float(float number);
 /* Red, green and blue: as a colour picker shows them, or with TEX_WORKFLOW_LINEAR decoded. */
 tex_float_list tex_color_floats(tex_color color, tex_workflow workflow);
 
-/* Keeps letters of any script, and nothing that could end a string, a comment or a line. */
-typedef struct tex_plain_name {
-    char text[TEX_MESSAGE_SIZE];
-} tex_plain_name;
-
-tex_plain_name tex_plain_name_of(const char *name);
-
 #endif

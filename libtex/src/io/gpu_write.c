@@ -150,8 +150,8 @@ static void choose_sources(tex_gpu_writer *writer, tex_meaning meaning, bool may
     const tex_shape shape = image->shape;
     tex_gpu_texture *texture = &writer->texture;
     uint8_t *sources = writer->sources;
-    for (uint8_t c = RED; c <= BLUE; c++)
-        sources[c] = shape.channels < 3 ? 0 : c;
+    for (uint32_t c = RED; c <= BLUE; c++)
+        sources[c] = (uint8_t)(shape.channels < 3 ? 0 : c);
     sources[ALPHA] = (uint8_t)(tex_has_alpha(shape) ? shape.channels - 1 : TEX_OPAQUE_CHANNEL);
     if (texture->format.codec == TEX_CODEC_BC5 && is_ag(meaning, shape))
         sources[RED] = sources[ALPHA];

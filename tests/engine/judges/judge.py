@@ -49,9 +49,10 @@ def lighting(stage, name):
 def godot_drawings(stage):
     write_globe("project/sphere.gltf", 256, mirrored=False)
     shutil.copy("mirrored.gltf", "project")
+    # Godot's own mip levels average stored values, which darkens the finest stone by 1.07.
     for form, names, flags in [
-        ("png", stage.materials, []),
-        ("dds", ["character"], ["--format", "dds", "--codec", "raw"]),
+        ("png", [name for name in stage.materials if name != "bump"], []),
+        ("dds", ["bump", "character"], ["--format", "dds", "--codec", "raw"]),
         ("ktx2", ["metal"], ["--format", "ktx2", "--codec", "raw"]),
     ]:
         stage.build("godot", f"project/{form}", names, *flags)

@@ -1,4 +1,4 @@
-"""Compiles every pass of the URP shader against the stand-ins, for each keyword and each version."""
+"""Compiles every pass of the URP shader against the stand-ins, for each keyword and version."""
 
 import itertools
 import os

@@ -157,11 +157,11 @@ static bool shows_back_faces(const exporter *glb) {
     return shows;
 }
 
-static void print_material(exporter *glb, const char *name) {
+static void print_material(exporter *glb) {
     const tex_preview_params *params = glb->material->params;
     tex_buffer *json = &glb->json;
     tex_buffer_print(json, "\"materials\":[{\"name\":");
-    tex_json_quote(json, name);
+    tex_json_quote(json, glb->material->name);
     tex_buffer_print(json, ",\"pbrMetallicRoughness\":{\"baseColorFactor\":[%s,1]",
                      tex_color_floats(params->base_color, TEX_WORKFLOW_LINEAR).text);
     print_texture(glb, "baseColorTexture", TEX_SLOT_ALBEDO);
@@ -195,17 +195,14 @@ static void print_images(exporter *glb) {
 
 static void print_document(exporter *glb) {
     tex_buffer *json = &glb->json;
-    char name[TEX_MESSAGE_SIZE]; /* JSON must be UTF-8, which a file's name need not be */
-    tex_format_text(name, sizeof name, "%s", glb->material->name);
-    tex_make_printable(name);
     tex_buffer_print(json, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"texkit\"},%s",
                      is_tiled(glb) ? "\"extensionsUsed\":[\"KHR_texture_transform\"]," : "");
     tex_buffer_print(json,
                      "\"scene\":0,\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"mesh\":0,\"name\":");
-    tex_json_quote(json, name);
+    tex_json_quote(json, glb->material->name);
     tex_buffer_print(json, "}],");
     print_mesh(glb);
-    print_material(glb, name);
+    print_material(glb);
     print_images(glb);
     tex_buffer_print(json, "\"bufferViews\":[%s],\"buffers\":[{\"byteLength\":%zu}]}",
                      glb->views.data, glb->binary.size);

@@ -26,6 +26,23 @@ static const char URP_ASSET_VERSION[] =
     "  m_Name: \n"
     "  version: 7\n";
 
+/* Unity complains of a material whose name is not its file's, so nothing is left out. */
+static void print_name(tex_buffer *file, const char *name) {
+    tex_buffer_print(file, "  m_Name: \"");
+    for (const char *c = name, *next = name; *c; c = next) {
+        const uint32_t character = tex_next_character(&next);
+        if (character == TEX_BROKEN_CHARACTER)
+            tex_buffer_print(file, "?");
+        else if (character > UINT16_MAX)
+            tex_buffer_print(file, "\\U%08X", (unsigned)character);
+        else if (character < ' ' || character > '~' || character == '"' || character == '\\')
+            tex_buffer_print(file, "\\u%04X", (unsigned)character);
+        else
+            tex_buffer_append(file, c, 1);
+    }
+    tex_buffer_print(file, "\"\n");
+}
+
 static void print_head(tex_buffer *file, const tex_engine_material *material, int version) {
     tex_buffer_print(file,
                      "%%YAML 1.1\n"
@@ -33,9 +50,9 @@ static void print_head(tex_buffer *file, const tex_engine_material *material, in
                      "--- !u!21 &2100000\n"
                      "Material:\n"
                      "  serializedVersion: %d\n"
-                     "  m_ObjectHideFlags: 0\n"
-                     "  m_Name: \"%s\"\n",
-                     version, tex_plain_name_of(material->name).text);
+                     "  m_ObjectHideFlags: 0\n",
+                     version);
+    print_name(file, material->name);
 }
 
 static void start_textures(tex_buffer *file) {
