@@ -3,6 +3,8 @@
 #include "pixel/blue.h"
 #include "pixel/normals/measures.h"
 
+#include <float.h>
+
 static bool is_empty(tex_samples *samples, size_t channel) {
     return tex_channel_quantile(samples, channel, median) < limits.channel.empty_median &&
            tex_channel_quantile(samples, channel, 1 - limits.share.decile) <
@@ -62,12 +64,27 @@ static bool is_swapped(tex_samples *samples) {
            (red > 2 * fabsf(tex_center_of(samples, BLUE)) && tex_has_exact_lengths(samples));
 }
 
+/* Shading scales the channels together, and leaves each its share. */
+static bool has_one_hue(tex_samples *samples) {
+    for (size_t c = RED; c < BLUE; c++) {
+        for (size_t i = 0; i < samples->count; i++) {
+            const float *pixel = samples->pixels[i];
+            samples->values[i] = pixel[c] / fmaxf(pixel[RED] + pixel[GREEN] + pixel[BLUE], FLT_MIN);
+        }
+        const float high = tex_quantile(samples->values, samples->count, 1 - limits.share.tail);
+        if (high - tex_quantile(samples->values, samples->count, limits.share.tail) >
+            limits.shape.hue)
+            return false;
+    }
+    return true;
+}
+
 /* One colour in five has about unit length, so a picture of one hue must not pass for a solid. */
 static bool has_directions(tex_samples *samples) {
     const float ranges =
         tex_range_of(samples, RED) + tex_range_of(samples, GREEN) + tex_range_of(samples, BLUE);
-    return ranges > limits.shape.solid ||
-           (tex_has_relief(samples, TEX_LAYOUT_RGB) && tex_has_exact_lengths(samples));
+    return ranges > limits.shape.solid || (tex_has_relief(samples, TEX_LAYOUT_RGB) &&
+                                           tex_has_exact_lengths(samples) && !has_one_hue(samples));
 }
 
 /* The walls of a steep map with an unsigned z point inward too, but fit that reading better. */

@@ -17,7 +17,7 @@ typedef struct tex_normal_thresholds {
         float lowest, tail, decile, quartile, outlier, steepest;
     } share;
     struct {
-        float off_center, exact, very_exact, relief, solid, picture_spread, slat_correlation;
+        float off_center, exact, very_exact, relief, solid, hue, picture_spread, slat_correlation;
     } shape;
     struct {
         float grey, filled, empty_median, empty_top, saturated, far_side;
@@ -92,6 +92,7 @@ static const tex_normal_thresholds limits = {
         .very_exact = 0.004F,       /* half that, for a reading that must beat a likelier one */
         .relief = 0.04F,            /* the ranges of x and y together: more than JPEG noise */
         .solid = 1.2F,              /* of all three channels; half a cylinder has 1.5 */
+        .hue = 0.01F,               /* of a channel's share of the colour: more than rounding */
         .picture_spread = 0.6F,     /* of green's range; red minus green spans 1.4 in noise */
         .slat_correlation = 0.8F,   /* of x and y, where all slopes face one diagonal */
     },
