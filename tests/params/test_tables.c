@@ -82,7 +82,7 @@ START_TEST(a_decimal_comma_locale_changes_nothing) {
     setenv("LOCPATH", getcwd(folder, sizeof folder), 1);
     ck_assert_ptr_nonnull(setlocale(LC_ALL, "de"));
     unsetenv("LOCPATH");
-    ck_assert_str_eq(text_of("%.1f", 0.5), "0,5");
+    ck_assert_str_eq(localeconv()->decimal_point, ",");
 
     tex_normal_params params;
     ASSERT_OK(load_normal(&params, "{\"depth\": \"1.5%\", \"blur\": 0.25}"));
@@ -94,7 +94,7 @@ START_TEST(a_decimal_comma_locale_changes_nothing) {
     ASSERT_OK(tex_ramp_to_json(&json, ramp, &last_error));
     ASSERT_CONTAINS(json, "0.125,");
     ASSERT_CONTAINS(json, "oklab(0.5 0.125 0)");
-    ck_assert_str_eq(text_of("%.1f", 0.5), "0,5");
+    ck_assert_str_eq(localeconv()->decimal_point, ",");
     free(json);
     tex_ramp_free(ramp);
 }
