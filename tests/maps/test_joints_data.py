@@ -5,6 +5,7 @@ import unittest
 
 import numpy as np
 from PIL import Image, ImageOps
+from scores import at_512, auc, otsu
 
 from support import TestCase, data_folder
 
@@ -18,23 +19,6 @@ def wall(name):
     else:
         height = Image.open(folder / "height.jpg")
     return Image.open(folder / "albedo.jpg"), height
-
-
-def at_512(image):
-    scale = 512 / max(image.size)
-    return np.asarray(image.resize([round(side * scale) for side in image.size], Image.BOX))
-
-
-def otsu(values):
-    counts = np.bincount(values.ravel(), minlength=256) / values.size
-    below, sums = np.cumsum(counts), np.cumsum(counts * np.arange(256))
-    return np.argmax((sums[-1] * below - sums) ** 2 / (below * (1 - below) + 1e-12))
-
-
-def auc(mask, faces):
-    """The chance that a face is whiter than a joint, with ties as half."""
-    on, off = (np.bincount(mask[part], minlength=256) for part in (faces, ~faces))
-    return (on * (np.cumsum(off) - off / 2)).sum() / on.sum() / off.sum()
 
 
 def tiled(image, times):
