@@ -25,6 +25,7 @@ class Examples(TestCase):
         for name in ["albedo", "height"]:
             sample = SAMPLES / f"stone_{name}.png"
             self.texkit("convert", sample, "--resize", "256x256", "-o", f"start/{name}.png")
+        self.texkit("convert", "start/albedo.png", "-o", "start/photo.jpg")
         self.texkit("mask", "start/albedo.png", "-o", "start/mask.png")
         self.texkit("normal", "start/height.png", "-o", "start/normal.png")
         self.texkit("ramp", "warm-cool", "-o", "start/ramp.png")
