@@ -1,4 +1,4 @@
-/* The commands mask, normal, pack, blend and channels. */
+/* The commands mask, normal, pack, blend, channels and tile. */
 #include "cli/images.h"
 #include "maps/reference.h"
 
@@ -214,10 +214,21 @@ START_TEST(alpha_that_is_dropped_is_warned_of_once_wherever_it_lies) {
 }
 END_TEST
 
+START_TEST(a_set_is_not_tiled_without_its_first_image) {
+    save_wall();
+    write_text("broken.png", "no picture");
+    ASSERT_EXITS(shell("texkit tile broken.png wall_height.png -o out/"), 2);
+    ASSERT_EXITS(shell("test -e out/wall_height_tiled.png"), 1);
+    ASSERT_EXITS(shell("texkit tile wall.png broken.png wall_height.png -o out/"), 2);
+    ASSERT_EXITS(shell("test -e out/wall_height_tiled.png"), 0);
+}
+END_TEST
+
 TEST_MAIN(EACH(a_command_writes_its_image, successes),
           EACH(a_mistake_is_explained_and_writes_nothing, failures),
           EACH(joints_are_reported_with_their_cue, evidence),
           TIMES(alpha_that_is_dropped_is_warned_of_once_wherever_it_lies, 2),
           ONCE(a_green_that_only_the_joints_show_is_reported),
           EACH(a_normal_map_given_as_heights_is_warned_of, given_heights),
+          ONCE(a_set_is_not_tiled_without_its_first_image),
           ONCE(an_automatic_green_is_found_and_mended))

@@ -23,6 +23,7 @@ MATERIAL = {
     "preview": {"size": 8},
     "engine": "godot",
 }
+TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n"
 
 
 @unittest.skipIf(os.environ.get("TEXKIT_SANITIZE") == "thread", "TSan must own malloc")
@@ -69,6 +70,7 @@ class Allocations(TestCase):
         for name in "a.psd", "a.tif", "interlaced.png":
             subprocess.run(["convert", "in.png", "-interlace", "png", name], check=True)
             self.sweep(f"info {name}")
+        self.sweep("convert in.png --role color --codec bc7 --compression zstd -o out/a.ktx2")
         save_noise("large.png", 520, compress_level=1)
         self.sweep("mask large.png -o out/a.png --json")
 
@@ -81,6 +83,13 @@ class Allocations(TestCase):
         self.sweep("channels -r in.png:g -g 1 -b in.png:r:invert -o out/a.png")
         self.sweep("convert in.png --resize 9x9 -o out/a.png")
 
+    def test_relief(self):
+        self.texkit("normal", "in.png", "-o", "normal.png")
+        self.sweep("height normal.png --source normal --green up -o out/a.png")
+        self.sweep("occlusion in.png -o out/a.png")
+        self.sweep("curvature normal.png --green up -o out/a.png")
+        self.sweep("tile in.png normal.png --flatten -o out/")
+
     def test_ramps(self):
         self.sweep("ramp warm-cool -o out/a.png")
         self.sweep("ramp 'linear-gradient(red, blue)' -o out/a.json")
@@ -90,10 +99,13 @@ class Allocations(TestCase):
         self.sweep("ramp ramp.tga -o out/a.png")
         Path("a.ggr").write_text("GIMP Gradient\n1\n0 .3 1 1 0 0 1 0 0 1 1 2 0\n")
         self.sweep("ramp a.ggr -o out/a.png")
+        self.sweep("ramp in.png --from-colors 3 -o out/a.json")
 
     def test_preview(self):
         self.sweep("preview --albedo in.png --normal in.png --ramp in.png --size 8 -o out/a.png")
         self.sweep("preview --size 8 --vs gloss=5 -o out/a.png")
+        Path("a.obj").write_text(TRIANGLE)
+        self.sweep("preview --mesh a.obj --albedo in.png --normal in.png --size 8 -o out/a.png")
         # glibc leaks a few bytes if it cannot load a locale, which drawing asks for.
         if not SANITIZED:
             self.sweep("preview --size 8 --display blocks")
@@ -105,6 +117,19 @@ class Allocations(TestCase):
     def test_build(self):
         Path("wall.json").write_text(json.dumps(MATERIAL))
         self.sweep("build wall.json -o out --depfile out/wall.d")
+
+    def test_a_set_from_import_to_gltf_and_back(self):
+        os.mkdir("set")
+        for name in "Color", "Roughness":
+            shutil.copy("in.png", f"set/wall_{name}.png")
+        self.sweep("import set -o out")
+        self.texkit("import", "set")
+        Path("set/wall.json").write_text(
+            json.dumps({**json.loads(Path("set/wall.json").read_text()), "preview": {"mesh": "cube"}})
+        )
+        self.sweep("build set --engine gltf --no-preview -o out")
+        self.texkit("build", "set", "--engine", "gltf", "--no-preview", "-o", "built")
+        self.sweep("preview built/wall.glb --environment none --size 8 -o out/a.png")
 
 
 if __name__ == "__main__":

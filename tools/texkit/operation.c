@@ -109,8 +109,12 @@ static tex_status make_all(cli_call *call, tex_operation_call *work, tex_error *
         make_or_explain(call, work, call->inputs[0], draw);
     } else {
         TRY(cli_check_batch(call, operation->suffix, error));
-        for (size_t i = 0; i < call->input_count; i++)
+        for (size_t i = 0; i < call->input_count; i++) {
+            /* A set follows its first image, so the next must not take the lead. */
+            if (i > 0 && operation->forget && !work->memo)
+                break;
             make_or_explain(call, work, call->inputs[i], draw);
+        }
     }
     return TEX_OK;
 }
