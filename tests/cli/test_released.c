@@ -1,10 +1,12 @@
 /* Files as each release saved them, in a folder a release. They are never made again. */
 #include "support/support.h"
 
-static const char *const releases[] = {"1.0"};
+static const char *const releases[] = {"1.0", "1.1"};
+/* tests/material/released has the build folder of 1.0. */
+static const char *const releases_with_builds[] = {"1.1"};
 
 static void fetch(const char *release) {
-    ASSERT_EXITS(shell("cp \"$SOURCE\"/tests/cli/released/%s/* .", release), 0);
+    ASSERT_EXITS(shell("cp -R \"$SOURCE\"/tests/cli/released/%s/* .", release), 0);
 }
 
 START_TEST(a_png_and_its_preset_still_give_each_other) {
@@ -28,5 +30,17 @@ START_TEST(a_material_still_builds) {
 }
 END_TEST
 
+START_TEST(a_build_folder_is_rebuilt_without_force_and_keeps_its_guids) {
+    fetch(releases_with_builds[_i]);
+    ASSERT_EXITS(shell("set -e; cp -R built old; texkit convert atlas.png -o plain.png; "
+                       "texkit build material.json -o built; "
+                       "grep guid: old/*.meta old/*.mat -h > before; "
+                       "grep guid: built/*.meta built/*.mat -h | cmp - before; "
+                       "texkit diff atlas.png built/material_albedo.png"),
+                 0);
+}
+END_TEST
+
 TEST_MAIN(EACH(a_png_and_its_preset_still_give_each_other, releases),
-          EACH(a_material_still_builds, releases))
+          EACH(a_material_still_builds, releases),
+          EACH(a_build_folder_is_rebuilt_without_force_and_keeps_its_guids, releases_with_builds))

@@ -1,4 +1,4 @@
-"""Joint masks of real walls, scored against their heights. Prints the table in docs/joints.md."""
+"""Joint masks of real walls, scored against their heights."""
 
 import json
 import unittest
