@@ -99,7 +99,7 @@ def main() -> None:
     parser.add_argument("scans", type=Path, help="a folder with index.tsv and one for each scan")
     parser.add_argument("output", type=Path, help="the weights.bin to write")
     parser.add_argument("checkpoint", type=Path, help="kept as it goes, and resumed if it exists")
-    parser.add_argument("--steps", type=int, default=9000)
+    parser.add_argument("--steps", type=int, default=12000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     train(options.scans, options.output, options.checkpoint, options.steps, options.seed)
