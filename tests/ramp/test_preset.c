@@ -26,6 +26,7 @@ static const char *const mistakes[][2] = {
     {"['red', 'blue']", "is a bare array"},
     {"{'stops': ['red',]}", "line 1, column 18"},
     {"// mine\n{'stops': ['red']}", "no comments"},
+    {"// mine\n{'rows': ['toon', 'linear-gradient(red, blue)']}", "no comments"},
     {"hello", "holds no gradient that texkit knows"},
     {"", "is empty"},
     {"version https://git-lfs.github.com/spec/v1", "Git LFS pointer"},

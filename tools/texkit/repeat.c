@@ -15,16 +15,21 @@ static bool names_input(const cli_flag *flag) {
            strcmp(param->key, "output") != 0;
 }
 
-/* A slip in the flags is the one fault that saving a file cannot mend. */
-static tex_status check_flags(const cli_call *call, tex_error *error) {
+tex_status cli_check_keeps_running(const cli_call *call, const char *flag, tex_error *error) {
     bool piped = false;
     for (size_t i = 0; i < call->input_count; i++)
         piped = piped || strcmp(call->inputs[i], "-") == 0;
     for (size_t i = 0; i < call->flag_count; i++)
         piped = piped || strcmp(call->flags[i].value, "-") == 0;
     if (piped || call->options.json)
-        return tex_fail(error, TEX_ERROR_ARGUMENT, "--watch keeps running, so it cannot go with %s",
-                        piped ? "a pipe; name a file instead of -" : "--json; drop one");
+        return tex_fail(error, TEX_ERROR_ARGUMENT, "%s keeps running, so it cannot go with %s",
+                        flag, piped ? "a pipe; name a file instead of -" : "--json; drop one");
+    return TEX_OK;
+}
+
+/* A slip in the flags is the one fault that saving a file cannot mend. */
+static tex_status check_flags(const cli_call *call, tex_error *error) {
+    TRY(cli_check_keeps_running(call, "--watch", error));
     tex_status status = TEX_OK;
     for (size_t t = 0; t < CLI_MOST_TABLES && call->command->tables[t] && status == TEX_OK; t++) {
         const tex_param_table *table = call->command->tables[t]();

@@ -41,12 +41,13 @@ static tex_status open_json(tex_source *source, tex_error *error) {
                               source->loader, error);
 }
 
-/* A comment or a Markdown fence is let through too, for the JSON parser to point at. */
+/* A comment or a Markdown fence is let through too, for the JSON parser to point at. CSS starts
+ * that way as well, but a preset's rows may hold CSS gradients. */
 static bool looks_like_json(const char *text) {
     text = tex_skip_space(text);
     const bool selector = text[0] == '[' && text[1] >= 'a' && text[1] <= 'z';
     if (selector || *text == '/' || *text == '`')
-        return !tex_strcasestr(text, "gradient(");
+        return !tex_strcasestr(text, "gradient(") || tex_strcasestr(text, "\"rows\"");
     return *text == '{' || *text == '[';
 }
 

@@ -1,10 +1,9 @@
 #include "messages.h"
 #include "outputs.h"
+#include "repeat.h"
 #include "viewer/viewer.h"
 
 #include <tex/mesh.h>
-
-#include <string.h>
 
 /* Says which flags cannot show. Where pictures or parts differ, any may show in one of them. */
 static tex_status note_idle_flags(const stage *shown, tex_error *error) {
@@ -53,22 +52,10 @@ static tex_status show_once(stage *shown, bool draw, tex_error *error) {
     return term_show(shown->panels, shown->count, display, error);
 }
 
-static tex_status check_keeps_running(const cli_call *call, const char *flag, tex_error *error) {
-    bool piped = false;
-    for (size_t i = 0; i < call->input_count; i++)
-        piped = piped || strcmp(call->inputs[i], "-") == 0;
-    for (size_t i = 0; i < call->flag_count; i++)
-        piped = piped || strcmp(call->flags[i].value, "-") == 0;
-    if (piped || call->options.json)
-        return tex_fail(error, TEX_ERROR_ARGUMENT, "%s keeps running, so it cannot go with %s",
-                        flag, piped ? "a pipe; name a file instead of -" : "--json; drop one");
-    return TEX_OK;
-}
-
 static tex_status show(stage *shown, stage_flags flags, tex_error *error) {
     TRY(stage_check_flags(shown, error));
     if (flags.interactive || flags.watch)
-        TRY(check_keeps_running(shown->call, flags.watch ? "--watch" : "--interactive", error));
+        TRY(cli_check_keeps_running(shown->call, flags.watch ? "--watch" : "--interactive", error));
     if (flags.interactive)
         return viewer_run(shown, error);
     bool draw = false;
