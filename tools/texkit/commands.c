@@ -10,8 +10,7 @@ extern const cli_command ramp_command, presets_command, preview_command, edit_co
 
 /* NULL stands for the library's operations. */
 static const cli_command *const listed[] = {
-    &ramp_command,   &presets_command, NULL,           &preview_command,
-    &edit_command,
+    &ramp_command,   &presets_command, NULL,           &preview_command, &edit_command,
     &import_command, &build_command,   &check_command, &diff_command,    &info_command,
     &schema_command, &manual_command,
 };
