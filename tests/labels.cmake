@@ -5,10 +5,11 @@
 set(quality "_quality$" "^check_materials$" "^engine_truth$" "^io_gpu_samples$" "^maps_joints_data$"
             "^ramp_gimp_data$")
 
-# Only these run under ThreadSanitizer. Between them they reach every loop that is shared out.
-set(threads "_threads$" "kernels$" "^core_strips$" "^faults_process$" "^cli_(build|viewer)$"
-            "^import_sets$" "^check_audit$" "^material_builds$" "^io_(gpu_files|png)$" "^pixel_(blur|cutout|green|mips|resize)$" "^maps_carry$"
-            "^render_shading$")
+# Only these run under ThreadSanitizer. Between them they reach every loop that is shared out. The
+# viewer and the editor start no thread of their own, and TSan holds back the signals that they await.
+set(threads "_threads$" "kernels$" "^core_strips$" "^faults_process$" "^cli_build$" "^import_sets$"
+            "^check_audit$" "^material_builds$" "^io_(gpu_files|png)$" "^maps_carry$"
+            "^pixel_(blur|cutout|green|mips|resize)$")
 
 add_custom_target(threads_suites DEPENDS texkit inject_faults)
 get_directory_property(tests TESTS)

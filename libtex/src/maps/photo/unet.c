@@ -33,7 +33,7 @@ static const layer layers[] = {
     {B3, A3, 48, 48, 3, 1, .finish = RESIDUAL}, {A3, B4, 48, 64, 3, 2, .finish = RECTIFY},
     {B4, A4, 64, 64, 3, 1, .finish = RESIDUAL}, {MEAN, A4, 64, 64, 1, 1, SPREAD, A4},
     {A4, B4, 64, 64, 3, 1, .finish = RESIDUAL}, {B4, A4, 64, 64, 3, 1, .finish = RESIDUAL},
-    {MEAN, GLOBAL, 64, 8, 1, 1, LINEAR, A4},    {A4, A3, 64, 48, 1, 1, .finish = SPREAD},
+    {MEAN, GLOBAL, 64, 1, 1, 1, LINEAR, A4},    {A4, A3, 64, 48, 1, 1, .finish = SPREAD},
     {A3, B3, 48, 48, 3, 1, .finish = RECTIFY},  {B3, A2, 48, 32, 1, 1, .finish = SPREAD},
     {A2, B2, 32, 32, 3, 1, .finish = RECTIFY},  {B2, A1, 32, 16, 1, 1, .finish = SPREAD},
     {A1, B1, 16, 16, 3, 1, .finish = RECTIFY},  {B1, A1, 16, 8, 3, 1, .finish = LINEAR},
