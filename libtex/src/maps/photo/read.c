@@ -3,6 +3,7 @@
 #include "maps/photo/unet.h"
 #include "pixel/blur.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Lengths are in pixels of the working size, and sides are those of a square of the same area. */
@@ -13,6 +14,7 @@ static const struct {
     float least_variance; /* as in training: keeps the noise of even colour from being amplified */
     float even_variance;  /* about one 8-bit step, below which there is nothing to read */
     float coarse_share;   /* of the half size, which sees large stones whole */
+    float relief_share;   /* in telling faces from joints */
     float joint_width;    /* at which the network is surest */
     float least_span;     /* of faces, below which the size is doubled */
     float most_span;      /* of joints, above which it is halved */
@@ -24,7 +26,8 @@ static const struct {
             .window = 46,
             .least_variance = 2e-4F,
             .even_variance = 2e-5F,
-            .coarse_share = 0.2F,
+            .coarse_share = 0.15F,
+            .relief_share = 0.4F,
             .joint_width = 5,
             .least_span = 7,
             .most_span = 12,
@@ -208,6 +211,22 @@ static tex_status choose_zoom(float *zoom, const tex_photo *photo, reading *work
     return TEX_OK;
 }
 
+/* What stands above the relief along the outlines is likely a face too. */
+static void let_relief_vote(tex_photo *photo) {
+    float *faces = photo->faces.values;
+    const float *relief = photo->relief.values;
+    double sum = 0;
+    double weights = DBL_MIN;
+    for (size_t i = 0; i < tex_plane_count(&photo->faces); i++) {
+        const float weight = fmaxf(0, 1 - 4 * fabsf(faces[i]));
+        sum += (double)(weight * relief[i]);
+        weights += (double)weight;
+    }
+    const float outline = (float)(sum / weights);
+    for (size_t i = 0; i < tex_plane_count(&photo->faces); i++)
+        faces[i] += (relief[i] - outline - faces[i]) * tuning.relief_share;
+}
+
 static tex_status read_photo(tex_photo *photo, reading *work, float joint_width, tex_error *error) {
     TEX_TRY(tex_unet_create(&work->unet, work->context, error));
     const tex_shape shape = work->albedo->shape;
@@ -228,8 +247,10 @@ static tex_status read_photo(tex_photo *photo, reading *work, float joint_width,
     if (fmaxf(2 * joint_width, TEX_UNET_STRIDE) > (float)TEX_MIN(shape.width, shape.height))
         odds = -INFINITY;
     photo->confidence = 1 / (1 + expf(-odds));
-    if (odds > 0)
+    if (odds > 0) {
+        let_relief_vote(photo);
         TEX_TRY(tex_photo_adapt(photo, work->edge, work->context, error));
+    }
     photo->joint_width =
         measure_spans(&photo->faces).joints * (float)shape.width / (float)photo->faces.width;
     return TEX_OK;
