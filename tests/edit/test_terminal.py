@@ -70,7 +70,10 @@ class Session:
         while time.monotonic() < deadline:
             has_ended = self.process.poll() is not None
             self.read()
-            if self.output.rfind(b"\x1b[?2026h") <= self.output.rfind(b"\x1b[?2026l") and condition():
+            if (
+                self.output.rfind(b"\x1b[?2026h") <= self.output.rfind(b"\x1b[?2026l")
+                and condition()
+            ):
                 return
             if has_ended:
                 break

@@ -123,10 +123,8 @@ class Allocations(TestCase):
         for name in "Color", "Roughness":
             shutil.copy("in.png", f"set/wall_{name}.png")
         self.sweep("import set -o out")
-        self.texkit("import", "set")
-        Path("set/wall.json").write_text(
-            json.dumps({**json.loads(Path("set/wall.json").read_text()), "preview": {"mesh": "cube"}})
-        )
+        material = {"albedo": "wall_Color.png", "metallic": 1, "preview": {"mesh": "cube"}}
+        Path("set/wall.json").write_text(json.dumps(material))
         self.sweep("build set --engine gltf --no-preview -o out")
         self.texkit("build", "set", "--engine", "gltf", "--no-preview", "-o", "built")
         self.sweep("preview built/wall.glb --environment none --size 8 -o out/a.png")

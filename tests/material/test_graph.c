@@ -58,8 +58,8 @@ static const char *const spellings[] = {
     "{'metallic': 'orm.png:g', 'roughness': '@METALLIC:invert'}",
     "{'albedo': 'orm.png', 'roughness': {'source': 'g', 'invert': true}}",
     "{'preview': {'roughness': 'orm.png:g:invert'}}",
-    "{'roughness': '@a:b', 'metallic': 'orm.png:g', 'opacity': 0,"
-    " 'maps': {'a': {'make': 'channels', 'r': '@opacity', 'b': '@metallic:invert'}}}",
+    ("{'roughness': '@a:b', 'metallic': 'orm.png:g', 'opacity': 0,"
+     " 'maps': {'a': {'make': 'channels', 'r': '@opacity', 'b': '@metallic:invert'}}}"),
 };
 
 START_TEST(a_grey_map_is_one_channel) {

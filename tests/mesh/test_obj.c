@@ -14,7 +14,7 @@ static const char *const squares[] = {
     "\xef\xbb\xbf# a\r\nv 0 0 0 1 0 0\r\nv\t+2. 0 0\r\n\r\n v 2e0 20E-1 0\r\nv .0 "
     "2.0000000000000000 "
     "-0\r\nvt 0\r\nvt 1 0 0\r\nvt 1 1\r\nvt 0 1\r\nf 1/1/ 2/2/ 3/3/ 4/4/ \r\n",
-    "v 0 0 0\rv 2 0 0\rv 2 2 0\rv 0 2 0\rv 9 9 9\rvt 0 0\rvt 1 0\rvt 1 1\rvt 0 1\r" FACE,
+    ("v 0 0 0\rv 2 0 0\rv 2 2 0\rv 0 2 0\rv 9 9 9\rvt 0 0\rvt 1 0\rvt 1 1\rvt 0 1\r" FACE),
 };
 
 START_TEST(a_square_reads_the_same_however_it_is_written) {

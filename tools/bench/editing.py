@@ -12,7 +12,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-
 from measure import Setup, in_turn, judged, milliseconds, print_table
 
 END_OF_FRAME = b"\x1b[?2026l"

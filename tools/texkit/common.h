@@ -4,7 +4,7 @@
 
 #include <tex/error.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Returns from the calling function when `call` fails. */
 #define TRY(call)                                                                                  \

@@ -138,10 +138,11 @@ static bool wanders(const tex_image *image, bool across) {
 static bool is_lookup_table(const tex_image *image) {
     const tex_shape shape = image->shape;
     const uint32_t side = (uint32_t)lround(cbrt((double)tex_pixel_count(shape)));
-    if (side < limits.least_slices || (size_t)side * side * side != tex_pixel_count(shape) ||
-        shape.width % side != 0 || shape.height % side != 0)
+    if (side < limits.least_slices || (size_t)side * side * side != tex_pixel_count(shape))
         return false;
     const uint32_t columns = shape.width / side;
+    if (columns == 0 || shape.width % side != 0 || shape.height % side != 0)
+        return false;
     float blues[2] = {0};
     uint32_t graded = 0;
     for (uint32_t slice = 0; slice < side; slice++) {

@@ -6,7 +6,7 @@
 #include <tex/error.h>
 
 #define TEX_PI 3.14159265358979323846
-#define TEX_COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
+#define TEX_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define TEX_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TEX_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define TEX_PRINTF(format_index) TEX_FORMATS(format_index, (format_index) + 1)

@@ -9,7 +9,7 @@
 #include <string.h>
 
 size_t tex_vformat(char *text, size_t size, const char *format, va_list arguments) {
-    const tex_locale previous = tex_enter_c_locale();
+    tex_locale previous = tex_enter_c_locale();
     const int length = vsnprintf(text, size, format, arguments);
     tex_leave_c_locale(previous);
     return length > 0 ? (size_t)length : 0;
@@ -50,7 +50,7 @@ const char *tex_skip_space(const char *text) {
 bool tex_scan_number(const char **cursor, double *value) {
     const char *start = tex_skip_space(*cursor);
     char *end = NULL;
-    const tex_locale previous = tex_enter_c_locale();
+    tex_locale previous = tex_enter_c_locale();
     const double number = strtod(start, &end);
     tex_leave_c_locale(previous);
     /* strtod also takes hexadecimal, which would read the size "0x10" as 16. */

@@ -45,12 +45,12 @@ static void encode_raw_row(const level_job *job, uint32_t y) {
 static tex_status encode_block_row(const level_job *job, tex_block_coder *coder, uint32_t first_row,
                                    tex_error *error) {
     const tex_texel_format *format = coder->format;
+    uint8_t *blocks = job->stored + first_row / format->height * job->row_bytes;
     tex_block_rows rows = {.step = job->image->shape.channels, .width = job->image->shape.width};
     memcpy(rows.sources, job->writer->sources, sizeof rows.sources);
     for (uint32_t y = 0; y < format->height; y++)
         rows.rows[y] = picture_row(job, first_row + y);
-    return format->encode(coder, job->stored + first_row / format->height * job->row_bytes, &rows,
-                          error);
+    return format->encode(coder, blocks, &rows, error);
 }
 
 static tex_status encode_rows(void *state, size_t index, size_t worker, tex_error *error) {

@@ -171,7 +171,7 @@ static tex_status build_one(void *state, size_t index, size_t worker, tex_error 
 
     const tex_status status = tex_job_run(record, &run->setting, run->mode, &context, error);
     if (!record->refused)
-        record->result.error = status == TEX_OK ? (tex_error){TEX_OK} : *error;
+        record->result.error = status == TEX_OK ? (tex_error){.status = TEX_OK} : *error;
 
     tex_mutex_lock(&run->lock);
     run->idle_threads += context.threads;

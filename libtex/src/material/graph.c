@@ -321,6 +321,7 @@ tex_status tex_material_link(tex_material *material, size_t first, tex_error *er
     TEX_TRY(order_maps(material, error));
     for (size_t i = 0; i < material->count; i++) {
         tex_map *map = material->order[i];
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): order_maps fills every place.
         if (map->index < first)
             continue;
         TEX_TRY(shorten_needs(material, map, error));

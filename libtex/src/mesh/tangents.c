@@ -116,7 +116,7 @@ static bool find_neighbours(tangent_work *work) {
     const size_t vertex_count = work->draft->vertex_count;
     uint32_t *welded = tex_weld_vertices(work->draft, true);
     uint32_t *ends = calloc(vertex_count + 1, sizeof *ends);
-    uint32_t *fans = calloc(work->corner_count, sizeof *fans);
+    uint32_t *fans = calloc(work->corner_count + 1, sizeof *fans);
     uint32_t *waiting = malloc(vertex_count * sizeof *waiting);
     const bool allocated = welded && ends && fans && waiting;
     if (allocated) {

@@ -73,6 +73,7 @@ static tex_status parse_path(const tex_document *document, const char *text, con
                              void *values, tex_error *error) {
     /* "maps\normal.png" is valid JSON, and holds a line feed. */
     if (param->type != TEX_PARAM_SOURCE || !strchr(text, '(')) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a spelled value has text.
         if (strpbrk(text, "\b\f\n\r\t"))
             return TEX_FAIL(
                 error, TEX_ERROR_ARGUMENT,

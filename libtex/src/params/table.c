@@ -37,13 +37,14 @@ uint64_t tex_param_bit(const tex_param_table *table, const char *key) {
 const char *tex_param_file(const tex_param *param, const void *values) {
     const char *field = (const char *)values + param->offset;
     double number = 0;
-    if (param->type == TEX_PARAM_SOURCE)
-        return field[0] && !tex_parse_numbers(&number, 1, field) && tex_source_is_path(field)
-                   ? field
-                   : NULL;
-    if (param->type == TEX_PARAM_PATH)
-        return field[0] ? field : NULL;
-    return param->file ? param->file(field) : NULL;
+    if (param->type != TEX_PARAM_SOURCE && param->type != TEX_PARAM_PATH)
+        return param->file ? param->file(field) : NULL;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `values` is never NULL.
+    if (!field[0])
+        return NULL;
+    const bool is_path = param->type == TEX_PARAM_PATH ||
+                         (!tex_parse_numbers(&number, 1, field) && tex_source_is_path(field));
+    return is_path ? field : NULL;
 }
 
 tex_status tex_params_files(const tex_param_table *table, const void *values,

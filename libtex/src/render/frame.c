@@ -85,8 +85,9 @@ static tex_status fail_unknown_part(const casting *cast, const char *mesh_name, 
     char names[TEX_MESSAGE_SIZE / 2] = "";
     for (size_t i = 0; i < mesh->material_count; i++) {
         const size_t length = strlen(names);
-        tex_format_text(names + length, sizeof names - length, "%s\"%s\"", i ? ", " : "",
-                        mesh->materials[i].name);
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it has `material_count` of them.
+        const char *known = mesh->materials[i].name;
+        tex_format_text(names + length, sizeof names - length, "%s\"%s\"", i ? ", " : "", known);
     }
     return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                     "%s has no material \"%.80s\"; set the material's \"name\" to one of %s",

@@ -295,9 +295,9 @@ static void draw_tile(tex_canvas *canvas, uint32_t left, uint32_t top, uint32_t 
                      .right = (int32_t)(right * samples),
                      .bottom = (int32_t)(bottom * samples),
                      .stride = tile_stride(camera),
-                     .depths = scratch,
-                     .faces = scratch + tile_words(camera),
                      .first_drawn = INT32_MAX};
+    tile.depths = scratch;
+    tile.faces = scratch + tile_words(camera);
     find_nearest_faces(canvas->frame, top / tex_band_rows(camera), &tile);
     if (tile.first_drawn > tile.last_drawn)
         return;

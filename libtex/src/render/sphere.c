@@ -17,8 +17,8 @@ static void draw_patch(tex_canvas *canvas, tex_patch patch) {
     const uint32_t samples = frame->camera.samples;
     const float centre = (float)frame->camera.size / 2;
     tex_span span = {.runs = (uint16_t)((patch.width + TEX_RUN - 1) / TEX_RUN)};
-    for (uint8_t run = 0; run < TEX_SPAN_RUNS; run++)
-        span.column[run] = run * TEX_RUN;
+    for (size_t run = 0; run < TEX_SPAN_RUNS; run++)
+        span.column[run] = (uint8_t)(run * TEX_RUN);
     tex_canvas_begin(canvas, patch);
     for (uint32_t down = 0; down < samples; down++) {
         for (size_t run = 0; run < TEX_SPAN_RUNS; run++)

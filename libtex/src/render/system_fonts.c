@@ -174,8 +174,8 @@ tex_status tex_draw_letter(const tex_ink *ink, tex_letter letter, float x, float
     uint8_t *glyph =
         stbtt_GetCodepointBitmapSubpixel(info, scale, scale, x - floorf(x), y - floorf(y),
                                          (int)letter.code, &width, &height, &left, &top);
-    if (!glyph && width > 0 && height > 0)
-        return TEX_FAIL_MEMORY(error);
+    if (!glyph)
+        return width > 0 && height > 0 ? TEX_FAIL_MEMORY(error) : TEX_OK;
     left += (int)floorf(x);
     top += (int)floorf(y);
     for (int row = TEX_MAX(-top, 0); row < TEX_MIN(height, (int)ink->height - top); row++) {

@@ -20,6 +20,7 @@ static uint32_t flow_hints(editor_layout *layout) {
     uint32_t line = 0;
     for (size_t i = 0; i < layout->hint_count; i++) {
         const editor_hint *hint = layout->hints[i];
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): editor_hints fills that many.
         const uint32_t width = term_text_columns(hint->shown) + 1 + term_text_columns(hint->action);
         if (column > MARGIN && column + width > layout->window.columns) {
             column = MARGIN;

@@ -118,7 +118,7 @@ LANE_INLINE lanes channel_in_view(classic_case now, const tex_light_setup *light
     lanes around = splat(light->ambient[c]);
     if (now.character)
         around *= load(surfaces->planes[TEX_PLANE_OCCLUSION], g);
-    lanes lit = splat(0);
+    lanes lit;
     if (now.model == TEX_MODEL_TOON)
         lit = (light->ambient_mix == TEX_AMBIENT_MULTIPLY ? around * color : around) +
               light->color[c] * color * band + shine;
