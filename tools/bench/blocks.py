@@ -28,7 +28,7 @@ def report(setup: Setup) -> None:
         *([*ours, "--threads=1", "--quality", quality] for quality in TARGETS),
     ]
     times = [[cpu_seconds(command) for command in commands] for _ in range(min(setup.runs, 3))]
-    theirs, *medians = map(statistics.median, zip(*times, strict=True))
+    theirs, *medians = (statistics.median(each) for each in zip(*times, strict=True))
     rows = [
         [
             quality,
