@@ -47,8 +47,14 @@ TEXT
 } >gallery.md
 
 spheres images/ramps.png 208 --ramp warm-cool --vs ramp=gold --vs ramp=sunset --vs ramp=foliage
-"$texkit" preview "$root/presets/materials/toon.json" -o images/stone.png --size 280 --samples 4 \
-    --vs view=mask --vs view=normal --background '#24262e' --compression small --quiet
 "$texkit" preview "$root"/presets/materials/{pbr-stone.json,pbr-metal.json,tower.obj} -o images/mesh.png \
     --size 380 --samples 4 --turn 15,8 --zoom 1.06 --ambient-mix multiply --vs ramp=warm-cool \
     --vs view=normal --vs view=uv --background '#24262e' --compression small --quiet
+
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+cp "$root/presets/materials/stone_albedo.png" "$work/photo.png"
+"$texkit" import "$work/photo.png" --derive >/dev/null
+"$texkit" preview "$work/photo.json" -o images/photographs.png --mesh cube --turn 35,20 \
+    --light -3,3,2 --size 280 --samples 4 --view albedo --vs view=normal --vs view=roughness \
+    --vs view=shaded --background '#24262e' --compression small --quiet
