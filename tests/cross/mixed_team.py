@@ -33,13 +33,15 @@ WITHIN_ONE = [
 MATERIAL = {
     "albedo": "albedo.png",
     "ramp": "dusk.json",
-    "mask": {"source": "joints"},
+    "mask": {"levels": "auto"},
     "normal": {"height-map": "height.png", "depth": "2%"},
     "preview": {"size": 64},
 }
 
 
 def pixels(path):
+    if path.endswith(".dds"):  # the blocks themselves must agree
+        return numpy.fromfile(path, numpy.uint8).astype(int)
     with Image.open(path) as image:
         return numpy.asarray(image).astype(int)
 
