@@ -297,7 +297,7 @@ START_TEST(flipped_rows_come_back_only_where_the_file_can_say_so) {
                                      .flip_rows = true};
     const file made = encode(&image, data, params);
     const bool is_ktx2 = params.format == TEX_FORMAT_KTX2;
-    ck_assert(!is_ktx2 || memmem(made.bytes, made.size, "KTXorientation\0ru", 18));
+    ck_assert(!is_ktx2 || tex_memmem(made.bytes, made.size, "KTXorientation\0ru", 18));
     tex_image read = decode(made);
     for (int y = 0; y < HEIGHT; y++)
         ck_assert_int_eq(sample_at(&read, WIDTH - 1, (uint32_t)y, 0), is_ktx2 ? y : HEIGHT - 1 - y);

@@ -1,10 +1,10 @@
 #include "messages.h"
 #include "outputs.h"
+#include "platform/console.h"
 
 #include <tex/check.h>
 
 #include <string.h>
-#include <unistd.h>
 
 static void tell(cli_call *call, const tex_difference *difference, const tex_diff_params *params,
                  tex_shape shape) {
@@ -37,7 +37,7 @@ static tex_status compare(cli_call *call, tex_stream *streams[2], const tex_diff
     TRY(tex_stream_diff(streams[0], streams[1], params, &difference, error));
     if (difference.exceeds)
         call->exit = CLI_EXIT_FOUND;
-    const bool worth_showing = difference.differing > 0 && isatty(STDOUT_FILENO) &&
+    const bool worth_showing = difference.differing > 0 && tex_is_terminal(stdout) &&
                                !call->options.json && !call->options.quiet;
     const tex_shape shape = tex_stream_shape(streams[0]);
     if (call->options.output[0] || cli_given(call, "display") || worth_showing)
