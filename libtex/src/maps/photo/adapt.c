@@ -1,8 +1,7 @@
 /* The network knows walls in general; this learns the wall at hand, as GrabCut does (Rother,
  * Kolmogorov and Blake, 2004). One distribution over colour and grain is fitted to the faces and
  * one to the joints, and the log of their ratio is added to the network's odds. Where mortar has a
- * colour of its own, that outvotes the network, even across a bare patch. Elsewhere it changes
- * little. */
+ * colour of its own, that outvotes the network. Elsewhere it changes little. */
 #include "maps/photo/photo.h"
 #include "pixel/blur.h"
 

@@ -27,4 +27,7 @@ tex_status tex_photo_heights(tex_plane *heights, const tex_photo *photo, const t
                              float detail, tex_edge edge, const tex_context *context,
                              tex_error *error);
 
+/* Turns wide patches of bare mortar from faces into joints. */
+tex_status tex_photo_sink_patches(tex_photo *photo, tex_edge edge, tex_error *error);
+
 #endif

@@ -247,13 +247,13 @@ static tex_status read_photo(tex_photo *photo, reading *work, float joint_width,
     if (fmaxf(2 * joint_width, TEX_UNET_STRIDE) > (float)TEX_MIN(shape.width, shape.height))
         odds = -INFINITY;
     photo->confidence = 1 / (1 + expf(-odds));
-    if (odds > 0) {
-        let_relief_vote(photo);
-        TEX_TRY(tex_photo_adapt(photo, work->edge, work->context, error));
-    }
     photo->joint_width =
         measure_spans(&photo->faces).joints * (float)shape.width / (float)photo->faces.width;
-    return TEX_OK;
+    if (odds <= 0)
+        return TEX_OK;
+    let_relief_vote(photo);
+    TEX_TRY(tex_photo_sink_patches(photo, work->edge, error));
+    return tex_photo_adapt(photo, work->edge, work->context, error);
 }
 
 tex_status tex_photo_read(tex_photo *photo, const tex_image *albedo, float joint_width,
