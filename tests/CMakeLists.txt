@@ -7,8 +7,9 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/libtex/src")
 # Optimising a suite takes longer than running it.
 target_compile_options(test_support PUBLIC -O0 -Wall -Wextra)
+# Wine shows this machine's files on its drive Z.
 target_compile_definitions(test_support PUBLIC TEXKIT_PROGRAM="$<TARGET_FILE:texkit>"
-                           TEXKIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+                           TEXKIT_SOURCE_DIR="$<$<PLATFORM_ID:Windows>:Z:>${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC tex_static PkgConfig::CHECK PkgConfig::TEXKIT_LIBRARIES m)
 
 if(CMAKE_CROSSCOMPILING)
