@@ -15,7 +15,7 @@ static const struct {
     float tail;   /* the squared distance past which a stain stops counting as ever less likely */
     float weight; /* of the log ratio, in a field of faces */
     float relief; /* how far a pixel sinks when a sure face turns out to be a sure joint */
-} tuning = {1.2F, 0.004, 20, 0.06F, 0.8F};
+} tuning = {1.2F, 0.004, 20, 0.1F, 0.8F};
 
 typedef struct gaussian {
     double count;

@@ -18,6 +18,12 @@ tex_status tex_photo_read(tex_photo *photo, const tex_image *albedo, float joint
                           tex_edge edge, const tex_context *context, tex_error *error);
 void tex_photo_free(tex_photo *photo);
 
+/* Weighs the relief into the faces, and darkens joints that are faint everywhere. */
+void tex_photo_settle_faces(tex_photo *photo);
+
+/* Turns wide patches of bare mortar from faces into joints. */
+tex_status tex_photo_sink_patches(tex_photo *photo, tex_edge edge, tex_error *error);
+
 /* The last step of reading: revises the faces and relief by this wall's own colours. */
 tex_status tex_photo_adapt(tex_photo *photo, tex_edge edge, const tex_context *context,
                            tex_error *error);
@@ -26,8 +32,5 @@ tex_status tex_photo_adapt(tex_photo *photo, tex_edge edge, const tex_context *c
 tex_status tex_photo_heights(tex_plane *heights, const tex_photo *photo, const tex_image *albedo,
                              float detail, tex_edge edge, const tex_context *context,
                              tex_error *error);
-
-/* Turns wide patches of bare mortar from faces into joints. */
-tex_status tex_photo_sink_patches(tex_photo *photo, tex_edge edge, tex_error *error);
 
 #endif

@@ -3,7 +3,6 @@
 #include "maps/photo/unet.h"
 #include "pixel/blur.h"
 
-#include <float.h>
 #include <math.h>
 
 /* Lengths are in pixels of the working size, and sides are those of a square of the same area. */
@@ -14,9 +13,9 @@ static const struct {
     float least_variance; /* as in training: keeps the noise of even colour from being amplified */
     float even_variance;  /* about one 8-bit step, below which there is nothing to read */
     float coarse_share;   /* of the half size, which sees large stones whole */
-    float relief_share;   /* in telling faces from joints */
     float joint_width;    /* at which the network is surest */
     float least_span;     /* of faces, below which the size is doubled */
+    float least_joint;    /* the same, of joints that the half size does not show */
     float most_span;      /* of joints, above which it is halved */
     float sure_jointed;   /* the log odds of joints at which one size overrules another */
     float told_odds;      /* what a stated width adds to those odds */
@@ -27,9 +26,9 @@ static const struct {
             .least_variance = 2e-4F,
             .even_variance = 2e-5F,
             .coarse_share = 0.15F,
-            .relief_share = 0.4F,
             .joint_width = 5,
             .least_span = 7,
+            .least_joint = 1.2F,
             .most_span = 12,
             .sure_jointed = 1.5F,
             .told_odds = 1.5F,
@@ -192,8 +191,10 @@ static tex_status choose_zoom(float *zoom, const tex_photo *photo, reading *work
     const spans found = measure_spans(&photo->faces);
     const float odds = work->fine.jointed;
     const bool sure = odds > tuning.sure_jointed;
+    const bool blurred =
+        scale <= 0.75F && found.joints < tuning.least_joint && work->coarse.jointed < 0;
     *zoom = 1;
-    if (odds > 0 && found.faces < tuning.least_span)
+    if (odds > 0 && (found.faces < tuning.least_span || blurred))
         *zoom = 2;
     else if (sure ? found.joints > tuning.most_span : work->coarse.jointed > tuning.sure_jointed)
         *zoom = 0.5F;
@@ -209,22 +210,6 @@ static tex_status choose_zoom(float *zoom, const tex_photo *photo, reading *work
     if (work->coarse.jointed > tuning.sure_jointed)
         *zoom = 2;
     return TEX_OK;
-}
-
-/* What stands above the relief along the outlines is likely a face too. */
-static void let_relief_vote(tex_photo *photo) {
-    float *faces = photo->faces.values;
-    const float *relief = photo->relief.values;
-    double sum = 0;
-    double weights = DBL_MIN;
-    for (size_t i = 0; i < tex_plane_count(&photo->faces); i++) {
-        const float weight = fmaxf(0, 1 - 4 * fabsf(faces[i]));
-        sum += (double)(weight * relief[i]);
-        weights += (double)weight;
-    }
-    const float outline = (float)(sum / weights);
-    for (size_t i = 0; i < tex_plane_count(&photo->faces); i++)
-        faces[i] += (relief[i] - outline - faces[i]) * tuning.relief_share;
 }
 
 static tex_status read_photo(tex_photo *photo, reading *work, float joint_width, tex_error *error) {
@@ -247,11 +232,12 @@ static tex_status read_photo(tex_photo *photo, reading *work, float joint_width,
     if (fmaxf(2 * joint_width, TEX_UNET_STRIDE) > (float)TEX_MIN(shape.width, shape.height))
         odds = -INFINITY;
     photo->confidence = 1 / (1 + expf(-odds));
+    if (odds > 0)
+        tex_photo_settle_faces(photo);
     photo->joint_width =
         measure_spans(&photo->faces).joints * (float)shape.width / (float)photo->faces.width;
     if (odds <= 0)
         return TEX_OK;
-    let_relief_vote(photo);
     TEX_TRY(tex_photo_sink_patches(photo, work->edge, error));
     return tex_photo_adapt(photo, work->edge, work->context, error);
 }
