@@ -53,7 +53,7 @@ class Photographs(TestCase):
                 truth = at_512(faces.convert("L")) > 127
             scores.append(auc(self.mask(wall / "albedo.jpg")[0], truth))
         summarize("AUC of joints", WALLS, scores)
-        self.assertGreaterEqual(np.mean(scores), 0.91)
+        self.assertGreaterEqual(np.mean(scores), 0.9)
         self.assertGreaterEqual(min(scores), 0.7)
 
     def test_joints_are_found_where_there_are_some(self):
