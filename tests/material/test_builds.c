@@ -294,9 +294,9 @@ START_TEST(an_input_changed_and_changed_back_leaves_nothing_wrong) {
 }
 END_TEST
 
-static void build_wall(void *status) {
+static void build_wall(void *error) {
     tex_build_report *report = NULL;
-    *(tex_status *)status = tex_build(&report, wall, 1, "Assets", &UNITY, NULL, NULL);
+    tex_build(&report, wall, 1, "Assets", &UNITY, NULL, error);
     tex_build_report_free(report);
 }
 
@@ -308,12 +308,13 @@ START_TEST(two_first_builds_at_once_give_the_files_of_one) {
     tex_file_list files = {0};
     ASSERT_OK(tex_folder_files(&files, "alone", NULL, NULL, NULL, &last_error));
     for (int round = 0; round < 10; round++) {
-        tex_status statuses[2];
+        tex_error errors[2] = {0};
         tex_thread other;
-        ck_assert(tex_thread_start(&other, build_wall, &statuses[0]));
-        build_wall(&statuses[1]);
+        ck_assert(tex_thread_start(&other, build_wall, &errors[0]));
+        build_wall(&errors[1]);
         tex_thread_join(&other);
-        ck_assert(statuses[0] == TEX_OK && statuses[1] == TEX_OK);
+        ck_assert_str_eq(errors[0].message, "");
+        ck_assert_str_eq(errors[1].message, "");
         ck_assert_uint_eq(count_files("Assets"), files.count);
         for (size_t i = 0; i < files.count; i++)
             ck_assert(

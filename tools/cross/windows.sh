@@ -115,7 +115,6 @@ run_tests() {
     build_native
     export WINEPREFIX=$work/wine WINEDEBUG=-all WINEPATH=$prefix/bin LC_ALL=C.UTF-8
     export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-    export TEXKIT_TEST_DATA=${TEXKIT_TEST_DATA:+Z:$TEXKIT_TEST_DATA}
     mkdir -p "$WINEPREFIX"
     # Without a server that stays, each program waits seconds for Wine to start.
     wineserver --persistent=60 || true

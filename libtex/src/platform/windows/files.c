@@ -167,7 +167,8 @@ static int replace_open_file(const tex_wide_path *source, const tex_wide_path *t
 }
 
 int tex_rename(const char *from, const char *to) {
-    /* Virus scanners and indexers hold a new file for a moment. */
+    /* Virus scanners and indexers hold a new file for a moment. While another build replaces the
+     * target, it is refused or missing. */
     enum { TRIES = 10, PAUSE_MS = 50 };
     tex_wide_path source;
     tex_wide_path target;
@@ -178,7 +179,10 @@ int tex_rename(const char *from, const char *to) {
         code = outcome(MoveFileExW(source.text, target.text, MOVEFILE_REPLACE_EXISTING));
         if (code == EACCES && tex_path_status(to).kind == TEX_FILE_REGULAR)
             code = replace_open_file(&source, &target, to);
-        if ((code != EBUSY && code != EIO) || tries == TRIES)
+        const bool may_pass =
+            code == EBUSY || code == EIO ||
+            ((code == EACCES || code == ENOENT) && tex_path_status(from).kind == TEX_FILE_REGULAR);
+        if (!may_pass || tries == TRIES)
             return code;
         Sleep(PAUSE_MS);
     }

@@ -53,7 +53,10 @@ static int create_replacement(tex_replacement *file, const char *path) {
     int code = tex_real_path(file->target, path);
     if (code != 0 || (code = tex_widen_path(&wide, file->target)) != 0)
         return code;
-    return GetFileAttributesW(wide.text) & FILE_ATTRIBUTE_READONLY ? EACCES : create_file(file);
+    const DWORD attributes = GetFileAttributesW(wide.text);
+    if (attributes == INVALID_FILE_ATTRIBUTES)
+        return tex_last_error();
+    return attributes & FILE_ATTRIBUTE_READONLY ? EACCES : create_file(file);
 }
 
 static int create_first(tex_replacement *file, const char *path) {
@@ -84,8 +87,11 @@ int tex_replacement_open(tex_replacement *file, const char *path) {
     switch (tex_path_status(path).kind) {
     case TEX_FILE_MISSING:
         return errno == ENOENT ? create_first(file, path) : errno;
-    case TEX_FILE_REGULAR:
-        return create_replacement(file, path);
+    case TEX_FILE_REGULAR: {
+        /* It is gone for a moment while another build replaces it. */
+        const int code = create_replacement(file, path);
+        return code == ENOENT ? create_first(file, path) : code;
+    }
     case TEX_FILE_FOLDER:
         return EISDIR;
     default:
