@@ -92,7 +92,10 @@ static int count_failures(SRunner *runner) {
 int run_tests(const char *name, const test_entry *entries, size_t count) {
     if (tex_make_temporary_folder(suite_folder) != 0 || chdir(suite_folder) != 0)
         return 1;
-#ifndef _WIN32
+#ifdef _WIN32
+    /* Check calls tmpfile, and Wine's may give two processes one file in a shared TMP. */
+    _putenv_s("TMP", suite_folder);
+#else
     const int program_folder = (int)(tex_path_name(TEXKIT_PROGRAM) - &TEXKIT_PROGRAM[0]);
     setenv("PATH", text_of("%.*s:%s", program_folder, TEXKIT_PROGRAM, getenv("PATH")), 1);
     setenv("DATA", data_path("."), 1);
