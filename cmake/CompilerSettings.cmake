@@ -34,4 +34,5 @@ if(TEXKIT_SANITIZE)
 endif()
 if(TEXKIT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize-link-c++-runtime) # for the C++ adapters
 endif()
