@@ -33,6 +33,7 @@ static const ramp_case gradients[] = {
     {"background: linear-gradient(90deg, var(--A, rgb(255, 0, 0)) 0%, blue);", "0.5=128,0,128"},
     {"// $old: linear-gradient(red);\n$new: url(//a), linear-gradient(blue);", "0.5=0,0,255"},
     {"[data-theme=dark] { color: linear-gradient(blue) }", "0.5=0,0,255"},
+    {"[data-layout=\"rows\"] { color: linear-gradient(blue) }", "0.5=0,0,255"},
     {"linear-gradient(90deg in oklch, blue, yellow)", "0.5=0,189,176"},
     {"linear-gradient(in hsl longer hue to right, red, red)", "0.5=0,255,255"},
     {"linear-gradient(in srgb-linear, black, white)", "0.5=188,188,188"},

@@ -27,6 +27,7 @@ static const char *const mistakes[][2] = {
     {"{'stops': ['red',]}", "line 1, column 18"},
     {"// mine\n{'stops': ['red']}", "no comments"},
     {"// mine\n{'rows': ['toon', 'linear-gradient(red, blue)']}", "no comments"},
+    {"// mine\n{'name': 'as linear-gradient(blue)', 'stops': ['red']}", "no comments"},
     {"hello", "holds no gradient that texkit knows"},
     {"", "is empty"},
     {"version https://git-lfs.github.com/spec/v1", "Git LFS pointer"},

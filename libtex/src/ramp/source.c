@@ -42,12 +42,14 @@ static tex_status open_json(tex_source *source, tex_error *error) {
 }
 
 /* A comment or a Markdown fence is let through too, for the JSON parser to point at. CSS starts
- * that way as well, but a preset's rows may hold CSS gradients. */
+ * that way as well, but none of its blocks opens with a quote. */
 static bool looks_like_json(const char *text) {
     text = tex_skip_space(text);
     const bool selector = text[0] == '[' && text[1] >= 'a' && text[1] <= 'z';
-    if (selector || *text == '/' || *text == '`')
-        return !tex_strcasestr(text, "gradient(") || tex_strcasestr(text, "\"rows\"");
+    if (selector || *text == '/' || *text == '`') {
+        const char *brace = strchr(text, '{');
+        return !tex_strcasestr(text, "gradient(") || (brace && *tex_skip_space(brace + 1) == '"');
+    }
     return *text == '{' || *text == '[';
 }
 
