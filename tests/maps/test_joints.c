@@ -1,4 +1,5 @@
 #include "maps/joints.h"
+#include "maps/photo/photo.h"
 #include "support/support.h"
 
 #include <tex/normal.h>
@@ -285,6 +286,20 @@ START_TEST(threads_and_kernels_change_nothing) {
 }
 END_TEST
 
+/* Every eighth column is a joint, which the network is only less sure of than of the faces. */
+START_TEST(joints_that_are_faint_everywhere_are_still_joints) {
+    tex_photo photo = {0};
+    ASSERT_OK(tex_plane_create(&photo.faces, 64, 64, &last_error));
+    ASSERT_OK(tex_plane_create(&photo.relief, 64, 64, &last_error));
+    for (size_t i = 0; i < tex_plane_count(&photo.faces); i++)
+        photo.faces.values[i] = i % 8 == 0 ? 0.4F : 1;
+    tex_photo_settle_faces(&photo);
+    for (size_t i = 0; i < tex_plane_count(&photo.faces); i++)
+        ASSERT_QUIETLY((photo.faces.values[i] < 0) == (i % 8 == 0), "at %zu", i);
+    tex_photo_free(&photo);
+}
+END_TEST
+
 TEST_MAIN(EACH(joints_are_found_at_any_scale_and_in_any_colour, walls),
           TIMES(a_shifted_wall_gives_the_shifted_mask, 2), ONCE(hairline_joints_reach_black),
           TIMES(a_smooth_height_map_means_no_joints, 2),
@@ -292,6 +307,7 @@ TEST_MAIN(EACH(joints_are_found_at_any_scale_and_in_any_colour, walls),
           TIMES(a_patch_far_wider_than_the_lines_is_one_with_them, 5),
           TIMES(a_tile_that_dips_to_the_level_of_the_joints_is_still_a_face, 2),
           EACH(the_joints_settle_an_unknown_green_unless_it_is_stated, planks),
+          ONCE(joints_that_are_faint_everywhere_are_still_joints),
           ONCE(flat_relief_leaves_it_to_colour),
           EACH(noise_and_flat_colour_have_no_joints, plain_shapes),
           ONCE(threads_and_kernels_change_nothing))

@@ -191,14 +191,14 @@ static tex_status choose_zoom(float *zoom, const tex_photo *photo, reading *work
     const spans found = measure_spans(&photo->faces);
     const float odds = work->fine.jointed;
     const bool sure = odds > tuning.sure_jointed;
-    const bool blurred =
-        scale <= 0.75F && found.joints < tuning.least_joint && work->coarse.jointed < 0;
+    const bool shrunk = scale <= 0.75F;
+    const bool blurred = shrunk && found.joints < tuning.least_joint && work->coarse.jointed < 0;
     *zoom = 1;
     if (odds > 0 && (found.faces < tuning.least_span || blurred))
         *zoom = 2;
     else if (sure ? found.joints > tuning.most_span : work->coarse.jointed > tuning.sure_jointed)
         *zoom = 0.5F;
-    if (sure || *zoom == 2 || scale > 0.75F)
+    if (sure || *zoom == 2 || !shrunk)
         return TEX_OK;
     /* Shrinking may have hidden the joints altogether. */
     const tex_shape shape = work->albedo->shape;
