@@ -294,9 +294,10 @@ START_TEST(an_input_changed_and_changed_back_leaves_nothing_wrong) {
 }
 END_TEST
 
-static void build_wall(void *error) {
+static void build_wall(void *outcome) {
+    tex_error *error = outcome;
     tex_build_report *report = NULL;
-    tex_build(&report, wall, 1, "Assets", &UNITY, NULL, error);
+    error->status = tex_build(&report, wall, 1, "Assets", &UNITY, NULL, error);
     tex_build_report_free(report);
 }
 
@@ -313,8 +314,8 @@ START_TEST(two_first_builds_at_once_give_the_files_of_one) {
         ck_assert(tex_thread_start(&other, build_wall, &errors[0]));
         build_wall(&errors[1]);
         tex_thread_join(&other);
-        ck_assert_str_eq(errors[0].message, "");
-        ck_assert_str_eq(errors[1].message, "");
+        ck_assert_msg(errors[0].status == TEX_OK && errors[1].status == TEX_OK, "%s%s",
+                      errors[0].message, errors[1].message);
         ck_assert_uint_eq(count_files("Assets"), files.count);
         for (size_t i = 0; i < files.count; i++)
             ck_assert(
