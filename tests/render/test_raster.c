@@ -4,6 +4,8 @@
 
 #include <tex/mesh.h>
 
+#include <string.h>
+
 static void write_mesh(tex_buffer *text) {
     write_text("m.obj", text->data);
     tex_buffer_free(text);
@@ -263,7 +265,43 @@ START_TEST(a_back_face_turns_its_normal_to_the_eye) {
 }
 END_TEST
 
-TEST_MAIN(EACH(shared_edges_leave_no_gap, sheets),
+/* The first triangle fills a picture at zoom 4. The second is a sliver as high as the picture. */
+static const char FILLING[] = "v -9 -5 0\nv 9 -5 0\nv 0 9 0\n";
+static const char SLIVER[] = "v -9 -9 0\nv 9 9 0\nv 9 8.999 0\n";
+
+static const struct {
+    const char *corners;
+    int copies;
+    const char *settings;
+    tex_status expected;
+} stacks[] = {
+    {FILLING, 100000, "zoom=4", TEX_ERROR_LIMIT},
+    {FILLING, 2100, "zoom=4", TEX_ERROR_LIMIT},
+    {FILLING, 300, "zoom=4 cutout=0.5", TEX_ERROR_LIMIT},
+    {FILLING, 200000, "zoom=4 size=63 samples=1 cutout=0.5", TEX_ERROR_LIMIT},
+    {SLIVER, 150000, "zoom=4", TEX_ERROR_LIMIT},
+    {FILLING, 2100, "zoom=4 size=16", TEX_OK},
+};
+
+START_TEST(stacked_triangles_are_refused_before_they_are_drawn) {
+    tex_buffer text = {0};
+    tex_buffer_print(&text, "vt 0 0\n%s", stacks[_i].corners);
+    for (int i = 0; i < stacks[_i].copies; i++)
+        tex_buffer_print(&text, "f 1/1 2/1 3/1\n");
+    start(NULL);
+    write_mesh(&text);
+    set(stacks[_i].settings);
+    const tex_image *frame = NULL;
+    ck_assert_int_eq(tex_scene_render(scene, &params, &frame, &last_error), stacks[_i].expected);
+    if (frame)
+        ck_assert_int_eq(sample_at(frame, 8, 8, 3), 255);
+    else
+        ck_assert_ptr_nonnull(strstr(last_error.message, "more than 2000 deep"));
+}
+END_TEST
+
+TEST_MAIN(EACH(stacked_triangles_are_refused_before_they_are_drawn, stacks),
+          EACH(shared_edges_leave_no_gap, sheets),
           TIMES(each_sample_shows_the_nearest_triangle_in_perspective, 6),
           EACH(mip_levels_follow_the_derivatives, slants),
           TIMES(samples_average_a_larger_picture, 4), ONCE(a_back_face_turns_its_normal_to_the_eye))

@@ -13,6 +13,11 @@ enum {
     DENSITY_BINS = 128         /* powers of two, with 1 in the middle */
 };
 
+/* A few kilobytes can stack millions of large triangles. Drawing is therefore priced before it
+ * starts, in samples, and refused past so many times those of the picture, or of a default one. */
+enum { MOST_LAYERS = 2000, DEFAULT_SAMPLES = 1 << 20 };
+enum { TRIANGLE_ALLOWANCE = 64, SCANLINE_PRICE = 16, CUTOUT_PRICE = 8 };
+
 /* Scans have slivers of next to no area in UV. So much of a surface may be drawn from a coarser mip
  * level than it asks for, rather than keep the finest in memory for it alone. */
 static const double SLIVER_SHARE = 1e-4;
@@ -121,6 +126,7 @@ typedef struct sorting {
     size_t task_triangles;
     size_t list_count; /* bands times kinds */
     size_t *cursors;   /* for each task and list: a count at first, then a place in `faces` */
+    uint64_t prices[MOST_SORTING_TASKS];
 } sorting;
 
 static tex_status project_vertices(void *state, size_t index, size_t worker, tex_error *error) {
@@ -165,7 +171,7 @@ static size_t list_of(uint32_t placement, uint32_t band) {
 }
 
 static uint32_t place(const tex_frame *frame, const tex_tile *picture, uint32_t band_samples,
-                      int32_t front) {
+                      int32_t front, uint64_t *price) {
     const tex_corners corners = tex_corners_of(frame->triangles, front);
     const tex_bounds bounds = tex_bounds_within(&corners, frame->triangles->grid_bits, picture);
     const tex_projected *at = corners.at;
@@ -176,8 +182,16 @@ static uint32_t place(const tex_frame *frame, const tex_tile *picture, uint32_t 
     const int32_t extent =
         (tex_most_of(at[0].x, at[1].x, at[2].x) - tex_least_of(at[0].x, at[1].x, at[2].x)) |
         (tex_most_of(at[0].y, at[1].y, at[2].y) - tex_least_of(at[0].y, at[1].y, at[2].y));
-    const bool plain = extent < TEX_SMALL_FACE &&
-                       frame->materials[tex_material_of(frame, front)].surface.cutout == 0;
+    const bool cuts_out = frame->materials[tex_material_of(frame, front)].surface.cutout > 0;
+    const bool plain = extent < TEX_SMALL_FACE && !cuts_out;
+    const uint64_t rows = (uint64_t)(bounds.bottom - bounds.top) + 1;
+    const uint64_t box = rows * ((uint64_t)(bounds.right - bounds.left) + 1);
+    if (plain) {
+        *price += box;
+    } else {
+        const uint64_t covered = (uint64_t)llabs(area) >> (2 * frame->triangles->grid_bits + 1);
+        *price += rows * SCANLINE_PRICE + TEX_MIN(covered, box) * (cuts_out ? CUTOUT_PRICE : 1);
+    }
     const uint32_t back = area < 0;
     const uint32_t kind = plain ? TEX_FACES_SMALL_FRONT + back : TEX_FACES_OTHER;
     return (uint32_t)bounds.top / band_samples |
@@ -188,8 +202,9 @@ static uint32_t place(const tex_frame *frame, const tex_tile *picture, uint32_t 
 static tex_status count_faces(void *state, size_t index, size_t worker, tex_error *error) {
     (void)worker;
     (void)error;
-    const sorting *job = state;
+    sorting *job = state;
     const tex_camera *camera = &job->frame->camera;
+    uint64_t price = 0;
     const int32_t side = (int32_t)(camera->size * camera->samples);
     const tex_tile picture = {.right = side, .bottom = side};
     const uint32_t band_samples = tex_band_rows(camera) * camera->samples;
@@ -199,11 +214,27 @@ static tex_status count_faces(void *state, size_t index, size_t worker, tex_erro
         TEX_MIN((index + 1) * job->task_triangles, job->triangles->mesh->triangle_count);
     for (size_t t = index * job->task_triangles; t < end; t++) {
         const uint32_t placement = placements[t] =
-            place(job->frame, &picture, band_samples, tex_face_of((uint32_t)t, false));
+            place(job->frame, &picture, band_samples, tex_face_of((uint32_t)t, false), &price);
         for (uint32_t band = first_band(placement); band <= last_band(placement); band++)
             counts[list_of(placement, band)]++;
     }
+    job->prices[index] = price;
     return TEX_OK;
+}
+
+static tex_status check_price(const sorting *job, tex_error *error) {
+    const tex_mesh *mesh = job->triangles->mesh;
+    const double side = (double)job->frame->camera.size * job->frame->camera.samples;
+    double price = -(double)TRIANGLE_ALLOWANCE * mesh->triangle_count;
+    for (size_t task = 0; task < MOST_SORTING_TASKS; task++)
+        price += (double)job->prices[task];
+    if (price <= MOST_LAYERS * fmax(side * side, DEFAULT_SAMPLES))
+        return TEX_OK;
+    return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                    "%s: its triangles lie more than %d deep over the whole picture, or %d where "
+                    "they are cut out; remove those that are stacked",
+                    mesh->file_count ? mesh->files[0] : "the mesh", MOST_LAYERS,
+                    MOST_LAYERS / CUTOUT_PRICE);
 }
 
 static tex_status list_faces(void *state, size_t index, size_t worker, tex_error *error) {
@@ -258,6 +289,7 @@ static tex_status run_sorting(sorting *job, size_t tasks, const tex_context *con
     TEX_TRY(tex_parallel_for(context, (vertices + VERTICES_A_TASK - 1) / VERTICES_A_TASK,
                              project_vertices, job, error));
     TEX_TRY(tex_parallel_for(context, tasks, count_faces, job, error));
+    TEX_TRY(check_price(job, error));
     TEX_TRY(make_room(job, tasks, error));
     return tex_parallel_for(context, tasks, list_faces, job, error);
 }
