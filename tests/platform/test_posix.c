@@ -25,7 +25,7 @@ END_TEST
 
 static tex_child run_script(const char *script, double seconds) {
     tex_child child;
-    tex_run_child(&child, (const char *[]){"sh", "-c", script, "a b;$c", NULL}, seconds);
+    tex_run_child(&child, (const char *[]){"sh", "-c", script, "a b;$c", NULL}, seconds, 0);
     return child;
 }
 
@@ -36,7 +36,7 @@ START_TEST(a_child_says_how_it_ended) {
     child = run_script("kill -TERM $$", 60);
     ck_assert(child.outcome == TEX_CHILD_CRASHED && child.code == SIGTERM);
     ck_assert_int_eq(run_script("exec sleep 600", 0.05).outcome, TEX_CHILD_TIMED_OUT);
-    tex_run_child(&child, (const char *[]){"no-such-program", NULL}, 60);
+    tex_run_child(&child, (const char *[]){"no-such-program", NULL}, 60, 0);
     ck_assert_int_eq(child.outcome, TEX_CHILD_NOT_INSTALLED);
 }
 END_TEST

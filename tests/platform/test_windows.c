@@ -104,7 +104,7 @@ static tex_child run_self(const char *part, double seconds) {
     GetModuleFileNameW(NULL, wide.text, TEX_PATH_SIZE);
     tex_narrow(self, sizeof self, wide.text);
     tex_run_child(&child, (const char *[]){self, part, "石 \\\"b\\", "", "*/?.png", "no*", NULL},
-                  seconds);
+                  seconds, 0);
     return child;
 }
 
@@ -120,7 +120,7 @@ START_TEST(a_child_gets_its_arguments_and_expands_them) {
     ck_assert_int_eq(run_self("crash", 60).outcome, TEX_CHILD_CRASHED);
     ck_assert_int_eq(run_self("hang", 0.2).outcome, TEX_CHILD_TIMED_OUT);
     write_text("here.exe", "");
-    tex_run_child(&child, (const char *[]){"here", NULL}, 60);
+    tex_run_child(&child, (const char *[]){"here", NULL}, 60, 0);
     ck_assert_int_eq(child.outcome, TEX_CHILD_NOT_INSTALLED);
 }
 END_TEST

@@ -75,7 +75,7 @@ static int count_failures(SRunner *runner) {
         tex_child child = {0};
         _putenv_s("TEXKIT_TEST_ALONE", text_of("%d", i));
         if (tr_rtype(results[i]) != CK_PASS)
-            tex_run_child(&child, (const char *[]){self, NULL}, TIMEOUT_SECONDS);
+            tex_run_child(&child, (const char *[]){self, NULL}, TIMEOUT_SECONDS, 0);
         if (child.outcome != TEX_CHILD_EXITED || child.code != 0) {
             puts(child.output);
             failed++;

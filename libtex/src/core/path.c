@@ -134,13 +134,16 @@ void tex_input_close(FILE *file) {
 
 tex_status tex_input_read_rest(tex_buffer *content, FILE *file, const char *name, size_t limit,
                                tex_error *error) {
+    const tex_file_status status = tex_open_file_status(file);
+    if (status.kind != TEX_FILE_REGULAR)
+        limit = TEX_MIN(limit, TEX_MAX_PIPE_BYTES);
     char block[1 << 16];
     size_t size = 0;
     do {
         size = fread(block, 1, sizeof block, file);
         if (ferror(file))
             return tex_fail_system(error, name, "cannot read", errno);
-        if (content->size + size > limit)
+        if (status.size > limit || content->size + size > limit)
             return TEX_FAIL(error, TEX_ERROR_LIMIT,
                             "%s: is larger than the limit of %zu MiB; split or shrink it", name,
                             limit >> 20);

@@ -51,7 +51,11 @@ tex_status tex_fail_system(tex_error *error, const char *name, const char *actio
 tex_status tex_input_open(FILE **file, const char *path, tex_error *error);
 void tex_input_close(FILE *file);
 
-/* Appends the rest of `file`, and refuses to let `content` pass `limit` bytes. */
+/* The most that is held of a pipe or a device, whose size shows only as it is read. */
+#define TEX_MAX_PIPE_BYTES ((size_t)500 << 20)
+
+/* Appends the rest of `file`, and refuses to let `content` pass `limit` bytes. A file that is too
+ * large is refused unread. */
 tex_status tex_input_read_rest(tex_buffer *content, FILE *file, const char *name, size_t limit,
                                tex_error *error);
 /* All three in one. The caller frees `content`, even after a failure. */

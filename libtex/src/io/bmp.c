@@ -199,7 +199,8 @@ static tex_status find_pixels(bmp_source *source, tex_stream *stream, tex_reader
     const uint8_t *bytes = NULL;
     size_t size = 0;
     tex_image *indices = NULL;
-    TEX_TRY(tex_reader_peek(reader, SIZE_MAX, &bytes, &size, error));
+    TEX_TRY(tex_reader_peek_rest(reader, tex_largest_file(tex_pixel_count(shape)), &bytes, &size,
+                                 error));
     TEX_TRY(tex_stream_create_image(stream, &indices, shape, error));
     TEX_TRY(unpack_runs(indices, header, bytes, size, error));
     header->bits = 8;

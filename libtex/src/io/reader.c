@@ -22,6 +22,11 @@ void tex_reader_close(tex_reader *reader) {
     *reader = (tex_reader){0};
 }
 
+/* All zero once every byte is in memory. */
+static tex_file_status status_of(const tex_reader *reader) {
+    return reader->file ? tex_open_file_status(reader->file) : (tex_file_status){0};
+}
+
 static tex_status read_file(FILE *file, void *bytes, size_t wanted, size_t *size,
                             tex_error *error) {
     *size = fread(bytes, 1, wanted, file);
@@ -71,9 +76,30 @@ tex_status tex_reader_peek(tex_reader *reader, size_t wanted, const uint8_t **by
     return TEX_OK;
 }
 
+tex_status tex_reader_peek_rest(tex_reader *reader, size_t limit, const uint8_t **bytes,
+                                size_t *size, tex_error *error) {
+    const tex_file_status file = status_of(reader);
+    if (file.kind == TEX_FILE_SPECIAL)
+        limit = TEX_MIN(limit, TEX_MAX_PIPE_BYTES);
+    if (file.size <= limit)
+        TEX_TRY(tex_reader_peek(reader, limit + 1, bytes, size, error));
+    if (file.size > limit || *size > limit)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                        "is larger than the limit of %zu MiB for %s; save it to a file again",
+                        limit >> 20, file.kind == TEX_FILE_SPECIAL ? "a pipe" : "its pixels");
+    return TEX_OK;
+}
+
 tex_status tex_reader_take(tex_reader *reader, size_t size, const uint8_t **bytes,
                            tex_error *error) {
     size_t found = 0;
+    if (size > TEX_MAX_PIPE_BYTES) {
+        const tex_file_status file = status_of(reader);
+        if (file.kind == TEX_FILE_REGULAR && size > file.size)
+            return TEX_FAIL_CUT_OFF(error);
+        if (file.kind == TEX_FILE_SPECIAL)
+            TEX_TRY(tex_reader_peek_rest(reader, size, bytes, &found, error));
+    }
     TEX_TRY(tex_reader_peek(reader, size, bytes, &found, error));
     reader->position += found;
     return found == size ? TEX_OK : TEX_FAIL_CUT_OFF(error);
@@ -110,16 +136,17 @@ tex_status tex_reader_skip(tex_reader *reader, uint64_t size, tex_error *error) 
 }
 
 tex_status tex_reader_allow_seeking(tex_reader *reader, uint64_t *size, tex_error *error) {
-    const tex_file_status status =
-        reader->file ? tex_open_file_status(reader->file) : (tex_file_status){0};
+    const tex_file_status status = status_of(reader);
     if (status.kind == TEX_FILE_REGULAR) {
         reader->origin = tex_ftell(reader->file) - reader->held_size;
         *size = status.size - reader->origin;
         return TEX_OK;
     }
-    const tex_status held = reader->file ? hold(reader, SIZE_MAX, error) : TEX_OK;
-    *size = reader->held_size;
-    return held;
+    const uint8_t *bytes = NULL;
+    size_t held = 0;
+    TEX_TRY(tex_reader_peek_rest(reader, SIZE_MAX - 1, &bytes, &held, error));
+    *size = held;
+    return TEX_OK;
 }
 
 tex_status tex_reader_read_at(tex_reader *reader, uint64_t offset, void *bytes, size_t wanted,

@@ -24,10 +24,13 @@ void tex_reader_close(tex_reader *reader);
 
 /* Shows the next `wanted` bytes without consuming them; `*size` is less only at the end. They last
  * until the next call on the reader. Memory grows only as bytes arrive, so `wanted` may be a length
- * that the file merely claims, or SIZE_MAX for all the rest. */
+ * that the file merely claims. */
 tex_status tex_reader_peek(tex_reader *reader, size_t wanted, const uint8_t **bytes, size_t *size,
                            tex_error *error);
-/* The same, but consumes them, and fails unless all of them are there. */
+/* The same for all the rest. More than `limit` bytes are refused, and in a file unread. */
+tex_status tex_reader_peek_rest(tex_reader *reader, size_t limit, const uint8_t **bytes,
+                                size_t *size, tex_error *error);
+/* As tex_reader_peek, but consumes the bytes, and fails unless all of them are there. */
 tex_status tex_reader_take(tex_reader *reader, size_t size, const uint8_t **bytes,
                            tex_error *error);
 
@@ -44,6 +47,11 @@ tex_status tex_reader_allow_seeking(tex_reader *reader, uint64_t *size, tex_erro
 /* As tex_reader_read_some, from `offset` on. */
 tex_status tex_reader_read_at(tex_reader *reader, uint64_t offset, void *bytes, size_t wanted,
                               size_t *size, tex_error *error);
+
+/* What a picture of `pixel_count` can take in a format of runs, with its palette and notes. */
+static inline size_t tex_largest_file(size_t pixel_count) {
+    return 5 * pixel_count + ((size_t)64 << 20);
+}
 
 #define TEX_FAIL_CUT_OFF(error)                                                                    \
     TEX_FAIL(error, TEX_ERROR_FORMAT, "the file is cut off; copy or export it again")

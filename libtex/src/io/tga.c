@@ -150,7 +150,8 @@ static tex_status read_file(tga_file *tga, tex_shape *shape, tex_reader *reader,
     *shape = (tex_shape){tex_le16(tga->bytes + WIDTH_AT), tex_le16(tga->bytes + HEIGHT_AT), 3,
                          TEX_SAMPLE_U8};
     TEX_TRY(tex_check_size(shape->width, shape->height, error));
-    TEX_TRY(tex_reader_peek(reader, SIZE_MAX, &tga->bytes, &tga->size, error));
+    TEX_TRY(tex_reader_peek_rest(reader, tex_largest_file(tex_pixel_count(*shape)), &tga->bytes,
+                                 &tga->size, error));
     const uint8_t *header = tga->bytes;
     if (header[FLAGS_AT] & INTERLEAVED)
         return TEX_FAIL_UNSUPPORTED(error, "PNG", "an interleaved TGA");

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <webp/decode.h>
 
-enum { CHUNK_HEAD_BYTES = 8, LENGTH_AT = 4, FIRST_CHUNK_AT = 12 };
+enum { CHUNK_HEAD_BYTES = 8, LENGTH_AT = 4, FIRST_CHUNK_AT = 12, LONGEST_SIDE = 16383 };
 
 static tex_status outcome(VP8StatusCode code, tex_error *error) {
     if (code == VP8_STATUS_OK)
@@ -31,6 +31,8 @@ tex_status tex_webp_open(tex_stream *stream, tex_reader *reader, tex_error *erro
     size_t size = 0;
     TEX_TRY(tex_reader_peek(reader, CHUNK_HEAD_BYTES, &bytes, &size, error));
     size = (size_t)TEX_MIN(CHUNK_HEAD_BYTES + (uint64_t)tex_le32(bytes + LENGTH_AT), SIZE_MAX);
+    if (size > tex_largest_file((size_t)LONGEST_SIDE * LONGEST_SIDE))
+        return TEX_FAIL_DAMAGED(error, "it is longer than any picture");
     TEX_TRY(tex_reader_take(reader, size, &bytes, error));
 
     WebPDecoderConfig config;

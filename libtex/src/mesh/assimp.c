@@ -6,8 +6,11 @@
 
 #include <string.h>
 
-/* Several times what a mesh at the limit takes: only a hang lasts longer. */
-#define MOST_SECONDS 600
+/* Several times what a real file takes, beside a fixed share for the smallest. */
+#define LEAST_SECONDS 60
+#define SECONDS_A_BYTE 2e-6
+#define LEAST_MEMORY ((uint64_t)768 << 20)
+#define MEMORY_A_BYTE 128
 
 #define OR_EXPORT "or export the mesh as glTF or OBJ"
 
@@ -26,7 +29,9 @@ static const char *last_complaint(char *output) {
 static tex_status convert(const char *input, const char *output, tex_error *error) {
     const char *const arguments[] = {"assimp", "export", input, output, "-fglb2", NULL};
     tex_child child;
-    tex_run_child(&child, arguments, MOST_SECONDS);
+    const uint64_t size = tex_path_status(input).size;
+    tex_run_child(&child, arguments, LEAST_SECONDS + SECONDS_A_BYTE * (double)size,
+                  LEAST_MEMORY + MEMORY_A_BYTE * size);
     switch (child.outcome) {
     case TEX_CHILD_NOT_INSTALLED:
         return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,

@@ -45,7 +45,8 @@ typedef struct tex_child {
 } tex_child;
 
 /* Runs arguments[0], found on the PATH, with no shell and no input, for at most `seconds`.
- * `arguments` ends with NULL. */
-void tex_run_child(tex_child *child, const char *const *arguments, double seconds);
+ * On Linux and Windows it gets at most `memory` bytes, unless that is 0. `arguments` ends with
+ * NULL. */
+void tex_run_child(tex_child *child, const char *const *arguments, double seconds, uint64_t memory);
 
 #endif

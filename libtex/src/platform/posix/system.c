@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -121,7 +122,8 @@ static void await(tex_child *child, pid_t process, int output, double deadline) 
     child->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
 }
 
-void tex_run_child(tex_child *child, const char *const *arguments, double seconds) {
+void tex_run_child(tex_child *child, const char *const *arguments, double seconds,
+                   uint64_t memory) {
     *child = (tex_child){.outcome = TEX_CHILD_NOT_STARTED};
     int ends[2];
     if (pipe(ends) != 0) {
@@ -133,6 +135,12 @@ void tex_run_child(tex_child *child, const char *const *arguments, double second
     pid_t process = 0;
     child->code = spawn(&process, arguments, ends[1]);
     close(ends[1]);
+#ifdef __linux__
+    if (child->code == 0 && memory)
+        prlimit(process, RLIMIT_DATA, &(struct rlimit){memory, memory}, NULL);
+#else
+    (void)memory;
+#endif
     if (child->code == 0)
         await(child, process, ends[0], tex_seconds() + seconds);
     else if (child->code == ENOENT)

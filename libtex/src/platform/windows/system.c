@@ -161,7 +161,21 @@ static void await(tex_child *child, HANDLE process, HANDLE output, double deadli
     child->code = (int)status;
 }
 
-void tex_run_child(tex_child *child, const char *const *arguments, double seconds) {
+/* The job lasts as long as the process in it. */
+static void limit_memory(HANDLE process, uint64_t memory) {
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_PROCESS_MEMORY,
+                                                   .ProcessMemoryLimit = (SIZE_T)memory};
+    HANDLE job = CreateJobObjectW(NULL, NULL);
+    if (!job)
+        return;
+    if (SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits))
+        AssignProcessToJobObject(job, process);
+    CloseHandle(job);
+}
+
+void tex_run_child(tex_child *child, const char *const *arguments, double seconds,
+                   uint64_t memory) {
     *child = (tex_child){.outcome = TEX_CHILD_NOT_STARTED};
     HANDLE reading = NULL;
     HANDLE writing = NULL;
@@ -173,6 +187,8 @@ void tex_run_child(tex_child *child, const char *const *arguments, double second
     child->code = spawn(&process, arguments, writing);
     CloseHandle(writing);
     if (child->code == 0) {
+        if (memory)
+            limit_memory(process, memory);
         await(child, process, reading, tex_seconds() + seconds);
         CloseHandle(process);
     } else if (child->code == ENOENT) {
