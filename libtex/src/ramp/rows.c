@@ -25,6 +25,14 @@ static tex_status read_source(row_source *source, const tex_document *document,
     return tex_setting_read(document, input, tex_ramp_row_source_table()->params, source, error);
 }
 
+static tex_status check_total(size_t stops, tex_error *error) {
+    if (stops > MOST_STACKED_STOPS)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                        "needs more than %d stops in all, so it is no atlas of ramps",
+                        MOST_STACKED_STOPS);
+    return TEX_OK;
+}
+
 static tex_status load(tex_ramp **ramp, const char *input, const tex_ramp_load_params *params,
                        tex_row_loader *loader, tex_error *error) {
     if (strcmp(input, "-") == 0 || tex_path_status(input).kind == TEX_FILE_SPECIAL)
@@ -34,6 +42,10 @@ static tex_status load(tex_ramp **ramp, const char *input, const tex_ramp_load_p
                         "rows name sources more than %d deep or %d times, as they would in a "
                         "circle; give some of them stops",
                         DEEPEST_NESTING, MOST_LOADS);
+    if (loader->text_bytes > TEX_MAX_ROW_TEXT_BYTES)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                        "rows read more than the limit of %u MiB; give some of them stops",
+                        TEX_MAX_ROW_TEXT_BYTES >> 20);
     loader->depth++;
     const tex_status status = tex_ramp_load_with(ramp, input, params, loader, error);
     loader->depth--;
@@ -44,6 +56,8 @@ static tex_status load(tex_ramp **ramp, const char *input, const tex_ramp_load_p
                            "%s is an atlas; write { \"input\": ..., \"pick\": ROW } to take a row",
                            input));
     tex_ramp_keep_row(*ramp, 0);
+    loader->stops += (*ramp)->rows->stop_count;
+    TEX_TRY(tex_ramp_keep_if_ok(ramp, check_total(loader->stops, error)));
     if ((*ramp)->name || !tex_file_exists(input))
         return TEX_OK;
     char stem[TEX_TEXT_SIZE];
@@ -94,12 +108,21 @@ void tex_row_adopt(tex_ramp_row *row, tex_ramp *source, const tex_mixing *outer)
 static tex_status name_row(tex_ramp *atlas, const char *name, tex_error *error) {
     char unique[TEX_TEXT_SIZE];
     tex_format_text(unique, sizeof unique, "%s", name);
-    for (size_t i = 0, number = 2; i < atlas->row_count && name[0]; i++) {
-        if (strcmp(tex_ramp_row_name(atlas, i), unique) == 0) {
-            tex_format_text(unique, sizeof unique, "%.4000s %zu", name, number++);
-            i = SIZE_MAX;
-        }
+    const size_t length = strlen(name);
+    bool is_taken = false;
+    double highest = 1;
+    for (size_t i = 0; i < atlas->row_count && name[0]; i++) {
+        const char *rest = tex_ramp_row_name(atlas, i);
+        double number = 0;
+        if (strncmp(rest, name, length) != 0)
+            continue;
+        rest += length;
+        is_taken |= !*rest;
+        if (*rest == ' ' && tex_scan_number(&rest, &number) && !*rest && number < 1e9)
+            highest = TEX_MAX(highest, number);
     }
+    if (is_taken)
+        tex_format_text(unique, sizeof unique, "%.4000s %ld", name, (long)highest + 1);
     return tex_ramp_set_text(&atlas->rows[atlas->row_count++].name, name[0] ? unique : NULL, error);
 }
 
@@ -120,10 +143,7 @@ static tex_status stack(tex_ramp *atlas, size_t count, tex_row_maker *make, void
         const tex_status status = name_row(atlas, tex_ramp_name(ramp), error);
         tex_row_adopt(&atlas->rows[atlas->row_count - 1], ramp, &outer);
         TEX_TRY(status);
-        if (stops > MOST_STACKED_STOPS)
-            return TEX_FAIL(error, TEX_ERROR_LIMIT,
-                            "needs more than %d stops in all, so it is no atlas of ramps",
-                            MOST_STACKED_STOPS);
+        TEX_TRY(check_total(stops, error));
     }
     if (atlas->row_count == 0)
         return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "none of its gradients can be read");
@@ -134,9 +154,6 @@ static tex_status stack(tex_ramp *atlas, size_t count, tex_row_maker *make, void
 tex_status tex_stack_rows(tex_ramp **atlas, size_t count, tex_row_maker *make, void *state,
                           tex_error *error) {
     *atlas = NULL;
-    if (count > TEX_MAX_SIDE)
-        return TEX_FAIL(error, TEX_ERROR_LIMIT, "has more gradients than the limit of %d rows",
-                        TEX_MAX_SIDE);
     TEX_TRY(tex_ramp_allocate(atlas, count, error));
     (*atlas)->atlas = true;
     (*atlas)->row_count = 0;
@@ -148,6 +165,7 @@ typedef struct input_walk {
     void *user;
     uint32_t depth;
     uint32_t visits;
+    uint64_t bytes;
 } input_walk;
 
 static tex_status visit_source(input_walk *walk, const char *source, tex_error *error);
@@ -168,9 +186,12 @@ static tex_status visit_source(input_walk *walk, const char *source, tex_error *
     TEX_TRY(walk->each(walk->user, source, error));
     tex_json *root = NULL;
     tex_status status = TEX_OK;
-    if (tex_path_status(source).kind == TEX_FILE_REGULAR &&
-        tex_json_load(&root, source, NULL) == TEX_ERROR_MEMORY)
+    const tex_file_status file = tex_path_status(source);
+    const bool may_name_more = file.kind == TEX_FILE_REGULAR && file.size <= TEX_MAX_TEXT_BYTES &&
+                               walk->bytes <= TEX_MAX_ROW_TEXT_BYTES;
+    if (may_name_more && tex_json_load(&root, source, NULL) == TEX_ERROR_MEMORY)
         status = TEX_FAIL_MEMORY(error);
+    walk->bytes += root ? file.size : 0;
     walk->depth++;
     if (root)
         status = visit_rows(walk, &(tex_document){root, source}, root, error);

@@ -5,11 +5,16 @@
 #include "params/settings.h"
 #include "ramp/ramp.h"
 
+/* What the files that rows name may hold together, counted each time that one is named. */
+#define TEX_MAX_ROW_TEXT_BYTES (2 * TEX_MAX_TEXT_BYTES)
+
 /* Keeps rows that name each other's files from going on for ever. Start from {context}. */
 typedef struct tex_row_loader {
     const tex_context *context;
     uint32_t depth;
     uint32_t loads;
+    size_t stops;      /* of the rows loaded so far */
+    size_t text_bytes; /* of every file opened so far */
 } tex_row_loader;
 
 /* Loads what a row names: `item` is a SOURCE, or an object with `input`. Any mixing keys go into

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define MOST_PIPED_IMAGE_BYTES (256U << 20)
+
 static const tex_importer *recognise(const tex_import *import, const tex_importer *const *formats) {
     while (*formats && !(*formats)->recognises(import))
         formats++;
@@ -116,18 +118,26 @@ tex_status tex_source_decode(tex_source *source, const void *bytes, size_t size,
     return open_bytes(source, error);
 }
 
-/* Read whole, since it may be a pipe. Only an image may be larger than the limit on text. */
-static tex_status read_whole(tex_buffer *bytes, const char *path, tex_error *error) {
+/* A file that is an image is left to its own reader and that reader's limits. Anything else is
+ * read whole, since it may be a pipe. */
+static tex_status open_path(tex_source *source, const char *path, tex_error *error) {
     FILE *file = NULL;
     TEX_TRY(tex_input_open(&file, path, error));
     uint8_t start[TEX_SIGNATURE_BYTES];
     const size_t size = fread(start, 1, sizeof start, file);
-    tex_buffer_append(bytes, start, size);
-    const size_t largest_image = sizeof(float[TEX_MAX_CHANNELS]) * TEX_MAX_PIXELS;
-    const size_t limit = is_for_image_reader(start, size) ? largest_image : TEX_MAX_TEXT_BYTES;
-    const tex_status status = tex_input_read_rest(bytes, file, tex_input_name(path), limit, error);
+    const bool is_image = is_for_image_reader(start, size);
+    if (is_image && file != stdin && tex_open_file_status(file).kind == TEX_FILE_REGULAR) {
+        tex_input_close(file);
+        return tex_stream_open(&source->stream, path, source->import.context, error);
+    }
+    tex_buffer_append(&source->bytes, start, size);
+    const tex_status status =
+        tex_input_read_rest(&source->bytes, file, tex_input_name(path),
+                            is_image ? MOST_PIPED_IMAGE_BYTES : TEX_MAX_TEXT_BYTES, error);
     tex_input_close(file);
-    return status;
+    TEX_TRY(status);
+    source->loader->text_bytes += source->bytes.size;
+    return open_bytes(source, error);
 }
 
 tex_status tex_source_open(tex_source *source, const char *text, tex_row_loader *loader,
@@ -147,8 +157,7 @@ tex_status tex_source_open(tex_source *source, const char *text, tex_row_loader 
         if (tex_path_status(text).kind == TEX_FILE_MISSING)
             return tex_fail_unknown_preset(TEX_PRESET_RAMP, text, error);
     }
-    TEX_TRY(read_whole(&source->bytes, text, error));
-    return open_bytes(source, error);
+    return open_path(source, text, error);
 }
 
 void tex_source_close(tex_source *source) {

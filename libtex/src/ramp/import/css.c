@@ -257,9 +257,9 @@ static tex_status make_ramp(tex_import *import, gradient *css, tex_error *error)
     return tex_ramp_create(&import->ramp, css->stops, css->count, &css->params, error);
 }
 
-/* `function` is the start of its name, and `arguments` what follows the bracket. */
-static tex_status read_function(tex_import *import, const char *function, const char *arguments,
-                                tex_error *error) {
+/* `function` is the start of its name. */
+static tex_status read_function(tex_import *import, const char *function, tex_error *error) {
+    const char *arguments = strchr(function, '(') + 1;
     const char *plain = function;
     if (*plain == '-' && memchr(plain + 1, '-', (size_t)(arguments - plain - 1)))
         plain = strchr(plain + 1, '-') + 1; /* past a vendor's prefix */
@@ -279,8 +279,16 @@ static tex_status read_function(tex_import *import, const char *function, const 
     return status;
 }
 
+static tex_status build(tex_import *import, const void *place, tex_error *error) {
+    const tex_status status = read_function(import, place, error);
+    return status != TEX_OK && *tex_line_after(import->text)
+               ? tex_import_at(import, place, status, error)
+               : status;
+}
+
 /* Each gradient is named after its custom property, or else the last word of its selector. */
-static tex_status read_sheet(tex_import *import, tex_error *error) {
+static tex_status survey(tex_import *import, tex_error *error) {
+    (void)error;
     const char *word = "";
     const char *selector = "";
     const char *name = "";
@@ -307,11 +315,7 @@ static tex_status read_sheet(tex_import *import, tex_error *error) {
         size_t length = 0;
         while (length < TEX_IMPORT_NAME_LENGTH && is_name_part(name[length]))
             length++;
-        if (tex_import_offer(import, name, length)) {
-            const tex_status status = read_function(import, word, ending, error);
-            return *tex_line_after(import->text) ? tex_import_at(import, word, status, error)
-                                                 : status;
-        }
+        tex_import_offer(import, word, name, length);
     }
     return TEX_OK;
 }
@@ -320,4 +324,4 @@ static bool recognises(const tex_import *import) {
     return tex_strcasestr(import->text, "-" FUNCTION) != NULL;
 }
 
-const tex_importer tex_css_importer = {recognises, read_sheet};
+const tex_importer tex_css_importer = {recognises, survey, build};

@@ -2,6 +2,7 @@
 #include "ramp/import/import.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef enum blend { LINEAR, CURVED, SINE, SPHERE_UP, SPHERE_DOWN, STEP } blend;
 typedef enum coloring { RGB, HSV_COUNTERCLOCKWISE, HSV_CLOCKWISE } coloring;
@@ -161,16 +162,19 @@ static tex_status draw_segments(tex_draft *draft, const tex_import *import, cons
     return TEX_OK;
 }
 
-static tex_status read_gradient(tex_import *import, tex_error *error) {
+static tex_status survey(tex_import *import, tex_error *error) {
+    (void)error;
     const char *line = tex_line_after(tex_skip_space(import->text));
     const bool named = tex_scan_word(&line, "Name:");
-    while (*line == ' ')
-        line++;
-    if (!tex_import_offer(import, line, named ? tex_line_length(line) : 0))
-        return TEX_OK;
+    line += strspn(line, " ");
+    tex_import_offer(import, named ? tex_line_after(line) : line, line,
+                     named ? tex_line_length(line) : 0);
+    return TEX_OK;
+}
+
+static tex_status read_gradient(tex_import *import, const void *place, tex_error *error) {
     tex_draft draft = {.tolerance = import->tolerance};
-    const tex_status status =
-        draw_segments(&draft, import, named ? tex_line_after(line) : line, error);
+    const tex_status status = draw_segments(&draft, import, place, error);
     if (status == TEX_OK)
         return tex_draft_finish(&import->ramp, &draft, tex_ramp_defaults(), error);
     tex_buffer_free(&draft.stops);
@@ -182,4 +186,4 @@ static bool recognises(const tex_import *import) {
     return tex_scan_word(&text, "GIMP Gradient");
 }
 
-const tex_importer tex_gimp_importer = {recognises, read_gradient};
+const tex_importer tex_gimp_importer = {recognises, survey, read_gradient};

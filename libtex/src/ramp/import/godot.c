@@ -114,14 +114,22 @@ static tex_status read_resource(resource *gradient, tex_import *import, const ch
     return tex_import_tracks(import, &tracks, error);
 }
 
-static bool offer(tex_import *import, const char *heading) {
+static tex_status build(tex_import *import, const void *heading, tex_error *error) {
+    resource *gradient = calloc(1, sizeof *gradient);
+    const tex_status status =
+        gradient ? read_resource(gradient, import, heading, error) : TEX_FAIL_MEMORY(error);
+    free(gradient);
+    return status;
+}
+
+static void offer(tex_import *import, const char *heading) {
     size_t length = 0;
     const char *name = find_property(heading, "resource_name");
     if (name && *name++ == '"')
         length = strcspn(name, "\"\r\n");
     else
         name = find_attribute(heading, " id=", &length);
-    return tex_import_offer(import, name, length);
+    tex_import_offer(import, heading, name, length);
 }
 
 static const char *first_heading(const tex_import *import) {
@@ -168,7 +176,7 @@ static tex_status check_ending(const tex_import *import, tex_error *error) {
                          error);
 }
 
-static tex_status read_file(tex_import *import, tex_error *error) {
+static tex_status survey(tex_import *import, tex_error *error) {
     const char *first = first_heading(import);
     const bool is_gradient = has_gradient_type(first);
     for (const char *line = first; *line; line = tex_line_after(line)) {
@@ -176,13 +184,8 @@ static tex_status read_file(tex_import *import, tex_error *error) {
         const bool starts_gradient = tex_scan_word(&rest, "[sub_resource")
                                          ? has_gradient_type(line)
                                          : is_gradient && tex_scan_word(&rest, "[resource]");
-        if (!starts_gradient || !offer(import, line))
-            continue;
-        resource *gradient = calloc(1, sizeof *gradient);
-        const tex_status status =
-            gradient ? read_resource(gradient, import, line, error) : TEX_FAIL_MEMORY(error);
-        free(gradient);
-        return status == TEX_OK ? check_ending(import, error) : status;
+        if (starts_gradient)
+            offer(import, line);
     }
     return check_ending(import, error);
 }
@@ -192,4 +195,4 @@ static bool recognises(const tex_import *import) {
     return tex_scan_word(&text, "[gd_") || tex_scan_word(&text, "[sub_resource");
 }
 
-const tex_importer tex_godot_importer = {recognises, read_file};
+const tex_importer tex_godot_importer = {recognises, survey, build};

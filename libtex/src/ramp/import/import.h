@@ -1,5 +1,5 @@
-/* How another program's gradient format plugs in. Its reader runs twice: first it only offers each
- * gradient by name, and then it builds the one that was picked. */
+/* How another program's gradient format plugs in. Its survey offers each gradient by name and
+ * place, and only those that are picked are then built. */
 #ifndef TEX_RAMP_IMPORT_IMPORT_H
 #define TEX_RAMP_IMPORT_IMPORT_H
 
@@ -16,17 +16,16 @@ typedef struct tex_import {
     double tolerance;
     const tex_context *context;
 
-    size_t wanted; /* SIZE_MAX in the first run */
-    size_t count;  /* of gradients offered so far in this run */
+    size_t count; /* of gradients offered */
     tex_buffer names;
-    tex_buffer name_offsets; /* a size_t for each gradient */
-    tex_ramp *ramp;          /* the reader's result */
+    tex_buffer offers;
+    tex_ramp *ramp; /* what was built */
 } tex_import;
 
-/* Counts a gradient, and returns whether it is the one to build. */
-bool tex_import_offer(tex_import *import, const char *name, size_t length);
+/* `place` is whatever the format needs to find the gradient again. */
+void tex_import_offer(tex_import *import, const void *place, const char *name, size_t length);
 /* The same for a JSON object with a "name". */
-bool tex_import_offer_entry(tex_import *import, const tex_json *entry);
+void tex_import_offer_entry(tex_import *import, const tex_json *entry);
 
 /* Puts "line N: " before a failure's message, for a place in the text. */
 tex_status tex_import_at(const tex_import *import, const char *place, tex_status status,
@@ -46,7 +45,8 @@ size_t tex_scan_line_numbers(const char **cursor, double *numbers, size_t most);
 
 typedef struct tex_importer {
     bool (*recognises)(const tex_import *import);
-    tex_status (*read)(tex_import *import, tex_error *error);
+    tex_status (*survey)(tex_import *import, tex_error *error); /* NULL: one gradient, unnamed */
+    tex_status (*build)(tex_import *import, const void *place, tex_error *error);
 } tex_importer;
 
 /* The first is binary, and the last two look at `json`. */
@@ -54,11 +54,11 @@ extern const tex_importer tex_photoshop_importer, tex_gimp_importer, tex_gimp_pa
     tex_hex_palette_importer, tex_godot_importer, tex_unity_importer, tex_css_importer,
     tex_lospec_importer, tex_web_importer;
 
-/* Runs the reader once, for the names. Release them with tex_import_free, even after a failure. */
+/* Finds the names. Release them with tex_import_free, even after a failure. */
 tex_status tex_import_survey(tex_import *import, const tex_importer *importer, tex_error *error);
 /* `import` is a surveyed tex_import. */
 const char *tex_import_name_at(const void *import, size_t index);
-/* Runs it again, and gives the gradient that `pick` names, or the first for "". */
+/* Gives the gradient that `pick` names, or the first for "". */
 tex_status tex_import_build(tex_ramp **ramp, tex_import *import, const tex_importer *importer,
                             const char *pick, tex_error *error);
 tex_status tex_import_build_at(tex_ramp **ramp, tex_import *import, const tex_importer *importer,

@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-static void add_band(tex_buffer *bands, tex_color color) {
+static tex_status add_band(tex_buffer *bands, tex_color color, tex_error *error) {
     const tex_stop stop = tex_stop_at(0, color);
-    /* One past the limit is enough to be refused. */
-    if (bands->size / sizeof stop <= TEX_MAX_STOPS)
-        tex_buffer_append(bands, &stop, sizeof stop);
+    TEX_TRY(tex_check_stop_count(bands->size / sizeof stop + 1, error));
+    tex_buffer_append(bands, &stop, sizeof stop);
+    return TEX_OK;
 }
 
 /* Releases `bands`, and makes the ramp unless `status` is a failure. */
@@ -41,24 +41,37 @@ static tex_status read_gimp_color(tex_buffer *bands, const char *line, size_t ch
                         channels);
     tex_color color = tex_rgb(codes[0] / 255, codes[1] / 255, codes[2] / 255);
     color.alpha = codes[3] / 255;
-    add_band(bands, color);
+    return add_band(bands, color, error);
+}
+
+/* Gives the line of the first colour. */
+static const char *read_gimp_header(const tex_import *import, const char **name, size_t *channels) {
+    *name = "";
+    *channels = 3;
+    for (const char *line = tex_line_after(tex_skip_space(import->text));;
+         line = tex_line_after(line)) {
+        if (tex_scan_word(&line, "Name:"))
+            *name = line + strspn(line, " \t");
+        else if (tex_scan_word(&line, "Channels: RGBA")) /* Aseprite's addition */
+            *channels = 4;
+        else if (*line != '#' && !tex_scan_word(&line, "Columns:"))
+            return line;
+    }
+}
+
+static tex_status survey_gimp_palette(tex_import *import, tex_error *error) {
+    (void)error;
+    const char *name = NULL;
+    size_t channels = 0;
+    const char *first = read_gimp_header(import, &name, &channels);
+    tex_import_offer(import, first, name, tex_line_length(name));
     return TEX_OK;
 }
 
-static tex_status read_gimp_palette(tex_import *import, tex_error *error) {
-    const char *line = tex_line_after(tex_skip_space(import->text));
-    const char *name = "";
-    size_t channels = 3;
-    for (;; line = tex_line_after(line)) {
-        if (tex_scan_word(&line, "Name:"))
-            name = line + strspn(line, " \t");
-        else if (tex_scan_word(&line, "Channels: RGBA")) /* Aseprite's addition */
-            channels = 4;
-        else if (*line != '#' && !tex_scan_word(&line, "Columns:"))
-            break;
-    }
-    if (!tex_import_offer(import, name, tex_line_length(name)))
-        return TEX_OK;
+static tex_status read_gimp_palette(tex_import *import, const void *place, tex_error *error) {
+    const char *line = place;
+    size_t channels = 0;
+    (void)read_gimp_header(import, &(const char *){NULL}, &channels);
     tex_buffer bands = {0};
     tex_status status = TEX_OK;
     for (; status == TEX_OK && *line; line = tex_line_after(line)) {
@@ -74,7 +87,8 @@ static bool recognises_gimp_palette(const tex_import *import) {
     return tex_scan_word(&text, "GIMP Palette");
 }
 
-const tex_importer tex_gimp_palette_importer = {recognises_gimp_palette, read_gimp_palette};
+const tex_importer tex_gimp_palette_importer = {recognises_gimp_palette, survey_gimp_palette,
+                                                read_gimp_palette};
 
 static bool is_hex_line(const char *line) {
     line += *line == '#';
@@ -83,13 +97,10 @@ static bool is_hex_line(const char *line) {
            digits + strspn(line + digits, " \t") == tex_line_length(line);
 }
 
-static tex_status read_hex_palette(tex_import *import, tex_error *error) {
-    if (!tex_import_offer(import, "", 0))
-        return TEX_OK;
+static tex_status read_hex_palette(tex_import *import, const void *place, tex_error *error) {
     tex_buffer bands = {0};
     tex_status status = TEX_OK;
-    for (const char *line = tex_skip_space(import->text); status == TEX_OK && *line;
-         line = tex_line_after(line)) {
+    for (const char *line = place; status == TEX_OK && *line; line = tex_line_after(line)) {
         tex_color color = {0};
         status = is_hex_line(line)
                      ? tex_scan_color(&line, &color, error)
@@ -97,7 +108,8 @@ static tex_status read_hex_palette(tex_import *import, tex_error *error) {
                                 "\"%.*s\" is not a colour; write one rrggbb on each line",
                                 (int)TEX_MIN(tex_line_length(line), 80), line);
         status = tex_import_at(import, line, status, error);
-        add_band(&bands, color);
+        if (status == TEX_OK)
+            status = add_band(&bands, color, error);
     }
     return finish_bands(import, &bands, status, error);
 }
@@ -106,18 +118,23 @@ static bool recognises_hex_palette(const tex_import *import) {
     return is_hex_line(tex_skip_space(import->text));
 }
 
-const tex_importer tex_hex_palette_importer = {recognises_hex_palette, read_hex_palette};
+const tex_importer tex_hex_palette_importer = {recognises_hex_palette, NULL, read_hex_palette};
 
-static tex_status read_lospec(tex_import *import, tex_error *error) {
-    if (!tex_import_offer_entry(import, import->json))
-        return TEX_OK;
+static tex_status survey_lospec(tex_import *import, tex_error *error) {
+    (void)error;
+    tex_import_offer_entry(import, import->json);
+    return TEX_OK;
+}
+
+static tex_status read_lospec(tex_import *import, const void *place, tex_error *error) {
     tex_buffer bands = {0};
     tex_status status = TEX_OK;
-    for (const tex_json *item = tex_json_first(tex_json_get(import->json, "colors"));
+    for (const tex_json *item = tex_json_first(tex_json_get(place, "colors"));
          item && status == TEX_OK; item = tex_json_next(item)) {
         tex_color color = {0};
         status = tex_json_at(import->json, item, tex_json_color(&color, item, error), error);
-        add_band(&bands, color);
+        if (status == TEX_OK)
+            status = add_band(&bands, color, error);
     }
     return finish_bands(import, &bands, status, error);
 }
@@ -129,4 +146,4 @@ static bool recognises_lospec(const tex_import *import) {
            (tex_json_get(import->json, "author") || (first[0] != '#' && is_hex_line(first)));
 }
 
-const tex_importer tex_lospec_importer = {recognises_lospec, read_lospec};
+const tex_importer tex_lospec_importer = {recognises_lospec, survey_lospec, read_lospec};

@@ -124,15 +124,26 @@ static tex_status read_gradient(tex_import *import, tex_value gradient, tex_stop
     return tex_import_tracks(import, &tracks, error);
 }
 
-static bool offer(tex_import *import, tex_value gradient) {
+/* `place` is the four letters of the gradient's type, or NULL. */
+static tex_status build(tex_import *import, const void *place, tex_error *error) {
+    const uint8_t *end = (const uint8_t *)import->text + import->size;
+    const tex_value gradient = {place, place ? (const uint8_t *)place + 4 : NULL, end};
+    tex_stop *keys = malloc(sizeof(tex_stop[2][TEX_MAX_STOPS]));
+    const tex_status status =
+        keys ? read_gradient(import, gradient, keys, error) : TEX_FAIL_MEMORY(error);
+    free(keys);
+    return status;
+}
+
+static void offer(tex_import *import, tex_value gradient) {
     char text[TEX_IMPORT_NAME_LENGTH + 1];
     tex_descriptor_text(tex_descriptor_get(gradient, "Nm  "), text, sizeof text);
     /* Photoshop's own gradients are named "$$$/key=English name". */
     const char *name = text[0] == '$' && strchr(text, '=') ? strchr(text, '=') + 1 : text;
-    return tex_import_offer(import, name, strlen(name));
+    tex_import_offer(import, gradient.type, name, strlen(name));
 }
 
-static tex_status read_file(tex_import *import, tex_error *error) {
+static tex_status survey(tex_import *import, tex_error *error) {
     const uint8_t *bytes = (const uint8_t *)import->text;
     if (import->size < HEADER_BYTES)
         return TEX_FAIL_CUT_OFF(error);
@@ -147,16 +158,8 @@ static tex_status read_file(tex_import *import, tex_error *error) {
                         "the file is cut off or damaged; copy or export it again");
     tex_value item;
     for (size_t left = tex_descriptor_items(tex_descriptor_get(root, "GrdL"), &item); left > 0;
-         left--, item = tex_descriptor_next(item)) {
-        const tex_value gradient = tex_descriptor_get(item, "Grad");
-        if (!offer(import, gradient))
-            continue;
-        tex_stop *keys = malloc(sizeof(tex_stop[2][TEX_MAX_STOPS]));
-        const tex_status status =
-            keys ? read_gradient(import, gradient, keys, error) : TEX_FAIL_MEMORY(error);
-        free(keys);
-        return status;
-    }
+         left--, item = tex_descriptor_next(item))
+        offer(import, tex_descriptor_get(item, "Grad"));
     return TEX_OK;
 }
 
@@ -164,4 +167,4 @@ static bool recognises(const tex_import *import) {
     return import->size >= 4 && memcmp(import->text, "8BGR", 4) == 0;
 }
 
-const tex_importer tex_photoshop_importer = {recognises, read_file};
+const tex_importer tex_photoshop_importer = {recognises, survey, build};

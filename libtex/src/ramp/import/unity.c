@@ -133,7 +133,15 @@ static tex_status read_track(tex_stop keys[SLOTS], size_t *count, const gradient
                           counter == COLOR_COUNT ? "colour" : "alpha");
 }
 
-static tex_status build(tex_import *import, const gradient *unity, tex_error *error) {
+/* Takes the keys of one gradient, and gives the key after them. */
+static key read_fields(gradient *unity, key word) {
+    *unity = (gradient){.slot = -1};
+    while (word.length > 0 && take(unity, word))
+        word = next_key(word.value);
+    return word;
+}
+
+static tex_status make_ramp(tex_import *import, const gradient *unity, tex_error *error) {
     const double chosen = unity->fields[MODE];
     if (chosen != BLEND && chosen != FIXED && chosen != PERCEPTUAL_BLEND)
         return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
@@ -150,6 +158,12 @@ static tex_status build(tex_import *import, const gradient *unity, tex_error *er
     if (colors[0].color.space == TEX_SPACE_LINEAR)
         tracks.encoding = TEX_ENCODING_LINEAR;
     return tex_import_tracks(import, &tracks, error);
+}
+
+static tex_status build(tex_import *import, const void *place, tex_error *error) {
+    gradient unity;
+    (void)read_fields(&unity, next_key(place));
+    return tex_import_at(import, place, make_ramp(import, &unity, error), error);
 }
 
 typedef struct name {
@@ -202,19 +216,18 @@ static name name_of(const whereabouts *at) {
     return joined;
 }
 
-static tex_status read_file(tex_import *import, tex_error *error) {
+static tex_status survey(tex_import *import, tex_error *error) {
+    (void)error;
     const key none = {"", 0, ""};
     whereabouts at = {none, none, none};
     for (key word = next_key(import->text); word.length > 0;) {
         const char *start = word.text;
-        gradient unity = {.slot = -1};
-        while (word.length > 0 && take(&unity, word))
-            word = next_key(word.value);
+        gradient unity;
+        word = read_fields(&unity, word);
         if (has(&unity, KEYS) && has(&unity, COLOR_TIMES)) {
             const name called = name_of(&at);
             at.title = none;
-            if (tex_import_offer(import, called.text, strlen(called.text)))
-                return tex_import_at(import, start, build(import, &unity, error), error);
+            tex_import_offer(import, start, called.text, strlen(called.text));
         }
         if (word.text != start)
             continue;
@@ -233,4 +246,4 @@ static bool recognises(const tex_import *import) {
     return time && strstr(import->text, "key0") && next_key(time).text == time;
 }
 
-const tex_importer tex_unity_importer = {recognises, read_file};
+const tex_importer tex_unity_importer = {recognises, survey, build};

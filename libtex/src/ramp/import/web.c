@@ -26,7 +26,7 @@ static tex_status read_stop(tex_stop *stop, const tex_json *root, const tex_json
     return tex_json_at(root, color, tex_json_color(&stop->color, color, error), error);
 }
 
-static tex_status read_entry(tex_import *import, const tex_json *entry, tex_error *error) {
+static tex_status read_entry(tex_import *import, const void *entry, tex_error *error) {
     const size_t count = tex_json_count(stops_of(entry));
     TEX_TRY(tex_check_stop_count(count, error));
     tex_stop *stops = malloc(count * sizeof *stops);
@@ -46,11 +46,10 @@ static const tex_json *first_entry(const tex_json *root) {
     return tex_json_type_of(root) == TEX_JSON_ARRAY ? tex_json_first(root) : root;
 }
 
-static tex_status read_collection(tex_import *import, tex_error *error) {
-    for (const tex_json *entry = first_entry(import->json); entry; entry = tex_json_next(entry)) {
-        if (tex_import_offer_entry(import, entry))
-            return read_entry(import, entry, error);
-    }
+static tex_status survey(tex_import *import, tex_error *error) {
+    (void)error;
+    for (const tex_json *entry = first_entry(import->json); entry; entry = tex_json_next(entry))
+        tex_import_offer_entry(import, entry);
     return TEX_OK;
 }
 
@@ -58,4 +57,4 @@ static bool recognises(const tex_import *import) {
     return stops_of(first_entry(import->json)) != NULL;
 }
 
-const tex_importer tex_web_importer = {recognises, read_collection};
+const tex_importer tex_web_importer = {recognises, survey, read_entry};
