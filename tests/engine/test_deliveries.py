@@ -303,7 +303,7 @@ class Deliveries(TestCase):
             self.build(TOON, engine, name="plain")
             plain = Path(f"{engine}/plain{suffix}").read_text()
             pattern = re.escape(plain).replace("plain", r"[\w .🧱-]+")
-            for name in [*HOSTILE, NOT_UTF8]:
+            for name in HOSTILE if engine == "godot" else [*HOSTILE, NOT_UTF8]:
                 self.build(TOON, engine, name=name)
                 text = Path(f"{engine}/{name}{suffix}").read_text()
                 self.assertTrue(re.fullmatch(pattern, text), (engine, name))

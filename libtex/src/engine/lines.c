@@ -4,6 +4,18 @@
 
 #include <string.h>
 
+bool tex_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool tex_is_among(const char *word, size_t length, const char *words) {
+    for (; *words; words++) {
+        if (*words == ' ' && strncmp(words + 1, word, length) == 0 && words[length + 1] == ' ')
+            return true;
+    }
+    return false;
+}
+
 size_t tex_next_line(const tex_buffer *text, size_t offset) {
     const char *end = strchr(text->data + offset, '\n');
     return end ? (size_t)(end - text->data) + 1 : text->size;
@@ -27,6 +39,19 @@ size_t tex_find_value(const tex_buffer *text, tex_lines lines, size_t indent, co
 const char *tex_value_at(const tex_buffer *text, size_t offset) {
     const char *value = text->data + offset + strspn(text->data + offset, " \t");
     return offset && value == tex_skip_space(value) ? value : "";
+}
+
+void tex_copy_lines(tex_buffer *copy, const tex_buffer *text, tex_lines lines) {
+    for (size_t at = lines.start; at < lines.end; at = tex_next_line(text, at))
+        tex_buffer_print(copy, "%.*s\n", (int)strcspn(text->data + at, "\r\n"), text->data + at);
+}
+
+bool tex_stops_short(const tex_buffer *text, char separator) {
+    const char *last = strrchr(text->data, '\n');
+    last = last ? last + 1 : text->data;
+    const char *value = strchr(last, separator);
+    value = value ? tex_skip_space(value + 1) : "";
+    return *last && (!*value || tex_is_among(value, strlen(value), " t tr tru f fa fal fals "));
 }
 
 static void splice(tex_buffer *text, size_t offset, size_t removed, const char *inserted) {

@@ -10,6 +10,10 @@ typedef struct tex_lines {
     size_t end;
 } tex_lines;
 
+bool tex_starts_with(const char *text, const char *start);
+/* Whether the word is one of `words`, each of which stands between two spaces. */
+bool tex_is_among(const char *word, size_t length, const char *words);
+
 /* Where the line after the one at `offset` starts. */
 size_t tex_next_line(const tex_buffer *text, size_t offset);
 
@@ -20,6 +24,12 @@ size_t tex_find_value(const tex_buffer *text, tex_lines lines, size_t indent, co
 
 /* The value at such an offset, or "" for none or a blank one: it never starts on a later line. */
 const char *tex_value_at(const tex_buffer *text, size_t offset);
+
+/* Appends the lines, each ended by a bare newline. */
+void tex_copy_lines(tex_buffer *copy, const tex_buffer *text, tex_lines lines);
+
+/* Whether the text stops within a line that has no `separator`, or no value after it. */
+bool tex_stops_short(const tex_buffer *text, char separator);
 
 /* Replaces the rest of the line at `offset`. */
 void tex_replace_value(tex_buffer *text, size_t offset, const char *value);

@@ -1,6 +1,7 @@
 #include "engine/preprocess.h"
 
 #include "core/embedded.h"
+#include "engine/lines.h"
 
 #include <string.h>
 
@@ -44,10 +45,6 @@ static bool is(span word, const char *text) {
     return same(word, (span){text, strlen(text)});
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static span word_at(const char *text) {
     text += strspn(text, " ");
     return (span){text, strspn(text, WORD_LETTERS)};
@@ -83,11 +80,11 @@ static tex_status evaluate(const preprocessor *state, const char *text, bool *ho
         TEX_TRY(look_up(state, name, &value));
         all &= (strcmp(value, "0") != 0) != negated;
         text = word_at(name.text + name.length).text;
-        if (starts_with(text, "&&"))
+        if (tex_starts_with(text, "&&"))
             continue;
         *holds |= all;
         all = true;
-        if (!starts_with(text, "||"))
+        if (!tex_starts_with(text, "||"))
             return rest_of_line(text).length ? fault(state, "a stray", rest_of_line(text)) : TEX_OK;
     }
 }
@@ -96,13 +93,13 @@ static tex_status evaluate(const preprocessor *state, const char *text, bool *ho
 static tex_status print_code(const preprocessor *state, span code, size_t renamings) {
     for (const char *at = code.text; at < code.text + code.length;) {
         const span word = {at, TEX_MAX(strspn(at, WORD_LETTERS), 1)};
-        renamings = starts_with(at, "//") ? 0 : renamings;
+        renamings = tex_starts_with(at, "//") ? 0 : renamings;
         size_t found = 0;
         while (found < renamings && !same(word, state->renamings[found].from))
             found++;
         if (found < renamings) {
             TEX_TRY(print_code(state, state->renamings[found].to, found));
-        } else if (starts_with(at, OURS)) {
+        } else if (tex_starts_with(at, OURS)) {
             const char *value = "";
             TEX_TRY(look_up(state, word, &value));
             tex_buffer_print(state->shader, "%s", value);
@@ -136,14 +133,14 @@ static bool is_active(const preprocessor *state) {
 /* Conditions are evaluated in dead branches too, so that any one shader finds a mistyped name. */
 static tex_status follow_condition(preprocessor *state, span directive, bool *taken) {
     const char *rest = directive.text + directive.length;
-    const bool opens = starts_with(directive.text, "if");
+    const bool opens = tex_starts_with(directive.text, "if");
     if (!opens && !is(directive, "elif") && !is(directive, "else") && !is(directive, "endif"))
         return TEX_OK;
     if (state->depth == (opens ? DEEPEST_CONDITION : 0))
         return fault(state, "a misplaced", rest_of_line(directive.text));
     if (opens)
         state->conditions[state->depth++] =
-            (condition){.ours = starts_with(rest + strspn(rest, " !"), OURS)};
+            (condition){.ours = tex_starts_with(rest + strspn(rest, " !"), OURS)};
     condition *innermost = &state->conditions[state->depth - 1];
     *taken = innermost->ours;
     if (is(directive, "endif")) {
@@ -190,7 +187,7 @@ static tex_status read_file(preprocessor *state, const tex_embedded *file, size_
         next += *next == '\n';
 
         const span directive = *start == '#' ? word_at(start + 1) : (span){"", 0};
-        bool taken = starts_with(start, "///");
+        bool taken = tex_starts_with(start, "///");
         TEX_TRY(follow_condition(state, directive, &taken));
         if (taken || !is_active(state))
             continue;

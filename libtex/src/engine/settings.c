@@ -28,6 +28,15 @@ static tex_status settings_path(char path[TEX_TEXT_SIZE], tex_engine engine, con
     return TEX_OK;
 }
 
+static tex_status read_text(tex_buffer *text, tex_engine engine, const char *path,
+                            tex_error *error) {
+    TEX_TRY(tex_read_settings_file(text, path, error));
+    if (is_unity(engine) ? tex_unity_is_cut_off(text) : tex_godot_is_cut_off(text))
+        return TEX_FAIL(error, TEX_ERROR_FORMAT, "%s: is cut off; restore it, or delete the file",
+                        path);
+    return TEX_OK;
+}
+
 tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine engine,
                                     const char *image_path, tex_error *error) {
     *settings = (tex_import_settings){0};
@@ -35,7 +44,7 @@ tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine en
     if (!tex_file_exists(settings->path))
         return TEX_OK;
     tex_buffer text = {0};
-    const tex_status status = tex_read_settings_file(&text, settings->path, error);
+    const tex_status status = read_text(&text, engine, settings->path, error);
     if (status == TEX_OK && is_unity(engine))
         tex_unity_read_meta(settings, &text);
     else if (status == TEX_OK)
@@ -50,7 +59,7 @@ tex_status tex_import_settings_mend(tex_engine engine, const char *image_path, t
     TEX_TRY(settings_path(path, engine, image_path, error));
     tex_buffer before = {0};
     tex_buffer after = {0};
-    tex_status status = tex_read_settings_file(&before, path, error);
+    tex_status status = read_text(&before, engine, path, error);
     if (status == TEX_OK) {
         tex_buffer_append(&after, before.data, before.size);
         status = tex_buffer_status(&after, error);
@@ -75,7 +84,7 @@ tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, 
     TEX_TRY(settings_path(path, engine, image_path, error));
     if (!path[0])
         return TEX_OK;
-    TEX_TRY(tex_read_settings_file(text, path, error));
+    TEX_TRY(read_text(text, engine, path, error));
     return is_unity(engine) ? tex_unity_edit_meta(text, image_path, shape, meaning, project, error)
                             : tex_godot_edit_import(text, image_path, meaning, error);
 }

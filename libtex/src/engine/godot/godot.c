@@ -55,6 +55,17 @@ static void print_link(tex_buffer *file, const char *type, const char *path, con
     tex_buffer_print(file, " id=\"%s\"]\n", id);
 }
 
+/* Godot reads a .tres as UTF-8, and could not find files whose names are anything else. */
+static tex_status finish(const tex_buffer *file, tex_error *error) {
+    TEX_TRY(tex_buffer_status(file, error));
+    for (const char *c = file->data; *c;) {
+        if (tex_next_character(&c) == TEX_BROKEN_CHARACTER)
+            return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                            "Godot reads only names in UTF-8; rename the material or its images");
+    }
+    return TEX_OK;
+}
+
 /* Paths are relative, so the folder may be moved as a whole. */
 static void print_head(tex_buffer *file, const char *type, const tex_engine_material *material,
                        const tex_shader_features *features) {
@@ -79,7 +90,40 @@ static tex_status write_shader(tex_buffer *file, const tex_engine_material *mate
     return tex_write_shader(file, "godot.gdshader", material, error);
 }
 
-/* The numbers and colours are the shader's defaults, which the inspector can return to. */
+static void print_number(tex_buffer *file, const char *uniform, float value) {
+    tex_buffer_print(file, "shader_parameter/%s = %s\n", uniform, tex_float(value).text);
+}
+
+static void print_color(tex_buffer *file, const char *uniform, tex_color color) {
+    tex_buffer_print(file, "shader_parameter/%s = Color(%s, 1.0)\n", uniform,
+                     tex_color_floats(color, TEX_WORKFLOW_GAMMA).text);
+}
+
+/* Godot writes every uniform when it saves the file, so we do too. */
+static void print_numbers(tex_buffer *file, const tex_engine_material *material,
+                          const tex_shader_features *features) {
+    const tex_preview_params *params = material->params;
+    float tile[2];
+    tex_engine_tile(params, tile);
+    tex_buffer_print(file, "shader_parameter/tile = Vector2(%s)\n", tex_floats(tile, 2).text);
+    print_color(file, "base_color", params->base_color);
+    print_color(file, "specular_color", params->specular_color);
+    print_color(file, "ambient", params->ambient);
+    print_number(file, "gloss", params->gloss);
+    if (features->reads[TEX_SLOT_NORMAL])
+        print_number(file, "bump_scale", params->bump_scale);
+    if (features->reads[TEX_SLOT_RAMP_MAP])
+        print_number(file, "ramp_rows", (float)material->scene.ramp_rows);
+    if (features->one_row)
+        print_number(file, "ramp_row", material->scene.ramp_v);
+    if (features->hard_highlight) {
+        print_number(file, "highlight_edge", params->highlight_edge.threshold);
+        print_number(file, "highlight_softness", params->highlight_edge.softness);
+    }
+    if (features->cutout)
+        print_number(file, "cutoff", params->cutout);
+}
+
 static tex_status write_shader_material(tex_buffer *file, const tex_engine_material *material,
                                         tex_error *error) {
     const tex_shader_features features = tex_shader_features_of(material);
@@ -91,7 +135,8 @@ static tex_status write_shader_material(tex_buffer *file, const tex_engine_mater
             print_texture(file, texture_ids[i], i);
         }
     }
-    return tex_buffer_status(file, error);
+    print_numbers(file, material, &features);
+    return finish(file, error);
 }
 
 static void print_sampling(tex_buffer *file, const tex_preview_params *params) {
@@ -129,7 +174,7 @@ static tex_status write_orm_material(tex_buffer *file, const tex_engine_material
     }
     tex_buffer_print(file, "ao_enabled = true\n");
     print_sampling(file, params);
-    return tex_buffer_status(file, error);
+    return finish(file, error);
 }
 
 static tex_status finds_image(bool *found, const char *folder, const char *image,

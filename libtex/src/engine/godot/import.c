@@ -158,6 +158,15 @@ static bool imports_a_texture(const tex_buffer *import) {
     return params_of(import).start && (!*name || tex_scan_word(&name, "\"texture\""));
 }
 
+/* Godot writes [deps] before the settings, and detect_3d among the last of them. */
+bool tex_godot_is_cut_off(const tex_buffer *import) {
+    const char *text = import->data;
+    return tex_stops_short(import, '=') ||
+           (strstr(text, "\nimporter=\"texture\"") &&
+            (!strstr(text, "\n[params]") ||
+             (strstr(text, "\n[deps]") && !strstr(text, "\ndetect_3d"))));
+}
+
 void tex_godot_read_import(tex_import_settings *settings, const tex_buffer *import) {
     settings->found = imports_a_texture(import);
     if (!settings->found)

@@ -85,6 +85,20 @@ tex_status tex_unity_start_meta(tex_buffer *meta, const char *asset_path,
     return tex_buffer_status(meta, error);
 }
 
+/* Unity ends every importer with userData, and we end ours with the platform list. */
+bool tex_unity_is_cut_off(const tex_buffer *meta) {
+    const char *text = meta->data;
+    if (strstr(text, "\n  userData:"))
+        return false;
+    const bool is_unitys =
+        strstr(text, "\n  internalIDToNameTable:") || strstr(text, "\n  fileIDToRecycleName:");
+    const bool is_ours = strstr(text, "Importer:\n  serializedVersion: 11\n  mipmaps:\n");
+    const bool stops_in_importer =
+        strstr(text, "\nTextureImporter:") && text[meta->size - 1] != '\n';
+    return is_unitys || (tex_guid_in(meta).text[0] && tex_stops_short(meta, ':')) ||
+           ((is_ours || stops_in_importer) && !strstr(text, "\n    overridden:"));
+}
+
 /* Where the format and size limit stand that hold unless a platform overrides them. */
 static tex_meta_section usual_platform(const tex_buffer *meta) {
     return tex_meta_is_legacy(meta) ? TEX_META_IMPORTER : TEX_META_DEFAULT_PLATFORM;

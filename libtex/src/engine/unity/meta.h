@@ -9,6 +9,9 @@
 tex_status tex_unity_start_meta(tex_buffer *meta, const char *asset_path,
                                 tex_unity_project *project, tex_error *error);
 
+/* Whether the end of the file is missing. */
+bool tex_unity_is_cut_off(const tex_buffer *meta);
+
 /* Sets what follows from an image's shape and meaning. */
 tex_status tex_unity_edit_meta(tex_buffer *meta, const char *image_path, tex_shape shape,
                                tex_meaning meaning, tex_unity_project *project, tex_error *error);
