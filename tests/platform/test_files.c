@@ -9,7 +9,7 @@
 
 static void make_file(const char *path, const char *text) {
     tex_output output;
-    tex_status status = tex_output_open(&output, path, &last_error);
+    tex_status status = tex_output_open(&output, path, (tex_replace_rule){0}, &last_error);
     if (status == TEX_OK)
         status = tex_output_write(&output, text, strlen(text), &last_error);
     ASSERT_OK(tex_output_close(&output, status, &last_error));
@@ -70,7 +70,7 @@ START_TEST(a_file_is_replaced_whole_even_while_we_read_it) {
     make_file("a.txt", "old");
     FILE *reading = tex_fopen("a.txt", "r");
     tex_output output;
-    ASSERT_OK(tex_output_open(&output, "a.txt", &last_error));
+    ASSERT_OK(tex_output_open(&output, "a.txt", (tex_replace_rule){0}, &last_error));
     ASSERT_OK(tex_output_write(&output, "half", 4, &last_error));
     ck_assert_int_eq(tex_output_close(&output, TEX_ERROR_CANCELLED, NULL), TEX_ERROR_CANCELLED);
     ck_assert_str_eq(read_file("a.txt", NULL), "old");
@@ -80,7 +80,9 @@ START_TEST(a_file_is_replaced_whole_even_while_we_read_it) {
     ck_assert_str_eq(read_file("a.txt", NULL), "new");
     ck_assert_uint_eq(entry_count("."), 1);
     ck_assert_int_eq(tex_make_folders("a.txt/inner"), ENOTDIR);
-    ASSERT_FAILS(tex_output_close(&output, tex_output_open(&output, ".", &last_error), &last_error),
+    ASSERT_FAILS(tex_output_close(&output,
+                                  tex_output_open(&output, ".", (tex_replace_rule){0}, &last_error),
+                                  &last_error),
                  "name a file inside it");
 }
 END_TEST

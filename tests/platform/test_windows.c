@@ -35,7 +35,8 @@ END_TEST
 
 static tex_status replace(const char *path) {
     tex_output output;
-    return tex_output_close(&output, tex_output_open(&output, path, &last_error), &last_error);
+    return tex_output_close(
+        &output, tex_output_open(&output, path, (tex_replace_rule){0}, &last_error), &last_error);
 }
 
 START_TEST(a_held_or_read_only_file_stays) {

@@ -24,6 +24,10 @@ static const tex_param display_params[] = {
 static const tex_param watch_params[] = {
     {OPTION(watch, TEX_PARAM_SWITCH), .help = "Run again whenever an input changes, until Ctrl-C"},
 };
+static const tex_param force_params[] = {
+    {OPTION(force, TEX_PARAM_SWITCH),
+     .help = "Replace even an input in the -o folder, or JSON of another kind"},
+};
 static const tex_param general_params[] = {
     {OPTION(threads, TEX_PARAM_COUNT), .min = 1, .max = TEX_MAX_THREADS,
      .help = "Threads to use, instead of one for each processor"},
@@ -37,6 +41,7 @@ static const tex_param_table output_table = TEX_PARAM_TABLE(cli_options, output_
 static const tex_param_table preset_table = TEX_PARAM_TABLE(cli_options, preset_params);
 static const tex_param_table display_table = TEX_PARAM_TABLE(cli_options, display_params);
 static const tex_param_table watch_table = TEX_PARAM_TABLE(cli_options, watch_params);
+static const tex_param_table force_table = TEX_PARAM_TABLE(cli_options, force_params);
 static const tex_param_table general_table = TEX_PARAM_TABLE(cli_options, general_params);
 
 static bool has_trait(const cli_command *command, cli_trait trait) {
@@ -46,9 +51,11 @@ static bool has_trait(const cli_command *command, cli_trait trait) {
 size_t cli_tables_of(const cli_command *command, const tex_param_table *tables[CLI_ALL_TABLES]) {
     size_t count = 0;
     bool watches = false;
+    bool forces = false;
     for (; count < CLI_MOST_TABLES && command->tables[count]; count++) {
         tables[count] = command->tables[count]();
         watches = watches || tex_params_find(tables[count], "watch");
+        forces = forces || tex_params_find(tables[count], "force");
     }
     if (has_trait(command, CLI_TAKES_PRESET))
         tables[count++] = &preset_table;
@@ -59,6 +66,8 @@ size_t cli_tables_of(const cli_command *command, const tex_param_table *tables[C
         tables[count++] = tex_engine_table();
         if (!watches)
             tables[count++] = &watch_table;
+        if (!forces)
+            tables[count++] = &force_table;
     }
     if (has_trait(command, CLI_DRAWS))
         tables[count++] = &display_table;
@@ -135,7 +144,7 @@ static tex_status apply_options(cli_call *call, tex_error *error) {
         {&output_table, &call->options},   {&preset_table, &call->options},
         {&display_table, &call->options},  {&watch_table, &call->options},
         {&general_table, &call->options},  {tex_engine_table(), &call->options.engine},
-        {tex_write_table(), &call->write},
+        {tex_write_table(), &call->write}, {&force_table, &call->options},
     };
     for (size_t i = 0; i < COUNT_OF(bindings); i++)
         TRY(cli_apply_flags(call, bindings[i].table, bindings[i].values, error));

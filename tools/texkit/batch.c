@@ -1,4 +1,5 @@
 /* What is checked before the results of several inputs are written. */
+#include "core/path.h"
 #include "outputs.h"
 #include "platform/libc.h"
 
@@ -13,6 +14,10 @@ static tex_status check_outputs(const cli_call *call, const char *suffix, char *
         outputs[i] = tex_strdup(path);
         if (!outputs[i])
             return fail_memory(error);
+        if (!call->options.force && tex_same_file(call->inputs[i], path))
+            return tex_fail(error, TEX_ERROR_ARGUMENT,
+                            "%s: is an input; use another folder, or replace it with --force",
+                            path);
     }
     return tex_check_batch(call->inputs, (const char *const *)outputs, call->input_count, error);
 }

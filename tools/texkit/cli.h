@@ -12,7 +12,7 @@
 enum {
     CLI_MOST_TABLES = 4,
     CLI_MOST_EXAMPLES = TEX_MAX_EXAMPLES,
-    CLI_ALL_TABLES = CLI_MOST_TABLES + 7
+    CLI_ALL_TABLES = CLI_MOST_TABLES + 8
 };
 
 typedef enum cli_exit { CLI_EXIT_DONE, CLI_EXIT_FOUND, CLI_EXIT_ERROR } cli_exit;
@@ -58,6 +58,7 @@ typedef struct cli_options {
     term_display display;
     uint32_t threads;
     bool watch; /* false for a command that has a --watch of its own */
+    bool force; /* false for a command that has a --force of its own */
     bool json;
     bool quiet;
     bool help;

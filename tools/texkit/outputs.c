@@ -1,5 +1,7 @@
 #include "outputs.h"
 
+#include "core/path.h"
+#include "io/replace.h"
 #include "messages.h"
 #include "platform/console.h"
 #include "platform/files.h"
@@ -37,13 +39,31 @@ bool cli_is_folder(const char *path) {
     return tex_path_status(path).kind == TEX_FILE_FOLDER;
 }
 
+static bool is_batch(const cli_call *call) {
+    return call->command->most_inputs == SIZE_MAX && !(call->command->traits & CLI_JOINS_INPUTS) &&
+           call->input_count > 1;
+}
+
 static bool output_is_folder(const cli_call *call) {
     const char *output = call->options.output;
-    if (strcmp(output, "-") == 0)
-        return false;
-    const bool batches =
-        call->command->most_inputs == SIZE_MAX && !(call->command->traits & CLI_JOINS_INPUTS);
-    return (batches && call->input_count > 1) || !*cli_file_name(output) || cli_is_folder(output);
+    return strcmp(output, "-") != 0 &&
+           (is_batch(call) || !*cli_file_name(output) || cli_is_folder(output));
+}
+
+/* A batch's own inputs are left to cli_check_batch, which looks at each only once. */
+static bool is_input(const cli_call *call, const char *path) {
+    bool found = false;
+    for (size_t i = 0; i < call->input_count && !is_batch(call); i++)
+        found = found || tex_same_file(call->inputs[i], path);
+    for (const cli_flag *flag = call->flags; flag < call->flags + call->flag_count; flag++) {
+        /* A channel may follow the name, as in orm.png:g. */
+        char file[TEX_TEXT_SIZE];
+        tex_format_text(file, sizeof file, "%s", flag->value);
+        while (!tex_file_exists(file) && strrchr(file, ':'))
+            *strrchr(file, ':') = '\0';
+        found = found || (strcmp(flag->param->key, "output") != 0 && tex_same_file(file, path));
+    }
+    return found;
 }
 
 tex_status cli_output_path(const cli_call *call, const char *input, const char *suffix,
@@ -90,12 +110,17 @@ tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report
                         "%s: is an input, so --watch would change it for ever; write elsewhere",
                         path);
     }
+    const tex_replace_rule rule = {call->options.force ? TEX_REPLACES_ANY : TEX_REPLACES_NO_JSON,
+                                   output_is_folder(call), is_input(call, path)};
+    if (rule.chosen && rule.is_source && !call->options.force)
+        return tex_fail(error, TEX_ERROR_ARGUMENT,
+                        "%s: is an input; use another folder, or replace it with --force", path);
     tex_write_params write = call->write;
     TRY(tex_engine_fit_file(call->options.engine, stream, path, bits_asked(call), &write, error));
     const tex_shape shape = tex_stream_shape(stream);
     const tex_meaning meaning = tex_stream_meaning(stream);
     cli_hold_interrupts();
-    tex_status status = tex_stream_save(stream, path, &write, error);
+    tex_status status = tex_stream_replace(stream, path, &write, rule, error);
     if (status == TEX_OK)
         status = tex_engine_write_settings(call->options.engine, path, shape, meaning, &write,
                                            &call->context, error);

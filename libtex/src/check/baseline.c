@@ -1,7 +1,7 @@
 #include "check/baseline.h"
 
 #include "check/patterns.h"
-#include "io/update.h"
+#include "io/replace.h"
 #include "params/settings.h"
 
 #include <stdlib.h>
@@ -173,7 +173,8 @@ static tex_status save(const tex_baseline *baseline, tex_error *error) {
         tex_buffer_print(&json, "}");
     }
     tex_buffer_print(&json, "%s]\n}\n", count_of(baseline) ? "\n  " : "");
-    const tex_status status = tex_file_update(baseline->path, &json, error);
+    const tex_status status =
+        tex_file_replace(baseline->path, &json, (tex_replace_rule){.is_source = true}, error);
     tex_buffer_free(&json);
     return status;
 }

@@ -90,12 +90,18 @@ static void rule_out_parents(tex_buffer *entered, const char *folder) {
     }
 }
 
+bool tex_is_unity_cache(const char *path) {
+    char assets[TEX_TEXT_SIZE];
+    return strcmp(tex_path_name(path), "Library") == 0 &&
+           tex_path_beside(assets, path, "Assets", NULL) == TEX_OK && tex_is_folder(assets);
+}
+
 /* Unity keeps its cache beside Assets, so a Library within Assets is the artist's own. */
 static bool is_unity_library(const folder_walk *walk, const char *path) {
     char place[TEX_TEXT_SIZE];
     if (strcmp(tex_path_name(path), "Library") != 0)
         return false;
-    if (tex_path_beside(place, path, "Assets", NULL) == TEX_OK && tex_is_folder(place))
+    if (tex_is_unity_cache(path))
         return true;
     tex_path_absolute(place, path);
     if (strstr(place, "/Assets/"))

@@ -15,6 +15,7 @@ static inline bool tex_same_hash(tex_hash a, tex_hash b) {
 }
 
 tex_hash tex_hash_bytes(const void *bytes, size_t size);
-tex_status tex_hash_file(tex_hash *hash, const char *path, tex_error *error);
+/* Text is hashed without the carriage returns that Git adds on Windows. */
+tex_status tex_hash_file(tex_hash *hash, const char *path, bool is_text, tex_error *error);
 
 #endif

@@ -20,6 +20,9 @@ const char *tex_path_extension(const char *path);
 /* True if something other than a folder is there. */
 bool tex_file_exists(const char *path);
 
+/* A folder named Library beside one named Assets. */
+bool tex_is_unity_cache(const char *path);
+
 /* Whether a SOURCE is meant as a file, even a missing one, rather than a built-in's name or CSS. */
 bool tex_source_is_path(const char *source);
 /* True if the file can be read and holds exactly these bytes. */

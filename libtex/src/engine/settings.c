@@ -5,7 +5,7 @@
 #include "engine/godot/import.h"
 #include "engine/lines.h"
 #include "engine/unity/meta.h"
-#include "io/update.h"
+#include "io/replace.h"
 
 static bool has_extension(const char *path, const char *extension) {
     return tex_same_word(tex_path_extension(path), extension);
@@ -71,7 +71,7 @@ tex_status tex_import_settings_mend(tex_engine engine, const char *image_path, t
             tex_godot_mend_import(&after, fix);
         tex_describe_edits(changes, &before, &after);
         after.failed |= changes->failed;
-        status = tex_file_update(path, &after, error);
+        status = tex_file_replace(path, &after, TEX_SETTINGS_RULE, error);
     }
     tex_buffer_free(&before);
     tex_buffer_free(&after);
@@ -98,7 +98,7 @@ tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, 
     tex_status status =
         tex_import_settings_plan(path, &text, engine, image_path, shape, meaning, NULL, error);
     if (status == TEX_OK && path[0])
-        status = tex_file_update(path, &text, error);
+        status = tex_file_replace(path, &text, TEX_SETTINGS_RULE, error);
     tex_buffer_free(&text);
     if (status == TEX_OK)
         tex_engine_review_normals(engine, image_path, meaning, context);

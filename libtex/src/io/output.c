@@ -46,8 +46,12 @@ static tex_status outcome(const tex_output *output, int code, tex_error *error) 
                     "%s: cannot write: %s%s", output->name, strerror(code), way_out(code));
 }
 
-tex_status tex_output_open(tex_output *output, const char *path, tex_error *error) {
+tex_status tex_output_open(tex_output *output, const char *path, tex_replace_rule rule,
+                           tex_error *error) {
     output->name = tex_output_name(path);
+    output->file =
+        (tex_replacement){.handle = -1, .follows_links = !rule.chosen, .syncs = rule.is_source};
+    TEX_TRY(tex_check_replace(path, rule, error));
     return outcome(output, tex_replacement_open(&output->file, path), error);
 }
 

@@ -59,12 +59,13 @@ static tex_status write_stream(tex_stream *stream, tex_sink *sink, const tex_wri
     return chosen->write(stream, sink, params, error);
 }
 
-tex_status tex_stream_save(tex_stream *stream, const char *path, const tex_write_params *params,
-                           tex_error *error) {
+tex_status tex_stream_replace(tex_stream *stream, const char *path, const tex_write_params *params,
+                              tex_replace_rule rule, tex_error *error) {
     tex_write_params settled;
     TEX_TRY(settle(&settled, params, path, error));
+    rule.is_source |= tex_same_file(stream->name, path);
     tex_output output;
-    tex_status status = tex_output_open(&output, path, error);
+    tex_status status = tex_output_open(&output, path, rule, error);
     tex_sink sink = {.name = output.name, .file = &output};
     if (status == TEX_OK)
         status = write_stream(stream, &sink, &settled, error);
@@ -72,6 +73,11 @@ tex_status tex_stream_save(tex_stream *stream, const char *path, const tex_write
         status = tex_sink_flush(&sink, error);
     tex_buffer_free(&sink.bytes);
     return tex_output_close(&output, status, error);
+}
+
+tex_status tex_stream_save(tex_stream *stream, const char *path, const tex_write_params *params,
+                           tex_error *error) {
+    return tex_stream_replace(stream, path, params, (tex_replace_rule){0}, error);
 }
 
 tex_status tex_stream_encode(tex_stream *stream, void **bytes, size_t *size,
@@ -92,15 +98,9 @@ tex_status tex_image_save(const tex_image *image, const char *path, const tex_wr
                           tex_error *error) {
     tex_stream *stream = NULL;
     TEX_TRY(tex_stream_from_image(&stream, image, NULL, error));
-    const tex_status status = tex_stream_save(stream, path, params, error);
+    /* The pixels may have come from that very file. */
+    const tex_status status =
+        tex_stream_replace(stream, path, params, (tex_replace_rule){.is_source = true}, error);
     tex_stream_close(stream);
     return status;
-}
-
-tex_status tex_file_save(const char *path, const void *bytes, size_t size, tex_error *error) {
-    tex_output output;
-    tex_status status = tex_output_open(&output, path, error);
-    if (status == TEX_OK)
-        status = tex_output_write(&output, bytes, size, error);
-    return tex_output_close(&output, status, error);
 }

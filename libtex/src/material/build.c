@@ -1,6 +1,7 @@
 /* Many materials at once: a survey of them all, a rehearsal that writes nothing, then the work. */
 #include "core/parallel.h"
 #include "core/stream.h"
+#include "io/replace.h"
 #include "material/depfile.h"
 #include "material/fingerprints.h"
 #include "material/survey.h"
@@ -262,7 +263,8 @@ static tex_status check_depfile(const batch *run, tex_error *error) {
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                         "%s: is one of the build's %s, so it cannot be the depfile; name another",
                         path, is_source ? "sources" : "outputs");
-    return TEX_OK;
+    const tex_replace_rule rule = {.replaces = TEX_REPLACES_DEPFILE};
+    return run->setting.params->force ? TEX_OK : tex_check_replace(path, rule, error);
 }
 
 static const tex_error *first_failure(const tex_build_report *report) {

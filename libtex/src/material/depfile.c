@@ -1,6 +1,6 @@
 #include "material/depfile.h"
 
-#include "io/update.h"
+#include "io/replace.h"
 
 #include <string.h>
 
@@ -76,7 +76,7 @@ tex_status tex_write_depfile(const char *path, tex_job_record *const *records, s
     for (size_t i = 0; i < count && status == TEX_OK; i++)
         status = print_empty_rules(&text, records[i], error);
     if (status == TEX_OK)
-        status = tex_file_update(path, &text, error);
+        status = tex_file_replace(path, &text, (tex_replace_rule){0}, error);
     tex_buffer_free(&text);
     return status;
 }

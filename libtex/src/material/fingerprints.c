@@ -1,7 +1,7 @@
 #include "material/fingerprints.h"
 
 #include "core/path.h"
-#include "io/update.h"
+#include "io/replace.h"
 #include "params/json.h"
 #include "params/table.h"
 
@@ -90,7 +90,8 @@ tex_status tex_fingerprints_save(const tex_fingerprints *prints, const char *pat
         tex_buffer_print(&json, " }");
     }
     tex_buffer_print(&json, "\n}\n");
-    const tex_status status = tex_file_update(path, &json, error);
+    const tex_status status =
+        tex_file_replace(path, &json, (tex_replace_rule){.chosen = true}, error);
     tex_buffer_free(&json);
     return status;
 }

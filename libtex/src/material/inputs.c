@@ -37,21 +37,6 @@ void tex_inputs_free(tex_inputs *inputs) {
     *inputs = (tex_inputs){0};
 }
 
-tex_status tex_hash_content(tex_hash *hash, const char *path, bool is_text, tex_error *error) {
-    if (!is_text)
-        return tex_hash_file(hash, path, error);
-    tex_buffer text = {0};
-    const tex_status status = tex_read_file(&text, path, SIZE_MAX, error);
-    size_t kept = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        if (text.data[i] != '\r' || text.data[i + 1] != '\n')
-            text.data[kept++] = text.data[i];
-    }
-    *hash = tex_hash_bytes(text.data, kept);
-    tex_buffer_free(&text);
-    return status;
-}
-
 /* The formats of meshes and gradients that Git takes for text. */
 static bool is_text(const char *path) {
     static const char *const extensions[] = {
@@ -77,7 +62,7 @@ tex_status tex_inputs_hash(tex_inputs *inputs, const char *path, tex_hash *hash,
     tex_input *input = find(inputs, path);
     if (!input->content.text[0]) {
         if (inputs->by_content && input->status.kind != TEX_FILE_MISSING)
-            TEX_TRY(tex_hash_content(hash, path, is_text(path), error));
+            TEX_TRY(tex_hash_file(hash, path, is_text(path), error));
         else
             *hash = hash_status(input);
         input->content = *hash;
@@ -114,7 +99,7 @@ tex_status tex_stream_decode_buffer(tex_stream **stream, tex_buffer *bytes, cons
 tex_status tex_inputs_open(tex_inputs *inputs, tex_stream **stream, const char *path,
                            const tex_context *context, tex_error *error) {
     *stream = NULL;
-    if (!inputs->by_content || is_text(path))
+    if (!inputs->by_content || is_text(path) || tex_path_status(path).size > TEX_LARGEST_HELD_INPUT)
         return tex_stream_open(stream, path, context, error);
     tex_hash expected;
     TEX_TRY(tex_inputs_hash(inputs, path, &expected, error));

@@ -7,6 +7,9 @@
 
 #include <tex/file.h>
 
+/* A larger file is never held in memory whole. */
+enum { TEX_LARGEST_HELD_INPUT = 256 << 20 };
+
 typedef struct tex_input {
     char *path;
     tex_file_status status; /* from before it was first read */
@@ -41,8 +44,5 @@ bool tex_inputs_are_steady(const tex_inputs *inputs);
 /* Takes `bytes` over, whatever happens. */
 tex_status tex_stream_decode_buffer(tex_stream **stream, tex_buffer *bytes, const char *name,
                                     const tex_context *context, tex_error *error);
-
-/* Text is hashed without the carriage returns that Git adds on Windows. */
-tex_status tex_hash_content(tex_hash *hash, const char *path, bool is_text, tex_error *error);
 
 #endif

@@ -3,6 +3,8 @@
 #include "material/shader_files.h"
 #include "material/survey.h"
 
+#include <tex/mesh.h>
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -20,6 +22,11 @@ static tex_status add_mesh_file(tex_job *job, const char *path, tex_error *error
 static tex_status check_input(tex_job *job, const tex_input *input, tex_error *error) {
     if (input->status.kind == TEX_FILE_FOLDER)
         return TEX_FAIL(error, TEX_ERROR_IO, "%s: is a folder; name a file", input->path);
+    /* What no reader would take is refused before it is hashed. */
+    tex_stream *probe = NULL;
+    if (input->status.size > TEX_LARGEST_HELD_INPUT && !tex_is_mesh(input->path))
+        TEX_TRY(tex_stream_open(&probe, input->path, NULL, error));
+    tex_stream_close(probe);
     if (input->status.kind != TEX_FILE_MISSING)
         return TEX_OK;
     if (job->mode == TEX_JOB_WRITE || !tex_survey_output(job->setting->survey, input->path))

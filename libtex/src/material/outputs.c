@@ -65,7 +65,7 @@ static tex_status look_at(tex_job *job, output *file, const char *key, tex_error
         TEX_TRY(tex_fingerprints_load(&job->before, job->prints_path, error));
     file->known = tex_fingerprint_find(&job->before, key);
     return status.kind == TEX_FILE_REGULAR
-               ? tex_hash_content(&file->found, file->path, is_text(key), error)
+               ? tex_hash_file(&file->found, file->path, is_text(key), error)
                : TEX_OK;
 }
 
@@ -208,7 +208,7 @@ static tex_status list_leftover(tex_job *job, const tex_fingerprint *print, cons
     tex_job_record *record = job->record;
     const tex_survey *survey = job->setting->survey;
     tex_hash found;
-    TEX_TRY(tex_hash_content(&found, path, is_text(print->key), error));
+    TEX_TRY(tex_hash_file(&found, path, is_text(print->key), error));
     const tex_planned_output *planned = tex_survey_output(survey, path);
     /* On some systems, a map whose name has changed only its case is still this file. */
     const bool in_use = !tex_same_hash(found, print->content) || tex_survey_reads(survey, path) ||

@@ -91,6 +91,8 @@ static tex_status parse_path(const tex_document *document, const char *text, con
     TEX_TRY(tex_path_format(path, error, "%s%s", tex_names_map(beside) ? "./" : "", beside));
     TEX_TRY(tex_param_parse(param, values, path, error));
     const char *file = tex_param_file(param, values);
+    if (file && tex_path_status(file).kind == TEX_FILE_SPECIAL)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "%s: is a pipe or a device; name a file", file);
     if (file && tex_file_exists(file))
         return TEX_OK;
     const bool is_path =

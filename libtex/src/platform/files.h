@@ -45,6 +45,8 @@ typedef struct tex_file_status {
 
 /* Follows links. After TEX_FILE_MISSING, errno holds the cause. */
 tex_file_status tex_path_status(const char *path);
+/* The same, but a link is TEX_FILE_SPECIAL. */
+tex_file_status tex_link_status(const char *path);
 tex_file_status tex_open_file_status(FILE *file);
 
 /* Orders two tex_file_id, or two structs that start with one, for qsort and bsearch. */

@@ -6,8 +6,10 @@
 #include "platform/files.h"
 
 typedef struct tex_replacement {
-    intptr_t handle;
-    char target[TEX_PATH_SIZE];    /* the file to replace; empty for a pipe or a device */
+    intptr_t handle;            /* start with -1 */
+    bool follows_links;         /* else a link, a pipe or a device at the path is itself replaced */
+    bool syncs;                 /* the bytes reach the disk before they replace an old file */
+    char target[TEX_PATH_SIZE]; /* the file to replace; empty for a pipe or a device */
     char temporary[TEX_PATH_SIZE]; /* empty while the new file has no name */
 } tex_replacement;
 

@@ -1,3 +1,4 @@
+#include "core/path.h"
 #include "messages.h"
 #include "outputs.h"
 #include "platform/console.h"
@@ -183,19 +184,31 @@ static tex_status build(cli_call *call, const tex_build_params *params, tex_buil
     return *report ? TEX_OK : status;
 }
 
-/* A folder changes when a file is added to it, so those that hold materials are watched too. */
-static tex_status watch_folder(watch_list *list, const char *folder, tex_error *error) {
-    tex_file_list materials = {0};
+/* A folder changes when a file is added to it, and any JSON file may become a material. */
+static tex_status watch_tree(watch_list *list, const char *folder, tex_error *error) {
     tex_status status = watch_add(list, folder, error);
-    if (status == TEX_OK)
-        status = tex_material_files(&materials, folder, NULL, error);
-    for (size_t i = 0; i < materials.count && status == TEX_OK; i++) {
-        char *path = materials.paths[i];
-        status = watch_add_material(list, path, error);
-        path[cli_file_name(path) - path] = '\0';
-        if (status == TEX_OK)
+    tex_listing *listing = tex_listing_open(folder);
+    for (tex_folder_entry entry;
+         status == TEX_OK && listing && tex_listing_next(listing, &entry);) {
+        char path[TEX_TEXT_SIZE];
+        if (entry.hidden || !tex_format_text(path, sizeof path, "%s/%s", folder, entry.name))
+            continue;
+        if (entry.kind == TEX_FILE_FOLDER && !entry.link && !tex_is_unity_cache(path))
+            status = watch_tree(list, path, error);
+        else if (entry.link || tex_same_word(tex_path_extension(path), ".json"))
             status = watch_add(list, path, error);
     }
+    tex_listing_close(listing);
+    return status;
+}
+
+static tex_status watch_folder(watch_list *list, const char *folder, tex_error *error) {
+    tex_file_list materials = {0};
+    tex_status status = watch_tree(list, folder, error);
+    if (status == TEX_OK)
+        status = tex_material_files(&materials, folder, NULL, error);
+    for (size_t i = 0; i < materials.count && status == TEX_OK; i++)
+        status = watch_add_material(list, materials.paths[i], error);
     tex_file_list_free(&materials);
     return status;
 }

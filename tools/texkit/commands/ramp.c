@@ -1,3 +1,4 @@
+#include "io/replace.h"
 #include "messages.h"
 #include "outputs.h"
 #include "platform/files.h"
@@ -81,7 +82,10 @@ static tex_status save_preset(cli_call *call, const tex_ramp *ramp, const char *
     char *json = NULL;
     TRY(tex_ramp_to_json(&json, ramp, error));
     cli_hold_interrupts();
-    const tex_status status = tex_file_save(path, json, strlen(json), error);
+    const tex_replace_rule rule = {call->options.force ? TEX_REPLACES_ANY : TEX_REPLACES_PRESET,
+                                   .is_source = true};
+    const tex_status status =
+        tex_file_replace(path, &(tex_buffer){.data = json, .size = strlen(json)}, rule, error);
     cli_release_interrupts();
     free(json);
     TRY(status);

@@ -58,7 +58,7 @@ tex_status term_send(const tex_buffer *frame, tex_error *error) {
     TRY(tex_buffer_status(frame, error));
     fflush(stdout);
     tex_output output;
-    tex_status status = tex_output_open(&output, "-", error);
+    tex_status status = tex_output_open(&output, "-", (tex_replace_rule){0}, error);
     if (status == TEX_OK)
         status = tex_output_write(&output, frame->data, frame->size, error);
     return tex_output_close(&output, status, error);

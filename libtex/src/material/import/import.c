@@ -1,6 +1,7 @@
 #include "core/parallel.h"
 #include "core/path.h"
 #include "io/format.h"
+#include "io/replace.h"
 #include "kinds/names.h"
 #include "material/fingerprints.h"
 #include "material/import/sets.h"
@@ -219,12 +220,9 @@ static tex_status save_material(tex_texture_set *set, const tex_buffer *json, bo
                                 tex_error *error) {
     if (tex_file_holds(set->material, json->data, json->size))
         return TEX_OK;
-    if (!force && tex_file_exists(set->material))
-        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
-                        "%s holds something else, and is kept; give --force to replace it, or -o "
-                        "for another folder",
-                        set->material);
-    TEX_TRY(tex_file_save(set->material, json->data, json->size, error));
+    const tex_replace_rule rule = {force ? TEX_REPLACES_ANY : TEX_REPLACES_NOTHING, .chosen = true,
+                                   .is_source = true};
+    TEX_TRY(tex_file_replace(set->material, json, rule, error));
     set->result.written = true;
     return TEX_OK;
 }

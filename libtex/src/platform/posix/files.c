@@ -56,6 +56,11 @@ tex_file_status tex_path_status(const char *path) {
     return stat(path, &status) == 0 ? status_of(&status) : (tex_file_status){0};
 }
 
+tex_file_status tex_link_status(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 ? status_of(&status) : (tex_file_status){0};
+}
+
 tex_file_status tex_open_file_status(FILE *file) {
     struct stat status;
     return fstat(fileno(file), &status) == 0 ? status_of(&status) : (tex_file_status){0};

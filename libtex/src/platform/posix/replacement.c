@@ -129,21 +129,23 @@ static int write_through(tex_replacement *file, int descriptor) {
 }
 
 int tex_replacement_open(tex_replacement *file, const char *path) {
-    *file = (tex_replacement){.handle = -1};
     if (beside(file->target, "", path) != 0)
         return ENAMETOOLONG;
     int inherited = strcmp(path, "-") == 0 ? STDOUT_FILENO : -1;
-    int code = inherited < 0 ? follow_links(file->target, &inherited) : 0;
+    int code = inherited < 0 && file->follows_links ? follow_links(file->target, &inherited) : 0;
     if (code != 0)
         return code;
     if (inherited >= 0)
         return write_through(file, fcntl(inherited, F_DUPFD_CLOEXEC, 0));
     struct stat old;
-    if (stat(path, &old) == 0)
-        return S_ISREG(old.st_mode) ? create_replacement(file, &old)
-                                    : write_through(file, open(path, O_WRONLY | O_CLOEXEC));
-    if (errno != ENOENT)
+    const bool exists = (file->follows_links ? stat(path, &old) : lstat(path, &old)) == 0;
+    if (exists && S_ISREG(old.st_mode))
+        return create_replacement(file, &old);
+    if (exists && file->follows_links)
+        return write_through(file, open(path, O_WRONLY | O_CLOEXEC));
+    if (!exists && errno != ENOENT)
         return errno;
+    file->syncs = false;
     if (!*name_of(file->target))
         return *path ? EISDIR : ENOENT;
     char folder[TEX_PATH_SIZE];
@@ -168,7 +170,11 @@ int tex_replacement_write(tex_replacement *file, const void *bytes, size_t size)
 
 int tex_replacement_close(tex_replacement *file, bool keep) {
     const bool replacing = keep && file->target[0];
-    int code = replacing && !file->temporary[0] ? take_temporary_name(file) : 0;
+    /* EINVAL is from a file system that cannot sync. */
+    int code =
+        replacing && file->syncs && fsync((int)file->handle) != 0 && errno != EINVAL ? errno : 0;
+    if (code == 0 && replacing && !file->temporary[0])
+        code = take_temporary_name(file);
     /* Network file systems report a full disk only now. */
     if (file->handle >= 0 && close((int)file->handle) != 0 && code == 0)
         code = errno;

@@ -89,6 +89,20 @@ tex_file_status tex_path_status(const char *path) {
     return status;
 }
 
+tex_file_status tex_link_status(const char *path) {
+    tex_wide_path wide;
+    WIN32_FIND_DATAW found;
+    const DWORD attributes =
+        tex_widen_path(&wide, path) == 0 ? GetFileAttributesW(wide.text) : INVALID_FILE_ATTRIBUTES;
+    HANDLE search =
+        attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_REPARSE_POINT
+            ? FindFirstFileW(wide.text, &found)
+            : INVALID_HANDLE_VALUE;
+    const bool link = search != INVALID_HANDLE_VALUE && FindClose(search) &&
+                      IsReparseTagNameSurrogate(found.dwReserved0);
+    return link ? (tex_file_status){.kind = TEX_FILE_SPECIAL} : tex_path_status(path);
+}
+
 tex_file_status tex_open_file_status(FILE *file) {
     return status_of((HANDLE)_get_osfhandle(_fileno(file)));
 }

@@ -60,6 +60,7 @@ static int create_replacement(tex_replacement *file, const char *path) {
 }
 
 static int create_first(tex_replacement *file, const char *path) {
+    file->syncs = false;
     const char *name = path + folder_length(path);
     if (!*name)
         return *path ? EISDIR : ENOENT;
@@ -75,7 +76,6 @@ static int create_first(tex_replacement *file, const char *path) {
 }
 
 int tex_replacement_open(tex_replacement *file, const char *path) {
-    *file = (tex_replacement){.handle = (intptr_t)INVALID_HANDLE_VALUE};
     if (strcmp(path, "-") == 0) {
         HANDLE copy = NULL;
         if (!DuplicateHandle(GetCurrentProcess(), GetStdHandle(STD_OUTPUT_HANDLE),
@@ -84,6 +84,8 @@ int tex_replacement_open(tex_replacement *file, const char *path) {
         file->handle = (intptr_t)copy;
         return 0;
     }
+    if (!file->follows_links && tex_link_status(path).kind == TEX_FILE_SPECIAL)
+        return create_first(file, path);
     switch (tex_path_status(path).kind) {
     case TEX_FILE_MISSING:
         return errno == ENOENT ? create_first(file, path) : errno;
@@ -115,9 +117,11 @@ int tex_replacement_write(tex_replacement *file, const void *bytes, size_t size)
 int tex_replacement_close(tex_replacement *file, bool keep) {
     HANDLE handle = (HANDLE)file->handle;
     const bool replacing = keep && file->temporary[0];
+    int code = replacing && file->syncs && !FlushFileBuffers(handle) ? tex_last_error() : 0;
     if (replacing)
         mark_for_deletion(handle, FALSE);
-    int code = handle == INVALID_HANDLE_VALUE || CloseHandle(handle) ? 0 : tex_last_error();
+    if (handle != INVALID_HANDLE_VALUE && !CloseHandle(handle) && code == 0)
+        code = tex_last_error();
     if (replacing && code == 0)
         code = tex_rename(file->temporary, file->target);
     if (file->temporary[0] && (!keep || code != 0))
