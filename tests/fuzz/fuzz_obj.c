@@ -10,8 +10,10 @@ static tex_status read_as_library(tex_mesh_draft *draft, const char *text, size_
     (void)size;
     tex_mtl_library library = {0};
     tex_mtl_add_text(&library, text, FOLDER "m.mtl");
-    const tex_status status = tex_mtl_sort(&library, error);
-    tex_mtl_use(&library, draft, (tex_obj_word){"a", 1});
+    uint32_t index = 0;
+    tex_status status = tex_mtl_sort(&library, error);
+    if (status == TEX_OK)
+        status = tex_mtl_use(&library, draft, (tex_obj_word){"a", 1}, &index, error);
     tex_mtl_free(&library);
     return status;
 }

@@ -1,9 +1,11 @@
 """OpenEXR and Radiance HDR. The EXR files are written here, and packed again by OpenEXR's tools."""
 
+import itertools
 import shutil
 import struct
 import subprocess
 import unittest
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +14,15 @@ from PIL import Image
 
 from support import TestCase
 
+PACKINGS = "none", "rle", "zip", "piz", "pxr24", "b44", "b44a", "dwaa", "dwab"
+
 
 def attribute(name, kind, value):
     return f"{name}\0{kind}\0".encode() + struct.pack("<i", len(value)) + value
 
 
-def save_exr(path, channels, origin=(0, 0), claimed=None):
-    """Uncompressed scan lines, from a dictionary of float16 or float32 planes."""
+def save_exr(path, channels, origin=(0, 0), claimed=None, zipped_rows=None):
+    """Scan lines, from a dictionary of float16 or float32 planes."""
     names = sorted(channels)
     height, width = channels[names[0]].shape
     sides = claimed or (width, height)
@@ -31,7 +35,7 @@ def save_exr(path, channels, origin=(0, 0), claimed=None):
         [
             b"\x76\x2f\x31\x01\x02\0\0\0",
             attribute("channels", "chlist", listed + b"\0"),
-            attribute("compression", "compression", b"\0"),
+            attribute("compression", "compression", b"\2" if zipped_rows else b"\0"),
             attribute("dataWindow", "box2i", window),
             attribute("displayWindow", "box2i", window),
             attribute("lineOrder", "lineOrder", b"\0"),
@@ -42,8 +46,9 @@ def save_exr(path, channels, origin=(0, 0), claimed=None):
         ]
     )
     rows = [b"".join(channels[name][y].tobytes() for name in names) for y in range(height)]
+    rows = zipped_rows or rows
     chunks = [struct.pack("<2i", origin[1] + y, len(row)) + row for y, row in enumerate(rows)]
-    offsets = len(header) + 8 * height + len(chunks[0]) * np.arange(height, dtype="<u8")
+    offsets = len(header) + 8 * height + np.cumsum([0, *map(len, chunks[:-1])], dtype="<u8")
     Path(path).write_bytes(header + offsets.tobytes() + b"".join(chunks))
 
 
@@ -168,6 +173,27 @@ class OpenExr(TestCase):
             for size in 6, 40, 330, len(whole) // 2, len(whole) - 1:
                 Path("cut.exr").write_bytes(whole[:size])
                 self.assertIn(b"cut off", self.texkit("info", "cut.exr", status=2).stderr)
+
+    def test_a_window_wider_than_its_chunks_is_refused(self):
+        """Colour, alpha and depth each take another way through DWA."""
+        for names, packing in itertools.product(("RGB", "A", "Z"), PACKINGS):
+            save_exr("in.exr", {name: np.zeros((16, 16), np.float16) for name in names})
+            self.repack("-z", packing, "-t", "64", "64")
+            self.texkit("info", "tiled.exr")
+            whole = Path("tiled.exr").read_bytes()
+            for right, bottom in (63, 15), (15, 63), (4000, 4000):
+                with self.subTest(packing, names=names, right=right, bottom=bottom):
+                    windows = (
+                        struct.pack("<4i", 0, 0, *far) for far in [(15, 15), (right, bottom)]
+                    )
+                    Path("wide.exr").write_bytes(whole.replace(*windows))
+                    self.assertIn(b"damaged", self.texkit("info", "wide.exr", status=2).stderr)
+
+    def test_any_chunk_that_inflates_short_is_refused(self):
+        for short_row in None, 0, 69:
+            rows = [zlib.compress(bytes(180 - 4 * (y == short_row))) for y in range(70)]
+            save_exr("in.exr", waves("Y"), zipped_rows=rows)
+            self.texkit("convert", "in.exr", "-o", "out.png", status=0 if short_row is None else 2)
 
     def test_a_size_past_the_limit_is_refused(self):
         save_exr("in.exr", waves("Y"), claimed=(2**30, 2**30))

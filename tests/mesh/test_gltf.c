@@ -278,6 +278,8 @@ static const char *const refusals[][2] = {
     {"'buffers':[{'uri':'m.gltf/..'}]", "cannot find its buffer"},
     {"'buffers':[{'uri':'data:;base64,AA*A'}]", "base64"},
     {"'buffers':[{'uri':'data:;base64,AAAA'}]", "bufferViews[1]: runs past the end"},
+    {"'buffers':[{'uri':'a b.bin','byteLength':200}]", "its buffer, of 200 bytes"},
+    {"'nodes':[{'mesh':0}]," MESH(PLAIN, "'indices':13"), "repeats its meshes past the limit"},
     {"'buffers':[{}]", "neither a URI nor"},
     {"'nodes':[{'mesh':7}]", "is damaged: nodes[0].mesh: is not one of the file's 1 meshes"},
     {"'nodes':[{'mesh':0,'scale':[1,2]}]", "is not 3 numbers"},

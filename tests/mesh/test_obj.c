@@ -195,7 +195,7 @@ END_TEST
 
 START_TEST(what_is_only_partly_there_is_a_warning) {
     tex_mesh_free(mesh_of_text("mtllib gone.mtl\n" SQUARE FACE "f 1 2 3\n"));
-    ASSERT_CONTAINS(notices.data, "cannot find \"gone.mtl\"");
+    ASSERT_CONTAINS(notices.data, "cannot find its MTL file \"gone.mtl\"");
     ASSERT_CONTAINS(notices.data, "some faces have no UVs");
 }
 END_TEST

@@ -4,15 +4,18 @@
 
 #if TEX_HAS_OPENEXR
 
+#include "io/exr_chunks.h"
 #include "io/exr_library.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { FLAGS_AT = 4, FIRST_HEADER_AT = 8, TILED = 0x200, DEEP = 0x800, MULTIPART = 0x1000 };
-enum { NAME_SIZE = 256, MOST_CHANNELS = 1024, MOST_PARTS = 1024, HALF = 1 };
+enum { NAME_SIZE = 256, MOST_CHANNELS = 1024, MOST_PARTS = 1024, HALF = 1, ZIP_COMPRESSION = 3 };
 /* After a channel's name. */
 enum { X_SAMPLING_AT = 8, Y_SAMPLING_AT = 12, CHANNEL_BYTES = 16 };
+/* The bytes in which a chunk says where it belongs. */
+enum { LINE_PLACE = 4, TILE_PLACE = 16 };
 enum { WINDOW_BYTES = 16, LARGEST_SPARE_TILE_SIDE = 2048 };
 
 static const float LARGEST_HALF = 65504;
@@ -21,6 +24,7 @@ typedef struct exr_part {
     uint8_t data_window[WINDOW_BYTES];
     uint8_t display_window[WINDOW_BYTES];
     uint8_t tile_sides[8];
+    uint8_t compression;
     char type[16];
     uint64_t channels_at;
     uint32_t channels_size;
@@ -33,6 +37,7 @@ typedef struct exr_source {
     uint64_t at; /* while the headers are read */
     tex_shape shape;
     char names[TEX_MAX_CHANNELS][NAME_SIZE];
+    tex_exr_chunks chunks;
     tex_exr_library *library;
     bool any_not_finite;
 } exr_source;
@@ -71,6 +76,7 @@ static tex_status keep_attribute(exr_part *part, exr_source *source, const char 
         {"dataWindow", part->data_window, WINDOW_BYTES},
         {"displayWindow", part->display_window, WINDOW_BYTES},
         {"tiles", part->tile_sides, sizeof part->tile_sides},
+        {"compression", &part->compression, 1},
         {"type", part->type, sizeof part->type - 1},
     };
     if (strcmp(name, "channels") == 0) {
@@ -112,7 +118,7 @@ static bool size_fits_type(const char *type, uint32_t size) {
 
 /* An empty header ends those of a file with several parts. */
 static tex_status read_part(exr_part *part, bool *is_empty, exr_source *source, tex_error *error) {
-    *part = (exr_part){0};
+    *part = (exr_part){.compression = ZIP_COMPRESSION};
     for (*is_empty = true;; *is_empty = false) {
         char name[NAME_SIZE];
         char type[NAME_SIZE];
@@ -150,10 +156,6 @@ static tex_status check_part(const exr_part *part, tex_error *error) {
     return TEX_OK;
 }
 
-static uint64_t le64(const uint8_t *bytes) {
-    return tex_le32(bytes) | (uint64_t)tex_le32(bytes + 4) << 32;
-}
-
 /* The library would not notice a cut in the mip levels or parts that are not read. The table of
  * chunks runs up to the first of them, and the last must end within the file. */
 static tex_status check_last_chunk(exr_source *source, uint32_t flags, const bool *tiled,
@@ -161,20 +163,22 @@ static tex_status check_last_chunk(exr_source *source, uint32_t flags, const boo
     uint64_t first = UINT64_MAX;
     uint64_t last = 0;
     uint8_t bytes[8];
-    while (source->at < first) {
+    source->chunks.table_at = source->at;
+    for (; source->at < first; source->chunks.table_size++) {
         TEX_TRY(read_on(source, bytes, 8, error));
-        if (le64(bytes) < source->at || le64(bytes) >= source->file_size)
+        if (tex_le64(bytes) < source->at || tex_le64(bytes) >= source->file_size)
             return TEX_FAIL_CUT_OFF(error);
-        first = TEX_MIN(first, le64(bytes));
-        last = TEX_MAX(last, le64(bytes));
+        first = TEX_MIN(first, tex_le64(bytes));
+        last = TEX_MAX(last, tex_le64(bytes));
     }
     source->at = last;
-    bool is_tile = flags & TILED;
+    bool is_tile = flags & MULTIPART ? tiled[0] : flags & TILED;
+    source->chunks.head_bytes = (flags & MULTIPART ? 4U : 0) + (is_tile ? TILE_PLACE : LINE_PLACE);
     if (flags & MULTIPART) {
         TEX_TRY(read_on(source, bytes, 4, error));
         is_tile = tiled[tex_le32(bytes) % MOST_PARTS];
     }
-    source->at += is_tile ? 16 : 4; /* its coordinates */
+    source->at += is_tile ? TILE_PLACE : LINE_PLACE;
     TEX_TRY(read_on(source, bytes, 4, error));
     return tex_le32(bytes) <= source->file_size - source->at ? TEX_OK : TEX_FAIL_CUT_OFF(error);
 }
@@ -239,6 +243,7 @@ static tex_status read_channels(channel_list *list, exr_source *source, const ex
         const char *dot = strrchr(channel->name, '.');
         channel->layer_length = dot ? (size_t)(dot - channel->name) + 1 : 0;
         channel->bits = tex_le32(fields) == HALF ? 16 : 32;
+        source->chunks.pixel_bytes += channel->bits / 8;
     }
     if (list->count == 0 || source->at != part->channels_at + part->channels_size)
         return TEX_FAIL_DAMAGED(error, "its list of channels is broken");
@@ -307,6 +312,9 @@ static tex_status run_reading(void *state, tex_strip *strip, tex_error *error) {
                                  source->names[3]};
     float *values = strip->output;
     TEX_TRY(tex_at(stream->name,
+                   tex_exr_check_chunks(&source->chunks, strip->first_row + strip->rows, error),
+                   error));
+    TEX_TRY(tex_at(stream->name,
                    tex_exr_library_read(source->library, values, strip->first_row, strip->rows,
                                         names, source->shape.channels, error),
                    error));
@@ -324,6 +332,21 @@ static tex_status run_reading(void *state, tex_strip *strip, tex_error *error) {
     return TEX_OK;
 }
 
+/* The first row is checked at once, so that a false window is refused before it costs memory. */
+static tex_status plan_chunks(exr_source *source, const exr_part *part, tex_error *error) {
+    tex_exr_chunks *chunks = &source->chunks;
+    chunks->reader = source->reader;
+    chunks->compression = part->compression;
+    chunks->width = source->shape.width;
+    chunks->height = source->shape.height;
+    if (chunks->head_bytes >= TILE_PLACE) {
+        chunks->chunk_width = tex_le32(part->tile_sides);
+        chunks->chunk_height = tex_le32(part->tile_sides + 4);
+    }
+    TEX_TRY(tex_exr_plan_chunks(chunks, error));
+    return tex_exr_check_chunks(chunks, 1, error);
+}
+
 static void release(void *source) {
     tex_exr_library_close(((exr_source *)source)->library);
 }
@@ -331,8 +354,10 @@ static void release(void *source) {
 tex_status tex_exr_open(tex_stream *stream, tex_reader *reader, tex_error *error) {
     exr_source *source = tex_stream_allocate(stream, sizeof *source, release);
     channel_list *channels = tex_stream_allocate(stream, sizeof *channels, NULL);
-    if (!source || !channels)
+    tex_inflater *inflater = tex_stream_allocate(stream, tex_inflater_bytes(), NULL);
+    if (!source || !channels || !inflater)
         return TEX_FAIL_MEMORY(error);
+    source->chunks.inflater = inflater;
     source->stream = stream;
     source->reader = reader;
     exr_part part = {0};
@@ -341,6 +366,7 @@ tex_status tex_exr_open(tex_stream *stream, tex_reader *reader, tex_error *error
     TEX_TRY(read_channels(channels, source, &part, error));
     source->shape = (tex_shape){(uint32_t)window_side(part.data_window, 0),
                                 (uint32_t)window_side(part.data_window, 1), 1, TEX_SAMPLE_F32};
+    TEX_TRY(plan_chunks(source, &part, error));
     choose_channels(source, stream, channels);
     if (memcmp(part.data_window, part.display_window, WINDOW_BYTES) != 0)
         tex_notify(&stream->context, TEX_WARNING,

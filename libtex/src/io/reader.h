@@ -67,6 +67,10 @@ static inline uint32_t tex_le32(const uint8_t *bytes) {
     return tex_le16(bytes) | (uint32_t)tex_le16(bytes + 2) << 16;
 }
 
+static inline uint64_t tex_le64(const uint8_t *bytes) {
+    return tex_le32(bytes) | (uint64_t)tex_le32(bytes + 4) << 32;
+}
+
 static inline uint16_t tex_be16(const uint8_t *bytes) {
     return (uint16_t)(bytes[0] << 8 | bytes[1]);
 }

@@ -4,6 +4,8 @@
 #include "mesh/readers.h"
 #include "platform/system.h"
 
+#include <tex/file.h>
+
 #include <string.h>
 
 /* Several times what a real file takes, beside a fixed share for the smallest. */
@@ -56,27 +58,31 @@ static tex_status convert(const char *input, const char *output, tex_error *erro
     return TEX_OK;
 }
 
-static tex_status convert_in(tex_buffer *glb, const char *folder, const char *path,
-                             tex_error *error) {
+/* Assimp gets a copy that lies alone, so that it finds no other file to read. Its extension then
+ * decides how it is read. */
+static tex_status convert_in(tex_buffer *glb, const char *folder, const char *bytes, size_t size,
+                             const char *extension, tex_error *error) {
     char input[TEX_TEXT_SIZE];
     char output[TEX_TEXT_SIZE];
-    /* A name that starts with a dash would be taken for a flag. */
-    TEX_TRY(tex_path_format(input, error, "%s%s", path[0] == '-' ? "./" : "", path));
-    TEX_TRY(tex_path_format(output, error, "%s/mesh.glb", folder));
+    TEX_TRY(tex_path_format(input, error, "%s/mesh%s", folder, extension));
+    TEX_TRY(tex_path_format(output, error, "%s/converted.glb", folder));
+    TEX_TRY(tex_file_save(input, bytes, size, error));
     TEX_TRY(convert(input, output, error));
     return tex_read_file(glb, output, TEX_MAX_MESH_BYTES, error);
 }
 
-tex_status tex_read_with_assimp(tex_mesh_draft *draft, tex_error *error) {
-    if (tex_path_status(draft->path).kind != TEX_FILE_REGULAR)
+tex_status tex_read_with_assimp(tex_mesh_draft *draft, const char *bytes, size_t size,
+                                const char *extension, tex_error *error) {
+    if (strcmp(extension, ".x3d") == 0 &&
+        (memchr(bytes, '\0', size) || tex_strcasestr(bytes, "<Inline")))
         return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
-                        "is not glTF or OBJ, and assimp reads only files; save it to one");
+                        "may include other files, which are not read; save it whole, " OR_EXPORT);
     char folder[TEX_PATH_SIZE];
     const int code = tex_make_temporary_folder(folder);
     if (code != 0)
         return tex_fail_system(error, "a temporary folder", "cannot create", code);
     tex_buffer glb = {0};
-    tex_status status = convert_in(&glb, folder, draft->path, error);
+    tex_status status = convert_in(&glb, folder, bytes, size, extension, error);
     (void)tex_remove_tree(folder);
     draft->format = TEX_MESH_ASSIMP;
     if (status == TEX_OK)

@@ -1,9 +1,44 @@
-/* Finds the files that a mesh names. Exporters often write paths from their author's disk, in a
- * letter case that only Windows forgives. */
+/* Finds the files that a mesh names, and holds it to those that it may read. Exporters often write
+ * paths from their author's disk, in a letter case that only Windows forgives. */
 #include "core/path.h"
 #include "mesh/readers.h"
 
 #include <string.h>
+
+/* Of a path from another machine, at most this many last folders are tried. */
+enum { DEEPEST_TAIL = 8 };
+
+static bool lies_in(const char *real, const char *folder) {
+    char top[TEX_PATH_SIZE];
+    if (tex_real_path(top, folder) != 0)
+        return false;
+    const size_t length = strlen(top);
+    return strncmp(real, top, length) == 0 && (real[length] == '/' || top[length - 1] == '/');
+}
+
+static bool is_in_reach(const char *path, const char *mesh, tex_reach reach) {
+    char real[TEX_PATH_SIZE];
+    char folder[TEX_TEXT_SIZE];
+    char parent[TEX_TEXT_SIZE];
+    if (tex_real_path(real, path) != 0 ||
+        !tex_format_text(folder, sizeof folder, "%.*s.", (int)(tex_path_name(mesh) - mesh), mesh))
+        return false;
+    return lies_in(real, folder) ||
+           (reach == TEX_REACH_IMAGE &&
+            (lies_in(real, ".") ||
+             (tex_format_text(parent, sizeof parent, "%s/..", folder) && lies_in(real, parent))));
+}
+
+static bool take(tex_companion *file, const tex_mesh_draft *draft, const char *path) {
+    const tex_file_kind kind = tex_path_status(path).kind;
+    file->special |= kind == TEX_FILE_SPECIAL;
+    if (kind != TEX_FILE_REGULAR)
+        return false;
+    if (is_in_reach(path, draft->path, file->reach))
+        return tex_format_text(file->path, sizeof file->path, "%s", path);
+    file->out_of_reach = true;
+    return false;
+}
 
 /* Adds one name to the folder in `path`, spelt as the folder spells it. */
 static bool descend(char path[TEX_TEXT_SIZE], const char *name, size_t length) {
@@ -28,7 +63,9 @@ static bool descend(char path[TEX_TEXT_SIZE], const char *name, size_t length) {
 }
 
 /* Follows `relative` from the folder of `owner`. */
-static bool follow(char found[TEX_TEXT_SIZE], const char *owner, const char *relative) {
+static bool follow(tex_companion *file, const tex_mesh_draft *draft, const char *owner,
+                   const char *relative) {
+    char found[TEX_TEXT_SIZE];
     tex_format_text(found, TEX_TEXT_SIZE, "%.*s", (int)(tex_path_name(owner) - owner), owner);
     for (const char *name = relative;; name++) {
         const size_t length = strcspn(name, "/\\");
@@ -38,42 +75,67 @@ static bool follow(char found[TEX_TEXT_SIZE], const char *owner, const char *rel
         name += length;
         const size_t end = strlen(found);
         if (!*name)
-            return tex_path_status(found).kind == TEX_FILE_REGULAR;
+            return take(file, draft, found);
         if (!is_here && !tex_format_text(found + end, TEX_TEXT_SIZE - end, "/"))
             return false;
     }
 }
 
-bool tex_find_companion(char found[TEX_TEXT_SIZE], const char *owner, const char *written) {
-    if (strlen(written) >= TEX_TEXT_SIZE)
-        return false;
+static bool seek(tex_companion *file, const tex_mesh_draft *draft, const char *owner,
+                 const char *written) {
     /* Merely asking after a network path would make Windows log in there. */
     const bool is_remote = strspn(written, "/\\") > 1;
-    if (!is_remote && tex_path_is_absolute(written) &&
-        tex_path_status(written).kind == TEX_FILE_REGULAR)
-        return tex_format_text(found, TEX_TEXT_SIZE, "%s", written);
+    if ((!is_remote && tex_path_is_absolute(written) && take(file, draft, written)) ||
+        follow(file, draft, owner, written))
+        return true;
+    size_t depth = 0;
+    for (const char *c = written; *c; c++)
+        depth += *c == '/' || *c == '\\';
     /* Ever shorter tails of the path, down to the file's name. */
     const char *tail = written;
-    for (;; tail += strcspn(tail, "/\\") + 1) {
-        if (follow(found, owner, tail))
+    while (depth-- > 0) {
+        tail += strcspn(tail, "/\\") + 1;
+        if (depth <= DEEPEST_TAIL && follow(file, draft, owner, tail))
             return true;
-        if (!strpbrk(tail, "/\\"))
-            break;
     }
     char nested[TEX_TEXT_SIZE];
-    return (tex_format_text(nested, sizeof nested, "textures/%s", tail) &&
-            follow(found, owner, nested)) ||
-           (tex_format_text(nested, sizeof nested, "../textures/%s", tail) &&
-            follow(found, owner, nested));
+    return tex_format_text(nested, sizeof nested, "../textures/%s", tail) &&
+           (follow(file, draft, owner, nested + strlen("../")) ||
+            (file->reach == TEX_REACH_IMAGE && follow(file, draft, owner, nested)));
 }
 
-bool tex_find_texture(char found[TEX_TEXT_SIZE], const tex_mesh_draft *draft, const char *owner,
-                      const char *written) {
-    if (tex_find_companion(found, owner, written) ||
-        (owner != draft->path && tex_find_companion(found, draft->path, written)))
-        return true;
+tex_status tex_seek_companion(tex_companion *file, tex_mesh_draft *draft, const char *owner,
+                              const char *written, tex_error *error) {
+    if (file->path[0] || strlen(written) >= TEX_TEXT_SIZE)
+        return TEX_OK;
+    if (++draft->search_count > TEX_MAX_MESH_FILES)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                        "names more than the limit of %d files; export a part of it",
+                        TEX_MAX_MESH_FILES);
+    if (!seek(file, draft, owner, written) && owner != draft->path)
+        seek(file, draft, draft->path, written);
+    return TEX_OK;
+}
+
+tex_status tex_settle_companion(const tex_companion *file, const tex_mesh_draft *draft,
+                                const char *what, const char *written, const char *lost,
+                                tex_error *error) {
+    if (file->path[0])
+        return TEX_OK;
+    if (file->special)
+        return TEX_FAIL(error, TEX_ERROR_IO,
+                        "%s \"%.300s\" is a pipe or a device; put a file in its place", what,
+                        written);
+    if (file->out_of_reach && file->reach == TEX_REACH_DATA)
+        return TEX_FAIL(error, TEX_ERROR_IO,
+                        "%s \"%.300s\" leads out of the mesh's folder, and is not read; if it "
+                        "belongs to the mesh, copy it beside it",
+                        what, written);
+    if (!lost)
+        return TEX_FAIL(error, TEX_ERROR_IO, "cannot find %s \"%.300s\"; put that file beside it",
+                        what, written);
     tex_notify(draft->context, TEX_WARNING,
-               "%s: cannot find the texture \"%.300s\", so it is left out; put it beside the mesh",
-               owner, written);
-    return false;
+               "%s: cannot find %s \"%.300s\"%s, so %s; put it beside the mesh", draft->path, what,
+               written, file->out_of_reach ? " near the mesh or in the working folder" : "", lost);
+    return TEX_OK;
 }

@@ -7,6 +7,11 @@
 /* Past this a float cannot tell one texel of a repeat from the next, and sums of it overflow. */
 #define LARGEST_UV 1e9
 
+/* A name may be copied for each instance. */
+enum { LONGEST_NAME = 255 };
+/* The renderer counts them in 16 bits. */
+enum { MOST_MATERIALS = 65534 };
+
 typedef struct draft_part {
     const char *name;
     uint32_t first_triangle;
@@ -111,6 +116,7 @@ const char *tex_draft_keep(tex_mesh_draft *draft, const void *bytes, size_t size
 }
 
 const char *tex_draft_keep_name(tex_mesh_draft *draft, const char *name, size_t length) {
+    length = tex_strnlen(name, TEX_MIN(length, LONGEST_NAME));
     char *copy = length ? keep_block(draft, length) : NULL;
     if (!copy)
         return "";
@@ -132,8 +138,14 @@ tex_draft_material tex_draft_plain_material(void) {
     return plain;
 }
 
-uint32_t tex_draft_add_material(tex_mesh_draft *draft, const tex_draft_material *material) {
-    return append(draft, &draft->materials, material, sizeof *material);
+tex_status tex_draft_add_material(tex_mesh_draft *draft, const tex_draft_material *material,
+                                  uint32_t *index, tex_error *error) {
+    if (draft->materials.size / sizeof *material == MOST_MATERIALS)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                        "has more than the limit of %d materials; export a part of it",
+                        MOST_MATERIALS);
+    *index = append(draft, &draft->materials, material, sizeof *material);
+    return draft->failed ? TEX_FAIL_MEMORY(error) : TEX_OK;
 }
 
 uint32_t tex_draft_embed_image(tex_mesh_draft *draft, const char *name, const void *bytes,
@@ -145,24 +157,27 @@ uint32_t tex_draft_embed_image(tex_mesh_draft *draft, const char *name, const vo
 }
 
 uint32_t tex_draft_link_image(tex_mesh_draft *draft, const char *path) {
+    const char *kept = tex_draft_add_file(draft, path);
     const tex_mesh_image *images = (const void *)draft->images.data;
     for (uint32_t i = 0; i < draft->images.size / sizeof *images; i++) {
-        if (images[i].path && strcmp(images[i].path, path) == 0)
+        if (images[i].path == kept)
             return i;
     }
-    const tex_mesh_image image = {.name = tex_draft_keep_name(draft, path, strlen(path)),
-                                  .path = tex_draft_add_file(draft, path)};
+    const tex_mesh_image image = {.name = tex_draft_keep_name(draft, path, SIZE_MAX), .path = kept};
     return append(draft, &draft->images, &image, sizeof image);
 }
 
 const char *tex_draft_add_file(tex_mesh_draft *draft, const char *path) {
     const char *const *files = (const void *)draft->files.data;
-    for (size_t i = 0; i < draft->files.size / sizeof *files; i++) {
-        if (strcmp(files[i], path) == 0)
+    const tex_file_id *ids = (const void *)draft->file_ids.data;
+    const tex_file_id id = tex_path_status(path).id;
+    for (size_t i = 0; !draft->failed && i < draft->files.size / sizeof *files; i++) {
+        if (tex_compare_file_ids(&ids[i], &id) == 0)
             return files[i];
     }
     const char *copy = tex_draft_keep(draft, path, strlen(path));
     append(draft, &draft->files, &copy, sizeof copy);
+    append(draft, &draft->file_ids, &id, sizeof id);
     return copy;
 }
 
@@ -293,6 +308,7 @@ void tex_mesh_draft_free(tex_mesh_draft *draft) {
     tex_buffer_free(&draft->materials);
     tex_buffer_free(&draft->images);
     tex_buffer_free(&draft->files);
+    tex_buffer_free(&draft->file_ids);
     tex_buffer_free(&draft->blocks);
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "mesh/vector.h"
+#include "platform/files.h"
 
 #include <tex/mesh.h>
 #include <tex/params.h>
@@ -13,6 +14,8 @@
 
 /* A GLB's length has 32 bits, and an OBJ of TEX_MAX_TRIANGLES is about half of this. */
 #define TEX_MAX_MESH_BYTES ((size_t)UINT32_MAX)
+/* Of files that a mesh names, and of images that it holds. */
+#define TEX_MAX_MESH_FILES 10000
 
 /* A normal of no length, or a tangent whose sign is 0, is made when the draft is finished. */
 typedef struct tex_vertex {
@@ -51,7 +54,9 @@ typedef struct tex_mesh_draft {
     tex_buffer materials; /* tex_draft_material */
     tex_buffer images;    /* tex_mesh_image */
     tex_buffer files;     /* const char * */
-    tex_buffer blocks;    /* void *: the names and bytes that all of those point to */
+    tex_buffer file_ids;  /* tex_file_id, of each of those */
+    uint32_t search_count;
+    tex_buffer blocks; /* void *: the names and bytes that all of those point to */
 } tex_mesh_draft;
 
 static inline uint32_t tex_draft_triangle_count(const tex_mesh_draft *draft) {
@@ -69,17 +74,19 @@ void tex_draft_begin_part(tex_mesh_draft *draft, const char *name, uint32_t mate
 
 /* A copy that lasts as long as the mesh, and is followed by a NUL. */
 const char *tex_draft_keep(tex_mesh_draft *draft, const void *bytes, size_t size);
-/* The same, made printable. */
+/* The same, made printable, and cut if it is very long. */
 const char *tex_draft_keep_name(tex_mesh_draft *draft, const char *name, size_t length);
 
 /* White, with no textures. */
 tex_draft_material tex_draft_plain_material(void);
-uint32_t tex_draft_add_material(tex_mesh_draft *draft, const tex_draft_material *material);
+tex_status tex_draft_add_material(tex_mesh_draft *draft, const tex_draft_material *material,
+                                  uint32_t *index, tex_error *error);
 uint32_t tex_draft_embed_image(tex_mesh_draft *draft, const char *name, const void *bytes,
                                size_t size);
 /* Adds an image file, unless the draft has it already. */
 uint32_t tex_draft_link_image(tex_mesh_draft *draft, const char *path);
-/* Notes that the mesh depends on a file, and gives the lasting copy of its path. */
+/* Notes that the mesh depends on a file, and gives the lasting copy of its path: the same one
+ * however the file is spelt. */
 const char *tex_draft_add_file(tex_mesh_draft *draft, const char *path);
 
 /* Centres and scales the mesh, and makes the normals and tangents that it lacks. */

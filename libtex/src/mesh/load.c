@@ -11,9 +11,11 @@ enum { HEAD_SIZE = 8192 };
 
 /* A file with one of these that is not known by content is damaged, not a job for Assimp. */
 static const char *const own_extensions[] = {".gltf", ".glb", ".vrm", ".obj"};
+/* Assimp reads more, but these name no file that it would open. Its scene formats do. */
 static const char *const assimp_extensions[] = {
-    ".3ds", ".3mf", ".ase", ".b3d",  ".blend", ".dae", ".dxf", ".fbx", ".iqm", ".lwo", ".lxo",
-    ".md2", ".md3", ".mdl", ".ms3d", ".off",   ".ply", ".pmx", ".smd", ".stl", ".x",   ".x3d"};
+    ".3ds", ".3mf", ".ac",  ".amf", ".ase", ".b3d", ".blend",   ".cob", ".dae",  ".dxf", ".fbx",
+    ".ifc", ".iqm", ".lwo", ".lxo", ".md2", ".md3", ".md5mesh", ".mdl", ".ms3d", ".off", ".ogex",
+    ".ply", ".pmx", ".sib", ".smd", ".stl", ".x",   ".x3d",     ".xgl", ".zae"};
 
 const char *tex_mesh_format_name(tex_mesh_format format) {
     static const char *const names[] = {"shape", "gltf", "glb", "vrm", "obj", "assimp"};
@@ -39,28 +41,29 @@ bool tex_mesh_is_shape(const char *source) {
     return find_shape(source, &index);
 }
 
-static bool has_extension(const char *path, const char *const *extensions, size_t count) {
+static const char *find_extension(const char *path, const char *const *extensions, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (tex_same_word(tex_path_extension(path), extensions[i]))
-            return true;
+            return extensions[i];
     }
-    return false;
+    return NULL;
 }
 
 static bool has_own_extension(const char *path) {
-    return has_extension(path, own_extensions, TEX_COUNT_OF(own_extensions));
+    return find_extension(path, own_extensions, TEX_COUNT_OF(own_extensions));
 }
 
-static bool has_assimp_extension(const char *path) {
-    return has_extension(path, assimp_extensions, TEX_COUNT_OF(assimp_extensions));
-}
-
-static bool is_fbx(const char *head) {
-    return tex_scan_word(&head, "Kaydara FBX") || tex_scan_word(&head, "; FBX");
+/* The extension of its format, or NULL if it is no job for Assimp. */
+static const char *assimp_format(const char *path, const char *head) {
+    if (tex_scan_word(&head, "Kaydara FBX") || tex_scan_word(&head, "; FBX"))
+        return ".fbx";
+    if (strncmp(head, "ply\n", 4) == 0 || strncmp(head, "ply\r", 4) == 0)
+        return ".ply";
+    return find_extension(path, assimp_extensions, TEX_COUNT_OF(assimp_extensions));
 }
 
 bool tex_is_mesh(const char *source) {
-    if (tex_mesh_is_shape(source) || has_own_extension(source) || has_assimp_extension(source))
+    if (tex_mesh_is_shape(source) || has_own_extension(source) || assimp_format(source, ""))
         return true;
     FILE *file = tex_path_status(source).kind == TEX_FILE_REGULAR ? tex_fopen(source, "r") : NULL;
     if (!file)
@@ -70,7 +73,7 @@ bool tex_is_mesh(const char *source) {
     tex_input_close(file);
     if (tex_looks_like_gltf(head, size))
         return head[0] == 'g' || strstr(head, "\"asset\"") || strstr(head, "\"accessors\"");
-    return tex_looks_like_obj(head) || is_fbx(head);
+    return tex_looks_like_obj(head) || assimp_format(source, head);
 }
 
 static bool is_image(const char *bytes, size_t size) {
@@ -92,8 +95,9 @@ static tex_status read_by_content(tex_mesh_draft *draft, const char *bytes, size
         return tex_read_gltf(draft, bytes, size, error);
     if (tex_looks_like_obj(bytes))
         return tex_read_obj(draft, bytes, size, error);
-    if (is_fbx(bytes) || has_assimp_extension(draft->path))
-        return tex_read_with_assimp(draft, error);
+    const char *extension = assimp_format(draft->path, bytes);
+    if (extension)
+        return tex_read_with_assimp(draft, bytes, size, extension, error);
     if (is_image(bytes, size))
         return TEX_FAIL(error, TEX_ERROR_FORMAT, "is an image, not a mesh; check the path");
     if (tex_same_word(tex_path_extension(draft->path), ".obj"))
@@ -104,7 +108,8 @@ static tex_status read_by_content(tex_mesh_draft *draft, const char *bytes, size
         return TEX_FAIL(error, TEX_ERROR_FORMAT,
                         "is damaged: it starts as neither glTF nor GLB; export it again");
     }
-    return tex_read_with_assimp(draft, error);
+    return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
+                    "is not a kind of mesh that texkit reads; export it as glTF, OBJ or FBX");
 }
 
 static tex_status finish(tex_mesh **mesh, tex_mesh_draft *draft, tex_status status,
@@ -138,15 +143,12 @@ tex_status tex_mesh_load(tex_mesh **mesh, const char *source, const tex_context 
         tex_make_shape(&draft, shape);
         return finish(mesh, &draft, TEX_OK, error);
     }
-    const tex_file_status file = tex_path_status(source);
-    if (file.kind == TEX_FILE_MISSING && !tex_path_extension(source)[0] && strcmp(source, "-") != 0)
+    if (tex_path_status(source).kind == TEX_FILE_MISSING && !tex_path_extension(source)[0] &&
+        strcmp(source, "-") != 0)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                         "%s: is neither a file nor a shape; the shapes are sphere, plane, cube, "
                         "cylinder and torus",
                         source);
-    if (file.size > TEX_MAX_MESH_BYTES)
-        return TEX_FAIL(error, TEX_ERROR_LIMIT,
-                        "%s: is larger than the limit of 4 GiB; decimate it", source);
     tex_buffer content = {0};
     tex_status status = tex_read_file(&content, source, TEX_MAX_MESH_BYTES, error);
     if (status == TEX_OK) {

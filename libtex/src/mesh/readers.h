@@ -10,8 +10,9 @@ void tex_make_shape(tex_mesh_draft *draft, size_t index);
 /* `bytes` are followed by a NUL. */
 tex_status tex_read_gltf(tex_mesh_draft *draft, const char *bytes, size_t size, tex_error *error);
 tex_status tex_read_obj(tex_mesh_draft *draft, const char *bytes, size_t size, tex_error *error);
-/* Converts the draft's file with the `assimp` program. */
-tex_status tex_read_with_assimp(tex_mesh_draft *draft, tex_error *error);
+/* Converts a file of the format that `extension` names, with the `assimp` program. */
+tex_status tex_read_with_assimp(tex_mesh_draft *draft, const char *bytes, size_t size,
+                                const char *extension, tex_error *error);
 
 /* Judge by a file's first bytes, which are followed by a NUL. */
 bool tex_looks_like_gltf(const char *bytes, size_t size);
@@ -21,10 +22,29 @@ bool tex_looks_like_obj(const char *bytes);
 tex_status tex_mesh_parse(tex_mesh **mesh, const char *bytes, size_t size, const char *path,
                           const tex_context *context, tex_error *error);
 
-/* Looks for the file that `owner` calls `written`, which may be a path on another machine. */
-bool tex_find_companion(char found[TEX_TEXT_SIZE], const char *owner, const char *written);
-/* The same for a texture, with a warning if there is none. */
-bool tex_find_texture(char found[TEX_TEXT_SIZE], const tex_mesh_draft *draft, const char *owner,
-                      const char *written);
+/* A mesh is nobody's to trust, so what it may read depends on what becomes of the bytes. Both hold
+ * for where a path really leads, past any links. */
+typedef enum tex_reach {
+    TEX_REACH_DATA, /* a buffer or an MTL file: the mesh's folder and beneath */
+    TEX_REACH_IMAGE /* also the rest of that folder's parent, and the working folder */
+} tex_reach;
+
+/* The search for one file, perhaps under several names. Start from {.reach = REACH}. */
+typedef struct tex_companion {
+    tex_reach reach;
+    bool out_of_reach;        /* a name led to a file that may not be read */
+    bool special;             /* or to a pipe or a device */
+    char path[TEX_TEXT_SIZE]; /* empty until it is found */
+} tex_companion;
+
+/* Unless it has been found, looks for the file that `owner` calls `written`, which may be a path on
+ * another machine. */
+tex_status tex_seek_companion(tex_companion *file, tex_mesh_draft *draft, const char *owner,
+                              const char *written, tex_error *error);
+/* Ends the search. An image or an MTL file that is simply missing costs a warning, which says what
+ * is `lost`. Where `lost` is NULL it is an error. */
+tex_status tex_settle_companion(const tex_companion *file, const tex_mesh_draft *draft,
+                                const char *what, const char *written, const char *lost,
+                                tex_error *error);
 
 #endif

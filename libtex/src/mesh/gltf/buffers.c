@@ -64,39 +64,66 @@ static tex_status decode_data_uri(tex_gltf *gltf, const tex_json *uri, tex_buffe
 }
 
 /* Exporters should escape a file's name, and not all do. */
-static bool find_unescaped(char found[TEX_TEXT_SIZE], const tex_gltf *gltf, const char *uri) {
+static tex_status seek_uri(tex_companion *file, const tex_gltf *gltf, const char *uri) {
+    tex_mesh_draft *draft = gltf->draft;
     tex_buffer path = {0};
-    append_unescaped(&path, uri);
-    gltf->draft->failed |= path.failed;
-    const bool exists = path.data && tex_find_companion(found, gltf->draft->path, path.data);
+    if (strchr(uri, '%'))
+        append_unescaped(&path, uri);
+    tex_status status = tex_buffer_status(&path, gltf->error);
+    if (status == TEX_OK && path.data)
+        status = tex_seek_companion(file, draft, draft->path, path.data, gltf->error);
     tex_buffer_free(&path);
-    return exists;
+    return status == TEX_OK ? tex_seek_companion(file, draft, draft->path, uri, gltf->error)
+                            : status;
 }
 
-static tex_status load_buffer(tex_gltf *gltf, tex_gltf_object *buffer, const tex_json *uri) {
-    const char *text = tex_json_string(uri);
-    if (is_data_uri(text))
-        return decode_data_uri(gltf, uri, &buffer->data);
-    char path[TEX_TEXT_SIZE];
-    if (!find_unescaped(path, gltf, text) && !tex_find_companion(path, gltf->draft->path, text))
-        return TEX_FAIL(gltf->error, TEX_ERROR_IO,
-                        "cannot find its buffer \"%.200s\"; put that file beside it", text);
-    tex_draft_add_file(gltf->draft, path);
-    return tex_read_file(&buffer->data, path, TEX_MAX_MESH_BYTES, gltf->error);
+static tex_gltf_bytes bytes_of(const tex_buffer *buffer) {
+    return (tex_gltf_bytes){(const uint8_t *)buffer->data, buffer->size};
 }
 
-static tex_status buffer_bytes(tex_gltf *gltf, tex_gltf_object *buffer, tex_gltf_bytes *bytes) {
-    const tex_json *uri = tex_json_get(buffer->json, "uri");
-    if (!tex_json_string(uri)) {
-        *bytes = gltf->binary;
-        return bytes->data && buffer == gltf->objects[TEX_GLTF_BUFFER]
-                   ? TEX_OK
-                   : TEX_GLTF_DAMAGED(gltf, buffer->json, "has neither a URI nor a binary chunk");
+/* Buffers that name one file share its bytes. */
+static tex_status load_file(tex_gltf *gltf, tex_gltf_object *buffer, const char *uri) {
+    tex_companion file = {.reach = TEX_REACH_DATA};
+    TEX_TRY(seek_uri(&file, gltf, uri));
+    TEX_TRY(tex_settle_companion(&file, gltf->draft, "its buffer", uri, NULL, gltf->error));
+    const char *path = tex_draft_add_file(gltf->draft, file.path);
+    if (gltf->draft->failed)
+        return TEX_FAIL_MEMORY(gltf->error);
+    for (size_t i = 0; i < gltf->counts[TEX_GLTF_BUFFER]; i++) {
+        if (gltf->objects[TEX_GLTF_BUFFER][i].file == path) {
+            buffer->bytes = bytes_of(&gltf->objects[TEX_GLTF_BUFFER][i].data);
+            return TEX_OK;
+        }
     }
-    if (!buffer->read)
-        TEX_TRY(load_buffer(gltf, buffer, uri));
+    gltf->input_size += tex_path_status(path).size;
+    if (gltf->input_size > TEX_MAX_MESH_BYTES)
+        return TEX_FAIL(gltf->error, TEX_ERROR_LIMIT,
+                        "with %s, is larger than the limit of 4 GiB; decimate it", path);
+    TEX_TRY(tex_read_file(&buffer->data, path, TEX_MAX_MESH_BYTES, gltf->error));
+    buffer->file = path;
+    buffer->bytes = bytes_of(&buffer->data);
+    return TEX_OK;
+}
+
+tex_status tex_gltf_buffer(tex_gltf *gltf, tex_gltf_object *buffer) {
+    if (buffer->read)
+        return TEX_OK;
+    const tex_json *uri = tex_json_get(buffer->json, "uri");
+    const char *text = tex_json_string(uri);
+    size_t length = SIZE_MAX;
+    TEX_TRY(tex_gltf_size(gltf, buffer->json, "byteLength", &length));
+    if (!text) {
+        if (!gltf->binary.data || buffer != gltf->objects[TEX_GLTF_BUFFER])
+            return TEX_GLTF_DAMAGED(gltf, buffer->json, "has neither a URI nor a binary chunk");
+        buffer->bytes = gltf->binary;
+    } else if (is_data_uri(text)) {
+        TEX_TRY(decode_data_uri(gltf, uri, &buffer->data));
+        buffer->bytes = bytes_of(&buffer->data);
+    } else {
+        TEX_TRY(load_file(gltf, buffer, text));
+    }
+    buffer->bytes.size = TEX_MIN(buffer->bytes.size, length);
     buffer->read = true;
-    *bytes = (tex_gltf_bytes){(const uint8_t *)buffer->data.data, buffer->data.size};
     return TEX_OK;
 }
 
@@ -104,7 +131,6 @@ tex_status tex_gltf_view(tex_gltf *gltf, const tex_json *owner, tex_gltf_bytes *
                          size_t *stride) {
     tex_gltf_object *view = NULL;
     tex_gltf_object *buffer = NULL;
-    tex_gltf_bytes whole = {0};
     size_t offset = 0;
     size_t length = 0;
     *stride = 0;
@@ -113,7 +139,8 @@ tex_status tex_gltf_view(tex_gltf *gltf, const tex_json *owner, tex_gltf_bytes *
     TEX_TRY(tex_gltf_size(gltf, view->json, "byteOffset", &offset));
     TEX_TRY(tex_gltf_size(gltf, view->json, "byteLength", &length));
     TEX_TRY(tex_gltf_size(gltf, view->json, "byteStride", stride));
-    TEX_TRY(buffer_bytes(gltf, buffer, &whole));
+    TEX_TRY(tex_gltf_buffer(gltf, buffer));
+    const tex_gltf_bytes whole = buffer->bytes;
     if (length == 0)
         return TEX_GLTF_DAMAGED(gltf, view->json, "is empty");
     if (offset > whole.size || length > whole.size - offset)
@@ -123,31 +150,52 @@ tex_status tex_gltf_view(tex_gltf *gltf, const tex_json *owner, tex_gltf_bytes *
     return TEX_OK;
 }
 
+/* Images on the same bytes are one. Others that overlap would each be kept and decoded. */
+static tex_status embed_image(tex_gltf *gltf, tex_gltf_object *image) {
+    tex_gltf_object *const *earlier = (const void *)gltf->embedded.data;
+    const size_t count = gltf->embedded.size / sizeof(tex_gltf_object *);
+    for (size_t i = 0; i < count; i++) {
+        if (earlier[i]->bytes.data == image->bytes.data &&
+            earlier[i]->bytes.size == image->bytes.size) {
+            image->drafted = earlier[i]->drafted;
+            return TEX_OK;
+        }
+    }
+    gltf->image_size += image->bytes.size;
+    if (gltf->image_size > gltf->input_size)
+        return TEX_GLTF_DAMAGED(gltf, image->json, "overlaps other images");
+    if (count == TEX_MAX_MESH_FILES)
+        return TEX_FAIL(gltf->error, TEX_ERROR_LIMIT,
+                        "has more than the limit of %d images; export a part of it",
+                        TEX_MAX_MESH_FILES);
+    char numbered[32];
+    tex_format_text(numbered, sizeof numbered, "image %zu",
+                    (size_t)(image - gltf->objects[TEX_GLTF_IMAGE]));
+    const char *name = tex_gltf_name(image->json);
+    image->drafted = tex_draft_embed_image(gltf->draft, name[0] ? name : numbered,
+                                           image->bytes.data, image->bytes.size);
+    tex_buffer_append(&gltf->embedded, &image, sizeof(tex_gltf_object *));
+    return tex_buffer_status(&gltf->embedded, gltf->error);
+}
+
 static tex_status add_image(tex_gltf *gltf, tex_gltf_object *image) {
     const tex_json *uri = tex_json_get(image->json, "uri");
     const char *text = tex_json_string(uri);
-    char name[TEX_TEXT_SIZE];
-    if (text && !is_data_uri(text)) {
-        const bool found = find_unescaped(name, gltf, text) ||
-                           tex_find_texture(name, gltf->draft, gltf->draft->path, text);
-        image->drafted = found ? tex_draft_link_image(gltf->draft, name) : TEX_NO_INDEX;
-        return TEX_OK;
-    }
-    tex_gltf_bytes bytes = {0};
     size_t stride = 0;
-    TEX_TRY(text ? decode_data_uri(gltf, uri, &image->data)
-                 : tex_gltf_view(gltf, image->json, &bytes, &stride));
-    if (text)
-        bytes = (tex_gltf_bytes){(const uint8_t *)image->data.data, image->data.size};
-    const char *own_name = tex_gltf_name(image->json);
-    if (own_name[0])
-        tex_format_text(name, sizeof name, "%s", own_name);
-    else
-        tex_format_text(name, sizeof name, "image %zu",
-                        (size_t)(image - gltf->objects[TEX_GLTF_IMAGE]));
-    image->drafted = tex_draft_embed_image(gltf->draft, name, bytes.data, bytes.size);
-    tex_buffer_free(&image->data);
-    return TEX_OK;
+    if (!text) {
+        TEX_TRY(tex_gltf_view(gltf, image->json, &image->bytes, &stride));
+        return embed_image(gltf, image);
+    }
+    if (is_data_uri(text)) {
+        TEX_TRY(decode_data_uri(gltf, uri, &image->data));
+        image->bytes = bytes_of(&image->data);
+        return embed_image(gltf, image);
+    }
+    tex_companion file = {.reach = TEX_REACH_IMAGE};
+    TEX_TRY(seek_uri(&file, gltf, text));
+    image->drafted = file.path[0] ? tex_draft_link_image(gltf->draft, file.path) : TEX_NO_INDEX;
+    return tex_settle_companion(&file, gltf->draft, "the texture", text, "it is left out",
+                                gltf->error);
 }
 
 tex_status tex_gltf_image(tex_gltf *gltf, tex_gltf_object *image, uint32_t *index) {

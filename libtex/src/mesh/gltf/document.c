@@ -6,6 +6,9 @@
 
 enum { GLB_HEADER = 12, CHUNK_HEADER = 8 };
 
+/* Each takes about a hundred bytes once it is parsed. A scene of 100,000 nodes has half as many. */
+enum { MOST_JSON_VALUES = 8000000 };
+
 /* Sums and products of a few numbers up to this stay finite as floats. */
 #define LARGEST_NUMBER 1e18
 
@@ -109,6 +112,17 @@ static tex_status refuse_version(tex_error *error, const char *version) {
     return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "is glTF %.20s; export it as glTF 2.0", version);
 }
 
+static tex_status parse_json(tex_gltf *gltf, const char *text, size_t size) {
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++)
+        count += text[i] == ',' || text[i] == '[' || text[i] == '{';
+    if (count > MOST_JSON_VALUES)
+        return TEX_FAIL(gltf->error, TEX_ERROR_LIMIT,
+                        "has more than the limit of %d million JSON values; export a part of it",
+                        MOST_JSON_VALUES / 1000000);
+    return tex_json_parse_foreign(&gltf->root, text, size, gltf->error);
+}
+
 static tex_status parse_glb(tex_gltf *gltf, const uint8_t *bytes, size_t size) {
     if (size >= GLB_HEADER && read_u32(bytes + 4) != 2)
         return refuse_version(gltf->error, tex_decimal_of((double)read_u32(bytes + 4)).text);
@@ -135,7 +149,7 @@ static tex_status parse_glb(tex_gltf *gltf, const uint8_t *bytes, size_t size) {
     tex_buffer_append(&text, json.data, json.size);
     tex_status status = tex_buffer_status(&text, gltf->error);
     if (status == TEX_OK)
-        status = tex_json_parse_foreign(&gltf->root, text.data, text.size, gltf->error);
+        status = parse_json(gltf, text.data, text.size);
     if (status == TEX_ERROR_FORMAT)
         tex_error_prefix(gltf->error, "is damaged: its JSON chunk");
     tex_buffer_free(&text);
@@ -184,8 +198,7 @@ static tex_status index_objects(tex_gltf *gltf) {
 
 static tex_status read_document(tex_gltf *gltf, const char *bytes, size_t size) {
     const bool binary = is_glb(bytes, size);
-    TEX_TRY(binary ? parse_glb(gltf, (const uint8_t *)bytes, size)
-                   : tex_json_parse_foreign(&gltf->root, bytes, size, gltf->error));
+    TEX_TRY(binary ? parse_glb(gltf, (const uint8_t *)bytes, size) : parse_json(gltf, bytes, size));
     TEX_TRY(check_support(gltf));
     TEX_TRY(index_objects(gltf));
     const bool vrm =
@@ -196,13 +209,14 @@ static tex_status read_document(tex_gltf *gltf, const char *bytes, size_t size) 
 }
 
 tex_status tex_read_gltf(tex_mesh_draft *draft, const char *bytes, size_t size, tex_error *error) {
-    tex_gltf gltf = {.draft = draft, .error = error};
+    tex_gltf gltf = {.draft = draft, .error = error, .input_size = size};
     const tex_status status = read_document(&gltf, bytes, size);
     for (size_t kind = 0; kind < TEX_GLTF_KIND_COUNT; kind++) {
         for (size_t i = 0; i < gltf.counts[kind]; i++)
             tex_buffer_free(&gltf.objects[kind][i].data);
         free(gltf.objects[kind]);
     }
+    tex_buffer_free(&gltf.embedded);
     tex_json_free(gltf.root);
     return status;
 }

@@ -21,26 +21,31 @@ typedef enum tex_gltf_kind {
     TEX_GLTF_KIND_COUNT
 } tex_gltf_kind;
 
-/* An element of one of them, and what has been made of it. Each is read once, when first used. */
-typedef struct tex_gltf_object {
-    const tex_json *json;
-    bool read;
-    bool has_parent;  /* of a node */
-    uint32_t drafted; /* an image's or a material's index in the draft */
-    uint32_t uv_set;  /* that a material's textures use */
-    tex_buffer data;  /* a buffer's bytes, a mesh's primitives, or a skin's matrix */
-} tex_gltf_object;
-
 typedef struct tex_gltf_bytes {
     const uint8_t *data;
     size_t size;
 } tex_gltf_bytes;
+
+/* An element of one of them, and what has been made of it. Each is read once, when first used. */
+typedef struct tex_gltf_object {
+    const tex_json *json;
+    bool read;
+    bool has_parent;      /* of a node */
+    uint32_t drafted;     /* an image's or a material's index in the draft */
+    uint32_t uv_set;      /* that a material's textures use */
+    const char *file;     /* that a buffer was read from */
+    tex_gltf_bytes bytes; /* of a buffer or an embedded image, which may be another's `data` */
+    tex_buffer data;      /* a buffer's bytes, a mesh's primitives, or a skin's matrix */
+} tex_gltf_object;
 
 typedef struct tex_gltf {
     tex_mesh_draft *draft;
     tex_error *error;
     tex_json *root;
     tex_gltf_bytes binary; /* a GLB's second chunk */
+    uint64_t input_size;   /* of the document, and the buffer files read so far */
+    uint64_t image_size;   /* of the embedded images so far */
+    tex_buffer embedded;   /* tex_gltf_object *: those images */
     tex_gltf_object *objects[TEX_GLTF_KIND_COUNT];
     size_t counts[TEX_GLTF_KIND_COUNT];
 } tex_gltf;
@@ -66,6 +71,8 @@ const tex_json *tex_gltf_extension(const tex_json *owner, const char *name);
 /* The name, or "". */
 const char *tex_gltf_name(const tex_json *owner);
 
+/* Fills in `bytes`. */
+tex_status tex_gltf_buffer(tex_gltf *gltf, tex_gltf_object *buffer);
 /* The bytes of the buffer view that `owner` names, and its stride or 0. */
 tex_status tex_gltf_view(tex_gltf *gltf, const tex_json *owner, tex_gltf_bytes *bytes,
                          size_t *stride);

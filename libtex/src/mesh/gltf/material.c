@@ -143,7 +143,6 @@ tex_status tex_gltf_material(tex_gltf *gltf, tex_gltf_object *material) {
     }
     if (material->uv_set == TEX_NO_INDEX)
         material->uv_set = 0;
-    material->drafted = tex_draft_add_material(gltf->draft, &made);
     material->read = true;
-    return TEX_OK;
+    return tex_draft_add_material(gltf->draft, &made, &material->drafted, gltf->error);
 }

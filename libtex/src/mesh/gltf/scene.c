@@ -6,6 +6,9 @@
 
 enum { TRIANGLES = 4, TRIANGLE_STRIP = 5, TRIANGLE_FAN = 6 };
 
+/* Instances may add this many triangles to the one for each byte that a file could hold. */
+enum { MOST_REPEATED_TRIANGLES = 2000000 };
+
 /* Joints whose matrices differ by less than this share of their size stand as they were bound. */
 #define SAME_POSE 1e-3
 
@@ -188,6 +191,21 @@ static tex_status find_instances(scene_walk *walk) {
     return TEX_OK;
 }
 
+/* Every instance is copied, so this keeps memory in step with the size of the files. */
+static tex_status check_repeats(const scene_walk *walk) {
+    tex_gltf *gltf = walk->gltf;
+    for (size_t i = 0; walk->triangle_count > MOST_REPEATED_TRIANGLES + gltf->input_size; i++) {
+        if (i == gltf->counts[TEX_GLTF_BUFFER])
+            return TEX_FAIL(gltf->error, TEX_ERROR_LIMIT,
+                            "repeats its meshes past the limit of %d million triangles more than "
+                            "it has bytes; export a part of it",
+                            MOST_REPEATED_TRIANGLES / 1000000);
+        if (tex_json_get(gltf->objects[TEX_GLTF_BUFFER][i].json, "uri"))
+            TEX_TRY(tex_gltf_buffer(gltf, &gltf->objects[TEX_GLTF_BUFFER][i]));
+    }
+    return TEX_OK;
+}
+
 static double squared_difference(const affine *a, const affine *b) {
     const tex_vec3 columns[] = {tex_vec3_sub(a->x, b->x), tex_vec3_sub(a->y, b->y),
                                 tex_vec3_sub(a->z, b->z), tex_vec3_sub(a->origin, b->origin)};
@@ -360,7 +378,7 @@ static tex_status add_instance(scene_walk *walk, instance shown) {
     const char *name = shown.node ? tex_gltf_name(shown.node->json) : "";
     if (!name[0])
         name = tex_gltf_name(shown.mesh->json);
-    name = tex_draft_keep_name(gltf->draft, name, strlen(name));
+    name = tex_draft_keep_name(gltf->draft, name, SIZE_MAX);
 
     const primitive *primitives = (const void *)shown.mesh->data.data;
     for (size_t i = 0; i < shown.mesh->data.size / sizeof *primitives; i++) {
@@ -383,6 +401,8 @@ tex_status tex_gltf_scene(tex_gltf *gltf) {
                        .base = tex_gltf_extension(gltf->root, "VRM") ? about_face : identity,
                        .worlds = calloc(gltf->counts[TEX_GLTF_NODE] + 1, sizeof(affine))};
     tex_status status = walk.worlds ? find_instances(&walk) : TEX_FAIL_MEMORY(gltf->error);
+    if (status == TEX_OK)
+        status = check_repeats(&walk);
     const instance *instances = (const void *)walk.instances.data;
     for (size_t i = 0; status == TEX_OK && i < walk.instances.size / sizeof *instances; i++)
         status = add_instance(&walk, instances[i]);

@@ -20,6 +20,7 @@ typedef struct mtl_entry {
 
 typedef struct mtl_reader {
     tex_mesh_draft *draft;
+    tex_error *error;
     const char *path;
     tex_obj_cursor cursor;
     tex_draft_material made;
@@ -63,6 +64,11 @@ static tex_status add_file(tex_mtl_library *library, tex_mesh_draft *draft, cons
     const char *path = tex_draft_add_file(draft, found);
     if (draft->files.size == known_files)
         return TEX_OK;
+    library->text_size += tex_path_status(path).size;
+    if (library->text_size > TEX_MAX_TEXT_BYTES)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                        "with %s, its MTL files pass the limit of %u MiB; export a part of it",
+                        path, TEX_MAX_TEXT_BYTES >> 20);
     tex_buffer *content = tex_buffer_extend(&library->texts, sizeof *content);
     if (!content)
         return TEX_FAIL_MEMORY(error);
@@ -79,41 +85,41 @@ static void copy_word(char text[TEX_TEXT_SIZE], tex_obj_word word) {
                     word.text);
 }
 
-static bool find_file(char found[TEX_TEXT_SIZE], const tex_mesh_draft *draft, tex_obj_word name) {
-    char written[TEX_TEXT_SIZE];
-    copy_word(written, name);
-    return tex_find_companion(found, draft->path, written);
-}
-
 /* The statement may be one name with spaces or several without. Where it leads nowhere, the pair
  * of files was probably renamed. */
 tex_status tex_mtl_add_files(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_cursor names,
                              tex_error *error) {
-    char path[TEX_TEXT_SIZE];
     tex_obj_cursor line = names;
     const tex_obj_word whole = tex_obj_rest(&line);
-    if (find_file(path, draft, whole))
-        return add_file(library, draft, path, error);
+    /* Some exporters repeat it for every object. */
+    if (whole.length == library->last_statement.length && whole.length > 0 &&
+        memcmp(whole.text, library->last_statement.text, whole.length) == 0)
+        return TEX_OK;
+    library->last_statement = whole;
+    tex_companion file = {.reach = TEX_REACH_DATA};
+    char written[TEX_TEXT_SIZE];
     bool found = false;
-    for (tex_obj_word name; (name = tex_obj_next_word(&names)).length > 0;) {
-        if (!find_file(path, draft, name))
-            continue;
-        found = true;
-        TEX_TRY(add_file(library, draft, path, error));
+    for (tex_obj_word name = whole; name.length > 0; name = tex_obj_next_word(&names)) {
+        copy_word(written, name);
+        file.path[0] = '\0';
+        TEX_TRY(tex_seek_companion(&file, draft, draft->path, written, error));
+        if (file.path[0])
+            TEX_TRY(add_file(library, draft, file.path, error));
+        found |= file.path[0] != '\0';
+        if (name.length == whole.length && found)
+            break;
     }
     if (found)
         return TEX_OK;
-    char namesake[TEX_TEXT_SIZE];
     const char *own_name = tex_path_name(draft->path);
-    tex_format_text(namesake, sizeof namesake, "%.*s.mtl",
+    tex_format_text(written, sizeof written, "%.*s.mtl",
                     (int)(tex_path_extension(own_name) - own_name), own_name);
-    if (tex_find_companion(path, draft->path, namesake))
-        return add_file(library, draft, path, error);
-    copy_word(path, whole);
-    tex_notify(draft->context, TEX_WARNING,
-               "%s: cannot find \"%.300s\", so its materials are plain; put it beside the mesh",
-               draft->path, path);
-    return TEX_OK;
+    TEX_TRY(tex_seek_companion(&file, draft, draft->path, written, error));
+    if (file.path[0])
+        return add_file(library, draft, file.path, error);
+    copy_word(written, whole);
+    return tex_settle_companion(&file, draft, "its MTL file", written, "its materials are plain",
+                                error);
 }
 
 static int compare_names(const void *first, const void *second) {
@@ -220,23 +226,27 @@ static bool has_alpha(const char *path) {
     return found;
 }
 
-static void read_map(mtl_reader *reader, tex_mesh_map map, bool may_be_heights) {
+static tex_status read_map(mtl_reader *reader, tex_mesh_map map, bool may_be_heights) {
     tex_mesh_texture texture = {.channel = TEX_NO_INDEX, .transform = {{1, 0, 0}, {0, 1, 0}}};
     float strength = 1;
     while (read_option(reader, &texture, &strength))
         continue;
     char written[TEX_TEXT_SIZE];
-    char path[TEX_TEXT_SIZE];
     copy_word(written, tex_obj_rest(&reader->cursor));
-    if (!written[0] || (may_be_heights && reader->made.images[map] != TEX_NO_INDEX) ||
-        !tex_find_texture(path, reader->draft, reader->path, written))
-        return;
+    if (!written[0] || (may_be_heights && reader->made.images[map] != TEX_NO_INDEX))
+        return TEX_OK;
+    tex_companion file = {.reach = TEX_REACH_IMAGE};
+    const char *path = file.path;
+    TEX_TRY(tex_seek_companion(&file, reader->draft, reader->path, written, reader->error));
+    if (!path[0])
+        return tex_settle_companion(&file, reader->draft, "the texture", written, "it is left out",
+                                    reader->error);
     if (may_be_heights && holds_heights(path)) {
         tex_notify(reader->draft->context, TEX_NOTE,
                    "%s: the bump map \"%.300s\" holds heights, and is left out; make a normal map "
                    "from it",
                    reader->path, written);
-        return;
+        return TEX_OK;
     }
     if (texture.channel == TEX_NO_INDEX)
         texture.channel = map == TEX_MESH_MAP_OPACITY && has_alpha(path) ? 3 : 0;
@@ -244,9 +254,10 @@ static void read_map(mtl_reader *reader, tex_mesh_map map, bool may_be_heights) 
         reader->made.material.normal_scale = strength;
     reader->made.material.textures[map] = texture;
     reader->made.images[map] = tex_draft_link_image(reader->draft, path);
+    return TEX_OK;
 }
 
-static void read_statement(mtl_reader *reader, tex_obj_word keyword) {
+static tex_status read_statement(mtl_reader *reader, tex_obj_word keyword) {
     const double brightest = 1e6;
     tex_mesh_material *material = &reader->made.material;
     tex_obj_cursor *cursor = &reader->cursor;
@@ -262,8 +273,9 @@ static void read_statement(mtl_reader *reader, tex_obj_word keyword) {
         material->pbr |= read_floats(cursor, &material->metallic, 1, 0, 1) > 0;
     for (size_t i = 0; i < TEX_COUNT_OF(map_statements); i++) {
         if (tex_obj_word_is(keyword, map_statements[i].keyword))
-            read_map(reader, map_statements[i].map, map_statements[i].may_be_heights);
+            return read_map(reader, map_statements[i].map, map_statements[i].may_be_heights);
     }
+    return TEX_OK;
 }
 
 /* A texture replaces its number, since exporters leave a stale one beside it: Maya's Kd is black.
@@ -297,15 +309,18 @@ static void settle_factors(tex_draft_material *made) {
         images[TEX_MESH_MAP_OPACITY] = TEX_NO_INDEX;
 }
 
-uint32_t tex_mtl_use(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_word name) {
+tex_status tex_mtl_use(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_word name,
+                       uint32_t *index, tex_error *error) {
     const mtl_entry key = {.name = name};
     const size_t count = library->entries.size / sizeof key;
     mtl_entry *entry = name.length && count
                            ? bsearch(&key, library->entries.data, count, sizeof key, compare_names)
                            : NULL;
-    if (!entry || entry->drafted != TEX_NO_INDEX)
-        return entry ? entry->drafted : TEX_NO_INDEX;
+    *index = entry ? entry->drafted : TEX_NO_INDEX;
+    if (!entry || *index != TEX_NO_INDEX)
+        return TEX_OK;
     mtl_reader reader = {.draft = draft,
+                         .error = error,
                          .path = entry->path,
                          .cursor = {entry->body ? entry->body : "", 0},
                          .made = tex_draft_plain_material()};
@@ -314,11 +329,12 @@ uint32_t tex_mtl_use(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_wo
         const tex_obj_word keyword = tex_obj_next_word(&reader.cursor);
         if (tex_obj_word_is(keyword, "newmtl"))
             break;
-        read_statement(&reader, keyword);
+        TEX_TRY(read_statement(&reader, keyword));
     }
     settle_factors(&reader.made);
-    entry->drafted = tex_draft_add_material(draft, &reader.made);
-    return entry->drafted;
+    TEX_TRY(tex_draft_add_material(draft, &reader.made, &entry->drafted, error));
+    *index = entry->drafted;
+    return TEX_OK;
 }
 
 void tex_mtl_free(tex_mtl_library *library) {

@@ -187,9 +187,12 @@ static uint32_t vertex_for(obj_reader *reader, const uint32_t indices[ATTRIBUTE_
 
 static tex_status read_face(obj_reader *reader) {
     tex_mesh_draft *draft = reader->draft;
-    if (!reader->in_part)
-        tex_draft_begin_part(draft, reader->part_name,
-                             tex_mtl_use(&reader->library, draft, reader->material_name));
+    if (!reader->in_part) {
+        uint32_t material = 0;
+        TEX_TRY(
+            tex_mtl_use(&reader->library, draft, reader->material_name, &material, reader->error));
+        tex_draft_begin_part(draft, reader->part_name, material);
+    }
     reader->in_part = true;
     reader->corners.size = 0;
     for (tex_obj_word word; (word = tex_obj_next_word(&reader->cursor)).length > 0;) {

@@ -36,6 +36,8 @@ static inline bool tex_obj_word_is(tex_obj_word word, const char *keyword) {
 typedef struct tex_mtl_library {
     tex_buffer entries;
     tex_buffer texts; /* tex_buffer: each MTL file */
+    size_t text_size; /* of them all */
+    tex_obj_word last_statement;
 } tex_mtl_library;
 
 /* Reads the files of one `mtllib` statement. One that is missing costs a warning. */
@@ -48,7 +50,8 @@ void tex_mtl_add_name(tex_mtl_library *library, tex_obj_word name);
 /* Call between the last addition and the first use. */
 tex_status tex_mtl_sort(tex_mtl_library *library, tex_error *error);
 /* Gives the material's index in the draft, and adds it there the first time. */
-uint32_t tex_mtl_use(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_word name);
+tex_status tex_mtl_use(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_word name,
+                       uint32_t *index, tex_error *error);
 void tex_mtl_free(tex_mtl_library *library);
 
 /* Adds the triangles of a polygon, which may be concave. */
