@@ -52,8 +52,13 @@ class Session:
     def close(self):
         self.process.kill()
         self.process.wait()
-        os.close(self.ours)
-        os.close(self.theirs)
+        self.hang_up()
+
+    def hang_up(self):
+        for end in self.ours, self.theirs:
+            if end is not None:
+                os.close(end)
+        self.ours = self.theirs = None
 
     def resize(self, columns, rows):
         self.screen.resize(rows, columns)
@@ -100,11 +105,11 @@ class Session:
 
 
 class Editor(TestCase):
-    def start(self, *arguments, text=BANDS):
+    def start(self, *arguments, text=BANDS, expected="q quit"):
         Path("f.json").write_text(text)
         session = Session(arguments or ["f.json", *FLAT])
         self.addCleanup(session.close)
-        session.send("", "q quit")
+        session.send("", expected)
         return session
 
     def test_anime_skin_becomes_a_night_ramp_by_the_keys_on_screen(self):
@@ -214,6 +219,44 @@ class Editor(TestCase):
             self.assertEqual(session.leave("" if ending else "q"), -ending if ending else 0)
             self.assertEqual(termios.tcgetattr(session.theirs), session.modes)
             self.assertTrue(session.output.endswith(b"\x1b[?25h\x1b[?1049l"))
+
+    def cut_off(self, session, keys=RIGHT, position="89deg", ending=None):
+        session.send(keys, position)
+        if ending:
+            session.process.send_signal(ending)
+        else:
+            session.hang_up()
+        self.assertNotEqual(session.process.wait(20), 0)
+        self.assertEqual(Path("f.json").read_text(), BANDS)
+
+    def test_unsaved_changes_outlast_any_end_and_are_offered(self):
+        for ending in None, signal.SIGHUP, signal.SIGTERM, signal.SIGQUIT:
+            self.cut_off(self.start(), ending=ending)
+            session = self.start(expected="Restore the changes")
+            session.send("y", "unsaved changes")
+            session.send("s", "Saved")
+            self.assertEqual(Path("f.json").read_text(), BANDS.replace("90deg", "89deg"))
+            self.assertEqual(os.listdir(), ["f.json"])
+
+    def test_changes_that_were_put_off_are_not_replaced_by_later_ones(self):
+        self.cut_off(self.start())
+        self.cut_off(self.start(expected="Restore"), "\x03" + RIGHT * 2, "88deg")
+        self.assertIn("89deg", Path("f.json.unsaved").read_text())
+        self.assertIn("88deg", Path("f.json.unsaved-2").read_text())
+        self.assertEqual(self.start(expected="Restore").leave("nq"), 0)
+        self.assertEqual(sorted(os.listdir()), ["f.json", "f.json.unsaved"])
+
+    def test_changes_that_cannot_be_restored_stay_on_disk(self):
+        Path("f.json.unsaved").write_text('{"stops": ["tann"]}')
+        session = self.start(expected="Restore")
+        session.send("y", "tann")
+        self.assertEqual(session.leave("q"), 0)
+        self.assertTrue(Path("f.json.unsaved").exists())
+
+    def test_unsaved_changes_never_go_through_a_link(self):
+        Path("f.json.unsaved").symlink_to("notes.txt")
+        self.cut_off(self.start())
+        self.assertEqual(sorted(os.listdir()), ["f.json", "f.json.unsaved", "f.json.unsaved-2"])
 
     def test_a_files_text_cannot_reach_the_terminal(self):
         rows = [{"name": "\x1b]0;title\x07", "stops": ["red"]}, {"stops": ["red"]}]

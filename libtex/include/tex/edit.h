@@ -36,6 +36,8 @@ TEX_API bool tex_edit_conflicts(const tex_edit *edit);
 TEX_API tex_status tex_edit_save(tex_edit *edit, bool overwrite, tex_error *error);
 /* Takes the file's present text, as a change that can be undone. */
 TEX_API tex_status tex_edit_reload(tex_edit *edit, tex_error *error);
+/* Takes the text of another file, as a change that is not saved yet. */
+tex_status tex_edit_restore(tex_edit *edit, const char *path, tex_error *error);
 /* Reads again the images, meshes and presets that the text names. */
 TEX_API tex_status tex_edit_refresh(tex_edit *edit, tex_error *error);
 /* Gives `each` those files. */

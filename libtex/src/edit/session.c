@@ -306,6 +306,15 @@ tex_status tex_edit_reload(tex_edit *edit, tex_error *error) {
     return TEX_OK;
 }
 
+tex_status tex_edit_restore(tex_edit *edit, const char *path, tex_error *error) {
+    tex_buffer text = {0};
+    tex_status status = tex_read_file(&text, path, TEX_MAX_TEXT_BYTES, error);
+    if (status == TEX_OK)
+        status = tex_edit_commit(edit, &text, edit->stop, false, error);
+    tex_buffer_free(&text);
+    return tex_at(path, status, error);
+}
+
 tex_status tex_edit_refresh(tex_edit *edit, tex_error *error) {
     tex_edit_free_stage(&edit->stage);
     TEX_TRY(read_version(&edit->now, edit, &edit->now.text, error));

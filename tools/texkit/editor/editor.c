@@ -1,6 +1,7 @@
 /* The editor's loop: input first, then drawing, and in the pauses full-size maps and the files. */
 #include "editor/editor.h"
 
+#include "core/path.h"
 #include "messages.h"
 #include "platform/system.h"
 
@@ -156,14 +157,25 @@ static tex_status run_in_terminal(editor *state, watched_files *watched, const c
     editor_arrange(state);
     TRY(editor_render(state, false, error));
     TRY(watch_inputs(state, &watched->inputs, error));
+    editor_find_unsaved(state);
     terminal_claim_control_keys();
     TRY(terminal_take(&state->screen, error));
-    const tex_status status = run_events(state, watched, error);
+    tex_status status = run_events(state, watched, error);
+    /* Signals wait until the release, so a second one cannot cut this short. */
+    const bool keeps = state->mode != EDITOR_DONE && tex_edit_is_modified(state->edit);
+    if (keeps && editor_keep_unsaved(state, error) == TEX_OK)
+        tex_fail(error, TEX_ERROR_IO,
+                 "%s: the editor was cut off; its unsaved changes are in %s, and the next `texkit "
+                 "edit` offers them",
+                 state->path, tex_path_name(state->unsaved));
+    else if (state->mode == EDITOR_DONE)
+        editor_drop_unsaved(state);
     terminal_release();
+    if (keeps) {
+        cli_print_error(call, error);
+        status = TEX_OK;
+    }
     terminal_pass_signal();
-    if (status == TEX_OK && state->mode != EDITOR_DONE && tex_edit_is_modified(state->edit))
-        return tex_fail(error, TEX_ERROR_IO, "%s: input ended, so the changes were not saved",
-                        state->path);
     return status;
 }
 

@@ -16,6 +16,7 @@ typedef enum editor_mode {
     EDITOR_TYPING,
     EDITOR_ASKS_TO_SAVE,
     EDITOR_ASKS_TO_OVERWRITE,
+    EDITOR_ASKS_TO_RESTORE,
     EDITOR_DONE
 } editor_mode;
 
@@ -44,6 +45,8 @@ typedef struct editor {
     editor_mode mode;
     bool leaves_once_saved;
     bool shows_saved;
+    char unsaved[TEX_TEXT_SIZE]; /* the file of unsaved changes that is offered or ours, or "" */
+    bool unsaved_is_older;       /* than the file itself */
     char setting[TEX_EDIT_NAME_SIZE]; /* the chosen one */
     size_t setting_index;             /* where it was, for when its name goes */
     size_t first_line;                /* of the list of settings that is on screen */
@@ -68,6 +71,11 @@ void editor_apply(editor *state, event happened);
 size_t editor_chosen_setting(const editor *state, tex_edit_setting *setting);
 /* The keys that do something now. Returns how many. */
 size_t editor_hints(const editor *state, const editor_hint *hints[EDITOR_MOST_HINTS]);
+
+/* Offers the latest changes that an earlier session left. */
+void editor_find_unsaved(editor *state);
+tex_status editor_keep_unsaved(editor *state, tex_error *error);
+void editor_drop_unsaved(editor *state);
 
 /* Fits the layout to the window, and scrolls to the chosen setting. */
 void editor_arrange(editor *state);

@@ -37,6 +37,9 @@ static const struct {
     {EDITOR_ASKS_TO_SAVE, ALWAYS, {"y", "save and leave", {'y'}, NULL}},
     {EDITOR_ASKS_TO_SAVE, ALWAYS, {"n", "leave without saving", {'n'}, NULL}},
     {EDITOR_ASKS_TO_SAVE, ALWAYS, {"Esc", "go back", {KEY_ESCAPE}, NULL}},
+    {EDITOR_ASKS_TO_RESTORE, ALWAYS, {"y", "bring them back", {'y'}, NULL}},
+    {EDITOR_ASKS_TO_RESTORE, ALWAYS, {"n", "delete them", {'n'}, NULL}},
+    {EDITOR_ASKS_TO_RESTORE, ALWAYS, {"Esc", "ask next time", {KEY_ESCAPE}, NULL}},
     {EDITOR_ASKS_TO_OVERWRITE, ALWAYS, {"o", "overwrite it", {'o'}, NULL}},
     {EDITOR_ASKS_TO_OVERWRITE, ALWAYS, {"l", "load it (u then brings yours back)", {'l'}, NULL}},
     {EDITOR_ASKS_TO_OVERWRITE, ALWAYS, {"Esc", "go back", {KEY_ESCAPE}, NULL}},
@@ -163,6 +166,7 @@ static void save(editor *state, bool overwrite) {
     state->mode = EDITOR_ADJUSTING;
     if (tex_edit_save(state->edit, overwrite, &error) == TEX_OK) {
         editor_say(state, false, "Saved %s", state->path);
+        editor_drop_unsaved(state);
         state->mode = state->leaves_once_saved ? EDITOR_DONE : EDITOR_ADJUSTING;
         state->picture.stale |= state->shows_saved;
         state->shows_saved = false;
@@ -173,12 +177,35 @@ static void save(editor *state, bool overwrite) {
     }
 }
 
+static void answer_restore(editor *state, int key) {
+    tex_error error;
+    if (key == 'n')
+        editor_drop_unsaved(state);
+    else if (key != 'y' && key != 'q' && key != KEY_ESCAPE && key != CONTROL('c'))
+        return;
+    /* What was not taken up stays on disk, and is not this session's to replace. */
+    if (key != 'y' ||
+        !changed(state, tex_edit_restore(state->edit, state->unsaved, &error), &error))
+        state->unsaved[0] = '\0';
+    state->picture.changed_outline = true;
+    state->mode = key == 'q' ? EDITOR_DONE : EDITOR_ADJUSTING;
+}
+
+/* A stopped process cannot act on a hang-up. */
+static void suspend(editor *state) {
+    if (tex_edit_is_modified(state->edit))
+        (void)editor_keep_unsaved(state, NULL);
+    terminal_suspend();
+}
+
 static void answer(editor *state, int key) {
     const bool asks_to_save = state->mode == EDITOR_ASKS_TO_SAVE;
     tex_error error;
     if (key >= 'A' && key <= 'Z')
         key += 'a' - 'A';
-    if (key == KEY_ESCAPE || key == CONTROL('c')) {
+    if (state->mode == EDITOR_ASKS_TO_RESTORE) {
+        answer_restore(state, key);
+    } else if (key == KEY_ESCAPE || key == CONTROL('c')) {
         state->mode = EDITOR_ADJUSTING;
     } else if (asks_to_save ? key == 'y' || key == 's' : key == 'o') {
         save(state, !asks_to_save);
@@ -391,7 +418,7 @@ void editor_apply(editor *state, event happened) {
     if (happened.kind == EVENT_REDRAW || happened.key == CONTROL('l'))
         state->needs_wipe = true;
     else if (happened.key == CONTROL('z'))
-        terminal_suspend();
+        suspend(state);
     else if (happened.kind == EVENT_KEY && !is_wheel)
         apply_key(state, happened);
     else if (happened.kind == EVENT_PRESS)

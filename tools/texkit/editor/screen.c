@@ -186,6 +186,15 @@ static bool print_warning(tex_buffer *out, const editor *state, const char *text
     return row > status.row + 1;
 }
 
+static const char *question(const editor *state) {
+    if (state->mode == EDITOR_ASKS_TO_RESTORE)
+        return state->unsaved_is_older
+                   ? "Restore the changes that were left unsaved? The file has changed since."
+                   : "Restore the changes that were left unsaved last time?";
+    return state->mode == EDITOR_ASKS_TO_SAVE ? "Save the changes before leaving?"
+                                              : "Another program has changed the file.";
+}
+
 static bool draw_status(tex_buffer *out, const editor *state) {
     const uint32_t columns = state->layout.status.columns;
     tex_edit_setting setting;
@@ -196,9 +205,7 @@ static bool draw_status(tex_buffer *out, const editor *state) {
     if (state->mode == EDITOR_TYPING) {
         print_prompt(out, state, setting.name + setting.group_length + 1, columns);
     } else if (state->mode != EDITOR_ADJUSTING) {
-        print_warning(out, state,
-                      state->mode == EDITOR_ASKS_TO_SAVE ? "Save the changes before leaving?"
-                                                         : "Another program has changed the file.");
+        print_warning(out, state, question(state));
     } else if (state->message[0] || state->picture.failure.status != TEX_OK) {
         print_field(out, state->message[0] ? state->message : state->picture.failure.message,
                     columns);
@@ -267,6 +274,8 @@ static tex_status draw_everything(tex_buffer *out, editor *state, tex_error *err
 
 static void draw_apology(tex_buffer *out, const editor *state) {
     const char *text = state->mode == EDITOR_ASKS_TO_SAVE ? "Save the changes? y or n"
+                       : state->mode == EDITOR_ASKS_TO_RESTORE
+                           ? "Restore the unsaved changes? y or n"
                        : state->mode == EDITOR_ASKS_TO_OVERWRITE
                            ? "Another program has changed the file. o overwrites it; Esc goes back"
                            : "The window is too small. Enlarge it, or press q";

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUFFER_BYTES = 1 << 16 };
+enum { BUFFER_BYTES = 1 << 16, CLOSING_MS = 4000 };
 
 static const DWORD outputs[] = {STD_OUTPUT_HANDLE, STD_ERROR_HANDLE};
 
@@ -59,6 +59,9 @@ static BOOL WINAPI hear_control(DWORD event) {
     const bool by_key = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
     if (by_key && terminal.held)
         return SetEvent(terminal.ending);
+    /* The process ends when this returns, and the editor has changes to put away first. */
+    if (terminal.held && terminal.claims_control_keys && SetEvent(terminal.ending))
+        Sleep(CLOSING_MS);
     if (by_key && holding_interrupts && !atomic_exchange(&interrupted, true))
         return TRUE;
     restore_console();
