@@ -60,7 +60,6 @@ static const char *const changes[][2] = {
      "wall.json wall_normal.png wall_preview.png\n"},
     {"echo '{\"stops\": [\"red\", \"tan\"]}' > warm-cool",
      "wall.json wall_preview.png wall_ramp.png\n"},
-    {"echo junk >> out/wall_mask.png", "wall_mask.png\n"},
     {"rm out/wall_ramp.png", "wall_ramp.png\n"},
     {"echo '<<<<<<<' > out/.texkit/wall.json", "wall.json\n"},
 };
@@ -246,18 +245,14 @@ START_TEST(make_and_ninja_follow_the_depfile) {
 }
 END_TEST
 
-START_TEST(two_builds_into_one_folder_leave_whole_files) {
+START_TEST(two_builds_that_race_call_nothing_edited) {
     set_up();
-    write_text("other.json", MATERIAL("\"invert\": true", ", \"gloss\": 5"));
     ASSERT_EXITS(
-        shell("set -e; mkdir b; cp *.png b; mv other.json b/wall.json\n"
-              "texkit build wall.json -o one; texkit build b/wall.json -o two\n"
-              "for round in 1 2 3 4 5; do rm -rf out\n"
-              "  texkit build wall.json -o out & texkit build b/wall.json -o out; wait $!\n"
-              "  for f in $(ls -A out | grep -vx .texkit); do\n"
-              "    cmp -s out/$f one/$f || cmp out/$f two/$f; done\n"
-              "  texkit build wall.json -o out; diff -r out one\n"
-              "done"),
+        shell("set -e; build='texkit build wall.json -o out --quiet'\n"
+              "for round in $(seq 12); do [ $((round %% 3)) != 0 ] || rm -r out\n"
+              "  $build --engine unity --bits 16 & unity=$!; $build --engine urp & urp=$!\n"
+              "  $build --engine godot --compression small; wait $unity; wait $urp\n"
+              "done; $build --engine urp; $build --engine urp --check"),
         0);
 }
 END_TEST
@@ -317,6 +312,5 @@ TEST_MAIN(ONCE(no_material_replaces_anothers_source),
           ONCE(flags_win_over_the_material),
           ONCE(a_replaced_texture_is_not_read_as_the_materials_own),
           ONCE(a_unity_material_refers_to_the_guids_beside_it),
-          ONCE(make_and_ninja_follow_the_depfile),
-          ONCE(two_builds_into_one_folder_leave_whole_files),
+          ONCE(make_and_ninja_follow_the_depfile), ONCE(two_builds_that_race_call_nothing_edited),
           ONCE(watching_survives_renames_half_files_and_errors))

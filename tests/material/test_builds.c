@@ -75,14 +75,24 @@ START_TEST(a_failed_build_lays_no_claim_to_what_it_did_not_write) {
 }
 END_TEST
 
-START_TEST(an_edited_output_is_rebuilt_with_a_warning) {
+static const char *const edits[][2] = {{"out/wall_normal.png", "name it there"},
+                                       {"out/wall.mat", "set the value"},
+                                       {"out/wall.shader", "use a copy"}};
+
+START_TEST(an_edited_output_fails_its_material_before_anything_is_written) {
     set_up();
-    build_one("wall.json", "out", NULL, NULL);
-    write_text("out/wall_normal.png", "painted over");
-    notices heard = {""};
-    const tex_context context = listening(&heard);
-    ck_assert_str_eq(build_one("wall.json", "out", NULL, &context), "wall_normal.png");
-    ASSERT_CONTAINS(heard.text, "out/wall_normal.png: was edited");
+    build_one("wall.json", "out", &UNITY, NULL);
+    write_text(edits[_i][0], "mine");
+    write_json("wall.json", WALL(", 'mask': 'height.png'"));
+    write_json("other.json", "{'ramp': 'ink'}");
+    ASSERT_FAILS(try_build((const char *[]){"wall.json", "other.json"}, 2, "out", &UNITY, NULL),
+                 text_of("%s: was edited", edits[_i][0]));
+    ASSERT_CONTAINS(last_error.message, edits[_i][1]);
+    ck_assert(tex_file_holds(edits[_i][0], "mine", 4));
+    ck_assert(file_exists("out/other_ramp.png") && !file_exists("out/wall_mask.png"));
+    build_one("wall.json", "out", &(tex_build_params){.engine = TEX_ENGINE_UNITY, .force = true},
+              NULL);
+    ck_assert(!tex_file_holds(edits[_i][0], "mine", 4));
 }
 END_TEST
 
@@ -224,17 +234,24 @@ START_TEST(pruning_deletes_only_unedited_leftovers) {
     build_one("wall.json", "out", &UNITY, NULL);
     write_text("out/wall.shader", "my own now");
     write_text("out/wall_notes.png", "never built");
-    write_json(
-        "wall.json",
-        "{'albedo': 'albedo.png', 'mask': {'input': 'out/wall_ramp.png'}, 'preview': false}");
-    ck_assert_str_eq(leftovers_of(NULL), "wall.mat wall.shader wall_albedo.png wall_normal.png "
-                                         "wall_preview.png wall_ramp.png ");
-    leftovers_of(&(tex_build_params){.prune = true, .check = true});
-    ck_assert_str_eq(leftovers_of(&(tex_build_params){.prune = true}),
+    write_text(
+        "out/wall_albedo.png.meta",
+        text_of("%s  userData: mine\n", read_file("out/wall_albedo.png.meta", &(size_t){0})));
+    write_json("wall.json",
+               "{'mask': {'input': 'out/wall_ramp.png'}, 'metallic': 1, 'preview': false}");
+    const char *all =
+        "wall.mat wall.shader wall_albedo.png wall_normal.png wall_preview.png wall_ramp.png ";
+    ck_assert_str_eq(leftovers_of(&(tex_build_params){.prune = true}), all);
+    tex_build_params params = {.engine = TEX_ENGINE_UNREAL, .prune = true, .check = true};
+    ck_assert_str_eq(leftovers_of(&params), all);
+    params.check = false;
+    ck_assert_str_eq(leftovers_of(&params),
                      "wall.mat:deleted wall.shader wall_albedo.png:deleted wall_normal.png:deleted "
                      "wall_preview.png:deleted wall_ramp.png ");
-    ck_assert_str_eq(leftovers_of(NULL), "wall.shader wall_ramp.png ");
+    ck_assert_str_eq(leftovers_of(&(tex_build_params){.prune = true}),
+                     "wall.shader wall_packed.png wall_ramp.png ");
     ck_assert(file_exists("out/wall_notes.png") && file_exists("out/wall.shader.meta"));
+    ck_assert(file_exists("out/wall_albedo.png.meta") && !file_exists("out/wall.mat.meta"));
     ck_assert(!file_exists("out/wall_normal.png") && !file_exists("out/wall_normal.png.meta"));
 }
 END_TEST
@@ -420,7 +437,7 @@ END_TEST
 TEST_MAIN(ONCE(the_artists_files_stop_the_build_before_it_writes),
           ONCE(not_even_force_replaces_a_materials_own_input),
           ONCE(a_failed_build_lays_no_claim_to_what_it_did_not_write),
-          ONCE(an_edited_output_is_rebuilt_with_a_warning),
+          EACH(an_edited_output_fails_its_material_before_anything_is_written, edits),
           EACH(the_depfile_is_no_source_or_output, depfiles),
           ONCE(materials_are_built_in_the_order_of_their_needs),
           ONCE(the_artists_file_stops_a_material_that_waits_for_another),

@@ -31,7 +31,8 @@ struct tex_build_report {
 const tex_param_table *tex_build_table(void) {
     static const tex_param params[] = {
         {PARAM(check, TEX_PARAM_SWITCH), .help = "Write nothing, and exit 1 if anything is stale"},
-        {PARAM(force, TEX_PARAM_SWITCH), .help = "Replace even files that no build made"},
+        {PARAM(force, TEX_PARAM_SWITCH),
+         .help = "Replace even files that no build made, or that were edited since"},
         {PARAM(prune, TEX_PARAM_SWITCH),
          .help = "Delete outputs that a material no longer makes, unless they were edited"},
         {TEX_FIELD(tex_build_params, "no-preview", no_preview, TEX_PARAM_SWITCH),
@@ -302,6 +303,14 @@ static tex_status build_all(batch *run, tex_error *error) {
     return tex_write_depfile(params->depfile, run->queue, run->queued, &run->caller, error);
 }
 
+static tex_status locate(tex_build_setting *setting, const char *folder, tex_error *error) {
+    TEX_TRY(
+        tex_path_format(setting->folder, error, "%s%s", folder, *tex_path_name(folder) ? "/" : ""));
+    TEX_TRY(tex_path_format(setting->prints_folder, error, "%s" TEX_FINGERPRINTS_FOLDER,
+                            setting->folder));
+    return tex_check_replace(setting->prints_folder, TEX_SETTINGS_RULE, error);
+}
+
 tex_status tex_build(tex_build_report **report, const char *const *materials, size_t count,
                      const char *folder, const tex_build_params *params, const tex_context *context,
                      tex_error *error) {
@@ -311,10 +320,11 @@ tex_status tex_build(tex_build_report **report, const char *const *materials, si
     TEX_TRY(tex_params_check(tex_build_table(), params, error));
     TEX_TRY(tex_params_check(tex_write_table(), &params->write, error));
     TEX_TRY(tex_params_check(tex_engine_table(), &params->engine, error));
-    batch run = {.setting = {.folder = folder, .params = params, .survey = &run.survey},
+    batch run = {.setting = {.params = params, .survey = &run.survey},
                  .caller = tex_settle_workers(context, SIZE_MAX),
                  .lock = TEX_MUTEX_INIT,
                  .freed = TEX_CONDITION_INIT};
+    TEX_TRY(locate(&run.setting, folder, error));
     run.idle_threads = run.caller.threads;
     run.inner = run.caller;
     run.inner.notice = relay_notice;

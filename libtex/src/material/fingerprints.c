@@ -1,7 +1,5 @@
 #include "material/fingerprints.h"
 
-#include "core/path.h"
-#include "io/replace.h"
 #include "params/json.h"
 #include "params/table.h"
 
@@ -9,7 +7,7 @@
 #include <string.h>
 
 /* Far more than any material leaves behind, and few enough to search quickly. */
-enum { MOST_FINGERPRINTS = 16 * TEX_MAX_MAPS };
+enum { MOST_FINGERPRINTS = 16 * TEX_MAX_MAPS, MOST_BYTES = 512 * MOST_FINGERPRINTS };
 
 static tex_hash read_hash(const tex_json *entry, const char *key) {
     const char *text = tex_json_string(tex_json_get(entry, key));
@@ -41,24 +39,50 @@ static bool is_key(const char *key) {
            !strpbrk(key, "/\\:");
 }
 
-tex_status tex_fingerprints_load(tex_fingerprints *prints, const char *path, tex_error *error) {
+tex_status tex_fingerprints_parse(tex_fingerprints *prints, const tex_buffer *text,
+                                  tex_error *error) {
     tex_json *root = NULL;
-    if (tex_json_load(&root, path, NULL) == TEX_ERROR_MEMORY)
+    if (text->size && tex_json_parse(&root, text->data, text->size, NULL) == TEX_ERROR_MEMORY)
         return TEX_FAIL_MEMORY(error);
+    const char *material = tex_json_string(tex_json_get(root, "material"));
+    tex_format_text(prints->material, sizeof prints->material, "%s", material ? material : "");
+    prints->count = 0;
     tex_status status = TEX_OK;
     TEX_JSON_EACH(entry, root) {
-        if (!is_key(tex_json_key(entry)) || status != TEX_OK || prints->count >= MOST_FINGERPRINTS)
+        tex_fingerprint print = {
+            .recipe = read_hash(entry, "recipe"),
+            .built = {read_hash(entry, "content"), read_hash(entry, "values")},
+            .replaced = {read_hash(entry, "old-content"), read_hash(entry, "old-values")},
+            .meaning = read_meaning(entry),
+            .for_engine = tex_json_is_true(tex_json_get(entry, "engine"))};
+        /* Release 1.1 listed files that it had yet to write, which proves nothing. */
+        if (!is_key(tex_json_key(entry)) || !print.built.content.text[0] || status != TEX_OK ||
+            prints->count >= MOST_FINGERPRINTS)
             continue;
-        tex_fingerprint print = {"", read_hash(entry, "recipe"), read_hash(entry, "content"),
-                                 read_meaning(entry)};
         tex_format_text(print.key, sizeof print.key, "%s", tex_json_key(entry));
-        status = tex_fingerprint_add(prints, &print, error);
+        status = tex_fingerprint_put(prints, &print, error);
     }
+    /* Nor did it mark an engine's textures. The engine's own files sort first. */
+    for (size_t i = 0; i < prints->count && !material; i++)
+        prints->items[i].for_engine = prints->items[0].key[0] == '.';
     tex_json_free(root);
     return status;
 }
 
+tex_status tex_fingerprints_load(tex_fingerprints *prints, const char *path, tex_error *error) {
+    tex_buffer text = {0};
+    tex_status status = tex_link_status(path).kind == TEX_FILE_REGULAR
+                            ? tex_read_file(&text, path, MOST_BYTES, NULL)
+                            : TEX_OK;
+    status = status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error)
+                                        : tex_fingerprints_parse(prints, &text, error);
+    tex_buffer_free(&text);
+    return status;
+}
+
 static void print_member(tex_buffer *json, const char *key, const char *value) {
+    if (!value[0])
+        return;
     tex_buffer_print(json, ", \"%s\": ", key);
     tex_json_quote(json, value);
 }
@@ -76,33 +100,32 @@ static void print_meaning(tex_buffer *json, tex_meaning meaning) {
         tex_buffer_print(json, ", \"cutout\": %s", tex_decimal_of_float(meaning.cutout).text);
 }
 
-tex_status tex_fingerprints_save(const tex_fingerprints *prints, const char *path,
-                                 tex_error *error) {
-    tex_buffer json = {0};
-    tex_buffer_print(&json, "{");
+void tex_fingerprints_print(tex_buffer *json, const tex_fingerprints *prints) {
+    tex_buffer_print(json, "{\n  \"material\": ");
+    tex_json_quote(json, prints->material);
     for (size_t i = 0; i < prints->count; i++) {
-        tex_buffer_print(&json, "%s\n  ", i ? "," : "");
-        tex_json_quote(&json, prints->items[i].key);
-        tex_buffer_print(&json, ": { \"recipe\": ");
-        tex_json_quote(&json, prints->items[i].recipe.text);
-        print_member(&json, "content", prints->items[i].content.text);
-        print_meaning(&json, prints->items[i].meaning);
-        tex_buffer_print(&json, " }");
+        const tex_fingerprint *print = &prints->items[i];
+        tex_buffer_print(json, ",\n  ");
+        tex_json_quote(json, print->key);
+        tex_buffer_print(json, ": { \"recipe\": ");
+        tex_json_quote(json, print->recipe.text);
+        print_member(json, "content", print->built.content.text);
+        print_member(json, "values", print->built.values.text);
+        print_member(json, "old-content", print->replaced.content.text);
+        print_member(json, "old-values", print->replaced.values.text);
+        print_meaning(json, print->meaning);
+        tex_buffer_print(json, "%s }", print->for_engine ? ", \"engine\": true" : "");
     }
-    tex_buffer_print(&json, "\n}\n");
-    const tex_status status =
-        tex_file_replace(path, &json, (tex_replace_rule){.chosen = true}, error);
-    tex_buffer_free(&json);
-    return status;
+    tex_buffer_print(json, "\n}\n");
 }
 
-bool tex_fingerprints_equal(const tex_fingerprints *a, const tex_fingerprints *b) {
-    bool equal = a->count == b->count;
-    for (size_t i = 0; i < a->count && equal; i++)
-        equal = strcmp(a->items[i].key, b->items[i].key) == 0 &&
-                tex_same_hash(a->items[i].recipe, b->items[i].recipe) &&
-                tex_same_hash(a->items[i].content, b->items[i].content);
-    return equal;
+bool tex_fingerprints_material(char path[TEX_TEXT_SIZE], const tex_fingerprints *prints,
+                               const char *folder) {
+    return prints->material[0] &&
+           tex_format_text(path, TEX_TEXT_SIZE, "%s%s",
+                           tex_path_is_absolute(prints->material) ? "" : folder,
+                           prints->material) &&
+           tex_path_status(path).kind == TEX_FILE_REGULAR;
 }
 
 void tex_fingerprints_free(tex_fingerprints *prints) {
@@ -118,10 +141,13 @@ const tex_fingerprint *tex_fingerprint_find(const tex_fingerprints *prints, cons
     return NULL;
 }
 
-tex_status tex_fingerprint_add(tex_fingerprints *prints, const tex_fingerprint *print,
+tex_status tex_fingerprint_put(tex_fingerprints *prints, const tex_fingerprint *print,
                                tex_error *error) {
-    if (tex_fingerprint_find(prints, print->key))
+    const tex_fingerprint *old = tex_fingerprint_find(prints, print->key);
+    if (old) {
+        prints->items[old - prints->items] = *print;
         return TEX_OK;
+    }
     tex_fingerprint *items = realloc(prints->items, (prints->count + 1) * sizeof *items);
     if (!items)
         return TEX_FAIL_MEMORY(error);
@@ -141,8 +167,7 @@ tex_status tex_is_build_output(bool *found, const char *path, tex_error *error) 
         char file[TEX_TEXT_SIZE];
         tex_fingerprints prints = {0};
         if (tex_format_text(file, sizeof file, "%.*s" TEX_FINGERPRINTS_FOLDER "/%.*s.json",
-                            (int)(name - path), path, (int)(key - name), name) &&
-            tex_file_exists(file))
+                            (int)(name - path), path, (int)(key - name), name))
             status = tex_fingerprints_load(&prints, file, error);
         *found = tex_fingerprint_find(&prints, key) != NULL;
         tex_fingerprints_free(&prints);

@@ -139,11 +139,11 @@ static tex_status make_texture(tex_job *job, const tex_map *map, const char *key
         tex_job_make(job, key, texture->recipe, encode_texture, &(texture_file){map, path}, error));
     texture->path = tex_job_last_output(job)->path;
     job->wrote_texture |= tex_job_last_output(job)->state == TEX_OUTPUT_WRITTEN;
-    const tex_fingerprint *print = tex_fingerprint_find(&job->after, key);
+    const tex_fingerprint *print = tex_fingerprint_find(&job->made, key);
     if (print) {
         texture->meaning = state->meaning = print->meaning;
         state->file = can_read_back(job, map) ? texture->path : NULL;
-        state->file_content = print->content;
+        state->file_content = print->built.content;
         tex_maker_settle(&job->maker, map);
     }
     return ensure_import_settings(job, map, true, error);

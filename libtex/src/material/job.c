@@ -1,5 +1,6 @@
 #include "material/job.h"
 
+#include "material/prune.h"
 #include "material/shader_files.h"
 #include "material/survey.h"
 
@@ -57,23 +58,22 @@ static tex_status make_outputs(tex_job *job, tex_error *error) {
     TEX_TRY(tex_job_make_textures(job, error));
     if (job->material->has_picture)
         TEX_TRY(tex_job_make_picture(job, error));
-    return tex_job_make_shaders(job, error);
+    TEX_TRY(tex_job_make_shaders(job, error));
+    return tex_job_prune(job, error);
 }
 
 static tex_status locate(tex_job *job, tex_error *error) {
-    const char *folder = job->setting->folder;
-    const char *slash = *tex_path_name(folder) ? "/" : "";
     const char *name = job->record->result.name;
-    TEX_TRY(tex_path_format(job->prefix, error, "%s%s%s", folder, slash, name));
-    return tex_path_format(job->prints_path, error, "%s%s" TEX_FINGERPRINTS_FOLDER "/%s.json",
-                           folder, slash, name);
+    TEX_TRY(tex_path_format(job->prefix, error, "%s%s", job->setting->folder, name));
+    return tex_path_format(job->prints_path, error, "%s/%s.json", job->setting->prints_folder,
+                           name);
 }
 
 static tex_status build_material(tex_job *job, tex_error *error) {
     tex_job_record *record = job->record;
-    TEX_TRY(tex_fingerprints_load(&job->before, job->prints_path, error));
+    TEX_TRY(tex_at(record->result.material, tex_job_begin(job, error), error));
     const tex_status made = tex_at(record->result.material, make_outputs(job, error), error);
-    const tex_status saved = tex_job_finish(job, !made, made ? NULL : error);
+    const tex_status saved = tex_job_finish(job, made ? NULL : error);
     TEX_TRY(made ? made : saved);
     tex_file_list_free(&record->inputs);
     for (size_t i = 0; i < job->inputs.count; i++)
@@ -106,8 +106,8 @@ static tex_status attempt(tex_job *job, tex_error *error) {
     tex_cache_empty(&job->cache);
     tex_inputs_free(&job->inputs);
     tex_plan_free(&job->plan);
-    tex_fingerprints_free(&job->before);
-    tex_fingerprints_free(&job->after);
+    tex_fingerprints_free(&job->saved);
+    tex_fingerprints_free(&job->made);
     tex_material_free(job->material);
     free(job->textures);
     return status;

@@ -38,7 +38,8 @@ typedef enum tex_job_mode {
 
 /* What all the materials of one build share. */
 typedef struct tex_build_setting {
-    const char *folder;
+    char folder[TEX_TEXT_SIZE]; /* empty, or ends with a separator */
+    char prints_folder[TEX_TEXT_SIZE];
     const tex_build_params *params;
     const tex_job_record *records;
     const struct tex_survey *survey;

@@ -1,5 +1,10 @@
+/* A build replaces a file only if the fingerprints prove that it wrote what the file holds. They
+ * are saved before the file is, with the old proof beside the new, and both steps are taken under
+ * one lock. So the proof holds at every moment, whatever is killed and whoever else is building. */
 #include "material/outputs.h"
 
+#include "engine/values.h"
+#include "io/replace.h"
 #include "material/survey.h"
 
 #include <stdlib.h>
@@ -27,86 +32,133 @@ const tex_build_output *tex_job_last_output(const tex_job *job) {
 tex_status tex_job_ensure(tex_job *job, const char *path, const tex_buffer *text,
                           tex_error *error) {
     TEX_TRY(tex_buffer_status(text, error));
+    TEX_TRY(tex_check_replace(path, TEX_SETTINGS_RULE, error));
     if (tex_file_holds(path, text->data, text->size))
         return list_output(job, path, TEX_OUTPUT_CURRENT, error);
     if (job->mode != TEX_JOB_WRITE)
         return list_output(job, path, TEX_OUTPUT_STALE, error);
-    TEX_TRY(tex_file_save(path, text->data, text->size, error));
+    TEX_TRY(tex_file_replace(path, text, TEX_SETTINGS_RULE, error));
     return list_output(job, path, TEX_OUTPUT_WRITTEN, error);
 }
 
-/* An engine's files, whose keys are just extensions, are text but for one. */
-static bool is_text(const char *key) {
-    return key[0] == '.' && strcmp(key, ".glb") != 0;
+static tex_status load_fingerprints(tex_job *job, tex_error *error) {
+    TEX_TRY(tex_fingerprints_load(&job->saved, job->prints_path, error));
+    char other[TEX_TEXT_SIZE];
+    if (job->setting->params->force || strcmp(job->saved.material, job->source) == 0 ||
+        !tex_fingerprints_material(other, &job->saved, job->setting->folder) ||
+        tex_same_file(other, job->record->result.material))
+        return TEX_OK;
+    char absolute[TEX_TEXT_SIZE];
+    char shown[TEX_TEXT_SIZE];
+    tex_path_absolute(absolute, other);
+    TEX_TRY(tex_relative_path(shown, "", absolute, error));
+    return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                    "%s was built into this folder under the same name; rename one, build into "
+                    "another folder, or take its outputs over with --force",
+                    shown);
+}
+
+static tex_status save_fingerprints(tex_job *job, tex_error *error) {
+    tex_buffer json = {0};
+    memcpy(job->saved.material, job->source, sizeof job->source);
+    tex_fingerprints_print(&json, &job->saved);
+    const tex_status status =
+        tex_file_replace(job->prints_path, &json, (tex_replace_rule){.chosen = true}, error);
+    tex_buffer_free(&json);
+    return status;
+}
+
+tex_status tex_job_begin(tex_job *job, tex_error *error) {
+    TEX_TRY(tex_relative_path(job->source, job->prefix, job->record->result.material, error));
+    return load_fingerprints(job, error);
 }
 
 /* One output, and whatever lies at its path now. */
 typedef struct output {
     char path[TEX_TEXT_SIZE];
-    tex_fingerprint print; /* as it is to be */
-    bool exists;
-    tex_hash found; /* the content of what is there; empty if it is no plain file */
-    const tex_fingerprint *known;
+    tex_fingerprint print; /* as it is to be; `seen` is the file's status */
+    tex_buffer bytes;
+    tex_proof found;       /* empty if there is no plain file */
+    tex_fingerprint known; /* zero if there is none */
 } output;
 
-static tex_status look_at(tex_job *job, output *file, const char *key, tex_error *error) {
-    TEX_TRY(tex_path_format(file->path, error, "%s%s", job->prefix, key));
-    const tex_file_status status = tex_path_status(file->path);
-    file->exists = status.kind != TEX_FILE_MISSING;
-    for (size_t i = 0; i < job->inputs.count && file->exists; i++) {
-        const tex_file_status *input = &job->inputs.files[i].status;
-        if (input->kind != TEX_FILE_MISSING && tex_compare_file_ids(&input->id, &status.id) == 0)
+static bool proves(const tex_proof *proof, const tex_proof *found) {
+    return (found->content.text[0] && tex_same_hash(proof->content, found->content)) ||
+           (found->values.text[0] && tex_same_hash(proof->values, found->values));
+}
+
+static bool is_ours(const output *file) {
+    return proves(&file->known.built, &file->found) || proves(&file->known.replaced, &file->found);
+}
+
+static bool is_theirs(const output *file) {
+    return file->print.seen.kind != TEX_FILE_MISSING && !is_ours(file);
+}
+
+static tex_status examine(tex_job *job, output *file, tex_error *error) {
+    const tex_fingerprint *known = tex_fingerprint_find(&job->saved, file->print.key);
+    file->known = known ? *known : (tex_fingerprint){0};
+    const tex_file_status status = tex_link_status(file->path);
+    if (tex_file_is_unchanged(file->print.seen, status))
+        return TEX_OK;
+    file->print.seen = status;
+    file->found = (tex_proof){0};
+    if (status.kind != TEX_FILE_REGULAR)
+        return TEX_OK;
+    TEX_TRY(
+        tex_hash_file(&file->found.content, file->path, tex_is_text_key(file->print.key), error));
+    file->found.values = file->known.built.values;
+    return tex_same_hash(file->found.content, file->known.built.content) &&
+                   file->found.values.text[0]
+               ? TEX_OK
+               : tex_values_digest(&file->found.values, file->path, NULL, error);
+}
+
+typedef tex_status locked_step(tex_job *job, output *file, tex_error *error);
+
+/* Takes the step on the latest fingerprints, while no other build can change them or an output. */
+static tex_status under_lock(tex_job *job, locked_step *step, output *file, tex_error *error) {
+    const char *folder = job->setting->prints_folder;
+    tex_folder_lock lock;
+    /* Where there is no folder, there is nothing to guard, or else the writing fails and says why.
+     */
+    if (tex_lock_folder(&lock, folder, true) != 0 && step != examine &&
+        tex_make_folders(folder) == 0)
+        (void)tex_lock_folder(&lock, folder, true);
+    tex_status status = load_fingerprints(job, error);
+    if (status == TEX_OK)
+        status = step(job, file, error);
+    tex_unlock_folder(&lock);
+    return status;
+}
+
+static tex_status look_at(tex_job *job, output *file, tex_error *error) {
+    TEX_TRY(examine(job, file, error));
+    const tex_file_status *seen = &file->print.seen;
+    for (size_t i = 0; i < job->inputs.count && seen->kind == TEX_FILE_REGULAR; i++) {
+        if (tex_compare_file_ids(&job->inputs.files[i].status.id, &seen->id) == 0)
             return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                             "the output %s would replace an input; build into another folder",
                             file->path);
     }
     /* Another build may have made it since the fingerprints were read. */
-    if (file->exists && !tex_fingerprint_find(&job->before, key))
-        TEX_TRY(tex_fingerprints_load(&job->before, job->prints_path, error));
-    file->known = tex_fingerprint_find(&job->before, key);
-    return status.kind == TEX_FILE_REGULAR
-               ? tex_hash_file(&file->found, file->path, is_text(key), error)
-               : TEX_OK;
-}
-
-static bool is_unedited(const output *file) {
-    return file->known && file->found.text[0] && tex_same_hash(file->known->content, file->found);
-}
-
-/* Lists the files that are about to appear before any of them does. They are then known for a
- * build's own to a second build, and to the next one if this one is killed. */
-static tex_status claim_outputs(tex_job *job, tex_error *error) {
-    if (job->has_claimed)
-        return TEX_OK;
-    tex_fingerprints claims = {0};
-    tex_fingerprints all = {0};
-    tex_status status = TEX_OK;
-    for (size_t i = 0; i < job->plan.keys.count && status == TEX_OK; i++) {
-        tex_fingerprint claim = {0};
-        char path[TEX_TEXT_SIZE];
-        tex_format_text(claim.key, sizeof claim.key, "%s", job->plan.keys.paths[i]);
-        status = tex_path_format(path, error, "%s%s", job->prefix, claim.key);
-        if (status == TEX_OK && tex_path_status(path).kind == TEX_FILE_MISSING)
-            status = tex_fingerprint_add(&claims, &claim, error);
-    }
-    if (status == TEX_OK)
-        status = tex_fingerprints_load(&all, job->prints_path, error);
-    for (size_t i = 0; i < claims.count && status == TEX_OK; i++)
-        status = tex_fingerprint_add(&all, &claims.items[i], error);
-    if (status == TEX_OK)
-        status = tex_fingerprints_save(&all, job->prints_path, error);
-    job->has_claimed = status == TEX_OK;
-    tex_fingerprints_free(&claims);
-    tex_fingerprints_free(&all);
-    return status;
+    return is_theirs(file) ? under_lock(job, examine, file, error) : TEX_OK;
 }
 
 static bool is_guarded(const tex_job *job, const output *file) {
-    return file->exists && !file->known && !job->setting->params->force;
+    return is_theirs(file) && !job->setting->params->force;
 }
 
-/* For a file that no build made, and that differs from what this one would write. */
+/* For a file that no build wrote, and that differs from what this one would write. */
 static tex_status refuse(tex_job *job, const output *file, tex_error *error) {
+    if (file->known.key[0] && file->found.content.text[0])
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "%s: was edited since it was built, and is kept; replace it with --force, "
+                        "or make the edit a source: %s",
+                        file->path,
+                        file->print.key[0] == '.'
+                            ? "set the value in the material, or use a copy of this file"
+                            : "move the file beside the material, and name it there as that map");
     if (tex_survey_reads(job->setting->survey, file->path))
         return TEX_FAIL(
             error, TEX_ERROR_ARGUMENT,
@@ -120,135 +172,136 @@ static tex_status refuse(tex_job *job, const output *file, tex_error *error) {
     return list_output(job, file->path, TEX_OUTPUT_STALE, error);
 }
 
-static tex_status write_output(tex_job *job, const output *file, const tex_buffer *bytes,
-                               tex_error *error) {
-    if (file->known && file->known->content.text[0] && file->exists && !is_unedited(file))
-        tex_notify(job->context, TEX_WARNING,
-                   "%s: was edited since it was built, and is built again; to keep an edit, make "
-                   "it in a copy",
-                   file->path);
-    if (!file->known)
-        TEX_TRY(claim_outputs(job, error));
-    return tex_file_save(file->path, bytes->data, bytes->size, error);
+/* Whether an engine has saved the file again, with keys that are not ours to drop. */
+static bool was_resaved(const output *file) {
+    return file->found.values.text[0] &&
+           !tex_same_hash(file->found.content, file->known.built.content) &&
+           !tex_same_hash(file->found.content, file->known.replaced.content);
 }
 
-static tex_status deliver(tex_job *job, output *file, const tex_buffer *bytes, tex_error *error) {
-    TEX_TRY(tex_buffer_status(bytes, error));
-    file->print.content = tex_hash_bytes(bytes->data, bytes->size);
-    file->print.meaning = job->meaning;
-    const bool is_there = tex_same_hash(file->print.content, file->found);
-    if (!is_there && is_guarded(job, file))
+static bool is_in_place(const output *file) {
+    return was_resaved(file) ? proves(&file->print.built, &file->found)
+                             : tex_same_hash(file->print.built.content, file->found.content);
+}
+
+static tex_status write_output(tex_job *job, output *file, tex_error *error) {
+    TEX_TRY(examine(job, file, error));
+    if (is_in_place(file))
+        return TEX_OK;
+    if (is_guarded(job, file))
         return refuse(job, file, error);
-    if (!is_there && job->mode != TEX_JOB_WRITE)
+    const bool merges = is_ours(file) && was_resaved(file);
+    if (merges)
+        TEX_TRY(tex_values_merge(&file->bytes, file->path, error));
+    tex_fingerprint ahead = file->print;
+    if (is_ours(file))
+        ahead.replaced =
+            proves(&file->known.built, &file->found) ? file->known.built : file->known.replaced;
+    TEX_TRY(tex_fingerprint_put(&job->saved, &ahead, error));
+    TEX_TRY(save_fingerprints(job, error));
+    TEX_TRY(tex_file_replace(file->path, &file->bytes,
+                             (tex_replace_rule){.chosen = true, .is_source = merges}, error));
+    file->print.seen = tex_link_status(file->path);
+    return TEX_OK;
+}
+
+static tex_status deliver(tex_job *job, output *file, tex_error *error) {
+    TEX_TRY(tex_buffer_status(&file->bytes, error));
+    file->print.built.content = tex_hash_bytes(file->bytes.data, file->bytes.size);
+    TEX_TRY(tex_values_digest(&file->print.built.values, file->path, &file->bytes, error));
+    file->print.meaning = job->meaning;
+    const bool in_place = is_in_place(file);
+    if (!in_place && is_guarded(job, file) && job->mode != TEX_JOB_CHECK)
+        return refuse(job, file, error);
+    if (!in_place && job->mode != TEX_JOB_WRITE)
         return list_output(job, file->path, TEX_OUTPUT_STALE, error);
     /* It may have been made from other bytes than its recipe says. */
     job->was_unsteady |= !tex_inputs_are_steady(&job->inputs);
     if (job->was_unsteady)
         file->print.recipe = (tex_hash){""};
-    if (!is_there)
-        TEX_TRY(write_output(job, file, bytes, error));
-    TEX_TRY(tex_fingerprint_add(&job->after, &file->print, error));
-    return list_output(job, file->path, is_there ? TEX_OUTPUT_CURRENT : TEX_OUTPUT_WRITTEN, error);
+    if (!in_place)
+        TEX_TRY(under_lock(job, write_output, file, error));
+    TEX_TRY(tex_fingerprint_put(&job->made, &file->print, error));
+    return list_output(job, file->path, in_place ? TEX_OUTPUT_CURRENT : TEX_OUTPUT_WRITTEN, error);
 }
 
 tex_status tex_job_make(tex_job *job, const char *key, tex_hash recipe, tex_output_maker *make,
                         const void *detail, tex_error *error) {
     output file = {.print.recipe = recipe};
     tex_format_text(file.print.key, sizeof file.print.key, "%s", key);
-    TEX_TRY(look_at(job, &file, key, error));
-    job->meaning = file.known ? file.known->meaning : (tex_meaning){0};
-    if (is_unedited(&file) && tex_same_hash(file.known->recipe, recipe)) {
-        TEX_TRY(tex_fingerprint_add(&job->after, file.known, error));
+    TEX_TRY(tex_path_format(file.path, error, "%s%s", job->prefix, key));
+    TEX_TRY(look_at(job, &file, error));
+    job->meaning = file.print.meaning = file.known.meaning;
+    file.print.for_engine = file.known.for_engine || job->material->engine;
+    if (proves(&file.known.built, &file.found) && tex_same_hash(file.known.recipe, recipe)) {
+        file.print.built = (tex_proof){file.known.built.content, file.found.values};
+        TEX_TRY(tex_fingerprint_put(&job->made, &file.print, error));
         return list_output(job, file.path, TEX_OUTPUT_CURRENT, error);
     }
     /* Without writing, it is made only to be compared: another recipe may give the same bytes. */
+    const bool checks = job->mode == TEX_JOB_CHECK;
     const bool is_made = job->mode == TEX_JOB_WRITE ||
-                         (job->mode == TEX_JOB_CHECK ? is_unedited(&file) : is_guarded(job, &file));
+                         (checks ? is_ours(&file) || was_resaved(&file) : is_guarded(job, &file));
     if (!is_made)
         return list_output(job, file.path, TEX_OUTPUT_STALE, error);
-    tex_buffer bytes = {0};
     job->meaning = (tex_meaning){0};
-    tex_status status = make(job, detail, &bytes, error);
+    tex_status status = make(job, detail, &file.bytes, error);
     const bool is_fatal = status == TEX_ERROR_MEMORY || status == TEX_ERROR_CANCELLED;
     if (status == TEX_OK)
-        status = deliver(job, &file, &bytes, error);
-    else if (job->mode == TEX_JOB_CHECK && !is_fatal)
+        status = deliver(job, &file, error);
+    else if (checks && !is_fatal)
         status = list_output(job, file.path, TEX_OUTPUT_STALE, error);
     else if (job->awaits_input && !is_fatal) /* so it cannot be shown to hold the right bytes */
         status = refuse(job, &file, error);
-    tex_buffer_free(&bytes);
+    tex_buffer_free(&file.bytes);
     return status;
 }
 
-static bool is_planned(const tex_job *job, const char *key) {
-    for (size_t i = 0; i < job->record->result.output_count; i++) {
-        const char *path = job->record->outputs[i].path;
-        const size_t length = strlen(job->prefix);
-        if (strncmp(path, job->prefix, length) == 0 && strcmp(path + length, key) == 0)
-            return true;
-    }
-    return false;
+static tex_file_status status_of(const tex_job *job, const tex_fingerprint *print) {
+    char path[TEX_TEXT_SIZE];
+    return tex_format_text(path, sizeof path, "%s%s", job->prefix, print->key)
+               ? tex_link_status(path)
+               : (tex_file_status){0};
 }
 
-/* An engine has no use for the import settings of a file that is gone. */
-static tex_status delete_output(const char *path, tex_error *error) {
-    static const char *const endings[] = {"", ".meta", ".import"};
-    for (size_t i = 0; i < TEX_COUNT_OF(endings); i++) {
-        char file[TEX_TEXT_SIZE];
-        TEX_TRY(tex_path_format(file, error, "%s%s", path, endings[i]));
-        const int code = tex_file_exists(file) ? tex_remove(file) : 0;
-        if (code)
-            return tex_fail_system(error, file, "cannot delete", code);
-    }
-    return TEX_OK;
-}
-
-static tex_status list_leftover(tex_job *job, const tex_fingerprint *print, const char *path,
-                                bool *deleted, tex_error *error) {
-    tex_job_record *record = job->record;
-    const tex_survey *survey = job->setting->survey;
-    tex_hash found;
-    TEX_TRY(tex_hash_file(&found, path, is_text(print->key), error));
-    const tex_planned_output *planned = tex_survey_output(survey, path);
-    /* On some systems, a map whose name has changed only its case is still this file. */
-    const bool in_use = !tex_same_hash(found, print->content) || tex_survey_reads(survey, path) ||
-                        (planned && (strcmp(planned->name, tex_path_name(path)) != 0 ||
-                                     job->setting->records + planned->material != record));
-    record->has_work |= job->setting->params->prune && !in_use;
-    *deleted = job->setting->params->prune && !in_use && job->mode == TEX_JOB_WRITE;
-    if (*deleted)
-        TEX_TRY(delete_output(path, error));
-    tex_build_leftover *leftovers =
-        realloc(record->leftovers, (record->result.leftover_count + 1) * sizeof *leftovers);
-    if (leftovers)
-        record->leftovers = leftovers;
-    const char *copy = leftovers ? tex_strdup(path) : NULL;
-    if (!copy)
-        return TEX_FAIL_MEMORY(error);
-    leftovers[record->result.leftover_count++] = (tex_build_leftover){copy, in_use, *deleted};
-    return TEX_OK;
+static bool is_saved(const tex_job *job, const tex_fingerprint *print) {
+    const tex_fingerprint *saved = tex_fingerprint_find(&job->saved, print->key);
+    return saved && tex_same_hash(saved->recipe, print->recipe) &&
+           saved->for_engine == print->for_engine &&
+           tex_same_hash(saved->built.content, print->built.content) &&
+           tex_same_hash(saved->built.values, print->built.values) &&
+           !saved->replaced.content.text[0];
 }
 
 /* A file that this job did not make keeps its fingerprint for as long as it is there. */
-static tex_status carry_over(tex_job *job, const tex_fingerprint *print, bool complete,
-                             tex_error *error) {
-    char path[TEX_TEXT_SIZE];
-    TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, print->key));
-    if (tex_fingerprint_find(&job->after, print->key) ||
-        tex_path_status(path).kind != TEX_FILE_REGULAR)
-        return TEX_OK;
-    bool deleted = false;
-    if (complete && !is_planned(job, print->key))
-        TEX_TRY(list_leftover(job, print, path, &deleted, error));
-    return deleted ? TEX_OK : tex_fingerprint_add(&job->after, print, error);
+static bool is_gone(const tex_job *job, const tex_fingerprint *print) {
+    return !tex_fingerprint_find(&job->made, print->key) &&
+           status_of(job, print).kind == TEX_FILE_MISSING;
 }
 
-tex_status tex_job_finish(tex_job *job, bool complete, tex_error *error) {
-    for (size_t i = 0; i < job->before.count; i++)
-        TEX_TRY(carry_over(job, &job->before.items[i], complete, error));
-    const bool differs = !tex_fingerprints_equal(&job->before, &job->after);
+static tex_status update_fingerprints(tex_job *job, output *none, tex_error *error) {
+    (void)none;
+    size_t kept = 0;
+    for (size_t i = 0; i < job->saved.count; i++) {
+        if (!is_gone(job, &job->saved.items[i]))
+            job->saved.items[kept++] = job->saved.items[i];
+    }
+    job->saved.count = kept;
+    for (size_t i = 0; i < job->made.count; i++) {
+        const tex_fingerprint *print = &job->made.items[i];
+        if (tex_file_is_unchanged(print->seen, status_of(job, print)))
+            TEX_TRY(tex_fingerprint_put(&job->saved, print, error));
+    }
+    return save_fingerprints(job, error);
+}
+
+tex_status tex_job_finish(tex_job *job, tex_error *error) {
+    bool differs = job->made.count > 0 && strcmp(job->saved.material, job->source) != 0;
+    for (size_t i = 0; i < job->made.count; i++)
+        differs |= !is_saved(job, &job->made.items[i]);
+    for (size_t i = 0; i < job->saved.count; i++)
+        differs |= is_gone(job, &job->saved.items[i]);
     job->record->has_work |= differs;
-    return job->mode == TEX_JOB_WRITE && (differs || job->has_claimed)
-               ? tex_fingerprints_save(&job->after, job->prints_path, error)
-               : TEX_OK;
+    return differs && job->mode == TEX_JOB_WRITE ? under_lock(job, update_fingerprints, NULL, error)
+                                                 : TEX_OK;
 }

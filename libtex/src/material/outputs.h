@@ -31,12 +31,12 @@ typedef struct tex_job {
     size_t picture; /* 1 + its index among the record's outputs, once it is there */
 
     char prints_path[TEX_TEXT_SIZE];
-    tex_fingerprints before;
-    tex_fingerprints after;
-    bool has_claimed;    /* the fingerprints on disk list the files that are about to be written */
-    bool awaits_input;   /* that another material has yet to make */
-    bool was_unsteady;   /* an input changed while an output was being made */
-    tex_meaning meaning; /* of the last output; a maker of textures sets it */
+    char source[TEX_TEXT_SIZE]; /* the material's path, as the fingerprints give it */
+    tex_fingerprints saved;     /* as they were last read or written */
+    tex_fingerprints made;      /* of the outputs that are now current */
+    bool awaits_input;          /* that another material has yet to make */
+    bool was_unsteady;          /* an input changed while an output was being made */
+    tex_meaning meaning;        /* of the last output; a maker of textures sets it */
 } tex_job;
 
 typedef tex_status tex_output_maker(tex_job *job, const void *detail, tex_buffer *bytes,
@@ -57,8 +57,9 @@ const tex_build_output *tex_job_last_output(const tex_job *job);
 tex_status tex_job_make_textures(tex_job *job, tex_error *error);
 tex_status tex_job_make_picture(tex_job *job, tex_error *error);
 
-/* Saves the fingerprints. If the job is `complete`, first names or prunes what it no longer makes.
- */
-tex_status tex_job_finish(tex_job *job, bool complete, tex_error *error);
+/* Reads the fingerprints, and fails if they are another material's. */
+tex_status tex_job_begin(tex_job *job, tex_error *error);
+/* Saves the fingerprints, if they have changed. */
+tex_status tex_job_finish(tex_job *job, tex_error *error);
 
 #endif

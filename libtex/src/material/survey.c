@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "material/plan.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@ typedef struct surveying {
     tex_job_record *records;
     size_t count;
     const tex_build_params *params;
+    tex_file_list *neighbours;
 } surveying;
 
 /* The real path of as much of `path` as exists, then the rest of its names. */
@@ -132,13 +134,49 @@ static tex_status add_output(tex_survey *survey, const char *name, size_t materi
     return TEX_FAIL_MEMORY(error);
 }
 
+static tex_status add_source(void *survey, const char *path, tex_error *error) {
+    tex_buffer *sources = &((tex_survey *)survey)->sources;
+    const tex_file_status file = tex_path_status(path);
+    if (file.kind != TEX_FILE_MISSING)
+        tex_buffer_append(sources, &file.id, sizeof file.id);
+    return tex_buffer_status(sources, error);
+}
+
+/* Fingerprints that name no material are of release 1.1, and theirs is sought beside this build's.
+ */
+static tex_status gather_neighbour(const surveying *run, const tex_build_setting *setting,
+                                   const char *name, tex_error *error) {
+    char path[TEX_TEXT_SIZE];
+    tex_fingerprints prints = {0};
+    TEX_TRY(tex_path_format(path, error, "%s/%s", setting->prints_folder, name));
+    tex_status status = tex_fingerprints_load(&prints, path, error);
+    if (status == TEX_OK && !tex_fingerprints_material(path, &prints, setting->folder))
+        status = tex_path_beside(path, run->records[0].result.material, name, error);
+    tex_fingerprints_free(&prints);
+    TEX_TRY(status);
+    return tex_path_status(path).kind == TEX_FILE_REGULAR && !tex_survey_reads(run->survey, path)
+               ? tex_material_inputs(path, add_path, run->neighbours, error)
+               : TEX_OK;
+}
+
+/* What the folder's other materials read is not to be pruned either. */
+static tex_status gather_neighbours(const surveying *run, const tex_build_setting *setting,
+                                    tex_error *error) {
+    tex_listing *listing = tex_listing_open(setting->prints_folder);
+    tex_status status = listing || errno != ENOMEM ? TEX_OK : TEX_FAIL_MEMORY(error);
+    for (tex_folder_entry entry; status == TEX_OK && listing && tex_listing_next(listing, &entry);)
+        status = gather_neighbour(run, setting, entry.name, error);
+    tex_listing_close(listing);
+    for (size_t i = 0; i < run->neighbours->count && status == TEX_OK; i++)
+        status = add_source(run->survey, run->neighbours->paths[i], error);
+    tex_file_list_free(run->neighbours);
+    return status;
+}
+
 static tex_status gather(const surveying *run, size_t index, tex_error *error) {
     const tex_job_record *record = &run->records[index];
-    for (size_t i = 0; i < record->inputs.count; i++) {
-        const tex_file_status file = tex_path_status(record->inputs.paths[i]);
-        if (file.kind != TEX_FILE_MISSING)
-            tex_buffer_append(&run->survey->sources, &file.id, sizeof file.id);
-    }
+    for (size_t i = 0; i < record->inputs.count; i++)
+        TEX_TRY(add_source(run->survey, record->inputs.paths[i], error));
     /* The fingerprints are an output too, which keeps two materials from having one name. */
     char name[TEX_TEXT_SIZE];
     TEX_TRY(tex_path_format(name, error, TEX_FINGERPRINTS_FOLDER "/%s", record->result.name));
@@ -148,7 +186,7 @@ static tex_status gather(const surveying *run, size_t index, tex_error *error) {
         if (!is_own_input(run->survey, record, name))
             TEX_TRY(add_output(run->survey, name, index, error));
     }
-    return tex_buffer_status(&run->survey->sources, error);
+    return TEX_OK;
 }
 
 static tex_status sort_findings(const surveying *run, tex_error *error) {
@@ -239,12 +277,16 @@ static tex_status assign_waves(const surveying *run, const dependency *list, siz
 tex_status tex_survey_materials(tex_survey *survey, tex_job_record *records, size_t count,
                                 const tex_build_setting *setting, const tex_context *context,
                                 tex_error *error) {
-    surveying run = {survey, records, count, setting->params};
+    surveying run = {survey, records, count, setting->params, &(tex_file_list){0}};
     settle_folder(survey->folder, setting->folder, strlen(setting->folder));
     TEX_TRY(tex_parallel_for(context, count, read_one, &run, error));
     for (size_t i = 0; i < count; i++)
         TEX_TRY(gather(&run, i, error));
     TEX_TRY(sort_findings(&run, error));
+    if (setting->params->prune && count > 0) {
+        TEX_TRY(gather_neighbours(&run, setting, error));
+        TEX_TRY(sort_findings(&run, error));
+    }
     tex_buffer found = {0};
     tex_buffer_extend(&found, 0);
     find_dependencies(&run, &found);

@@ -65,7 +65,8 @@ static void print_leftovers(cli_call *call, const tex_build_result *result,
             cli_note(call, "deleted %s", leftover->path);
         } else if (leftover->in_use) {
             cli_note(call,
-                     "note: %s: is no longer made, but was edited or is read, so --prune leaves it",
+                     "note: %s: is no longer made, but is edited, read or an engine's, so --prune "
+                     "leaves it",
                      leftover->path);
         } else if (params->prune) {
             cli_print(call, "left over %s", leftover->path);
@@ -303,8 +304,8 @@ const cli_command build_command = {
                "with import settings and the material itself. A folder stands for the materials in "
                "and beneath it. A flag wins over the same key in a material.\n"
                "Staleness is judged by content, never by timestamps. The fingerprints live in "
-               "FOLDER/.texkit; commit them with the outputs. A file that they do not list is "
-               "replaced only with --force.",
+               "FOLDER/.texkit; commit them with the outputs. A file that no build wrote, or that "
+               "was edited since, is replaced only with --force.",
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .traits = CLI_MAKES_IMAGES,

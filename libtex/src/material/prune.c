@@ -1,0 +1,104 @@
+#include "material/prune.h"
+
+#include "engine/godot/import.h"
+#include "engine/unity/meta.h"
+#include "material/survey.h"
+
+#include <stdlib.h>
+
+static bool is_planned(const tex_job *job, const char *path) {
+    for (size_t i = 0; i < job->record->result.output_count; i++) {
+        if (strcmp(job->record->outputs[i].path, path) == 0)
+            return true;
+    }
+    return false;
+}
+
+static tex_status delete_file(const char *path, tex_error *error) {
+    const int code = tex_remove(path);
+    return code && tex_file_exists(path) ? tex_fail_system(error, path, "cannot delete", code)
+                                         : TEX_OK;
+}
+
+/* The import settings that the file would get if it had none, but for its guid. */
+static tex_status print_fresh_settings(tex_buffer *text, const char *asset, bool for_unity,
+                                       const tex_fingerprint *print, tex_error *error) {
+    tex_buffer_extend(text, 0);
+    TEX_TRY(tex_buffer_status(text, error));
+    if (!for_unity)
+        return tex_godot_edit_import(text, asset, print->meaning, error);
+    if (print->key[0] == '.')
+        return tex_unity_start_meta(text, asset, NULL, error);
+    tex_stream *stream = NULL;
+    TEX_TRY(tex_stream_open(&stream, asset, NULL, error));
+    const tex_shape shape = tex_stream_shape(stream);
+    tex_stream_close(stream);
+    return tex_unity_edit_meta(text, asset, shape, print->meaning, NULL, error);
+}
+
+/* Import settings go with their file, unless they hold anything that a build did not write. */
+static tex_status delete_settings(const char *asset, bool for_unity, const tex_fingerprint *print,
+                                  tex_error *error) {
+    char path[TEX_TEXT_SIZE];
+    TEX_TRY(tex_path_format(path, error, "%s%s", asset, for_unity ? ".meta" : ".import"));
+    if (tex_link_status(path).kind != TEX_FILE_REGULAR)
+        return TEX_OK;
+    tex_hash found;
+    TEX_TRY(tex_hash_file(&found, path, true, error));
+    tex_buffer fresh = {0};
+    const tex_status status = print_fresh_settings(&fresh, asset, for_unity, print, NULL);
+    const bool unedited =
+        status == TEX_OK && tex_same_hash(found, tex_hash_bytes(fresh.data, fresh.size));
+    tex_buffer_free(&fresh);
+    if (status == TEX_ERROR_MEMORY)
+        return TEX_FAIL_MEMORY(error);
+    return unedited ? delete_file(path, error) : TEX_OK;
+}
+
+static tex_status is_in_use(bool *in_use, const tex_job *job, const tex_fingerprint *print,
+                            const char *path, tex_error *error) {
+    const tex_survey *survey = job->setting->survey;
+    tex_hash found;
+    TEX_TRY(tex_hash_file(&found, path, tex_is_text_key(print->key), error));
+    const tex_planned_output *planned = tex_survey_output(survey, path);
+    *in_use = !(tex_same_hash(found, print->built.content) ||
+                tex_same_hash(found, print->replaced.content)) ||
+              (print->for_engine && !job->material->engine) || tex_survey_reads(survey, path) ||
+              /* On some systems, a map whose name has changed only its case is still this file. */
+              (planned && (strcmp(planned->name, tex_path_name(path)) != 0 ||
+                           job->setting->records + planned->material != job->record));
+    return TEX_OK;
+}
+
+static tex_status prune(tex_job *job, const tex_fingerprint *print, const char *path,
+                        tex_error *error) {
+    tex_job_record *record = job->record;
+    bool in_use = false;
+    TEX_TRY(is_in_use(&in_use, job, print, path, error));
+    record->has_work |= job->setting->params->prune && !in_use;
+    const bool deletes = job->setting->params->prune && !in_use && job->mode == TEX_JOB_WRITE;
+    if (deletes) {
+        TEX_TRY(delete_settings(path, true, print, error));
+        TEX_TRY(delete_settings(path, false, print, error));
+        TEX_TRY(delete_file(path, error));
+    }
+    tex_build_leftover *leftovers =
+        realloc(record->leftovers, (record->result.leftover_count + 1) * sizeof *leftovers);
+    if (leftovers)
+        record->leftovers = leftovers;
+    const char *copy = leftovers ? tex_strdup(path) : NULL;
+    if (!copy)
+        return TEX_FAIL_MEMORY(error);
+    leftovers[record->result.leftover_count++] = (tex_build_leftover){copy, in_use, deletes};
+    return TEX_OK;
+}
+
+tex_status tex_job_prune(tex_job *job, tex_error *error) {
+    for (size_t i = 0; i < job->saved.count; i++) {
+        char path[TEX_TEXT_SIZE];
+        TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, job->saved.items[i].key));
+        if (!is_planned(job, path) && tex_link_status(path).kind == TEX_FILE_REGULAR)
+            TEX_TRY(prune(job, &job->saved.items[i], path, error));
+    }
+    return TEX_OK;
+}
