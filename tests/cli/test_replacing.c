@@ -34,6 +34,8 @@ static const char *const refusals[][4] = {
      "cat a.json > p & texkit preview p -o p.png"},
     {"mkfifo p; echo '{\"mask\": {\"preset\": \"p\"}}' > c.json", "texkit build c.json -o o",
      "is a pipe", ""},
+    {"(echo '{\"stops\": ['; yes 0, | head -2000000; echo '0]}') > c.json",
+     "texkit ramp c.json -o c.png", "more values than the limit", ""},
     {"truncate -s 50G big.png; echo '{\"albedo\": \"big.png\"}' > c.json",
      "texkit build c.json -o o", "big.png", ""},
 };

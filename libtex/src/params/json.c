@@ -326,7 +326,13 @@ tex_status tex_json_parse(tex_json **root, const char *bytes, size_t size, tex_e
     TEX_TRY(tex_as_text(&text, bytes, size, error));
     if (*tex_skip_space(text) == '\0')
         return TEX_FAIL(error, TEX_ERROR_FORMAT, "is empty; it should hold JSON");
+    /* Each value takes about 100 bytes of memory, however short it is. */
+    enum { MOST_VALUES = 1500000 };
+    size_t values = 0;
     for (const char *c = text, *next = text; *c; c = next) {
+        if ((*c == ',' || *c == '[' || *c == '{') && ++values > MOST_VALUES)
+            return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                            "has more values than the limit of %d; split it", MOST_VALUES);
         if (tex_next_character(&next) == TEX_BROKEN_CHARACTER)
             return fail_syntax(text, c,
                                "text in another encoding, such as GBK or Latin-1; save it as UTF-8",

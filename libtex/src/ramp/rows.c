@@ -174,14 +174,15 @@ static tex_status visit_rows(input_walk *walk, const tex_document *document, con
                              tex_error *error) {
     TEX_JSON_EACH(item, tex_json_get(object, "rows")) {
         row_source named = {""};
-        if (tex_row_names_source(item) && read_source(&named, document, item, NULL) == TEX_OK)
+        if (tex_row_names_source(item) && walk->visits++ <= MOST_LOADS &&
+            read_source(&named, document, item, NULL) == TEX_OK)
             TEX_TRY(visit_source(walk, named.input, error));
     }
     return TEX_OK;
 }
 
 static tex_status visit_source(input_walk *walk, const char *source, tex_error *error) {
-    if (!tex_source_is_path(source) || walk->depth > DEEPEST_NESTING || walk->visits++ > MOST_LOADS)
+    if (!tex_source_is_path(source) || walk->depth > DEEPEST_NESTING)
         return TEX_OK;
     TEX_TRY(walk->each(walk->user, source, error));
     tex_json *root = NULL;
