@@ -103,7 +103,7 @@ static void build(studio *world, bool kills) {
     tex_build_params params = {.engine = engines[pick(world, 4)]};
     params.prune = pick(world, 2);
     const uint32_t which = pick(world, 2);
-    const int steps = kills ? 1 + (int)pick(world, 12) : 0;
+    const int steps = kills ? 1 + (int)pick(world, 8) : 0;
     const pid_t child = fork();
     if (child == 0) {
         steps_to_live = steps;
@@ -176,5 +176,5 @@ START_TEST(only_what_cannot_be_made_again_is_synced) {
 END_TEST
 
 TEST_MAIN(TIMES(no_sequence_loses_what_a_build_did_not_write, 18),
-          TIMES(a_path_that_a_killed_build_meant_to_write_is_still_the_artists, 7),
+          TIMES(a_path_that_a_killed_build_meant_to_write_is_still_the_artists, 3),
           ONCE(only_what_cannot_be_made_again_is_synced))

@@ -1,8 +1,10 @@
 #include "material/fingerprints.h"
 
+#include "io/replace.h"
 #include "params/json.h"
 #include "params/table.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,14 +41,9 @@ static bool is_key(const char *key) {
            !strpbrk(key, "/\\:");
 }
 
-tex_status tex_fingerprints_parse(tex_fingerprints *prints, const tex_buffer *text,
-                                  tex_error *error) {
-    tex_json *root = NULL;
-    if (text->size && tex_json_parse(&root, text->data, text->size, NULL) == TEX_ERROR_MEMORY)
-        return TEX_FAIL_MEMORY(error);
+static tex_status read_object(tex_fingerprints *prints, const tex_json *root, tex_error *error) {
     const char *material = tex_json_string(tex_json_get(root, "material"));
     tex_format_text(prints->material, sizeof prints->material, "%s", material ? material : "");
-    prints->count = 0;
     tex_status status = TEX_OK;
     TEX_JSON_EACH(entry, root) {
         tex_fingerprint print = {
@@ -65,19 +62,50 @@ tex_status tex_fingerprints_parse(tex_fingerprints *prints, const tex_buffer *te
     /* Nor did it mark an engine's textures. The engine's own files sort first. */
     for (size_t i = 0; i < prints->count && !material; i++)
         prints->items[i].for_engine = prints->items[0].key[0] == '.';
-    tex_json_free(root);
     return status;
 }
 
-tex_status tex_fingerprints_load(tex_fingerprints *prints, const char *path, tex_error *error) {
+tex_status tex_fingerprints_parse(tex_fingerprints *prints, const char *text, tex_error *error) {
+    size_t objects = 0;
+    /* An object starts a line. One that a full disk cut off does not hide the next. */
+    for (const char *next = strchr(text, '{'); next; next = strstr(next + 1, "\n{")) {
+        if (++objects > MOST_FINGERPRINTS)
+            break;
+        tex_json *root = NULL;
+        tex_status status = tex_json_parse_prefix(&root, &(const char *){next}, NULL);
+        if (root)
+            status = read_object(prints, root, NULL);
+        tex_json_free(root);
+        if (status == TEX_ERROR_MEMORY)
+            return TEX_FAIL_MEMORY(error);
+    }
+    return TEX_OK;
+}
+
+static tex_status read_file(tex_fingerprints *prints, const char *path, tex_file_kind kind,
+                            tex_error *error) {
     tex_buffer text = {0};
-    tex_status status = tex_link_status(path).kind == TEX_FILE_REGULAR
-                            ? tex_read_file(&text, path, MOST_BYTES, NULL)
-                            : TEX_OK;
-    status = status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error)
-                                        : tex_fingerprints_parse(prints, &text, error);
+    tex_status status =
+        kind == TEX_FILE_REGULAR ? tex_read_file(&text, path, MOST_BYTES, NULL) : TEX_ERROR_IO;
+    if (status == TEX_OK)
+        status = tex_fingerprints_parse(prints, text.data, NULL);
     tex_buffer_free(&text);
-    return status;
+    return status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error) : TEX_OK;
+}
+
+tex_status tex_fingerprints_load(tex_fingerprints *prints, const char *path, tex_error *error) {
+    char journal[TEX_TEXT_SIZE];
+    TEX_TRY(tex_path_format(journal, error, "%s.log", path));
+    const tex_file_status now[] = {tex_link_status(path), tex_link_status(journal)};
+    if (tex_file_is_unchanged(prints->file, now[0]) &&
+        tex_file_is_unchanged(prints->journal, now[1]))
+        return TEX_OK;
+    tex_fingerprints_free(prints);
+    TEX_TRY(read_file(prints, path, now[0].kind, error));
+    TEX_TRY(read_file(prints, journal, now[1].kind, error));
+    prints->file = now[0];
+    prints->journal = now[1];
+    return TEX_OK;
 }
 
 static void print_member(tex_buffer *json, const char *key, const char *value) {
@@ -117,6 +145,41 @@ void tex_fingerprints_print(tex_buffer *json, const tex_fingerprints *prints) {
         tex_buffer_print(json, "%s }", print->for_engine ? ", \"engine\": true" : "");
     }
     tex_buffer_print(json, "\n}\n");
+}
+
+tex_status tex_fingerprints_log(tex_fingerprints *prints, const tex_fingerprint *print,
+                                const char *path, tex_error *error) {
+    char journal[TEX_TEXT_SIZE];
+    TEX_TRY(tex_path_format(journal, error, "%s.log", path));
+    TEX_TRY(tex_check_replace(journal, TEX_SETTINGS_RULE, error));
+    TEX_TRY(tex_fingerprint_put(prints, print, error));
+    tex_fingerprints one = *prints;
+    one.items += tex_fingerprint_find(prints, print->key) - prints->items;
+    one.count = 1;
+    tex_buffer json = {0};
+    tex_buffer_print(&json, "\n");
+    tex_fingerprints_print(&json, &one);
+    FILE *file = json.failed ? NULL : tex_fopen(journal, "a");
+    bool written = file && fwrite(json.data, 1, json.size, file) == json.size;
+    written = file && fclose(file) == 0 && written;
+    const int code = json.failed ? ENOMEM : errno;
+    tex_buffer_free(&json);
+    prints->journal = written ? tex_link_status(journal) : (tex_file_status){0};
+    return written ? TEX_OK : tex_fail_system(error, journal, "cannot write", code);
+}
+
+tex_status tex_fingerprints_save(const tex_fingerprints *prints, const char *path,
+                                 tex_error *error) {
+    char journal[TEX_TEXT_SIZE];
+    TEX_TRY(tex_path_format(journal, error, "%s.log", path));
+    tex_buffer json = {0};
+    tex_fingerprints_print(&json, prints);
+    const tex_status status =
+        tex_file_replace(path, &json, (tex_replace_rule){.chosen = true}, error);
+    tex_buffer_free(&json);
+    if (status == TEX_OK && prints->journal.kind != TEX_FILE_MISSING)
+        (void)tex_remove(journal); /* one that stays only repeats what was saved */
+    return status;
 }
 
 bool tex_fingerprints_material(char path[TEX_TEXT_SIZE], const tex_fingerprints *prints,

@@ -37,12 +37,20 @@ typedef struct tex_fingerprints {
     char material[TEX_TEXT_SIZE]; /* its path from the build's folder; empty before release 1.2 */
     tex_fingerprint *items;       /* in the order of the keys */
     size_t count;
+    tex_file_status file;
+    tex_file_status journal; /* NAME.json.log, which holds those that are not yet in NAME.json */
 } tex_fingerprints;
 
-/* These replace what `prints` held. A missing or damaged file has none, and so has a link. */
+/* Replaces what `prints` held. A missing or damaged file has none, and so has a link. */
 tex_status tex_fingerprints_load(tex_fingerprints *prints, const char *path, tex_error *error);
-tex_status tex_fingerprints_parse(tex_fingerprints *prints, const tex_buffer *text,
-                                  tex_error *error);
+/* Saves just `print`, by appending to a journal, which is far quicker than replacing a file. */
+tex_status tex_fingerprints_log(tex_fingerprints *prints, const tex_fingerprint *print,
+                                const char *path, tex_error *error);
+/* Saves them all, and ends the journal. */
+tex_status tex_fingerprints_save(const tex_fingerprints *prints, const char *path,
+                                 tex_error *error);
+/* Adds those of a file or a journal, up to any damage. */
+tex_status tex_fingerprints_parse(tex_fingerprints *prints, const char *text, tex_error *error);
 void tex_fingerprints_print(tex_buffer *json, const tex_fingerprints *prints);
 void tex_fingerprints_free(tex_fingerprints *prints);
 

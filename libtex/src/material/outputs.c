@@ -4,7 +4,7 @@
 #include "material/outputs.h"
 
 #include "engine/values.h"
-#include "io/replace.h"
+#include "io/output.h"
 #include "material/survey.h"
 
 #include <stdlib.h>
@@ -58,16 +58,6 @@ static tex_status load_fingerprints(tex_job *job, tex_error *error) {
                     shown);
 }
 
-static tex_status save_fingerprints(tex_job *job, tex_error *error) {
-    tex_buffer json = {0};
-    memcpy(job->saved.material, job->source, sizeof job->source);
-    tex_fingerprints_print(&json, &job->saved);
-    const tex_status status =
-        tex_file_replace(job->prints_path, &json, (tex_replace_rule){.chosen = true}, error);
-    tex_buffer_free(&json);
-    return status;
-}
-
 tex_status tex_job_begin(tex_job *job, tex_error *error) {
     TEX_TRY(tex_relative_path(job->source, job->prefix, job->record->result.material, error));
     return load_fingerprints(job, error);
@@ -78,6 +68,7 @@ typedef struct output {
     char path[TEX_TEXT_SIZE];
     tex_fingerprint print; /* as it is to be; `seen` is the file's status */
     tex_buffer bytes;
+    tex_output *pending;   /* the new file, while it is whole but not in place */
     tex_proof found;       /* empty if there is no plain file */
     tex_fingerprint known; /* zero if there is none */
 } output;
@@ -184,25 +175,39 @@ static bool is_in_place(const output *file) {
                              : tex_same_hash(file->print.built.content, file->found.content);
 }
 
-static tex_status write_output(tex_job *job, output *file, tex_error *error) {
+static tex_status put_in_place(tex_job *job, output *file, tex_error *error) {
     TEX_TRY(examine(job, file, error));
     if (is_in_place(file))
         return TEX_OK;
     if (is_guarded(job, file))
         return refuse(job, file, error);
-    const bool merges = is_ours(file) && was_resaved(file);
-    if (merges)
-        TEX_TRY(tex_values_merge(&file->bytes, file->path, error));
     tex_fingerprint ahead = file->print;
     if (is_ours(file))
         ahead.replaced =
             proves(&file->known.built, &file->found) ? file->known.built : file->known.replaced;
-    TEX_TRY(tex_fingerprint_put(&job->saved, &ahead, error));
-    TEX_TRY(save_fingerprints(job, error));
-    TEX_TRY(tex_file_replace(file->path, &file->bytes,
-                             (tex_replace_rule){.chosen = true, .is_source = merges}, error));
+    memcpy(job->saved.material, job->source, sizeof job->source);
+    TEX_TRY(tex_fingerprints_log(&job->saved, &ahead, job->prints_path, error));
+    const tex_status status = tex_output_close(file->pending, TEX_OK, error);
+    file->pending = NULL;
     file->print.seen = tex_link_status(file->path);
-    return TEX_OK;
+    return status;
+}
+
+static tex_status write_output(tex_job *job, output *file, tex_error *error) {
+    const tex_replace_rule rule = {.chosen = true, .is_source = is_ours(file) && was_resaved(file)};
+    if (rule.is_source)
+        TEX_TRY(tex_values_merge(&file->bytes, file->path, error));
+    tex_output pending;
+    file->pending = &pending;
+    tex_status status = tex_output_open(&pending, file->path, rule, error);
+    if (status == TEX_OK)
+        status = tex_output_write(&pending, file->bytes.data, file->bytes.size, error);
+    if (status == TEX_OK)
+        status = under_lock(job, put_in_place, file, error);
+    if (file->pending)
+        (void)tex_replacement_close(&pending.file, false);
+    file->pending = NULL;
+    return status;
 }
 
 static tex_status deliver(tex_job *job, output *file, tex_error *error) {
@@ -220,7 +225,7 @@ static tex_status deliver(tex_job *job, output *file, tex_error *error) {
     if (job->was_unsteady)
         file->print.recipe = (tex_hash){""};
     if (!in_place)
-        TEX_TRY(under_lock(job, write_output, file, error));
+        TEX_TRY(write_output(job, file, error));
     TEX_TRY(tex_fingerprint_put(&job->made, &file->print, error));
     return list_output(job, file->path, in_place ? TEX_OUTPUT_CURRENT : TEX_OUTPUT_WRITTEN, error);
 }
@@ -292,11 +297,13 @@ static tex_status update_fingerprints(tex_job *job, output *none, tex_error *err
         if (tex_file_is_unchanged(print->seen, status_of(job, print)))
             TEX_TRY(tex_fingerprint_put(&job->saved, print, error));
     }
-    return save_fingerprints(job, error);
+    memcpy(job->saved.material, job->source, sizeof job->source);
+    return tex_fingerprints_save(&job->saved, job->prints_path, error);
 }
 
 tex_status tex_job_finish(tex_job *job, tex_error *error) {
-    bool differs = job->made.count > 0 && strcmp(job->saved.material, job->source) != 0;
+    bool differs = job->saved.journal.kind != TEX_FILE_MISSING ||
+                   (job->made.count > 0 && strcmp(job->saved.material, job->source) != 0);
     for (size_t i = 0; i < job->made.count; i++)
         differs |= !is_saved(job, &job->made.items[i]);
     for (size_t i = 0; i < job->saved.count; i++)

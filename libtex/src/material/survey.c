@@ -148,7 +148,10 @@ static tex_status gather_neighbour(const surveying *run, const tex_build_setting
                                    const char *name, tex_error *error) {
     char path[TEX_TEXT_SIZE];
     tex_fingerprints prints = {0};
-    TEX_TRY(tex_path_format(path, error, "%s/%s", setting->prints_folder, name));
+    /* A first build that was killed has left only its journal. */
+    const size_t length =
+        strlen(name) - (strcmp(tex_path_extension(name), ".log") == 0 ? strlen(".log") : 0);
+    TEX_TRY(tex_path_format(path, error, "%s/%.*s", setting->prints_folder, (int)length, name));
     tex_status status = tex_fingerprints_load(&prints, path, error);
     if (status == TEX_OK && !tex_fingerprints_material(path, &prints, setting->folder))
         status = tex_path_beside(path, run->records[0].result.material, name, error);
