@@ -8,7 +8,7 @@
 #include <errno.h>
 
 static void make_file(const char *path, const char *text) {
-    tex_output output;
+    tex_output_file output;
     tex_status status = tex_output_open(&output, path, (tex_replace_rule){0}, &last_error);
     if (status == TEX_OK)
         status = tex_output_write(&output, text, strlen(text), &last_error);
@@ -69,7 +69,7 @@ END_TEST
 START_TEST(a_file_is_replaced_whole_even_while_we_read_it) {
     make_file("a.txt", "old");
     FILE *reading = tex_fopen("a.txt", "r");
-    tex_output output;
+    tex_output_file output;
     ASSERT_OK(tex_output_open(&output, "a.txt", (tex_replace_rule){0}, &last_error));
     ASSERT_OK(tex_output_write(&output, "half", 4, &last_error));
     ck_assert_int_eq(tex_output_close(&output, TEX_ERROR_CANCELLED, NULL), TEX_ERROR_CANCELLED);

@@ -34,7 +34,7 @@ START_TEST(paths_are_marked_as_long) {
 END_TEST
 
 static tex_status replace(const char *path) {
-    tex_output output;
+    tex_output_file output;
     return tex_output_close(
         &output, tex_output_open(&output, path, (tex_replace_rule){0}, &last_error), &last_error);
 }

@@ -1,5 +1,7 @@
 #include "io/output.h"
 
+#include "core/path.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -35,7 +37,7 @@ static const char *way_out(int code) {
     }
 }
 
-static tex_status outcome(const tex_output *output, int code, tex_error *error) {
+static tex_status outcome(const tex_output_file *output, int code, tex_error *error) {
     if (code == 0)
         return TEX_OK;
     if (code == EBUSY)
@@ -46,7 +48,7 @@ static tex_status outcome(const tex_output *output, int code, tex_error *error) 
                     "%s: cannot write: %s%s", output->name, strerror(code), way_out(code));
 }
 
-tex_status tex_output_open(tex_output *output, const char *path, tex_replace_rule rule,
+tex_status tex_output_open(tex_output_file *output, const char *path, tex_replace_rule rule,
                            tex_error *error) {
     output->name = tex_output_name(path);
     output->file =
@@ -55,11 +57,31 @@ tex_status tex_output_open(tex_output *output, const char *path, tex_replace_rul
     return outcome(output, tex_replacement_open(&output->file, path), error);
 }
 
-tex_status tex_output_write(tex_output *output, const void *bytes, size_t size, tex_error *error) {
+tex_status tex_output_write(tex_output_file *output, const void *bytes, size_t size,
+                            tex_error *error) {
     return outcome(output, tex_replacement_write(&output->file, bytes, size), error);
 }
 
-tex_status tex_output_close(tex_output *output, tex_status status, tex_error *error) {
+tex_status tex_output_close(tex_output_file *output, tex_status status, tex_error *error) {
     const int code = tex_replacement_close(&output->file, status == TEX_OK);
     return status == TEX_OK ? outcome(output, code, error) : status;
+}
+
+tex_status tex_file_replace(const char *path, const tex_buffer *bytes, tex_replace_rule rule,
+                            tex_error *error) {
+    TEX_TRY(tex_buffer_status(bytes, error));
+    const tex_file_status old = rule.chosen ? tex_link_status(path) : tex_path_status(path);
+    if (old.kind == TEX_FILE_REGULAR && old.size == bytes->size &&
+        tex_file_holds(path, bytes->data, bytes->size))
+        return TEX_OK;
+    tex_output_file output;
+    tex_status status = tex_output_open(&output, path, rule, error);
+    if (status == TEX_OK)
+        status = tex_output_write(&output, bytes->data, bytes->size, error);
+    return tex_output_close(&output, status, error);
+}
+
+tex_status tex_file_save(const char *path, const void *bytes, size_t size, tex_error *error) {
+    return tex_file_replace(path, &(tex_buffer){.data = (char *)bytes, .size = size},
+                            (tex_replace_rule){.is_source = true}, error);
 }

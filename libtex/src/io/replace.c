@@ -1,7 +1,6 @@
 #include "io/replace.h"
 
 #include "core/path.h"
-#include "io/output.h"
 #include "params/json.h"
 
 #include <string.h>
@@ -67,23 +66,4 @@ tex_status tex_check_replace(const char *path, tex_replace_rule rule, tex_error 
                    : TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                               "%s: %s, and is kept; write elsewhere, or replace it with --force",
                               path, reasons[rule.replaces]);
-}
-
-tex_status tex_file_replace(const char *path, const tex_buffer *bytes, tex_replace_rule rule,
-                            tex_error *error) {
-    TEX_TRY(tex_buffer_status(bytes, error));
-    const tex_file_status old = rule.chosen ? tex_link_status(path) : tex_path_status(path);
-    if (old.kind == TEX_FILE_REGULAR && old.size == bytes->size &&
-        tex_file_holds(path, bytes->data, bytes->size))
-        return TEX_OK;
-    tex_output output;
-    tex_status status = tex_output_open(&output, path, rule, error);
-    if (status == TEX_OK)
-        status = tex_output_write(&output, bytes->data, bytes->size, error);
-    return tex_output_close(&output, status, error);
-}
-
-tex_status tex_file_save(const char *path, const void *bytes, size_t size, tex_error *error) {
-    return tex_file_replace(path, &(tex_buffer){.data = (char *)bytes, .size = size},
-                            (tex_replace_rule){.is_source = true}, error);
 }

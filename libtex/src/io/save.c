@@ -64,7 +64,7 @@ tex_status tex_stream_replace(tex_stream *stream, const char *path, const tex_wr
     tex_write_params settled;
     TEX_TRY(settle(&settled, params, path, error));
     rule.is_source |= tex_same_file(stream->name, path);
-    tex_output output;
+    tex_output_file output;
     tex_status status = tex_output_open(&output, path, rule, error);
     tex_sink sink = {.name = output.name, .file = &output};
     if (status == TEX_OK)

@@ -5,8 +5,8 @@
 #include "core/text.h"
 
 typedef struct tex_sink {
-    const char *name;        /* for messages */
-    struct tex_output *file; /* NULL when the bytes are to stay in `bytes` */
+    const char *name;             /* for messages */
+    struct tex_output_file *file; /* NULL when the bytes are to stay in `bytes` */
     tex_buffer bytes;
 } tex_sink;
 

@@ -68,9 +68,9 @@ typedef struct output {
     char path[TEX_TEXT_SIZE];
     tex_fingerprint print; /* as it is to be; `seen` is the file's status */
     tex_buffer bytes;
-    tex_output *pending;   /* the new file, while it is whole but not in place */
-    tex_proof found;       /* empty if there is no plain file */
-    tex_fingerprint known; /* zero if there is none */
+    tex_output_file *pending; /* the new file, while it is whole but not in place */
+    tex_proof found;          /* empty if there is no plain file */
+    tex_fingerprint known;    /* zero if there is none */
 } output;
 
 static bool proves(const tex_proof *proof, const tex_proof *found) {
@@ -197,7 +197,7 @@ static tex_status write_output(tex_job *job, output *file, tex_error *error) {
     const tex_replace_rule rule = {.chosen = true, .is_source = is_ours(file) && was_resaved(file)};
     if (rule.is_source)
         TEX_TRY(tex_values_merge(&file->bytes, file->path, error));
-    tex_output pending;
+    tex_output_file pending;
     file->pending = &pending;
     tex_status status = tex_output_open(&pending, file->path, rule, error);
     if (status == TEX_OK)

@@ -57,7 +57,7 @@ tex_status term_print_at(tex_buffer *out, term_screen *screen, const term_window
 tex_status term_send(const tex_buffer *frame, tex_error *error) {
     TRY(tex_buffer_status(frame, error));
     fflush(stdout);
-    tex_output output;
+    tex_output_file output;
     tex_status status = tex_output_open(&output, "-", (tex_replace_rule){0}, error);
     if (status == TEX_OK)
         status = tex_output_write(&output, frame->data, frame->size, error);
