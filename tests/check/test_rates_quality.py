@@ -1,18 +1,19 @@
 """How often `check` is wrong on real textures: as they are, cropped, and damaged by NumPy.
 
-Thresholds may be tuned on materials/ and on every second scan. The other scans are held out.
+Thresholds may be tuned on materials/ and on every second scan. The other scans are held out. Each
+count is held to its row in docs/checking.md.
 """
 
 import json
 import subprocess
 import unittest
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from support import TEXKIT, TestCase, data_folder
+from support import TEXKIT, TestCase, data_folder, manual_rows
 
 DATA = data_folder()
 SCANS = sorted(path for path in (DATA / "scans").iterdir() if path.is_dir())
@@ -22,17 +23,19 @@ PARTS = {
 }
 FAULTY = DATA / "materials/factory-wall/normal-gl.jpg"
 SIDE = 256
+CLAIMS = {row[0]: dict(zip(PARTS, row[1:], strict=False)) for row in manual_rows("checking.md")}
 
+CURVED_OR_SHORT = "sRGB encoded, gamma 2.2 decoded, or length 0.7"
 # Each takes and gives stored values in 0..1.
-DAMAGE = {
-    "sRGB encoded": ("normal-gamma", lambda v: 1.055 * v ** (1 / 2.4) - 0.055),
-    "gamma 2.2 decoded": ("normal-gamma", lambda v: v**2.2),
-    "z as 0..1": ("normal-z-range", lambda v: v * [1, 1, 2] - [0, 0, 1]),
-    "z inverted": ("normal-z-inverted", lambda v: v * [1, 1, -1] + [0, 0, 1]),
-    "length 0.7": ("normal-length", lambda v: 0.5 + (v - 0.5) * 0.7),
-    "green flipped": ("normal-green", lambda v: v * [1, -1, 1] + [0, 1, 0]),
-    "BGR": ("normal-swapped", lambda v: v[..., ::-1]),
-}
+DAMAGE = [
+    (CURVED_OR_SHORT, "normal-gamma", lambda v: 1.055 * v ** (1 / 2.4) - 0.055),
+    (CURVED_OR_SHORT, "normal-gamma", lambda v: v**2.2),
+    (CURVED_OR_SHORT, "normal-length", lambda v: 0.5 + (v - 0.5) * 0.7),
+    ("Z as 0..1", "normal-z-range", lambda v: v * [1, 1, 2] - [0, 0, 1]),
+    ("Z inverted", "normal-z-inverted", lambda v: v * [1, 1, -1] + [0, 0, 1]),
+    ("Green flipped", "normal-green", lambda v: v * [1, -1, 1] + [0, 1, 0]),
+    ("Red and blue swapped", "normal-swapped", lambda v: v[..., ::-1]),
+]
 
 
 def files(folders, pattern):
@@ -80,8 +83,8 @@ def check(*paths):
     return json.loads(result.stdout)["files"]
 
 
-def has(code):
-    return lambda entry: any(item["code"] == code for item in entry["findings"])
+def has(entry, *codes):
+    return any(item["code"] in codes for item in entry["findings"])
 
 
 def fails(entry):
@@ -89,23 +92,52 @@ def fails(entry):
 
 
 class Rates(TestCase):
-    def rate(self, label, entries, test, most):
-        wrong = [entry for entry in entries if test(entry)]
-        codes = Counter(item["code"] for entry in wrong for item in entry["findings"])
-        print(f"{self.part:9} {label:48} {len(wrong):3} of {len(entries):3} {dict(codes) or ''}")
-        with self.subTest(f"{self.part}: {label}"):
-            self.assertLessEqual(len(wrong), most * len(entries), [e["path"] for e in wrong])
+    def setUp(self):
+        super().setUp()
+        self.verdicts = defaultdict(list)
+
+    def count(self, row, entries, is_wrong):
+        self.verdicts[row, self.part] += [(entry["path"], is_wrong(entry)) for entry in entries]
+
+    def hold_to_the_manual(self):
+        for (row, part), verdicts in self.verdicts.items():
+            wrong = [path for path, is_wrong in verdicts if is_wrong]
+            print(f"{part:9} {row:60} {len(wrong):3} of {len(verdicts):3}")
+            with self.subTest(f"{part}: {row}"):
+                most, total = map(int, CLAIMS[row][part].split(" of "))
+                self.assertEqual(len(verdicts), total)
+                self.assertLessEqual(len(wrong), most, wrong)
 
     def test_healthy_files(self):
         for self.part, folders in PARTS.items():
-            for kind, pattern in ("albedo", "albedo.*"), ("ao", "ao.*"), ("height", "height*"):
-                paths = files(folders, pattern)
-                self.rate(f"{kind}: any finding", check(*paths), lambda e: e["findings"], 0)
-                nameless = Path(f"{self.part} {len(paths)}{kind[0]}")
-                nameless.mkdir()
-                for index, path in enumerate(paths):
-                    (nameless / f"{index}{path.suffix}").write_bytes(path.read_bytes())
-                self.rate("  nameless", check(nameless), lambda e: e["findings"], 0)
+            paths = [p for name in ("albedo.*", "ao.*", "height*") for p in files(folders, name)]
+            nameless = Path(self.part)
+            nameless.mkdir()
+            for index, path in enumerate(paths):
+                (nameless / f"{index}{path.suffix}").write_bytes(path.read_bytes())
+            row = "Any finding on an albedo, occlusion or height map"
+            self.count(row, check(*paths), lambda e: e["findings"])
+            self.count("The same without its name", check(nameless), lambda e: e["findings"])
+        self.hold_to_the_manual()
+
+    def count_whole_maps(self, source, entries):
+        self.count(f"A warning or an error on a {source} normal map", entries, fails)
+        self.count(
+            "`normal-seam` or `normal-uneven` on a whole map",
+            entries,
+            lambda e: has(e, "normal-seam", "normal-uneven"),
+        )
+        self.count(
+            "Green wrong or unknown on a whole map",
+            entries,
+            lambda e: e["green"] != ("down" if "-dx" in e["path"] else "up"),
+        )
+
+    def count_crops(self, source, entries):
+        self.count("A warning or an error on a crop of either", entries, fails)
+        self.count("A crop not known for sure as a normal map", entries, lambda e: e["guessed"])
+        row = f"A crop of a {source} map without `normal-seam`"
+        self.count(row, entries, lambda e: not has(e, "normal-seam"))
 
     def test_sound_normal_maps(self):
         random = np.random.default_rng(1)
@@ -119,48 +151,27 @@ class Rates(TestCase):
                 "derived": ([f"{self.part} derived"], derived),
             }
             for source, (paths, images) in sources.items():
-                entries = check(*paths)
-                self.rate(f"{source}: warning or error", entries, fails, 0.02)
-                self.rate(f"{source}: normal-seam", entries, has("normal-seam"), 0.1)
-                self.rate(f"{source}: normal-uneven", entries, has("normal-uneven"), 0.1)
-                self.rate(
-                    f"{source}: green wrong",
-                    entries,
-                    lambda e: e["green"] == ("up" if "-dx" in e["path"] else "down"),
-                    0,
-                )
-                self.rate(
-                    f"{source}: green unknown", entries, lambda e: e["green"] == "unknown", 0.2
-                )
+                self.count_whole_maps(source, check(*paths))
                 folder = f"{self.part} {source} crops"
                 for index, stored in enumerate(images):
                     for turn in range(4 if source == "real" else 1):
                         save(crop(stored, random), f"{folder}/{index}.{turn}.png")
-                entries = check(folder)
-                self.rate("  nameless crops: warning or error", entries, fails, 0.03)
-                self.rate("  nameless crops: role not sure", entries, lambda e: e["guessed"], 0.25)
-                self.rate(
-                    "  nameless crops: seam missed",
-                    entries,
-                    lambda e: not has("normal-seam")(e),
-                    0.5,
-                )
+                self.count_crops(source, check(folder))
+        self.hold_to_the_manual()
 
     def test_damaged_normal_maps(self):
         for self.part, folders in PARTS.items():
             maps = [
                 values(p)[:SIDE, :SIDE] for p in files(folders, "normal*") if "-dx" not in p.name
             ]
-            for label, (code, damage) in DAMAGE.items():
-                folder = f"{self.part} {label}"
+            for number, (row, code, damage) in enumerate(DAMAGE):
+                folder = f"{self.part} {number}"
                 for index, stored in enumerate(maps):
                     for extension in "png", "jpg":
                         save(damage(stored), f"{folder}/{index}_normal.{extension}")
                 entries = check(folder, "--green", "up")
-                self.rate(f"{label}: passes", entries, lambda e: not fails(e), 0.5)
-                self.rate(
-                    "  not named rightly", entries, lambda e, code=code: not has(code)(e), 0.5
-                )
+                self.count(row, entries, lambda e, code=code: not (fails(e) and has(e, code)))
+        self.hold_to_the_manual()
 
 
 if __name__ == "__main__":

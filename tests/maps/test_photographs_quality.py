@@ -1,5 +1,5 @@
-"""Joints and relief of scans that the network was not trained on. Prints docs/photographs.md's
-figures."""
+"""Joints and relief of scans that the network was not trained on. Each score is held to its
+row in docs/photographs.md."""
 
 import csv
 import json
@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 from scores import at_512, auc, relief_correlation
 
-from support import SOURCE, TestCase, data_folder
+from support import SOURCE, TestCase, data_folder, manual_rows
 
 SCANS = data_folder() / "scans"
 HELD_OUT = tuple(json.loads((SOURCE / "tools/learn/split.json").read_text())["held-out"])
@@ -25,13 +25,18 @@ def held_out(joints):
 WALLS = [scan for scan in held_out("yes") if (scan / "faces.png").exists()]
 
 
-def summarize(title, scans, scores):
-    for scan, score in zip(scans, scores, strict=True):
-        print(f"  {scan.name:24} {score:.3f}")
-    print(f"{title}: mean {np.mean(scores):.3f}, worst {min(scores):.3f}, of {len(scores)}")
+CLAIMS = {tuple(row[:2]): row[2:] for row in manual_rows("photographs.md")}
 
 
 class Photographs(TestCase):
+    def hold_to_the_manual(self, figure, what, scans, scores):
+        for scan, score in zip(scans, scores, strict=True):
+            print(f"  {scan.name:24} {score:.3f}")
+        print(f"{figure}, {what}: mean {np.mean(scores):.3f}, worst {min(scores):.3f}")
+        claims = CLAIMS[figure, f"{len(scans)} {what}"]
+        for score, claim in zip((np.mean(scores), min(scores)), claims, strict=True):
+            self.assertGreaterEqual(round(score, len(claim.split(".")[1])), float(claim))
+
     def mask(self, albedo):
         result = self.texkit("mask", albedo, "--source", "joints", "--json", "-o", "m.png")
         with Image.open("m.png") as mask:
@@ -52,34 +57,22 @@ class Photographs(TestCase):
             with Image.open(wall / "faces.png") as faces:
                 truth = at_512(faces.convert("L")) > 127
             scores.append(auc(self.mask(wall / "albedo.jpg")[0], truth))
-        summarize("AUC of joints", WALLS, scores)
-        self.assertGreaterEqual(np.mean(scores), 0.9)
-        self.assertGreaterEqual(min(scores), 0.7)
+        self.hold_to_the_manual("AUC of the joints mask", "walls", WALLS, scores)
 
     def test_joints_are_found_where_there_are_some(self):
-        found = {}
-        for joints in ("yes", "no"):
+        for joints, total, expected in ("yes", 12, 12), ("no", 13, 0):
             scans = held_out(joints)
             names = [scan.name for scan in scans if self.mask(scan / "albedo.jpg")[1]]
-            print(f"Joints: {joints}. Found in {len(names)} of {len(scans)}: {' '.join(names)}")
-            found[joints] = len(names) / len(scans)
-        self.assertGreaterEqual(found["yes"], 0.9)
-        self.assertLessEqual(found["no"], 0.1)
+            self.assertEqual((len(scans), len(names)), (total, expected), names)
 
-    def test_relief_of_walls(self):
-        scores = [self.relief(wall) for wall in WALLS]
-        summarize("Relief of walls", WALLS, scores)
-        self.assertGreaterEqual(np.mean(scores), 0.73)
-        self.assertGreaterEqual(min(scores), 0.25)
-
-    def test_other_relief_is_right_side_out_on_the_whole(self):
-        for title, scans in (
-            ("Relief of roofs and other jointed surfaces", set(held_out("yes")) - set(WALLS)),
-            ("Relief without joints", held_out("no")),
+    def test_relief(self):
+        for what, scans in (
+            ("walls", WALLS),
+            ("roofs, pavements and plastered walls", sorted(set(held_out("yes")) - set(WALLS))),
+            ("without joints", held_out("no")),
         ):
-            scores = [self.relief(scan) for scan in sorted(scans)]
-            summarize(title, sorted(scans), scores)
-            self.assertGreater(np.mean(scores), 0)
+            with self.subTest(what):
+                self.hold_to_the_manual("Relief", what, scans, [self.relief(s) for s in scans])
 
     def test_size_does_not_change_the_answer(self):
         for wall in WALLS:

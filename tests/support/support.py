@@ -20,6 +20,12 @@ def data_folder():
     return Path(os.environ["TEXKIT_TEST_DATA"])
 
 
+def manual_rows(page):
+    """The cells of every table row in docs/PAGE, for a suite that holds the manual to its word."""
+    lines = (SOURCE / "docs" / page).read_text().splitlines()
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines if line[:1] == "|"]
+
+
 class TestCase(unittest.TestCase):
     """Runs each test in an empty folder."""
 
