@@ -228,8 +228,8 @@ START_TEST(constants_become_the_previews_numbers) {
         "{'name': 'Wet', 'smoothness': 0.75, 'metallic': '1', 'opacity': '@metallic:invert'}");
     tex_preview_params params;
     tex_material_params(material, &params);
-    ck_assert_str_eq(params.roughness, "0.25");
-    ck_assert_str_eq(params.metallic, "1");
+    ck_assert_str_eq(params.maps[TEX_KIND_ROUGHNESS], "0.25");
+    ck_assert_str_eq(params.maps[TEX_KIND_METALLIC], "1");
     ck_assert_str_eq(params.opacity, "0");
     ck_assert_str_eq(tex_material_name(material), "Wet");
     tex_material_free(material);

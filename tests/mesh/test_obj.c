@@ -143,7 +143,7 @@ START_TEST(materials_come_from_the_mtl) {
     ck_assert_str_eq(mesh->parts[3].material->name, "Eyes");
 
     const tex_mesh_material *wood = mesh->parts[0].material;
-    const tex_mesh_texture *albedo = &wood->textures[TEX_MESH_MAP_ALBEDO];
+    const tex_mesh_texture *albedo = &wood->textures[TEX_KIND_ALBEDO];
     ck_assert_uint_eq(wood->triangle_count, 4);
     ck_assert_str_eq(albedo->image->path, "my wood.png");
     ASSERT_VECTOR(tex_vec3_load(wood->base_color), 1, 1, 1);
@@ -151,16 +151,16 @@ START_TEST(materials_come_from_the_mtl) {
     ASSERT_VECTOR(tex_vec3_load(albedo->transform[1]), 0, 3, 0.25);
     ck_assert_int_eq(albedo->wrap[1], TEX_MESH_WRAP_CLAMP);
     ck_assert_int_eq(wood->alpha, TEX_MESH_ALPHA_MASK);
-    ck_assert_ptr_null(wood->textures[TEX_MESH_MAP_OPACITY].image);
-    ck_assert_str_eq(wood->textures[TEX_MESH_MAP_NORMAL].image->path, "n.png");
-    ck_assert_uint_eq(wood->textures[TEX_MESH_MAP_ROUGHNESS].channel, 1);
+    ck_assert_ptr_null(wood->textures[TEX_KIND_OPACITY].image);
+    ck_assert_str_eq(wood->textures[TEX_KIND_NORMAL].image->path, "n.png");
+    ck_assert_uint_eq(wood->textures[TEX_KIND_ROUGHNESS].channel, 1);
     ck_assert(wood->pbr && wood->roughness == 1 && wood->normal_scale == 0.5F);
 
     const tex_mesh_material *red = mesh->parts[1].material;
     ASSERT_VECTOR(tex_vec3_load(red->base_color), 1, 0.5, 0);
     ASSERT_VECTOR(tex_vec3_load(red->emission), 2, 2, 2);
     ck_assert(!red->pbr && red->alpha == TEX_MESH_ALPHA_BLEND && red->base_color[3] == 0.25F);
-    ck_assert_ptr_null(red->textures[TEX_MESH_MAP_NORMAL].image);
+    ck_assert_ptr_null(red->textures[TEX_KIND_NORMAL].image);
     ASSERT_CONTAINS(notices.data, "holds heights");
     ck_assert_ptr_null(strstr(notices.data, "gone.png"));
     ck_assert_uint_eq(mesh->file_count, 5);

@@ -24,9 +24,9 @@ int main(int argc, char **argv) {
                         tex_mask_from_albedo(&mask, &albedo, &mask_params, &error) ||
                         tex_normal_from_height(&normal, &height, &normal_params, &error) ||
                         tex_scene_create(&scene, NULL, &error) ||
-                        tex_scene_set_image(scene, TEX_SLOT_ALBEDO, &albedo, &error) ||
-                        tex_scene_set_image(scene, TEX_SLOT_MASK, &mask, &error) ||
-                        tex_scene_set_image(scene, TEX_SLOT_NORMAL, &normal, &error) ||
+                        tex_scene_set_image(scene, TEX_KIND_ALBEDO, &albedo, &error) ||
+                        tex_scene_set_image(scene, TEX_KIND_MASK, &mask, &error) ||
+                        tex_scene_set_image(scene, TEX_KIND_NORMAL, &normal, &error) ||
                         tex_params_set(tex_preview_table(), &look, "ramp", "warm-cool", &error) ||
                         tex_scene_render(scene, &look, &sphere, &error) ||
                         tex_image_save(sphere, argv[3], NULL, &error);

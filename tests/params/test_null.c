@@ -126,12 +126,10 @@ CASE(preview) {
 CASE(scene) {
     (void)input;
     tex_scene *made = NULL;
-    tex_scene_info info;
     const tex_image *frame = NULL;
     tex_stream *stream = NULL;
     ASSERT_OK(tex_scene_create(&made, NULL, &last_error));
     ASSERT_OK(tex_scene_plan(made, PARAMS(preview), &last_error));
-    ASSERT_OK(tex_scene_describe(made, PARAMS(preview), &info, &last_error));
     ASSERT_OK(tex_scene_render(made, PARAMS(preview), &frame, &last_error));
     tex_probe probe;
     ASSERT_OK(tex_scene_probe(made, PARAMS(preview), 1, 1, &probe, &last_error));
@@ -139,17 +137,6 @@ CASE(scene) {
     const tex_status status = finish(stream, TEX_OK, result);
     tex_scene_free(made);
     return status;
-}
-
-CASE(preview_getters) {
-    UNUSED_IMAGES;
-    float repeats[2];
-    tex_preview_tile(PARAMS(preview), repeats);
-    ck_assert(repeats[0] == 2 && repeats[1] == 1);
-    const char *source = tex_preview_source(PARAMS(preview), TEX_SLOT_ALBEDO);
-    ck_assert(!source || !source[0]);
-    /* The defaults name no file, so the visitor is not called. */
-    return tex_preview_inputs(PARAMS(preview), NULL, NULL, &last_error);
 }
 
 static tex_status bake(tex_ramp *ramp, tex_status status, tex_image *result) {
@@ -206,10 +193,9 @@ CASE(import) {
 }
 
 static tex_status (*const cases[])(tex_image *result, const tex_image *input, bool given) = {
-    convert,         mask,        normal,    pack,        blend, channels, save,
-    encode,          settings,    check,     mend,        diff,  preview,  scene,
-    preview_getters, ramp_create, ramp_load, ramp_decode, build, import,   height,
-    occlusion,       curvature,   tile,      audit};
+    convert,     mask,  normal, pack,   blend,     channels,  save,        encode,
+    settings,    check, mend,   diff,   preview,   scene,     ramp_create, ramp_load,
+    ramp_decode, build, import, height, occlusion, curvature, tile,        audit};
 
 START_TEST(null_is_the_defaults) {
     tex_image heights = random_image((tex_shape){48, 48, 1, TEX_SAMPLE_U8}, 1);

@@ -3,10 +3,10 @@
 #define TEST_SCENES_H
 
 #include "mesh/vector.h"
+#include "render/preview.h"
 #include "support/support.h"
 
 #include <tex/file.h>
-#include <tex/preview.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -31,8 +31,8 @@ static inline void set(const char *settings) {
         ASSERT_OK(tex_params_set(tex_preview_table(), &params, key, value, &last_error));
 }
 
-static inline void give(tex_slot slot, tex_image image) {
-    ASSERT_OK(tex_scene_set_image(scene, slot, &image, &last_error));
+static inline void give(tex_kind kind, tex_image image) {
+    ASSERT_OK(tex_scene_set_image(scene, kind, &image, &last_error));
     tex_image_free(&image);
 }
 
@@ -61,9 +61,9 @@ static inline tex_image render_afresh(void) {
 
 /* From the eye through a point that is counted in pixels from the picture's top left. */
 static inline tex_vec3 ray_through(double x, double y) {
-    const double pixel = 2 * tan(TEX_PI / 12) / (double)params.zoom / params.size;
-    return tex_vec3_unit(
-        (tex_vec3){(x - params.size / 2.0) * pixel, (params.size / 2.0 - y) * pixel, -1});
+    const double pixel = 2 * tan(TEX_PI / 12) / (double)params.view.zoom / params.output.size;
+    return tex_vec3_unit((tex_vec3){(x - params.output.size / 2.0) * pixel,
+                                    (params.output.size / 2.0 - y) * pixel, -1});
 }
 
 /* The sphere's normal. False for a ray that misses it, or meets it near the rim. */

@@ -1,4 +1,5 @@
 #include "render/kernels.h"
+#include "render/settings.h"
 #include "support/kernels.h"
 
 #include <tex/preview.h>
@@ -17,24 +18,24 @@ static const char *const changes[][2] = {
 static void render_at_random(tex_buffer *result, const tex_context *context, const void *input) {
     uint64_t seed = *(const uint64_t *)input;
     tex_preview_params params = tex_preview_defaults();
-    params.size = 9 + random_below(&seed, 70);
+    params.output.size = 9 + random_below(&seed, 70);
     for (int i = 0; i < CHANGES; i++) {
         const char *const *change = changes[random_below(&seed, TEX_COUNT_OF(changes))];
         ASSERT_OK(tex_params_set(tex_preview_table(), &params, change[0], change[1], &last_error));
     }
     /* Blurring an environment costs more than all the rest. */
     if (*(const uint64_t *)input == 0)
-        params.model = TEX_MODEL_PBR;
+        params.shading.model = TEX_MODEL_PBR;
     else
-        memcpy(params.environment, "none", sizeof "none");
+        memcpy(params.view.environment, "none", sizeof "none");
     tex_scene *scene = NULL;
     ASSERT_OK(tex_scene_create(&scene, context, &last_error));
-    for (int slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
         const tex_shape shape = {1 + random_below(&seed, 40), 1 + random_below(&seed, 40), 3,
                                  TEX_SAMPLE_U8};
         tex_image image = random_image(shape, seed);
-        if (random_below(&seed, 3) > 0)
-            ASSERT_OK(tex_scene_set_image(scene, (tex_slot)slot, &image, &last_error));
+        if (tex_setting_of_map(kind) && random_below(&seed, 3) > 0)
+            ASSERT_OK(tex_scene_set_image(scene, kind, &image, &last_error));
         tex_image_free(&image);
     }
     const tex_image *frame = NULL;

@@ -1,4 +1,5 @@
 #include "core/text.h"
+#include "render/preview.h"
 #include "render/system_fonts.h"
 #include "support/support.h"
 

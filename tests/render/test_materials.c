@@ -3,7 +3,7 @@
 
 /* Three rows, of 10, 20 and 30 from the top. */
 static void give_atlas(void) {
-    give(TEX_SLOT_RAMP, image_of((tex_shape){1, 3, 1, TEX_SAMPLE_U8}, (uint8_t[]){10, 20, 30}));
+    give(TEX_KIND_RAMP, image_of((tex_shape){1, 3, 1, TEX_SAMPLE_U8}, (uint8_t[]){10, 20, 30}));
 }
 
 /* 85 and 170 are exactly a third and two thirds. */
@@ -15,7 +15,7 @@ static const struct {
 START_TEST(a_ramp_map_chooses_the_row) {
     start(NULL);
     give_atlas();
-    give(TEX_SLOT_RAMP_MAP, image_of((tex_shape){1, 1, 1, TEX_SAMPLE_U8}, &rows[_i].grey));
+    give(TEX_KIND_RAMP_MAP, image_of((tex_shape){1, 1, 1, TEX_SAMPLE_U8}, &rows[_i].grey));
     set("size=1 samples=1 view=ramp");
     ck_assert_int_eq(sample_at(render(), 0, 0, 0), rows[_i].band);
     set(text_of("ramp-map=%.7f", rows[_i].grey / 255.0));
@@ -27,7 +27,7 @@ END_TEST
 START_TEST(a_ramp_map_is_never_blended) {
     start(NULL);
     give_atlas();
-    give(TEX_SLOT_RAMP_MAP, image_of((tex_shape){2, 1, 1, TEX_SAMPLE_U8}, (uint8_t[]){0, 255}));
+    give(TEX_KIND_RAMP_MAP, image_of((tex_shape){2, 1, 1, TEX_SAMPLE_U8}, (uint8_t[]){0, 255}));
     set("mesh=plane size=50 zoom=2 samples=1 view=ramp");
     set(_i ? "tile=333,1" : "tile=1,1");
     const tex_image *frame = render();
@@ -65,7 +65,7 @@ START_TEST(a_texture_flag_replaces_that_of_every_part) {
     ck_assert_str_eq(reds(), "40 128 255");
     set("albedo=b.png");
     ck_assert_str_eq(reds(), "90 90 90");
-    params.albedo[0] = '\0';
+    params.maps[TEX_KIND_ALBEDO][0] = '\0';
     set("bare=true");
     ck_assert_str_eq(reds(), "255 255 255");
 }
@@ -200,9 +200,9 @@ static const struct {
 START_TEST(the_model_follows_the_maps) {
     start_on_gltf("", REPEAT);
     set(defaults[_i].settings);
-    tex_scene_info info;
-    ASSERT_OK(tex_scene_describe(scene, &params, &info, &last_error));
-    ck_assert_int_eq(info.model, defaults[_i].model);
+    tex_surface info;
+    ASSERT_OK(tex_scene_describe(scene, &params, NULL, &info, &last_error));
+    ck_assert_int_eq(info.shading.model, defaults[_i].model);
 }
 END_TEST
 

@@ -81,8 +81,8 @@ START_TEST(the_whole_sphere_follows_the_equations) {
     set("size=60 samples=1 bits=16 environment=none tonemap=none ambient=black base-color=808080");
     set(text_of("roughness=%g metallic=%g", at.roughness, at.metallic));
     for (size_t c = 0; c < 3; c++)
-        params.light[c] = (float)(2 * random_unit(&seed) - 0.8);
-    const tex_vec3 light = tex_vec3_unit(tex_vec3_load(params.light));
+        params.view.light[c] = (float)(2 * random_unit(&seed) - 0.8);
+    const tex_vec3 light = tex_vec3_unit(tex_vec3_load(params.view.light));
     const tex_image *frame = render();
     for (uint32_t y = 0; y < SIZE; y++) {
         for (uint32_t x = 0; x < SIZE; x++) {
@@ -147,7 +147,8 @@ START_TEST(white_vanishes_in_a_furnace) {
             const double light = light_at(frame, i % SIZE, i / SIZE, 1);
             ASSERT_QUIETLY(sample_at(frame, i % SIZE, i / SIZE, 3) == 0 ||
                                fabs(light - 0.5) < 0.003,
-                           "%s, %s: %g", params.roughness, params.metallic, light);
+                           "%s, %s: %g", params.maps[TEX_KIND_ROUGHNESS],
+                           params.maps[TEX_KIND_METALLIC], light);
         }
     }
     set("occlusion=0.25");

@@ -59,15 +59,15 @@ START_TEST(shared_edges_leave_no_gap) {
     write_sheet(sheets[_i].cells, sheets[_i].jitter, &seed);
     set(sheets[_i].settings);
     const tex_image *frame = render();
-    const double yaw = (double)params.turn[0] * TEX_PI / 180;
-    const double pitch = (double)params.turn[1] * TEX_PI / 180;
+    const double yaw = (double)params.view.turn[0] * TEX_PI / 180;
+    const double pitch = (double)params.view.turn[1] * TEX_PI / 180;
     const tex_vec3 right = {cos(yaw), sin(yaw) * sin(pitch), -sin(yaw) * cos(pitch)};
     const tex_vec3 up = {0, cos(pitch), sin(pitch)};
     const tex_vec3 front = tex_vec3_cross(right, up);
     uint32_t whole = 0;
-    for (uint32_t i = 0; i < params.size * params.size; i++) {
-        const uint32_t x = i % params.size;
-        const uint32_t y = i / params.size;
+    for (uint32_t i = 0; i < params.output.size * params.output.size; i++) {
+        const uint32_t x = i % params.output.size;
+        const uint32_t y = i / params.output.size;
         int corners = 0;
         for (uint32_t corner = 0; corner < 4; corner++) {
             const tex_vec3 ray = ray_through(x + (corner & 1), y + (corner >> 1));
@@ -79,7 +79,7 @@ START_TEST(shared_edges_leave_no_gap) {
         whole += corners == 4;
         ASSERT_QUIETLY(corners < 4 || sample_at(frame, x, y, 3) == 255, "a gap at %u, %u", x, y);
     }
-    ck_assert_uint_gt(whole, params.size * params.size / 12);
+    ck_assert_uint_gt(whole, params.output.size * params.output.size / 12);
 }
 END_TEST
 
@@ -119,7 +119,7 @@ static hit trace(const tex_mesh *mesh, tex_vec3 ray) {
 /* Between the centres of its four texels, red is 2u - 0.5 and green 2v - 0.5. */
 static void give_coordinates(void) {
     const uint8_t texels[] = {0, 255, 0, 255, 255, 0, 0, 0, 0, 255, 0, 0};
-    give(TEX_SLOT_ALBEDO, image_of((tex_shape){2, 2, 3, TEX_SAMPLE_U8}, texels));
+    give(TEX_KIND_ALBEDO, image_of((tex_shape){2, 2, 3, TEX_SAMPLE_U8}, texels));
 }
 
 START_TEST(each_sample_shows_the_nearest_triangle_in_perspective) {
@@ -191,8 +191,8 @@ static tex_vec3 texel_under(double x, double y, double pitch) {
     const tex_vec3 point = tex_vec3_add(
         EYE, tex_vec3_scale(ray, -tex_vec3_dot(EYE, front) / tex_vec3_dot(ray, front)));
     const double scale = TOP_SIDE / sqrt(2);
-    return (tex_vec3){point.x * scale * (double)params.tile[0],
-                      point.y / cos(pitch) * scale * (double)params.tile[1], 0};
+    return (tex_vec3){point.x * scale * (double)params.shading.tile[0],
+                      point.y / cos(pitch) * scale * (double)params.shading.tile[1], 0};
 }
 
 static const char *const slants[] = {"tile=1,1 size=64", "tile=3,3 size=90 turn=0,-70",
@@ -206,10 +206,10 @@ START_TEST(mip_levels_follow_the_derivatives) {
     set("mesh=plane albedo=levels.dds view=albedo workflow=gamma samples=1");
     set(slants[_i]);
     const tex_image *frame = render();
-    const double pitch = (double)params.turn[1] * TEX_PI / 180;
+    const double pitch = (double)params.view.turn[1] * TEX_PI / 180;
     int compared = 0;
-    for (uint32_t y = 0; y < params.size; y++) {
-        for (uint32_t x = 0; x < params.size; x++) {
+    for (uint32_t y = 0; y < params.output.size; y++) {
+        for (uint32_t x = 0; x < params.output.size; x++) {
             if (sample_at(frame, x, y, 3) < 255)
                 continue;
             const tex_vec3 across =
@@ -217,7 +217,7 @@ START_TEST(mip_levels_follow_the_derivatives) {
             const tex_vec3 down =
                 tex_vec3_sub(texel_under(x + 0.5, y + 1, pitch), texel_under(x + 0.5, y, pitch));
             const double longer = fmax(hypot(across.x, across.y), hypot(down.x, down.y));
-            const double level = fmax(log2(longer / params.samples), 0);
+            const double level = fmax(log2(longer / params.output.samples), 0);
             ASSERT_QUIETLY(fabs(sample_at(frame, x, y, 0) - GREY_A_LEVEL * level) < 1,
                            "at %u, %u the level is %g", x, y, level);
             compared++;
@@ -231,13 +231,13 @@ START_TEST(samples_average_a_larger_picture) {
     enum { SIZE = 41 };
     const uint32_t samples = 2 + (uint32_t)_i;
     start(NULL);
-    give(TEX_SLOT_ALBEDO, random_image((tex_shape){64, 64, 3, TEX_SAMPLE_U8}, 1));
+    give(TEX_KIND_ALBEDO, random_image((tex_shape){64, 64, 3, TEX_SAMPLE_U8}, 1));
     set("mesh=torus turn=30,50 workflow=gamma bits=16 background=black");
-    params.size = SIZE * samples;
-    params.samples = 1;
+    params.output.size = SIZE * samples;
+    params.output.samples = 1;
     tex_image large = render_afresh();
-    params.size = SIZE;
-    params.samples = samples;
+    params.output.size = SIZE;
+    params.output.samples = samples;
     const tex_image *frame = render();
     for (uint32_t i = 0; i < SIZE * SIZE; i++) {
         double sum = 0;
@@ -253,7 +253,7 @@ END_TEST
 
 START_TEST(a_back_face_turns_its_normal_to_the_eye) {
     start(NULL);
-    give(TEX_SLOT_NORMAL, image_of((tex_shape){1, 1, 3, TEX_SAMPLE_U8}, (uint8_t[]){204, 166, 0}));
+    give(TEX_KIND_NORMAL, image_of((tex_shape){1, 1, 3, TEX_SAMPLE_U8}, (uint8_t[]){204, 166, 0}));
     set("mesh=plane size=1 samples=1 view=normal");
     ck_assert_int_eq(sample_at(render(), 0, 0, 0), 204);
     ck_assert_int_eq(sample_at(render(), 0, 0, 1), 166);

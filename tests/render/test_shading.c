@@ -5,7 +5,7 @@
 static const struct {
     const char *settings;
     int red;
-    tex_slot slot;
+    tex_kind kind;
     uint32_t width;
     uint8_t texels[8];
 } centres[] = {
@@ -17,43 +17,43 @@ static const struct {
     {"model=toon light=0,0,-1 specular-color=white ambient=333333", .red = 51},
     {"specular-color=white gloss=4", .red = 64}, /* (cos 45) ^ 4 */
     {"specular-color=white gloss=4 light-color=808080", .red = 32},
-    {"specular-color=white gloss=4", 32, TEX_SLOT_MASK, 1, {128}},
-    {"view=mask workflow=linear", 77, TEX_SLOT_MASK, 1, {77}},
-    {"view=albedo tile=1,1", 100, TEX_SLOT_ALBEDO, 2, {0, 0, 0, 0, 200}},
-    {"view=albedo tile=1,1 workflow=linear", 188, TEX_SLOT_ALBEDO, 2, {0, 0, 0, 0, 255}},
-    {"view=albedo tile=1.1,1 filter=nearest", 200, TEX_SLOT_ALBEDO, 2, {0, 0, 0, 0, 200}},
-    {"view=albedo tile=1,1 turn=90,0", 40, TEX_SLOT_ALBEDO, 2, {40, 0, 0, 0, 200}},
-    {"view=albedo tile=7,3", 100, TEX_SLOT_TINT, 2, {0, 0, 0, 0, 200}},
-    {"", 181, TEX_SLOT_NORMAL, 1, {218, 128, 0}}, /* d = x = 181 / 255 */
-    {"bump-scale=-1 light=-1,0,0", 181, TEX_SLOT_NORMAL, 1, {218, 128, 0}},
-    {"bump-scale=0 light=0,0,1", 255, TEX_SLOT_NORMAL, 1, {255, 255, 0}},
-    {"light=0,1,0", 181, TEX_SLOT_NORMAL, 1, {128, 218, 0}},
-    {"light=0,-1,0 green=down", 181, TEX_SLOT_NORMAL, 1, {128, 218, 0}},
-    {"layout=ag", 181, TEX_SLOT_NORMAL, 1, {255, 128, 255, 218}},
-    {"layout=oct", 180, TEX_SLOT_NORMAL, 1, {191, 128, 0}}, /* 45 degrees */
-    {"layout=oct light=0,0,-1", 255, TEX_SLOT_NORMAL, 1, {255, 255, 0}},
-    {"layout=hemi-oct", 180, TEX_SLOT_NORMAL, 1, {191, 191, 0}},
-    {"light=0,0,1", 200, TEX_SLOT_RAMP, 2, {0, 0, 0, 0, 200}},
+    {"specular-color=white gloss=4", 32, TEX_KIND_MASK, 1, {128}},
+    {"view=mask workflow=linear", 77, TEX_KIND_MASK, 1, {77}},
+    {"view=albedo tile=1,1", 100, TEX_KIND_ALBEDO, 2, {0, 0, 0, 0, 200}},
+    {"view=albedo tile=1,1 workflow=linear", 188, TEX_KIND_ALBEDO, 2, {0, 0, 0, 0, 255}},
+    {"view=albedo tile=1.1,1 filter=nearest", 200, TEX_KIND_ALBEDO, 2, {0, 0, 0, 0, 200}},
+    {"view=albedo tile=1,1 turn=90,0", 40, TEX_KIND_ALBEDO, 2, {40, 0, 0, 0, 200}},
+    {"view=albedo tile=7,3", 100, TEX_KIND_TINT, 2, {0, 0, 0, 0, 200}},
+    {"", 181, TEX_KIND_NORMAL, 1, {218, 128, 0}}, /* d = x = 181 / 255 */
+    {"bump-scale=-1 light=-1,0,0", 181, TEX_KIND_NORMAL, 1, {218, 128, 0}},
+    {"bump-scale=0 light=0,0,1", 255, TEX_KIND_NORMAL, 1, {255, 255, 0}},
+    {"light=0,1,0", 181, TEX_KIND_NORMAL, 1, {128, 218, 0}},
+    {"light=0,-1,0 green=down", 181, TEX_KIND_NORMAL, 1, {128, 218, 0}},
+    {"layout=ag", 181, TEX_KIND_NORMAL, 1, {255, 128, 255, 218}},
+    {"layout=oct", 180, TEX_KIND_NORMAL, 1, {191, 128, 0}}, /* 45 degrees */
+    {"layout=oct light=0,0,-1", 255, TEX_KIND_NORMAL, 1, {255, 255, 0}},
+    {"layout=hemi-oct", 180, TEX_KIND_NORMAL, 1, {191, 191, 0}},
+    {"light=0,0,1", 200, TEX_KIND_RAMP, 2, {0, 0, 0, 0, 200}},
     /* The two traps: a repeating ramp bleeds, and black under Lambert input erases the ambient. */
-    {"light=0,0,1 ramp-wrap=repeat", 100, TEX_SLOT_RAMP, 2, {0, 0, 0, 0, 200}},
-    {"model=lit ambient=808080 ramp-input=lambert", 0, TEX_SLOT_RAMP, 2, {0, 0, 0, 0, 200}},
-    {"model=lit ambient=808080", 50, TEX_SLOT_RAMP, 2, {0, 0, 0, 0, 200}},
+    {"light=0,0,1 ramp-wrap=repeat", 100, TEX_KIND_RAMP, 2, {0, 0, 0, 0, 200}},
+    {"model=lit ambient=808080 ramp-input=lambert", 0, TEX_KIND_RAMP, 2, {0, 0, 0, 0, 200}},
+    {"model=lit ambient=808080", 50, TEX_KIND_RAMP, 2, {0, 0, 0, 0, 200}},
     /* 51 + 100 * 0.5, and 100 * (0.2 + 0.5). Lit multiplies either way. */
     {"model=toon base-color=646464 ambient=333333 ambient-mix=add", .red = 101},
     {"model=toon base-color=646464 ambient=333333 ambient-mix=multiply", .red = 70},
     {"base-color=646464 ambient=333333 ambient-mix=multiply", .red = 20},
     {"ambient=c8c8c8 occlusion=0.25", .red = 50},
-    {"ambient=white", 77, TEX_SLOT_OCCLUSION, 1, {77}},
+    {"ambient=white", 77, TEX_KIND_OCCLUSION, 1, {77}},
     {"light=0,3,4 occlusion=0", .red = 204},
-    {"ambient=0a0a0a", 87, TEX_SLOT_EMISSION, 1, {77}},
-    {"workflow=linear", 77, TEX_SLOT_EMISSION, 1, {77}},
+    {"ambient=0a0a0a", 87, TEX_KIND_EMISSION, 1, {77}},
+    {"workflow=linear", 77, TEX_KIND_EMISSION, 1, {77}},
     /* The highlight is 0.25, so t = 0.25 between 0.2 and 0.4, whose smoothstep is 5 / 32. */
     {"specular-color=white gloss=4 highlight-edge=0.3,0.2", .red = 40},
     {"specular-color=white gloss=4 highlight-edge=0.239", .red = 255},
     {"specular-color=white gloss=4 highlight-edge=0.261", .red = 0},
-    {"specular-color=white gloss=4 highlight-edge=0.249,0", 128, TEX_SLOT_MASK, 1, {128}},
+    {"specular-color=white gloss=4 highlight-edge=0.249,0", 128, TEX_KIND_MASK, 1, {128}},
     {"view=roughness workflow=linear", .red = 128},
-    {"view=roughness workflow=linear", 77, TEX_SLOT_ROUGHNESS, 1, {77}},
+    {"view=roughness workflow=linear", 77, TEX_KIND_ROUGHNESS, 1, {77}},
     {"view=metallic metallic=0.2", .red = 51},
     {"view=occlusion", .red = 255},
 };
@@ -64,7 +64,7 @@ START_TEST(the_centre_is_as_worked_by_hand) {
     set("ambient=black specular-color=black");
     set(centres[_i].settings);
     if (centres[_i].width)
-        give(centres[_i].slot,
+        give(centres[_i].kind,
              image_of((tex_shape){centres[_i].width, 1, 4, TEX_SAMPLE_U8}, centres[_i].texels));
     ck_assert_int_eq(sample_at(render(), 0, 0, 0), centres[_i].red);
     ck_assert_int_eq(sample_at(render(), 0, 0, 3), 255);
@@ -98,7 +98,7 @@ START_TEST(tangent_space_lighting_gives_the_same_picture) {
     start(NULL);
     set("size=75 samples=1 bits=16 workflow=gamma bump-scale=1.5");
     set("base-color=666666 specular-color=666666");
-    give(TEX_SLOT_NORMAL, image_of((tex_shape){1, 1, 3, TEX_SAMPLE_U8}, texel));
+    give(TEX_KIND_NORMAL, image_of((tex_shape){1, 1, 3, TEX_SAMPLE_U8}, texel));
     const tex_image *frame = render();
     for (uint32_t i = 0; i < SIZE * SIZE; i++) {
         const uint32_t column = i % SIZE;
@@ -113,12 +113,12 @@ START_TEST(tangent_space_lighting_gives_the_same_picture) {
 END_TEST
 
 static void give_random_textures(uint64_t seed) {
-    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++) {
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
         const tex_shape shape = {1 + random_below(&seed, 300), 1 + random_below(&seed, 40),
-                                 slot == TEX_SLOT_NORMAL ? 4 : 1 + random_below(&seed, 4),
+                                 kind == TEX_KIND_NORMAL ? 4 : 1 + random_below(&seed, 4),
                                  (tex_sample)random_below(&seed, 3)};
-        if (random_below(&seed, 4))
-            give(slot, random_image(shape, seed));
+        if (tex_setting_of_map(kind) && random_below(&seed, 4))
+            give(kind, random_image(shape, seed));
     }
 }
 
@@ -163,7 +163,7 @@ START_TEST(plain_and_avx2_kernels_give_the_same_bytes) {
         uint64_t seed = (uint64_t)_i;
         start(&(tex_context){.threads = plain ? 1 : 3, .plain_kernels = plain});
         give_random_textures(seed);
-        params.size = 1 + random_below(&seed, 90);
+        params.output.size = 1 + random_below(&seed, 90);
         for (int i = 0; i < 6; i++)
             set(changes[random_below(&seed, TEX_COUNT_OF(changes))]);
         pictures[plain] = render_afresh();
@@ -202,7 +202,7 @@ START_TEST(trilinear_averages_what_a_ray_cannot_resolve) {
     start(NULL);
     set(_i ? "turn=0,90" : "turn=180,0"); /* a pole, or the seam, under the middle ray */
     set("size=33 samples=1 view=mask");
-    give(TEX_SLOT_MASK, checkerboard(256, 1));
+    give(TEX_KIND_MASK, checkerboard(256, 1));
     const tex_image *frame = render();
     for (uint32_t i = 0; i < 33 * 33; i++)
         ASSERT_QUIETLY(sample_at(frame, i % 33, i / 33, 3) == 0 ||
@@ -214,7 +214,7 @@ END_TEST
 START_TEST(trilinear_has_no_seam) {
     start(NULL);
     set("size=101 view=mask");
-    give(TEX_SLOT_MASK, checkerboard(256, 16));
+    give(TEX_KIND_MASK, checkerboard(256, 16));
     tex_image front = render_afresh();
     set("turn=180,0"); /* one whole tile further on */
     const tex_image *back = render();

@@ -11,8 +11,10 @@ START_TEST(no_picture_depends_on_the_threads) {
     tex_image first[2];
     for (uint32_t threads = 1; threads <= 5; threads += 2) {
         start(&(tex_context){.threads = threads});
-        for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++)
-            give(slot, random_image((tex_shape){150, 130, 4, TEX_SAMPLE_U8}, slot));
+        for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+            if (tex_setting_of_map(kind))
+                give(kind, random_image((tex_shape){150, 130, 4, TEX_SAMPLE_U8}, kind));
+        }
         set(pictures[_i]);
         for (size_t relit = 0; relit < 2; relit++) {
             set(relit ? "light=2,1,1" : "");

@@ -7,6 +7,7 @@
 #include "engine/mesa.h"
 #include "engine/shaders.h"
 #include "platform/system.h"
+#include "render/preview.h"
 
 #include <tex/mesh.h>
 
@@ -14,6 +15,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 /* The timed sphere's flat faces shift texels about, so the pictures are compared on a fine one. */
@@ -88,13 +90,12 @@ static void draw_with_mesa(const tex_mesh *mesh) {
 static void start_mesa(tex_scene *scene, const tex_preview_params *params, const tex_mesh *mesh,
                        const char *third_map, uint32_t segments) {
     tex_error error;
-    tex_preview_params tiled = *params;
-    tex_preview_tile(params, tiled.tile);
-    tiled.tile_stated = true;
-    tex_engine_material material = {.engine = TEX_ENGINE_GLSL, .name = "bench", .params = &tiled};
-    require_ok(tex_scene_describe(scene, params, &material.scene, &error), &error);
-    for (tex_slot slot = 0; slot < TEX_SLOT_COUNT; slot++)
-        material.textures[slot] = material.scene.textured[slot] ? "" : NULL;
+    tex_engine_material material = {
+        .engine = TEX_ENGINE_GLSL, .name = "bench", .view = &params->view};
+    require_ok(tex_scene_describe(scene, params, NULL, &material.surface, &error), &error);
+    memcpy(material.surface.shading.tile, tex_usual_tile(&params->view), sizeof(float[2]));
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_ROUGHNESS; kind++)
+        material.textures[kind] = tex_surface_has(&material.surface, kind) ? "" : NULL;
     material.textures[TEX_TEXTURE_PACKED] = mesh ? "" : NULL;
     tex_buffer vertex = {0};
     tex_buffer fragment = {0};
@@ -103,8 +104,8 @@ static void start_mesa(tex_scene *scene, const tex_preview_params *params, const
     mesa_start(&(mesa_setup){vertex.data, fragment.data, SIZE, segments, .srgb_target = true});
     tex_buffer_free(&vertex);
     tex_buffer_free(&fragment);
-    mesa_add_texture("albedo_map", params->albedo, true, true);
-    mesa_add_texture("normal_map", params->normal, false, true);
+    mesa_add_texture("albedo_map", params->maps[TEX_KIND_ALBEDO], true, true);
+    mesa_add_texture("normal_map", params->maps[TEX_KIND_NORMAL], false, true);
     mesa_add_texture(mesh ? "packed_map" : "mask_map", third_map, false, true);
     if (mesh)
         give_mesa_mesh(mesh);
@@ -138,11 +139,11 @@ static void race(tex_scene *scene, tex_preview_params *params, const tex_mesh *m
     static timing relight;
     static timing mesa;
     for (size_t i = 0; i < ROUNDS; i++) {
-        params->turn[0] += 0.1F; /* so that nothing of the last frame can be used */
+        params->view.turn[0] += 0.1F; /* so that nothing of the last frame can be used */
         tick(&frame, i, -1);
         render(scene, params);
         tick(&frame, i, 1);
-        params->light[0] += 0.01F;
+        params->view.light[0] += 0.01F;
         tick(&relight, i, -1);
         render(scene, params);
         tick(&relight, i, 1);
@@ -166,28 +167,28 @@ int main(int argc, char **argv) {
     tex_mesh *mesh = NULL;
     tex_preview_params params = tex_preview_defaults();
     char third_map[TEX_TEXT_SIZE];
-    params.size = SIZE;
-    params.samples = 1;
-    params.filter = TEX_FILTER_BILINEAR;
-    SET(params.albedo, "%s/albedo.png", argv[1]);
-    SET(params.normal, "%s/normal.png", argv[1]);
+    params.output.size = SIZE;
+    params.output.samples = 1;
+    params.shading.filter = TEX_FILTER_BILINEAR;
+    SET(params.maps[TEX_KIND_ALBEDO], "%s/albedo.png", argv[1]);
+    SET(params.maps[TEX_KIND_NORMAL], "%s/normal.png", argv[1]);
     SET(third_map, "%s/%s.png", argv[1], argc == 4 ? "packed" : "mask");
     if (argc == 4) {
         require_ok(tex_mesh_load(&mesh, argv[2], NULL, &error), &error);
-        SET(params.mesh, "%s", argv[2]);
-        SET(params.occlusion, "%s:r", third_map);
-        SET(params.roughness, "%s:g", third_map);
-        SET(params.metallic, "%s:b", third_map);
-        SET(params.environment, "none");
+        SET(params.view.mesh, "%s", argv[2]);
+        SET(params.maps[TEX_KIND_OCCLUSION], "%s:r", third_map);
+        SET(params.maps[TEX_KIND_ROUGHNESS], "%s:g", third_map);
+        SET(params.maps[TEX_KIND_METALLIC], "%s:b", third_map);
+        SET(params.view.environment, "none");
     } else {
-        SET(params.mask, "%s", third_map);
+        SET(params.maps[TEX_KIND_MASK], "%s", third_map);
     }
     tex_scene *scene = NULL;
     require_ok(tex_scene_create(&scene, NULL, &error), &error);
     start_mesa(scene, &params, mesh, third_map, mesh ? TIMED_SEGMENTS : FINE_SEGMENTS);
     const double difference = mean_difference(render(scene, &params));
     if (mesh) {
-        SET(params.environment, "%s", argv[3]);
+        SET(params.view.environment, "%s", argv[3]);
     } else {
         mesa_stop();
         start_mesa(scene, &params, NULL, third_map, TIMED_SEGMENTS);

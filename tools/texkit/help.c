@@ -58,13 +58,17 @@ void help_print_command(const cli_command *command) {
     print_wrapped(command->details, 0, 0);
     const tex_param_table *tables[CLI_ALL_TABLES];
     const size_t count = cli_tables_of(command, tables);
-    puts("\nFlags:");
+    if (!tables[0]->params[0].heading)
+        puts("\nFlags:");
     for (size_t t = 0; t < count; t++) {
         if (t > 0 && t <= CLI_MOST_TABLES && command->tables[t - 1] &&
             (t == CLI_MOST_TABLES || !command->tables[t]))
-            putchar('\n');
-        for (size_t p = 0; p < tables[t]->count; p++)
+            fputs(tables[0]->params[0].heading ? "\nFiles and messages:\n" : "\n", stdout);
+        for (size_t p = 0; p < tables[t]->count; p++) {
+            if (tables[t]->params[p].heading)
+                printf("\n%s:\n", tables[t]->params[p].heading);
             print_flag(&tables[t]->params[p]);
+        }
     }
     puts("\nExamples:");
     for (size_t i = 0; i < CLI_MOST_EXAMPLES && command->examples[i]; i++)

@@ -47,7 +47,7 @@ TEX_API tex_status tex_edit_inputs(const tex_edit *edit, tex_path_visitor *each,
 /* The chosen stop. Rows count through the ramp, and on through a material's tint. */
 typedef struct tex_edit_choice {
     const tex_ramp *ramp; /* NULL if there is none to edit; it lasts until the next change */
-    tex_slot slot;        /* TEX_SLOT_RAMP or TEX_SLOT_TINT */
+    tex_kind slot;        /* TEX_KIND_RAMP or TEX_KIND_TINT */
     size_t ramp_row;      /* within `ramp` */
     size_t row;
     size_t row_count;

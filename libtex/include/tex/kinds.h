@@ -37,6 +37,11 @@ typedef struct tex_kind_info {
 
 /* NULL for TEX_KIND_NONE and past the last. */
 TEX_API const tex_kind_info *tex_kind_describe(tex_kind kind);
+
+static inline const char *tex_kind_key(tex_kind kind) {
+    return tex_kind_describe(kind)->key;
+}
+
 /* By its key, in any letter case. */
 TEX_API tex_kind tex_kind_find(const char *key);
 

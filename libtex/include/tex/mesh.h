@@ -2,6 +2,7 @@
 #ifndef TEX_MESH_H
 #define TEX_MESH_H
 
+#include <tex/kinds.h>
 #include <tex/stream.h>
 
 #define TEX_MAX_TRIANGLES 20000000U /* counting every instance */
@@ -16,19 +17,6 @@ typedef enum tex_mesh_format {
     TEX_MESH_OBJ,
     TEX_MESH_ASSIMP /* any other, converted by the `assimp` program */
 } tex_mesh_format;
-
-/* A material's textures. Base colour and emission are sRGB, and the rest is data. */
-typedef enum tex_mesh_map {
-    TEX_MESH_MAP_ALBEDO, /* its alpha is coverage too */
-    TEX_MESH_MAP_NORMAL, /* x, y and z in RGB, green up */
-    TEX_MESH_MAP_ROUGHNESS,
-    TEX_MESH_MAP_METALLIC,
-    TEX_MESH_MAP_OCCLUSION,
-    TEX_MESH_MAP_EMISSION,
-    TEX_MESH_MAP_OPACITY
-} tex_mesh_map;
-
-#define TEX_MESH_MAP_COUNT 7
 
 typedef enum tex_mesh_wrap {
     TEX_MESH_WRAP_REPEAT,
@@ -74,7 +62,8 @@ typedef struct tex_mesh_material {
     tex_mesh_alpha alpha;
     float alpha_cutoff;
     bool double_sided;
-    tex_mesh_texture textures[TEX_MESH_MAP_COUNT];
+    /* The albedo's alpha is coverage too, and the normal map has x, y and z in RGB, green up. */
+    tex_mesh_texture textures[TEX_KIND_COUNT];
     uint32_t triangle_count; /* of all the parts that use it */
 } tex_mesh_material;
 
@@ -125,8 +114,6 @@ TEX_API bool tex_mesh_is_shape(const char *source);
 TEX_API bool tex_is_mesh(const char *source);
 /* "shape", "gltf", "glb", "vrm", "obj" or "assimp". */
 TEX_API const char *tex_mesh_format_name(tex_mesh_format format);
-/* As a material's keys: "albedo", "normal" and so on. */
-TEX_API const char *tex_mesh_map_name(tex_mesh_map map);
 
 /* Makes a shape or reads a file, whose format is known by content. An image that cannot be found
  * is left out with a warning. A call that fails leaves `*mesh` NULL. */

@@ -53,6 +53,8 @@ typedef struct tex_param {
     /* For a custom field that may name a file: its path, or NULL while it names none. */
     const char *(*file)(const void *field);
     const char *implied; /* the value of a count whose flag may stand alone */
+    const char *heading; /* in help, for this row and those after it */
+    size_t stated;       /* unless 0, the offset of a bool that is set when the key is given */
 } tex_param;
 
 typedef struct tex_param_table {

@@ -3,6 +3,7 @@
 #ifndef TEX_PREVIEW_H
 #define TEX_PREVIEW_H
 
+#include <tex/kinds.h>
 #include <tex/ramp.h>
 
 #define TEX_PREVIEW_SIZE 512 /* pixels, where `size` is not set */
@@ -10,23 +11,6 @@
 #define TEX_NO_TEXTURE "none"
 #define TEX_SPHERE "sphere" /* the default mesh, which is traced exactly */
 #define TEX_STUDIO "studio" /* the default environment, which is generated */
-
-typedef enum tex_slot {
-    TEX_SLOT_ALBEDO,
-    TEX_SLOT_NORMAL,
-    TEX_SLOT_MASK,
-    TEX_SLOT_RAMP,
-    TEX_SLOT_TINT,
-    TEX_SLOT_ROUGHNESS,
-    TEX_SLOT_METALLIC,
-    TEX_SLOT_OCCLUSION,
-    TEX_SLOT_OPACITY,
-    TEX_SLOT_EMISSION,
-    TEX_SLOT_RAMP_MAP
-} tex_slot;
-
-#define TEX_SLOT_COUNT 5  /* the slots up to TEX_SLOT_TINT */
-#define TEX_SLOT_TOTAL 11 /* all of them */
 
 typedef enum tex_model {
     /* Toon with a ramp; else pbr with a roughness, a metallic or a glTF material; else lit. */
@@ -42,12 +26,12 @@ typedef enum tex_ambient_mix { TEX_AMBIENT_ADD, TEX_AMBIENT_MULTIPLY } tex_ambie
 /* What pbr does with light that is too bright to show. Neutral is Khronos PBR Neutral. */
 typedef enum tex_tonemap { TEX_TONEMAP_NEUTRAL, TEX_TONEMAP_NONE } tex_tonemap;
 
-/* A hard cartoon highlight: smoothstep over `softness`, centred on `threshold`. */
-typedef struct tex_highlight_edge {
+/* A hard cartoon edge: smoothstep over `softness`, centred on `threshold`. */
+typedef struct tex_hard_edge {
     bool on;
     float threshold;
     float softness;
-} tex_highlight_edge;
+} tex_hard_edge;
 
 typedef enum tex_ramp_input { TEX_RAMP_INPUT_HALF_LAMBERT, TEX_RAMP_INPUT_LAMBERT } tex_ramp_input;
 
@@ -76,81 +60,74 @@ typedef enum tex_view {
     TEX_VIEW_UV /* a numbered checker */
 } tex_view;
 
-typedef struct tex_preview_params {
-    /* Image files. Where one is empty, the scene's own texture serves, if it was given one. */
-    char albedo[TEX_TEXT_SIZE];
-    char normal[TEX_TEXT_SIZE];
-    char mask[TEX_TEXT_SIZE];
-    /* The same, or any other source of a ramp, which is baked first. */
-    char ramp[TEX_TEXT_SIZE];
-    char tint[TEX_TEXT_SIZE];
-    tex_layout layout; /* of the normal map */
-    tex_green green;   /* up or down */
+#define TEX_MOST_SETTINGS 64
 
+/* How a surface takes the light. Each field is the flag of the same name. */
+typedef struct tex_shading {
     tex_model model;
+    tex_workflow workflow;
+    tex_filter filter;
+    tex_tonemap tonemap;
+    float tile[2]; /* repeats along u and v; NAN is 2,1 on the sphere, and else 1,1 */
+
+    tex_layout layout; /* of the normal map */
+    tex_green green;
+    float bump_scale; /* negative turns bumps into dents */
+
     tex_ramp_input ramp_input;
     tex_ramp_wrap ramp_wrap;
+    tex_ramp_encoding ramp_encoding;
+
+    tex_color base_color;
+    tex_color ambient;
+    tex_ambient_mix ambient_mix;
+    tex_color specular_color;
+    float gloss; /* the Blinn-Phong exponent */
+    tex_hard_edge highlight_edge;
+    /* What is less opaque than this is left out. 0 leaves it to a mesh's own material. */
+    float cutout;
+
+    /* For each row of the table, whether it was set by name. One that was not, and that has its
+     * default, is left to a mesh's own material. */
+    bool stated[TEX_MOST_SETTINGS];
+} tex_shading;
+
+/* What is looked at, from where, and in what light. */
+typedef struct tex_view_params {
+    char mesh[TEX_TEXT_SIZE]; /* TEX_SPHERE, another shape's name, or a file */
+    bool bare;                /* leaves out the mesh's own materials */
+    /* Degrees. The mesh spins on its axis so that its front moves right, then tips its top toward
+     * the eye. The light stays put. */
+    float turn[2];
+    float zoom;
+    float light[3]; /* toward the light, of any length but 0 */
+    tex_color light_color;
+    char environment[TEX_TEXT_SIZE]; /* TEX_STUDIO, "none", or an equirectangular image */
+    tex_view shows;
+} tex_view_params;
+
+typedef struct tex_picture_params {
+    uint32_t size;    /* pixels a side; 0 is TEX_PREVIEW_SIZE */
+    uint32_t samples; /* rays along each side of a pixel */
+    tex_color background;
+    tex_bits bits;
+} tex_picture_params;
+
+/* A surface, which the first three give, a view and an output. */
+typedef struct tex_preview_params {
+    /* By kind, as its flag takes it. Where one is empty, the scene's own texture serves, then the
+     * mesh's, and then the kind's default. */
+    char maps[TEX_KIND_COUNT][TEX_TEXT_SIZE];
     /* A row's name, or its index from the top. Empty reads an atlas's first row, and any other
      * image's diagonal. */
     char ramp_row[TEX_TEXT_SIZE];
-    tex_ramp_encoding ramp_encoding;
-    tex_workflow workflow;
-
-    float light[3]; /* toward the light, of any length but 0 */
-    tex_color light_color;
-    tex_color base_color;
-    tex_color specular_color;
-    tex_color ambient;
-    float gloss;      /* the Blinn-Phong exponent */
-    float bump_scale; /* negative turns bumps into dents */
-    float tile[2];    /* repeats along u and v; see `tile_stated` */
-    /* Degrees. The sphere spins on its axis so that its front moves right, then tips its top
-     * toward the eye. The light stays put. */
-    float turn[2];
-
-    tex_filter filter;
-    uint32_t samples; /* rays along each side of a pixel */
-    uint32_t size;    /* pixels a side; 0 is TEX_PREVIEW_SIZE */
-    tex_color background;
-    tex_view view;
-    tex_bits bits;
-
-    /* FILE[:r|g|b|a][:invert], or a number. Where one is empty, the scene's own texture serves,
-     * then the mesh's, and then 0.5, 0, 1 and 1. */
-    char roughness[TEX_TEXT_SIZE];
-    char metallic[TEX_TEXT_SIZE];
-    char occlusion[TEX_TEXT_SIZE];
-    char opacity[TEX_TEXT_SIZE];
-    char emission[TEX_TEXT_SIZE]; /* an sRGB image */
-    char ramp_map[TEX_TEXT_SIZE]; /* a grey map, as above, that chooses the ramp's row */
-
-    char mesh[TEX_TEXT_SIZE]; /* TEX_SPHERE, another shape's name, or a file */
-    bool bare;                /* leaves out the mesh's own materials */
-    float zoom;
-    /* Without this, the sphere's `tile` of 2,1 stands for 1,1 on a mesh. Setting "tile" by name
-     * sets it. */
-    bool tile_stated;
-
-    char environment[TEX_TEXT_SIZE]; /* TEX_STUDIO, "none", or an equirectangular image */
-    tex_tonemap tonemap;
-    /* What is less opaque than this is left out. 0 leaves it to a mesh's own material. */
-    float cutout;
-    tex_highlight_edge highlight_edge;
-    tex_ambient_mix ambient_mix;
+    tex_shading shading;
+    tex_view_params view;
+    tex_picture_params output;
 } tex_preview_params;
 
 TEX_API tex_preview_params tex_preview_defaults(void);
 TEX_API const tex_param_table *tex_preview_table(void);
-/* The field that names a slot's texture, and its key. */
-TEX_API const char *tex_preview_source(const tex_preview_params *params, tex_slot slot);
-TEX_API const char *tex_slot_name(tex_slot slot);
-/* The repeats that hold on the mesh that `params` name. */
-TEX_API void tex_preview_tile(const tex_preview_params *params, float tile[2]);
-
-/* Gives `each` every file that `params` name, and those that their mesh names, which it loads for
- * that. A file that is missing or broken is no failure here. */
-TEX_API tex_status tex_preview_inputs(const tex_preview_params *params, tex_path_visitor *each,
-                                      void *user, tex_error *error);
 
 /* Loads the textures that `params` names and renders a new image: RGBA, with straight alpha. */
 TEX_API tex_status tex_preview(tex_image *image, const tex_preview_params *params,
@@ -167,14 +144,11 @@ TEX_API tex_status tex_scene_create(tex_scene **scene, const tex_context *contex
 TEX_API void tex_scene_free(tex_scene *scene);
 
 /* Each gives the scene a texture of its own, which serves while the params name none. None keeps
- * its argument. A NULL `image` takes the texture away. A stream is run, and brings along any mip
- * levels or ramp preset that its file stores. */
-TEX_API tex_status tex_scene_set_image(tex_scene *scene, tex_slot slot, const tex_image *image,
+ * its argument. A NULL `image` takes the texture away. */
+TEX_API tex_status tex_scene_set_image(tex_scene *scene, tex_kind kind, const tex_image *image,
                                        tex_error *error);
-TEX_API tex_status tex_scene_set_ramp(tex_scene *scene, tex_slot slot, const tex_ramp *ramp,
+TEX_API tex_status tex_scene_set_ramp(tex_scene *scene, tex_kind kind, const tex_ramp *ramp,
                                       tex_error *error);
-TEX_API tex_status tex_scene_set_stream(tex_scene *scene, tex_slot slot, tex_stream *stream,
-                                        tex_error *error);
 
 /* Gives the mesh's material of that name the textures and settings of another scene, in place of
  * its own. The mesh, the view, the light and the picture stay those of `scene`. Borrows `textures`
@@ -204,39 +178,11 @@ typedef struct tex_probe {
     const char *material; /* the mesh's name for it, or ""; lasts until the scene's next call */
     float normal[3];      /* bumped, in the eye's axes */
     float ramp_t;         /* where the ramp is read, in 0..1 */
-    uint32_t ramp_row;    /* from the top, of tex_scene_info.ramp_rows */
+    uint32_t ramp_row;    /* from the top, among an atlas's rows, or an image's */
 } tex_probe;
 
 /* `x` and `y` count from the top left of the picture that `params` give. */
 TEX_API tex_status tex_scene_probe(tex_scene *scene, const tex_preview_params *params, uint32_t x,
                                    uint32_t y, tex_probe *probe, tex_error *error);
-
-/* What a scene's textures turn out to be under some params: all that a shader needs besides. */
-typedef struct tex_scene_info {
-    bool has[TEX_SLOT_COUNT];
-    tex_model model;   /* never TEX_MODEL_AUTO */
-    bool ramp_has_row; /* false: the ramp is read along its diagonal */
-    float ramp_v;      /* the middle of that row; 1 is the top of the image */
-    tex_encoding ramp_encoding;
-    tex_encoding tint_encoding;
-    bool textured[TEX_SLOT_TOTAL]; /* `has`, for every slot; false for a number */
-    /* What stands in for a grey slot's texture: the number that was given, or the default. */
-    float constant[TEX_SLOT_TOTAL];
-    /* An atlas's rows, or else the ramp's pixel rows. The middle of row i is at v = 1 - (i + 0.5) /
-     * ramp_rows. */
-    uint32_t ramp_rows;
-    char ramp_row_name[64]; /* of an atlas's row at `ramp_v`; a longer one is cut short */
-} tex_scene_info;
-
-/* Loads the textures, and renders nothing. Of a mesh's own materials it describes the first, but
- * `has` and `textured` count them all. */
-TEX_API tex_status tex_scene_describe(tex_scene *scene, const tex_preview_params *params,
-                                      tex_scene_info *info, tex_error *error);
-
-/* Sets RGBA pictures of one sample type in a grid, each over its label, as a new image. Labels are
- * UTF-8; letters beyond Latin-1 come from the system's fonts. */
-TEX_API tex_status tex_preview_sheet(tex_image *sheet, const tex_image *pictures,
-                                     const char *const *labels, size_t count, tex_color background,
-                                     tex_error *error);
 
 #endif

@@ -12,8 +12,8 @@
 /* The ramp, then the tint. */
 enum { TEX_EDIT_RAMPS = 2 };
 
-static inline tex_slot tex_edit_slot(size_t index) {
-    return index == 0 ? TEX_SLOT_RAMP : TEX_SLOT_TINT;
+static inline tex_kind tex_edit_slot(size_t index) {
+    return index == 0 ? TEX_KIND_RAMP : TEX_KIND_TINT;
 }
 
 /* Hashes of the text that each part of the picture comes from. */
@@ -77,7 +77,7 @@ void tex_edit_free_stage(tex_edit_stage *stage);
 void tex_edit_list_fields(tex_edit *edit);
 
 /* Where a material keeps a ramp, or TEX_NO_VALUE. */
-size_t tex_edit_ramp_section(const tex_buffer *text, tex_slot slot);
+size_t tex_edit_ramp_section(const tex_buffer *text, tex_kind slot);
 
 /* A copy of the text in which the chosen row has stops of its own. Start from {0}. */
 typedef struct tex_edit_row {

@@ -4,6 +4,7 @@
 #include "color/spaces.h"
 #include "ramp/preset.h"
 #include "ramp/ramp.h"
+#include "render/params.h"
 
 #include <stdlib.h>
 
@@ -61,11 +62,8 @@ static void add_ramp_fields(tex_edit *edit, tex_edit_choice choice) {
 static void format_param(const tex_param *param, const void *values, char text[TEX_TEXT_SIZE]) {
     tex_param_format(param, values, text);
     const tex_kind kind = tex_kind_find(param->key);
-    float tile[2];
     if (param == tex_params_find(tex_preview_table(), "tile")) {
-        tex_preview_tile(values, tile);
-        tex_format_text(text, TEX_TEXT_SIZE, "%s,%s", tex_decimal_of_float(tile[0]).text,
-                        tex_decimal_of_float(tile[1]).text);
+        tex_preview_format(param, values, text);
     } else if (!text[0] && param->type == TEX_PARAM_SOURCE && kind != TEX_KIND_RAMP_MAP &&
                kind != TEX_KIND_NONE && tex_kind_describe(kind)->grey) {
         tex_format_text(text, TEX_TEXT_SIZE, "%g", (double)tex_kind_describe(kind)->absent[0]);

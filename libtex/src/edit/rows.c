@@ -12,7 +12,7 @@ const tex_mixing *tex_edit_mixing(tex_edit_choice choice) {
 
 tex_edit_choice tex_edit_chosen(const tex_edit *edit, bool saved) {
     const tex_edit_version *version = saved ? &edit->saved : &edit->now;
-    tex_edit_choice choice = {.slot = TEX_SLOT_RAMP};
+    tex_edit_choice choice = {.slot = TEX_KIND_RAMP};
     for (size_t i = 0; i < TEX_EDIT_RAMPS; i++) {
         const tex_ramp *ramp = version->ramps[i];
         if (ramp && edit->row >= choice.row_count) {
@@ -58,14 +58,14 @@ void tex_edit_choose_at(tex_edit *edit, size_t row, double t) {
     tex_edit_choose(edit, row, stop);
 }
 
-size_t tex_edit_ramp_section(const tex_buffer *text, tex_slot slot) {
+size_t tex_edit_ramp_section(const tex_buffer *text, tex_kind slot) {
     const size_t root = tex_splice_root(text);
-    const size_t own = tex_splice_member(text, root, tex_slot_name(slot));
+    const size_t own = tex_splice_member(text, root, tex_kind_key(slot));
     const char first = tex_splice_first_byte(text, own);
     return first == '{' || first == '"'
                ? own
                : tex_splice_member(text, tex_splice_member(text, root, "preview"),
-                                   tex_slot_name(slot));
+                                   tex_kind_key(slot));
 }
 
 static bool has_stops(const tex_buffer *text, size_t object) {
@@ -112,8 +112,8 @@ static void write_in(tex_edit_row *row, size_t value, const tex_buffer *resolved
 }
 
 /* A material's preview may name a ramp, but cannot hold one. */
-static size_t find_own_section(tex_buffer *text, tex_slot slot) {
-    const char *key = tex_slot_name(slot);
+static size_t find_own_section(tex_buffer *text, tex_kind slot) {
+    const char *key = tex_kind_key(slot);
     const size_t root = tex_splice_root(text);
     const size_t section = tex_edit_ramp_section(text, slot);
     if (section != TEX_NO_VALUE && section == tex_splice_member(text, root, key))

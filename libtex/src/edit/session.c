@@ -60,13 +60,13 @@ static tex_status read_preset(tex_edit_version *version, const tex_edit *edit, t
 }
 
 /* A ramp that the material holds is read without a look at any image, since each key comes here. */
-static tex_status read_ramp(tex_ramp **ramp, const tex_material *material, tex_slot slot,
+static tex_status read_ramp(tex_ramp **ramp, const tex_material *material, tex_kind slot,
                             tex_error *error) {
-    const tex_map *map = tex_material_find(material, tex_slot_name(slot));
+    const tex_map *map = tex_material_find(material, tex_kind_key(slot));
     const tex_document document = tex_document_of(material);
     if (map && map->method == TEX_MAP_RAMP_INLINE)
         return tex_at(material->path, tex_ramp_read(ramp, &document, map->section, error), error);
-    return tex_material_ramp(ramp, material, tex_slot_name(slot), NULL, error);
+    return tex_material_ramp(ramp, material, tex_kind_key(slot), NULL, error);
 }
 
 static tex_status read_contents(tex_edit_version *version, const tex_edit *edit, tex_error *error) {

@@ -26,9 +26,9 @@ static void describe_maps(tex_buffer *text, const tex_edit_version *version) {
     tex_splice_unset(text, root, "preview");
     for (size_t i = 0; i < TEX_EDIT_RAMPS; i++) {
         if (version->ramps[i] && !ramps_feed_maps)
-            tex_splice_unset(text, root, tex_slot_name(tex_edit_slot(i)));
+            tex_splice_unset(text, root, tex_kind_key(tex_edit_slot(i)));
     }
-    tex_buffer_print(text, "%s", tex_decimal_of_float(version->params.cutout).text);
+    tex_buffer_print(text, "%s", tex_decimal_of_float(version->params.shading.cutout).text);
     const tex_material_map *map = NULL;
     for (size_t i = 0; (map = tex_material_map_at(version->material, i)); i++) {
         const bool is_edited = (map->kind == TEX_KIND_RAMP && version->ramps[0]) ||

@@ -43,7 +43,7 @@ tex_green tex_engine_green(tex_engine engine) {
 }
 
 tex_status tex_engine_needs_of(tex_engine_needs *needs, tex_engine engine, tex_model model,
-                               const tex_preview_params *params, tex_error *error) {
+                               const tex_shading *shading, tex_error *error) {
     const tex_engine_delivery *delivery = tex_engine_delivery_of(engine, model);
     *needs = (tex_engine_needs){0};
     if (delivery->refusal)
@@ -53,17 +53,17 @@ tex_status tex_engine_needs_of(tex_engine_needs *needs, tex_engine engine, tex_m
     const bool pbr = model == TEX_MODEL_PBR;
     const bool packed = pbr || delivery->stock_shader;
     *needs =
-        (tex_engine_needs){.reads = {[TEX_SLOT_ALBEDO] = true,
-                                     [TEX_SLOT_NORMAL] = true,
-                                     [TEX_SLOT_MASK] = !pbr,
-                                     [TEX_SLOT_RAMP] = !pbr,
-                                     [TEX_SLOT_TINT] = !pbr || !delivery->stock_shader,
-                                     [TEX_SLOT_OCCLUSION] = !packed,
-                                     [TEX_SLOT_EMISSION] = true,
-                                     [TEX_SLOT_RAMP_MAP] = !pbr},
+        (tex_engine_needs){.reads = {[TEX_KIND_ALBEDO] = true,
+                                     [TEX_KIND_NORMAL] = true,
+                                     [TEX_KIND_MASK] = !pbr,
+                                     [TEX_KIND_RAMP] = !pbr,
+                                     [TEX_KIND_TINT] = !pbr || !delivery->stock_shader,
+                                     [TEX_KIND_OCCLUSION] = !packed,
+                                     [TEX_KIND_EMISSION] = true,
+                                     [TEX_KIND_RAMP_MAP] = !pbr},
                            .packing = packed ? tex_engine_of(engine)->packing : TEX_PACKING_NONE,
                            .plain_normals = delivery->stock_shader,
-                           .opacity_in_albedo = params->cutout > 0};
+                           .opacity_in_albedo = shading->cutout > 0};
     return TEX_OK;
 }
 
@@ -88,18 +88,18 @@ void tex_engine_review_normals(tex_engine engine, const char *path, tex_meaning 
 }
 
 static void review_stock_material(const tex_engine_material *material, const char *path) {
-    const tex_preview_params *params = material->params;
+    const tex_shading *shading = &material->surface.shading;
     const char *title = tex_engine_of(material->engine)->title;
-    if (material->textures[TEX_SLOT_NORMAL]) {
-        const tex_meaning meaning = {.role = TEX_ROLE_NORMAL, .green = params->green};
+    if (material->textures[TEX_KIND_NORMAL]) {
+        const tex_meaning meaning = {.role = TEX_ROLE_NORMAL, .green = shading->green};
         tex_engine_review_normals(material->engine, path, meaning, material->context);
-        if (params->layout != TEX_LAYOUT_RGB)
+        if (shading->layout != TEX_LAYOUT_RGB)
             tex_notify(material->context, TEX_WARNING,
                        "%s: %s's own shaders expect a normal map in the rgb layout; take "
                        "\"layout\" out of its recipe",
                        path, title);
     }
-    if (material->textures[TEX_SLOT_TINT] && material->scene.model == TEX_MODEL_PBR)
+    if (material->textures[TEX_KIND_TINT] && material->surface.shading.model == TEX_MODEL_PBR)
         tex_notify(material->context, TEX_WARNING,
                    "%s: %s's own pbr material has no place for the tint, so it is left out", path,
                    title);
@@ -108,13 +108,7 @@ static void review_stock_material(const tex_engine_material *material, const cha
 tex_status tex_engine_review(const tex_engine_material *material, const char *path,
                              tex_error *error) {
     const tex_engine_descriptor *descriptor = tex_engine_of(material->engine);
-    if (tex_engine_delivery_of(material->engine, material->scene.model)->stock_shader)
+    if (tex_engine_delivery_of(material->engine, material->surface.shading.model)->stock_shader)
         review_stock_material(material, path);
     return descriptor->review ? descriptor->review(material, path, error) : TEX_OK;
-}
-
-void tex_engine_tile(const tex_preview_params *params, float tile[2]) {
-    tex_preview_params on_a_mesh = *params;
-    tex_format_text(on_a_mesh.mesh, sizeof on_a_mesh.mesh, "plane");
-    tex_preview_tile(&on_a_mesh, tile);
 }

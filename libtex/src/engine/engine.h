@@ -3,6 +3,7 @@
 #define TEX_ENGINE_ENGINE_H
 
 #include "core/text.h"
+#include "render/surface.h"
 
 #include <tex/channels.h>
 #include <tex/engine.h>
@@ -10,8 +11,8 @@
 
 extern const char *const tex_engine_keywords[];
 
-/* A material's textures are the preview's slots, and NAME_packed. */
-enum { TEX_TEXTURE_PACKED = TEX_SLOT_TOTAL, TEX_TEXTURE_COUNT };
+/* A material's textures are its maps, by kind, and NAME_packed. */
+enum { TEX_TEXTURE_PACKED = TEX_KIND_COUNT, TEX_TEXTURE_COUNT };
 
 /* Appends one of the textures as an 8-bit PNG file. */
 typedef tex_status tex_texture_encoder(void *user, size_t texture, tex_buffer *png,
@@ -21,8 +22,8 @@ typedef tex_status tex_texture_encoder(void *user, size_t texture, tex_buffer *p
 typedef struct tex_engine_material {
     tex_engine engine;
     const char *name; /* any text */
-    const tex_preview_params *params;
-    tex_scene_info scene;
+    tex_surface surface;
+    const tex_view_params *view; /* only for GLSL's first light, and the mesh of a glTF file */
     /* What the material's file calls each texture: a guid for Unity, and else its path from that
      * file. NULL for a texture that it lacks. */
     const char *textures[TEX_TEXTURE_COUNT];
@@ -90,7 +91,7 @@ const tex_engine_delivery *tex_engine_delivery_of(tex_engine engine, tex_model m
 
 /* The textures that an engine's material reads. */
 typedef struct tex_engine_needs {
-    bool reads[TEX_SLOT_TOTAL]; /* each from a file of its own, unless it is a constant */
+    bool reads[TEX_KIND_COUNT]; /* each from a file of its own, unless it is a constant */
     tex_packing packing;        /* of NAME_packed; TEX_PACKING_NONE if it reads no such map */
     bool plain_normals;         /* it can follow only the rgb layout and the engine's green */
     bool opacity_in_albedo;     /* it takes coverage from the albedo's alpha alone */
@@ -98,7 +99,7 @@ typedef struct tex_engine_needs {
 
 /* `model` is not TEX_MODEL_AUTO. Fails if the engine has no way to draw it. */
 tex_status tex_engine_needs_of(tex_engine_needs *needs, tex_engine engine, tex_model model,
-                               const tex_preview_params *params, tex_error *error);
+                               const tex_shading *shading, tex_error *error);
 
 /* The extensions of the material's files, in the order that they are made, up to a NULL. Unity
  * keeps a .meta file beside each. */
@@ -109,15 +110,12 @@ tex_status tex_engine_finds_image(bool *found, tex_engine engine, const char *fo
                                   const char *image, tex_error *error);
 
 /* Warns of what the engine will draw differently from the preview. `path` is the material's file.
- * Of `scene`, it reads only the model. */
+ * Of the surface, it reads only the shading. */
 tex_status tex_engine_review(const tex_engine_material *material, const char *path,
                              tex_error *error);
 
 /* Warns if the engine's own shaders would misread a normal map. */
 void tex_engine_review_normals(tex_engine engine, const char *path, tex_meaning meaning,
                                const tex_context *context);
-
-/* The repeats of a material on the user's own meshes: what it states, and else 1,1. */
-void tex_engine_tile(const tex_preview_params *params, float tile[2]);
 
 #endif

@@ -49,19 +49,19 @@ static plain_name plain_name_of(const char *name) {
 }
 
 tex_shader_features tex_shader_features_of(const tex_engine_material *material) {
-    const tex_scene_info *scene = &material->scene;
-    const tex_preview_params *params = material->params;
-    const bool classic = scene->model != TEX_MODEL_PBR;
+    const tex_surface *surface = &material->surface;
+    const tex_shading *shading = &material->surface.shading;
+    const bool classic = shading->model != TEX_MODEL_PBR;
     tex_engine_needs needs;
-    (void)tex_engine_needs_of(&needs, material->engine, scene->model, params, NULL);
-    tex_shader_features features = {.hard_highlight = classic && params->highlight_edge.on,
-                                    .cutout = params->cutout > 0};
-    for (size_t slot = 0; slot < TEX_SLOT_TOTAL; slot++)
+    (void)tex_engine_needs_of(&needs, material->engine, shading->model, shading, NULL);
+    tex_shader_features features = {.hard_highlight = classic && shading->highlight_edge.on,
+                                    .cutout = shading->cutout > 0};
+    for (size_t slot = 0; slot < TEX_KIND_COUNT; slot++)
         features.reads[slot] = needs.reads[slot] && material->textures[slot];
     features.reads[TEX_TEXTURE_PACKED] = material->textures[TEX_TEXTURE_PACKED] != NULL;
-    features.reads[TEX_SLOT_RAMP_MAP] &= features.reads[TEX_SLOT_RAMP];
-    features.one_row =
-        features.reads[TEX_SLOT_RAMP] && !features.reads[TEX_SLOT_RAMP_MAP] && scene->ramp_has_row;
+    features.reads[TEX_KIND_RAMP_MAP] &= features.reads[TEX_KIND_RAMP];
+    features.one_row = features.reads[TEX_KIND_RAMP] && !features.reads[TEX_KIND_RAMP_MAP] &&
+                       surface->ramp_has_row;
     return features;
 }
 
@@ -87,69 +87,70 @@ static void add_numbers(macro_list *list, const char *name, tex_float_list numbe
 }
 
 static tex_workflow workflow_of(const tex_engine_material *material) {
-    return material->scene.model == TEX_MODEL_PBR ? TEX_WORKFLOW_LINEAR
-                                                  : material->params->workflow;
+    return material->surface.shading.model == TEX_MODEL_PBR ? TEX_WORKFLOW_LINEAR
+                                                            : material->surface.shading.workflow;
 }
 
 static void add_features(macro_list *list, const tex_engine_material *material) {
-    const tex_preview_params *params = material->params;
+    const tex_shading *shading = &material->surface.shading;
     const tex_shader_features features = tex_shader_features_of(material);
-    const bool pbr = material->scene.model == TEX_MODEL_PBR;
+    const bool pbr = material->surface.shading.model == TEX_MODEL_PBR;
     add_flag(list, "TK_UNITY", tex_engine_of(material->engine)->settings == TEX_ENGINE_UNITY);
-    add_flag(list, "TK_TOON", material->scene.model == TEX_MODEL_TOON);
+    add_flag(list, "TK_TOON", material->surface.shading.model == TEX_MODEL_TOON);
     add_flag(list, "TK_PBR", pbr);
     add_flag(list, "TK_LINEAR", workflow_of(material) == TEX_WORKFLOW_LINEAR);
-    add_flag(list, "TK_TONEMAP", pbr && params->tonemap == TEX_TONEMAP_NEUTRAL);
-    add_flag(list, "TK_ALBEDO", features.reads[TEX_SLOT_ALBEDO]);
-    add_flag(list, "TK_NORMAL", features.reads[TEX_SLOT_NORMAL]);
-    add_flag(list, "TK_MASK", features.reads[TEX_SLOT_MASK]);
-    add_flag(list, "TK_RAMP", features.reads[TEX_SLOT_RAMP]);
-    add_flag(list, "TK_TINT", features.reads[TEX_SLOT_TINT]);
-    add_flag(list, "TK_OCCLUSION", features.reads[TEX_SLOT_OCCLUSION]);
-    add_flag(list, "TK_EMISSION", features.reads[TEX_SLOT_EMISSION]);
-    add_flag(list, "TK_ROW_MAP", features.reads[TEX_SLOT_RAMP_MAP]);
+    add_flag(list, "TK_TONEMAP", pbr && shading->tonemap == TEX_TONEMAP_NEUTRAL);
+    add_flag(list, "TK_ALBEDO", features.reads[TEX_KIND_ALBEDO]);
+    add_flag(list, "TK_NORMAL", features.reads[TEX_KIND_NORMAL]);
+    add_flag(list, "TK_MASK", features.reads[TEX_KIND_MASK]);
+    add_flag(list, "TK_RAMP", features.reads[TEX_KIND_RAMP]);
+    add_flag(list, "TK_TINT", features.reads[TEX_KIND_TINT]);
+    add_flag(list, "TK_OCCLUSION", features.reads[TEX_KIND_OCCLUSION]);
+    add_flag(list, "TK_EMISSION", features.reads[TEX_KIND_EMISSION]);
+    add_flag(list, "TK_ROW_MAP", features.reads[TEX_KIND_RAMP_MAP]);
     add_flag(list, "TK_ONE_ROW", features.one_row);
-    add_flag(list, "TK_EVENLY_OCCLUDED", material->scene.constant[TEX_SLOT_OCCLUSION] < 1);
-    add_flag(list, "TK_LAYOUT_RGB", params->layout == TEX_LAYOUT_RGB);
-    add_flag(list, "TK_LAYOUT_AG", params->layout == TEX_LAYOUT_AG);
-    add_flag(list, "TK_LAYOUT_OCT", params->layout == TEX_LAYOUT_OCT);
-    add_flag(list, "TK_LAYOUT_HEMI_OCT", params->layout == TEX_LAYOUT_HEMI_OCT);
-    add_flag(list, "TK_GREEN_DOWN", params->green == TEX_GREEN_DOWN);
-    add_flag(list, "TK_LAMBERT", params->ramp_input == TEX_RAMP_INPUT_LAMBERT);
-    add_flag(list, "TK_AMBIENT_MULTIPLIES", params->ambient_mix == TEX_AMBIENT_MULTIPLY);
+    add_flag(list, "TK_EVENLY_OCCLUDED",
+             tex_surface_value(&material->surface, TEX_KIND_OCCLUSION) < 1);
+    add_flag(list, "TK_LAYOUT_RGB", shading->layout == TEX_LAYOUT_RGB);
+    add_flag(list, "TK_LAYOUT_AG", shading->layout == TEX_LAYOUT_AG);
+    add_flag(list, "TK_LAYOUT_OCT", shading->layout == TEX_LAYOUT_OCT);
+    add_flag(list, "TK_LAYOUT_HEMI_OCT", shading->layout == TEX_LAYOUT_HEMI_OCT);
+    add_flag(list, "TK_GREEN_DOWN", shading->green == TEX_GREEN_DOWN);
+    add_flag(list, "TK_LAMBERT", shading->ramp_input == TEX_RAMP_INPUT_LAMBERT);
+    add_flag(list, "TK_AMBIENT_MULTIPLIES", shading->ambient_mix == TEX_AMBIENT_MULTIPLY);
     add_flag(list, "TK_HARD_HIGHLIGHT", features.hard_highlight);
     add_flag(list, "TK_CUTOUT", features.cutout);
 }
 
 static void add_settings(macro_list *list, const tex_engine_material *material) {
-    const tex_preview_params *params = material->params;
-    const tex_scene_info *scene = &material->scene;
-    float tile[2];
+    const tex_shading *shading = &material->surface.shading;
+    const tex_surface *surface = &material->surface;
     float light[3];
-    tex_engine_tile(params, tile);
-    tex_light_direction(params, light);
-    add_numbers(list, "TK_TILE", tex_floats(tile, 2));
+    tex_light_direction(material->view, light);
+    add_numbers(list, "TK_TILE", tex_floats(shading->tile, 2));
     add_numbers(list, "TK_LIGHT", tex_floats(light, 3));
-    add_numbers(list, "TK_GLOSS", tex_float(params->gloss));
-    add_numbers(list, "TK_BUMP_SCALE", tex_float(params->bump_scale));
-    add_numbers(list, "TK_CUTOFF", tex_float(params->cutout));
-    add_numbers(list, "TK_HIGHLIGHT_EDGE", tex_float(params->highlight_edge.threshold));
-    add_numbers(list, "TK_HIGHLIGHT_SOFTNESS", tex_float(params->highlight_edge.softness));
-    add_numbers(list, "TK_EVEN_OCCLUSION", tex_float(scene->constant[TEX_SLOT_OCCLUSION]));
-    add_numbers(list, "TK_RAMP_V", tex_float(scene->ramp_v));
-    add_numbers(list, "TK_RAMP_ROWS", tex_float((float)scene->ramp_rows));
+    add_numbers(list, "TK_GLOSS", tex_float(shading->gloss));
+    add_numbers(list, "TK_BUMP_SCALE", tex_float(shading->bump_scale));
+    add_numbers(list, "TK_CUTOFF", tex_float(shading->cutout));
+    add_numbers(list, "TK_HIGHLIGHT_EDGE", tex_float(shading->highlight_edge.threshold));
+    add_numbers(list, "TK_HIGHLIGHT_SOFTNESS", tex_float(shading->highlight_edge.softness));
+    add_numbers(list, "TK_EVEN_OCCLUSION",
+                tex_float(tex_surface_value(surface, TEX_KIND_OCCLUSION)));
+    add_numbers(list, "TK_RAMP_V", tex_float(surface->ramp_v));
+    add_numbers(list, "TK_RAMP_ROWS", tex_float((float)surface->ramp_rows));
 
     /* As a colour picker shows them, and as the equations take them. */
     const tex_workflow stored = TEX_WORKFLOW_GAMMA;
     const tex_workflow working = workflow_of(material);
-    add_numbers(list, "TK_BASE_COLOR", tex_color_floats(params->base_color, stored));
-    add_numbers(list, "TK_SPECULAR_COLOR", tex_color_floats(params->specular_color, stored));
-    add_numbers(list, "TK_AMBIENT", tex_color_floats(params->ambient, stored));
-    add_numbers(list, "TK_WORKING_BASE_COLOR", tex_color_floats(params->base_color, working));
+    add_numbers(list, "TK_BASE_COLOR", tex_color_floats(shading->base_color, stored));
+    add_numbers(list, "TK_SPECULAR_COLOR", tex_color_floats(shading->specular_color, stored));
+    add_numbers(list, "TK_AMBIENT", tex_color_floats(shading->ambient, stored));
+    add_numbers(list, "TK_WORKING_BASE_COLOR", tex_color_floats(shading->base_color, working));
     add_numbers(list, "TK_WORKING_SPECULAR_COLOR",
-                tex_color_floats(params->specular_color, working));
-    add_numbers(list, "TK_WORKING_AMBIENT", tex_color_floats(params->ambient, working));
-    add_numbers(list, "TK_WORKING_LIGHT_COLOR", tex_color_floats(params->light_color, working));
+                tex_color_floats(shading->specular_color, working));
+    add_numbers(list, "TK_WORKING_AMBIENT", tex_color_floats(shading->ambient, working));
+    add_numbers(list, "TK_WORKING_LIGHT_COLOR",
+                tex_color_floats(material->view->light_color, working));
 }
 
 /* OpenGL's user is told in comments how to bind each texture, and Godot in hints. */
@@ -159,11 +160,11 @@ static void add_sampling(macro_list *list, const tex_engine_material *material) 
     static const char *const filters[] = {[TEX_FILTER_TRILINEAR] = "filter_linear_mipmap",
                                           [TEX_FILTER_BILINEAR] = "filter_linear",
                                           [TEX_FILTER_NEAREST] = "filter_nearest"};
-    const tex_filter filter = material->params->filter;
+    const tex_filter filter = material->surface.shading.filter;
     const bool srgb_colors = workflow_of(material) == TEX_WORKFLOW_LINEAR;
-    const bool srgb_ramp = srgb_colors && material->scene.ramp_encoding == TEX_ENCODING_SRGB;
-    const bool srgb_tint = srgb_colors && material->scene.tint_encoding == TEX_ENCODING_SRGB;
-    const bool ramp_repeats = material->params->ramp_wrap == TEX_RAMP_WRAP_REPEAT;
+    const bool srgb_ramp = srgb_colors && material->surface.ramp_encoding == TEX_ENCODING_SRGB;
+    const bool srgb_tint = srgb_colors && material->surface.tint_encoding == TEX_ENCODING_SRGB;
+    const bool ramp_repeats = material->surface.shading.ramp_wrap == TEX_RAMP_WRAP_REPEAT;
     add_flag(list, "TK_SRGB_RAMP", srgb_ramp);
     add_flag(list, "TK_SRGB_TINT", srgb_tint);
     add_text(list, "TK_COLOR_FORMAT", formats[srgb_colors]);

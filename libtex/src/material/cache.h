@@ -27,7 +27,7 @@ struct tex_map_cache {
     bool lasts; /* it outlives one version of a material, so all that is made is worth keeping */
     uint32_t draft_side; /* the last that was asked for */
     uint64_t round;
-    tex_hash shown[TEX_SLOT_TOTAL]; /* what the last round's scene holds */
+    tex_hash shown[TEX_KIND_COUNT]; /* what the last round's scene holds */
 };
 
 /* NULL if there is none. */

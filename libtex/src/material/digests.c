@@ -94,7 +94,7 @@ static tex_status describe_map(tex_maker *maker, const tex_map *map, tex_buffer 
                           &(description){maker, tex_map_is_ramp(map) ? NULL : text}, error));
     if (tex_map_is_ramp(map))
         TEX_TRY(describe_ramp(maker, map, text, error));
-    const tex_ramp_encoding stated = maker->material->preview.ramp_encoding;
+    const tex_ramp_encoding stated = maker->material->preview.shading.ramp_encoding;
     if (map->kind == TEX_KIND_RAMP && stated != TEX_RAMP_ENCODING_AUTO)
         meaning->encoding =
             stated == TEX_RAMP_ENCODING_LINEAR ? TEX_ENCODING_LINEAR : TEX_ENCODING_SRGB;
@@ -102,7 +102,7 @@ static tex_status describe_map(tex_maker *maker, const tex_map *map, tex_buffer 
                      tex_decimal_of(map->constant).text, map->channel, map->invert,
                      map->keeps_precision);
     const bool cuts_out = map->kind == TEX_KIND_ALBEDO || map->kind == TEX_KIND_NORMAL;
-    const float cutout = cuts_out ? maker->material->preview.cutout : 0;
+    const float cutout = cuts_out ? maker->material->preview.shading.cutout : 0;
     tex_buffer_print(text, "%d %d %d %d %s\n", meaning->role, meaning->encoding, meaning->layout,
                      meaning->green, tex_decimal_of_float(cutout).text);
     if (!map->operation)

@@ -254,9 +254,9 @@ static void find_meaning(const tex_material *material, tex_map *map) {
         tex_map_is_alias(map) || (map->operation && map->operation->keeps_meaning);
     const tex_role *role = tex_map_states(map, "role") ? tex_map_field(map, "role") : NULL;
     if (map->kind == TEX_KIND_NORMAL) {
-        map->meaning = (tex_meaning){TEX_ROLE_NORMAL, .layout = material->preview.layout,
-                                     .green = material->preview.green};
-        map->knows_green = material->preview.green == TEX_GREEN_DOWN ||
+        map->meaning = (tex_meaning){TEX_ROLE_NORMAL, .layout = material->preview.shading.layout,
+                                     .green = material->preview.shading.green};
+        map->knows_green = material->preview.shading.green == TEX_GREEN_DOWN ||
                            tex_json_get(tex_json_get(material->root, "preview"), "green");
     }
     if (passes_on && input && (!role || *role == input->meaning.role)) {
@@ -280,7 +280,7 @@ static void find_meaning(const tex_material *material, tex_map *map) {
     if (kind && kind->role != TEX_ROLE_NORMAL)
         map->meaning = (tex_meaning){.role = kind->role};
     if (map->kind == TEX_KIND_ALBEDO)
-        map->meaning.cutout = material->preview.cutout;
+        map->meaning.cutout = material->preview.shading.cutout;
 }
 
 /* An operation that remembers its first image takes the surface's own files as one set. */

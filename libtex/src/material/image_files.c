@@ -15,8 +15,9 @@ static bool can_read_back(const tex_job *job, const tex_map *map) {
 }
 
 static bool is_in_picture(const tex_job *job, const tex_map *map) {
-    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL && job->material->has_picture; slot++) {
-        if (tex_map_for_slot(job->material, slot) == map)
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT && job->material->has_picture;
+         kind++) {
+        if (tex_drawn_map(job->material, kind) == map)
             return true;
     }
     return false;
@@ -174,13 +175,13 @@ tex_status tex_job_make_textures(tex_job *job, tex_error *error) {
 static tex_status draw_picture(tex_job *job, tex_scene *scene, const tex_preview_params *params,
                                tex_buffer *bytes, tex_error *error) {
     TEX_TRY(tex_scene_plan(scene, params, error));
-    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
-        const tex_map *map = tex_map_for_slot(job->material, slot);
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        const tex_map *map = tex_drawn_map(job->material, kind);
         const bool has_file = map && job->maker.states[map->index].file;
         /* Whatever making a texture has to say was said when its file was made. */
         const char *path = map ? job->textures[map->index].path : NULL;
         job->maker.context.notice = path && path != map->inputs[0] ? NULL : job->context->notice;
-        TEX_TRY(tex_show_slot(&job->maker, slot, scene, error));
+        TEX_TRY(tex_show_drawn(&job->maker, kind, scene, error));
         if (map && !has_file)
             tex_maker_release(&job->maker, map);
     }
@@ -213,8 +214,8 @@ tex_status tex_job_make_picture(tex_job *job, tex_error *error) {
     tex_buffer text = {0};
     tex_maker_describe(&job->maker, &text, tex_preview_table(), &params);
     tex_buffer_print(&text, "%d %s\n", job->material->write.compression, job->mesh.text);
-    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++)
-        tex_describe_slot(&job->maker, &text, slot);
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
+        tex_describe_drawn(&job->maker, &text, kind);
     tex_hash recipe;
     TEX_TRY(tex_digest_finish(&recipe, &text, error));
     TEX_TRY(tex_job_make(job, TEX_PICTURE_KEY, recipe, encode_picture, &params, error));

@@ -97,7 +97,8 @@ static tex_status give_meaning(const tex_maker *maker, const tex_map *map, tex_s
         stream->meaning.role = TEX_ROLE_COLOR;
         TEX_TRY(tex_stream_encode_light(stream, error));
     }
-    const bool is_overruled = map->kind == TEX_KIND_RAMP && maker->material->preview.ramp_encoding;
+    const bool is_overruled =
+        map->kind == TEX_KIND_RAMP && maker->material->preview.shading.ramp_encoding;
     if (meaning.role == TEX_ROLE_RAMP && !is_overruled)
         meaning.encoding = stream->meaning.encoding;
     if (meaning.cutout == 0 && (meaning.role == TEX_ROLE_NORMAL || meaning.role == TEX_ROLE_COLOR))
@@ -205,7 +206,7 @@ static tex_status open_inputs(tex_maker *maker, const tex_map *map, tex_operatio
     float *cutout = field_of(call, map, "cutout");
     if (cutout && first && !tex_map_states(map, "cutout") && tex_has_alpha(first->shape) &&
         (map->kind == TEX_KIND_ALBEDO || map->kind == TEX_KIND_NORMAL))
-        *cutout = maker->material->preview.cutout;
+        *cutout = maker->material->preview.shading.cutout;
     return TEX_OK;
 }
 

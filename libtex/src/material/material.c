@@ -95,9 +95,9 @@ static tex_status read_own_maps(tex_material *material, tex_error *error) {
 /* A texture that the preview section names counts as a finished one of the material. */
 static tex_status adopt_preview_textures(tex_material *material, const tex_json *preview,
                                          tex_error *error) {
-    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
-        const char *key = tex_slot_name(slot);
-        const char *named = tex_preview_source(&material->preview, slot);
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        const char *key = tex_kind_key(kind);
+        const char *named = material->preview.maps[kind];
         if (!named[0])
             continue;
         if (tex_material_find(material, key))
@@ -122,7 +122,7 @@ static tex_status read_preview(tex_material *material, tex_error *error) {
     if (type > TEX_JSON_BOOL)
         TEX_TRY(tex_read_over_preset(material, section, bindings, TEX_COUNT_OF(bindings),
                                      TEX_PRESET_PREVIEW, error));
-    material->preview.bare = true;
+    material->preview.view.bare = true;
     return adopt_preview_textures(material, section, error);
 }
 
@@ -132,18 +132,19 @@ static tex_status describe_normal_map(tex_material *material, tex_error *error) 
     if (!map)
         return TEX_OK;
     const tex_json *preview = tex_json_get(material->root, "preview");
-    const tex_json *at_odds =
-        material->preview.layout != map->meaning.layout ? tex_json_get(preview, "layout") : NULL;
+    const tex_json *at_odds = material->preview.shading.layout != map->meaning.layout
+                                  ? tex_json_get(preview, "layout")
+                                  : NULL;
     const bool engine_decides = material->engine && !tex_map_states(map, "green") &&
                                 map->meaning.green != TEX_GREEN_UP &&
                                 map->meaning.green == tex_engine_green(material->engine);
-    if (!at_odds && material->preview.green != map->meaning.green && !engine_decides)
+    if (!at_odds && material->preview.shading.green != map->meaning.green && !engine_decides)
         at_odds = tex_json_get(preview, "green");
     if (at_odds)
         return TEX_FAIL_AT(material, at_odds, error,
                            "differs from the \"normal\" section, which decides it; set it there");
-    material->preview.layout = map->meaning.layout;
-    material->preview.green = map->meaning.green;
+    material->preview.shading.layout = map->meaning.layout;
+    material->preview.shading.green = map->meaning.green;
     return TEX_OK;
 }
 

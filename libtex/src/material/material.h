@@ -4,8 +4,10 @@
 
 #include "params/settings.h"
 
+#include "render/preview.h"
 #include <tex/build.h>
 #include <tex/channels.h>
+
 #include <tex/material.h>
 
 /* The most maps that one recipe may use. */

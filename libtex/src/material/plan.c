@@ -17,14 +17,9 @@ bool tex_map_is_file(const tex_map *map) {
 }
 
 static tex_model model_of(const tex_material *material) {
-    if (material->preview.model)
-        return material->preview.model;
-    if (tex_map_for_slot(material, TEX_SLOT_RAMP))
-        return TEX_MODEL_TOON;
-    return tex_map_for_slot(material, TEX_SLOT_ROUGHNESS) ||
-                   tex_map_for_slot(material, TEX_SLOT_METALLIC)
-               ? TEX_MODEL_PBR
-               : TEX_MODEL_LIT;
+    return tex_settle_model(material->preview.shading.model, tex_drawn_map(material, TEX_KIND_RAMP),
+                            tex_drawn_map(material, TEX_KIND_ROUGHNESS) ||
+                                tex_drawn_map(material, TEX_KIND_METALLIC));
 }
 
 static tex_channel_source source_for(const tex_material *material, tex_kind kind) {
@@ -66,7 +61,7 @@ static tex_status add_packed(tex_plan *plan, tex_material *material, tex_packing
 
 /* A recipe that states another layout or green is left as it is. */
 static tex_status make_normals_plain(tex_plan *plan, tex_material *material, tex_error *error) {
-    const tex_map *given = plan->engine_maps[TEX_SLOT_NORMAL];
+    const tex_map *given = plan->engine_maps[TEX_KIND_NORMAL];
     const tex_green green = tex_engine_green(material->engine);
     if (!given || (given->operation && given->operation->makes_normals) ||
         (given->meaning.layout == TEX_LAYOUT_RGB && given->meaning.green == green))
@@ -79,13 +74,13 @@ static tex_status make_normals_plain(tex_plan *plan, tex_material *material, tex
     params->from_green = given->meaning.green;
     params->green = green;
     map->write = given->write;
-    plan->engine_maps[TEX_SLOT_NORMAL] = map;
+    plan->engine_maps[TEX_KIND_NORMAL] = map;
     return tex_map_set_input(map, 0, "@normal", error);
 }
 
 static tex_status put_opacity_in_albedo(tex_plan *plan, tex_material *material, tex_error *error) {
     const tex_map *opacity = tex_material_kind(material, TEX_KIND_OPACITY);
-    const tex_map *given = plan->engine_maps[TEX_SLOT_ALBEDO];
+    const tex_map *given = plan->engine_maps[TEX_KIND_ALBEDO];
     if (!opacity || (opacity->method == TEX_MAP_CONSTANT && opacity->constant == 1))
         return TEX_OK;
     tex_map *map = NULL;
@@ -97,20 +92,21 @@ static tex_status put_opacity_in_albedo(tex_plan *plan, tex_material *material, 
     TEX_TRY(tex_map_set_operation(map, &tex_coverage_operation, error));
     if (given)
         map->write = given->write;
-    plan->engine_maps[TEX_SLOT_ALBEDO] = map;
+    plan->engine_maps[TEX_KIND_ALBEDO] = map;
     TEX_TRY(tex_map_set_input(map, 0, given ? "@albedo" : WHITE, error));
     return tex_map_set_input(map, 1, "@opacity", error);
 }
 
 static tex_status choose_engine_maps(tex_plan *plan, tex_material *material, tex_error *error) {
     tex_engine_needs needs;
-    TEX_TRY(tex_engine_needs_of(&needs, material->engine, plan->model, &material->preview, error));
-    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
-        const tex_map *map = tex_map_for_slot(material, slot);
-        const bool is_classic = slot < TEX_SLOT_COUNT && map &&
+    TEX_TRY(tex_engine_needs_of(&needs, material->engine, plan->model, &material->preview.shading,
+                                error));
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        const tex_map *map = tex_drawn_map(material, kind);
+        const bool is_classic = kind <= TEX_KIND_TINT && map &&
                                 (plan->model != TEX_MODEL_PBR || map->method != TEX_MAP_CONSTANT);
-        if ((needs.reads[slot] || is_classic) && tex_map_is_texture(map))
-            plan->engine_maps[slot] = map;
+        if ((needs.reads[kind] || is_classic) && tex_map_is_texture(map))
+            plan->engine_maps[kind] = map;
     }
     const size_t first = material->count;
     if (needs.packing)
@@ -171,11 +167,11 @@ void tex_plan_free(tex_plan *plan) {
 
 void tex_plan_params(const tex_plan *plan, const tex_material *material,
                      tex_preview_params *params) {
-    const tex_map *normal = plan->engine_maps[TEX_SLOT_NORMAL];
+    const tex_map *normal = plan->engine_maps[TEX_KIND_NORMAL];
     tex_material_params(material, params);
-    params->model = plan->model;
+    params->shading.model = plan->model;
     if (normal) {
-        params->layout = normal->meaning.layout;
-        params->green = normal->meaning.green;
+        params->shading.layout = normal->meaning.layout;
+        params->shading.green = normal->meaning.green;
     }
 }

@@ -48,15 +48,22 @@ static tex_status encode_png(void *user, size_t texture, tex_buffer *png, tex_er
 }
 
 /* Of the textures' content, a shader needs only the ramps'. */
-static tex_status describe_scene(tex_job *job, tex_engine_material *material, tex_error *error) {
+static tex_status describe_surface(tex_job *job, const tex_preview_params *params,
+                                   tex_engine_material *material, tex_error *error) {
     tex_scene *scene = NULL;
     TEX_TRY(tex_scene_create(&scene, &job->maker.context, error));
-    tex_status status = tex_show_slot(&job->maker, TEX_SLOT_RAMP, scene, error);
+    tex_status status = tex_show_drawn(&job->maker, TEX_KIND_RAMP, scene, error);
     if (status == TEX_OK)
-        status = tex_show_slot(&job->maker, TEX_SLOT_TINT, scene, error);
+        status = tex_show_drawn(&job->maker, TEX_KIND_TINT, scene, error);
     if (status == TEX_OK)
-        status = tex_scene_describe(scene, material->params, &material->scene, error);
+        status = tex_scene_describe(scene, params, NULL, &material->surface, error);
     tex_scene_free(scene);
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        material->surface.maps[kind].source = NULL;
+        if (material->textures[kind])
+            material->surface.maps[kind] =
+                (tex_surface_map){.fill = TEX_FILL_TEXTURE, .factor = {1, 1, 1, 1}};
+    }
     return status;
 }
 
@@ -64,7 +71,7 @@ static tex_status write_file(tex_job *job, const void *detail, tex_buffer *bytes
                              tex_error *error) {
     const engine_files *files = detail;
     tex_engine_material material = files->material;
-    TEX_TRY(describe_scene(job, &material, error));
+    TEX_TRY(describe_surface(job, &files->params, &material, error));
     return files->write(bytes, &material, error);
 }
 
@@ -78,9 +85,9 @@ static tex_status make_file(tex_job *job, const char *extension, const engine_fi
     tex_buffer_print(&text, "%s\n%s\n%s\n%s\n", tex_engine_keywords[material->engine],
                      material->name, material->shader ? material->shader : "",
                      holds_all ? job->mesh.text : "");
-    tex_maker_describe(&job->maker, &text, tex_preview_table(), material->params);
-    tex_describe_slot(&job->maker, &text, TEX_SLOT_RAMP);
-    tex_describe_slot(&job->maker, &text, TEX_SLOT_TINT);
+    tex_maker_describe(&job->maker, &text, tex_preview_table(), &files->params);
+    tex_describe_drawn(&job->maker, &text, TEX_KIND_RAMP);
+    tex_describe_drawn(&job->maker, &text, TEX_KIND_TINT);
     for (size_t i = 0; i < TEX_TEXTURE_COUNT; i++) {
         const tex_map *map = job->plan.engine_maps[i];
         tex_buffer_print(&text, "%s %s\n", map ? material->textures[i] : "",
@@ -124,8 +131,7 @@ static tex_status make_files(tex_job *job, engine_files *files, tex_error *error
         material->textures[i] = files->references[i];
     }
     doubt_green(job);
-    const tex_engine_delivery *delivery =
-        tex_engine_delivery_of(material->engine, material->scene.model);
+    const tex_engine_delivery *delivery = tex_engine_delivery_of(material->engine, job->plan.model);
     for (size_t i = 0; delivery->extensions[i]; i++) {
         files->write = delivery->writers[i];
         TEX_TRY(make_file(job, delivery->extensions[i], files, error));
@@ -152,12 +158,12 @@ tex_status tex_job_make_shaders(tex_job *job, tex_error *error) {
         return TEX_FAIL_MEMORY(error);
     files->material = (tex_engine_material){.engine = job->material->engine,
                                             .name = job->record->result.name,
-                                            .params = &files->params,
-                                            .scene.model = job->plan.model,
+                                            .view = &files->params.view,
                                             .encode = encode_png,
                                             .user = job,
                                             .context = job->context};
     tex_plan_params(&job->plan, job->material, &files->params);
+    files->material.surface.shading = files->params.shading;
     const tex_status status = make_files(job, files, error);
     free(files);
     return status;

@@ -10,20 +10,20 @@ static tex_context context_or_defaults(const tex_context *context) {
 
 void tex_material_params(const tex_material *material, tex_preview_params *params) {
     *params = material->preview;
-    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
-        const tex_map *map = tex_map_for_slot(material, slot);
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        const tex_map *map = tex_drawn_map(material, kind);
         if (!map || tex_map_is_texture(map))
             continue;
-        const double value = tex_is_inverse_of(map, slot) ? 1 - map->constant : map->constant;
-        (void)tex_params_set(tex_preview_table(), params, tex_slot_name(slot),
+        const double value = tex_is_inverse_of(map, kind) ? 1 - map->constant : map->constant;
+        (void)tex_params_set(tex_preview_table(), params, tex_kind_key(kind),
                              tex_decimal_of_float((float)value).text, NULL);
     }
 }
 
-static tex_status slot_digest(const tex_maker *maker, tex_slot slot, tex_hash *digest,
-                              tex_error *error) {
+static tex_status drawn_digest(const tex_maker *maker, tex_kind kind, tex_hash *digest,
+                               tex_error *error) {
     tex_buffer text = {0};
-    tex_describe_slot(maker, &text, slot);
+    tex_describe_drawn(maker, &text, kind);
     return tex_digest_finish(digest, &text, error);
 }
 
@@ -34,39 +34,39 @@ static bool is_worth_drafting(const tex_maker *full, const tex_map *map) {
 }
 
 /* `draft` is NULL where none is wanted. */
-static tex_status show_if_changed(tex_maker *full, tex_maker *draft, tex_slot slot,
+static tex_status show_if_changed(tex_maker *full, tex_maker *draft, tex_kind kind,
                                   tex_scene *scene, bool *drafted, tex_error *error) {
-    tex_hash *shown = &full->cache->shown[slot];
+    tex_hash *shown = &full->cache->shown[kind];
     tex_maker *maker = full;
     tex_hash digest;
-    TEX_TRY(slot_digest(maker, slot, &digest, error));
+    TEX_TRY(drawn_digest(maker, kind, &digest, error));
     if (!tex_same_hash(*shown, digest) && draft &&
-        is_worth_drafting(full, tex_map_for_slot(full->material, slot))) {
+        is_worth_drafting(full, tex_drawn_map(full->material, kind))) {
         maker = draft;
         *drafted = true;
-        TEX_TRY(slot_digest(maker, slot, &digest, error));
+        TEX_TRY(drawn_digest(maker, kind, &digest, error));
     }
     if (tex_same_hash(*shown, digest))
         return TEX_OK;
     *shown = (tex_hash){""};
-    TEX_TRY(tex_show_slot(maker, slot, scene, error));
+    TEX_TRY(tex_show_drawn(maker, kind, scene, error));
     *shown = digest;
     return TEX_OK;
 }
 
-static tex_status show_slots(tex_maker *full, tex_maker *draft, tex_scene *scene, tex_showing *how,
-                             tex_error *error) {
+static tex_status show_maps(tex_maker *full, tex_maker *draft, tex_scene *scene, tex_showing *how,
+                            tex_error *error) {
     TEX_TRY(tex_maker_begin(full, error));
     if (draft->draft_side)
         TEX_TRY(tex_maker_begin(draft, error));
-    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
-        const tex_map *map = tex_map_for_slot(full->material, slot);
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        const tex_map *map = tex_drawn_map(full->material, kind);
         if (map)
             tex_maker_claim(full, map);
     }
-    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
-        const tex_map *map = tex_map_for_slot(full->material, slot);
-        TEX_TRY(show_if_changed(full, how->draft_side ? draft : NULL, slot, scene, &how->drafted,
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        const tex_map *map = tex_drawn_map(full->material, kind);
+        TEX_TRY(show_if_changed(full, how->draft_side ? draft : NULL, kind, scene, &how->drafted,
                                 error));
         if (map) {
             tex_maker_settle(full, map);
@@ -92,7 +92,7 @@ tex_status tex_material_show(const tex_material *material, tex_map_cache *cache,
     tex_maker full = {material, &inputs, cache, .context = context_or_defaults(context)};
     tex_maker draft = full;
     draft.draft_side = cache->draft_side;
-    const tex_status status = show_slots(&full, &draft, scene, how, error);
+    const tex_status status = show_maps(&full, &draft, scene, how, error);
     tex_maker_end(&full);
     tex_maker_end(&draft);
     tex_inputs_free(&inputs);

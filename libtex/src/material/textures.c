@@ -52,15 +52,16 @@ tex_status tex_open_texture(tex_maker *maker, const tex_map *map, bool keep, tex
     return finish(*stream, maker->material, map, error);
 }
 
-const tex_map *tex_map_for_slot(const tex_material *material, tex_slot slot) {
-    const tex_kind kind = tex_kind_find(tex_slot_name(slot));
+const tex_map *tex_drawn_map(const tex_material *material, tex_kind kind) {
+    if (!tex_setting_of_map(kind))
+        return NULL;
     const tex_kind inverse = tex_kind_describe(kind)->inverse;
     const tex_map *map = tex_material_kind(material, kind);
     return map || !inverse ? map : tex_material_kind(material, inverse);
 }
 
-bool tex_is_inverse_of(const tex_map *map, tex_slot slot) {
-    return map->kind != tex_kind_find(tex_slot_name(slot));
+bool tex_is_inverse_of(const tex_map *map, tex_kind kind) {
+    return map->kind != kind;
 }
 
 /* PNG loses nothing. A ramp is shown from its preset in any format, so that its rows keep their
@@ -95,27 +96,27 @@ bool tex_map_is_texture(const tex_map *map) {
                    map->kind == TEX_KIND_RAMP_MAP);
 }
 
-void tex_describe_slot(const tex_maker *maker, tex_buffer *text, tex_slot slot) {
-    const tex_map *map = tex_map_for_slot(maker->material, slot);
+void tex_describe_drawn(const tex_maker *maker, tex_buffer *text, tex_kind kind) {
+    const tex_map *map = tex_drawn_map(maker->material, kind);
     if (!tex_map_is_texture(map))
         return;
-    tex_buffer_print(text, "%d %s %u\n", slot, maker->states[map->index].digest.text,
+    tex_buffer_print(text, "%d %s %u\n", kind, maker->states[map->index].digest.text,
                      map->meaning.role == TEX_ROLE_RAMP ? 0 : maker->material->size);
     if (tex_shows_damage(map))
         tex_maker_describe(maker, text, tex_write_table(), &map->write);
 }
 
-tex_status tex_show_slot(tex_maker *maker, tex_slot slot, tex_scene *scene, tex_error *error) {
-    const tex_map *map = tex_map_for_slot(maker->material, slot);
+tex_status tex_show_drawn(tex_maker *maker, tex_kind kind, tex_scene *scene, tex_error *error) {
+    const tex_map *map = tex_drawn_map(maker->material, kind);
     if (!tex_map_is_texture(map))
-        return tex_scene_set_image(scene, slot, NULL, error);
+        return tex_setting_of_map(kind) ? tex_scene_set_image(scene, kind, NULL, error) : TEX_OK;
     tex_stream *stream = NULL;
     tex_status status = tex_shows_damage(map) ? open_damaged(maker, map, &stream, error)
                                               : tex_open_texture(maker, map, false, &stream, error);
-    if (status == TEX_OK && tex_is_inverse_of(map, slot))
+    if (status == TEX_OK && tex_is_inverse_of(map, kind))
         status = tex_stream_take_grey(stream, TEX_CHANNEL_LUMA, true, error);
     if (status == TEX_OK)
-        status = tex_scene_set_stream(scene, slot, stream, error);
+        status = tex_scene_set_stream(scene, kind, stream, error);
     tex_stream_close(stream);
     return status;
 }

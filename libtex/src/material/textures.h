@@ -8,17 +8,18 @@
 tex_status tex_open_texture(tex_maker *maker, const tex_map *map, bool keep, tex_stream **stream,
                             tex_error *error);
 
-/* The map that a slot shows, which for roughness may be the smoothness. NULL if there is none. */
-const tex_map *tex_map_for_slot(const tex_material *material, tex_slot slot);
-bool tex_is_inverse_of(const tex_map *map, tex_slot slot);
+/* The map that is drawn as that kind, which for roughness may be the smoothness. NULL if there is
+ * none. */
+const tex_map *tex_drawn_map(const tex_material *material, tex_kind kind);
+bool tex_is_inverse_of(const tex_map *map, tex_kind kind);
 /* False for NULL, and for a constant that the preview and shaders take as a number. */
 bool tex_map_is_texture(const tex_map *map);
 /* Whether the preview shows the map after a trip through its file format. */
 bool tex_shows_damage(const tex_map *map);
 
-/* Appends to the text of a digest all that decides what tex_show_slot gives a scene. */
-void tex_describe_slot(const tex_maker *maker, tex_buffer *text, tex_slot slot);
-/* Gives `scene` the slot's texture, or takes it away. */
-tex_status tex_show_slot(tex_maker *maker, tex_slot slot, tex_scene *scene, tex_error *error);
+/* Appends to the text of a digest all that decides what tex_show_drawn gives a scene. */
+void tex_describe_drawn(const tex_maker *maker, tex_buffer *text, tex_kind kind);
+/* Gives `scene` that kind's texture, or takes it away. */
+tex_status tex_show_drawn(tex_maker *maker, tex_kind kind, tex_scene *scene, tex_error *error);
 
 #endif

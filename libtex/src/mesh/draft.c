@@ -131,7 +131,7 @@ tex_draft_material tex_draft_plain_material(void) {
                                              .normal_scale = 1,
                                              .occlusion_strength = 1,
                                              .alpha_cutoff = 0.5F}};
-    for (size_t map = 0; map < TEX_MESH_MAP_COUNT; map++) {
+    for (size_t map = 0; map < TEX_KIND_COUNT; map++) {
         plain.images[map] = TEX_NO_INDEX;
         plain.material.textures[map] = (tex_mesh_texture){.transform = {{1, 0, 0}, {0, 1, 0}}};
     }
@@ -227,7 +227,7 @@ static tex_mesh_material *link_materials(tex_mesh *mesh, tex_mesh_draft *draft) 
     mesh->material_count = count;
     for (size_t i = 0; materials && i < count; i++) {
         materials[i] = drafts[i].material;
-        for (size_t map = 0; map < TEX_MESH_MAP_COUNT; map++) {
+        for (size_t map = 0; map < TEX_KIND_COUNT; map++) {
             const uint32_t image = drafts[i].images[map];
             materials[i].textures[map].image = image == TEX_NO_INDEX ? NULL : mesh->images + image;
         }

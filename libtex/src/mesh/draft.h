@@ -29,7 +29,7 @@ typedef struct tex_vertex {
 /* Arrays move as they grow, so until the end, materials and images are known by index. */
 typedef struct tex_draft_material {
     tex_mesh_material material;
-    uint32_t images[TEX_MESH_MAP_COUNT];
+    uint32_t images[TEX_KIND_COUNT];
 } tex_draft_material;
 
 /* Start from {0} with `path` and `context`. Running out of memory is remembered, and the calls

@@ -22,12 +22,6 @@ const char *tex_mesh_format_name(tex_mesh_format format) {
     return (size_t)format < TEX_COUNT_OF(names) ? names[format] : "";
 }
 
-const char *tex_mesh_map_name(tex_mesh_map map) {
-    static const char *const names[TEX_MESH_MAP_COUNT] = {
-        "albedo", "normal", "roughness", "metallic", "occlusion", "emission", "opacity"};
-    return (size_t)map < TEX_MESH_MAP_COUNT ? names[map] : "";
-}
-
 static bool find_shape(const char *source, size_t *index) {
     for (*index = 0; tex_mesh_shape_name(*index); ++*index) {
         if (tex_same_word(source, tex_mesh_shape_name(*index)))

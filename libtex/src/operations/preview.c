@@ -11,13 +11,13 @@ static void release_scene(void *scene) {
 /* Moves each of the material's maps that `params` name into the scene. */
 static tex_status lend_maps(tex_scene *scene, tex_preview_params *params,
                             const tex_operation_call *call, tex_error *error) {
-    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
         const tex_image *image = NULL;
-        TEX_TRY(tex_operation_image(call, tex_preview_source(params, slot), &image, error));
+        TEX_TRY(tex_operation_image(call, params->maps[kind], &image, error));
         if (!image)
             continue;
-        TEX_TRY(tex_scene_set_image(scene, slot, image, error));
-        TEX_TRY(tex_params_set(tex_preview_table(), params, tex_slot_name(slot), "", error));
+        TEX_TRY(tex_scene_set_image(scene, kind, image, error));
+        TEX_TRY(tex_params_set(tex_preview_table(), params, tex_kind_key(kind), "", error));
     }
     return TEX_OK;
 }

@@ -121,6 +121,8 @@ static tex_status read_one(const tex_document *document, const tex_json *value,
 tex_status tex_setting_read(const tex_document *document, const tex_json *value,
                             const tex_param *param, void *values, tex_error *error) {
     const tex_json *root = document->root;
+    if (param->stated)
+        *((bool *)values + param->stated) = true;
     if (!param->repeatable || tex_json_type_of(value) != TEX_JSON_ARRAY)
         return tex_json_at(root, value, read_one(document, value, param, values, error), error);
     TEX_JSON_EACH(item, value)

@@ -77,5 +77,8 @@ tex_status tex_params_set(const tex_param_table *table, void *values, const char
     const tex_param *param = tex_params_find(table, key);
     if (!param)
         return tex_fail_unknown_key(key, tex_params_nearer_key(table, key, NULL), error);
-    return tex_at(param->key, tex_param_parse(param, values, text, error), error);
+    TEX_TRY(tex_at(param->key, tex_param_parse(param, values, text, error), error));
+    if (param->stated)
+        *((bool *)values + param->stated) = true;
+    return TEX_OK;
 }

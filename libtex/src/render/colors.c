@@ -18,8 +18,8 @@ void tex_working_color(tex_color color, tex_workflow workflow, float rgb[3]) {
                                                  : stored[c];
 }
 
-void tex_light_direction(const tex_preview_params *params, float direction[3]) {
-    const float *light = params->light;
+void tex_light_direction(const tex_view_params *view, float direction[3]) {
+    const float *light = view->light;
     const double length = hypot(hypot((double)light[0], (double)light[1]), (double)light[2]);
     for (size_t i = 0; i < 3; i++)
         direction[i] = (float)((double)light[i] / length);

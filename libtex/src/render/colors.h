@@ -9,7 +9,7 @@ void tex_stored_color(tex_color color, float rgba[4]);
 /* As the lighting equations take it: decoded in the linear workflow. */
 void tex_working_color(tex_color color, tex_workflow workflow, float rgb[3]);
 /* The unit vector toward the light. */
-void tex_light_direction(const tex_preview_params *params, float direction[3]);
+void tex_light_direction(const tex_view_params *view, float direction[3]);
 
 /* Sets `count` RGBA pixels to one colour. */
 void tex_fill_pixels(void *pixels, size_t count, const float rgba[4], tex_sample sample);

@@ -2,9 +2,8 @@
 #ifndef TEX_RENDER_ENVIRONMENT_H
 #define TEX_RENDER_ENVIRONMENT_H
 
+#include "render/surface.h"
 #include "render/texture.h"
-
-#define TEX_LEAST_ROUGHNESS 0.05F
 
 enum { TEX_ROUGHNESS_LEVELS = 9, TEX_RESPONSE_SIZE = 32 };
 

@@ -4,10 +4,8 @@
 #define TEX_RENDER_FRAME_H
 
 #include "render/environment.h"
+#include "render/surface.h"
 #include "render/texture.h"
-
-#include <tex/mesh.h>
-#include <tex/preview.h>
 
 #include <stdlib.h>
 
@@ -16,14 +14,6 @@
 #define TEX_HALF_VIEW 0.26794919243112270 /* tan 15 degrees */
 /* The squared radius of the sphere's outline, on a screen one unit from the eye. */
 #define TEX_OUTLINE_SQUARED (1 / (TEX_EYE_DISTANCE * TEX_EYE_DISTANCE - 1))
-
-/* Added to a ramp map's value, so that a code on the border of two rows does not round into the
- * upper one. It is far less than one 16-bit step. */
-#define TEX_RAMP_MAP_SLACK 3e-7F
-
-static inline uint32_t tex_mapped_row(float value, uint32_t rows) {
-    return (uint32_t)tex_clampf((value + TEX_RAMP_MAP_SLACK) * (float)rows, 0, (float)rows - 1);
-}
 
 typedef struct tex_camera {
     double half_view; /* the tangent of half the field of view */
@@ -65,12 +55,12 @@ enum {
 /* All that decides a material's surfaces. Setups are compared as bytes, so each starts as zeros.
  * Colours are in the workflow's space, here and below. */
 typedef struct tex_surface_setup {
-    tex_sampler maps[TEX_SLOT_TOTAL];        /* but for the ramp, which belongs to the light */
+    tex_sampler maps[TEX_KIND_COUNT];        /* but for the ramp, which belongs to the light */
     tex_sampler alpha;                       /* the albedo's */
     const tex_environment_maps *environment; /* for pbr; NULL for `ambient` */
     uint32_t planes;
-    /* Unless TEX_SLOT_ALBEDO, the grey map that takes the colour's place. */
-    tex_slot shown;
+    /* Unless TEX_KIND_ALBEDO, the grey map that takes the colour's place. */
+    tex_kind shown;
     float tile[2];
     float bump_scale;
     float cutout; /* 0 for none */
@@ -81,18 +71,14 @@ typedef struct tex_surface_setup {
 } tex_surface_setup;
 
 typedef struct tex_light_setup {
+    tex_shading shading; /* whose colours' components are in the workflow's space */
     tex_sampler ramp;
-    tex_scene_info scene;
-    tex_ramp_input ramp_input;
+    bool has_ramp_map, ramp_has_row;
+    float ramp_v;
+    uint32_t ramp_rows;
     tex_view view;
-    tex_ambient_mix ambient_mix;
-    tex_highlight_edge edge;
-    tex_tonemap tonemap;
     float direction[3]; /* a unit vector toward the light */
     float color[3];
-    float specular[3]; /* times the light's colour */
-    float ambient[3];
-    float gloss;
 } tex_light_setup;
 
 typedef struct tex_frame_material {

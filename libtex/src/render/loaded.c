@@ -174,19 +174,19 @@ tex_status tex_loaded_pack(tex_loaded *source, tex_stream *stream, uint64_t fram
     return status;
 }
 
-tex_status tex_loaded_find_row(const tex_loaded *source, const char *row, tex_scene_info *info,
+tex_status tex_loaded_find_row(const tex_loaded *source, const char *row, tex_surface *surface,
                                tex_error *error) {
     const uint32_t height = source->images.levels[0].shape.height;
-    info->ramp_rows = source->ramp ? (uint32_t)tex_ramp_row_count(source->ramp) : height;
-    info->ramp_has_row = row[0] || (source->ramp && tex_ramp_is_atlas(source->ramp));
-    if (!info->ramp_has_row)
+    surface->ramp_rows = source->ramp ? (uint32_t)tex_ramp_row_count(source->ramp) : height;
+    surface->ramp_has_row = row[0] || (source->ramp && tex_ramp_is_atlas(source->ramp));
+    if (!surface->ramp_has_row)
         return TEX_OK;
     if (source->ramp) {
         size_t index = 0;
         if (row[0])
             TEX_TRY(tex_ramp_find_row(source->ramp, row, &index, error));
-        info->ramp_v = (float)tex_ramp_row_v(source->ramp, index);
-        tex_format_text(info->ramp_row_name, sizeof info->ramp_row_name, "%s",
+        surface->ramp_v = (float)tex_ramp_row_v(source->ramp, index);
+        tex_format_text(surface->ramp_row_name, sizeof surface->ramp_row_name, "%s",
                         tex_ramp_row_name(source->ramp, index));
         return TEX_OK;
     }
@@ -196,6 +196,6 @@ tex_status tex_loaded_find_row(const tex_loaded *source, const char *row, tex_sc
                         "there is no row \"%.80s\"; this image carries no preset to name its rows, "
                         "so use a pixel row from 0 to %u",
                         row, height - 1);
-    info->ramp_v = (float)(1 - (y + 0.5) / height);
+    surface->ramp_v = (float)(1 - (y + 0.5) / height);
     return TEX_OK;
 }

@@ -2,10 +2,8 @@
 #ifndef TEX_RENDER_LOADED_H
 #define TEX_RENDER_LOADED_H
 
+#include "render/surface.h"
 #include "render/texture.h"
-
-#include <tex/mesh.h>
-#include <tex/preview.h>
 
 /* Here and in the scene, `used` is the serial of the last frame that asked for a thing. */
 typedef struct tex_packed {
@@ -45,7 +43,7 @@ tex_status tex_loaded_pack(tex_loaded *source, tex_stream *stream, uint64_t fram
 const char *tex_loaded_name(const tex_loaded *source, const char *otherwise);
 
 /* Sets `ramp_rows`, `ramp_has_row` and `ramp_v`, for the text of tex_preview_params.ramp_row. */
-tex_status tex_loaded_find_row(const tex_loaded *source, const char *row, tex_scene_info *info,
+tex_status tex_loaded_find_row(const tex_loaded *source, const char *row, tex_surface *surface,
                                tex_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* Running a frame's rows into a stream, or into the scene's own image. */
 #include "core/parallel.h"
 #include "platform/system.h"
-#include "render/scene.h"
+#include "render/prepare.h"
 
 #include <math.h>
 #include <string.h>
@@ -87,21 +87,6 @@ tex_status tex_preview(tex_image *image, const tex_preview_params *params, tex_e
     return status;
 }
 
-static void free_bands(tex_last_frame *last) {
-    for (size_t band = 0; band < last->band_count; band++)
-        tex_kept_spans_free(&last->bands[band]);
-    free(last->bands);
-    last->bands = NULL;
-    last->band_count = 0;
-}
-
-void tex_last_frame_free(tex_last_frame *last) {
-    free_bands(last);
-    tex_frame_free(&last->frame);
-    tex_image_free(&last->image);
-    tex_aligned_free(last->scratch);
-}
-
 static bool same_bytes(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) == 0;
 }
@@ -126,7 +111,7 @@ static bool is_worth_keeping(const tex_frame *frame) {
 static tex_status fit_bands(tex_last_frame *last, const tex_frame *frame, tex_error *error) {
     const size_t count = is_worth_keeping(frame) ? tex_band_count(&frame->camera) : 0;
     if (count != last->band_count) {
-        free_bands(last);
+        tex_last_frame_drop_bands(last);
         last->bands = count ? calloc(count, sizeof *last->bands) : NULL;
         if (count && !last->bands)
             return TEX_FAIL_MEMORY(error);
@@ -238,12 +223,11 @@ static void read_probe(tex_probe *probe, const tex_frame *frame, const tex_surfa
     probe->hit = true;
     probe->material = material->name;
     probe->ramp_t = tex_clampf(
-        light->ramp_input == TEX_RAMP_INPUT_LAMBERT ? facing : 0.5F * facing + 0.5F, 0, 1);
-    float down = 1 - (light->scene.ramp_has_row ? light->scene.ramp_v : probe->ramp_t);
-    if (light->scene.textured[TEX_SLOT_RAMP_MAP] &&
-        material->surface.planes == TEX_CHARACTER_PLANES)
+        light->shading.ramp_input == TEX_RAMP_INPUT_LAMBERT ? facing : 0.5F * facing + 0.5F, 0, 1);
+    float down = 1 - (light->ramp_has_row ? light->ramp_v : probe->ramp_t);
+    if (light->has_ramp_map && material->surface.planes == TEX_CHARACTER_PLANES)
         down = surfaces->planes[TEX_PLANE_RAMP_MAP][place];
-    probe->ramp_row = tex_mapped_row(down, TEX_MAX(light->scene.ramp_rows, 1U));
+    probe->ramp_row = tex_mapped_row(down, TEX_MAX(light->ramp_rows, 1U));
 }
 
 static tex_status probe_frame(tex_probe *probe, const tex_frame *frame, uint32_t x, uint32_t y,

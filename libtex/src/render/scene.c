@@ -2,7 +2,7 @@
 #include "render/scene.h"
 
 #include "core/path.h"
-#include "render/choices.h"
+#include "platform/system.h"
 #include "render/params.h"
 
 #include <stdlib.h>
@@ -39,11 +39,26 @@ static void drop_file(tex_loaded **link) {
     free(source);
 }
 
+void tex_last_frame_drop_bands(tex_last_frame *last) {
+    for (size_t band = 0; band < last->band_count; band++)
+        tex_kept_spans_free(&last->bands[band]);
+    free(last->bands);
+    last->bands = NULL;
+    last->band_count = 0;
+}
+
+static void free_last_frame(tex_last_frame *last) {
+    tex_last_frame_drop_bands(last);
+    tex_frame_free(&last->frame);
+    tex_image_free(&last->image);
+    tex_aligned_free(last->scratch);
+}
+
 void tex_scene_free(tex_scene *scene) {
     if (!scene)
         return;
-    for (size_t slot = 0; slot < TEX_SLOT_TOTAL; slot++)
-        tex_loaded_free(&scene->own[slot]);
+    for (size_t kind = 0; kind < TEX_KIND_COUNT; kind++)
+        tex_loaded_free(&scene->own[kind]);
     while (scene->named)
         drop_file(&scene->named);
     tex_loaded_free(&scene->checker);
@@ -54,7 +69,7 @@ void tex_scene_free(tex_scene *scene) {
     for (size_t i = 0; i < scene->part_count; i++)
         free(scene->parts[i].name);
     free(scene->parts);
-    tex_last_frame_free(&scene->last);
+    free_last_frame(&scene->last);
     free(scene->plan);
     free(scene);
 }
@@ -67,57 +82,6 @@ tex_status tex_scene_plan(tex_scene *scene, const tex_preview_params *params, te
         return TEX_FAIL_MEMORY(error);
     *scene->plan = plan;
     return TEX_OK;
-}
-
-static tex_status empty_slot(tex_scene *scene, tex_slot slot, tex_error *error) {
-    if (slot >= TEX_SLOT_TOTAL)
-        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "the slot is not a tex_slot");
-    tex_loaded_free(&scene->own[slot]);
-    return TEX_OK;
-}
-
-static tex_status fill_slot(tex_scene *scene, tex_slot slot, tex_stream *stream, tex_error *error) {
-    tex_loaded *own = &scene->own[slot];
-    own->given = true;
-    own->takes_ramps = tex_slot_takes_ramps(slot);
-    const uint64_t frame = tex_next_serial();
-    bool known = false;
-    if (scene->plan && !own->takes_ramps)
-        TEX_TRY(tex_scene_want_planned(scene, slot, frame, &known, error));
-    return known ? tex_loaded_pack(own, stream, frame, tex_slot_name(slot), &scene->context, error)
-                 : tex_loaded_hold(own, stream, error);
-}
-
-tex_status tex_scene_set_stream(tex_scene *scene, tex_slot slot, tex_stream *stream,
-                                tex_error *error) {
-    TEX_TRY(empty_slot(scene, slot, error));
-    const tex_status status = fill_slot(scene, slot, stream, error);
-    if (status != TEX_OK)
-        tex_loaded_free(&scene->own[slot]);
-    return status;
-}
-
-static tex_status set_and_close(tex_scene *scene, tex_slot slot, tex_stream *stream,
-                                tex_error *error) {
-    const tex_status status = tex_scene_set_stream(scene, slot, stream, error);
-    tex_stream_close(stream);
-    return status;
-}
-
-tex_status tex_scene_set_image(tex_scene *scene, tex_slot slot, const tex_image *image,
-                               tex_error *error) {
-    if (!image)
-        return empty_slot(scene, slot, error);
-    tex_stream *stream = NULL;
-    TEX_TRY(tex_stream_from_image(&stream, image, &scene->context, error));
-    return set_and_close(scene, slot, stream, error);
-}
-
-tex_status tex_scene_set_ramp(tex_scene *scene, tex_slot slot, const tex_ramp *ramp,
-                              tex_error *error) {
-    tex_stream *stream = NULL;
-    TEX_TRY(tex_stream_from_ramp(&stream, ramp, &scene->context, error));
-    return set_and_close(scene, slot, stream, error);
 }
 
 tex_status tex_scene_set_part(tex_scene *scene, const char *name, tex_scene *textures,
@@ -197,9 +161,9 @@ tex_status tex_scene_find_mesh(tex_scene *scene, const tex_preview_params *param
                                tex_scene_mesh **found, tex_error *error) {
     *found = NULL;
     /* Its far side shows through a cutout, which takes the sphere that is made of triangles. */
-    if (tex_shows_sphere(params) && params->cutout == 0)
+    if (tex_shows_sphere(&params->view) && params->shading.cutout == 0)
         return TEX_OK;
-    const char *name = params->mesh[0] ? params->mesh : TEX_SPHERE;
+    const char *name = params->view.mesh[0] ? params->view.mesh : TEX_SPHERE;
     for (*found = scene->meshes; *found < scene->meshes + TEX_KEPT_MESHES; ++*found) {
         if ((*found)->name && strcmp((*found)->name, name) == 0)
             return TEX_OK;

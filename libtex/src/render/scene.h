@@ -41,7 +41,7 @@ typedef struct tex_last_frame {
 struct tex_scene {
     tex_context context;
     tex_preview_params *plan; /* may be NULL */
-    tex_loaded own[TEX_SLOT_TOTAL];
+    tex_loaded own[TEX_KIND_COUNT];
     tex_loaded *named; /* the latest to be used comes first */
     tex_loaded checker;
     /* In both, the next to be replaced is the one that has been there longest. */
@@ -64,15 +64,6 @@ tex_status tex_scene_find_mesh(tex_scene *scene, const tex_preview_params *param
 tex_status tex_scene_find_environment(tex_scene *scene, const char *name,
                                       const tex_environment_maps **found, tex_error *error);
 
-/* Checks `params`, and loads and prepares all that they ask for. Free the frame even after a
- * failure. A mesh's triangles are not sorted yet. */
-tex_status tex_scene_frame(tex_scene *scene, const tex_preview_params *params, tex_frame *frame,
-                           tex_error *error);
-/* Asks a slot's own texture for the forms that the scene's plan will read. `*known` is false if
- * those depend on textures still to come. */
-tex_status tex_scene_want_planned(tex_scene *scene, tex_slot slot, uint64_t frame, bool *known,
-                                  tex_error *error);
-
-void tex_last_frame_free(tex_last_frame *last);
+void tex_last_frame_drop_bands(tex_last_frame *last);
 
 #endif

@@ -2,14 +2,15 @@
 
 #include "color/spaces.h"
 #include "render/colors.h"
-#include "render/params.h"
+#include "render/loaded.h"
+#include "render/preview.h"
 
 #include <math.h>
 #include <string.h>
 
 typedef struct setting_up {
     const tex_picture_setup *picture;
-    const tex_choices *choices;
+    const tex_surface *surface;
     double footprint; /* the least area in tiled UV that a sample covers */
 } setting_up;
 
@@ -38,119 +39,122 @@ static tex_meaning color_meaning(const setting_up *job, tex_encoding stored) {
     return (tex_meaning){.role = TEX_ROLE_COLOR, .encoding = linear ? stored : TEX_ENCODING_LINEAR};
 }
 
-static bool is_packable(tex_slot slot, const tex_choice *choice) {
-    return slot >= TEX_SLOT_ROUGHNESS && slot <= TEX_SLOT_OCCLUSION &&
-           choice->channel >= TEX_CHANNEL_R && choice->channel <= TEX_CHANNEL_B;
+static bool is_packable(tex_kind kind, const tex_surface_map *map) {
+    return kind >= TEX_KIND_ROUGHNESS && kind <= TEX_KIND_OCCLUSION &&
+           map->channel >= TEX_CHANNEL_R && map->channel <= TEX_CHANNEL_B;
 }
 
 /* Grey maps that are channels of one image are sampled together. */
-static bool is_packed(const tex_choices *choices, tex_slot slot) {
-    const tex_choice *choice = &choices->maps[slot];
+static bool is_packed(const tex_surface *surface, tex_kind kind) {
+    const tex_surface_map *map = &surface->maps[kind];
     bool shared = false;
-    for (tex_slot other = 0; other < TEX_SLOT_TOTAL; other++)
-        shared |= other != slot && is_packable(other, &choices->maps[other]) &&
-                  choices->maps[other].source == choice->source;
-    return shared && is_packable(slot, choice);
+    for (tex_kind other = TEX_KIND_ALBEDO; other < TEX_KIND_COUNT; other++)
+        shared |= other != kind && is_packable(other, &surface->maps[other]) &&
+                  surface->maps[other].source == map->source;
+    return shared && is_packable(kind, map);
 }
 
-static tex_texture_form form_of(const setting_up *job, tex_slot slot) {
-    const tex_choices *choices = job->choices;
-    const tex_preview_params *params = choices->params;
-    const tex_choice *choice = &choices->maps[slot];
+static tex_texture_form form_of(const setting_up *job, tex_kind kind) {
+    const tex_surface *surface = job->surface;
+    const tex_shading *shading = &surface->shading;
+    const tex_surface_map *map = &surface->maps[kind];
     tex_texture_form form = {.meaning = color_meaning(job, TEX_ENCODING_SRGB),
-                             .mipmapped = job->picture->params->filter == TEX_FILTER_TRILINEAR &&
-                                          !tex_slot_takes_ramps(slot) && slot != TEX_SLOT_RAMP_MAP,
+                             .mipmapped =
+                                 job->picture->params->shading.filter == TEX_FILTER_TRILINEAR &&
+                                 !tex_kind_takes_ramps(kind) && kind != TEX_KIND_RAMP_MAP,
                              .least_footprint = job->footprint};
-    if (slot == TEX_SLOT_NORMAL) {
+    if (kind == TEX_KIND_NORMAL) {
         form.meaning = (tex_meaning){.role = TEX_ROLE_NORMAL};
-        if (!choice->source->embedded) {
-            form.meaning.layout = params->layout;
-            form.meaning.green = params->green;
+        if (!map->source->embedded) {
+            form.meaning.layout = shading->layout;
+            form.meaning.green = shading->green;
         }
-    } else if (tex_slot_takes_ramps(slot)) {
-        const bool is_ramp = slot == TEX_SLOT_RAMP;
+    } else if (tex_kind_takes_ramps(kind)) {
+        const bool is_ramp = kind == TEX_KIND_RAMP;
         form.meaning =
-            color_meaning(job, is_ramp ? choices->info.ramp_encoding : choices->info.tint_encoding);
-        if (!is_ramp || params->ramp_wrap == TEX_RAMP_WRAP_CLAMP)
+            color_meaning(job, is_ramp ? surface->ramp_encoding : surface->tint_encoding);
+        if (!is_ramp || shading->ramp_wrap == TEX_RAMP_WRAP_CLAMP)
             form.edge[0] = form.edge[1] = TEX_EDGE_CLAMP;
-    } else if (is_packed(choices, slot)) {
+    } else if (is_packed(surface, kind)) {
         form.meaning.encoding = TEX_ENCODING_LINEAR;
-    } else if (slot == TEX_SLOT_MASK || tex_slot_is_grey(slot)) {
+    } else if (tex_kind_describe(kind)->grey) {
         form.meaning = (tex_meaning){.role = TEX_ROLE_MASK};
-        form.channel = choice->channel;
+        form.channel = map->channel;
     }
     return form;
 }
 
-static tex_status bind(tex_sampler *sampler, const setting_up *job, const tex_choice *choice,
+static tex_status bind(tex_sampler *sampler, const setting_up *job, const tex_surface_map *map,
                        tex_texture_form form, tex_error *error) {
-    if (choice->placement)
-        place(sampler, &form, choice->placement);
+    if (map->placement)
+        place(sampler, &form, map->placement);
     sampler->footprint = (float)form.least_footprint;
     form.least_footprint = (double)sampler->footprint;
-    sampler->texture = tex_loaded_want(choice->source, form, job->picture->frame);
+    sampler->texture = tex_loaded_want(map->source, form, job->picture->frame);
     return sampler->texture ? TEX_OK : TEX_FAIL_MEMORY(error);
 }
 
-static tex_status bind_slot(tex_sampler *sampler, const setting_up *job, tex_slot slot, bool read,
-                            tex_error *error) {
-    const tex_choice *choice = &job->choices->maps[slot];
-    sampler->filter = slot == TEX_SLOT_RAMP_MAP ? TEX_FILTER_NEAREST : job->picture->params->filter;
-    sampler->scale = choice->scale;
-    sampler->bias = choice->bias;
+static tex_status bind_map(tex_sampler *sampler, const setting_up *job, tex_kind kind, bool read,
+                           tex_error *error) {
+    const tex_surface_map *map = &job->surface->maps[kind];
+    sampler->filter =
+        kind == TEX_KIND_RAMP_MAP ? TEX_FILTER_NEAREST : job->picture->params->shading.filter;
+    sampler->scale = map->factor[0];
+    sampler->bias = map->bias;
     /* A file that was named is checked even where it does not show. */
-    if (!choice->source || (!read && !choice->source->name))
+    if (!map->source || (!read && !map->source->name))
         return TEX_OK;
-    if (is_packed(job->choices, slot))
-        sampler->channel = choice->channel - TEX_CHANNEL_R;
-    TEX_TRY(bind(sampler, job, choice, form_of(job, slot), error));
+    if (is_packed(job->surface, kind))
+        sampler->channel = map->channel - TEX_CHANNEL_R;
+    TEX_TRY(bind(sampler, job, map, form_of(job, kind), error));
     sampler->texture = read ? sampler->texture : NULL;
     return TEX_OK;
 }
 
 static tex_status bind_alpha(tex_sampler *sampler, const setting_up *job, tex_error *error) {
-    const tex_choice *albedo = &job->choices->maps[TEX_SLOT_ALBEDO];
-    sampler->filter = job->picture->params->filter;
-    sampler->scale = job->choices->base_color[3];
-    if (!albedo->source || job->choices->cutout == 0)
+    const tex_surface_map *albedo = &job->surface->maps[TEX_KIND_ALBEDO];
+    sampler->filter = job->picture->params->shading.filter;
+    sampler->scale = albedo->factor[3];
+    if (!albedo->source || job->surface->shading.cutout == 0)
         return TEX_OK;
-    tex_texture_form form = form_of(job, TEX_SLOT_ALBEDO);
+    tex_texture_form form = form_of(job, TEX_KIND_ALBEDO);
     form.meaning = (tex_meaning){.role = TEX_ROLE_MASK};
     form.channel = TEX_CHANNEL_A;
     return bind(sampler, job, albedo, form, error);
 }
 
-static tex_slot slot_in_view(tex_view view) {
+static tex_kind kind_in_view(tex_view view) {
     if (view < TEX_VIEW_ROUGHNESS || view > TEX_VIEW_OCCLUSION)
-        return TEX_SLOT_ALBEDO;
-    return (tex_slot)(TEX_SLOT_ROUGHNESS + (view - TEX_VIEW_ROUGHNESS));
+        return TEX_KIND_ALBEDO;
+    return (tex_kind)(TEX_KIND_ROUGHNESS + (view - TEX_VIEW_ROUGHNESS));
 }
 
-static uint32_t planes_for(const tex_choices *choices, tex_view view) {
-    const tex_scene_info *info = &choices->info;
-    if (info->model == TEX_MODEL_PBR && (view == TEX_VIEW_SHADED || view == TEX_VIEW_SPECULAR))
+static uint32_t planes_for(const tex_surface *surface, tex_view view) {
+    if (surface->shading.model == TEX_MODEL_PBR &&
+        (view == TEX_VIEW_SHADED || view == TEX_VIEW_SPECULAR))
         return TEX_PBR_PLANES;
-    const float *emission = choices->emission;
-    const bool character =
-        info->textured[TEX_SLOT_RAMP_MAP] || info->textured[TEX_SLOT_OCCLUSION] ||
-        info->constant[TEX_SLOT_OCCLUSION] != 1 || emission[0] + emission[1] + emission[2] > 0;
+    const float *emission = surface->maps[TEX_KIND_EMISSION].factor;
+    const bool character = tex_surface_has(surface, TEX_KIND_RAMP_MAP) ||
+                           tex_surface_has(surface, TEX_KIND_OCCLUSION) ||
+                           tex_surface_value(surface, TEX_KIND_OCCLUSION) != 1 ||
+                           emission[0] + emission[1] + emission[2] > 0;
     return character ? TEX_CHARACTER_PLANES : TEX_CLASSIC_PLANES;
 }
 
-static bool is_read(const tex_surface_setup *surface, tex_slot slot) {
-    const bool physical = surface->planes == TEX_PBR_PLANES;
-    switch (slot) {
-    case TEX_SLOT_TINT:
-        return surface->shown == TEX_SLOT_ALBEDO;
-    case TEX_SLOT_MASK:
-    case TEX_SLOT_RAMP:
-    case TEX_SLOT_RAMP_MAP:
+static bool is_read(const tex_surface_setup *setup, tex_kind kind) {
+    const bool physical = setup->planes == TEX_PBR_PLANES;
+    switch (kind) {
+    case TEX_KIND_TINT:
+        return setup->shown == TEX_KIND_ALBEDO;
+    case TEX_KIND_MASK:
+    case TEX_KIND_RAMP:
+    case TEX_KIND_RAMP_MAP:
         return !physical;
-    case TEX_SLOT_ROUGHNESS:
-    case TEX_SLOT_METALLIC:
-        return physical || surface->shown == slot;
-    case TEX_SLOT_OPACITY:
-        return surface->cutout > 0;
+    case TEX_KIND_ROUGHNESS:
+    case TEX_KIND_METALLIC:
+        return physical || setup->shown == kind;
+    case TEX_KIND_OPACITY:
+        return setup->cutout > 0;
     default:
         return true;
     }
@@ -161,58 +165,67 @@ static float in_workflow(const setting_up *job, float linear) {
     return as_is ? linear : (float)tex_srgb_from_linear((double)linear);
 }
 
-static void set_up_surface(tex_surface_setup *surface, const setting_up *job) {
-    const tex_choices *choices = job->choices;
+static void set_up_surface(tex_surface_setup *setup, const setting_up *job) {
+    const tex_surface *surface = job->surface;
     const tex_picture_setup *picture = job->picture;
-    const tex_view view = picture->params->view;
-    surface->planes = planes_for(choices, view);
-    surface->shown = slot_in_view(view);
-    surface->bump_scale = choices->params->bump_scale * choices->normal_scale;
-    surface->cutout = choices->cutout;
-    tex_working_color(choices->params->base_color, picture->workflow, surface->base_color);
+    const tex_view view = picture->params->view.shows;
+    setup->planes = planes_for(surface, view);
+    setup->shown = kind_in_view(view);
+    setup->bump_scale = surface->shading.bump_scale;
+    setup->cutout = surface->shading.cutout;
+    tex_working_color(surface->shading.base_color, picture->workflow, setup->base_color);
     for (size_t c = 0; c < 3; c++) {
-        const float factor = in_workflow(job, choices->base_color[c]);
-        surface->base_color[c] = view == TEX_VIEW_UV ? 1 : surface->base_color[c] * factor;
-        surface->emission[c] = view == TEX_VIEW_SHADED ? in_workflow(job, choices->emission[c]) : 0;
+        setup->base_color[c] *= in_workflow(job, surface->maps[TEX_KIND_ALBEDO].factor[c]);
+        setup->emission[c] = view == TEX_VIEW_SHADED
+                                 ? in_workflow(job, surface->maps[TEX_KIND_EMISSION].factor[c])
+                                 : 0;
     }
-    if (surface->planes != TEX_PBR_PLANES)
+    if (setup->planes != TEX_PBR_PLANES)
         return;
-    surface->environment = picture->environment;
-    surface->diffuse_share = view == TEX_VIEW_SHADED ? 1 : 0;
-    if (!surface->environment)
-        tex_working_color(choices->params->ambient, picture->workflow, surface->ambient);
+    setup->environment = picture->environment;
+    setup->diffuse_share = view == TEX_VIEW_SHADED ? 1 : 0;
+    if (!setup->environment)
+        tex_working_color(surface->shading.ambient, picture->workflow, setup->ambient);
 }
 
 static void set_up_light(tex_light_setup *light, const setting_up *job) {
-    const tex_preview_params *shared = job->picture->params;
-    const tex_preview_params *params = job->choices->params;
-    const tex_workflow workflow = job->picture->workflow;
-    light->scene = job->choices->info;
-    light->ramp_input = params->ramp_input;
-    light->view = shared->view;
-    light->ambient_mix = params->ambient_mix;
-    light->edge = params->highlight_edge;
-    light->tonemap = shared->tonemap;
-    light->gloss = params->gloss;
-    tex_light_direction(shared, light->direction);
-    tex_working_color(shared->light_color, workflow, light->color);
-    tex_working_color(params->specular_color, workflow, light->specular);
-    tex_working_color(params->ambient, workflow, light->ambient);
-    for (size_t c = 0; c < 3; c++)
-        light->specular[c] *= light->color[c];
+    const tex_view_params *view = &job->picture->params->view;
+    const tex_surface *surface = job->surface;
+    *light = (tex_light_setup){.shading = surface->shading,
+                               .has_ramp_map = tex_surface_has(surface, TEX_KIND_RAMP_MAP),
+                               .ramp_has_row = surface->ramp_has_row,
+                               .ramp_v = surface->ramp_v,
+                               .ramp_rows = surface->ramp_rows,
+                               .view = view->shows};
+    light->shading.tonemap = job->picture->params->shading.tonemap;
+    tex_light_direction(view, light->direction);
+    tex_working_color(view->light_color, job->picture->workflow, light->color);
+    for (size_t i = 0; i < tex_setting_count; i++) {
+        const tex_param *param = &tex_settings[i].param;
+        if (param->type != TEX_PARAM_COLOR)
+            continue;
+        tex_color *color = (void *)((char *)&light->shading + param->offset -
+                                    offsetof(tex_preview_params, shading));
+        float rgb[3];
+        tex_working_color(*color, job->picture->workflow, rgb);
+        for (size_t c = 0; c < 3; c++)
+            color->components[c] = (double)rgb[c];
+    }
 }
 
 tex_status tex_set_up_material(tex_frame_material *material, const tex_picture_setup *picture,
-                               const tex_choices *choices, double density, tex_error *error) {
-    tex_surface_setup *surface = &material->surface;
-    tex_tile_on(choices->params, tex_shows_sphere(picture->params), surface->tile);
-    const double repeats = fabs((double)surface->tile[0] * (double)surface->tile[1]);
-    const setting_up job = {picture, choices, fmin(density * picture->least_area * repeats, 1)};
-    set_up_surface(surface, &job);
+                               const tex_surface *surface, double density, tex_error *error) {
+    tex_surface_setup *setup = &material->surface;
+    memcpy(setup->tile,
+           surface->usual_tile ? tex_usual_tile(&picture->params->view) : surface->shading.tile,
+           sizeof setup->tile);
+    const double repeats = fabs((double)setup->tile[0] * (double)setup->tile[1]);
+    const setting_up job = {picture, surface, fmin(density * picture->least_area * repeats, 1)};
+    set_up_surface(setup, &job);
     set_up_light(&material->light, &job);
-    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL; slot++) {
-        tex_sampler *sampler = slot == TEX_SLOT_RAMP ? &material->light.ramp : &surface->maps[slot];
-        TEX_TRY(bind_slot(sampler, &job, slot, is_read(surface, slot), error));
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        tex_sampler *sampler = kind == TEX_KIND_RAMP ? &material->light.ramp : &setup->maps[kind];
+        TEX_TRY(bind_map(sampler, &job, kind, is_read(setup, kind), error));
     }
-    return bind_alpha(&surface->alpha, &job, error);
+    return bind_alpha(&setup->alpha, &job, error);
 }

@@ -1,8 +1,8 @@
-/* From one material's choices to what the kernels read. */
+/* From a surface to what the kernels read. */
 #ifndef TEX_RENDER_SETUP_H
 #define TEX_RENDER_SETUP_H
 
-#include "render/choices.h"
+#include "render/frame.h"
 
 /* What all the materials of a picture share. */
 typedef struct tex_picture_setup {
@@ -16,6 +16,6 @@ typedef struct tex_picture_setup {
 /* Fills `material`, which is zeros, and asks its sources for their textures. `density` is the least
  * area in UV of a unit of its surface. */
 tex_status tex_set_up_material(tex_frame_material *material, const tex_picture_setup *picture,
-                               const tex_choices *choices, double density, tex_error *error);
+                               const tex_surface *surface, double density, tex_error *error);
 
 #endif

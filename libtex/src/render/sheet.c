@@ -2,6 +2,7 @@
 #include "core/image.h"
 #include "render/colors.h"
 #include "render/font.h"
+#include "render/preview.h"
 #include "render/system_fonts.h"
 
 #include <math.h>

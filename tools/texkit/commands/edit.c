@@ -22,7 +22,8 @@ static tex_status run(cli_call *call, tex_error *error) {
                          tex_path_status(name).kind == TEX_FILE_MISSING;
     char path[TEX_TEXT_SIZE];
     TRY(tex_path_format(path, error, "%s%s", name, is_bare ? ".json" : ""));
-    return editor_run(call, path, flags.ramp[0] ? flags.ramp : NULL, error);
+    const char *ramp = flags.maps[TEX_KIND_RAMP];
+    return editor_run(call, path, ramp[0] ? ramp : NULL, error);
 }
 
 const cli_command edit_command = {

@@ -93,7 +93,7 @@ static const char *plural(size_t count) {
 
 /* A texture that cannot be read is an error, but the rest of the mesh is still described. */
 static void show_texture(cli_call *call, report_node *entry, const tex_mesh_texture *texture,
-                         tex_mesh_map map) {
+                         tex_kind map) {
     const tex_mesh_image *image = texture->image;
     tex_stream *stream = NULL;
     tex_error error;
@@ -105,13 +105,13 @@ static void show_texture(cli_call *call, report_node *entry, const tex_mesh_text
     const char *format = tex_format_name(tex_stream_file_info(stream).format);
     tex_stream_close(stream);
     const bool is_grey =
-        map != TEX_MESH_MAP_ALBEDO && map != TEX_MESH_MAP_NORMAL && map != TEX_MESH_MAP_EMISSION;
+        map != TEX_KIND_ALBEDO && map != TEX_KIND_NORMAL && map != TEX_KIND_EMISSION;
     const char channel[] = {':', "rgba"[texture->channel], '\0'};
-    cli_print(call, "    %-9s  %s%s, %s%s, %ux%u", tex_mesh_map_name(map), image->name,
+    cli_print(call, "    %-9s  %s%s, %s%s, %ux%u", tex_kind_key(map), image->name,
               is_grey ? channel : "", image->path ? "" : "embedded ", format, shape.width,
               shape.height);
     report_node *node = report_object(report_array(entry, "textures"), NULL);
-    report_text(node, "map", tex_mesh_map_name(map));
+    report_text(node, "map", tex_kind_key(map));
     report_text(node, "image", image->name);
     report_bool(node, "embedded", !image->path);
     if (is_grey)
@@ -137,7 +137,7 @@ static void show_material(cli_call *call, report_node *entry, const tex_mesh_mat
     report_number(entry, "triangles", triangle_count);
     report_text(entry, "alpha", alpha_names[material->alpha]);
     report_array(entry, "textures");
-    for (tex_mesh_map map = 0; map < TEX_MESH_MAP_COUNT; map++) {
+    for (tex_kind map = TEX_KIND_ALBEDO; map < TEX_KIND_COUNT; map++) {
         if (material->textures[map].image)
             show_texture(call, entry, &material->textures[map], map);
     }

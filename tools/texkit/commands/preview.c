@@ -3,35 +3,18 @@
 #include "repeat.h"
 #include "viewer/viewer.h"
 
-#include <tex/mesh.h>
-
 /* Says which flags cannot show. Where pictures or parts differ, any may show in one of them. */
 static tex_status note_idle_flags(const stage *shown, tex_error *error) {
     const tex_preview_params *params = &shown->params;
-    if (shown->count > 1 || shown->sets[0]->part_count > 0 || params->view != TEX_VIEW_SHADED)
+    if (shown->count > 1 || shown->sets[0]->part_count > 0 || params->view.shows != TEX_VIEW_SHADED)
         return TEX_OK;
-    tex_scene_info info;
-    TRY(stage_describe(shown, &info, error));
-    const bool on_shape = tex_mesh_is_shape(params->mesh);
-    const bool physical = info.model == TEX_MODEL_PBR;
-    const bool classic = !physical && (on_shape || info.model == TEX_MODEL_TOON);
-    const struct {
-        const char *flag;
-        bool idle;
-        const char *remedy;
-    } flags[] = {{"roughness", classic, "--model pbr"},
-                 {"metallic", classic, "--model pbr"},
-                 {"environment", classic, "--model pbr"},
-                 {"tonemap", classic, "--model pbr"},
-                 {"mask", physical, "--model lit"},
-                 {"gloss", physical, "--model lit"},
-                 {"highlight-edge", physical, "--model toon"},
-                 {"ramp-map", !info.has[TEX_SLOT_RAMP], "--ramp"},
-                 {"opacity", on_shape && params->cutout == 0, "--cutout 0.5"}};
-    for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        if (flags[i].idle && cli_given(shown->call, flags[i].flag))
-            cli_note(shown->call, "--%s changes nothing here; it needs %s", flags[i].flag,
-                     flags[i].remedy);
+    tex_surface surface;
+    TRY(stage_describe(shown, &surface, error));
+    const tex_param_table *table = tex_preview_table();
+    for (const tex_param *param = table->params; param < table->params + table->count; param++) {
+        const char *remedy = tex_surface_lacks(&surface, param->key);
+        if (remedy && cli_given(shown->call, param->key))
+            cli_note(shown->call, "--%s changes nothing here; it needs %s", param->key, remedy);
     }
     return TEX_OK;
 }

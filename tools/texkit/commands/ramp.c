@@ -42,13 +42,13 @@ static tex_status draw(const cli_call *call, const tex_ramp *ramp, tex_error *er
     tex_image images[1 + MOST_SPHERES] = {0};
     term_panel panels[1 + MOST_SPHERES] = {{.image = images, .label = tex_ramp_name(ramp)}};
     tex_preview_params look = tex_preview_defaults();
-    look.size = term_panel_side(count, call->options.display);
+    look.output.size = term_panel_side(count, call->options.display);
     tex_scene *scene = NULL;
     tex_status status = tex_ramp_bake(images, ramp, error);
     if (status == TEX_OK)
         status = tex_scene_create(&scene, &call->context, error);
     if (status == TEX_OK)
-        status = tex_scene_set_ramp(scene, TEX_SLOT_RAMP, ramp, error);
+        status = tex_scene_set_ramp(scene, TEX_KIND_RAMP, ramp, error);
     for (size_t i = 1; status == TEX_OK && i < count; i++) {
         const char *name = tex_ramp_row_name(ramp, i - 1);
         panels[i] = (term_panel){.image = &images[i], .label = name};

@@ -28,7 +28,7 @@ static tex_status prepare(editor *state, tex_edit_look look, tex_error *error) {
     /* With a ramp to edit, these flags name the ramp that a new file starts from, and the row to
      * begin at. */
     if (tex_edit_chosen(state->edit, look.saved).ramp)
-        shown.params.ramp[0] = shown.params.ramp_row[0] = '\0';
+        shown.params.maps[TEX_KIND_RAMP][0] = shown.params.ramp_row[0] = '\0';
     const tex_preview_params viewed = picture->shown.params;
     picture->shown.scene = shown.scene;
     picture->shown.params = shown.params;
@@ -41,10 +41,11 @@ static tex_status frame_params(editor *state, tex_preview_params *params, tex_er
     editor_picture *picture = &state->picture;
     const tex_edit_choice choice = tex_edit_chosen(state->edit, state->shows_saved);
     *params = picture->shown.params;
-    params->size = params->size ? params->size : TEX_MAX(state->layout.side, 1);
-    TRY(tex_scene_describe(picture->shown.scene, params, &picture->controls.scene, error));
-    if (picture->controls.scene.textured[TEX_SLOT_RAMP_MAP] || choice.slot != TEX_SLOT_RAMP ||
-        !choice.ramp || !tex_ramp_is_atlas(choice.ramp))
+    params->output.size =
+        params->output.size ? params->output.size : TEX_MAX(state->layout.side, 1);
+    TRY(tex_scene_describe(picture->shown.scene, params, NULL, &picture->controls.scene, error));
+    if (tex_surface_has(&picture->controls.scene, TEX_KIND_RAMP_MAP) ||
+        choice.slot != TEX_KIND_RAMP || !choice.ramp || !tex_ramp_is_atlas(choice.ramp))
         return TEX_OK;
     const char *name = tex_ramp_row_name(choice.ramp, choice.ramp_row);
     if (name[0])
@@ -107,9 +108,10 @@ void editor_pick(editor *state, int column, int row) {
     tex_probe probe;
     if (!choice.ramp || !state->picture.shown.scene || state->picture.failure.status != TEX_OK ||
         frame_params(state, &params, NULL) != TEX_OK ||
-        !state->picture.controls.scene.has[TEX_SLOT_RAMP] ||
-        tex_scene_probe(state->picture.shown.scene, &params, (uint32_t)(x * (float)params.size),
-                        (uint32_t)(y * (float)params.size), &probe, NULL) != TEX_OK ||
+        !tex_surface_has(&state->picture.controls.scene, TEX_KIND_RAMP) ||
+        tex_scene_probe(state->picture.shown.scene, &params,
+                        (uint32_t)(x * (float)params.output.size),
+                        (uint32_t)(y * (float)params.output.size), &probe, NULL) != TEX_OK ||
         !probe.hit)
         return;
     tex_edit_choose_at(state->edit, probe.ramp_row, (double)probe.ramp_t);

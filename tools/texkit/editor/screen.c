@@ -40,8 +40,8 @@ static void describe_choice(char text[TEX_MESSAGE_SIZE], tex_edit_choice choice)
     if (choice.row_count > 1) {
         const char *name = tex_ramp_row_name(choice.ramp, choice.ramp_row);
         tex_format_text(row, sizeof row, "row %zu of %zu: %.60s%s%s, ", choice.row + 1,
-                        choice.row_count, name, name[0] && choice.slot == TEX_SLOT_TINT ? " " : "",
-                        choice.slot == TEX_SLOT_TINT ? "tint"
+                        choice.row_count, name, name[0] && choice.slot == TEX_KIND_TINT ? " " : "",
+                        choice.slot == TEX_KIND_TINT ? "tint"
                         : name[0]                    ? ""
                                                      : "ramp");
     }

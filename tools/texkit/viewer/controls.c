@@ -12,7 +12,7 @@ const char CONTROLS_HELP[] = "arrows:light  wasd:turn  +/-:zoom  n:shape  t:row 
                              "m/p:model  g/G:gloss  b/B:bump  r:reset  q:quit";
 
 /* The keys 1 to 9, then 0. */
-enum { TOGGLED_SLOTS = 10 };
+static const tex_kind TOGGLED_KINDS = (tex_kind)10;
 
 static const double STEP_FACTOR = 1.25;
 static const double STEP_DEGREES = 10;
@@ -60,43 +60,44 @@ static void apply_mouse(controls *state, event mouse, term_area picture) {
     const event last = state->last_mouse;
     state->last_mouse = mouse;
     if (!mouse.modified)
-        point_light(state->params->light, mouse, picture);
+        point_light(state->params->view.light, mouse, picture);
     else if (mouse.kind == EVENT_DRAG && last.kind != EVENT_NONE)
-        turn_mesh(state->params->turn, 120.0 * (mouse.column - last.column) / picture.columns,
+        turn_mesh(state->params->view.turn, 120.0 * (mouse.column - last.column) / picture.columns,
                   120.0 * (mouse.row - last.row) / picture.rows);
 }
 
-static bool shows(const controls *state, tex_slot slot) {
-    return state->scene.textured[slot] &&
-           strcmp(tex_preview_source(state->params, slot), TEX_NO_TEXTURE) != 0;
+static bool shows(const controls *state, tex_kind kind) {
+    return tex_surface_has(&state->scene, kind) &&
+           strcmp(state->params->maps[kind], TEX_NO_TEXTURE) != 0;
 }
 
 static tex_model model_of(const controls *state) {
-    if (state->params->model != TEX_MODEL_AUTO)
-        return state->params->model;
-    if (shows(state, TEX_SLOT_RAMP))
+    if (state->params->shading.model != TEX_MODEL_AUTO)
+        return state->params->shading.model;
+    if (shows(state, TEX_KIND_RAMP))
         return TEX_MODEL_TOON;
-    const tex_model known = state->drawn.model ? state->drawn.model : state->scene.model;
+    const tex_model known =
+        state->drawn.shading.model ? state->drawn.shading.model : state->scene.shading.model;
     return known == TEX_MODEL_PBR ? known : TEX_MODEL_LIT;
 }
 
 static void toggle_pbr(controls *state) {
-    const tex_model classic = shows(state, TEX_SLOT_RAMP) ? TEX_MODEL_TOON : TEX_MODEL_LIT;
-    state->params->model = model_of(state) == TEX_MODEL_PBR ? classic : TEX_MODEL_PBR;
+    const tex_model classic = shows(state, TEX_KIND_RAMP) ? TEX_MODEL_TOON : TEX_MODEL_LIT;
+    state->params->shading.model = model_of(state) == TEX_MODEL_PBR ? classic : TEX_MODEL_PBR;
 }
 
 /* The shapes in turn, after the mesh file if there is one. */
 static void step_shape(controls *state, bool back) {
     enum { MOST_MESHES = 16 };
-    const char *meshes[MOST_MESHES] = {state->loaded.mesh};
-    size_t count = !tex_mesh_is_shape(state->loaded.mesh);
+    const char *meshes[MOST_MESHES] = {state->loaded.view.mesh};
+    size_t count = !tex_mesh_is_shape(state->loaded.view.mesh);
     for (size_t i = 0; tex_mesh_shape_name(i) && count < MOST_MESHES; i++)
         meshes[count++] = tex_mesh_shape_name(i);
     size_t at = 0;
-    while (at + 1 < count && tex_strcasecmp(meshes[at], state->params->mesh) != 0)
+    while (at + 1 < count && tex_strcasecmp(meshes[at], state->params->view.mesh) != 0)
         at++;
     if (count > 0 && !state->keeps_mesh)
-        tex_format_text(state->params->mesh, sizeof state->params->mesh, "%s",
+        tex_format_text(state->params->view.mesh, sizeof state->params->view.mesh, "%s",
                         meshes[(at + (back ? count - 1 : 1)) % count]);
 }
 
@@ -123,10 +124,9 @@ static void step_zoom(float *zoom, int steps) {
     *zoom = rounded(fmin(fmax(pow(STEP_FACTOR, step), 0.1), 100), 100);
 }
 
-static void toggle_map(controls *state, tex_slot slot) {
-    const char *source =
-        shows(state, slot) ? TEX_NO_TEXTURE : tex_preview_source(&state->loaded, slot);
-    (void)tex_params_set(tex_preview_table(), state->params, tex_slot_name(slot), source, NULL);
+static void toggle_map(controls *state, tex_kind kind) {
+    const char *source = shows(state, kind) ? TEX_NO_TEXTURE : state->loaded.maps[kind];
+    (void)tex_params_set(tex_preview_table(), state->params, tex_kind_key(kind), source, NULL);
 }
 
 static void scale_gloss(float *gloss, double factor) {
@@ -149,9 +149,9 @@ static bool apply_direction(tex_preview_params *params, event pressed) {
         const double right = directions[i].right * STEP_DEGREES;
         const double up = directions[i].up * STEP_DEGREES;
         if (pressed.key == directions[i].arrow && !pressed.modified)
-            swing_light(params->light, right, up);
+            swing_light(params->view.light, right, up);
         else if (pressed.key == directions[i].arrow || pressed.key == directions[i].letter)
-            turn_mesh(params->turn, right, -up);
+            turn_mesh(params->view.turn, right, -up);
         else
             continue;
         return true;
@@ -162,9 +162,9 @@ static bool apply_direction(tex_preview_params *params, event pressed) {
 static bool apply_framing_key(controls *state, event pressed) {
     const int key = pressed.key;
     if (key == '+' || key == '=' || (key == KEY_WHEEL_UP && pressed.modified))
-        step_zoom(&state->params->zoom, 1);
+        step_zoom(&state->params->view.zoom, 1);
     else if (key == '-' || key == '_' || (key == KEY_WHEEL_DOWN && pressed.modified))
-        step_zoom(&state->params->zoom, -1);
+        step_zoom(&state->params->view.zoom, -1);
     else if (key == 'n' || key == 'N')
         step_shape(state, key == 'N');
     else
@@ -177,21 +177,22 @@ static bool apply_key(controls *state, event pressed) {
     tex_preview_params *params = state->params;
     const int key = pressed.key;
     if (key >= '0' && key <= '9')
-        toggle_map(state, (tex_slot)((key - '1' + TOGGLED_SLOTS) % TOGGLED_SLOTS));
+        toggle_map(state, key == '0' ? TOGGLED_KINDS : (tex_kind)(key - '0'));
     else if (key == 'v' || key == 'V')
-        params->view = (tex_view)((params->view + (key == 'v' ? 1U : VIEWS - 1U)) % VIEWS);
+        params->view.shows =
+            (tex_view)((params->view.shows + (key == 'v' ? 1U : VIEWS - 1U)) % VIEWS);
     else if (key == 'm')
-        params->model = model_of(state) == TEX_MODEL_LIT ? TEX_MODEL_TOON : TEX_MODEL_LIT;
+        params->shading.model = model_of(state) == TEX_MODEL_LIT ? TEX_MODEL_TOON : TEX_MODEL_LIT;
     else if (key == 'p')
         toggle_pbr(state);
     else if (key == 't' || key == 'T')
         step_row(state, key == 'T');
     else if (key == 'G' || (key == KEY_WHEEL_UP && !pressed.modified))
-        scale_gloss(&params->gloss, STEP_FACTOR);
+        scale_gloss(&params->shading.gloss, STEP_FACTOR);
     else if (key == 'g' || (key == KEY_WHEEL_DOWN && !pressed.modified))
-        scale_gloss(&params->gloss, 1 / STEP_FACTOR);
+        scale_gloss(&params->shading.gloss, 1 / STEP_FACTOR);
     else if (key == 'b' || key == 'B')
-        add_bump(&params->bump_scale, key == 'B' ? 0.25 : -0.25);
+        add_bump(&params->shading.bump_scale, key == 'B' ? 0.25 : -0.25);
     else if (key == 'r')
         *params = state->loaded;
     else
@@ -219,9 +220,15 @@ bool controls_changed(const tex_param *param, const tex_preview_params *params,
 }
 
 void controls_copy(const tex_param *param, tex_preview_params *to, const tex_preview_params *from) {
+    const tex_setting *setting = tex_setting_find(param->key);
     char value[TEX_TEXT_SIZE];
     tex_param_format(param, from, value);
-    (void)tex_params_set(tex_preview_table(), to, param->key, value, NULL);
+    if (setting && setting->size)
+        memcpy((char *)to + param->offset, (const char *)from + param->offset, setting->size);
+    else
+        (void)tex_params_set(tex_preview_table(), to, param->key, value, NULL);
+    if (setting)
+        to->shading.stated[setting - tex_settings] = from->shading.stated[setting - tex_settings];
 }
 
 void controls_copy_changes(tex_preview_params *to, const tex_preview_params *params,
@@ -241,20 +248,21 @@ void controls_describe(const controls *state, char *text, size_t size) {
     const tex_preview_params *params = state->params;
     const tex_model model = model_of(state);
     tex_buffer line = {0};
-    tex_buffer_print(&line, "%s  %s", keyword_of("model", model), keyword_of("view", params->view));
+    tex_buffer_print(&line, "%s  %s", keyword_of("model", model),
+                     keyword_of("view", params->view.shows));
     if (model != TEX_MODEL_PBR)
-        tex_buffer_print(&line, "  gloss %g", (double)params->gloss);
-    tex_buffer_print(&line, "  bump %g", (double)params->bump_scale);
-    if (params->zoom != 1)
-        tex_buffer_print(&line, "  zoom %g", (double)params->zoom);
+        tex_buffer_print(&line, "  gloss %g", (double)params->shading.gloss);
+    tex_buffer_print(&line, "  bump %g", (double)params->shading.bump_scale);
+    if (params->view.zoom != 1)
+        tex_buffer_print(&line, "  zoom %g", (double)params->view.zoom);
     if (state->drawn.ramp_row_name[0] || params->ramp_row[0])
         tex_buffer_print(&line, "  row %s",
                          state->drawn.ramp_row_name[0] ? state->drawn.ramp_row_name
                                                        : params->ramp_row);
-    for (tex_slot slot = 0; slot < (tex_slot)TOGGLED_SLOTS; slot++) {
-        if (state->scene.textured[slot])
-            tex_buffer_print(&line, "  %u:%s%s", (slot + 1) % TOGGLED_SLOTS, tex_slot_name(slot),
-                             shows(state, slot) ? "" : "(off)");
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind <= TOGGLED_KINDS; kind++) {
+        if (tex_surface_has(&state->scene, kind))
+            tex_buffer_print(&line, "  %u:%s%s", kind % TOGGLED_KINDS, tex_kind_key(kind),
+                             shows(state, kind) ? "" : "(off)");
     }
     tex_format_text(text, size, "%s", line.data ? line.data : "");
     tex_buffer_free(&line);

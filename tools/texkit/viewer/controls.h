@@ -2,17 +2,16 @@
 #ifndef TEXKIT_VIEWER_CONTROLS_H
 #define TEXKIT_VIEWER_CONTROLS_H
 
+#include "render/preview.h"
 #include "viewer/terminal.h"
-
-#include <tex/preview.h>
 
 extern const char CONTROLS_HELP[];
 
 typedef struct controls {
     tex_preview_params *params;
     tex_preview_params loaded; /* as the files and flags gave them */
-    tex_scene_info scene;      /* under `loaded` */
-    tex_scene_info drawn;      /* under the last frame's params; may be left empty */
+    tex_surface scene;         /* under `loaded` */
+    tex_surface drawn;         /* under the last frame's params; may be left empty */
     bool keeps_mesh;           /* whose materials are replaced by name */
     event last_mouse;
 } controls;

@@ -34,14 +34,9 @@ static void write_label(const stage *shown, const stage_change *change, const ch
     const tex_param *param = change->param;
     char first[TEX_TEXT_SIZE];
     if (param)
-        tex_param_format(param, &shown->params, first);
+        tex_preview_format(param, &shown->params, first);
     else
         snprintf(first, sizeof first, "%s", shown->former_value);
-    if (param && param->offset == offsetof(tex_preview_params, tile)) {
-        float tile[2];
-        tex_preview_tile(&shown->params, tile);
-        tex_param_format(&(tex_param){.type = TEX_PARAM_PAIR}, tile, first);
-    }
     value = value ? value : first;
     if (param &&
         (param->type == TEX_PARAM_PATH || (param->type == TEX_PARAM_SOURCE && !strchr(value, '('))))

@@ -20,19 +20,13 @@ size_t set_material_count(const cli_call *call) {
 }
 
 void set_forget_replaced(const cli_call *call, tex_preview_params *params, const char *texture) {
-    const bool is_normal = strcmp(texture, "normal") == 0;
-    if ((!is_normal && strcmp(texture, "ramp") != 0) || set_material_count(call) == 0)
-        return;
+    const tex_kind kind = tex_kind_find(texture);
     const tex_preview_params usual = tex_preview_defaults();
-    if (is_normal) {
-        params->layout = cli_given(call, "layout") ? params->layout : usual.layout;
-        params->green = cli_given(call, "green") ? params->green : usual.green;
-        return;
+    for (size_t i = 0; kind && set_material_count(call) && i < tex_setting_count; i++) {
+        const tex_param *param = &tex_settings[i].param;
+        if (tex_settings[i].about == kind && !cli_given(call, param->key))
+            controls_copy(param, params, &usual);
     }
-    if (!cli_given(call, "ramp-row"))
-        params->ramp_row[0] = '\0';
-    if (!cli_given(call, "ramp-encoding"))
-        params->ramp_encoding = usual.ramp_encoding;
 }
 
 tex_status set_configure(cli_call *call, tex_preview_params *params, tex_error *error) {
@@ -92,19 +86,19 @@ static tex_status give_textures(const tex_material *material, tex_scene *scene,
 
 static tex_status plan(const material_set *set, uint32_t side, tex_error *error) {
     tex_preview_params params = set->loaded;
-    params.size = params.size ? params.size : side;
+    params.output.size = params.output.size ? params.output.size : side;
     return side ? tex_scene_plan(set->scene, &params, error) : TEX_OK;
 }
 
 /* The first material that states one of the picture's own settings decides it. */
 static void share_picture_settings(tex_preview_params *shared, const tex_preview_params *own) {
-    static const char *const keys[] = {"mesh",   "turn",        "zoom",        "light",   "size",
-                                       "view",   "light-color", "environment", "tonemap", "bits",
-                                       "filter", "samples",     "background",  "workflow"};
     const tex_preview_params usual = tex_preview_defaults();
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        const tex_param *param = tex_params_find(tex_preview_table(), keys[i]);
-        if (!controls_changed(param, shared, &usual))
+    const tex_param_table *table = tex_preview_table();
+    for (const tex_param *param = table->params; param < table->params + table->count; param++) {
+        const tex_setting *setting = tex_setting_find(param->key);
+        if ((setting ? setting->shared
+                     : param->offset != offsetof(tex_preview_params, view.bare)) &&
+            !controls_changed(param, shared, &usual))
             controls_copy(param, shared, own);
     }
 }
@@ -140,10 +134,10 @@ static tex_status load_parts(material_set *set, tex_material *const *materials, 
     }
     TRY(set_configure(request->call, &set->loaded, error));
     /* A name that the mesh lacks shows before any map is made. */
-    tex_scene_info unused;
+    tex_surface unused;
     for (size_t i = 0; i < count; i++)
         set->parts[i].params.ramp_row[0] = '\0';
-    TRY(tex_scene_describe(set->scene, &set->loaded, &unused, error));
+    TRY(tex_scene_describe(set->scene, &set->loaded, NULL, &unused, error));
     for (size_t i = 0; i < count; i++)
         TRY(give_textures(materials[i], set->parts[i].scene, request, error));
     return plan(set, request->planned_side, error);

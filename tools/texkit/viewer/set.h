@@ -3,6 +3,7 @@
 #define TEXKIT_VIEWER_SET_H
 
 #include "cli.h"
+#include "render/preview.h"
 
 #include <tex/material.h>
 

@@ -14,6 +14,7 @@
 const tex_param_table *stage_flags_table(void) {
     static const tex_param params[] = {
         {.key = "vs",
+         .heading = "Comparing and watching",
          .placeholder = "FLAG=VALUE",
          .help = "Add a labelled picture with that flag, or a recipe's MAP.KEY, changed",
          .type = TEX_PARAM_TEXT,
@@ -58,8 +59,8 @@ static tex_status read_change(const stage *shown, const char *text, stage_change
                         change->key);
     if (strchr(change->key, '.'))
         return TEX_OK;
-    if (param && (param->offset == offsetof(tex_preview_params, bits) ||
-                  param->offset == offsetof(tex_preview_params, size)))
+    if (param && (param->offset == offsetof(tex_preview_params, output.bits) ||
+                  param->offset == offsetof(tex_preview_params, output.size)))
         return tex_fail(error, TEX_ERROR_ARGUMENT, "--vs: the pictures share their %s; use --%s",
                         param->key, param->key);
     if (param)
@@ -111,7 +112,7 @@ static tex_status prepare(const stage *shown, size_t picture, uint32_t side, tex
         TRY(settle(shown, picture, &set->parts[i].loaded, &set->parts[i].params, error));
     *scene = set->scene;
     TRY(settle(shown, picture, &set->loaded, params, error));
-    params->size = params->size ? params->size : side;
+    params->output.size = params->output.size ? params->output.size : side;
     return TEX_OK;
 }
 
@@ -123,11 +124,11 @@ static tex_status open_picture(tex_stream **stream, const stage *shown, size_t p
     return tex_stream_preview(stream, scene, &params, error);
 }
 
-tex_status stage_describe(const stage *shown, tex_scene_info *info, tex_error *error) {
+tex_status stage_describe(const stage *shown, tex_surface *surface, tex_error *error) {
     tex_scene *scene = NULL;
     tex_preview_params params;
     TRY(prepare(shown, 0, TEX_PREVIEW_SIZE, &scene, &params, error));
-    return tex_scene_describe(scene, &params, info, error);
+    return tex_scene_describe(scene, &params, NULL, surface, error);
 }
 
 static tex_status watch_inputs(const stage *shown, tex_error *error) {
@@ -261,8 +262,8 @@ static tex_status start_sheet(stage *shown, tex_image *sheet, tex_stream **strea
     const char *labels[STAGE_MOST_PICTURES];
     for (size_t i = 0; i < shown->count; i++)
         labels[i] = shown->labels[i];
-    TRY(tex_preview_sheet(sheet, shown->pictures, labels, shown->count, shown->params.background,
-                          error));
+    TRY(tex_preview_sheet(sheet, shown->pictures, labels, shown->count,
+                          shown->params.output.background, error));
     TRY(tex_stream_from_image(stream, sheet, &shown->call->context, error));
     tex_stream_set_meaning(*stream, (tex_meaning){.role = TEX_ROLE_COLOR});
     return TEX_OK;
@@ -278,14 +279,15 @@ static bool names_a_file(const char *source) {
 /* What names the output when -o is a folder. */
 static const char *subject_of(const stage *shown) {
     const cli_call *call = shown->call;
-    const char *mesh = shown->params.mesh;
+    const char *mesh = shown->params.view.mesh;
     for (size_t i = 0; i < call->input_count && set_material_count(call) == 1; i++) {
         if (!set_input_is_mesh(call->inputs[i]))
             return call->inputs[i];
     }
-    for (tex_slot slot = 0; slot < TEX_SLOT_TOTAL && tex_mesh_is_shape(mesh); slot++) {
-        if (names_a_file(tex_preview_source(&shown->params, slot)))
-            return tex_preview_source(&shown->params, slot);
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT && tex_mesh_is_shape(mesh);
+         kind++) {
+        if (names_a_file(shown->params.maps[kind]))
+            return shown->params.maps[kind];
     }
     return *mesh ? mesh : TEX_SPHERE;
 }

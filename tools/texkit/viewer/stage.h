@@ -56,7 +56,7 @@ tex_status stage_load(stage *shown, tex_error *error);
 tex_status stage_configure(stage *shown, tex_error *error);
 
 /* Of the first picture. */
-tex_status stage_describe(const stage *shown, tex_scene_info *info, tex_error *error);
+tex_status stage_describe(const stage *shown, tex_surface *surface, tex_error *error);
 
 /* Fills `panels`, at `side` pixels unless a size was given. */
 tex_status stage_render(stage *shown, uint32_t side, tex_error *error);

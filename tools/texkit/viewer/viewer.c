@@ -117,7 +117,7 @@ static tex_status print_command(const viewer *view, tex_error *error) {
     tex_buffer command = {0};
     tex_buffer_print(&command, "texkit preview");
     for (size_t i = 0; i < call->input_count; i++) {
-        if (set_input_is_mesh(call->inputs[i]) && strcmp(params->mesh, loaded->mesh) != 0)
+        if (set_input_is_mesh(call->inputs[i]) && strcmp(params->view.mesh, loaded->view.mesh) != 0)
             continue;
         tex_buffer_print(&command, call->inputs[i][0] == '-' ? " ./" : " ");
         tex_shell_quote(&command, call->inputs[i]);

@@ -1,10 +1,12 @@
 /* glTF 2.0's binary form: the preview's mesh, with one material and its images inside. */
 #include "engine/shaders.h"
 #include "params/json.h"
+#include "render/params.h"
 
 #include <tex/mesh.h>
 
 #include <math.h>
+#include <string.h>
 
 /* The specification's numbers, which are OpenGL's. */
 enum { COMPONENT_UINT32 = 5125, COMPONENT_FLOAT = 5126 };
@@ -15,8 +17,8 @@ enum { HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, ALIGNMENT = 4 };
 /* The first buffer views, each of which has the accessor of its own number. Images follow. */
 enum { VIEW_POSITIONS, VIEW_NORMALS, VIEW_TANGENTS, VIEW_UVS, VIEW_INDICES, MESH_VIEWS };
 
-static const size_t embedded[] = {TEX_SLOT_ALBEDO, TEX_TEXTURE_PACKED, TEX_SLOT_NORMAL,
-                                  TEX_SLOT_EMISSION};
+static const size_t embedded[] = {TEX_KIND_ALBEDO, TEX_TEXTURE_PACKED, TEX_KIND_NORMAL,
+                                  TEX_KIND_EMISSION};
 
 typedef struct exporter {
     const tex_engine_material *material;
@@ -64,10 +66,8 @@ static void append_positions(exporter *glb) {
 
 /* The sphere's own two repeats go into its UVs, which leaves the material fit for other meshes. */
 static void append_uvs(exporter *glb) {
-    const tex_preview_params *params = glb->material->params;
-    float shown[2];
-    tex_preview_tile(params, shown);
-    const float stretch = shown[0] != glb->tile[0] ? shown[0] : 1;
+    const tex_engine_material *material = glb->material;
+    const float stretch = material->surface.usual_tile ? tex_usual_tile(material->view)[0] : 1;
     for (size_t i = 0; i < glb->mesh->vertex_count; i++) {
         const float uv[2] = {stretch * glb->mesh->uvs[2 * i], 1 - glb->mesh->uvs[2 * i + 1]};
         tex_buffer_append(&glb->binary, uv, sizeof uv);
@@ -138,9 +138,9 @@ static void print_texture(exporter *glb, const char *key, size_t texture) {
     if (!glb->material->textures[texture])
         return;
     tex_buffer_print(&glb->json, ",\"%s\":{\"index\":%zu", key, glb->image_of[texture]);
-    if (texture == TEX_SLOT_NORMAL)
+    if (texture == TEX_KIND_NORMAL)
         tex_buffer_print(&glb->json, ",\"scale\":%s",
-                         tex_float(glb->material->params->bump_scale).text);
+                         tex_float(glb->material->surface.shading.bump_scale).text);
     /* The preview's repeats start at the bottom of the image, and glTF's at the top. */
     if (is_tiled(glb))
         tex_buffer_print(
@@ -151,35 +151,35 @@ static void print_texture(exporter *glb, const char *key, size_t texture) {
 }
 
 static bool shows_back_faces(const exporter *glb) {
-    bool shows = glb->material->params->cutout > 0;
+    bool shows = glb->material->surface.shading.cutout > 0;
     for (size_t i = 0; i < glb->mesh->material_count; i++)
         shows |= glb->mesh->materials[i].double_sided;
     return shows;
 }
 
 static void print_material(exporter *glb) {
-    const tex_preview_params *params = glb->material->params;
+    const tex_shading *shading = &glb->material->surface.shading;
     tex_buffer *json = &glb->json;
     tex_buffer_print(json, "\"materials\":[{\"name\":");
     tex_json_quote(json, glb->material->name);
     tex_buffer_print(json, ",\"pbrMetallicRoughness\":{\"baseColorFactor\":[%s,1]",
-                     tex_color_floats(params->base_color, TEX_WORKFLOW_LINEAR).text);
-    print_texture(glb, "baseColorTexture", TEX_SLOT_ALBEDO);
+                     tex_color_floats(shading->base_color, TEX_WORKFLOW_LINEAR).text);
+    print_texture(glb, "baseColorTexture", TEX_KIND_ALBEDO);
     print_texture(glb, "metallicRoughnessTexture", TEX_TEXTURE_PACKED);
     tex_buffer_print(json, "}");
     print_texture(glb, "occlusionTexture", TEX_TEXTURE_PACKED);
-    print_texture(glb, "normalTexture", TEX_SLOT_NORMAL);
-    print_texture(glb, "emissiveTexture", TEX_SLOT_EMISSION);
-    if (glb->material->textures[TEX_SLOT_EMISSION])
+    print_texture(glb, "normalTexture", TEX_KIND_NORMAL);
+    print_texture(glb, "emissiveTexture", TEX_KIND_EMISSION);
+    if (glb->material->textures[TEX_KIND_EMISSION])
         tex_buffer_print(json, ",\"emissiveFactor\":[1,1,1]");
-    if (params->cutout > 0)
+    if (shading->cutout > 0)
         tex_buffer_print(json, ",\"alphaMode\":\"MASK\",\"alphaCutoff\":%s",
-                         tex_float(params->cutout).text);
+                         tex_float(shading->cutout).text);
     tex_buffer_print(json, "%s}],", shows_back_faces(glb) ? ",\"doubleSided\":true" : "");
 }
 
 static void print_images(exporter *glb) {
-    const tex_filter filter = glb->material->params->filter;
+    const tex_filter filter = glb->material->surface.shading.filter;
     const int magnify = filter == TEX_FILTER_NEAREST ? NEAREST : LINEAR;
     tex_buffer *json = &glb->json;
     tex_buffer_print(json, "\"samplers\":[{\"magFilter\":%d,\"minFilter\":%d}],\"textures\":[",
@@ -242,14 +242,14 @@ static tex_status assemble(tex_buffer *file, exporter *glb, tex_error *error) {
 
 static tex_status write_glb(tex_buffer *file, const tex_engine_material *material,
                             tex_error *error) {
-    const tex_preview_params *params = material->params;
+    const tex_view_params *view = material->view;
     tex_mesh *mesh = NULL;
     /* The mesh's own images are not used, so one that is missing is no matter. */
     tex_context silent = *material->context;
     silent.notice = NULL;
-    TEX_TRY(tex_mesh_load(&mesh, params->mesh[0] ? params->mesh : TEX_SPHERE, &silent, error));
+    TEX_TRY(tex_mesh_load(&mesh, view->mesh[0] ? view->mesh : TEX_SPHERE, &silent, error));
     exporter glb = {.material = material, .mesh = mesh};
-    tex_engine_tile(params, glb.tile);
+    memcpy(glb.tile, material->surface.shading.tile, sizeof glb.tile);
     const tex_status status = assemble(file, &glb, error);
     tex_buffer_free(&glb.json);
     tex_buffer_free(&glb.binary);

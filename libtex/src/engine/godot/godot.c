@@ -31,10 +31,10 @@ static const tex_container_rules ktx2 = {.remark = AS_IT_IS,
 
 /* Each texture's id in the file, which is also its uniform in our shader. */
 static const char *const texture_ids[TEX_TEXTURE_COUNT] = {
-    [TEX_SLOT_ALBEDO] = "albedo_map",     [TEX_SLOT_NORMAL] = "normal_map",
-    [TEX_SLOT_MASK] = "mask_map",         [TEX_SLOT_RAMP] = "ramp_map",
-    [TEX_SLOT_TINT] = "tint_map",         [TEX_SLOT_OCCLUSION] = "occlusion_map",
-    [TEX_SLOT_EMISSION] = "emission_map", [TEX_SLOT_RAMP_MAP] = "row_map",
+    [TEX_KIND_ALBEDO] = "albedo_map",     [TEX_KIND_NORMAL] = "normal_map",
+    [TEX_KIND_MASK] = "mask_map",         [TEX_KIND_RAMP] = "ramp_map",
+    [TEX_KIND_TINT] = "tint_map",         [TEX_KIND_OCCLUSION] = "occlusion_map",
+    [TEX_KIND_EMISSION] = "emission_map", [TEX_KIND_RAMP_MAP] = "row_map",
     [TEX_TEXTURE_PACKED] = "packed_map",
 };
 
@@ -102,26 +102,25 @@ static void print_color(tex_buffer *file, const char *uniform, tex_color color) 
 /* Godot writes every uniform when it saves the file, so we do too. */
 static void print_numbers(tex_buffer *file, const tex_engine_material *material,
                           const tex_shader_features *features) {
-    const tex_preview_params *params = material->params;
-    float tile[2];
-    tex_engine_tile(params, tile);
+    const tex_shading *shading = &material->surface.shading;
+    const float *tile = shading->tile;
     tex_buffer_print(file, "shader_parameter/tile = Vector2(%s)\n", tex_floats(tile, 2).text);
-    print_color(file, "base_color", params->base_color);
-    print_color(file, "specular_color", params->specular_color);
-    print_color(file, "ambient", params->ambient);
-    print_number(file, "gloss", params->gloss);
-    if (features->reads[TEX_SLOT_NORMAL])
-        print_number(file, "bump_scale", params->bump_scale);
-    if (features->reads[TEX_SLOT_RAMP_MAP])
-        print_number(file, "ramp_rows", (float)material->scene.ramp_rows);
+    print_color(file, "base_color", shading->base_color);
+    print_color(file, "specular_color", shading->specular_color);
+    print_color(file, "ambient", shading->ambient);
+    print_number(file, "gloss", shading->gloss);
+    if (features->reads[TEX_KIND_NORMAL])
+        print_number(file, "bump_scale", shading->bump_scale);
+    if (features->reads[TEX_KIND_RAMP_MAP])
+        print_number(file, "ramp_rows", (float)material->surface.ramp_rows);
     if (features->one_row)
-        print_number(file, "ramp_row", material->scene.ramp_v);
+        print_number(file, "ramp_row", material->surface.ramp_v);
     if (features->hard_highlight) {
-        print_number(file, "highlight_edge", params->highlight_edge.threshold);
-        print_number(file, "highlight_softness", params->highlight_edge.softness);
+        print_number(file, "highlight_edge", shading->highlight_edge.threshold);
+        print_number(file, "highlight_softness", shading->highlight_edge.softness);
     }
     if (features->cutout)
-        print_number(file, "cutoff", params->cutout);
+        print_number(file, "cutoff", shading->cutout);
 }
 
 static tex_status write_shader_material(tex_buffer *file, const tex_engine_material *material,
@@ -139,41 +138,40 @@ static tex_status write_shader_material(tex_buffer *file, const tex_engine_mater
     return finish(file, error);
 }
 
-static void print_sampling(tex_buffer *file, const tex_preview_params *params) {
-    float tile[2];
-    tex_engine_tile(params, tile);
+static void print_sampling(tex_buffer *file, const tex_shading *shading) {
+    const float *tile = shading->tile;
     /* The preview's repeats start at the bottom of the image, and Godot's at the top. */
     tex_buffer_print(file, "uv1_scale = Vector3(%s, 1.0)\nuv1_offset = Vector3(0.0, %s, 0.0)\n",
                      tex_floats(tile, 2).text, tex_float(1 - tile[1]).text);
-    if (params->filter != TEX_FILTER_TRILINEAR)
+    if (shading->filter != TEX_FILTER_TRILINEAR)
         tex_buffer_print(file, "texture_filter = %d\n",
-                         params->filter == TEX_FILTER_NEAREST ? FILTER_NEAREST : FILTER_LINEAR);
+                         shading->filter == TEX_FILTER_NEAREST ? FILTER_NEAREST : FILTER_LINEAR);
 }
 
 static tex_status write_orm_material(tex_buffer *file, const tex_engine_material *material,
                                      tex_error *error) {
-    const tex_preview_params *params = material->params;
+    const tex_shading *shading = &material->surface.shading;
     const tex_shader_features features = tex_shader_features_of(material);
     print_head(file, "ORMMaterial3D", material, &features);
     if (features.cutout)
         tex_buffer_print(file, "transparency = %d\nalpha_scissor_threshold = %s\ncull_mode = %d\n",
-                         TRANSPARENCY_SCISSOR, tex_float(params->cutout).text, CULL_DISABLED);
+                         TRANSPARENCY_SCISSOR, tex_float(shading->cutout).text, CULL_DISABLED);
     tex_buffer_print(file, "diffuse_mode = %d\nalbedo_color = Color(%s, 1.0)\n", DIFFUSE_LAMBERT,
-                     tex_color_floats(params->base_color, TEX_WORKFLOW_GAMMA).text);
-    if (features.reads[TEX_SLOT_ALBEDO])
-        print_texture(file, "albedo_texture", TEX_SLOT_ALBEDO);
+                     tex_color_floats(shading->base_color, TEX_WORKFLOW_GAMMA).text);
+    if (features.reads[TEX_KIND_ALBEDO])
+        print_texture(file, "albedo_texture", TEX_KIND_ALBEDO);
     print_texture(file, "orm_texture", TEX_TEXTURE_PACKED);
-    if (features.reads[TEX_SLOT_EMISSION]) {
+    if (features.reads[TEX_KIND_EMISSION]) {
         tex_buffer_print(file, "emission_enabled = true\n");
-        print_texture(file, "emission_texture", TEX_SLOT_EMISSION);
+        print_texture(file, "emission_texture", TEX_KIND_EMISSION);
     }
-    if (features.reads[TEX_SLOT_NORMAL]) {
+    if (features.reads[TEX_KIND_NORMAL]) {
         tex_buffer_print(file, "normal_enabled = true\nnormal_scale = %s\n",
-                         tex_float(params->bump_scale).text);
-        print_texture(file, "normal_texture", TEX_SLOT_NORMAL);
+                         tex_float(shading->bump_scale).text);
+        print_texture(file, "normal_texture", TEX_KIND_NORMAL);
     }
     tex_buffer_print(file, "ao_enabled = true\n");
-    print_sampling(file, params);
+    print_sampling(file, shading);
     return finish(file, error);
 }
 

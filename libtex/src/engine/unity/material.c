@@ -62,9 +62,8 @@ static void start_textures(tex_buffer *file) {
 /* The albedo's scale tiles the other maps too. */
 static void print_texture(tex_buffer *file, const char *property,
                           const tex_engine_material *material, size_t texture) {
-    float tile[2] = {1, 1};
-    if (texture == TEX_SLOT_ALBEDO)
-        tex_engine_tile(material->params, tile);
+    const float *tile =
+        texture == TEX_KIND_ALBEDO ? material->surface.shading.tile : (const float[]){1, 1};
     tex_buffer_print(file, "    - %s:\n        m_Texture: ", property);
     if (material->textures[texture])
         tex_buffer_print(file, "{fileID: 2800000, guid: %s, type: 3}\n",
@@ -94,16 +93,16 @@ static void print_our_textures(tex_buffer *file, const tex_engine_material *mate
                                const tex_shader_features *features) {
     static const struct {
         const char *property;
-        tex_slot slot;
+        tex_kind slot;
     } textures[] = {
-        {"_BumpMap", TEX_SLOT_NORMAL},         {"_EmissionMap", TEX_SLOT_EMISSION},
-        {"_OcclusionMap", TEX_SLOT_OCCLUSION}, {"_RampMap", TEX_SLOT_RAMP},
-        {"_RowMap", TEX_SLOT_RAMP_MAP},        {"_SpecularMask", TEX_SLOT_MASK},
-        {"_TintMap", TEX_SLOT_TINT},
+        {"_BumpMap", TEX_KIND_NORMAL},         {"_EmissionMap", TEX_KIND_EMISSION},
+        {"_OcclusionMap", TEX_KIND_OCCLUSION}, {"_RampMap", TEX_KIND_RAMP},
+        {"_RowMap", TEX_KIND_RAMP_MAP},        {"_SpecularMask", TEX_KIND_MASK},
+        {"_TintMap", TEX_KIND_TINT},
     };
     start_textures(file);
     print_texture(file, material->engine == TEX_ENGINE_URP ? "_BaseMap" : "_MainTex", material,
-                  TEX_SLOT_ALBEDO);
+                  TEX_KIND_ALBEDO);
     for (size_t i = 0; i < TEX_COUNT_OF(textures); i++) {
         if (features->reads[textures[i].slot])
             print_texture(file, textures[i].property, material, textures[i].slot);
@@ -112,7 +111,7 @@ static void print_our_textures(tex_buffer *file, const tex_engine_material *mate
 
 tex_status tex_unity_write_material(tex_buffer *file, const tex_engine_material *material,
                                     tex_error *error) {
-    const tex_preview_params *params = material->params;
+    const tex_shading *shading = &material->surface.shading;
     const tex_shader_features features = tex_shader_features_of(material);
     print_head(file, material, 6);
     tex_buffer_print(file,
@@ -123,37 +122,37 @@ tex_status tex_unity_write_material(tex_buffer *file, const tex_engine_material 
     print_our_textures(file, material, &features);
 
     tex_buffer_print(file, "    m_Floats:\n");
-    if (features.reads[TEX_SLOT_NORMAL])
-        print_float(file, "_BumpScale", params->bump_scale);
+    if (features.reads[TEX_KIND_NORMAL])
+        print_float(file, "_BumpScale", shading->bump_scale);
     if (features.cutout)
-        print_float(file, "_Cutoff", params->cutout);
-    print_float(file, "_Gloss", params->gloss);
+        print_float(file, "_Cutoff", shading->cutout);
+    print_float(file, "_Gloss", shading->gloss);
     if (features.hard_highlight) {
-        print_float(file, "_HighlightEdge", params->highlight_edge.threshold);
-        print_float(file, "_HighlightSoftness", params->highlight_edge.softness);
+        print_float(file, "_HighlightEdge", shading->highlight_edge.threshold);
+        print_float(file, "_HighlightSoftness", shading->highlight_edge.softness);
     }
     if (features.one_row)
-        print_float(file, "_RampRow", material->scene.ramp_v);
-    if (features.reads[TEX_SLOT_RAMP_MAP])
-        print_float(file, "_RampRows", (float)material->scene.ramp_rows);
+        print_float(file, "_RampRow", material->surface.ramp_v);
+    if (features.reads[TEX_KIND_RAMP_MAP])
+        print_float(file, "_RampRows", (float)material->surface.ramp_rows);
 
     tex_buffer_print(file, "    m_Colors:\n");
-    print_color(file, "_AmbientColor", params->ambient);
+    print_color(file, "_AmbientColor", shading->ambient);
     print_color(file, material->engine == TEX_ENGINE_URP ? "_BaseColor" : "_Color",
-                params->base_color);
-    print_color(file, "_SpecularColor", params->specular_color);
+                shading->base_color);
+    print_color(file, "_SpecularColor", shading->specular_color);
     return tex_buffer_status(file, error);
 }
 
 /* The keywords are those that each shader's inspector would derive from the properties. */
 static void print_stock_state(tex_buffer *file, const tex_engine_material *material, bool urp) {
-    const bool cutout = material->params->cutout > 0;
-    const bool glows = material->textures[TEX_SLOT_EMISSION] != NULL;
+    const bool cutout = material->surface.shading.cutout > 0;
+    const bool glows = material->textures[TEX_KIND_EMISSION] != NULL;
     const char *const keywords[] = {
         cutout ? "_ALPHATEST_ON" : NULL,
         glows ? "_EMISSION" : NULL,
         urp ? "_METALLICSPECGLOSSMAP" : "_METALLICGLOSSMAP",
-        material->textures[TEX_SLOT_NORMAL] ? "_NORMALMAP" : NULL,
+        material->textures[TEX_KIND_NORMAL] ? "_NORMALMAP" : NULL,
         urp ? "_OCCLUSIONMAP" : NULL,
     };
     print_head(file, material, 8);
@@ -180,37 +179,37 @@ static void print_stock_state(tex_buffer *file, const tex_engine_material *mater
 static void print_stock_textures(tex_buffer *file, const tex_engine_material *material, bool urp) {
     start_textures(file);
     if (urp)
-        print_texture(file, "_BaseMap", material, TEX_SLOT_ALBEDO);
-    print_texture(file, "_BumpMap", material, TEX_SLOT_NORMAL);
-    print_texture(file, "_EmissionMap", material, TEX_SLOT_EMISSION);
-    print_texture(file, "_MainTex", material, TEX_SLOT_ALBEDO); /* URP's light mapper reads it */
+        print_texture(file, "_BaseMap", material, TEX_KIND_ALBEDO);
+    print_texture(file, "_BumpMap", material, TEX_KIND_NORMAL);
+    print_texture(file, "_EmissionMap", material, TEX_KIND_EMISSION);
+    print_texture(file, "_MainTex", material, TEX_KIND_ALBEDO); /* URP's light mapper reads it */
     print_texture(file, "_MetallicGlossMap", material, TEX_TEXTURE_PACKED);
     print_texture(file, "_OcclusionMap", material, TEX_TEXTURE_PACKED);
 }
 
 static void print_stock_colors(tex_buffer *file, const tex_engine_material *material, bool urp) {
-    const float glow = material->textures[TEX_SLOT_EMISSION] ? 1.0F : 0.0F;
+    const float glow = material->textures[TEX_KIND_EMISSION] ? 1.0F : 0.0F;
     tex_buffer_print(file, "    m_Colors:\n");
     if (urp)
-        print_color(file, "_BaseColor", material->params->base_color);
-    print_color(file, "_Color", material->params->base_color);
+        print_color(file, "_BaseColor", material->surface.shading.base_color);
+    print_color(file, "_Color", material->surface.shading.base_color);
     print_rgb(file, "_EmissionColor", (const float[]){glow, glow, glow});
 }
 
-static float cutoff_of(const tex_preview_params *params) {
-    return params->cutout > 0 ? params->cutout : 0.5F;
+static float cutoff_of(const tex_shading *shading) {
+    return shading->cutout > 0 ? shading->cutout : 0.5F;
 }
 
 tex_status tex_unity_write_standard(tex_buffer *file, const tex_engine_material *material,
                                     tex_error *error) {
-    const tex_preview_params *params = material->params;
+    const tex_shading *shading = &material->surface.shading;
     print_stock_state(file, material, false);
     print_stock_textures(file, material, false);
     tex_buffer_print(file, "    m_Floats:\n");
-    print_float(file, "_BumpScale", params->bump_scale);
-    print_float(file, "_Cutoff", cutoff_of(params));
+    print_float(file, "_BumpScale", shading->bump_scale);
+    print_float(file, "_Cutoff", cutoff_of(shading));
     print_float(file, "_GlossMapScale", 1);
-    print_float(file, "_Mode", params->cutout > 0 ? 1.0F : 0.0F);
+    print_float(file, "_Mode", shading->cutout > 0 ? 1.0F : 0.0F);
     print_float(file, "_OcclusionStrength", 1);
     print_float(file, "_SmoothnessTextureChannel", 0);
     print_stock_colors(file, material, false);
@@ -219,16 +218,16 @@ tex_status tex_unity_write_standard(tex_buffer *file, const tex_engine_material 
 
 tex_status tex_unity_write_lit(tex_buffer *file, const tex_engine_material *material,
                                tex_error *error) {
-    const tex_preview_params *params = material->params;
-    const bool cutout = params->cutout > 0;
+    const tex_shading *shading = &material->surface.shading;
+    const bool cutout = shading->cutout > 0;
     print_stock_state(file, material, true);
     print_stock_textures(file, material, true);
     tex_buffer_print(file, "    m_Floats:\n");
     print_float(file, "_AlphaClip", cutout ? 1.0F : 0.0F);
     print_float(file, "_AlphaToMask", cutout ? 1.0F : 0.0F);
-    print_float(file, "_BumpScale", params->bump_scale);
+    print_float(file, "_BumpScale", shading->bump_scale);
     print_float(file, "_Cull", cutout ? CULL_OFF : CULL_BACK);
-    print_float(file, "_Cutoff", cutoff_of(params));
+    print_float(file, "_Cutoff", cutoff_of(shading));
     print_float(file, "_OcclusionStrength", 1);
     print_float(file, "_Smoothness", 1); /* multiplies the map's */
     print_float(file, "_SmoothnessTextureChannel", 0);

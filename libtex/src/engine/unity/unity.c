@@ -92,8 +92,9 @@ static tex_status review(const tex_engine_material *material, const char *path, 
     TEX_TRY(tex_find_project(&project, path, error));
     if (project.engine != TEX_ENGINE_UNITY)
         return TEX_OK;
-    const bool classic = material->scene.model != TEX_MODEL_PBR;
-    if (project.gamma_space && (!classic || material->params->workflow == TEX_WORKFLOW_LINEAR))
+    const bool classic = material->surface.shading.model != TEX_MODEL_PBR;
+    if (project.gamma_space &&
+        (!classic || material->surface.shading.workflow == TEX_WORKFLOW_LINEAR))
         tex_notify(material->context, TEX_NOTE,
                    "%s: its project's colour space is Gamma, and the preview is lit in linear "
                    "light%s",

@@ -10,12 +10,12 @@ static const struct texture_key {
     bool in_pbr; /* within "pbrMetallicRoughness" */
     uint32_t channel;
 } texture_keys[] = {
-    [TEX_MESH_MAP_ALBEDO] = {"baseColorTexture", true, 0},
-    [TEX_MESH_MAP_NORMAL] = {"normalTexture", false, 0},
-    [TEX_MESH_MAP_ROUGHNESS] = {"metallicRoughnessTexture", true, 1},
-    [TEX_MESH_MAP_METALLIC] = {"metallicRoughnessTexture", true, 2},
-    [TEX_MESH_MAP_OCCLUSION] = {"occlusionTexture", false, 0},
-    [TEX_MESH_MAP_EMISSION] = {"emissiveTexture", false, 0},
+    [TEX_KIND_ALBEDO] = {"baseColorTexture", true, 0},
+    [TEX_KIND_NORMAL] = {"normalTexture", false, 0},
+    [TEX_KIND_ROUGHNESS] = {"metallicRoughnessTexture", true, 1},
+    [TEX_KIND_METALLIC] = {"metallicRoughnessTexture", true, 2},
+    [TEX_KIND_OCCLUSION] = {"occlusionTexture", false, 0},
+    [TEX_KIND_EMISSION] = {"emissiveTexture", false, 0},
 };
 
 static tex_status read_floats(const tex_gltf *gltf, const tex_json *owner, const char *key,
@@ -99,7 +99,7 @@ static tex_status read_numbers(const tex_gltf *gltf, const tex_json *json, const
                                tex_mesh_material *out) {
     /* Assimp guesses these two from a Phong exponent. */
     out->pbr = gltf->draft->format != TEX_MESH_ASSIMP ||
-               tex_json_get(pbr, texture_keys[TEX_MESH_MAP_ROUGHNESS].key);
+               tex_json_get(pbr, texture_keys[TEX_KIND_ROUGHNESS].key);
     if (out->pbr) {
         out->roughness = out->metallic = 1;
         TEX_TRY(read_factors(gltf, pbr, "roughnessFactor", &out->roughness, 1));
@@ -135,7 +135,7 @@ tex_status tex_gltf_material(tex_gltf *gltf, tex_gltf_object *material) {
     material->uv_set = TEX_NO_INDEX;
     for (size_t map = 0; map < TEX_COUNT_OF(texture_keys); map++) {
         const struct texture_key *key = &texture_keys[map];
-        const tex_json *info = tex_json_get(key->in_pbr ? pbr : json, key->key);
+        const tex_json *info = key->key ? tex_json_get(key->in_pbr ? pbr : json, key->key) : NULL;
         tex_mesh_texture *texture = &made.material.textures[map];
         texture->channel = key->channel;
         if (info)

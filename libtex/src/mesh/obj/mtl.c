@@ -28,14 +28,14 @@ typedef struct mtl_reader {
 
 static const struct {
     const char *keyword;
-    tex_mesh_map map;
+    tex_kind map;
     bool may_be_heights;
 } map_statements[] = {
-    {"map_Kd", TEX_MESH_MAP_ALBEDO, false},    {"map_Ke", TEX_MESH_MAP_EMISSION, false},
-    {"map_Pr", TEX_MESH_MAP_ROUGHNESS, false}, {"map_Pm", TEX_MESH_MAP_METALLIC, false},
-    {"map_d", TEX_MESH_MAP_OPACITY, false},    {"norm", TEX_MESH_MAP_NORMAL, false},
-    {"map_Kn", TEX_MESH_MAP_NORMAL, false},    {"map_Bump", TEX_MESH_MAP_NORMAL, true},
-    {"bump", TEX_MESH_MAP_NORMAL, true},
+    {"map_Kd", TEX_KIND_ALBEDO, false},    {"map_Ke", TEX_KIND_EMISSION, false},
+    {"map_Pr", TEX_KIND_ROUGHNESS, false}, {"map_Pm", TEX_KIND_METALLIC, false},
+    {"map_d", TEX_KIND_OPACITY, false},    {"norm", TEX_KIND_NORMAL, false},
+    {"map_Kn", TEX_KIND_NORMAL, false},    {"map_Bump", TEX_KIND_NORMAL, true},
+    {"bump", TEX_KIND_NORMAL, true},
 };
 
 static void add_entry(tex_mtl_library *library, tex_obj_word name, const char *body,
@@ -226,7 +226,7 @@ static bool has_alpha(const char *path) {
     return found;
 }
 
-static tex_status read_map(mtl_reader *reader, tex_mesh_map map, bool may_be_heights) {
+static tex_status read_map(mtl_reader *reader, tex_kind map, bool may_be_heights) {
     tex_mesh_texture texture = {.channel = TEX_NO_INDEX, .transform = {{1, 0, 0}, {0, 1, 0}}};
     float strength = 1;
     while (read_option(reader, &texture, &strength))
@@ -249,8 +249,8 @@ static tex_status read_map(mtl_reader *reader, tex_mesh_map map, bool may_be_hei
         return TEX_OK;
     }
     if (texture.channel == TEX_NO_INDEX)
-        texture.channel = map == TEX_MESH_MAP_OPACITY && has_alpha(path) ? 3 : 0;
-    if (map == TEX_MESH_MAP_NORMAL)
+        texture.channel = map == TEX_KIND_OPACITY && has_alpha(path) ? 3 : 0;
+    if (map == TEX_KIND_NORMAL)
         reader->made.material.normal_scale = strength;
     reader->made.material.textures[map] = texture;
     reader->made.images[map] = tex_draft_link_image(reader->draft, path);
@@ -284,29 +284,29 @@ static void settle_factors(tex_draft_material *made) {
     tex_mesh_material *material = &made->material;
     uint32_t *images = made->images;
     for (size_t i = 0; i < 3; i++) {
-        if (images[TEX_MESH_MAP_ALBEDO] != TEX_NO_INDEX)
+        if (images[TEX_KIND_ALBEDO] != TEX_NO_INDEX)
             material->base_color[i] = 1;
-        if (images[TEX_MESH_MAP_EMISSION] != TEX_NO_INDEX)
+        if (images[TEX_KIND_EMISSION] != TEX_NO_INDEX)
             material->emission[i] = 1;
     }
-    if (images[TEX_MESH_MAP_ROUGHNESS] != TEX_NO_INDEX) {
+    if (images[TEX_KIND_ROUGHNESS] != TEX_NO_INDEX) {
         material->roughness = 1;
         material->pbr = true;
     }
-    if (images[TEX_MESH_MAP_METALLIC] != TEX_NO_INDEX) {
+    if (images[TEX_KIND_METALLIC] != TEX_NO_INDEX) {
         material->metallic = 1;
         material->pbr = true;
     }
     if (material->base_color[3] < 1)
         material->alpha = TEX_MESH_ALPHA_BLEND;
-    if (images[TEX_MESH_MAP_OPACITY] == TEX_NO_INDEX)
+    if (images[TEX_KIND_OPACITY] == TEX_NO_INDEX)
         return;
     material->alpha = TEX_MESH_ALPHA_MASK;
     material->base_color[3] = 1;
     /* The albedo's alpha counts already. */
-    if (images[TEX_MESH_MAP_OPACITY] == images[TEX_MESH_MAP_ALBEDO] &&
-        material->textures[TEX_MESH_MAP_OPACITY].channel == 3)
-        images[TEX_MESH_MAP_OPACITY] = TEX_NO_INDEX;
+    if (images[TEX_KIND_OPACITY] == images[TEX_KIND_ALBEDO] &&
+        material->textures[TEX_KIND_OPACITY].channel == 3)
+        images[TEX_KIND_OPACITY] = TEX_NO_INDEX;
 }
 
 tex_status tex_mtl_use(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_word name,

@@ -42,18 +42,19 @@ LANE_PASS void find_angles(const tex_light_setup *light, float pixel, uint32_t p
                                        log_base2(lanes_abs(found->highlight[g])), splat(-1e30F));
     }
     for (size_t g = 0; g < groups; g++)
-        found->highlight[g] = exp_base2(found->highlight[g] * light->gloss);
-    const float softness = TEX_MAX(light->edge.softness, 1e-9F);
-    for (size_t g = 0; g < groups && light->edge.on; g++) {
-        const lanes t =
-            clamped((found->highlight[g] - light->edge.threshold) * (1 / softness) + 0.5F, 0, 1);
+        found->highlight[g] = exp_base2(found->highlight[g] * light->shading.gloss);
+    const float softness = TEX_MAX(light->shading.highlight_edge.softness, TEX_LEAST_SOFTNESS);
+    for (size_t g = 0; g < groups && light->shading.highlight_edge.on; g++) {
+        const lanes t = clamped(
+            (found->highlight[g] - light->shading.highlight_edge.threshold) * (1 / softness) + 0.5F,
+            0, 1);
         found->highlight[g] = t * t * (3.0F - 2.0F * t);
     }
 }
 
 LANE_INLINE lanes ramp_input(const tex_light_setup *light, lanes facing) {
-    return clamped(light->ramp_input == TEX_RAMP_INPUT_LAMBERT ? facing : 0.5F * facing + 0.5F, 0,
-                   1);
+    return clamped(
+        light->shading.ramp_input == TEX_RAMP_INPUT_LAMBERT ? facing : 0.5F * facing + 0.5F, 0, 1);
 }
 
 /* The middle of the row that a ramp map chooses. */
@@ -71,17 +72,16 @@ LANE_PASS void find_bands(const tex_light_setup *light, const tex_surfaces *surf
         at.groups = groups;
         for (size_t g = 0; g < groups; g++) {
             at.u[g] = ramp_input(light, found->facing[g]);
-            at.v[g] = light->scene.ramp_has_row ? splat(light->scene.ramp_v) : at.u[g];
+            at.v[g] = light->ramp_has_row ? splat(light->ramp_v) : at.u[g];
         }
-        for (size_t g = 0; g < groups && light->scene.textured[TEX_SLOT_RAMP_MAP]; g++)
-            at.v[g] =
-                chosen_row(light->scene.ramp_rows, load(surfaces->planes[TEX_PLANE_RAMP_MAP], g));
+        for (size_t g = 0; g < groups && light->has_ramp_map; g++)
+            at.v[g] = chosen_row(light->ramp_rows, load(surfaces->planes[TEX_PLANE_RAMP_MAP], g));
         sample_texture(&light->ramp, &at, &found->band);
         return;
     }
     for (size_t g = 0; g < groups; g++) {
         const lanes grey =
-            light->scene.model == TEX_MODEL_TOON ? ramp_input(light, found->facing[g]) : splat(1);
+            light->shading.model == TEX_MODEL_TOON ? ramp_input(light, found->facing[g]) : splat(1);
         for (size_t c = 0; c < 3; c++)
             found->band.channel[c][g] = grey;
     }
@@ -100,7 +100,8 @@ LANE_INLINE lanes channel_in_view(classic_case now, const tex_light_setup *light
     const lanes color = load(surfaces->planes[TEX_PLANE_COLOR + c], g);
     const lanes mask = load(surfaces->planes[TEX_PLANE_MASK], g);
     const lanes band = found->band.channel[c][g];
-    const lanes shine = light->specular[c] * (found->highlight[g] * mask);
+    const lanes shine = (float)light->shading.specular_color.components[c] * light->color[c] *
+                        (found->highlight[g] * mask);
     switch (now.view) {
     case TEX_VIEW_SHADED:
         break;
@@ -115,12 +116,12 @@ LANE_INLINE lanes channel_in_view(classic_case now, const tex_light_setup *light
     default:
         return color;
     }
-    lanes around = splat(light->ambient[c]);
+    lanes around = splat((float)light->shading.ambient.components[c]);
     if (now.character)
         around *= load(surfaces->planes[TEX_PLANE_OCCLUSION], g);
     lanes lit;
     if (now.model == TEX_MODEL_TOON)
-        lit = (light->ambient_mix == TEX_AMBIENT_MULTIPLY ? around * color : around) +
+        lit = (light->shading.ambient_mix == TEX_AMBIENT_MULTIPLY ? around * color : around) +
               light->color[c] * color * band + shine;
     else
         lit = color * band * (around + light->color[c] * lanes_max(found->facing[g], splat(0))) +
@@ -143,7 +144,7 @@ LANE_INLINE void add_view(classic_case now, const tex_light_setup *light,
 LANE_PASS void light_classic(const tex_frame_material *material, float pixel,
                              const tex_surfaces *surfaces, bool first, tex_sums *restrict sums) {
     const tex_light_setup *light = &material->light;
-    const classic_case now = {light->view, light->scene.model,
+    const classic_case now = {light->view, light->shading.model,
                               material->surface.planes == TEX_CHARACTER_PLANES};
     terms found;
     find_angles(light, pixel, material->surface.planes, surfaces, &found);

@@ -48,7 +48,7 @@ LANE_PASS void find_lobes(const tex_light_setup *light, float pixel, const tex_s
                              nv * lanes_sqrt(nl * nl * (1.0F - a2) + a2);
         found->specular[g] = 0.5F * nl * a2 * (whole * whole);
         below[g] = spread * spread * hidden;
-        found->diffuse[g] = nl * (1 - DIELECTRIC_REFLECTANCE) * (1.0F - found->fresnel[g]);
+        found->diffuse[g] = nl * (1 - TEX_DIELECTRIC_F0) * (1.0F - found->fresnel[g]);
     }
     for (size_t g = 0; g < groups; g++) {
         prefetch_next(surfaces, TEX_PBR_PLANES, g, 3);
@@ -57,7 +57,7 @@ LANE_PASS void find_lobes(const tex_light_setup *light, float pixel, const tex_s
 }
 
 LANE_INLINE void tonemap_neutral(lanes color[3]) {
-    const float start = 0.8F - DIELECTRIC_REFLECTANCE;
+    const float start = 0.8F - TEX_DIELECTRIC_F0;
     const float room = 1 - start;
     const float desaturation = 0.15F;
     const lanes least = lanes_min(lanes_min(lanes_min(color[0], color[1]), color[2]), splat(0.08F));
@@ -85,14 +85,14 @@ LANE_PASS void light_pbr(const tex_frame_material *material, float pixel,
         const lanes colored =
             found.diffuse[g] * material->surface.diffuse_share * dielectric + head_on * metallic;
         const lanes white =
-            head_on * dielectric * DIELECTRIC_REFLECTANCE + found.specular[g] * found.fresnel[g];
+            head_on * dielectric * TEX_DIELECTRIC_F0 + found.specular[g] * found.fresnel[g];
         for (size_t c = 0; c < 3; c++)
             lit[g][c] = light->color[c] *
                             (load(surfaces->planes[TEX_PLANE_COLOR + c], g) * colored + white) +
                         load(surfaces->planes[TEX_PLANE_GLOW + c], g);
     }
     for (size_t g = 0; g < groups; g++) {
-        if (light->tonemap == TEX_TONEMAP_NEUTRAL)
+        if (light->shading.tonemap == TEX_TONEMAP_NEUTRAL)
             tonemap_neutral(lit[g]);
         add_samples(&surfaces->span, g, lit[g], first, sums);
     }

@@ -18,7 +18,7 @@ typedef struct points {
 } points;
 
 LANE_INLINE bool wants_derivatives(const tex_surface_setup *setup) {
-    return setup->maps[TEX_SLOT_ALBEDO].filter == TEX_FILTER_TRILINEAR;
+    return setup->maps[TEX_KIND_ALBEDO].filter == TEX_FILTER_TRILINEAR;
 }
 
 LANE_INLINE void tile_points(const tex_surface_setup *setup, points *restrict hit) {
@@ -105,7 +105,7 @@ LANE_INLINE vector decode_normal(tex_layout layout, lanes a, lanes b) {
 
 LANE_INLINE void bump_in_frame(bool orthonormal, const tex_surface_setup *setup, const points *hit,
                                const samples *map, tex_surfaces *restrict surfaces) {
-    const tex_layout layout = setup->maps[TEX_SLOT_NORMAL].texture->form.meaning.layout;
+    const tex_layout layout = setup->maps[TEX_KIND_NORMAL].texture->form.meaning.layout;
     vector slopes[MOST_GROUPS];
     for (size_t g = 0; g < hit->tiled.groups; g++) {
         const vector stored = decode_normal(layout, 2.0F * map->channel[0][g] - 1.0F,
@@ -126,14 +126,14 @@ LANE_INLINE void bump_in_frame(bool orthonormal, const tex_surface_setup *setup,
 }
 
 LANE_PASS void bump(const tex_surface_setup *setup, points *hit, tex_surfaces *restrict surfaces) {
-    if (!setup->maps[TEX_SLOT_NORMAL].texture) {
+    if (!setup->maps[TEX_KIND_NORMAL].texture) {
         for (size_t g = 0; g < hit->tiled.groups; g++)
             store_vector(surfaces, TEX_PLANE_NORMAL, g,
                          hit->orthonormal ? hit->normal[g] : normalized(hit->normal[g]));
         return;
     }
     samples map;
-    sample_map(setup, &setup->maps[TEX_SLOT_NORMAL], hit, &map);
+    sample_map(setup, &setup->maps[TEX_KIND_NORMAL], hit, &map);
     if (hit->orthonormal)
         bump_in_frame(true, setup, hit, &map, surfaces);
     else
@@ -141,12 +141,12 @@ LANE_PASS void bump(const tex_surface_setup *setup, points *hit, tex_surfaces *r
 }
 
 /* Sets three planes to `factor` times a colour map. */
-LANE_PASS void paint(const tex_surface_setup *setup, tex_slot slot, const float factor[3],
+LANE_PASS void paint(const tex_surface_setup *setup, tex_kind kind, const float factor[3],
                      points *hit, float planes[restrict][TEX_SPAN]) {
-    const bool textured = setup->maps[slot].texture;
+    const bool textured = setup->maps[kind].texture;
     samples map;
     if (textured)
-        sample_map(setup, &setup->maps[slot], hit, &map);
+        sample_map(setup, &setup->maps[kind], hit, &map);
     for (size_t c = 0; c < 3; c++) {
         const lanes color = splat(factor[c]);
         for (size_t g = 0; g < hit->tiled.groups; g++)
@@ -163,7 +163,7 @@ LANE_PASS void tint(const tex_surface_setup *setup, const points *hit,
         at.v[g] = clamped(hit->v[g], 0, 1);
     }
     samples map;
-    sample_texture(&setup->maps[TEX_SLOT_TINT], &at, &map);
+    sample_texture(&setup->maps[TEX_KIND_TINT], &at, &map);
     for (size_t c = 0; c < 3; c++) {
         for (size_t g = 0; g < at.groups; g++)
             store(planes[c], g, load(planes[c], g) * map.channel[c][g]);
@@ -177,27 +177,27 @@ LANE_PASS void dress(const tex_frame *frame, points *hit, tex_surfaces *surfaces
     grey_reading last;
     last.sampler = NULL;
     tile_points(setup, hit);
-    if (setup->shown == TEX_SLOT_ALBEDO)
-        paint(setup, TEX_SLOT_ALBEDO, setup->base_color, hit, &planes[TEX_PLANE_COLOR]);
-    for (size_t c = 0; c < 3 && setup->shown != TEX_SLOT_ALBEDO; c++)
+    if (setup->shown == TEX_KIND_ALBEDO)
+        paint(setup, TEX_KIND_ALBEDO, setup->base_color, hit, &planes[TEX_PLANE_COLOR]);
+    for (size_t c = 0; c < 3 && setup->shown != TEX_KIND_ALBEDO; c++)
         read_grey(setup, &maps[setup->shown], hit, &last, planes[TEX_PLANE_COLOR + c]);
-    if (maps[TEX_SLOT_TINT].texture)
+    if (maps[TEX_KIND_TINT].texture)
         tint(setup, hit, &planes[TEX_PLANE_COLOR]);
     bump(setup, hit, surfaces);
     if (setup->planes > TEX_CLASSIC_PLANES)
-        paint(setup, TEX_SLOT_EMISSION, setup->emission, hit, &planes[TEX_PLANE_GLOW]);
+        paint(setup, TEX_KIND_EMISSION, setup->emission, hit, &planes[TEX_PLANE_GLOW]);
     if (setup->planes == TEX_PBR_PLANES) {
         _Alignas(64) float occlusion[TEX_SPAN];
-        read_grey(setup, &maps[TEX_SLOT_ROUGHNESS], hit, &last, planes[TEX_PLANE_ROUGHNESS]);
-        read_grey(setup, &maps[TEX_SLOT_METALLIC], hit, &last, planes[TEX_PLANE_METALLIC]);
-        read_grey(setup, &maps[TEX_SLOT_OCCLUSION], hit, &last, occlusion);
+        read_grey(setup, &maps[TEX_KIND_ROUGHNESS], hit, &last, planes[TEX_PLANE_ROUGHNESS]);
+        read_grey(setup, &maps[TEX_KIND_METALLIC], hit, &last, planes[TEX_PLANE_METALLIC]);
+        read_grey(setup, &maps[TEX_KIND_OCCLUSION], hit, &last, occlusion);
         add_surroundings(setup, frame->camera.pixel, occlusion, surfaces);
         return;
     }
-    read_grey(setup, &maps[TEX_SLOT_MASK], hit, &last, planes[TEX_PLANE_MASK]);
+    read_grey(setup, &maps[TEX_KIND_MASK], hit, &last, planes[TEX_PLANE_MASK]);
     if (setup->planes == TEX_CHARACTER_PLANES) {
-        read_grey(setup, &maps[TEX_SLOT_OCCLUSION], hit, &last, planes[TEX_PLANE_OCCLUSION]);
-        read_grey(setup, &maps[TEX_SLOT_RAMP_MAP], hit, &last, planes[TEX_PLANE_RAMP_MAP]);
+        read_grey(setup, &maps[TEX_KIND_OCCLUSION], hit, &last, planes[TEX_PLANE_OCCLUSION]);
+        read_grey(setup, &maps[TEX_KIND_RAMP_MAP], hit, &last, planes[TEX_PLANE_RAMP_MAP]);
     }
 }
 
@@ -211,7 +211,7 @@ LANE_PASS uint64_t find_opaque(const tex_surface_setup *setup, points *hit) {
     last.sampler = NULL;
     tile_points(setup, hit);
     read_grey(setup, &setup->alpha, hit, &last, alpha);
-    read_grey(setup, &setup->maps[TEX_SLOT_OPACITY], hit, &last, opacity);
+    read_grey(setup, &setup->maps[TEX_KIND_OPACITY], hit, &last, opacity);
     uint64_t opaque = 0;
     for (size_t g = 0; g < hit->tiled.groups; g++)
         opaque |= to_span_bits(bits_of(least - load(alpha, g) * load(opacity, g)), g);

@@ -6,8 +6,6 @@
 
 #include "render/kernel/sampler.h"
 
-#define DIELECTRIC_REFLECTANCE 0.04F
-
 /* The direction may have any length. */
 LANE_INLINE void aim_octahedral(vector toward, size_t g, coordinates *at) {
     const lanes shrink =
@@ -75,8 +73,8 @@ LANE_PASS void add_environment(const tex_surface_setup *setup, float pixel, cons
         const lanes slope = found.response.channel[0][g];
         const lanes grazing = found.response.channel[1][g];
         const lanes lost = 1.0F - slope - grazing;
-        const lanes coat_once = DIELECTRIC_REFLECTANCE * slope + grazing;
-        const lanes coat_again = scattered_again(splat(DIELECTRIC_REFLECTANCE), coat_once, lost);
+        const lanes coat_once = TEX_DIELECTRIC_F0 * slope + grazing;
+        const lanes coat_again = scattered_again(splat(TEX_DIELECTRIC_F0), coat_once, lost);
         const lanes beneath = (1.0F - coat_once - coat_again) * setup->diffuse_share;
         const lanes reflected = load(occlusion, g) * setup->environment->reflected_peak;
         const lanes diffuse = load(occlusion, g) * setup->environment->diffuse_peak;

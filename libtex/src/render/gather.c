@@ -1,0 +1,160 @@
+#include "render/gather.h"
+
+#include "core/path.h"
+#include "render/params.h"
+#include "render/settings.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Blending is not drawn. Cutting at a half keeps the outline of hair and leaves. */
+static const float BLEND_CUTOUT = 0.5F;
+
+void tex_surface_start(tex_surface *surface) {
+    *surface = (tex_surface){.shading = *tex_usual_shading(), .asked_row = ""};
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        const float *absent = tex_kind_describe(kind)->absent;
+        surface->maps[kind] = (tex_surface_map){.factor = {absent[0], absent[1], absent[2], 1},
+                                                .channel = TEX_CHANNEL_R};
+    }
+}
+
+static tex_surface_map texture_of(tex_loaded *source, tex_channel channel) {
+    return (tex_surface_map){
+        .fill = TEX_FILL_TEXTURE, .factor = {1, 1, 1, 1}, .channel = channel, .source = source};
+}
+
+static tex_status add_grey(tex_surface_map *map, tex_scene *scene, tex_kind kind, const char *text,
+                           uint64_t frame, tex_error *error) {
+    tex_channel_source grey;
+    TEX_TRY(tex_at(tex_kind_key(kind), tex_parse_grey(&grey, text, error), error));
+    map->channel = grey.channel;
+    map->bias = grey.invert ? 1 : 0;
+    map->factor[0] = grey.invert ? -1 : 1;
+    if (grey.origin == TEX_ORIGIN_FILE)
+        return tex_scene_find_file(scene, grey.path, false, frame, &map->source, error);
+    map->fill = TEX_FILL_VALUE;
+    map->factor[0] *= (float)grey.constant;
+    return TEX_OK;
+}
+
+static tex_status add_map(tex_surface_map *map, tex_scene *scene, tex_kind kind, const char *text,
+                          uint64_t frame, tex_error *error) {
+    if (map->fill != TEX_FILL_OPEN || (!text[0] && !scene->own[kind].given))
+        return TEX_OK;
+    if (tex_names_built_in(text, TEX_NO_TEXTURE)) {
+        map->fill = TEX_FILL_NONE;
+        return TEX_OK;
+    }
+    *map = texture_of(text[0] ? NULL : &scene->own[kind], TEX_CHANNEL_R);
+    if (!text[0])
+        return TEX_OK;
+    if (tex_kind_takes_numbers(kind))
+        return add_grey(map, scene, kind, text, frame, error);
+    return tex_scene_find_file(scene, text, tex_kind_takes_ramps(kind), frame, &map->source, error);
+}
+
+static void add_shading(tex_surface *surface, const tex_shading *shading) {
+    for (size_t i = 0; i < tex_setting_count; i++) {
+        const tex_setting *setting = &tex_settings[i];
+        if (!setting->size || surface->shading.stated[i] ||
+            surface->maps[setting->about].fill != TEX_FILL_OPEN)
+            continue;
+        const size_t offset = setting->param.offset - offsetof(tex_preview_params, shading);
+        char *field = (char *)&surface->shading + offset;
+        const char *given = (const char *)shading + offset;
+        surface->shading.stated[i] = shading->stated[i] || memcmp(field, given, setting->size) != 0;
+        memcpy(field, given, setting->size);
+    }
+}
+
+tex_status tex_surface_add_params(tex_surface *surface, tex_scene *scene,
+                                  const tex_preview_params *params, uint64_t frame,
+                                  tex_error *error) {
+    TEX_TRY(tex_preview_check(params, error));
+    add_shading(surface, &params->shading);
+    if (!surface->asked_row[0] && surface->maps[TEX_KIND_RAMP].fill == TEX_FILL_OPEN)
+        surface->asked_row = params->ramp_row;
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
+        TEX_TRY(add_map(&surface->maps[kind], scene, kind, params->maps[kind], frame, error));
+    return TEX_OK;
+}
+
+/* A factor multiplies the mesh's texture, and so any that replaces it. Where the mesh has none, the
+ * factor is itself the value that a texture replaces. */
+static void take_factor(tex_surface_map *map, const float *factor, size_t count, float bias) {
+    const bool textured = map->fill == TEX_FILL_TEXTURE;
+    if (textured ? !map->placement : map->fill == TEX_FILL_VALUE)
+        return;
+    for (size_t c = 0; c < count; c++)
+        map->factor[c] = textured ? map->factor[c] * factor[c] : factor[c];
+    map->bias = map->bias * factor[0] + bias;
+}
+
+void tex_surface_add_material(tex_surface *surface, const tex_scene_mesh *mesh,
+                              const tex_mesh_material *material) {
+    tex_surface_map *maps = surface->maps;
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        const tex_mesh_texture *texture = &material->textures[kind];
+        if (texture->image && maps[kind].fill == TEX_FILL_OPEN)
+            maps[kind] = texture_of(&mesh->images[texture->image - mesh->mesh->images],
+                                    (tex_channel)(TEX_CHANNEL_R + texture->channel));
+        maps[kind].placement = texture->image ? texture : NULL;
+    }
+    take_factor(&maps[TEX_KIND_ALBEDO], material->base_color, 4, 0);
+    take_factor(&maps[TEX_KIND_ROUGHNESS], &material->roughness, 1, 0);
+    take_factor(&maps[TEX_KIND_METALLIC], &material->metallic, 1, 0);
+    take_factor(&maps[TEX_KIND_OCCLUSION], &material->occlusion_strength, 1,
+                1 - material->occlusion_strength);
+    if (maps[TEX_KIND_EMISSION].fill != TEX_FILL_NONE)
+        take_factor(&maps[TEX_KIND_EMISSION], material->emission, 3, 0);
+    tex_shading *shading = &surface->shading;
+    if (maps[TEX_KIND_NORMAL].placement)
+        shading->bump_scale *= material->normal_scale;
+    if (shading->cutout == 0 && material->alpha != TEX_MESH_ALPHA_OPAQUE)
+        shading->cutout =
+            material->alpha == TEX_MESH_ALPHA_MASK ? material->alpha_cutoff : BLEND_CUTOUT;
+}
+
+static tex_status settle_ramps(tex_surface *surface, tex_error *error) {
+    const tex_loaded *ramp = surface->maps[TEX_KIND_RAMP].source;
+    const tex_loaded *tint = surface->maps[TEX_KIND_TINT].source;
+    const tex_ramp_encoding stated = surface->shading.ramp_encoding;
+    if (tint)
+        surface->tint_encoding = tint->encoding;
+    if (!ramp)
+        return TEX_OK;
+    surface->ramp_encoding = ramp->encoding;
+    if (stated != TEX_RAMP_ENCODING_AUTO)
+        surface->ramp_encoding =
+            stated == TEX_RAMP_ENCODING_SRGB ? TEX_ENCODING_SRGB : TEX_ENCODING_LINEAR;
+    const tex_status status = tex_loaded_find_row(ramp, surface->asked_row, surface, error);
+    if (status != TEX_OK)
+        tex_error_prefix(error, "%s: ramp-row", tex_loaded_name(ramp, "ramp"));
+    if (surface->maps[TEX_KIND_RAMP_MAP].fill == TEX_FILL_VALUE) {
+        const uint32_t row =
+            tex_mapped_row(tex_surface_value(surface, TEX_KIND_RAMP_MAP), surface->ramp_rows);
+        surface->ramp_has_row = true;
+        surface->ramp_row_name[0] = '\0';
+        surface->ramp_v = (float)(1 - (row + 0.5) / surface->ramp_rows);
+    }
+    return status;
+}
+
+tex_status tex_surface_settle(tex_surface *surface, const tex_mesh_material *material,
+                              tex_error *error) {
+    tex_shading *shading = &surface->shading;
+    const bool physical = (material && material->pbr) ||
+                          surface->maps[TEX_KIND_ROUGHNESS].fill >= TEX_FILL_VALUE ||
+                          surface->maps[TEX_KIND_METALLIC].fill >= TEX_FILL_VALUE;
+    shading->model =
+        tex_settle_model(shading->model, tex_surface_has(surface, TEX_KIND_RAMP), physical);
+    surface->usual_tile = isnan(shading->tile[0]);
+    if (surface->usual_tile)
+        shading->tile[0] = shading->tile[1] = 1;
+    TEX_TRY(settle_ramps(surface, error));
+    surface->asked_row = "";
+    for (size_t i = 0; i < tex_setting_count; i++)
+        surface->heeded |= (uint64_t)tex_setting_applies(&tex_settings[i], surface) << i;
+    return TEX_OK;
+}
