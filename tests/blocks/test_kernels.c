@@ -16,6 +16,8 @@ static void encode(tex_buffer *result, const tex_context *context, const void *i
     for (uint32_t channels = 1; channels <= 4; channels++) {
         tex_image image = blotches((tex_shape){75, 11 * channels, channels, TEX_SAMPLE_U8}, 3);
         size_t size = 0;
+        name_kernel(result, "%s at quality %d, of %u channels", tex_codec_name(params.codec),
+                    params.quality, channels);
         uint8_t *bytes = encoded(&size, &image, (tex_meaning){0}, params, context);
         tex_buffer_append(result, bytes, size);
         free(bytes);

@@ -19,7 +19,7 @@ static tex_difference compare(const tex_image *a, const tex_image *b, tex_role r
 }
 
 #define BYTES(width, channels, ...)                                                                \
-    (&(tex_image){{width, 1, channels, TEX_SAMPLE_U8}, (uint8_t[]){__VA_ARGS__}})
+    (&(tex_image){{width, 1, channels, TEX_SAMPLE_U8}, .pixels = (uint8_t[]){__VA_ARGS__}})
 
 START_TEST(equal_values_give_exactly_zero_at_either_depth_in_every_role) {
     const uint32_t channels = 1 + (uint32_t)_i % 4;
@@ -51,7 +51,7 @@ START_TEST(figures_and_heat_map_match_hand_arithmetic) {
 END_TEST
 
 START_TEST(one_step_of_16_bits_counts) {
-    const tex_image wide = {{1, 1, 1, TEX_SAMPLE_U16}, (uint16_t[]){100 * 257 + 1}};
+    const tex_image wide = {{1, 1, 1, TEX_SAMPLE_U16}, .pixels = (uint16_t[]){100 * 257 + 1}};
     const tex_difference difference = compare(BYTES(1, 1, 100), &wide, TEX_ROLE_DATA, NULL);
     ck_assert_double_eq_tol(difference.largest, 1.0 / 257, 1e-12);
     ck_assert(difference.exceeds);
@@ -79,7 +79,8 @@ END_TEST
 
 START_TEST(each_normal_map_is_read_in_its_own_layout) {
     tex_image truth = wavy_normals(96, 0.5, 4);
-    tex_image packed = packed_as(&truth, (tex_layout)_i, TEX_GREEN_UP, TEX_BITS_16);
+    tex_image packed =
+        packed_as(&truth, TEX_LAYOUT_RGB + (tex_layout)_i, TEX_GREEN_UP, TEX_BITS_16);
     ck_assert_double_lt(compare(&truth, &packed, TEX_ROLE_NORMAL, NULL).largest, 0.02);
     tex_image_free(&truth);
     tex_image_free(&packed);

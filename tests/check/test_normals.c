@@ -34,7 +34,6 @@ static tex_check_params stating(tex_layout layout, tex_green green) {
     tex_check_params params = tex_check_defaults();
     params.role = TEX_ROLE_NORMAL;
     params.layout = layout;
-    params.layout_stated = true;
     params.green = green;
     return params;
 }
@@ -181,7 +180,8 @@ START_TEST(each_fault_is_named_and_mended) {
 END_TEST
 
 START_TEST(any_layout_is_told_from_any_other_and_repacked) {
-    const tex_layout actual = (tex_layout)(_i / 5), stated = (tex_layout)(_i % 5);
+    const tex_layout actual = TEX_LAYOUT_RGB + (tex_layout)(_i / 5),
+                     stated = TEX_LAYOUT_RGB + (tex_layout)(_i % 5);
     tex_image truth = wavy_normals(128, 0.5, 7);
     tex_image packed = packed_as(&truth, actual, TEX_GREEN_DOWN, TEX_BITS_8);
     ck_assert_str_eq(codes_of(&packed, stating(stated, TEX_GREEN_DOWN), false),
@@ -196,8 +196,8 @@ END_TEST
 
 START_TEST(sound_maps_pass_with_nothing_stated_and_are_not_changed) {
     static const double steepness[] = {0, 0.02, 0.3, 1, 5};
-    const tex_layout layout = (tex_layout)(_i % 5);
-    const tex_green green = (tex_green)(_i / 5 % 2);
+    const tex_layout layout = TEX_LAYOUT_RGB + (tex_layout)(_i % 5);
+    const tex_green green = TEX_GREEN_UP + (tex_green)(_i / 5 % 2);
     tex_image truth = wavy_normals(96, steepness[_i / 10], (uint64_t)_i);
     tex_image packed = packed_as(&truth, layout, green, _i % 3 ? TEX_BITS_8 : TEX_BITS_16);
     tex_check_params params = tex_check_defaults();
@@ -229,8 +229,9 @@ END_TEST
 
 START_TEST(mending_keeps_alpha) {
     const tex_image image = {{2, 1, 4, TEX_SAMPLE_U8},
-                             (uint8_t[]){188, 188, 255, 9, 188, 188, 255, 200}};
-    const tex_image expected = {image.shape, (uint8_t[]){128, 128, 255, 9, 128, 128, 255, 200}};
+                             .pixels = (uint8_t[]){188, 188, 255, 9, 188, 188, 255, 200}};
+    const tex_image expected = {image.shape,
+                                .pixels = (uint8_t[]){128, 128, 255, 9, 128, 128, 255, 200}};
     tex_image fixed = mended(&image, tex_check_defaults());
     assert_same_image(&fixed, &expected);
     tex_image_free(&fixed);
@@ -261,7 +262,7 @@ START_TEST(any_pixels_can_be_checked_in_any_role) {
     const tex_shape shape = {1 + random_below(&seed, 40), 1 + random_below(&seed, 40),
                              1 + random_below(&seed, 4), (tex_sample)random_below(&seed, 3)};
     tex_image image = random_image(shape, seed), fixed;
-    tex_check_params params = stating((tex_layout)(_i % 5), TEX_GREEN_AUTO);
+    tex_check_params params = stating(TEX_LAYOUT_RGB + (tex_layout)(_i % 5), TEX_GREEN_AUTO);
     params.role = (tex_role)(_i % 6);
     params.seams = true;
     tex_stream *stream;

@@ -5,10 +5,12 @@
 
 static tex_meaning guess(tex_image *image, const char *name) {
     tex_stream *stream;
-    tex_meaning meaning = {0};
+
     ASSERT_OK(tex_image_save(image, name, NULL, &last_error));
     ASSERT_OK(tex_stream_open(&stream, name, NULL, &last_error));
-    ASSERT_OK(tex_guess_role(stream, &meaning, &last_error));
+    ASSERT_OK(tex_stream_settle(stream, (tex_meaning){0}, TEX_ASPECT_ROLE | TEX_ASPECT_LAYOUT,
+                                &last_error));
+    const tex_meaning meaning = tex_stream_meaning(stream);
     tex_stream_close(stream);
     tex_image_free(image);
     return meaning;
@@ -44,7 +46,7 @@ END_TEST
 
 START_TEST(normal_maps_and_their_layouts_are_known_by_their_pixels) {
     tex_image truth = wavy_normals(96, 0.5, 4);
-    tex_image packed = packed_as(&truth, (tex_layout)_i, TEX_GREEN_UP, TEX_BITS_8);
+    tex_image packed = packed_as(&truth, TEX_LAYOUT_RGB + (tex_layout)_i, TEX_GREEN_UP, TEX_BITS_8);
     const tex_meaning meaning = guess(&packed, "height_packed.png");
     ck_assert_int_eq(meaning.role, TEX_ROLE_NORMAL);
     ck_assert_int_eq(meaning.layout, _i);

@@ -25,14 +25,16 @@ static tex_role guess_sprite(const int color[3], finish finish) {
             pixels[y][x][3] = 255;
         }
     }
-    const tex_image sprite = {{SIDE, SIDE, 4, TEX_SAMPLE_U8}, pixels};
+    const tex_image sprite = {{SIDE, SIDE, 4, TEX_SAMPLE_U8}, .pixels = pixels};
     tex_stream *stream;
-    tex_meaning meaning = {0};
+
     ASSERT_QUIETLY(tex_stream_from_image(&stream, &sprite, NULL, &last_error) == TEX_OK &&
-                       tex_guess_role(stream, &meaning, &last_error) == TEX_OK,
+                       tex_stream_settle(stream, (tex_meaning){0}, TEX_ASPECT_ROLE, &last_error) ==
+                           TEX_OK,
                    "%s", last_error.message);
+    const tex_role role = tex_stream_meaning(stream).role;
     tex_stream_close(stream);
-    return meaning.role;
+    return role;
 }
 
 /* But for the lavender of a flat map. */

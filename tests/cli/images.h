@@ -11,7 +11,7 @@ static inline void save(const tex_image *image, const char *path) {
 }
 
 static inline void save_pixels(const char *path, tex_shape shape, const void *pixels) {
-    save(&(tex_image){shape, (void *)pixels}, path);
+    save(&(tex_image){shape, .pixels = (void *)pixels}, path);
 }
 
 /* The caller frees the image. */

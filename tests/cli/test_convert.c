@@ -4,7 +4,7 @@
 
 static void assert_file_holds(const char *path, tex_shape shape, const void *pixels) {
     tex_image image = load(path);
-    assert_same_image(&image, &(tex_image){shape, (void *)pixels});
+    assert_same_image(&image, &(tex_image){shape, .pixels = (void *)pixels});
     tex_image_free(&image);
 }
 
@@ -166,9 +166,9 @@ START_TEST(a_mistake_is_named_and_nothing_is_written) {
 END_TEST
 
 START_TEST(the_library_converts_in_memory) {
-    const tex_image image = {grey2x1, (uint8_t[]){0, 255}};
+    const tex_image image = {grey2x1, .pixels = (uint8_t[]){0, 255}};
     tex_convert_params params = tex_convert_defaults();
-    params.resize = (tex_size){1, 1};
+    params.resize = (tex_size){1, .height = 1};
     params.role = TEX_ROLE_COLOR;
     tex_image result;
     ASSERT_OK(tex_convert(&result, &image, &params, &last_error));

@@ -4,8 +4,9 @@
 #include <tex/file.h>
 
 static void make_inputs(void) {
-    const tex_image color = {{2, 1, 4, TEX_SAMPLE_U8}, (uint8_t[]){10, 0, 7, 255, 21, 255, 7, 9}};
-    const tex_image height = {{2, 1, 1, TEX_SAMPLE_U16}, (uint16_t[]){1000, 40000}};
+    const tex_image color = {{2, 1, 4, TEX_SAMPLE_U8},
+                             .pixels = (uint8_t[]){10, 0, 7, 255, 21, 255, 7, 9}};
+    const tex_image height = {{2, 1, 1, TEX_SAMPLE_U16}, .pixels = (uint16_t[]){1000, 40000}};
     ASSERT_OK(tex_image_save(&color, "in.png", NULL, &last_error));
     ASSERT_OK(tex_image_save(&height, "deep.png", NULL, &last_error));
     ASSERT_EXITS(shell("texkit mask in.png -o expected.png"), 0);

@@ -6,7 +6,7 @@
 static void save_wall(void) {
     enum { SIDE = 256, TILE = 64, GAP = 6 };
     static uint8_t pixels[SIDE * SIDE];
-    const tex_image image = {{SIDE, SIDE, 1, TEX_SAMPLE_U8}, pixels};
+    const tex_image image = {{SIDE, SIDE, 1, TEX_SAMPLE_U8}, .pixels = pixels};
     for (size_t i = 0; i < sizeof pixels; i++)
         pixels[i] = i % TILE < GAP || i / SIDE % TILE < GAP ? 200 : 60;
     save(&image, "wall.png");
@@ -149,7 +149,7 @@ START_TEST(a_green_that_only_the_joints_show_is_reported) {
     static uint8_t planks[SIDE * SIDE];
     for (size_t i = 0; i < sizeof planks; i++)
         planks[i] = i / SIDE % 32 < 4 ? 30 : 160;
-    save(&(tex_image){{SIDE, SIDE, 1, TEX_SAMPLE_U8}, planks}, "planks.png");
+    save(&(tex_image){{SIDE, SIDE, 1, TEX_SAMPLE_U8}, .pixels = planks}, "planks.png");
     const shell_result result =
         shell("texkit normal planks.png --green down -o dx.png && "
               "texkit mask planks.png --source joints --normal dx.png -o out.png");

@@ -130,7 +130,44 @@ START_TEST(sizes_are_held_to_the_limits) {
 }
 END_TEST
 
-TEST_MAIN(EACH(stages_see_every_row_and_ordered_ones_from_the_top, thread_counts),
+static tex_status subtract_joined(void *state, tex_strip *strip, tex_error *error) {
+    (void)state, (void)error;
+    const uint8_t *own = strip->input, *first = strip->joined[0], *second = strip->joined[1];
+    for (size_t i = 0; i < strip->input_size; i++)
+        ((uint8_t *)strip->output)[i] = (uint8_t)(own[i] - first[i] - second[3 * i + 2]);
+    return TEX_OK;
+}
+
+START_TEST(joined_streams_run_row_beside_row) {
+    tex_image images[] = {random_image(tall, 1), random_image(tall, 2),
+                          random_image((tex_shape){tall.width, tall.height, 3, tall.sample}, 3)};
+    tex_stream *stream = stream_of(&images[0], thread_counts[_i]);
+    uint32_t next_row = 0;
+    for (size_t i = 1; i < 3; i++) {
+        tex_stream *other = stream_of(&images[i], 1);
+        const tex_stage inverting = {invert, .shape = other->shape};
+        const tex_stage ordered = {expect_order, &next_row, other->shape, .ordered = true};
+        ASSERT_OK(tex_stream_add(other, i == 1 ? inverting : ordered, &last_error));
+        ASSERT_OK(tex_stream_adopt(stream, other, &last_error));
+        ASSERT_OK(tex_stream_join(stream, other, &last_error));
+    }
+    ASSERT_OK(tex_stream_add(stream, (tex_stage){subtract_joined, .shape = tall}, &last_error));
+    const tex_image *result = NULL;
+    ASSERT_OK(tex_stream_snapshot(stream, &result, &last_error));
+    for (uint32_t y = 0; y < tall.height; y++) {
+        const int expected = sample_at(&images[0], y, y, 0) -
+                             (255 - sample_at(&images[1], y, y, 0)) -
+                             sample_at(&images[2], y, y, 2);
+        ASSERT_QUIETLY(sample_at(result, y, y, 0) == (uint8_t)expected, "row %u", y);
+    }
+    tex_stream_close(stream);
+    for (size_t i = 0; i < 3; i++)
+        tex_image_free(&images[i]);
+}
+END_TEST
+
+TEST_MAIN(EACH(joined_streams_run_row_beside_row, thread_counts),
+          EACH(stages_see_every_row_and_ordered_ones_from_the_top, thread_counts),
           EACH(the_first_failing_strip_is_reported_and_nothing_hangs, thread_counts),
           ONCE(a_stream_runs_once), ONCE(progress_can_cancel),
           ONCE(every_16_bit_value_rounds_to_the_nearest_8_bit_one),

@@ -146,7 +146,7 @@ START_TEST(every_adjustable_setting_moves) {
     const tex_operation *operation = NULL;
     for (size_t n = 0; (operation = tex_operation_at(n)); n++) {
         const char *text = quoted(text_of("{'maps':{'x':{'make':'%s','%s':'h.png'}}}",
-                                          operation->name, operation->inputs[0]));
+                                          operation->name, operation->ports[0].key));
         tex_edit *edit = NULL;
         tex_edit_setting setting;
         write_text("f.json", text);

@@ -38,8 +38,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     masks[0].normal[0] = masks[0].height_map[0] = '\0';
     uint8_t pixels[4 * 3 * 3] = {255, 0, 0, 0, 200, 0, 9, 9, 9, 255, 255, 255};
     tex_image mask;
-    if (tex_mask_from_albedo(&mask, &(tex_image){{4, 3, 3, TEX_SAMPLE_U8}, pixels}, masks, NULL) !=
-        TEX_OK)
+    if (tex_mask_from_albedo(&mask, &(tex_image){{4, 3, 3, TEX_SAMPLE_U8}, .pixels = pixels}, masks,
+                             NULL) != TEX_OK)
         abort();
     tex_image_free(&mask);
     return 0;

@@ -141,7 +141,7 @@ START_TEST(raw_heights_are_known_by_their_name) {
     assert_loads("land.r16", square, (uint16_t[]){0xd8ff, 0xff, 0x201, 0});
     write_bytes("LAND.RAW", BYTES("\0\0\0\0\0\0\0\x80"));
     assert_loads("LAND.RAW", square, (uint16_t[]){0, 0, 0, 0x8000});
-    tex_image image = {{1, 1, 1, TEX_SAMPLE_U8}, (uint8_t[]){7}};
+    tex_image image = {{1, 1, 1, TEX_SAMPLE_U8}, .pixels = (uint8_t[]){7}};
     ASSERT_OK(tex_image_save(&image, "named.png", NULL, &last_error));
     size_t size = 0;
     const char *png = read_file("named.png", &size);
@@ -189,7 +189,7 @@ static void save_tagged(const tex_image *image, const char *type, const char *da
 
 START_TEST(colour_tags_change_nothing) {
     uint8_t flat[] = {128, 128, 255};
-    const tex_image image = {{1, 1, 3, TEX_SAMPLE_U8}, flat};
+    const tex_image image = {{1, 1, 3, TEX_SAMPLE_U8}, .pixels = flat};
     save_tagged(&image, "gAMA", BYTES("\0\1\x86\xa0"));
     assert_loads("tagged.png", image.shape, flat);
     save_tagged(&image, "sRGB", BYTES("\0"));
@@ -200,15 +200,15 @@ START_TEST(colour_tags_change_nothing) {
 
 START_TEST(metadata_of_any_size_is_passed_over) {
     uint8_t grey[] = {7};
-    const tex_image image = {{1, 1, 1, TEX_SAMPLE_U8}, grey};
+    const tex_image image = {{1, 1, 1, TEX_SAMPLE_U8}, .pixels = grey};
     save_tagged(&image, "iTXt", text_of("%*s", 20 << 20, ""), 20 << 20);
     assert_loads("tagged.png", image.shape, grey);
 }
 
 START_TEST(alpha_never_touches_colour) {
     uint8_t hidden[] = {200, 100, 50, 0};
-    const tex_image clear = {{1, 1, 4, TEX_SAMPLE_U8}, hidden};
-    const tex_image faint = {{1, 1, 2, TEX_SAMPLE_U8}, (uint8_t[]){20, 1}};
+    const tex_image clear = {{1, 1, 4, TEX_SAMPLE_U8}, .pixels = hidden};
+    const tex_image faint = {{1, 1, 2, TEX_SAMPLE_U8}, .pixels = (uint8_t[]){20, 1}};
     for (const char *const *path = (const char *const[]){"a.png", "a.tga", "a.bmp", NULL}; *path;
          path++) {
         ASSERT_OK(tex_image_save(&clear, *path, NULL, &last_error));

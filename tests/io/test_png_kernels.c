@@ -21,19 +21,23 @@ static void run_every_kernel(tex_buffer *result, const tex_context *context, con
         const uint32_t range = 2U << random_below(&seed, 8);
         fill(row, range, &seed);
         fill(above, range, &seed);
+        name_kernel(result, "filter_row, %zu pixels of %zu bytes", width, pixel_bytes);
         tex_png_filter_row(&rows, made, row, above);
         tex_buffer_append(result, made, rows.size + 1);
         for (int filter = 0; filter < TEX_PNG_FILTER_COUNT; filter++) {
             const tex_png_row_pair pair = {row, above, rows.size, pixel_bytes};
+            name_kernel(result, "filter %d, %zu pixels of %zu bytes", filter, width, pixel_bytes);
             const uint64_t cost = rows.kernels->cost(filter, pair, TEX_PNG_SPAN);
             tex_buffer_append(result, &cost, sizeof cost);
             if (rows.size >= pixel_bytes + TEX_PNG_SPAN)
                 rows.kernels->apply(filter, pair, made);
             tex_buffer_append(result, made, rows.size);
+            name_kernel(result, "unfilter %d, %zu pixels of %zu bytes", filter, width, pixel_bytes);
             row[0] = (uint8_t)filter;
             tex_png_unfilter_row(&rows, made, row, above);
             tex_buffer_append(result, made, rows.size);
         }
+        name_kernel(result, "swap_row, %zu pixels of %zu bytes", width, pixel_bytes);
         if (pixel_bytes % 2 == 0)
             tex_png_swap_row(&rows, made, row);
         tex_buffer_append(result, made, rows.size);

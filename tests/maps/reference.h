@@ -27,7 +27,7 @@ static inline tex_shape random_shape(uint64_t *seed, uint32_t fewest_channels) {
 
 /* 8-bit pixels, listed. */
 #define IMAGE8(width, height, channels, ...)                                                       \
-    ((tex_image){{width, height, channels, TEX_SAMPLE_U8}, (uint8_t[]){__VA_ARGS__}})
+    ((tex_image){{width, height, channels, TEX_SAMPLE_U8}, .pixels = (uint8_t[]){__VA_ARGS__}})
 
 /* Checks every sample of an 8-bit image, and frees it. */
 #define EXPECT8(image, ...)                                                                        \

@@ -15,7 +15,7 @@ static tex_image blend(const tex_image *base, const tex_image *detail, const cha
 }
 
 START_TEST(tilts_add_up) {
-    const tex_image tilt = {{1, 1, 3, TEX_SAMPLE_U16}, (uint16_t[]){49151, 32768, 61145}};
+    const tex_image tilt = {{1, 1, 3, TEX_SAMPLE_U16}, .pixels = (uint16_t[]){49151, 32768, 61145}};
     tex_image blended = blend(&tilt, &tilt, "bits=8");
     EXPECT8(&blended, 238, 128, 191);
 }
@@ -81,7 +81,7 @@ START_TEST(the_detail_is_rotated_onto_the_base) {
     uint64_t seed = (uint64_t)_i;
     tex_blend_params params = tex_blend_defaults();
     params.from = _i % 2 ? TEX_LAYOUT_AG : TEX_LAYOUT_HEMI_OCT;
-    params.layout = _i % LAYOUTS;
+    params.layout = TEX_LAYOUT_RGB + (tex_layout)(_i % LAYOUTS);
     params.from_green = random_below(&seed, 2);
     params.green = random_below(&seed, 2);
     params.strength = (float)(3 * random_unit(&seed));

@@ -72,7 +72,7 @@ START_TEST(every_mip_level_keeps_every_channel) {
     for (uint32_t level = 1; level + 1 < mips.count; level++)
         expect_halves(&mips.levels[level], maps[_i].left, maps[_i].right);
     const tex_convert_params params = {
-        .role = TEX_ROLE_NORMAL, .layout = maps[_i].layout, .resize_percent = 50};
+        .role = TEX_ROLE_NORMAL, .layout = maps[_i].layout, .resize.percent = 50};
     tex_image halved;
     ASSERT_OK(tex_convert(&halved, &image, &params, &last_error));
     assert_same_image(&halved, &mips.levels[1]);
@@ -81,7 +81,7 @@ START_TEST(every_mip_level_keeps_every_channel) {
     tex_image_free(&image);
 }
 
-static const tex_convert_params halve = {.role = TEX_ROLE_NORMAL, .resize_percent = 50};
+static const tex_convert_params halve = {.role = TEX_ROLE_NORMAL, .resize.percent = 50};
 
 START_TEST(object_space_vectors_are_averaged_with_their_sign) {
     /* (1, 0, 0) and (0, 0, -1) meet at (0.707, 0, -0.707). */

@@ -90,7 +90,6 @@ START_TEST(a_tilted_plane_is_a_slope_when_clamped_and_level_when_it_wraps) {
     tex_height_findings findings;
     tex_height_params params = tex_height_defaults();
     params.source = TEX_HEIGHT_NORMAL;
-    params.layout_stated = true;
     params.edge = _i ? TEX_EDGE_CLAMP : TEX_EDGE_WRAP;
     params.findings = &findings;
     ASSERT_OK(tex_height_from_image(&heights, &normals, &params, &last_error));
@@ -122,9 +121,10 @@ START_TEST(level_grooves_stay_grooves_whichever_way_green_points) {
     for (size_t i = 0; i < sizeof planks; i++)
         planks[i] = i / SIDE % 32 < 4 ? 0 : 255;
     tex_normal_params there = tex_normal_defaults();
-    there.green = (tex_green)_i;
+    there.green = TEX_GREEN_UP + (tex_green)_i;
     tex_image normals, back;
-    ASSERT_OK(tex_normal_from_height(&normals, &(tex_image){{SIDE, SIDE, 1, TEX_SAMPLE_U8}, planks},
+    ASSERT_OK(tex_normal_from_height(&normals,
+                                     &(tex_image){{SIDE, SIDE, 1, TEX_SAMPLE_U8}, .pixels = planks},
                                      &there, &last_error));
     ASSERT_OK(tex_height_from_image(&back, &normals, NULL, &last_error));
     ck_assert_double_lt(value_at(&back, 9, 65), 0.1);

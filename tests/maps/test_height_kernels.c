@@ -13,11 +13,13 @@ static void run(tex_buffer *result, const tex_context *context, const void *inpu
     tex_image image = random_image((tex_shape){43, 24, 3, TEX_SAMPLE_U8}, 5), made;
     tex_context threaded = context ? *context : tex_context_defaults();
     threaded.threads = threaded.plain_kernels ? 1 : 3;
+    static const char *const names[] = {"height of an albedo", "height of normals", "occlusion"};
+    name_kernel(result, "%s, edge %d", names[index % OPERATIONS], edge);
     tex_stream *stream = NULL;
     ASSERT_OK(tex_stream_from_image(&stream, &image, &threaded, &last_error));
     const tex_height_params height = {index % OPERATIONS == ESTIMATE ? TEX_HEIGHT_ALBEDO
                                                                      : TEX_HEIGHT_NORMAL,
-                                      .layout_stated = true, .edge = edge, .bits = TEX_BITS_16};
+                                      .layout = TEX_LAYOUT_RGB, .edge = edge, .bits = TEX_BITS_16};
     const tex_occlusion_params occlusion = {tex_pixels(9), tex_pixels(30), .edge = edge,
                                             .bits = TEX_BITS_16};
     ASSERT_OK(index % OPERATIONS == OCCLUDE ? tex_stream_occlusion(stream, &occlusion, &last_error)

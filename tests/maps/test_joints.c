@@ -133,7 +133,7 @@ END_TEST
 
 START_TEST(a_smooth_height_map_means_no_joints) {
     tex_image albedo = paint(&walls[1], 0);
-    const tex_image smooth = {{2, 1, 1, TEX_SAMPLE_U8}, (uint8_t[]){100, _i ? 200 : 100}};
+    const tex_image smooth = {{2, 1, 1, TEX_SAMPLE_U8}, .pixels = (uint8_t[]){100, _i ? 200 : 100}};
     ck_assert(!find((tex_joints_input){.albedo = &albedo, .height = &smooth}, NULL).found);
     tex_image_free(&albedo);
 }
@@ -228,12 +228,12 @@ START_TEST(the_joints_settle_an_unknown_green_unless_it_is_stated) {
         colors[i] = gap ? planks[_i].gap_color : 140;
         heights[i] = gap ? 0 : 255;
     }
-    const tex_image albedo = {{SIDE, SIDE, 1, TEX_SAMPLE_U8}, colors};
+    const tex_image albedo = {{SIDE, SIDE, 1, TEX_SAMPLE_U8}, .pixels = colors};
     tex_normal_params params = tex_normal_defaults();
     params.green = planks[_i].written;
     tex_image normals;
-    ASSERT_OK(tex_normal_from_height(&normals, &(tex_image){albedo.shape, heights}, &params,
-                                     &last_error));
+    ASSERT_OK(tex_normal_from_height(&normals, &(tex_image){albedo.shape, .pixels = heights},
+                                     &params, &last_error));
     tex_joints joints =
         find((tex_joints_input){.albedo = &albedo, .normal = &normals, .green = planks[_i].stated},
              NULL);
@@ -248,7 +248,7 @@ END_TEST
 
 START_TEST(flat_relief_leaves_it_to_colour) {
     tex_image albedo = paint(&walls[1], 0);
-    const tex_image flat = {{1, 1, 3, TEX_SAMPLE_U8}, (uint8_t[]){128, 128, 255}};
+    const tex_image flat = {{1, 1, 3, TEX_SAMPLE_U8}, .pixels = (uint8_t[]){128, 128, 255}};
     tex_joints joints = find((tex_joints_input){.albedo = &albedo, .normal = &flat}, NULL);
     ck_assert_ptr_null(strstr(joints.cue, "map"));
     assert_matches(&joints, &walls[1], true);

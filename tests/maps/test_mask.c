@@ -140,8 +140,8 @@ START_TEST(auto_levels_resolve_a_narrow_16_bit_range_and_ignore_outliers) {
     uint16_t values[1000];
     for (uint32_t x = 0; x < 1000; x++)
         values[x] = (uint16_t)(x < 8 ? x % 2 * 65535 : 50000 + x % 4);
-    tex_image mask =
-        mask_of(&(tex_image){{1000, 1, 1, TEX_SAMPLE_U16}, values}, "levels=auto bits=16");
+    tex_image mask = mask_of(&(tex_image){{1000, 1, 1, TEX_SAMPLE_U16}, .pixels = values},
+                             "levels=auto bits=16");
     /* Four outliers a side leave the percentiles between the fifth and sixth values. */
     ck_assert_mem_eq((uint16_t *)mask.pixels + 6, ((uint16_t[]){0, 65535, 0, 21845, 43690, 65535}),
                      12);
@@ -155,7 +155,7 @@ START_TEST(auto_levels_interpolate_between_ranks_over_any_float_range) {
     for (size_t i = 0; i < 101; i++)
         values[i] = 40 * (float)(i * 37 % 101) - 500;
     tex_image mask =
-        mask_of(&(tex_image){{101, 1, 1, TEX_SAMPLE_F32}, values}, "levels=auto bits=16");
+        mask_of(&(tex_image){{101, 1, 1, TEX_SAMPLE_F32}, .pixels = values}, "levels=auto bits=16");
     for (uint32_t x = 0; x < 101; x++)
         expect_value(&mask, x, 0, 0, (x * 37 % 101 - 0.5L) / 99, 1e-7L);
     tex_image_free(&mask);
@@ -183,10 +183,11 @@ START_TEST(joints_come_from_evidence_in_memory_and_take_keys) {
     tex_joint_findings findings;
     tex_mask_params params = tex_mask_defaults();
     set_all(tex_mask_table(), &params, "source=joints key=black=0.4");
-    params.height_image = &(tex_image){shape, heights};
+    params.height_image = &(tex_image){shape, .pixels = heights};
     params.findings = &findings;
     tex_image mask;
-    ASSERT_OK(tex_mask_from_albedo(&mask, &(tex_image){shape, greys}, &params, &last_error));
+    ASSERT_OK(
+        tex_mask_from_albedo(&mask, &(tex_image){shape, .pixels = greys}, &params, &last_error));
     ck_assert(findings.found);
     ASSERT_CONTAINS(findings.cue, "height");
     ck_assert_int_gt(sample_at(&mask, 18, 18, 0), 240);

@@ -18,8 +18,9 @@ START_TEST(a_constant_height_is_exactly_flat) {
     uint8_t heights[16];
     memset(heights, 50 * _i + 7, sizeof heights);
     for (size_t n = 0; n < TEX_COUNT_OF(sizes); n++) {
-        tex_image normal = derive(
-            &(tex_image){{sizes[n][0], sizes[n][1], 1, TEX_SAMPLE_U8}, heights}, variants[_i]);
+        tex_image normal =
+            derive(&(tex_image){{sizes[n][0], sizes[n][1], 1, TEX_SAMPLE_U8}, .pixels = heights},
+                   variants[_i]);
         for (size_t i = 0; i < tex_pixel_count(normal.shape); i++)
             ck_assert_mem_eq((uint8_t *)normal.pixels + 3 * i, "\x80\x80\xff", 3);
         tex_image_free(&normal);
@@ -44,7 +45,8 @@ START_TEST(ground_that_rises_downward_faces_up) {
 END_TEST
 
 START_TEST(a_16_bit_slope_is_not_lost) {
-    const tex_image height = {{4, 1, 1, TEX_SAMPLE_U16}, (uint16_t[]){32768, 32832, 32896, 32960}};
+    const tex_image height = {{4, 1, 1, TEX_SAMPLE_U16},
+                              .pixels = (uint16_t[]){32768, 32832, 32896, 32960}};
     tex_image normal = derive(&height, "depth=1024px");
     ck_assert_mem_eq((uint8_t *)normal.pixels + 3, ((uint8_t[]){37, 128, 218, 37, 128, 218}), 6);
     tex_image_free(&normal);

@@ -45,7 +45,7 @@ START_TEST(a_trench_twice_as_wide_as_deep_gets_the_root_of_half_the_light) {
     for (uint32_t i = 0; i < LONG * SHORT; i++)
         values[i] = ((upright ? i % LONG : i / SHORT) < 2 * depth) == trenches[_i].invert ? 255 : 0;
     const tex_image heights = {{upright ? LONG : SHORT, upright ? SHORT : LONG, 1, TEX_SAMPLE_U8},
-                               values};
+                               .pixels = values};
     tex_occlusion_params params = tex_occlusion_defaults();
     params.depth = tex_pixels((float)depth);
     params.radius = tex_pixels(400);
@@ -71,8 +71,8 @@ START_TEST(a_slope_of_45_degrees_is_shaded_from_above_only) {
         values[i] = (uint8_t)i;
     const tex_occlusion_params params = {tex_pixels(255), tex_pixels(30), .edge = TEX_EDGE_CLAMP};
     tex_image light;
-    ASSERT_OK(tex_occlusion_from_height(&light, &(tex_image){{256, 1, 1, TEX_SAMPLE_U8}, values},
-                                        &params, &last_error));
+    ASSERT_OK(tex_occlusion_from_height(
+        &light, &(tex_image){{256, 1, 1, TEX_SAMPLE_U8}, .pixels = values}, &params, &last_error));
     ck_assert_int_le(abs(sample_at(&light, 100, 0, 0) - 218), 2);
     ck_assert_int_eq(sample_at(&light, 255, 0, 0), 255);
     tex_image_free(&light);
@@ -99,7 +99,7 @@ START_TEST(a_shifted_input_gives_exactly_the_shifted_result) {
     const uint32_t right = random_below(&seed, 600), down = random_below(&seed, 24);
     const tex_length radius = tex_pixels((float)(_i * _i * _i + 1));
     const tex_occlusion_params occlusion = {tex_pixels(9), radius, .bits = TEX_BITS_16};
-    const tex_curvature_params curvature = {radius, 0.3F, .layout_stated = true,
+    const tex_curvature_params curvature = {radius, 0.3F, .layout = TEX_LAYOUT_RGB,
                                             .bits = TEX_BITS_16};
     tex_image inputs[2] = {random_image(shape, seed)};
     inputs[1] = shifted(&inputs[0], right, down);
@@ -141,7 +141,8 @@ START_TEST(a_ball_is_light_and_a_bowl_dark_by_their_curvature) {
     params.edge = TEX_EDGE_CLAMP;
     tex_image grey;
     ASSERT_OK(tex_curvature_from_normal(
-        &grey, &(tex_image){{SIDE, SIDE, 3, TEX_SAMPLE_U16}, normals}, &params, &last_error));
+        &grey, &(tex_image){{SIDE, SIDE, 3, TEX_SAMPLE_U16}, .pixels = normals}, &params,
+        &last_error));
     ck_assert_double_eq_tol(sample_at(&grey, 25, 40, 0), 255 * (0.5 + sign * 0.2), 1);
     tex_image_free(&grey);
 }

@@ -40,7 +40,7 @@ END_TEST
 
 START_TEST(strength_scales_the_slope) {
     /* tan 30 degrees, times 3, is tan 60. */
-    const tex_image tilt = {{1, 1, 3, TEX_SAMPLE_U16}, (uint16_t[]){49151, 32768, 61145}};
+    const tex_image tilt = {{1, 1, 3, TEX_SAMPLE_U16}, .pixels = (uint16_t[]){49151, 32768, 61145}};
     tex_image steeper = pack(&tilt, "strength=3 bits=8");
     EXPECT8(&steeper, 238, 128, 191);
 }
@@ -86,8 +86,8 @@ END_TEST
 START_TEST(recomputed_normals_are_correctly_rounded) {
     uint64_t seed = (uint64_t)_i;
     tex_pack_params params = tex_pack_defaults();
-    params.from = _i % LAYOUTS;
-    params.layout = _i / LAYOUTS % LAYOUTS;
+    params.from = TEX_LAYOUT_RGB + (tex_layout)(_i % LAYOUTS);
+    params.layout = TEX_LAYOUT_RGB + (tex_layout)(_i / LAYOUTS % LAYOUTS);
     params.from_green = random_below(&seed, 2);
     params.green = random_below(&seed, 2);
     params.bits = random_below(&seed, 3);

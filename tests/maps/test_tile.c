@@ -103,8 +103,8 @@ START_TEST(flatten_evens_out_light_and_keeps_the_pattern) {
     }
     const tex_tile_params params = {tex_pixels(0), .flatten = true};
     tex_image even;
-    ASSERT_OK(tex_tile_image(&even, &(tex_image){{SIDE, SIDE, 3, TEX_SAMPLE_U8}, pixels}, &params,
-                             &last_error));
+    ASSERT_OK(tex_tile_image(&even, &(tex_image){{SIDE, SIDE, 3, TEX_SAMPLE_U8}, .pixels = pixels},
+                             &params, &last_error));
     for (uint32_t x = 0; x < SIDE; x++)
         ck_assert_double_eq_tol(sample_at(&even, x, 0, 0), 100 / log(2) * (x % 2 ? 1.1 : 0.9), 3);
     tex_image_free(&even);

@@ -104,10 +104,10 @@ static void run(const char *name, const char *input, const char *detail, const c
         ASSERT_OK(tex_operation_set(&call, settings[0], settings[1], &last_error));
     ASSERT_OK(tex_stream_open(&stream, input, NULL, &last_error));
     if (detail)
-        ASSERT_OK(tex_stream_open(&call.second, detail, NULL, &last_error));
+        ASSERT_OK(tex_operation_set(&call, "detail", detail, &last_error));
     ASSERT_OK(tex_operation_apply(&stream, &call, &last_error));
     ASSERT_OK(tex_stream_save(stream, output, NULL, &last_error));
-    tex_stream_close(call.second);
+
     tex_stream_close(stream);
     tex_operation_end(&call);
 }
@@ -160,8 +160,8 @@ START_TEST(a_hidden_map_is_not_rounded) {
     uint8_t values[256];
     for (size_t i = 0; i < sizeof values; i++)
         values[i] = (uint8_t)i;
-    ASSERT_OK(tex_image_save(&(tex_image){{256, 1, 1, TEX_SAMPLE_U8}, values}, "all.png", NULL,
-                             &last_error));
+    ASSERT_OK(tex_image_save(&(tex_image){{256, 1, 1, TEX_SAMPLE_U8}, .pixels = values}, "all.png",
+                             NULL, &last_error));
     /* Squeezed into 16 of 8 bits' steps, then stretched again. */
     tex_image map =
         map_of("{'mask': {'input': '@_dim', 'levels': [0, 0.0625]},"
@@ -317,7 +317,7 @@ START_TEST(a_cache_remakes_only_what_changed) {
     tex_preview_params params;
     ASSERT_OK(tex_map_cache_create(&cache, &last_error));
     ASSERT_OK(tex_scene_create(&scene, NULL, &last_error));
-    tex_showing how = {.same_scene = true};
+    tex_show_options how = {.same_scene = true};
     for (int round = 1; round <= 8; round++) {
         ASSERT_OK(
             tex_material_set(material, "roughness.range", text_of("0,0.%d", round), &last_error));

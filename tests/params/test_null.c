@@ -84,7 +84,7 @@ CASE(encode) {
     void *bytes = NULL;
     size_t size = 0;
     const tex_status status = tex_stream_encode(stream, &bytes, &size, PARAMS(write), &last_error);
-    *result = (tex_image){{(uint32_t)size, 1, 1, TEX_SAMPLE_U8}, bytes};
+    *result = (tex_image){{(uint32_t)size, 1, 1, TEX_SAMPLE_U8}, .pixels = bytes};
     tex_stream_close(stream);
     return status;
 }

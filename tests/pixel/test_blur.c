@@ -82,7 +82,7 @@ END_TEST
 
 START_TEST(an_endless_blur_gives_the_mean_of_the_line_or_of_its_ends) {
     float values[] = {0, 0, 0, 1};
-    tex_image image = {{4, 1, 1, TEX_SAMPLE_F32}, values};
+    tex_image image = {{4, 1, 1, TEX_SAMPLE_F32}, .pixels = values};
     blur(&image, 1e30F, (tex_edge)_i, NULL);
     ck_assert_float_eq_tol(values[1], _i == TEX_EDGE_WRAP ? 0.25F : 0.5F, 1e-4F);
 }

@@ -52,7 +52,7 @@ START_TEST(a_leaf_keeps_its_colour_to_the_edge) {
     tex_image leaf = sprite(0, false);
     tex_image result = converted(
         &leaf,
-        (tex_convert_params){.role = TEX_ROLE_COLOR, .cutout = 0.5F, .resize_longer = sides[_i]});
+        (tex_convert_params){.role = TEX_ROLE_COLOR, .cutout = 0.5F, .resize.width = sides[_i]});
     for (uint32_t i = 0; i < sides[_i] * sides[_i]; i++)
         ASSERT_QUIETLY(memcmp(texel(&result, i % sides[_i], i / sides[_i]), "\x3c\xb4\x28", 3) == 0,
                        "texel %u", i);
@@ -63,12 +63,12 @@ START_TEST(a_leaf_keeps_its_colour_to_the_edge) {
 }
 
 START_TEST(only_a_fringe_is_warned_of) {
-    const tex_convert_params halve = {.role = TEX_ROLE_COLOR, .resize_percent = 50};
+    const tex_convert_params halve = {.role = TEX_ROLE_COLOR, .resize.percent = 50};
     tex_image leaf = sprite(0, false);
     tex_image padded = converted(&leaf, (tex_convert_params){.cutout = 0.5F});
     tex_image results[] = {
         converted(&padded, halve),
-        converted(&leaf, (tex_convert_params){.role = TEX_ROLE_DATA, .resize_percent = 50}),
+        converted(&leaf, (tex_convert_params){.role = TEX_ROLE_DATA, .resize.percent = 50}),
         converted(&leaf, (tex_convert_params){.role = TEX_ROLE_COLOR}),
         {.pixels = NULL}};
     ck_assert_str_eq(said, "");
@@ -110,7 +110,7 @@ START_TEST(every_level_keeps_the_share_that_shows) {
 
 START_TEST(a_hidden_texel_counts_for_nothing) {
     const tex_image image = {{4, 1, 2, TEX_SAMPLE_U8},
-                             (uint8_t[]){10, 255, 250, 127, 0, 0, 30, 128}};
+                             .pixels = (uint8_t[]){10, 255, 250, 127, 0, 0, 30, 128}};
     tex_mips mips;
     ASSERT_OK(tex_mips_build(&mips, &image, (tex_meaning){.cutout = 0.5F}, NULL, &last_error));
     ck_assert_int_eq(sample_at(&mips.levels[1], 0, 0, 0), 10);

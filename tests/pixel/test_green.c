@@ -9,8 +9,8 @@ static tex_green green_of(tex_image *image, tex_layout layout) {
 }
 
 START_TEST(both_directions_are_found_in_every_layout) {
-    const tex_layout layout = (tex_layout)(_i / 2);
-    const tex_green green = (tex_green)(_i % 2);
+    const tex_layout layout = TEX_LAYOUT_RGB + (tex_layout)(_i / 2);
+    const tex_green green = TEX_GREEN_UP + (tex_green)(_i % 2);
     for (uint32_t side = 24; side < 200; side *= 2) {
         tex_image truth = wavy_normals(side, side < 50 ? 1.5 : 0.2, side);
         tex_image packed = packed_as(&truth, layout, green, TEX_BITS_8);
@@ -23,7 +23,7 @@ END_TEST
 START_TEST(blurring_uncovers_a_direction_that_noise_hides) {
     uint64_t seed = 3;
     tex_image truth = wavy_normals(256, 0.15, 1);
-    tex_image noisy = packed_as(&truth, TEX_LAYOUT_RG, (tex_green)_i, TEX_BITS_8);
+    tex_image noisy = packed_as(&truth, TEX_LAYOUT_RG, TEX_GREEN_UP + (tex_green)_i, TEX_BITS_8);
     uint8_t *values = noisy.pixels;
     for (size_t i = 0; i < 256 * 256 * 3; i++)
         values[i] = (uint8_t)(i % 3 == 2 ? 0 : values[i] + random_below(&seed, 61) - 30);
@@ -35,7 +35,7 @@ END_TEST
 START_TEST(noise_is_no_evidence) {
     const uint32_t side = 1 + (uint32_t)_i * 7;
     tex_image noise = random_image((tex_shape){side + 2, side, 4, TEX_SAMPLE_U8}, (uint64_t)_i);
-    ck_assert_int_eq(green_of(&noise, (tex_layout)(_i % 5)), TEX_GREEN_AUTO);
+    ck_assert_int_eq(green_of(&noise, TEX_LAYOUT_RGB + (tex_layout)(_i % 5)), TEX_GREEN_AUTO);
 }
 END_TEST
 

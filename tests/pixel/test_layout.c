@@ -24,8 +24,8 @@ END_TEST
 
 START_TEST(any_shape_loads_as_the_formulas_say) {
     uint64_t seed = (uint64_t)_i;
-    const tex_layout layout = _i % LAYOUTS;
-    const tex_green green = _i % 2;
+    const tex_layout layout = TEX_LAYOUT_RGB + (tex_layout)(_i % LAYOUTS);
+    const tex_green green = _i % 2 ? TEX_GREEN_DOWN : TEX_GREEN_UP;
     tex_image image = random_image(random_shape(&seed, 1), seed);
     load(&image, layout, green, TEX_READ_CENTERED);
     for (uint32_t x = 0; x < image.shape.width; x++) {
@@ -39,7 +39,7 @@ END_TEST
 
 START_TEST(vectors_store_as_the_formulas_say) {
     uint64_t seed = (uint64_t)_i;
-    const tex_layout layout = _i % LAYOUTS;
+    const tex_layout layout = TEX_LAYOUT_RGB + (tex_layout)(_i % LAYOUTS);
     for (size_t i = 0; i < MOST; i++) {
         const vector v = unit(
             (vector){random_unit(&seed) - 0.5, random_unit(&seed) - 0.5, random_unit(&seed) - 0.5});

@@ -126,8 +126,8 @@ START_TEST(float_light_is_encoded_as_the_srgb_curve_says) {
         light[i] = (float)pow(i * 1.1 / COUNT, 3);
     tex_stream *stream = NULL;
     tex_image result;
-    ASSERT_OK(tex_stream_from_image(&stream, &(tex_image){{COUNT, 1, 1, TEX_SAMPLE_F32}, light},
-                                    NULL, &last_error));
+    ASSERT_OK(tex_stream_from_image(
+        &stream, &(tex_image){{COUNT, 1, 1, TEX_SAMPLE_F32}, .pixels = light}, NULL, &last_error));
     stream->meaning = (tex_meaning){.role = TEX_ROLE_COLOR, .encoding = TEX_ENCODING_LINEAR};
     ASSERT_OK(tex_stream_finish(stream, tex_stream_to_integers(stream, TEX_SAMPLE_U16, &last_error),
                                 &result, &last_error));
@@ -143,7 +143,8 @@ END_TEST
 
 START_TEST(kernels_and_threads_change_no_byte) {
     uint64_t state = (uint64_t)_i;
-    const tex_meaning meaning = {.role = (tex_role)(_i % 6), .layout = (tex_layout)(_i / 6)};
+    const tex_meaning meaning = {.role = (tex_role)(_i % 6),
+                                 .layout = TEX_LAYOUT_RGB + (tex_layout)(_i / 6)};
     tex_image image = random_image((tex_shape){90, 70, 4, (tex_sample)random_below(&state, 2)}, 1);
     const uint32_t width = _i % 4 ? 1 + random_below(&state, 200) : 45;
     const uint32_t height = _i == 4 ? 9000 : 1 + random_below(&state, 99);

@@ -137,7 +137,7 @@ static bool carries(const tex_image *image, const char *preset) {
 START_TEST(a_carried_preset_counts_only_while_it_gives_the_pixels) {
     const char *preset = "{\"width\": 2, \"height\": 2, \"stops\": [\"black\", \"white\"]}";
     uint8_t greys[] = {64, 191, 64, 191};
-    tex_image image = {{2, 2, 1, TEX_SAMPLE_U8}, greys};
+    tex_image image = {{2, 2, 1, TEX_SAMPLE_U8}, .pixels = greys};
     ck_assert(carries(&image, preset));
     ck_assert(!carries(&image, NULL));
     ck_assert(!carries(&image, "{\"version\": 2}"));

@@ -19,10 +19,13 @@ static void render_at_random(tex_buffer *result, const tex_context *context, con
     uint64_t seed = *(const uint64_t *)input;
     tex_preview_params params = tex_preview_defaults();
     params.output.size = 9 + random_below(&seed, 70);
+    const char *flags = text_of("--size %u", params.output.size);
     for (int i = 0; i < CHANGES; i++) {
         const char *const *change = changes[random_below(&seed, TEX_COUNT_OF(changes))];
         ASSERT_OK(tex_params_set(tex_preview_table(), &params, change[0], change[1], &last_error));
+        flags = text_of("%s --%s %s", flags, change[0], change[1]);
     }
+    name_kernel(result, "preview %s", flags);
     /* Blurring an environment costs more than all the rest. */
     if (*(const uint64_t *)input == 0)
         params.shading.model = TEX_MODEL_PBR;

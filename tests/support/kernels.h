@@ -11,6 +11,9 @@ extern const tex_context plain_kernels_context;
 /* Appends to `result` all that the kernels which `context` chooses make of `input`. */
 typedef void kernel_job(tex_buffer *result, const tex_context *context, const void *input);
 
+/* For a job: names the kernel and the parameters that make what it appends next. */
+void name_kernel(const tex_buffer *result, const char *format, ...) TEX_PRINTF(2);
+
 /* Runs `job` with the plain kernels and with this processor's, and wants the same bytes. */
 void assert_kernels_agree(kernel_job *job, const void *input);
 

@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 static uint8_t white[64 * 64];
-static const tex_image square = {{6, 6, 1, TEX_SAMPLE_U8}, white};
-static const tex_image large = {{64, 64, 1, TEX_SAMPLE_U8}, white};
+static const tex_image square = {{6, 6, 1, TEX_SAMPLE_U8}, .pixels = white};
+static const tex_image large = {{64, 64, 1, TEX_SAMPLE_U8}, .pixels = white};
 
 static void capture(const char *columns, const char *lines) {
     memset(white, 255, sizeof white);
@@ -70,7 +70,7 @@ END_TEST
 
 START_TEST(alpha_that_holds_data_hides_nothing) {
     capture("80", "24");
-    const tex_image packed = {{1, 1, 2, TEX_SAMPLE_U16}, (uint16_t[]){65535, 0}};
+    const tex_image packed = {{1, 1, 2, TEX_SAMPLE_U16}, .pixels = (uint16_t[]){65535, 0}};
     ASSERT_OK(term_show(&(term_panel){.image = &packed}, 1, TERM_DISPLAY_ASCII, &last_error));
     ck_assert_uint_eq(count_of(captured(), "@"), 0);
     ASSERT_OK(
@@ -81,7 +81,7 @@ END_TEST
 
 START_TEST(a_swatch_stays_on_its_line) {
     capture("80", "24");
-    const tex_image ramp = {{2, 1, 1, TEX_SAMPLE_F32}, (float[]){0, 1}};
+    const tex_image ramp = {{2, 1, 1, TEX_SAMPLE_F32}, .pixels = (float[]){0, 1}};
     term_swatch(&ramp, 4, TERM_DISPLAY_ASCII);
     ck_assert_str_eq(captured(), "..@@");
     term_swatch(&ramp, 1, TERM_DISPLAY_KITTY);

@@ -151,8 +151,8 @@ int main(int argc, char **argv) {
         for (size_t x = 0; x < SIDE; x++)
             paint(((double)x + 0.5) / SIDE, ((double)y + 0.5) / SIDE, colors[y][x], &heights[y][x]);
     }
-    const tex_image albedo = {{SIDE, SIDE, 3, TEX_SAMPLE_U8}, colors};
-    const tex_image height = {{SIDE, SIDE, 1, TEX_SAMPLE_U16}, heights};
+    const tex_image albedo = {{SIDE, SIDE, 3, TEX_SAMPLE_U8}, .pixels = colors};
+    const tex_image height = {{SIDE, SIDE, 1, TEX_SAMPLE_U16}, .pixels = heights};
     tex_write_params params = tex_write_defaults();
     params.compression = TEX_COMPRESSION_SMALL;
     tex_error error;

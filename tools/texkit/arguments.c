@@ -48,14 +48,22 @@ static bool has_trait(const cli_command *command, cli_trait trait) {
     return (command->traits & trait) == trait;
 }
 
-size_t cli_tables_of(const cli_command *command, const tex_param_table *tables[CLI_ALL_TABLES]) {
+size_t cli_own_tables(const cli_command *command, const tex_param_table *tables[CLI_ALL_TABLES]) {
     size_t count = 0;
+    if (command->port_flags)
+        tables[count++] = command->port_flags;
+    for (size_t i = 0; i < CLI_MOST_TABLES && command->tables[i]; i++)
+        tables[count++] = command->tables[i]();
+    return count;
+}
+
+size_t cli_tables_of(const cli_command *command, const tex_param_table *tables[CLI_ALL_TABLES]) {
+    size_t count = cli_own_tables(command, tables);
     bool watches = false;
     bool forces = false;
-    for (; count < CLI_MOST_TABLES && command->tables[count]; count++) {
-        tables[count] = command->tables[count]();
-        watches = watches || tex_params_find(tables[count], "watch");
-        forces = forces || tex_params_find(tables[count], "force");
+    for (size_t i = 0; i < count; i++) {
+        watches = watches || tex_params_find(tables[i], "watch");
+        forces = forces || tex_params_find(tables[i], "force");
     }
     if (has_trait(command, CLI_TAKES_PRESET))
         tables[count++] = &preset_table;

@@ -1,5 +1,6 @@
 /* What is checked before the results of several inputs are written. */
 #include "core/path.h"
+#include "maps/operation.h"
 #include "outputs.h"
 #include "platform/libc.h"
 

@@ -12,7 +12,7 @@
 enum {
     CLI_MOST_TABLES = 4,
     CLI_MOST_EXAMPLES = TEX_MAX_EXAMPLES,
-    CLI_ALL_TABLES = CLI_MOST_TABLES + 8
+    CLI_ALL_TABLES = CLI_MOST_TABLES + 9
 };
 
 typedef enum cli_exit { CLI_EXIT_DONE, CLI_EXIT_FOUND, CLI_EXIT_ERROR } cli_exit;
@@ -40,6 +40,7 @@ typedef struct cli_command {
     unsigned traits;                /* cli_trait values */
     tex_preset_kind preset_kind;
     cli_table_getter *tables[CLI_MOST_TABLES]; /* its own flags; a one-letter key takes one dash */
+    const tex_param_table *port_flags;         /* of an operation, or NULL */
     /* A test runs these in order, in a folder that holds albedo.png, height.png (16-bit), mask.png,
      * normal.png, ramp.png and the material wall.json. */
     const char *examples[CLI_MOST_EXAMPLES];
@@ -84,6 +85,8 @@ struct cli_call {
     cli_exit exit;              /* raise it to exit with 1 or 2 without a message */
 };
 
+/* Fills `tables` with those of the command's own flags, and returns how many. */
+size_t cli_own_tables(const cli_command *command, const tex_param_table *tables[CLI_ALL_TABLES]);
 /* Fills `tables` with every table of the command, its own first, and returns how many. */
 size_t cli_tables_of(const cli_command *command, const tex_param_table *tables[CLI_ALL_TABLES]);
 

@@ -17,11 +17,11 @@ static const cli_command *const listed[] = {
 
 /* Returns the end of what it added. */
 static const cli_command **add_operations(const cli_command **end) {
-    static cli_command commands[MOST_OPERATIONS];
+    static cli_operation commands[MOST_OPERATIONS];
     for (size_t i = 0; i < MOST_OPERATIONS && tex_operation_at(i); i++) {
-        commands[i] = cli_command_for(tex_operation_at(i));
-        if (commands[i].summary)
-            *end++ = &commands[i];
+        cli_command_for(&commands[i], tex_operation_at(i));
+        if (commands[i].command.summary)
+            *end++ = &commands[i].command;
     }
     return end;
 }

@@ -57,12 +57,12 @@ void help_print_command(const cli_command *command) {
     printf("Usage: texkit %s %s\n\n%s.\n\n", command->name, command->arguments, command->summary);
     print_wrapped(command->details, 0, 0);
     const tex_param_table *tables[CLI_ALL_TABLES];
+    const size_t own = cli_own_tables(command, tables);
     const size_t count = cli_tables_of(command, tables);
     if (!tables[0]->params[0].heading)
         puts("\nFlags:");
     for (size_t t = 0; t < count; t++) {
-        if (t > 0 && t <= CLI_MOST_TABLES && command->tables[t - 1] &&
-            (t == CLI_MOST_TABLES || !command->tables[t]))
+        if (t > 0 && t == own)
             fputs(tables[0]->params[0].heading ? "\nFiles and messages:\n" : "\n", stdout);
         for (size_t p = 0; p < tables[t]->count; p++) {
             if (tables[t]->params[p].heading)

@@ -1,23 +1,29 @@
 #include "operation.h"
 
+#include "maps/operation.h"
 #include "messages.h"
 #include "outputs.h"
+#include "watch.h"
 
 #include <string.h>
 
 /* Where neither a flag nor a preset says which way green points, the engine does. */
 static tex_status configure(cli_call *call, tex_operation_call *work, tex_error *error) {
     const tex_param_table *table = work->operation->table();
-    tex_green *green = NULL;
-    if (work->operation->makes_normals) {
-        green = (void *)((char *)work->params + tex_params_find(table, "green")->offset);
+    tex_green *green =
+        work->operation->gives == TEX_ROLE_NORMAL ? tex_operation_field(work, "green") : NULL;
+    if (green)
         *green = TEX_GREEN_AUTO;
-    }
     TRY(cli_configure(call, table, work->params, error));
     if (green && *green == TEX_GREEN_AUTO)
         *green = tex_engine_green(call->options.engine);
     for (size_t i = 0; i < table->count; i++)
         work->stated |= (uint64_t)cli_given(call, table->params[i].key) << i;
+    for (const cli_flag *flag = call->flags; flag < call->flags + call->flag_count; flag++) {
+        const char *key = flag->param->key;
+        if (tex_port_find(work->operation, key) && tex_operation_set(work, key, flag->value, error))
+            return tex_fail(error, error->status, "%s%s", cli_dashes(key), error->message);
+    }
     return TEX_OK;
 }
 
@@ -57,12 +63,13 @@ static tex_status make(cli_call *call, tex_operation_call *work, const char *nam
                        tex_stream **stream, tex_error *error) {
     const tex_operation *operation = work->operation;
     term_panel source = {.label = cli_file_name(name)};
-    if (operation->inputs[0]) {
+    if (call->input_count) {
         cli_show_progress(source.label);
-        TRY(tex_stream_open(stream, name, &call->context, error));
+        TRY(tex_operation_set(work, operation->ports[0].key, name, error));
     }
-    if (operation->inputs[1])
-        TRY(tex_stream_open(&work->second, call->inputs[1], &call->context, error));
+    if (call->watched)
+        TRY(tex_operation_visit(work, &call->context, watch_visit, call->watched, error));
+    TRY(tex_operation_open_ports(stream, work, error));
     if (*stream && draw && *operation->suffix)
         TRY(tex_stream_snapshot(*stream, &source.image, error));
     TRY(needs_meaning(call, name, &work->needs_meaning, error));
@@ -79,8 +86,8 @@ static void make_or_explain(cli_call *call, tex_operation_call *work, const char
     tex_error error;
     if (make(call, work, name, draw, &stream, &error) != TEX_OK)
         cli_print_error(call, &error);
-    tex_stream_close(work->second);
-    work->second = NULL;
+    tex_stream_close(work->keeper);
+    work->keeper = NULL;
     tex_stream_close(stream);
 }
 
@@ -99,14 +106,17 @@ static tex_status make_all(cli_call *call, tex_operation_call *work, tex_error *
     bool draw = false;
     TRY(configure(call, work, error));
     TRY(cli_should_draw(call, &draw, error));
-    if (!operation->inputs[0]) {
-        make_or_explain(call, work, first_file(work), draw);
-    } else if (operation->inputs[1]) {
-        if (strcmp(call->inputs[0], "-") == 0 && strcmp(call->inputs[1], "-") == 0)
-            return tex_fail(error, TEX_ERROR_ARGUMENT,
-                            "standard input holds one image; give the base or the %s as a file",
-                            operation->inputs[1]);
-        make_or_explain(call, work, call->inputs[0], draw);
+    if (call->command->most_inputs != SIZE_MAX) {
+        size_t pipes = 0;
+        for (size_t i = 0; i < call->input_count; i++)
+            TRY(tex_operation_set(work, operation->ports[i].key, call->inputs[i], error));
+        for (size_t i = 0; i < work->argument_count; i++) {
+            if (strcmp(work->arguments[i].name, "-") == 0 && pipes++)
+                return tex_fail(error, TEX_ERROR_ARGUMENT,
+                                "standard input holds one image; give the base or the %s as a file",
+                                work->arguments[i].port->key);
+        }
+        make_or_explain(call, work, call->input_count ? call->inputs[0] : first_file(work), draw);
     } else {
         TRY(cli_check_batch(call, operation->suffix, error));
         for (size_t i = 0; i < call->input_count; i++) {
@@ -128,21 +138,28 @@ static tex_status run(cli_call *call, tex_error *error) {
     return status;
 }
 
-cli_command cli_command_for(const tex_operation *operation) {
-    const size_t inputs = (operation->inputs[0] ? 1U : 0U) + (operation->inputs[1] ? 1U : 0U);
-    cli_command command = {
+void cli_command_for(cli_operation *made, const tex_operation *operation) {
+    size_t inputs = 0;
+    made->port_flags = (tex_param_table){.params = made->rows};
+    TEX_EACH_PORT(port, operation) {
+        if (port->help)
+            made->rows[made->port_flags.count++] = tex_port_param(port);
+        else
+            inputs++;
+    }
+    made->command = (cli_command){
         .name = operation->name,
         .arguments = operation->arguments,
         .summary = operation->summary,
         .details = operation->details,
         .fewest_inputs = inputs,
-        .most_inputs = inputs == 1 ? SIZE_MAX : inputs,
+        .most_inputs = inputs == 1 && tex_starts_from_image(operation) ? SIZE_MAX : inputs,
         .traits = CLI_MAKES_IMAGES | (operation->takes_preset ? CLI_TAKES_PRESET : 0U),
         .preset_kind = operation->preset_kind,
         .tables = {operation->table},
+        .port_flags = &made->port_flags,
         .run = run,
         .operation = operation,
     };
-    memcpy(command.examples, operation->examples, sizeof command.examples);
-    return command;
+    memcpy(made->command.examples, operation->examples, sizeof made->command.examples);
 }

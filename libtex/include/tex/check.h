@@ -7,17 +7,10 @@
 #include <tex/params.h>
 #include <tex/stream.h>
 
-/* Finds what an image is for, from its import settings, its file's name, what the file says of
- * itself, and its pixels. A role already in `meaning` is kept, so start from TEX_ROLE_AUTO. A
- * normal map also gets its layout and a ramp its encoding; the rest is left alone. The stream is
- * read into memory, and can still be used. */
-TEX_API tex_status tex_guess_role(tex_stream *stream, tex_meaning *meaning, tex_error *error);
-
 /* What the image is meant to be. Without a layout or a green, check detects it and accepts any. */
 typedef struct tex_check_params {
     tex_role role;
-    tex_layout layout; /* counts only with `layout_stated` */
-    bool layout_stated;
+    tex_layout layout;
     tex_green green;
     bool seams;       /* for tex_stream_mend: also cross-fade borders that do not meet */
     bool lean;        /* and rotate a map upright whose lean may be meant */
@@ -41,16 +34,6 @@ typedef struct tex_finding {
     bool mended;
     const char *changes; /* that mended it in the import settings, one a line; or NULL */
 } tex_finding;
-
-/* What an image's role rests on, from the weakest. */
-typedef enum tex_evidence {
-    TEX_EVIDENCE_GUESS,
-    TEX_EVIDENCE_PIXELS,   /* they are unmistakable normals */
-    TEX_EVIDENCE_NAME,     /* which the pixels bear out */
-    TEX_EVIDENCE_SETTINGS, /* the engine's import settings */
-    TEX_EVIDENCE_PRESET,   /* the ramp that the file carries */
-    TEX_EVIDENCE_STATED    /* by the params or a rule */
-} tex_evidence;
 
 /* Owns its findings and their text. */
 typedef struct tex_findings {
@@ -144,10 +127,9 @@ TEX_API void tex_audit_free(tex_audit *audit);
 
 typedef struct tex_diff_params {
     tex_role role;     /* normal maps are compared as directions, and all else as stored */
-    tex_layout layout; /* of both; without `layout_stated`, that of each is found */
-    bool layout_stated;
-    tex_green green; /* of both */
-    double max;      /* the largest difference that is allowed */
+    tex_layout layout; /* of both; without it, that of each is found */
+    tex_green green;   /* of both */
+    double max;        /* the largest difference that is allowed */
 } tex_diff_params;
 
 TEX_API tex_diff_params tex_diff_defaults(void);

@@ -18,6 +18,7 @@ typedef struct tex_context {
      * Any thread may call it. */
     bool (*progress)(void *user, float done);
     void *user;
+    struct tex_cache *cache; /* libtex's own, where a material's recipes share costly results */
 } tex_context;
 
 TEX_API tex_context tex_context_defaults(void);

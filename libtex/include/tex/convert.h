@@ -5,28 +5,28 @@
 #include <tex/params.h>
 #include <tex/stream.h>
 
+/* A width and a height, or with no height the longer side alone, or with neither a share. Zeros
+ * keep the size. */
 typedef struct tex_size {
     uint32_t width;
     uint32_t height;
+    float percent;
 } tex_size;
 
 typedef struct tex_convert_params {
-    /* 0 by 0 keeps the size. Shrinking averages by area and enlarging interpolates linearly:
+    /* Shrinking averages by area and enlarging interpolates linearly:
      * colours in linear light, normals as vectors, and anything else as stored. */
     tex_size resize;
     tex_edge edge; /* what enlarging finds past the border; a ramp always clamps */
     tex_bits bits;
-    /* TEX_ROLE_AUTO keeps the stream's meaning, which tex_guess_role can supply. An image with no
-     * role counts as data. */
+    /* TEX_ROLE_AUTO keeps the stream's meaning, which tex_stream_settle can supply. An image with
+     * no role counts as data. */
     tex_role role;
     tex_layout layout; /* this and `green` describe the input of TEX_ROLE_NORMAL, and stay */
     tex_green green;
     /* Above 0, becomes tex_meaning.cutout, and the visible colour is spread over hidden texels. */
     float cutout;
-    /* Two other ways to give the size, which keep the proportions. The first of `resize`,
-     * `resize_longer` and `resize_percent` that is not zero counts. */
-    uint32_t resize_longer;
-    float resize_percent;
+
 } tex_convert_params;
 
 TEX_API tex_convert_params tex_convert_defaults(void);

@@ -6,7 +6,7 @@
 #include <tex/stream.h>
 
 typedef enum tex_height_source {
-    TEX_HEIGHT_AUTO, /* by the stream's meaning, or else as tex_guess_role finds */
+    TEX_HEIGHT_AUTO, /* by the stream's meaning, or else as tex_stream_settle finds */
     TEX_HEIGHT_ALBEDO,
     TEX_HEIGHT_NORMAL
 } tex_height_source;
@@ -20,8 +20,7 @@ typedef struct tex_height_findings {
 typedef struct tex_height_params {
     tex_height_source source;
     float detail;      /* the share of an albedo's fine grain, 0..1 */
-    tex_layout layout; /* of a normal map. Rgb is found out, unless `layout_stated` */
-    bool layout_stated;
+    tex_layout layout; /* of a normal map, as is `green` */
     tex_green green;
     tex_edge edge;
     tex_bits bits;
@@ -59,8 +58,7 @@ TEX_API tex_status tex_occlusion_from_height(tex_image *occlusion, const tex_ima
 typedef struct tex_curvature_params {
     tex_length radius; /* over which curvature is averaged */
     float strength;    /* at 1, a ball four times that radius is white */
-    tex_layout layout; /* as in tex_height_params */
-    bool layout_stated;
+    tex_layout layout;
     tex_green green;
     tex_edge edge;
     tex_bits bits;

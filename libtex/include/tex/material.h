@@ -85,7 +85,7 @@ TEX_API tex_status tex_map_cache_create(tex_map_cache **cache, tex_error *error)
 /* Accepts NULL. */
 TEX_API void tex_map_cache_free(tex_map_cache *cache);
 
-typedef struct tex_showing {
+typedef struct tex_show_options {
     /* The scene is the last call's, and nothing else has set its textures, so it gets only those
      * that changed. */
     bool same_scene;
@@ -93,12 +93,13 @@ typedef struct tex_showing {
      * side, with its lengths in pixels shrunk to match. */
     uint32_t draft_side;
     bool drafted; /* set if the scene now holds a draft */
-} tex_showing;
+} tex_show_options;
 
 /* As tex_material_preview, but makes only the maps that differ from those of the last few calls.
  * `how` may be NULL. The cache and the scene can still be used after a failure. */
 TEX_API tex_status tex_material_show(const tex_material *material, tex_map_cache *cache,
-                                     tex_scene *scene, tex_showing *how, tex_preview_params *params,
-                                     const tex_context *context, tex_error *error);
+                                     tex_scene *scene, tex_show_options *how,
+                                     tex_preview_params *params, const tex_context *context,
+                                     tex_error *error);
 
 #endif

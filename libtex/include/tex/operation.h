@@ -6,9 +6,35 @@
 #include <tex/presets.h>
 #include <tex/stream.h>
 
-#define TEX_MAX_OPERATION_INPUTS 2
+#define TEX_MAX_PORTS 10
+#define TEX_MAX_OUTPUTS 16
 #define TEX_MAX_MEASURES 8
 #define TEX_MAX_EXAMPLES 6
+
+/* What a port takes. In a material, @NAME may stand for any image. */
+typedef enum tex_port_type {
+    TEX_PORT_IMAGE, /* a file */
+    TEX_PORT_COLOR, /* a file, a CSS colour or a number */
+    TEX_PORT_GREY,  /* FILE[:r|g|b|a][:invert] or a number, read as one channel */
+    TEX_PORT_MESH   /* a mesh's file, or a built-in shape */
+} tex_port_type;
+
+/* One input of an operation. */
+typedef struct tex_port {
+    const char *key; /* in a recipe, and of its flag */
+    tex_port_type type;
+    tex_role needs; /* what the image is read as; TEX_ROLE_AUTO takes any */
+    /* A port with help is an optional flag of the command. The rest are its arguments, in order. */
+    const char *help;
+    bool list;            /* takes any number: a repeated flag, or an array */
+    const char *fallback; /* the material's key that a recipe takes by default, such as "mesh" */
+} tex_port;
+
+/* One result of an operation that has several. A recipe chooses it by "map", or by its own key. */
+typedef struct tex_output {
+    const char *name;
+    tex_role gives;
+} tex_output;
 
 typedef enum tex_measure_type {
     TEX_MEASURE_NUMBER,
@@ -26,24 +52,25 @@ typedef struct tex_measure {
 
 typedef struct tex_operation tex_operation;
 
-/* An operation with its settings, to be applied to one image or to several in turn. */
+/* An operation with its settings and inputs, to be applied to one image or to several in turn. */
 typedef struct tex_operation_call {
     const tex_operation *operation;
     void *params;    /* the struct that the operation's table describes */
     uint64_t stated; /* bit i: the user gave the table's row i. See tex_operation_set */
+    size_t output;   /* among the operation's `outputs` */
     tex_context context;
-    tex_stream *second; /* the second input, which is used up; the caller closes it */
+    struct tex_argument *arguments; /* what the ports were given */
+    size_t argument_count;
     /* Whether the result goes where its meaning counts: to a GPU format, or to an engine. */
     bool needs_meaning;
-    bool knows_meaning; /* the input's meaning is certain, so nothing is to be guessed */
+    uint32_t size; /* of the material's longer sides, for a result that has no image to follow */
 
-    /* Unless NULL, gives the image that `name` stands for, or NULL for the file of that name. The
-     * image lasts as long as the stream. */
-    tex_status (*find_image)(void *user, const char *name, const tex_image **image,
-                             tex_error *error);
+    /* Unless NULL, opens the image that `name` stands for, in place of the file of that name. */
+    tex_status (*open_image)(void *user, const char *name, tex_stream **stream, tex_error *error);
     void *user;
 
-    void *memo; /* the operation's own, kept from one image to the next; see `forget` */
+    tex_stream *keeper; /* holds what the ports opened, until the result takes it over */
+    void *memo;         /* the operation's own, kept from one image to the next; see `forget` */
     tex_measure measures[TEX_MAX_MEASURES]; /* of the last image */
     size_t measure_count;
 } tex_operation_call;
@@ -52,16 +79,26 @@ struct tex_operation {
     const char *name;   /* of the command, and of a recipe's "make" */
     const char *suffix; /* follows the input's name when the result goes into a folder */
     const tex_param_table *(*table)(void);
-    /* A recipe's keys for the images that it starts from. The command takes them in this order,
-     * and where there is one, takes any number in turn. */
-    const char *inputs[TEX_MAX_OPERATION_INPUTS];
+    /* A command whose one argument is an image takes any number in turn. A row of the table that
+     * names an image is an optional port too. */
+    tex_port ports[TEX_MAX_PORTS];
+    /* TEX_ROLE_AUTO is what the first port's image is. The rows "layout" and "green" describe a
+     * normal map that it gives. */
+    tex_role gives;
     bool takes_preset;
     tex_preset_kind preset_kind;
-    bool makes_normals; /* its "layout" and "green" describe the result */
-    bool keeps_meaning; /* the result is the same kind of map as the input */
-    /* Adds the operation to `*stream`, the first input. With no inputs, it starts the stream. */
+    /* Adds the operation to `*stream`, the first port's image. Without one, it starts the stream.
+     */
     tex_status (*apply)(tex_stream **stream, tex_operation_call *call, tex_error *error);
     void (*forget)(void *memo); /* NULL if it keeps none */
+
+    /* In place of `gives` and `apply`, for one pass with several results. The calls are all that a
+     * material still wants of the same inputs, each with its own output and settings. It fills
+     * images[0], and those of the others that fit in the same pass; the rest are asked again. */
+    const tex_output *outputs; /* ends with a NULL name */
+    tex_status (*make)(tex_image images[], tex_operation_call calls[], size_t count,
+                       tex_error *error);
+
     /* The list in a report that takes the measures. With NULL they join the output's entry. */
     const char *measure_list;
 
@@ -80,24 +117,12 @@ TEX_API const tex_operation *tex_operation_find(const char *name);
 /* Starts a call with the default settings. End it with tex_operation_end, even after a failure. */
 TEX_API tex_status tex_operation_begin(tex_operation_call *call, const tex_operation *operation,
                                        const tex_context *context, tex_error *error);
-/* Sets one of its settings from text, and marks it as stated. */
+/* Sets a setting, a port or "map" from text, as a recipe's key does. */
 TEX_API tex_status tex_operation_set(tex_operation_call *call, const char *key, const char *text,
                                      tex_error *error);
-/* `*stream` is the first input, or NULL if the operation has none. The caller closes it. */
+/* `*stream` is the first port's image, or NULL to have it opened. The caller closes it. */
 TEX_API tex_status tex_operation_apply(tex_stream **stream, tex_operation_call *call,
                                        tex_error *error);
 TEX_API void tex_operation_end(tex_operation_call *call);
-
-/* For operations themselves. */
-TEX_API bool tex_operation_states(const tex_operation_call *call, const char *key);
-TEX_API void tex_operation_tell(tex_operation_call *call, tex_measure measure);
-/* Sets `*image` if `name`, a setting's path, stands for another map of a material. */
-TEX_API tex_status tex_operation_image(const tex_operation_call *call, const char *name,
-                                       const tex_image **image, tex_error *error);
-
-/* Fails if two of the `count` outputs are one file, or if one would replace another's input. An
- * output may replace its own input, which is read first. */
-TEX_API tex_status tex_check_batch(const char *const *inputs, const char *const *outputs,
-                                   size_t count, tex_error *error);
 
 #endif

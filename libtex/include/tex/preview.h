@@ -76,7 +76,7 @@ typedef struct tex_shading {
 
     tex_ramp_input ramp_input;
     tex_ramp_wrap ramp_wrap;
-    tex_ramp_encoding ramp_encoding;
+    tex_encoding ramp_encoding;
 
     tex_color base_color;
     tex_color ambient;

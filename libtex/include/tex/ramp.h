@@ -26,7 +26,7 @@ typedef enum tex_ease {
 } tex_ease;
 
 /* How colour is mixed. Images always store straight alpha. */
-typedef enum tex_alpha { TEX_ALPHA_PREMULTIPLIED, TEX_ALPHA_STRAIGHT } tex_alpha;
+typedef enum tex_alpha_mixing { TEX_MIX_PREMULTIPLIED, TEX_MIX_STRAIGHT } tex_alpha_mixing;
 
 /* What becomes of a colour outside sRGB. Mapping is that of CSS Color 4. */
 typedef enum tex_gamut { TEX_GAMUT_MAP, TEX_GAMUT_CLIP } tex_gamut;
@@ -40,7 +40,7 @@ typedef struct tex_mixing {
     tex_hue hue;
     tex_ease ease;
     double softness; /* the width in t, 0..1, of the smoothstep that replaces each hard edge */
-    tex_alpha alpha;
+    tex_alpha_mixing alpha;
     tex_gamut gamut;
     bool reverse; /* evaluate at 1 - t */
 } tex_mixing;
@@ -79,18 +79,13 @@ TEX_API tex_status tex_ramp_create(tex_ramp **ramp, const tex_stop *stops, size_
 TEX_API void tex_ramp_free(tex_ramp *ramp);
 
 /* How to read the values of a ramp image. */
-typedef enum tex_ramp_encoding {
-    TEX_RAMP_ENCODING_AUTO, /* as its preset or its file says, or else sRGB */
-    TEX_RAMP_ENCODING_SRGB,
-    TEX_RAMP_ENCODING_LINEAR
-} tex_ramp_encoding;
 
 typedef struct tex_ramp_load_params {
     /* A gradient of a collection, a row of an atlas, or a pixel row of an image that carries no
      * preset: its name, or its index from 0. Empty takes the whole atlas, else the first. */
     char pick[TEX_TEXT_SIZE];
-    double tolerance;                /* how far fitted stops may stray, in 8-bit steps */
-    tex_ramp_encoding from_encoding; /* of an image that has to be fitted */
+    double tolerance;           /* how far fitted stops may stray, in 8-bit steps */
+    tex_encoding from_encoding; /* of an image that has to be fitted */
     bool all; /* every gradient of a collection, or band of an image, as the rows of an atlas */
     uint32_t from_colors; /* unless 0, that many of a picture's colours, from dark to light */
 } tex_ramp_load_params;

@@ -21,6 +21,19 @@ TEX_API tex_shape tex_stream_shape(const tex_stream *stream);
 TEX_API tex_meaning tex_stream_meaning(const tex_stream *stream);
 TEX_API void tex_stream_set_meaning(tex_stream *stream, tex_meaning meaning);
 
+typedef enum tex_aspect {
+    TEX_ASPECT_ROLE = 1,
+    TEX_ASPECT_LAYOUT = 2, /* this and green only of a normal map */
+    TEX_ASPECT_GREEN = 4,
+    TEX_ASPECT_ALPHA = 8
+} tex_aspect;
+
+/* Gives the stream what is not zero in `stated`. Then finds those of `aspects` that are still
+ * unknown, from the file, its import settings, its pixels and its name, and records the evidence.
+ * It may read the stream into memory, which can still be used. */
+TEX_API tex_status tex_stream_settle(tex_stream *stream, tex_meaning stated, unsigned aspects,
+                                     tex_error *error);
+
 /* Runs the steps so far into memory and carries on from there. The image belongs to the stream,
  * and lasts until it is closed. */
 TEX_API tex_status tex_stream_snapshot(tex_stream *stream, const tex_image **image,

@@ -53,16 +53,7 @@ static const tex_param check_params[] = {
      .help = "With --fix, rotate a map upright even if its lean may be meant"},
 };
 
-const tex_param_table *tex_check_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_check_params, check_params);
-    return &table;
-}
-
-tex_check_params tex_check_defaults(void) {
-    tex_check_params params;
-    tex_params_reset(tex_check_table(), &params);
-    return params;
-}
+TEX_DEFINE_PARAMS(check, check_params)
 
 tex_status tex_check_ignore(tex_check_params *params, const char *codes, tex_error *error) {
     return parse_codes(&params->ignored, codes, error);
@@ -73,14 +64,13 @@ static tex_status run_checks(tex_check *check, tex_stream *stream, tex_error *er
     const tex_subject *subject = &check->subject;
     TEX_TRY(tex_params_check(tex_check_table(), params, error));
     TEX_TRY(tex_study_subject(&check->subject, stream, params->role,
-                              params->layout_stated ? params->layout : TEX_LAYOUT_RGB, error));
+                              tex_layout_or_rgb(params->layout), error));
     const bool packed = subject->role == TEX_ROLE_DATA && subject->appearance.packed;
-    *check->findings = (tex_findings){.meaning = {.role = subject->role,
-                                                  .encoding = stream->meaning.encoding,
-                                                  .green = TEX_GREEN_AUTO},
-                                      .evidence = subject->evidence,
-                                      .kind = packed ? TEX_KIND_NONE : subject->name.kind,
-                                      .packed = packed};
+    *check->findings =
+        (tex_findings){.meaning = {.role = subject->role, .encoding = stream->meaning.encoding},
+                       .evidence = subject->evidence,
+                       .kind = packed ? TEX_KIND_NONE : subject->name.kind,
+                       .packed = packed};
     if (subject->role == TEX_ROLE_NORMAL)
         TEX_TRY(tex_check_normal_map(check, error));
     else if (subject->role == TEX_ROLE_RAMP)
@@ -112,7 +102,6 @@ tex_status tex_mend_import_settings(const tex_stream *stream, tex_engine engine,
     tex_check_params params = tex_check_defaults();
     params.role = found.role;
     params.layout = found.layout;
-    params.layout_stated = found.role == TEX_ROLE_NORMAL;
     /* Checking changes a stream, and this one is the caller's. */
     tex_stream *own = NULL;
     tex_findings findings = {0};

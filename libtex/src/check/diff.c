@@ -37,16 +37,7 @@ static const tex_param diff_params[] = {
      .keywords = tex_green_keywords},
 };
 
-const tex_param_table *tex_diff_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_diff_params, diff_params);
-    return &table;
-}
-
-tex_diff_params tex_diff_defaults(void) {
-    tex_diff_params params;
-    tex_params_reset(tex_diff_table(), &params);
-    return params;
-}
+TEX_DEFINE_PARAMS(diff, diff_params)
 
 enum { RUN = TEX_NORMAL_BATCH };
 
@@ -212,7 +203,7 @@ static tex_status prepare_side(comparison *job, size_t side, tex_stream *stream,
                                const tex_diff_params *params, tex_error *error) {
     TEX_TRY(tex_stream_snapshot(stream, &job->images[side], error));
     tex_layout layout = params->layout;
-    if (job->normals && !params->layout_stated) {
+    if (job->normals && !params->layout) {
         tex_diagnosis diagnosis;
         TEX_TRY(tex_diagnose_values(&diagnosis, job->images[side], stream->file, like, error));
         TEX_TRY(tex_refine_layout(&diagnosis, stream, like, error));
@@ -277,8 +268,7 @@ tex_status tex_stream_diff(tex_stream *stream, tex_stream *other, const tex_diff
     job->largest = difference->largest;
 
     TEX_TRY(tex_stream_restart(stream, NULL, error));
-    stream->meaning = (tex_meaning){.role = TEX_ROLE_COLOR};
-    stream->preset = NULL;
+    tex_stream_becomes(stream, TEX_ROLE_COLOR);
     const tex_stage heat = {
         .run = paint_rows, .state = job, .shape = {a.width, a.height, 3, TEX_SAMPLE_U8}};
     return tex_stream_add(stream, heat, error);

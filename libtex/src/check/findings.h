@@ -2,7 +2,8 @@
 #ifndef TEX_CHECK_FINDINGS_H
 #define TEX_CHECK_FINDINGS_H
 
-#include "check/role.h"
+#include "meaning/role.h"
+#include <tex/check.h>
 
 typedef enum tex_code {
     TEX_NORMAL_GREEN,

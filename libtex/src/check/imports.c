@@ -22,9 +22,8 @@ static void report(tex_check *check, tex_code code, tex_severity severity, bool 
         return;
     const bool green_stated = params->green != TEX_GREEN_AUTO;
     tex_add_command(check, finding, "check", NULL, "--role %s%s%s%s%s --fix --engine %s",
-                    tex_role_keywords[subject->role], params->layout_stated ? " --layout " : "",
-                    params->layout_stated ? tex_layout_keywords[params->layout] : "",
-                    green_stated ? " --green " : "",
+                    tex_role_keywords[subject->role], params->layout ? " --layout " : "",
+                    tex_layout_keywords[params->layout], green_stated ? " --green " : "",
                     green_stated ? tex_green_keywords[params->green] : "",
                     tex_engine_keywords[subject->engine]);
 }

@@ -1,6 +1,6 @@
 /* Mending a normal map: the stages that undo each part of its diagnosis, then a repacking. */
-#include "check/role.h"
 #include "maps/carry.h"
+#include "meaning/role.h"
 #include "params/table.h"
 #include "pixel/layout.h"
 
@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <tex/check.h>
 
 typedef struct fading {
     const tex_image *image;
@@ -213,8 +214,8 @@ static tex_status repack(tex_stream *stream, mend_source source, const tex_pack_
 static tex_status diagnose(tex_diagnosis *found, tex_stream *stream, const tex_check_params *params,
                            tex_error *error) {
     tex_subject subject;
-    TEX_TRY(tex_study_subject(&subject, stream, params->role,
-                              params->layout_stated ? params->layout : TEX_LAYOUT_RGB, error));
+    TEX_TRY(tex_study_subject(&subject, stream, params->role, tex_layout_or_rgb(params->layout),
+                              error));
     if (subject.role != TEX_ROLE_NORMAL)
         return TEX_FAIL(
             error, TEX_ERROR_ARGUMENT,
@@ -233,7 +234,7 @@ tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params, t
     TEX_TRY(diagnose(&found, stream, params, error));
     tex_pack_params pack = tex_pack_defaults();
     pack.from = found.layout;
-    pack.layout = params->layout_stated ? params->layout : found.layout;
+    pack.layout = params->layout ? params->layout : found.layout;
     pack.green = params->green == TEX_GREEN_DOWN ? TEX_GREEN_DOWN : TEX_GREEN_UP;
     pack.bits = stream->shape.sample == TEX_SAMPLE_U8 ? TEX_BITS_8 : TEX_BITS_16;
     if (found.green == TEX_GREEN_AUTO)

@@ -19,9 +19,8 @@ static void offer_fix(tex_check *check, tex_finding *finding, const char *extra,
     if (finding)
         finding->mendable = asked;
     tex_add_command(check, finding, "check", "fixed", "--role normal%s%s%s --fix%s",
-                    params->layout_stated ? " --layout " : "",
-                    params->layout_stated ? tex_layout_keywords[params->layout] : "", green_flag,
-                    extra);
+                    params->layout ? " --layout " : "", tex_layout_keywords[params->layout],
+                    green_flag, extra);
 }
 
 #define MENDABLE(check, ...) offer_fix(check, tex_add_finding(check, __VA_ARGS__), "", true)
@@ -35,7 +34,7 @@ static void report_content(tex_check *check, tex_content content) {
         if (finding)
             finding->mendable = true;
         tex_add_command(check, finding, "normal", "normal", "--layout %s --green %s",
-                        tex_layout_keywords[params->layout_stated ? params->layout : 0],
+                        tex_layout_keywords[tex_layout_or_rgb(params->layout)],
                         params->green == TEX_GREEN_DOWN ? "down" : "up");
     } else if (content == TEX_CONTENT_NO_ALPHA) {
         tex_add_finding(check, TEX_NORMAL_LOST_ALPHA, TEX_ERROR,
@@ -147,9 +146,8 @@ static void report_green_down(tex_check *check, tex_severity severity, const cha
                         tex_engine_keywords[subject->engine]);
     } else {
         tex_add_command(check, finding, "check", "fixed", "--role normal%s%s --green up --fix",
-                        check->params->layout_stated ? " --layout " : "",
-                        check->params->layout_stated ? tex_layout_keywords[check->params->layout]
-                                                     : "");
+                        check->params->layout ? " --layout " : "",
+                        tex_layout_keywords[check->params->layout]);
     }
 }
 
@@ -231,7 +229,7 @@ tex_status tex_check_normal_map(tex_check *check, tex_error *error) {
     /* BC5 has no other place for x and y, whatever layout they came from. */
     const bool as_due = check->subject.stream->file.codec == TEX_CODEC_BC5 &&
                         found.layout == TEX_LAYOUT_RG && !tex_layout_is_octahedral(params->layout);
-    if (params->layout_stated && found.layout != params->layout && !as_due)
+    if (params->layout && found.layout != params->layout && !as_due)
         MENDABLE(check, TEX_NORMAL_LAYOUT, harmless ? TEX_WARNING : TEX_ERROR,
                  "the channels are in the %s layout and not %s, so it was packed for another "
                  "shader%s",

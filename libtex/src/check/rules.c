@@ -127,10 +127,8 @@ tex_status tex_rules_apply(tex_rules *rules, const char *image_path, tex_check_p
             params->green = rule->params.green;
         if (has(rule, "ignore"))
             params->ignored = stated.ignored | rule->params.ignored;
-        if (has(rule, "layout") && !stated.layout_stated) {
+        if (has(rule, "layout") && stated.layout == TEX_LAYOUT_AUTO)
             params->layout = rule->params.layout;
-            params->layout_stated = true;
-        }
     }
     return TEX_OK;
 }

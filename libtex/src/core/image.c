@@ -29,6 +29,10 @@ tex_status tex_check_shape(tex_shape shape, tex_error *error) {
 tex_status tex_check_image(const tex_image *image, tex_error *error) {
     if (!image || !image->pixels)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "the image has no pixels; load or create it");
+    const tex_meaning meaning = image->meaning;
+    if (meaning.role > TEX_ROLE_RAMP || meaning.layout > TEX_LAYOUT_HEMI_OCT ||
+        meaning.green > TEX_GREEN_DOWN || !(meaning.cutout >= 0 && meaning.cutout <= 1))
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "the image's meaning is not valid; zero it");
     return tex_check_shape(image->shape, error);
 }
 
@@ -43,7 +47,7 @@ tex_status tex_image_create(tex_image *image, tex_shape shape, tex_error *error)
     if (!pixels)
         return TEX_FAIL_MEMORY(error);
     tex_ask_for_huge_pages(pixels, shape.height * tex_row_bytes(shape));
-    *image = (tex_image){shape, pixels};
+    *image = (tex_image){shape, .pixels = pixels};
     return TEX_OK;
 }
 

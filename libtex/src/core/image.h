@@ -34,6 +34,11 @@ static inline bool tex_has_alpha(tex_shape shape) {
     return shape.channels % 2 == 0;
 }
 
+/* The layout that a normal map is read in. */
+static inline tex_layout tex_layout_or_rgb(tex_layout layout) {
+    return layout ? layout : TEX_LAYOUT_RGB;
+}
+
 /* The sample type that `bits` asks for, given the input's. */
 static inline tex_sample tex_sample_for(tex_bits bits, tex_sample input) {
     const bool narrow = bits == TEX_BITS_KEEP ? input == TEX_SAMPLE_U8 : bits == TEX_BITS_8;

@@ -3,20 +3,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct tex_possession {
-    tex_possession *older;
+typedef struct tex_allocation {
+    struct tex_allocation *older;
     void (*release)(void *memory);
     max_align_t memory[];
-};
+} tex_allocation;
 
 void *tex_stream_allocate(tex_stream *stream, size_t size, void (*release)(void *memory)) {
-    tex_possession *possession = calloc(1, sizeof *possession + size);
-    if (!possession)
+    tex_allocation *allocation = calloc(1, sizeof *allocation + size);
+    if (!allocation)
         return NULL;
-    possession->older = stream->possessions;
-    possession->release = release;
-    stream->possessions = possession;
-    return possession->memory;
+    allocation->older = stream->allocations;
+    allocation->release = release;
+    stream->allocations = allocation;
+    return allocation->memory;
+}
+
+tex_status tex_stream_keep(tex_stream *stream, void *value, size_t size,
+                           void (*release)(void *value), tex_error *error) {
+    void *kept = tex_stream_allocate(stream, size, release);
+    if (!kept) {
+        release(value);
+        return TEX_FAIL_MEMORY(error);
+    }
+    memcpy(kept, value, size);
+    return TEX_OK;
+}
+
+static void release_stream(void *stream) {
+    tex_stream_close(*(tex_stream **)stream);
+}
+
+tex_status tex_stream_adopt(tex_stream *stream, tex_stream *other, tex_error *error) {
+    return tex_stream_keep(stream, (void *)&other, sizeof(tex_stream *), release_stream, error);
 }
 
 const char *tex_stream_keep_text(tex_stream *stream, const char *text) {
@@ -52,9 +71,9 @@ tex_status tex_stream_create(tex_stream **stream, const char *name, const tex_co
 void tex_stream_close(tex_stream *stream) {
     if (!stream)
         return;
-    while (stream->possessions) {
-        tex_possession *newest = stream->possessions;
-        stream->possessions = newest->older;
+    while (stream->allocations) {
+        tex_allocation *newest = stream->allocations;
+        stream->allocations = newest->older;
         if (newest->release)
             newest->release(newest->memory);
         free(newest);
@@ -75,6 +94,39 @@ void tex_stream_set_meaning(tex_stream *stream, tex_meaning meaning) {
     stream->meaning = meaning;
 }
 
+/* Records `evidence` for each part of `meaning` that `given` has. */
+static void take_meaning(tex_meaning *meaning, tex_meaning given, tex_evidence evidence) {
+    if (given.role)
+        meaning->role = given.role, meaning->evidence.role = evidence;
+    if (given.encoding)
+        meaning->encoding = given.encoding, meaning->evidence.encoding = evidence;
+    if (given.layout)
+        meaning->layout = given.layout, meaning->evidence.layout = evidence;
+    if (given.green)
+        meaning->green = given.green, meaning->evidence.green = evidence;
+    if (given.alpha)
+        meaning->alpha = given.alpha, meaning->evidence.alpha = evidence;
+}
+
+void tex_stream_state(tex_stream *stream, tex_meaning stated) {
+    if (stated.cutout > 0 && stream->meaning.alpha != TEX_ALPHA_PREMULTIPLIED)
+        stated.alpha = TEX_ALPHA_COVERAGE;
+    if (stated.cutout > 0 || stated.alpha)
+        stream->meaning.cutout = stated.cutout;
+    take_meaning(&stream->meaning, stated, TEX_EVIDENCE_STATED);
+}
+
+void tex_stream_credit_file(tex_stream *stream) {
+    take_meaning(&stream->meaning, stream->meaning, TEX_EVIDENCE_FILE);
+}
+
+void tex_stream_becomes(tex_stream *stream, tex_role role) {
+    const bool is_color = role == TEX_ROLE_COLOR;
+    stream->meaning =
+        (tex_meaning){role, .encoding = is_color ? TEX_ENCODING_SRGB : TEX_ENCODING_LINEAR};
+    stream->preset = NULL;
+}
+
 tex_status tex_stream_add(tex_stream *stream, tex_stage stage, tex_error *error) {
     if (stream->spent)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "%s: the stream has already run; open a new one",
@@ -87,7 +139,44 @@ tex_status tex_stream_add(tex_stream *stream, tex_stage stage, tex_error *error)
     stream->stages = stages;
     stream->shape = stage.shape;
     stream->image = NULL;
+    stream->constant = NULL;
     return TEX_OK;
+}
+
+/* The rows wait in `joined` while the other stream's stages use the buffers. */
+static tex_status set_aside(void *place, tex_strip *strip, tex_error *error) {
+    (void)error;
+    strip->joined[*(const size_t *)place] = memcpy(strip->scratch, strip->input, strip->input_size);
+    return TEX_OK;
+}
+
+static tex_status swap_back(void *place, tex_strip *strip, tex_error *error) {
+    strip->result = strip->joined[*(const size_t *)place];
+    return set_aside(place, strip, error);
+}
+
+static size_t strip_bytes(tex_shape shape) {
+    return TEX_MIN(tex_strip_rows(shape.width), shape.height) * tex_row_bytes(shape);
+}
+
+tex_status tex_stream_join(tex_stream *stream, tex_stream *other, tex_error *error) {
+    const tex_shape own = stream->shape;
+    if (stream->joined_count == TEX_MOST_JOINED)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT, "%s: too many images are joined", stream->name);
+    if (other->joined_count) {
+        const tex_image *whole = NULL;
+        TEX_TRY(tex_stream_snapshot(other, &whole, error));
+    }
+    size_t *place = tex_stream_allocate(stream, sizeof *place, NULL);
+    if (!place)
+        return TEX_FAIL_MEMORY(error);
+    *place = stream->joined_count++;
+    tex_stage stage = {set_aside, place, own, .scratch_bytes = strip_bytes(own)};
+    TEX_TRY(tex_stream_add(stream, stage, error));
+    for (size_t i = 0; i < other->stage_count; i++)
+        TEX_TRY(tex_stream_add(stream, other->stages[i], error));
+    stage = (tex_stage){swap_back, place, own, .scratch_bytes = strip_bytes(other->shape)};
+    return tex_stream_add(stream, stage, error);
 }
 
 static tex_status lend_rows(void *image, tex_strip *strip, tex_error *error) {
@@ -97,7 +186,7 @@ static tex_status lend_rows(void *image, tex_strip *strip, tex_error *error) {
 }
 
 tex_status tex_stream_restart(tex_stream *stream, const tex_image *image, tex_error *error) {
-    stream->stage_count = 0;
+    stream->stage_count = stream->joined_count = 0;
     stream->spent = false;
     stream->image = NULL;
     if (!image)
@@ -117,12 +206,8 @@ tex_status tex_stream_from_image(tex_stream **stream, const tex_image *image,
     *stream = NULL;
     TEX_TRY(tex_check_image(image, error));
     TEX_TRY(tex_stream_create(stream, "image", context, error));
-    const tex_status status = tex_stream_restart(*stream, image, error);
-    if (status != TEX_OK) {
-        tex_stream_close(*stream);
-        *stream = NULL;
-    }
-    return status;
+    (*stream)->meaning = image->meaning;
+    return tex_stream_unless_failed(stream, tex_stream_restart(*stream, image, error));
 }
 
 typedef struct sample_change {
@@ -166,6 +251,7 @@ static tex_status keep_rows(void *image, tex_strip *strip, tex_error *error) {
 
 tex_status tex_stream_collect(tex_stream *stream, tex_image *image, tex_error *error) {
     TEX_TRY(tex_image_create(image, stream->shape, error));
+    image->meaning = stream->meaning;
     const tex_stage sink = {.run = keep_rows, .state = image, .shape = stream->shape};
     tex_status status = tex_stream_add(stream, sink, error);
     if (status == TEX_OK)
@@ -186,6 +272,14 @@ tex_status tex_stream_snapshot(tex_stream *stream, const tex_image **image, tex_
     }
     *image = stream->image;
     return TEX_OK;
+}
+
+tex_status tex_stream_unless_failed(tex_stream **stream, tex_status status) {
+    if (status != TEX_OK) {
+        tex_stream_close(*stream);
+        *stream = NULL;
+    }
+    return status;
 }
 
 tex_status tex_stream_finish(tex_stream *stream, tex_status status, tex_image *image,

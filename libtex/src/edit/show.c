@@ -68,7 +68,7 @@ static tex_status show_maps(tex_edit *edit, const tex_edit_version *version, boo
     tex_edit_stage *stage = &edit->stage;
     if (!stage->cache)
         TEX_TRY(tex_map_cache_create(&stage->cache, error));
-    tex_showing how = {.same_scene = true, .draft_side = draft ? DRAFT_SIDE : 0};
+    tex_show_options how = {.same_scene = true, .draft_side = draft ? DRAFT_SIDE : 0};
     /* The cache knows nothing of the ramps that were set behind its back. */
     for (size_t i = 0; i < TEX_EDIT_RAMPS; i++)
         how.same_scene &= version->ramps[i] || !stage->shown.ramps[i].text[0];

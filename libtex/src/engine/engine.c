@@ -39,7 +39,7 @@ bool tex_engine_has_settings(tex_engine engine) {
 }
 
 tex_green tex_engine_green(tex_engine engine) {
-    return tex_engine_of(engine)->green;
+    return engine ? tex_engine_of(engine)->green : TEX_GREEN_UP;
 }
 
 tex_status tex_engine_needs_of(tex_engine_needs *needs, tex_engine engine, tex_model model,

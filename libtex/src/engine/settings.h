@@ -67,7 +67,7 @@ tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, 
 
 /* Whether an engine may treat the image as its own kind of normal map, and repack it. */
 static inline bool tex_is_plain_normal_map(tex_meaning meaning) {
-    return meaning.role == TEX_ROLE_NORMAL && meaning.layout == TEX_LAYOUT_RGB;
+    return meaning.role == TEX_ROLE_NORMAL && meaning.layout <= TEX_LAYOUT_RGB;
 }
 
 #endif

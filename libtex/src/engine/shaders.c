@@ -162,8 +162,8 @@ static void add_sampling(macro_list *list, const tex_engine_material *material) 
                                           [TEX_FILTER_NEAREST] = "filter_nearest"};
     const tex_filter filter = material->surface.shading.filter;
     const bool srgb_colors = workflow_of(material) == TEX_WORKFLOW_LINEAR;
-    const bool srgb_ramp = srgb_colors && material->surface.ramp_encoding == TEX_ENCODING_SRGB;
-    const bool srgb_tint = srgb_colors && material->surface.tint_encoding == TEX_ENCODING_SRGB;
+    const bool srgb_ramp = srgb_colors && material->surface.ramp_encoding != TEX_ENCODING_LINEAR;
+    const bool srgb_tint = srgb_colors && material->surface.tint_encoding != TEX_ENCODING_LINEAR;
     const bool ramp_repeats = material->surface.shading.ramp_wrap == TEX_RAMP_WRAP_REPEAT;
     add_flag(list, "TK_SRGB_RAMP", srgb_ramp);
     add_flag(list, "TK_SRGB_TINT", srgb_tint);

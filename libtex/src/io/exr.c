@@ -374,6 +374,7 @@ tex_status tex_exr_open(tex_stream *stream, tex_reader *reader, tex_error *error
                    stream->name);
     TEX_TRY(tex_exr_library_open(&source->library, (tex_exr_input){read_at, source}, error));
     stream->meaning.encoding = TEX_ENCODING_LINEAR;
+    stream->meaning.alpha = TEX_ALPHA_PREMULTIPLIED;
     const tex_stage stage = {run_reading, source, source->shape, .ordered = true};
     return tex_stream_add(stream, stage, error);
 }

@@ -169,7 +169,8 @@ static void choose_sources(tex_gpu_writer *writer, tex_meaning meaning, bool may
 /* Settles what `auto` leaves to the pixels. */
 static tex_status read_pixels(tex_gpu_writer *writer, tex_stream *stream,
                               const tex_write_params *params, tex_shape shape, tex_error *error) {
-    const tex_meaning meaning = stream->meaning;
+    tex_meaning meaning = stream->meaning;
+    meaning.layout = tex_layout_or_rgb(meaning.layout);
     const bool is_auto = params->codec == TEX_CODEC_AUTO;
     tex_blue blue = TEX_BLUE_REDUNDANT;
     if (meaning.role == TEX_ROLE_NORMAL) {

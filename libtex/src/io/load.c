@@ -42,7 +42,11 @@ static tex_status open_source(tex_stream *stream, tex_reader *source, tex_error 
         return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
                         "is %s, which this build leaves out; export it as PNG or TIFF",
                         format->title);
-    return format->open(stream, reader, error);
+    TEX_TRY(format->open(stream, reader, error));
+    if (!tex_has_alpha(stream->shape))
+        stream->meaning.alpha = TEX_ALPHA_NONE;
+    tex_stream_credit_file(stream);
+    return TEX_OK;
 }
 
 static tex_status open_stream(tex_stream **stream, tex_reader source, const char *name,
@@ -52,11 +56,7 @@ static tex_status open_stream(tex_stream **stream, tex_reader source, const char
         status = open_source(*stream, &source, error);
     else
         tex_reader_close(&source);
-    if (status != TEX_OK) {
-        tex_stream_close(*stream);
-        *stream = NULL;
-    }
-    return tex_at(name, status, error);
+    return tex_stream_unless_failed(stream, tex_at(name, status, error));
 }
 
 tex_status tex_stream_open(tex_stream **stream, const char *path, const tex_context *context,

@@ -217,7 +217,7 @@ static bool drop_start(phrase *key, const char *start) {
 /* Any word may be followed by "map" or "16", and a normal map's may have its green on either side.
  */
 static bool look_up(tex_name_reading *reading, phrase key) {
-    *reading = (tex_name_reading){.evidence = TEX_NAME_TELLING, .green = TEX_GREEN_AUTO};
+    *reading = (tex_name_reading){.evidence = TEX_NAME_TELLING};
     drop_ending(&key, "16");
     for (size_t i = 0; i < TEX_COUNT_OF(green_words) && reading->green == TEX_GREEN_AUTO; i++) {
         if (drop_ending(&key, green_words[i].word) ||
@@ -300,7 +300,6 @@ static bool read_suffix(tex_name_reading *reading, const name_words *name, size_
             *reading = (tex_name_reading){.evidence = TEX_NAME_SUFFIX,
                                           .role = tex_kind_describe(kind)->role,
                                           .kind = kind,
-                                          .green = TEX_GREEN_AUTO,
                                           .second_choice = strstr(second_choices, key.text)};
             finish(reading, name, end - 1, end);
             return true;
@@ -315,10 +314,8 @@ static bool read_key(tex_name_reading *reading, const name_words *name) {
     const size_t length = strlen(info->key);
     if (name->size < length || memcmp(name->text + name->size - length, info->key, length) != 0)
         return false;
-    *reading = (tex_name_reading){.evidence = TEX_NAME_TELLING,
-                                  .role = info->role,
-                                  .kind = TEX_KIND_RAMP_MAP,
-                                  .green = TEX_GREEN_AUTO};
+    *reading = (tex_name_reading){
+        .evidence = TEX_NAME_TELLING, .role = info->role, .kind = TEX_KIND_RAMP_MAP};
     finish(reading, name, name->count - 2, name->count);
     return true;
 }
@@ -394,7 +391,7 @@ size_t tex_name_readings(tex_name_reading readings[TEX_MOST_READINGS], const cha
         if (found > 0)
             break;
     }
-    readings[count] = (tex_name_reading){.green = TEX_GREEN_AUTO};
+    readings[count] = (tex_name_reading){0};
     finish(&readings[count], &name, 0, 0);
     return count + 1;
 }

@@ -6,6 +6,7 @@
 #include "maps/carry.h"
 #include "maps/enlarge.h"
 #include "maps/normal_stream.h"
+#include "maps/operation.h"
 #include "pixel/background.h"
 #include "pixel/between.h"
 
@@ -23,16 +24,7 @@ static const tex_param blend_params[] = {
     TEX_BITS_PARAM(tex_blend_params, NULL),
 };
 
-const tex_param_table *tex_blend_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_blend_params, blend_params);
-    return &table;
-}
-
-tex_blend_params tex_blend_defaults(void) {
-    tex_blend_params params;
-    tex_params_reset(tex_blend_table(), &params);
-    return params;
-}
+TEX_DEFINE_PARAMS(blend, blend_params)
 
 typedef struct blending {
     tex_normal_form base, detail, result;
@@ -224,3 +216,34 @@ tex_status tex_normal_blend(tex_image *blended, const tex_image *base, const tex
     tex_stream_close(details);
     return tex_stream_finish(stream, status, blended, error);
 }
+
+static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
+    tex_blend_params params = *(const tex_blend_params *)call->params;
+    tex_stream *detail = NULL;
+    TEX_TRY(tex_port_image(&detail, call, "detail", 0, error));
+    (*stream)->meaning.green = tex_green_to_read(call, params.from_green, *stream);
+    detail->meaning.green = tex_green_to_read(call, params.from_green, detail);
+    params.from_green = TEX_GREEN_AUTO;
+    return tex_stream_blend(*stream, detail, &params, error);
+}
+
+const tex_operation tex_blend_operation = {
+    .name = "blend",
+    .suffix = "_normal",
+    .table = tex_blend_table,
+    .ports = {{"input", .needs = TEX_ROLE_NORMAL}, {"detail", .needs = TEX_ROLE_NORMAL}},
+    .gives = TEX_ROLE_NORMAL,
+    .apply = apply,
+    .arguments = "BASE DETAIL [-o OUT]",
+    .summary = "Lay a detail normal map over a base one",
+    .details =
+        "The detail is turned to follow the base's surface (reoriented normal mapping), so "
+        "tilts add up and a flat detail changes nothing. --from and --from-green describe "
+        "both inputs. The output has the larger size and depth of the two, and the base's alpha.",
+    .examples =
+        {
+            "texkit normal albedo.png --depth 2px -o grain.png",
+            "texkit blend normal.png grain.png -o blended.png",
+            "texkit blend normal.png grain.png --tile 4,4 --strength 0.5 -o blended.png",
+        },
+};

@@ -130,7 +130,7 @@ static tex_status watch_normals(void *state, tex_strip *strip, tex_error *error)
     (void)error;
     loss_watch *watch = state;
     strip->result = strip->input;
-    tex_image rows = {watch->shape, (void *)strip->input};
+    tex_image rows = {watch->shape, .pixels = (void *)strip->input};
     rows.shape.height = strip->rows;
     strip_tally *tally = &watch->tallies[strip->first_row / tex_strip_rows(rows.shape.width)];
     const size_t most = TEX_MAX(TALLIED_TEXELS / watch->strips, (size_t)FEWEST_TALLIED_IN_STRIP);

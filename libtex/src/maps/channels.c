@@ -4,6 +4,7 @@
 #include "maps/channels_params.h"
 #include "maps/enlarge.h"
 #include "maps/extract.h"
+#include "maps/operation.h"
 #include "pixel/grey.h"
 #include "pixel/meaning.h"
 
@@ -60,7 +61,8 @@ static bool same_input(const tex_channel_source *a, const tex_channel_source *b)
 
 /* Opens each input once, under the first channel that uses it, and sizes the result. */
 static tex_status open_inputs(tex_stream *inputs[TEX_MAX_CHANNELS], interleaving *job,
-                              const tex_context *context, tex_error *error) {
+                              const tex_operation_call *call, tex_error *error) {
+    const tex_context *context = &call->context;
     tex_shape *shape = &job->shape;
     for (size_t c = 0; c < shape->channels; c++) {
         const tex_channel_source *source = job->plans[c].source;
@@ -71,7 +73,7 @@ static tex_status open_inputs(tex_stream *inputs[TEX_MAX_CHANNELS], interleaving
             continue;
         TEX_TRY(source->origin == TEX_ORIGIN_IMAGE
                     ? tex_stream_from_image(&inputs[c], source->image, context, error)
-                    : tex_stream_open(&inputs[c], source->path, context, error));
+                    : tex_operation_open(&inputs[c], call, source->path, error));
         shape->width = TEX_MAX(shape->width, inputs[c]->shape.width);
         shape->height = TEX_MAX(shape->height, inputs[c]->shape.height);
         shape->sample = TEX_MAX(shape->sample, inputs[c]->shape.sample);
@@ -110,14 +112,14 @@ static tex_status read_input(interleaving *job, size_t first, tex_stream *input,
     return take_plane(job, first, input, error);
 }
 
-static tex_status add_source(tex_stream *stream, const tex_channels_params *params,
-                             tex_error *error) {
+static tex_status add_source(tex_stream *stream, const tex_operation_call *call, tex_error *error) {
+    const tex_channels_params *params = call->params;
     interleaving *job = tex_stream_allocate(stream, sizeof *job, release_planes);
     if (!job)
         return TEX_FAIL_MEMORY(error);
     TEX_TRY(tex_plan_channels(job->plans, &job->shape.channels, params, &stream->context, error));
     tex_stream *inputs[TEX_MAX_CHANNELS] = {0};
-    tex_status status = open_inputs(inputs, job, &stream->context, error);
+    tex_status status = open_inputs(inputs, job, call, error);
     job->shape.sample = tex_sample_for(params->bits, job->shape.sample);
     for (size_t c = 0; c < TEX_MAX_CHANNELS; c++) {
         if (status == TEX_OK && inputs[c])
@@ -125,21 +127,8 @@ static tex_status add_source(tex_stream *stream, const tex_channels_params *para
         tex_stream_close(inputs[c]);
     }
     TEX_TRY(status);
-    stream->meaning = (tex_meaning){.role = TEX_ROLE_DATA, .encoding = TEX_ENCODING_LINEAR};
+    tex_stream_becomes(stream, TEX_ROLE_DATA);
     return tex_stream_add(stream, (tex_stage){interleave_strip, job, .shape = job->shape}, error);
-}
-
-tex_status tex_stream_channels(tex_stream **stream, const tex_channels_params *params,
-                               const tex_context *context, tex_error *error) {
-    const tex_channels_params defaults = tex_channels_defaults();
-    params = params ? params : &defaults;
-    TEX_TRY(tex_stream_create(stream, "channels", context, error));
-    const tex_status status = add_source(*stream, params, error);
-    if (status != TEX_OK) {
-        tex_stream_close(*stream);
-        *stream = NULL;
-    }
-    return status;
 }
 
 tex_status tex_channels_pack(tex_image *packed, const tex_channels_params *params,
@@ -148,3 +137,39 @@ tex_status tex_channels_pack(tex_image *packed, const tex_channels_params *param
     const tex_status status = tex_stream_channels(&stream, params, NULL, error);
     return tex_stream_finish(stream, status, packed, error);
 }
+
+static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
+    TEX_TRY(tex_stream_create(stream, "channels", &call->context, error));
+    return tex_stream_unless_failed(stream, add_source(*stream, call, error));
+}
+
+tex_status tex_stream_channels(tex_stream **stream, const tex_channels_params *params,
+                               const tex_context *context, tex_error *error) {
+    const tex_channels_params defaults = tex_channels_defaults();
+    tex_operation_call call = {.params = (void *)(params ? params : &defaults),
+                               .context = context ? *context : tex_context_defaults()};
+    return apply(stream, &call, error);
+}
+
+const tex_operation tex_channels_operation = {
+    .name = "channels",
+    .suffix = "_packed",
+    .table = tex_channels_table,
+    .gives = TEX_ROLE_DATA,
+    .apply = apply,
+    .arguments = "-r SRC -g SRC -b SRC [-a SRC] [-o OUT]",
+    .summary = "Pack several maps into the channels of one texture",
+    .details =
+        "SRC is a constant in 0..1, or a file, which is read as luma unless :r, :g, :b or :a "
+        "follows its name. A final :invert takes 1 minus the value. The output has the "
+        "largest size and depth among the inputs.\n"
+        "--packing orm is occlusion, roughness, metallic. urp is metallic, occlusion, 0, "
+        "smoothness, and hdrp has the detail mask in blue.",
+    .examples =
+        {
+            "texkit channels -r albedo.png:r -g albedo.png:g -b albedo.png:b -a mask.png -o "
+            "both.png",
+            "texkit channels -r height.png -g mask.png:invert -b 0 -o data.png",
+            "texkit channels --packing urp --metallic 0 --smoothness mask.png -o urp.png",
+        },
+};

@@ -91,16 +91,7 @@ static const tex_param channels_params[] = {
     TEX_BITS_PARAM(tex_channels_params, NULL),
 };
 
-const tex_param_table *tex_channels_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_channels_params, channels_params);
-    return &table;
-}
-
-tex_channels_params tex_channels_defaults(void) {
-    tex_channels_params params;
-    tex_params_reset(tex_channels_table(), &params);
-    return params;
-}
+TEX_DEFINE_PARAMS(channels, channels_params)
 
 static tex_status check_source(const tex_channel_source *source, tex_error *error) {
     if (source->origin > TEX_ORIGIN_IMAGE || source->channel > TEX_CHANNEL_A)

@@ -1,6 +1,7 @@
 #include "maps/extract.h"
 
 #include "maps/shortcuts.h"
+#include "pixel/meaning.h"
 
 typedef struct extraction {
     tex_shape from;
@@ -54,4 +55,25 @@ void tex_warn_of_missing_alpha(const tex_stream *stream, tex_channel channel) {
         tex_notify(&stream->context, TEX_WARNING,
                    "%s: has no alpha, so it is read as 1 everywhere; choose another channel",
                    stream->name);
+}
+
+/* For integers of either depth, the highest value minus v is v with its bits flipped. */
+static tex_status invert_strip(void *state, tex_strip *strip, tex_error *error) {
+    (void)state, (void)error;
+    const uint8_t *input = strip->input;
+    uint8_t *output = strip->output;
+    for (size_t i = 0; i < strip->input_size; i++)
+        output[i] = (uint8_t)~input[i];
+    return TEX_OK;
+}
+
+tex_status tex_stream_take_grey(tex_stream *stream, tex_channel channel, bool invert,
+                                tex_error *error) {
+    tex_warn_of_missing_alpha(stream, channel);
+    stream->preset = NULL;
+    TEX_TRY(tex_stream_watch_range(stream, error));
+    TEX_TRY(tex_stream_extract(stream, channel, tex_sample_for(TEX_BITS_KEEP, stream->shape.sample),
+                               error));
+    return invert ? tex_stream_add(stream, (tex_stage){invert_strip, .shape = stream->shape}, error)
+                  : TEX_OK;
 }

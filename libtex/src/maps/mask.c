@@ -3,8 +3,10 @@
 #include <tex/mask.h>
 
 #include "maps/extract.h"
+#include "maps/mask_joints.h"
 #include "maps/mask_params.h"
 #include "maps/mask_source.h"
+#include "maps/operation.h"
 #include "maps/percentiles.h"
 #include "maps/tone.h"
 #include "params/table.h"
@@ -102,9 +104,8 @@ static bool reads_color(const tex_mask_params *params) {
            source == TEX_MASK_SATURATION;
 }
 
-tex_status tex_stream_mask(tex_stream *stream, const tex_mask_params *params, tex_error *error) {
-    const tex_mask_params defaults = tex_mask_defaults();
-    params = params ? params : &defaults;
+static tex_status add_mask(tex_stream *stream, const tex_mask_params *params,
+                           const tex_operation_call *call, tex_error *error) {
     TEX_TRY(tex_mask_check(params, error));
     TEX_TRY(tex_stream_watch_range(stream, error));
     if (reads_color(params)) {
@@ -113,9 +114,10 @@ tex_status tex_stream_mask(tex_stream *stream, const tex_mask_params *params, te
     }
     mask_pass pass = {.tone = tex_tone_of(params),
                       .sample = tex_sample_for(params->bits, stream->shape.sample)};
-    TEX_TRY(tex_mask_reader_prepare(&pass.reader, stream, params, error));
-    stream->meaning = (tex_meaning){.role = TEX_ROLE_MASK, .encoding = TEX_ENCODING_LINEAR};
-    stream->preset = NULL;
+    const float *faces = NULL;
+    TEX_TRY(tex_mask_joints(&faces, stream, params, call, error));
+    TEX_TRY(tex_mask_reader_prepare(&pass.reader, stream, params, faces, error));
+    tex_stream_becomes(stream, TEX_ROLE_MASK);
 
     tex_channel channel = TEX_CHANNEL_LUMA;
     if (params->blur.value > 0 || params->levels.automatic)
@@ -126,11 +128,54 @@ tex_status tex_stream_mask(tex_stream *stream, const tex_mask_params *params, te
     return add_pass(stream, &pass, error);
 }
 
+tex_status tex_stream_mask(tex_stream *stream, const tex_mask_params *params, tex_error *error) {
+    const tex_mask_params defaults = tex_mask_defaults();
+    const tex_operation_call alone = {.context = stream->context};
+    return add_mask(stream, params ? params : &defaults, &alone, error);
+}
+
 tex_status tex_mask_from_albedo(tex_image *mask, const tex_image *albedo,
                                 const tex_mask_params *params, tex_error *error) {
-    tex_stream *stream = NULL;
-    tex_status status = tex_stream_from_image(&stream, albedo, NULL, error);
-    if (status == TEX_OK)
-        status = tex_stream_mask(stream, params, error);
-    return tex_stream_finish(stream, status, mask, error);
+    TEX_RETURN_IN_MEMORY(mask, albedo, tex_stream_mask(stream, params, error), error);
 }
+
+static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
+    tex_mask_params params = *(const tex_mask_params *)call->params;
+    tex_joint_findings findings = {0};
+    params.findings = &findings;
+    TEX_TRY(add_mask(*stream, &params, call, error));
+    if (params.source != TEX_MASK_JOINTS)
+        return TEX_OK;
+    tex_operation_tell(call, (tex_measure){"found", TEX_MEASURE_TRUTH, .number = findings.found});
+    tex_operation_tell(call, (tex_measure){"cue", TEX_MEASURE_TEXT, .text = findings.cue});
+    tex_operation_tell(call, tex_rounded_measure("confidence", findings.confidence, 100));
+    if (findings.found)
+        tex_operation_tell(call, tex_rounded_measure("width", findings.width, 100));
+    return TEX_OK;
+}
+
+const tex_operation tex_mask_operation = {
+    .name = "mask",
+    .suffix = "_mask",
+    .table = tex_mask_table,
+    .ports = {{"input", .fallback = "albedo"}},
+    .gives = TEX_ROLE_MASK,
+    .takes_preset = true,
+    .preset_kind = TEX_PRESET_MASK,
+    .measure_list = "joints",
+    .apply = apply,
+    .arguments = "ALBEDO... [-o OUT]",
+    .summary = "Make a grey specular mask from a colour texture",
+    .details = "White shines and black does not. The steps from --source to --range run in the "
+               "order listed, on values in 0..1, however the flags are ordered.\n"
+               "--source joints makes stones and tiles white and the gaps black, whether the "
+               "mortar is light or dark. A height map or normal map is better evidence than "
+               "colour. `texkit presets` lists settings for common surfaces.",
+    .examples =
+        {
+            "texkit mask albedo.png --levels auto -o mask.png",
+            "texkit mask albedo.png --source joints --height-map height.png -o mask.png",
+            "texkit mask albedo.png --key '#4a6b2a:0.15=0' --range 0,0.8 -o mask.png",
+            "texkit mask albedo.png --preset stone -o masks/",
+        },
+};

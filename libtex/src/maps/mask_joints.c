@@ -5,13 +5,11 @@
 #include "params/table.h"
 #include "pixel/layout.h"
 
-/* Leaves both outputs NULL if there is neither an image nor a path. */
-static tex_status open_evidence(tex_stream **opened, const tex_image **image, const char *path,
-                                const tex_context *context, tex_error *error) {
-    if (*image)
-        TEX_TRY(tex_stream_from_image(opened, *image, context, error));
-    else if (path[0])
-        TEX_TRY(tex_stream_open(opened, path, context, error));
+/* Leaves both outputs NULL if there is neither an image nor a name. */
+static tex_status open_evidence(tex_stream **opened, const tex_image **image, const char *name,
+                                const tex_operation_call *call, tex_error *error) {
+    TEX_TRY(*image ? tex_stream_from_image(opened, *image, &call->context, error)
+                   : tex_operation_open(opened, call, name, error));
     return *opened ? tex_stream_snapshot(*opened, image, error) : TEX_OK;
 }
 
@@ -26,25 +24,28 @@ static tex_status doubt_heights(tex_stream *height, tex_error *error) {
 }
 
 static tex_status find(tex_joints *joints, tex_stream *stream, const tex_mask_params *params,
-                       tex_error *error) {
+                       const tex_operation_call *call, tex_error *error) {
     const tex_context *context = &stream->context;
     tex_joints_input input = {
         .height = params->height_image,
         .normal = params->normal_image,
-        .layout = params->layout,
-        .green = params->green,
+
         .width = tex_length_in_pixels(params->joint_width, stream->shape.width),
         .edge = params->edge,
     };
     tex_stream *height = NULL;
     tex_stream *normal = NULL;
-    tex_status status = open_evidence(&height, &input.height, params->height_map, context, error);
+    tex_status status = open_evidence(&height, &input.height, params->height_map, call, error);
     if (status == TEX_OK && height)
         status = doubt_heights(height, error);
     if (status == TEX_OK)
-        status = open_evidence(&normal, &input.normal, params->normal, context, error);
-    if (status == TEX_OK && normal)
+        status = open_evidence(&normal, &input.normal, params->normal, call, error);
+    if (status == TEX_OK && normal) {
+        tex_stream_state(normal, (tex_meaning){.layout = params->layout, .green = params->green});
+        input.layout = tex_layout_or_rgb(normal->meaning.layout);
+        input.green = normal->meaning.green;
         status = tex_at(normal->name, tex_check_layout(normal->shape, input.layout, error), error);
+    }
     if (status == TEX_OK)
         status = tex_stream_snapshot(stream, &input.albedo, error);
     if (status == TEX_OK)
@@ -84,7 +85,7 @@ static void announce(const tex_joints *joints, const tex_stream *stream,
 }
 
 tex_status tex_mask_joints(const float **faces, tex_stream *stream, const tex_mask_params *params,
-                           tex_error *error) {
+                           const tex_operation_call *call, tex_error *error) {
     *faces = NULL;
     if (params->source != TEX_MASK_JOINTS) {
         if (has_evidence(params) || params->joint_width.value > 0)
@@ -98,7 +99,7 @@ tex_status tex_mask_joints(const float **faces, tex_stream *stream, const tex_ma
     if (!kept)
         return TEX_FAIL_MEMORY(error);
     tex_joints joints = {0};
-    TEX_TRY(find(&joints, stream, params, error));
+    TEX_TRY(find(&joints, stream, params, call, error));
     *kept = tex_plane_as_image(&joints.faces);
     *faces = joints.found ? joints.faces.values : NULL;
     announce(&joints, stream, params);

@@ -2,13 +2,13 @@
 #ifndef TEX_MAPS_MASK_JOINTS_H
 #define TEX_MAPS_MASK_JOINTS_H
 
-#include "core/stream.h"
+#include "maps/operation.h"
 
 #include <tex/mask.h>
 
 /* Points `*faces` at a value for each pixel, which the stream owns. It is NULL if there are no
  * joints, or the source is another. */
 tex_status tex_mask_joints(const float **faces, tex_stream *stream, const tex_mask_params *params,
-                           tex_error *error);
+                           const tex_operation_call *call, tex_error *error);
 
 #endif

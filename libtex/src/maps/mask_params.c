@@ -190,23 +190,14 @@ static const tex_param mask_params[] = {
      .help = "Find the joints in this height map of the same surface"},
     {FIELD("normal", normal, TEX_PARAM_PATH),
      .help = "Find the joints in this normal map of the same surface"},
-    {FIELD("layout", layout, TEX_PARAM_KEYWORD), .initial = "rgb", .keywords = tex_layout_keywords,
+    {FIELD("layout", layout, TEX_PARAM_KEYWORD), .keywords = tex_layout_keywords,
      .help = "That normal map's layout"},
     {FIELD("green", green, TEX_PARAM_KEYWORD), .initial = "auto",
      .keywords = tex_green_or_auto_keywords, .help = "Where that normal map's green points"},
     TEX_BITS_PARAM(tex_mask_params, "8"),
 };
 
-const tex_param_table *tex_mask_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_mask_params, mask_params);
-    return &table;
-}
-
-tex_mask_params tex_mask_defaults(void) {
-    tex_mask_params params;
-    tex_params_reset(tex_mask_table(), &params);
-    return params;
-}
+TEX_DEFINE_PARAMS(mask, mask_params)
 
 tex_status tex_mask_check(const tex_mask_params *params, tex_error *error) {
     TEX_TRY(tex_params_check(tex_mask_table(), params, error));

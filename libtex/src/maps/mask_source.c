@@ -2,7 +2,6 @@
 
 #include "color/spaces.h"
 #include "maps/extract.h"
-#include "maps/mask_joints.h"
 #include "maps/tone.h"
 
 /* An exact match must survive the error of Oklab in floats. */
@@ -136,15 +135,19 @@ static tex_oklab_key oklab_key(const tex_mask_key *key) {
 }
 
 tex_status tex_mask_reader_prepare(tex_mask_reader *reader, tex_stream *stream,
-                                   const tex_mask_params *params, tex_error *error) {
+                                   const tex_mask_params *params, const float *faces,
+                                   tex_error *error) {
     *reader = (tex_mask_reader){
-        stream->shape, params->source, .key_count = params->keys.count,
+        stream->shape,
+        params->source,
+        faces,
+        .key_count = params->keys.count,
         .grey = tex_grey_kernels_for(&stream->context),
         .read = TEX_CHOOSE_KERNELS(&stream->context, read_plain, read_avx2, read_plain)};
     for (size_t k = 0; k < reader->key_count; k++)
         reader->keys[k] = oklab_key(&params->keys.items[k]);
     tex_warn_of_missing_alpha(stream, channel_of(params->source));
-    TEX_TRY(tex_mask_joints(&reader->faces, stream, params, error));
+
     if (params->source == TEX_MASK_JOINTS && !reader->faces)
         reader->source = TEX_MASK_LUMA;
 

@@ -26,9 +26,10 @@ typedef struct tex_mask_reader {
                  size_t index, size_t count);
 } tex_mask_reader;
 
-/* Sets up to read the stream as it is now. Finds joints, if they are the source. */
+/* Sets up to read the stream as it is now. `faces` is NULL unless joints were found. */
 tex_status tex_mask_reader_prepare(tex_mask_reader *reader, tex_stream *stream,
-                                   const tex_mask_params *params, tex_error *error);
+                                   const tex_mask_params *params, const float *faces,
+                                   tex_error *error);
 
 /* True if the reader only takes one channel, which it then names. */
 bool tex_mask_reader_channel(const tex_mask_reader *reader, tex_channel *channel);

@@ -5,6 +5,7 @@
 #include "maps/extract.h"
 #include "maps/mistaken_normals.h"
 #include "maps/normal_stream.h"
+#include "maps/operation.h"
 #include "maps/shortcuts.h"
 #include "pixel/blur.h"
 #include "pixel/cutout.h"
@@ -26,16 +27,7 @@ static const tex_param normal_params[] = {
                                         "part, and the alpha is kept"),
 };
 
-const tex_param_table *tex_normal_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_normal_params, normal_params);
-    return &table;
-}
-
-tex_normal_params tex_normal_defaults(void) {
-    tex_normal_params params;
-    tex_params_reset(tex_normal_table(), &params);
-    return params;
-}
+TEX_DEFINE_PARAMS(normal, normal_params)
 
 typedef struct derivation {
     tex_image heights;       /* one channel; borrowed */
@@ -189,7 +181,7 @@ static tex_status take_alpha(derivation *job, tex_stream *stream, const tex_norm
                    stream->name);
         return TEX_OK;
     }
-    stream->meaning = (tex_meaning){.role = TEX_ROLE_DATA, .cutout = cutout};
+    stream->meaning = (tex_meaning){TEX_ROLE_DATA, .cutout = cutout, .alpha = TEX_ALPHA_COVERAGE};
     TEX_TRY(tex_stream_spread_color(stream, params->edge, error));
     if (params->layout != TEX_LAYOUT_AG)
         return tex_stream_snapshot(stream, &job->cutout, error);
@@ -233,9 +225,32 @@ tex_status tex_stream_normal(tex_stream *stream, const tex_normal_params *params
 
 tex_status tex_normal_from_height(tex_image *normal, const tex_image *height,
                                   const tex_normal_params *params, tex_error *error) {
-    tex_stream *stream = NULL;
-    tex_status status = tex_stream_from_image(&stream, height, NULL, error);
-    if (status == TEX_OK)
-        status = tex_stream_normal(stream, params, error);
-    return tex_stream_finish(stream, status, normal, error);
+    TEX_RETURN_IN_MEMORY(normal, height, tex_stream_normal(stream, params, error), error);
 }
+
+static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
+    return tex_stream_normal(*stream, call->params, error);
+}
+
+const tex_operation tex_normal_operation = {
+    .name = "normal",
+    .suffix = "_normal",
+    .table = tex_normal_table,
+    .ports = {{.key = "height-map"}},
+    .gives = TEX_ROLE_NORMAL,
+    .takes_preset = true,
+    .preset_kind = TEX_PRESET_NORMAL,
+    .apply = apply,
+    .arguments = "HEIGHT... [-o OUT]",
+    .summary = "Make a tangent-space normal map from a height map",
+    .details = "White is high, and a colour image is read as luma. --depth sets the strength; in "
+               "percent, which is of the image's width, it gives the same normals at any "
+               "resolution. If an 8-bit height map shows terraces, add --blur 1. For a sprite or a "
+               "leaf, give --cutout 0.5.",
+    .examples =
+        {
+            "texkit normal height.png -o normal.png",
+            "texkit normal height.png --depth 2% --blur 1 --green down -o unreal.png",
+            "texkit normal height.png -o normal.dds",
+        },
+};

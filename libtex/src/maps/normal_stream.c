@@ -1,34 +1,17 @@
 #include "maps/normal_stream.h"
 
-#include "pixel/green.h"
-
-static tex_status settle_green(tex_green *green, tex_stream *stream, tex_layout layout,
-                               tex_error *error) {
-    const tex_image *normals = NULL;
-    TEX_TRY(tex_stream_snapshot(stream, &normals, error));
-    TEX_TRY(tex_find_green(green, normals, layout, &stream->context, error));
-    if (*green == TEX_GREEN_AUTO) {
-        *green = TEX_GREEN_UP;
-        tex_notify(&stream->context, TEX_WARNING,
-                   "%s: the pixels do not show which way green points, so it is taken as up; if "
-                   "you know, give --from-green up or down",
-                   stream->name);
-    } else {
-        tex_notify(&stream->context, TEX_NOTE, "%s: green points %s", stream->name,
-                   tex_green_keywords[*green]);
-    }
-    return TEX_OK;
-}
+#include "meaning/settle.h"
 
 tex_status tex_stream_take_normals(tex_normal_form *form, tex_stream *stream, tex_layout layout,
                                    tex_green green, tex_error *error) {
-    TEX_TRY(tex_at(stream->name, tex_check_layout(stream->shape, layout, error), error));
-    if (green == TEX_GREEN_AUTO)
-        TEX_TRY(settle_green(&green, stream, layout, error));
-    stream->meaning =
-        (tex_meaning){TEX_ROLE_NORMAL, TEX_ENCODING_LINEAR, layout, green, stream->meaning.cutout};
-    *form = tex_normal_form_of(stream->shape, layout, green, &stream->context);
-    return TEX_OK;
+    const tex_meaning before = stream->meaning;
+    const tex_meaning stated = {TEX_ROLE_NORMAL, TEX_ENCODING_LINEAR, layout, .green = green};
+    TEX_TRY(tex_stream_settle(stream, stated, TEX_ASPECT_GREEN, error));
+    tex_tell_decisions(stream, before, (tex_input_flags){.green = "--from-green"});
+    *form = tex_normal_form_of(stream->shape, stream->meaning.layout, stream->meaning.green,
+                               &stream->context);
+    stream->meaning.layout = form->layout;
+    return tex_at(stream->name, tex_check_layout(stream->shape, form->layout, error), error);
 }
 
 tex_normal_form tex_written_form(const tex_stream *stream, tex_layout layout, tex_green green,
@@ -48,9 +31,11 @@ tex_status tex_stream_add_normals(tex_stream *stream, tex_stage stage, tex_norma
     stage.shape =
         (tex_shape){stream->shape.width, stream->shape.height, form.channels, form.sample};
     const bool keeps_alpha = form.channels == 4 && form.layout != TEX_LAYOUT_AG;
-    stream->meaning = (tex_meaning){TEX_ROLE_NORMAL, TEX_ENCODING_LINEAR, form.layout,
-                                    form.green_down ? TEX_GREEN_DOWN : TEX_GREEN_UP,
-                                    keeps_alpha ? stream->meaning.cutout : 0};
-    stream->preset = NULL;
+    const tex_meaning input = stream->meaning;
+    tex_stream_becomes(stream, TEX_ROLE_NORMAL);
+    stream->meaning.layout = form.layout;
+    stream->meaning.green = form.green_down ? TEX_GREEN_DOWN : TEX_GREEN_UP;
+    stream->meaning.cutout = keeps_alpha ? input.cutout : 0;
+    stream->meaning.alpha = keeps_alpha ? input.alpha : TEX_ALPHA_NONE;
     return tex_stream_add(stream, stage, error);
 }

@@ -2,8 +2,8 @@
 #ifndef TEX_MAPS_NORMAL_STREAM_H
 #define TEX_MAPS_NORMAL_STREAM_H
 
-#include "core/stream.h"
 #include "maps/field.h"
+#include "maps/operation.h"
 #include "pixel/layout.h"
 
 /* Table rows for the `layout` and `green` that are written, and the `from` and `from_green` read.
@@ -20,8 +20,8 @@
     }
 
 #define TEX_INPUT_FORM_PARAMS(params_type)                                                         \
-    {TEX_FIELD(params_type, "from", from, TEX_PARAM_KEYWORD), .initial = "rgb",                    \
-     .keywords = tex_layout_keywords, .help = "The input's layout"},                               \
+    {TEX_FIELD(params_type, "from", from, TEX_PARAM_KEYWORD), .keywords = tex_layout_keywords,     \
+     .help = "The input's layout; rgb unless it is known"},                                        \
     {                                                                                              \
         TEX_FIELD(params_type, "from-green", from_green, TEX_PARAM_KEYWORD),                       \
             .initial = "up", .keywords = tex_green_or_auto_keywords,                               \
@@ -32,6 +32,13 @@
  * the stream so. */
 tex_status tex_stream_take_normals(tex_normal_form *form, tex_stream *stream, tex_layout layout,
                                    tex_green green, tex_error *error);
+
+/* Another map of a material knows its own green, which stands unless "from-green" is stated. */
+static inline tex_green tex_green_to_read(const tex_operation_call *call, tex_green setting,
+                                          const tex_stream *input) {
+    return tex_operation_states(call, "from-green") || !input->meaning.green ? setting
+                                                                             : input->meaning.green;
+}
 
 /* The form in which an operation on the stream writes. */
 tex_normal_form tex_written_form(const tex_stream *stream, tex_layout layout, tex_green green,

@@ -3,6 +3,7 @@
 
 #include "maps/carry.h"
 #include "maps/normal_stream.h"
+#include "maps/operation.h"
 #include "maps/shortcuts.h"
 
 #include <math.h>
@@ -18,16 +19,7 @@ static const tex_param pack_params[] = {
     TEX_BITS_PARAM(tex_pack_params, NULL),
 };
 
-const tex_param_table *tex_pack_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_pack_params, pack_params);
-    return &table;
-}
-
-tex_pack_params tex_pack_defaults(void) {
-    tex_pack_params params;
-    tex_params_reset(tex_pack_table(), &params);
-    return params;
-}
+TEX_DEFINE_PARAMS(pack, pack_params)
 
 typedef struct repacking {
     tex_normal_form from, to;      /* for the vectors */
@@ -105,9 +97,36 @@ tex_status tex_stream_pack(tex_stream *stream, const tex_pack_params *params, te
 
 tex_status tex_normal_pack(tex_image *packed, const tex_image *normal,
                            const tex_pack_params *params, tex_error *error) {
-    tex_stream *stream = NULL;
-    tex_status status = tex_stream_from_image(&stream, normal, NULL, error);
-    if (status == TEX_OK)
-        status = tex_stream_pack(stream, params, error);
-    return tex_stream_finish(stream, status, packed, error);
+    TEX_RETURN_IN_MEMORY(packed, normal, tex_stream_pack(stream, params, error), error);
 }
+
+static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
+    tex_pack_params params = *(const tex_pack_params *)call->params;
+    params.from_green = tex_green_to_read(call, params.from_green, *stream);
+    return tex_stream_pack(*stream, &params, error);
+}
+
+const tex_operation tex_pack_operation = {
+    .name = "pack",
+    .suffix = "_packed",
+    .table = tex_pack_table,
+    .ports = {{"input", .needs = TEX_ROLE_NORMAL}},
+    .gives = TEX_ROLE_NORMAL,
+    .apply = apply,
+    .arguments = "NORMAL... [-o OUT]",
+    .summary = "Change a normal map's layout, green direction or strength",
+    .details = "rgb holds X, Y and Z. rg holds X and Y, as BC5 does. ag has X in alpha and Y in "
+               "green, as Unity's DXT5nm does. oct and hemi-oct are octahedral.\n"
+               "Among rgb, rg and ag, X and Y move untouched unless --strength or --normalize is "
+               "given. Z is always rebuilt from them. Alpha is kept, and so is blue among rg, oct "
+               "and hemi-oct; "
+               "a warning names any channel that is lost. The output has the input's depth unless "
+               "--bits is given.",
+    .examples =
+        {
+            "texkit pack normal.png --layout ag -o packed.png",
+            "texkit pack packed.png --from ag --green down -o directx.png",
+            "texkit pack directx.png --from-green auto --strength 0.5 -o gentle.png",
+            "texkit pack normal.png -o normal.ktx2",
+        },
+};

@@ -63,7 +63,7 @@ void tex_maker_describe(const tex_maker *maker, tex_buffer *text, const tex_para
  * is not made yet is known by its section instead. */
 static tex_status describe_ramp(tex_maker *maker, const tex_map *map, tex_buffer *text,
                                 tex_error *error) {
-    const char *input = map->inputs[0];
+    const char *input = map->input;
     if (input && (tex_names_map(input) || (tex_source_is_path(input) && !tex_file_exists(input) &&
                                            maker->inputs->by_content))) {
         tex_json_print(text, map->section);
@@ -90,32 +90,36 @@ static tex_status describe_map(tex_maker *maker, const tex_map *map, tex_buffer 
                                tex_error *error) {
     tex_meaning *meaning = &maker->states[map->index].meaning;
     *meaning = map->meaning;
-    TEX_TRY(tex_map_visit(map, hash_input,
+    TEX_TRY(tex_map_visit(map, &maker->context, hash_input,
                           &(description){maker, tex_map_is_ramp(map) ? NULL : text}, error));
     if (tex_map_is_ramp(map))
         TEX_TRY(describe_ramp(maker, map, text, error));
-    const tex_ramp_encoding stated = maker->material->preview.shading.ramp_encoding;
-    if (map->kind == TEX_KIND_RAMP && stated != TEX_RAMP_ENCODING_AUTO)
-        meaning->encoding =
-            stated == TEX_RAMP_ENCODING_LINEAR ? TEX_ENCODING_LINEAR : TEX_ENCODING_SRGB;
-    tex_buffer_print(text, "\n%u %d %d %s %d %d %d\n", maker->draft_side, map->kind, map->method,
-                     tex_decimal_of(map->constant).text, map->channel, map->invert,
-                     map->keeps_precision);
+    const tex_encoding stated = maker->material->preview.shading.ramp_encoding;
+    if (map->kind == TEX_KIND_RAMP && stated != TEX_ENCODING_AUTO)
+        meaning->encoding = stated;
+    tex_buffer_print(text, "\n%u %d %d %s %d %d %d\n",
+                     tex_map_is_generated(map) ? maker->material->size : maker->draft_side,
+                     map->kind, map->method, tex_decimal_of(map->constant).text, map->channel,
+                     map->invert, map->keeps_precision);
     const bool cuts_out = map->kind == TEX_KIND_ALBEDO || map->kind == TEX_KIND_NORMAL;
     const float cutout = cuts_out ? maker->material->preview.shading.cutout : 0;
     tex_buffer_print(text, "%d %d %d %d %s\n", meaning->role, meaning->encoding, meaning->layout,
                      meaning->green, tex_decimal_of_float(cutout).text);
-    if (!map->operation)
+    if (!map->recipe.operation)
         return TEX_OK;
     if (map->leader && map->leader != map) {
-        TEX_TRY(tex_map_visit(map->leader, hash_input, &(description){maker, text}, error));
-        tex_maker_describe(maker, text, map->operation->table(), map->leader->params);
+        TEX_TRY(tex_map_visit(map->leader, &maker->context, hash_input, &(description){maker, text},
+                              error));
+        tex_maker_describe(maker, text, map->recipe.operation->table(), map->leader->recipe.params);
     }
-    /* Stating a default matters only where it stops a guess. */
-    tex_buffer_print(text, "%s %d %d\n", map->operation->name,
-                     map->operation->keeps_meaning && tex_map_states(map, "layout"),
-                     map->operation->keeps_meaning && tex_map_states(map, "green"));
-    tex_maker_describe(maker, text, map->operation->table(), map->params);
+    tex_buffer_print(text, "%s %zu\n", map->recipe.operation->name, map->recipe.output);
+    for (size_t i = 0; i < map->recipe.argument_count; i++) {
+        const tex_argument *argument = &map->recipe.arguments[i];
+        tex_buffer_print(text, "%s %s %d %d\n", argument->port->key,
+                         argument->built_in ? argument->name : "", argument->channel,
+                         argument->invert);
+    }
+    tex_maker_describe(maker, text, map->recipe.operation->table(), map->recipe.params);
     return TEX_OK;
 }
 
@@ -127,6 +131,7 @@ tex_hash tex_maker_image_digest(const tex_maker *maker, tex_hash content) {
 
 tex_status tex_maker_begin(tex_maker *maker, tex_error *error) {
     const tex_material *material = maker->material;
+    maker->context.cache = maker->cache;
     maker->states = calloc(material->count + 1, sizeof *maker->states);
     if (!maker->states)
         return TEX_FAIL_MEMORY(error);
@@ -153,7 +158,7 @@ tex_status tex_maker_begin(tex_maker *maker, tex_error *error) {
 void tex_maker_end(tex_maker *maker) {
     for (size_t i = 0; maker->states && i < maker->material->count; i++) {
         if (maker->states[i].memo)
-            maker->material->maps[i]->operation->forget(maker->states[i].memo);
+            maker->material->maps[i]->recipe.operation->forget(maker->states[i].memo);
     }
     free(maker->states);
     maker->states = NULL;

@@ -32,7 +32,7 @@ static tex_meaning read_meaning(const tex_json *entry) {
                          (tex_encoding)read_keyword(entry, "encoding", tex_encoding_keywords),
                          (tex_layout)read_keyword(entry, "layout", tex_layout_keywords),
                          (tex_green)read_keyword(entry, "green", tex_green_or_auto_keywords),
-                         (float)tex_clamp(cutout, 0, 1)};
+                         .cutout = (float)tex_clamp(cutout, 0, 1)};
 }
 
 /* The file is edited and merged like any other, and a key must not lead out of the folder. */

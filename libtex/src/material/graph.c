@@ -21,36 +21,26 @@ tex_status tex_material_add_map(tex_material *material, tex_map **map, const cha
 }
 
 void tex_map_free(tex_map *map) {
-    for (size_t i = 0; i < TEX_MAX_OPERATION_INPUTS; i++)
-        free(map->inputs[i]);
+    tex_operation_end(&map->recipe);
+    free(map->input);
     free(map->preset);
-    free(map->params);
+    free(map->load);
     free(map);
 }
 
-tex_status tex_map_set_input(tex_map *map, size_t index, const char *name, tex_error *error) {
-    free(map->inputs[index]);
-    map->inputs[index] = name[0] ? tex_strdup(name) : NULL;
-    return name[0] && !map->inputs[index] ? TEX_FAIL_MEMORY(error) : TEX_OK;
+tex_status tex_map_set_input(tex_map *map, const char *name, tex_error *error) {
+    free(map->input);
+    map->input = name[0] ? tex_strdup(name) : NULL;
+    return name[0] && !map->input ? TEX_FAIL_MEMORY(error) : TEX_OK;
 }
 
 tex_status tex_map_set_operation(tex_map *map, const tex_operation *operation, tex_error *error) {
-    map->params = malloc(operation->table()->struct_size);
-    if (!map->params)
-        return TEX_FAIL_MEMORY(error);
-    tex_params_reset(operation->table(), map->params);
     map->method = TEX_MAP_RECIPE;
-    map->operation = operation;
-    return TEX_OK;
+    return tex_operation_begin(&map->recipe, operation, NULL, error);
 }
 
-void *tex_map_field(const tex_map *map, const char *key) {
-    const tex_param *param = map->operation ? tex_params_find(map->operation->table(), key) : NULL;
-    return param ? (char *)map->params + param->offset : NULL;
-}
-
-bool tex_map_states(const tex_map *map, const char *key) {
-    return map->operation && (map->stated & tex_param_bit(map->operation->table(), key));
+const char *tex_map_source(const tex_map *map) {
+    return map->recipe.argument_count ? map->recipe.arguments[0].name : map->input;
 }
 
 tex_map *tex_material_find(const tex_material *material, const char *key) {
@@ -73,24 +63,13 @@ tex_map *tex_material_named(const tex_material *material, const char *name) {
     return name && tex_names_map(name) ? tex_material_find(material, name + 1) : NULL;
 }
 
-tex_status tex_map_visit(const tex_map *map, tex_path_visitor *each, void *user, tex_error *error) {
-    for (size_t i = 0; i < TEX_MAX_OPERATION_INPUTS && map->inputs[i]; i++) {
-        const char *name = map->inputs[i];
-        if (!tex_map_is_ramp(map) || tex_names_map(name) || tex_source_is_path(name))
-            TEX_TRY(each(user, name, error));
-    }
-    const tex_param_table *table = map->operation ? map->operation->table() : NULL;
-    /* Only the renderer knows all the files that a picture reads. */
-    const bool is_picture = table == tex_preview_table();
-    for (size_t i = 0; table && i < table->count; i++) {
-        const tex_param *param = &table->params[i];
-        const char *text = (const char *)map->params + param->offset;
-        const bool names_map = param->type == TEX_PARAM_SOURCE && tex_names_map(text);
-        const char *name = names_map ? text : tex_param_file(param, map->params);
-        if (name && (tex_names_map(name) || !is_picture))
-            TEX_TRY(each(user, name, error));
-    }
-    return is_picture ? tex_preview_inputs(map->params, each, user, error) : TEX_OK;
+tex_status tex_map_visit(const tex_map *map, const tex_context *context, tex_path_visitor *each,
+                         void *user, tex_error *error) {
+    const char *name = map->input;
+    if (name && (!tex_map_is_ramp(map) || tex_names_map(name) || tex_source_is_path(name)))
+        TEX_TRY(each(user, name, error));
+    return map->recipe.operation ? tex_operation_visit(&map->recipe, context, each, user, error)
+                                 : TEX_OK;
 }
 
 typedef struct linking {
@@ -132,7 +111,7 @@ static tex_status add_need(void *state, const char *name, tex_error *error) {
 
 static tex_status find_needs(tex_material *material, tex_map *map, tex_error *error) {
     map->need_count = 0;
-    return tex_map_visit(map, add_need, &(linking){material, map}, error);
+    return tex_map_visit(map, NULL, add_need, &(linking){material, map}, error);
 }
 
 /* A depth-first walk. `trail` is the maps that it is inside of. */
@@ -199,118 +178,92 @@ static void shorten_source(const tex_material *material, tex_channel_source *sou
         if (map->method == TEX_MAP_CONSTANT)
             source->origin = TEX_ORIGIN_CONSTANT;
         else
-            tex_format_text(source->path, sizeof source->path, "%s", map->inputs[0]);
+            tex_format_text(source->path, sizeof source->path, "%s", map->input);
     }
 }
 
 static tex_status shorten_needs(tex_material *material, tex_map *map, tex_error *error) {
-    const tex_map *input = tex_material_named(material, map->inputs[0]);
+    const tex_map *input = tex_material_named(material, map->input);
     if (map->method == TEX_MAP_FINISHED && input && input->method == TEX_MAP_CONSTANT &&
         tex_kind_describe(map->kind)->grey) {
         map->method = TEX_MAP_CONSTANT;
         map->constant = map->invert ? 1 - input->constant : input->constant;
         map->invert = false;
-        TEX_TRY(tex_map_set_input(map, 0, "", error));
+        TEX_TRY(tex_map_set_input(map, "", error));
     }
-    const tex_param_table *table = map->operation ? map->operation->table() : NULL;
+    const tex_param_table *table = map->recipe.operation ? map->recipe.operation->table() : NULL;
     for (size_t i = 0; table && i < table->count; i++) {
         if (table->params[i].file == tex_channel_source_file)
-            shorten_source(material, tex_map_field(map, table->params[i].key));
+            shorten_source(material, tex_operation_field(&map->recipe, table->params[i].key));
     }
     return find_needs(material, map, error);
 }
 
-static const tex_map *needed_normals(const tex_map *map) {
-    for (size_t i = 0; i < map->need_count; i++) {
-        if (map->needs[i]->meaning.role == TEX_ROLE_NORMAL)
-            return map->needs[i];
-    }
-    return NULL;
-}
-
-static void supply(tex_map *map, const char *key, const void *value, size_t size) {
-    void *field = tex_map_field(map, key);
-    if (field && !tex_map_states(map, key)) {
-        memcpy(field, value, size);
-        map->stated |= tex_param_bit(map->operation->table(), key);
-    }
-}
-
-/* A recipe reads another map's normals as they are written, unless it says otherwise. One setting
- * cannot describe two inputs, so those are repacked when they are opened. */
-static void describe_needed_normals(tex_map *map) {
-    const tex_map *normals = map->operation && !map->inputs[1] ? needed_normals(map) : NULL;
-    if (!normals)
-        return;
-    const bool repacks = map->operation->makes_normals;
-    supply(map, repacks ? "from" : "layout", &normals->meaning.layout, sizeof(tex_layout));
-    if (normals->knows_green)
-        supply(map, repacks ? "from-green" : "green", &normals->meaning.green, sizeof(tex_green));
-}
-
+/* What can be told without the pixels: from the map's kind, its input and its operation. */
 static void find_meaning(const tex_material *material, tex_map *map) {
-    const tex_map *input = tex_material_named(material, map->inputs[0]);
-    const bool passes_on =
-        tex_map_is_alias(map) || (map->operation && map->operation->keeps_meaning);
-    const tex_role *role = tex_map_states(map, "role") ? tex_map_field(map, "role") : NULL;
+    const tex_operation_call *recipe = &map->recipe;
+    const tex_map *input = tex_material_named(material, tex_map_source(map));
+    const tex_role *role = tex_operation_field(recipe, "role");
+    const bool passes_on = recipe->operation ? !tex_operation_gives(recipe) : tex_map_is_alias(map);
+    tex_meaning *meaning = &map->meaning;
     if (map->kind == TEX_KIND_NORMAL) {
-        map->meaning = (tex_meaning){TEX_ROLE_NORMAL, .layout = material->preview.shading.layout,
-                                     .green = material->preview.shading.green};
-        map->knows_green = material->preview.shading.green == TEX_GREEN_DOWN ||
-                           tex_json_get(tex_json_get(material->root, "preview"), "green");
+        const bool says_green = material->preview.shading.green == TEX_GREEN_DOWN ||
+                                tex_json_get(tex_json_get(material->root, "preview"), "green");
+        *meaning =
+            (tex_meaning){TEX_ROLE_NORMAL, .layout = material->preview.shading.layout,
+                          .green = says_green ? material->preview.shading.green : TEX_GREEN_AUTO};
     }
-    if (passes_on && input && (!role || *role == input->meaning.role)) {
-        if (input->meaning.role == TEX_ROLE_NORMAL || map->kind == TEX_KIND_NONE) {
-            map->meaning = input->meaning;
-            map->knows_green = input->knows_green;
-        }
-    }
-    if (map->operation && (map->operation->makes_normals || passes_on)) {
-        const bool all = map->operation->makes_normals;
-        if (all || tex_map_states(map, "layout")) {
-            map->meaning.role = TEX_ROLE_NORMAL;
-            map->meaning.layout = *(const tex_layout *)tex_map_field(map, "layout");
-        }
-        if (all || tex_map_states(map, "green")) {
-            map->meaning.green = *(const tex_green *)tex_map_field(map, "green");
-            map->knows_green = true;
-        }
-    }
+    if (passes_on && input && (!role || !*role || *role == input->meaning.role) &&
+        (input->meaning.role == TEX_ROLE_NORMAL || map->kind == TEX_KIND_NONE))
+        *meaning = input->meaning;
+    const tex_layout *layout = tex_operation_field(recipe, "layout");
+    const tex_green *green = tex_operation_field(recipe, "green");
+    if (tex_map_makes_normals(map))
+        *meaning = (tex_meaning){TEX_ROLE_NORMAL, .layout = TEX_LAYOUT_RGB};
+    if (layout && *layout && (passes_on || tex_map_makes_normals(map)))
+        meaning->role = TEX_ROLE_NORMAL, meaning->layout = *layout;
+    if (green && *green && (passes_on || tex_map_makes_normals(map)))
+        meaning->green = *green;
     const tex_kind_info *kind = tex_kind_describe(map->kind);
     if (kind && kind->role != TEX_ROLE_NORMAL)
-        map->meaning = (tex_meaning){.role = kind->role};
+        *meaning = (tex_meaning){.role = kind->role};
     if (map->kind == TEX_KIND_ALBEDO)
-        map->meaning.cutout = material->preview.shading.cutout;
+        meaning->cutout = material->preview.shading.cutout;
 }
 
 /* An operation that remembers its first image takes the surface's own files as one set. */
 static const tex_map *find_leader(const tex_material *material, const tex_map *map) {
-    if (!map->kind || !map->operation || !map->operation->forget || map->need_count)
+    if (!map->kind || !map->recipe.operation || !map->recipe.operation->forget || map->need_count)
         return NULL;
     tex_map *const *first = material->maps;
-    while ((*first)->operation != map->operation || !(*first)->kind || (*first)->need_count)
+    while ((*first)->recipe.operation != map->recipe.operation || !(*first)->kind ||
+           (*first)->need_count)
         first++;
     return *first;
 }
 
 static bool starts_from(const tex_material *material, const tex_map *map, const tex_map *input) {
-    return tex_material_named(material, map->inputs[0]) == input ||
-           tex_material_named(material, map->inputs[1]) == input;
+    for (size_t i = 0; i < map->recipe.argument_count; i++) {
+        if (tex_material_named(material, map->recipe.arguments[i].name) == input)
+            return true;
+    }
+    return false;
 }
 
 static void count_users(tex_material *material) {
     for (size_t i = 0; i < material->count; i++) {
         tex_map *map = material->maps[i];
         map->user_count = 0;
-        map->keeps_precision =
-            tex_map_is_hidden(map) && tex_map_field(map, "bits") && !tex_map_states(map, "bits");
+        map->keeps_precision = tex_map_is_hidden(map) &&
+                               tex_operation_field(&map->recipe, "bits") &&
+                               !tex_operation_states(&map->recipe, "bits");
     }
     for (size_t i = 0; i < material->count; i++) {
         const tex_map *user = material->maps[i];
         for (size_t n = 0; n < user->need_count; n++) {
             user->needs[n]->user_count++;
-            user->needs[n]->keeps_precision &=
-                tex_map_field(user, "bits") && starts_from(material, user, user->needs[n]);
+            user->needs[n]->keeps_precision &= tex_operation_field(&user->recipe, "bits") &&
+                                               starts_from(material, user, user->needs[n]);
         }
     }
 }
@@ -325,14 +278,15 @@ tex_status tex_material_link(tex_material *material, size_t first, tex_error *er
         if (map->index < first)
             continue;
         TEX_TRY(shorten_needs(material, map, error));
-        describe_needed_normals(map);
+
         find_meaning(material, map);
         map->leader = find_leader(material, map);
+        const char *source = tex_map_source(map);
         map->about = (tex_material_map){map->key,
                                         map->kind,
-                                        map->operation,
-                                        map->operation ? map->params : NULL,
-                                        map->inputs[0] ? map->inputs[0] : "",
+                                        map->recipe.operation,
+                                        map->recipe.params,
+                                        source ? source : "",
                                         map->method == TEX_MAP_CONSTANT ? &map->constant : NULL};
     }
     count_users(material);

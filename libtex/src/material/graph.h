@@ -8,12 +8,12 @@
 tex_status tex_material_add_map(tex_material *material, tex_map **map, const char *key,
                                 tex_kind kind, tex_error *error);
 void tex_map_free(tex_map *map);
-tex_status tex_map_set_input(tex_map *map, size_t index, const char *name, tex_error *error);
-/* Makes it a recipe with the default settings. */
+tex_status tex_map_set_input(tex_map *map, const char *name, tex_error *error);
+/* Makes it a recipe with the default settings. tex_operation_set gives it others, and its inputs.
+ */
 tex_status tex_map_set_operation(tex_map *map, const tex_operation *operation, tex_error *error);
-/* The field of a recipe's setting, or NULL if its operation has no such key. */
-void *tex_map_field(const tex_map *map, const char *key);
-bool tex_map_states(const tex_map *map, const char *key);
+/* The file or @NAME that it starts from, a recipe's first argument too. NULL if there is none. */
+const char *tex_map_source(const tex_map *map);
 
 /* These give NULL if there is none. */
 tex_map *tex_material_find(const tex_material *material, const char *key);
@@ -30,6 +30,15 @@ static inline bool tex_map_is_ramp(const tex_map *map) {
     return map->method >= TEX_MAP_RAMP_SOURCE;
 }
 
+static inline bool tex_map_makes_normals(const tex_map *map) {
+    return map->recipe.operation && tex_operation_gives(&map->recipe) == TEX_ROLE_NORMAL;
+}
+
+/* Whether it is made from meshes and settings alone. */
+static inline bool tex_map_is_generated(const tex_map *map) {
+    return map->recipe.operation && map->recipe.operation->ports[0].type == TEX_PORT_MESH;
+}
+
 static inline bool tex_map_is_for_gpu(const tex_map *map) {
     return map->write.format == TEX_FORMAT_DDS || map->write.format == TEX_FORMAT_KTX2;
 }
@@ -38,8 +47,10 @@ static inline bool tex_map_is_hidden(const tex_map *map) {
     return map->key[0] == '_';
 }
 
-/* Gives `each` every file and @NAME that the map is made from, but its preset. */
-tex_status tex_map_visit(const tex_map *map, tex_path_visitor *each, void *user, tex_error *error);
+/* Gives `each` every file and @NAME that the map is made from, but its preset. With a `context`,
+ * it reads meshes for their companion files. */
+tex_status tex_map_visit(const tex_map *map, const tex_context *context, tex_path_visitor *each,
+                         void *user, tex_error *error);
 
 /* Joins the maps that were added since the last call to those that they name, orders them, and
  * works out what each one holds. Fails for an unknown name or a cycle. */

@@ -94,8 +94,8 @@ static tex_status ensure_import_settings(tex_job *job, const tex_map *map, bool 
 
 static tex_status fits_size(const tex_job *job, const tex_map *map, bool *fits, tex_error *error) {
     tex_shape shape = {0};
-    if (job->material->size && !tex_map_is_ramp(map) && tex_file_exists(map->inputs[0]))
-        TEX_TRY(read_shape(&shape, map->inputs[0], error));
+    if (job->material->size && !tex_map_is_ramp(map) && tex_file_exists(map->input))
+        TEX_TRY(read_shape(&shape, map->input, error));
     *fits = TEX_MAX(shape.width, shape.height) <= job->material->size;
     return TEX_OK;
 }
@@ -104,10 +104,10 @@ static tex_status fits_size(const tex_job *job, const tex_map *map, bool *fits, 
  * no change, if the engine can find it there. */
 static tex_status stays_in_place(const tex_job *job, const tex_map *map, const char *path,
                                  bool *stays, tex_error *error) {
-    *stays = tex_map_is_file(map) && tex_same_file(map->inputs[0], path);
+    *stays = tex_map_is_file(map) && tex_same_file(map->input, path);
     if (!*stays && tex_map_is_file(map) && map->kind == TEX_KIND_ALBEDO && map->meaning.cutout == 0)
         TEX_TRY(tex_engine_finds_image(stays, job->material->engine, job->setting->folder,
-                                       map->inputs[0], error));
+                                       map->input, error));
     return *stays ? fits_size(job, map, stays, error) : TEX_OK;
 }
 
@@ -132,7 +132,7 @@ static tex_status make_texture(tex_job *job, const tex_map *map, const char *key
     TEX_TRY(stays_in_place(job, map, path, &stays, error));
     TEX_TRY(describe_texture(job, map, &texture->recipe, error));
     texture->meaning = state->meaning;
-    texture->path = map->inputs[0];
+    texture->path = map->input;
     if (stays)
         return ensure_import_settings(job, map, map->kind != TEX_KIND_ALBEDO, error);
 
@@ -180,7 +180,7 @@ static tex_status draw_picture(tex_job *job, tex_scene *scene, const tex_preview
         const bool has_file = map && job->maker.states[map->index].file;
         /* Whatever making a texture has to say was said when its file was made. */
         const char *path = map ? job->textures[map->index].path : NULL;
-        job->maker.context.notice = path && path != map->inputs[0] ? NULL : job->context->notice;
+        job->maker.context.notice = path && path != map->input ? NULL : job->context->notice;
         TEX_TRY(tex_show_drawn(&job->maker, kind, scene, error));
         if (map && !has_file)
             tex_maker_release(&job->maker, map);

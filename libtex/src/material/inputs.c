@@ -82,18 +82,14 @@ static void release_buffer(void *bytes) {
 
 tex_status tex_stream_decode_buffer(tex_stream **stream, tex_buffer *bytes, const char *name,
                                     const tex_context *context, tex_error *error) {
-    tex_status status = tex_stream_decode(stream, bytes->data, bytes->size, name, context, error);
-    tex_buffer *kept =
-        status == TEX_OK ? tex_stream_allocate(*stream, sizeof *kept, release_buffer) : NULL;
-    if (kept) {
-        *kept = *bytes;
-        *bytes = (tex_buffer){0};
-        return TEX_OK;
-    }
-    tex_stream_close(*stream);
-    *stream = NULL;
-    tex_buffer_free(bytes);
-    return status == TEX_OK ? TEX_FAIL_MEMORY(error) : status;
+    tex_buffer taken = *bytes;
+    *bytes = (tex_buffer){0};
+    tex_status status = tex_stream_decode(stream, taken.data, taken.size, name, context, error);
+    if (status == TEX_OK)
+        status = tex_stream_keep(*stream, &taken, sizeof taken, release_buffer, error);
+    else
+        tex_buffer_free(&taken);
+    return tex_stream_unless_failed(stream, status);
 }
 
 tex_status tex_inputs_open(tex_inputs *inputs, tex_stream **stream, const char *path,

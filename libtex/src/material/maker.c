@@ -1,31 +1,39 @@
 #include "material/maker.h"
 
-#include "core/stream.h"
-#include "maps/extract.h"
 #include "material/ramps.h"
 #include "material/steps.h"
 #include "pixel/meaning.h"
 
-#include <tex/normal.h>
-
 #include <stdlib.h>
 #include <string.h>
+
+/* What a recipe needs to know of an image, besides its pixels and their meaning. */
+typedef struct lineage {
+    float scale;   /* its size as a share of what it would be if nothing had been shrunk */
+    bool deepened; /* it has 16 bits where the commands would have given it 8 */
+} lineage;
+
+typedef struct cached_image {
+    tex_image image; /* first, for release_image */
+    lineage lineage;
+} cached_image;
 
 /* An open image, and where it came from. */
 typedef struct source {
     tex_stream *stream;
-    tex_lineage lineage;
+    lineage lineage;
 } source;
 
 static tex_map_state *state_of(const tex_maker *maker, const tex_map *map) {
     return &maker->states[map->index];
 }
 
-static const tex_held *find_held(const tex_maker *maker, const tex_map *map) {
+static const cached_image *find_held(const tex_maker *maker, const tex_map *map) {
     return tex_cache_find(maker->cache, state_of(maker, map)->digest);
 }
 
 void tex_maker_claim(tex_maker *maker, const tex_map *map) {
+    state_of(maker, map)->wanted = true;
     state_of(maker, map)->claims++;
 }
 
@@ -49,32 +57,62 @@ void tex_maker_settle(tex_maker *maker, const tex_map *map) {
         tex_maker_release(maker, map->needs[i]);
 }
 
-static tex_status open_held(const tex_maker *maker, const tex_held *held, const char *name,
+static tex_status open_held(const tex_maker *maker, const cached_image *held, const char *name,
                             source *opened, tex_error *error) {
     TEX_TRY(tex_stream_create(&opened->stream, name, &maker->context, error));
-    opened->stream->meaning = held->meaning;
+    opened->stream->meaning = held->image.meaning;
     opened->lineage = held->lineage;
     return tex_stream_restart(opened->stream, &held->image, error);
 }
 
+static void release_image(void *image) {
+    tex_image_free(image);
+}
+
 /* Runs what was opened into the cache, unless `status` is a failure, and closes it. */
 static tex_status hold(tex_maker *maker, tex_hash digest, source opened, tex_status status,
-                       const tex_held **held, tex_error *error) {
+                       const cached_image **held, tex_error *error) {
+    cached_image made = {.lineage = opened.lineage};
     if (status == TEX_OK)
-        status = tex_cache_hold(maker->cache, digest, opened.stream, opened.lineage, held, error);
+        status = tex_stream_collect(opened.stream, &made.image, error);
     tex_stream_close(opened.stream);
-    return status;
+    TEX_TRY(status);
+    *held = tex_cache_keep(maker->cache, digest, &made, sizeof made, release_image);
+    return *held ? TEX_OK : TEX_FAIL_MEMORY(error);
+}
+
+static tex_status shrink_for_draft(const tex_maker *maker, source *opened, tex_error *error) {
+    const uint32_t width = opened->stream->shape.width;
+    TEX_TRY(tex_stream_cap(opened->stream, maker->draft_side, error));
+    opened->lineage.scale = (float)opened->stream->shape.width / (float)width;
+    return TEX_OK;
 }
 
 static tex_status read_image(tex_maker *maker, const char *path, source *opened, tex_error *error) {
     TEX_TRY(tex_inputs_open(maker->inputs, &opened->stream, path, &maker->context, error));
-    const uint32_t width = opened->stream->shape.width;
-    TEX_TRY(tex_stream_cap(opened->stream, maker->draft_side, error));
-    opened->lineage = (tex_lineage){.scale = (float)opened->stream->shape.width / (float)width};
-    return TEX_OK;
+    return shrink_for_draft(maker, opened, error);
 }
 
-static tex_status hold_image(tex_maker *maker, const char *path, const tex_held **held,
+/* A generated map is made once, in full, and a draft shrinks it as it would a file. */
+static tex_status open_map(tex_maker *maker, const tex_map *map, const char *name, source *opened,
+                           tex_error *error) {
+    const cached_image *held = find_held(maker, map);
+    if (maker->draft_side && tex_map_is_generated(map)) {
+        const tex_hash digest = tex_maker_image_digest(maker, state_of(maker, map)->digest);
+        const cached_image *full = held;
+        held = tex_cache_find(maker->cache, digest);
+        if (!held) {
+            source whole = {0};
+            tex_status status = open_held(maker, full, name, &whole, error);
+            if (status == TEX_OK)
+                status = shrink_for_draft(maker, &whole, error);
+            TEX_TRY(hold(maker, digest, whole, status, &held, error));
+        }
+    }
+    return open_held(maker, held, name, opened, error);
+}
+
+static tex_status hold_image(tex_maker *maker, const char *path, const cached_image **held,
                              tex_error *error) {
     tex_hash digest;
     TEX_TRY(tex_inputs_hash(maker->inputs, path, &digest, error));
@@ -90,22 +128,19 @@ static tex_status hold_image(tex_maker *maker, const char *path, const tex_held 
 /* Gives a stream the meaning of the map that it is. Its file says what the map leaves open. */
 static tex_status give_meaning(const tex_maker *maker, const tex_map *map, tex_stream *stream,
                                tex_error *error) {
-    tex_meaning meaning = state_of(maker, map)->meaning;
-    if (meaning.role == TEX_ROLE_AUTO)
+    tex_meaning stated = state_of(maker, map)->meaning;
+    tex_meaning *meaning = &stream->meaning;
+    if (stated.role == TEX_ROLE_AUTO)
         return TEX_OK;
-    if (meaning.role == TEX_ROLE_COLOR) {
-        stream->meaning.role = TEX_ROLE_COLOR;
-        TEX_TRY(tex_stream_encode_light(stream, error));
-    }
-    const bool is_overruled =
-        map->kind == TEX_KIND_RAMP && maker->material->preview.shading.ramp_encoding;
-    if (meaning.role == TEX_ROLE_RAMP && !is_overruled)
-        meaning.encoding = stream->meaning.encoding;
-    if (meaning.cutout == 0 && (meaning.role == TEX_ROLE_NORMAL || meaning.role == TEX_ROLE_COLOR))
-        meaning.cutout = stream->meaning.cutout;
-    if (!tex_has_alpha(stream->shape))
-        meaning.cutout = 0;
-    stream->meaning = meaning;
+    if (map->kind != TEX_KIND_RAMP || !maker->material->preview.shading.ramp_encoding)
+        stated.encoding = TEX_ENCODING_AUTO;
+    tex_stream_state(stream, stated);
+    TEX_TRY(tex_stream_encode_light(stream, error));
+    if (stated.role == TEX_ROLE_COLOR)
+        meaning->encoding = TEX_ENCODING_SRGB;
+    if (!tex_has_alpha(stream->shape) ||
+        (stated.role != TEX_ROLE_NORMAL && stated.role != TEX_ROLE_COLOR))
+        meaning->cutout = 0;
     return TEX_OK;
 }
 
@@ -115,31 +150,41 @@ static tex_status open_name(tex_maker *maker, const char *name, bool for_recipe,
     const tex_map *first = tex_material_named(maker->material, name);
     const tex_map *map = first;
     while (map && tex_map_is_alias(map)) {
-        name = map->inputs[0];
+        name = map->input;
         map = tex_material_named(maker->material, name);
     }
-    const tex_held *held = map ? find_held(maker, map) : NULL;
+    const cached_image *held = NULL;
     if (!map && for_recipe && maker->cache->lasts)
         TEX_TRY(hold_image(maker, name, &held, error));
-    TEX_TRY(held ? open_held(maker, held, name, opened, error)
-                 : read_image(maker, name, opened, error));
+    opened->lineage.scale = 1;
+    if (!map)
+        TEX_TRY(held ? open_held(maker, held, name, opened, error)
+                     : read_image(maker, name, opened, error));
+    else if (map->method == TEX_MAP_CONSTANT)
+        TEX_TRY(tex_stream_constant(&opened->stream, map->constant, &maker->context, error));
+    else
+        TEX_TRY(open_map(maker, map, name, opened, error));
     return first ? give_meaning(maker, first, opened->stream, error) : TEX_OK;
 }
 
-/* For an operation's other images. Shrunken maps need their files shrunk to match. */
-static tex_status find_image(void *state, const char *name, const tex_image **image,
-                             tex_error *error) {
-    tex_maker *maker = state;
-    const tex_map *map = tex_material_named(maker->material, name);
-    const tex_held *held = map ? find_held(maker, map) : NULL;
-    if (map && !held) {
-        source opened = {0};
-        const tex_status status = open_name(maker, name, false, &opened, error);
-        TEX_TRY(hold(maker, state_of(maker, map)->digest, opened, status, &held, error));
-    } else if (!map && maker->draft_side && tex_file_exists(name)) {
-        TEX_TRY(hold_image(maker, name, &held, error));
-    }
-    *image = held ? &held->image : NULL;
+/* A recipe that is being run, and what its images have shown so far. */
+typedef struct recipe_run {
+    tex_maker *maker;
+    const tex_map *map;
+    lineage lineage; /* of its result; the scale is its first image's, and 0 until then */
+    bool has_deepened, has_deep;
+} recipe_run;
+
+static tex_status open_image(void *state, const char *name, tex_stream **stream, tex_error *error) {
+    recipe_run *run = state;
+    source opened = {0};
+    const tex_status status = open_name(run->maker, name, true, &opened, error);
+    *stream = opened.stream;
+    TEX_TRY(status);
+    if (run->lineage.scale == 0)
+        run->lineage.scale = opened.lineage.scale;
+    run->has_deepened |= opened.lineage.deepened;
+    run->has_deep |= !opened.lineage.deepened && opened.stream->shape.sample != TEX_SAMPLE_U8;
     return TEX_OK;
 }
 
@@ -151,118 +196,155 @@ static void scale_lengths(const tex_param_table *table, void *params, float scal
     }
 }
 
-/* The field of `call->params` that the map's own settings have at `key`, or NULL. */
-static void *field_of(const tex_operation_call *call, const tex_map *map, const char *key) {
-    const char *field = tex_map_field(map, key);
-    return field ? (char *)call->params + (field - (const char *)map->params) : NULL;
-}
-
 /* A map that only recipes read is left unrounded, and those recipes still give the depth that their
- * commands would. Returns whether this is such a map. */
-static bool choose_depth(const tex_operation_call *call, const tex_map *map,
-                         const source inputs[]) {
-    tex_bits *bits = field_of(call, map, "bits");
-    if (!bits)
-        return false;
-    bool has_deepened = false;
-    bool has_deep = false;
-    for (size_t i = 0; i < TEX_MAX_OPERATION_INPUTS && inputs[i].stream; i++) {
-        has_deepened |= inputs[i].lineage.deepened;
-        has_deep |= !inputs[i].lineage.deepened && inputs[i].stream->shape.sample != TEX_SAMPLE_U8;
-    }
-    const bool narrow = *bits ? *bits == TEX_BITS_8 : inputs[0].stream && !has_deep;
-    if (narrow && (map->keeps_precision || has_deepened))
-        *bits = map->keeps_precision ? TEX_BITS_16 : TEX_BITS_8;
-    return narrow && map->keeps_precision;
+ * commands would. */
+static void choose_depth(recipe_run *run, const tex_operation_call *call, bool has_image) {
+    tex_bits *bits = tex_operation_field(call, "bits");
+    const bool narrow = bits && (*bits ? *bits == TEX_BITS_8 : has_image && !run->has_deep);
+    if (narrow && (run->map->keeps_precision || run->has_deepened))
+        *bits = run->map->keeps_precision ? TEX_BITS_16 : TEX_BITS_8;
+    run->lineage.deepened = narrow && run->map->keeps_precision;
 }
 
-/* Brings one of two normal maps to the layout and green that a recipe expects by default. */
-static tex_status make_plain(const tex_map *map, tex_stream *input, tex_error *error) {
-    tex_pack_params params = tex_pack_defaults();
-    params.from = input->meaning.layout;
-    params.from_green = input->meaning.green;
-    const bool described = tex_map_states(map, "from") || tex_map_states(map, "from-green");
-    if (described || (params.from == params.layout && params.from_green == params.green))
-        return TEX_OK;
-    return tex_stream_pack(input, &params, error);
-}
-
-static tex_status open_inputs(tex_maker *maker, const tex_map *map, tex_operation_call *call,
-                              source inputs[], tex_error *error) {
-    for (size_t i = 0; i < TEX_MAX_OPERATION_INPUTS && map->inputs[i]; i++) {
-        TEX_TRY(open_name(maker, map->inputs[i], true, &inputs[i], error));
-        const tex_map *input = tex_material_named(maker->material, map->inputs[i]);
-        if (input && input->meaning.role == TEX_ROLE_NORMAL && map->operation->makes_normals &&
-            map->inputs[1])
-            TEX_TRY(make_plain(map, inputs[i].stream, error));
-    }
-    tex_stream *first = inputs[0].stream;
-    if (first && map->operation->keeps_meaning && map->kind && !tex_map_states(map, "role"))
-        TEX_TRY(give_meaning(maker, map, first, error));
-    call->second = inputs[1].stream;
+/* Opens the recipe's images, and fits a copy of its settings to them. End the call even after a
+ * failure. */
+static tex_status prepare(recipe_run *run, tex_operation_call *call, tex_stream **first,
+                          tex_error *error) {
+    const tex_map *map = run->map;
+    TEX_TRY(tex_operation_copy(call, &map->recipe, error));
+    call->context = run->maker->context;
+    if (!map->section)
+        call->context.notice = NULL;
+    call->open_image = open_image;
+    call->user = run;
     call->needs_meaning = !tex_map_is_hidden(map);
-    call->knows_meaning = first && first->meaning.role != TEX_ROLE_AUTO &&
-                          (tex_names_map(map->inputs[0]) || map->operation->keeps_meaning);
-    float *cutout = field_of(call, map, "cutout");
-    if (cutout && first && !tex_map_states(map, "cutout") && tex_has_alpha(first->shape) &&
+    call->size = run->maker->material->size;
+    TEX_TRY(tex_operation_open_ports(first, call, error));
+    if (*first && map->kind && !tex_operation_gives(call) && !tex_operation_states(call, "role"))
+        TEX_TRY(give_meaning(run->maker, map, *first, error));
+    float *cutout = tex_operation_field(call, "cutout");
+    if (cutout && *first && !tex_operation_states(call, "cutout") &&
+        tex_has_alpha((*first)->shape) &&
         (map->kind == TEX_KIND_ALBEDO || map->kind == TEX_KIND_NORMAL))
-        *cutout = maker->material->preview.shading.cutout;
+        *cutout = run->maker->material->preview.shading.cutout;
+    run->lineage.scale = run->lineage.scale > 0 ? run->lineage.scale : 1;
+    scale_lengths(call->operation->table(), call->params, run->lineage.scale);
+    choose_depth(run, call, *first != NULL);
     return TEX_OK;
+}
+
+static tex_status finish_recipe(const recipe_run *run, source *opened, tex_error *error) {
+    const tex_kind_info *kind = tex_kind_describe(run->map->kind);
+    opened->lineage = run->lineage;
+    if (kind && kind->grey)
+        TEX_TRY(tex_stream_take_grey(opened->stream, TEX_CHANNEL_LUMA, false, error));
+    return give_meaning(run->maker, run->map, opened->stream, error);
 }
 
 static void end_call(void *call) {
     tex_operation_end(call);
 }
 
-static tex_status run_recipe(tex_maker *maker, const tex_map *map, tex_operation_call *call,
-                             source inputs[], tex_error *error) {
-    tex_context context = maker->context;
-    if (!map->section)
-        context.notice = NULL;
-    TEX_TRY(tex_operation_begin(call, map->operation, &context, error));
-    memcpy(call->params, map->params, map->operation->table()->struct_size);
-    call->stated = map->stated;
-    call->find_image = find_image;
-    call->user = maker;
-    TEX_TRY(open_inputs(maker, map, call, inputs, error));
-    const float scale = inputs[0].stream ? inputs[0].lineage.scale : 1;
-    scale_lengths(map->operation->table(), call->params, scale);
-    inputs[0].lineage = (tex_lineage){scale, choose_depth(call, map, inputs)};
-    void **memo = map->leader ? &state_of(maker, map->leader)->memo : NULL;
-    call->memo = memo && map->leader != map ? *memo : NULL;
-    const tex_status status = tex_operation_apply(&inputs[0].stream, call, error);
-    if (memo && !*memo)
-        *memo = call->memo;
-    if (memo && *memo == call->memo)
-        call->memo = NULL;
-    TEX_TRY(status);
-    /* The stream may go on reading the settings. */
-    tex_operation_call *kept = tex_stream_allocate(inputs[0].stream, sizeof *kept, end_call);
-    if (!kept)
-        return TEX_FAIL_MEMORY(error);
-    *kept = *call;
-    *call = (tex_operation_call){0};
-    return TEX_OK;
-}
-
 static tex_status start_recipe(tex_maker *maker, const tex_map *map, source *opened,
                                tex_error *error) {
-    if (map->leader && map->leader != map && !state_of(maker, map->leader)->memo) {
+    void **memo = map->leader ? &state_of(maker, map->leader)->memo : NULL;
+    if (memo && map->leader != map && !*memo) {
         source first = {0};
         const tex_status led = start_recipe(maker, map->leader, &first, error);
         tex_stream_close(first.stream);
         TEX_TRY(led);
     }
-    tex_operation_call call = {0};
-    source inputs[TEX_MAX_OPERATION_INPUTS] = {0};
-    const tex_status status = run_recipe(maker, map, &call, inputs, error);
-    tex_operation_end(&call);
-    tex_stream_close(inputs[1].stream);
-    *opened = inputs[0];
-    TEX_TRY(status);
-    if (map->kind && tex_kind_describe(map->kind)->grey)
-        TEX_TRY(tex_stream_take_grey(opened->stream, TEX_CHANNEL_LUMA, false, error));
+    recipe_run run = {maker, .map = map};
+    tex_operation_call call;
+    tex_status status = prepare(&run, &call, &opened->stream, error);
+    call.memo = memo && map->leader != map ? *memo : NULL;
+    if (status == TEX_OK)
+        status = tex_operation_apply(&opened->stream, &call, error);
+    if (memo && !*memo)
+        *memo = call.memo;
+    if (memo && *memo == call.memo)
+        call.memo = NULL;
+    if (status != TEX_OK) {
+        tex_operation_end(&call);
+        return status;
+    }
+    /* The stream may go on reading the settings. */
+    TEX_TRY(tex_stream_keep(opened->stream, &call, sizeof call, end_call, error));
+    return finish_recipe(&run, opened, error);
+}
+
+static bool has_same_inputs(const tex_operation_call *a, const tex_operation_call *b) {
+    bool same = a->operation == b->operation && a->argument_count == b->argument_count;
+    for (size_t i = 0; same && i < a->argument_count; i++)
+        same = a->arguments[i].port == b->arguments[i].port &&
+               !strcmp(a->arguments[i].name, b->arguments[i].name);
+    return same;
+}
+
+/* The recipes that one pass of an operation with several outputs serves. */
+typedef struct shared_pass {
+    size_t count;
+    recipe_run *runs;
+    tex_operation_call *calls;
+    tex_image *images;
+    bool *lacking; /* by tex_map.index */
+} shared_pass;
+
+/* Lists `first`, then the others of its inputs that a wanted map will come to need. */
+static void gather_pass(shared_pass *pass, tex_maker *maker, const tex_map *first) {
+    pass->runs[pass->count++] = (recipe_run){maker, .map = first};
+    for (size_t i = maker->material->count; i-- > 0;) {
+        const tex_map *map = maker->material->order[i];
+        const tex_map_state *state = state_of(maker, map);
+        if (!(state->wanted || pass->lacking[map->index]) || state->file || find_held(maker, map))
+            continue;
+        for (size_t n = 0; n < map->need_count; n++)
+            pass->lacking[map->needs[n]->index] = true;
+        bool joins = !state->settled && has_same_inputs(&map->recipe, &first->recipe);
+        for (size_t n = 0; joins && n < pass->count; n++)
+            joins = !tex_same_hash(state->digest, state_of(maker, pass->runs[n].map)->digest);
+        if (joins)
+            pass->runs[pass->count++] = (recipe_run){maker, .map = map};
+    }
+}
+
+static tex_status run_pass(shared_pass *pass, tex_maker *maker, const tex_map *first,
+                           tex_error *error) {
+    gather_pass(pass, maker, first);
+    for (size_t i = 0; i < pass->count; i++)
+        TEX_TRY(prepare(&pass->runs[i], &pass->calls[i], &(tex_stream *){NULL}, error));
+    TEX_TRY(first->recipe.operation->make(pass->images, pass->calls, pass->count, error));
+    for (size_t i = 0; i < pass->count; i++) {
+        const tex_map *map = pass->runs[i].map;
+        if (!pass->images[i].pixels)
+            continue;
+        source opened = {0};
+        const cached_image *held = NULL;
+        tex_status status = tex_stream_take_image(&opened.stream, &pass->images[i], map->key,
+                                                  &maker->context, error);
+        if (status == TEX_OK)
+            status = finish_recipe(&pass->runs[i], &opened, error);
+        TEX_TRY(hold(maker, state_of(maker, map)->digest, opened, status, &held, error));
+    }
     return TEX_OK;
+}
+
+static tex_status hold_pass(tex_maker *maker, const tex_map *first, tex_error *error) {
+    const size_t room = maker->material->count;
+    shared_pass pass = {0, calloc(room, sizeof *pass.runs), calloc(room, sizeof *pass.calls),
+                        calloc(room, sizeof *pass.images), calloc(room, sizeof *pass.lacking)};
+    const tex_status status = pass.runs && pass.calls && pass.images && pass.lacking
+                                  ? run_pass(&pass, maker, first, error)
+                                  : TEX_FAIL_MEMORY(error);
+    for (size_t i = 0; i < pass.count; i++) {
+        tex_operation_end(&pass.calls[i]);
+        tex_image_free(&pass.images[i]);
+    }
+    free(pass.runs);
+    free(pass.calls);
+    free(pass.images);
+    free(pass.lacking);
+    return status;
 }
 
 static tex_status start_ramp(tex_maker *maker, const tex_map *map, source *opened,
@@ -270,7 +352,7 @@ static tex_status start_ramp(tex_maker *maker, const tex_map *map, source *opene
     source input = {0};
     tex_status status = TEX_OK;
     if (map->need_count)
-        status = open_name(maker, map->inputs[0], true, &input, error);
+        status = open_name(maker, map->input, true, &input, error);
     if (status == TEX_OK)
         status = tex_open_ramp_map(&opened->stream, maker->material, map, input.stream,
                                    &maker->context, error);
@@ -282,12 +364,12 @@ static tex_status start_ramp(tex_maker *maker, const tex_map *map, source *opene
 static tex_status start_map(tex_maker *maker, const tex_map *map, source *opened,
                             tex_error *error) {
     opened->lineage.scale = 1;
-    if (map->method == TEX_MAP_RECIPE) {
-        TEX_TRY(start_recipe(maker, map, opened, error));
-    } else if (map->method == TEX_MAP_CONSTANT) {
+    if (map->method == TEX_MAP_RECIPE)
+        return start_recipe(maker, map, opened, error);
+    if (map->method == TEX_MAP_CONSTANT) {
         TEX_TRY(tex_stream_constant(&opened->stream, map->constant, &maker->context, error));
     } else if (map->method == TEX_MAP_FINISHED) {
-        TEX_TRY(open_name(maker, map->inputs[0], false, opened, error));
+        TEX_TRY(open_name(maker, map->input, false, opened, error));
         if (!tex_map_is_alias(map))
             TEX_TRY(tex_stream_take_grey(opened->stream, map->channel, map->invert, error));
     } else {
@@ -328,13 +410,15 @@ static tex_status read_back(tex_maker *maker, const tex_map *map, tex_error *err
         tex_stream_close(opened.stream);
         return TEX_OK;
     }
-    const tex_held *held = NULL;
+    const cached_image *held = NULL;
     return hold(maker, state->digest, opened, TEX_OK, &held, error);
 }
 
 static tex_status hold_map(tex_maker *maker, const tex_map *map, tex_error *error) {
+    if (map->recipe.operation && map->recipe.operation->make)
+        return hold_pass(maker, map, error);
     source opened = {0};
-    const tex_held *held = NULL;
+    const cached_image *held = NULL;
     const tex_status status = start_map(maker, map, &opened, error);
     return hold(maker, state_of(maker, map)->digest, opened, status, &held, error);
 }
@@ -357,7 +441,7 @@ static tex_status find_lacking(tex_maker *maker, const tex_map *target, bool *la
         for (size_t n = 0; lacking[map->index] && n < map->need_count; n++) {
             lacking[map->needs[n]->index] = true;
             if (state->settled)
-                tex_maker_claim(maker, map->needs[n]);
+                state_of(maker, map->needs[n])->claims++;
         }
         state->settled &= !lacking[map->index];
     }
@@ -385,7 +469,8 @@ tex_status tex_maker_open(tex_maker *maker, const tex_map *map, bool keep, tex_s
                           tex_error *error) {
     /* Held, a file would lose its mip levels, and a ramp its preset. */
     const bool can_hold = !tex_map_is_alias(map) && !tex_map_is_ramp(map);
-    const bool holds = can_hold && (keep || map->user_count > 0 || maker->cache->lasts);
+    const bool holds = can_hold && (keep || map->user_count > 0 || maker->cache->lasts ||
+                                    tex_map_is_generated(map));
     source opened = {0};
     tex_status status = TEX_OK;
     if (!can_hold || !find_held(maker, map)) {
@@ -394,7 +479,7 @@ tex_status tex_maker_open(tex_maker *maker, const tex_map *map, bool keep, tex_s
             status = holds ? hold_map(maker, map, error) : start_map(maker, map, &opened, error);
     }
     if (status == TEX_OK && !opened.stream)
-        status = open_held(maker, find_held(maker, map), map->key, &opened, error);
+        status = open_map(maker, map, map->key, &opened, error);
     *stream = opened.stream;
     return status;
 }

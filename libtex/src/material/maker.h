@@ -2,7 +2,7 @@
 #ifndef TEX_MATERIAL_MAKER_H
 #define TEX_MATERIAL_MAKER_H
 
-#include "material/cache.h"
+#include "core/cache.h"
 #include "material/graph.h"
 #include "material/inputs.h"
 
@@ -10,6 +10,7 @@ typedef struct tex_map_state {
     tex_hash digest;     /* of its settings and its inputs' digests; differs whenever it might */
     tex_meaning meaning; /* the map's own, and a ramp's encoding */
     size_t claims;       /* of maps that have yet to read it, and of tex_maker_claim */
+    bool wanted;         /* for its own sake, so it may be made early, along with another */
     bool settled;        /* it has no more use for the maps that it needs */
     void *memo;          /* of its operation, if it leads a set and has been made */
     /* A PNG file of its texture, which is quicker read than made again. NULL for none. */
@@ -20,7 +21,7 @@ typedef struct tex_map_state {
 typedef struct tex_maker {
     const tex_material *material;
     tex_inputs *inputs;
-    tex_map_cache *cache;
+    tex_cache *cache;
     tex_context context;
     uint32_t draft_side;   /* unless 0, images are shrunk to it as they are read */
     tex_map_state *states; /* by tex_map.index */

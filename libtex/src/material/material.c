@@ -37,7 +37,7 @@ static void override_writing(tex_write_params *write, tex_write_params wanted) {
 
 static void override_map(tex_map *map, const tex_build_params *build) {
     override_writing(&map->write, build->write);
-    tex_bits *bits = tex_map_field(map, "bits");
+    tex_bits *bits = tex_operation_field(&map->recipe, "bits");
     if (!build->bits || tex_map_is_hidden(map) || !(bits || tex_map_is_ramp(map)))
         return;
     map->asked_bits = build->bits;
@@ -120,7 +120,7 @@ static tex_status read_preview(tex_material *material, tex_error *error) {
                                     {tex_preset_key_table(), material->preview_preset}};
     material->has_picture = type != TEX_JSON_BOOL || tex_json_is_true(section);
     if (type > TEX_JSON_BOOL)
-        TEX_TRY(tex_read_over_preset(material, section, bindings, TEX_COUNT_OF(bindings),
+        TEX_TRY(tex_read_over_preset(material, section, bindings, TEX_COUNT_OF(bindings), NULL,
                                      TEX_PRESET_PREVIEW, error));
     material->preview.view.bare = true;
     return adopt_preview_textures(material, section, error);
@@ -135,16 +135,17 @@ static tex_status describe_normal_map(tex_material *material, tex_error *error) 
     const tex_json *at_odds = material->preview.shading.layout != map->meaning.layout
                                   ? tex_json_get(preview, "layout")
                                   : NULL;
-    const bool engine_decides = material->engine && !tex_map_states(map, "green") &&
-                                map->meaning.green != TEX_GREEN_UP &&
-                                map->meaning.green == tex_engine_green(material->engine);
-    if (!at_odds && material->preview.shading.green != map->meaning.green && !engine_decides)
+    const tex_green green = map->meaning.green ? map->meaning.green : TEX_GREEN_UP;
+    const bool engine_decides = material->engine && !tex_operation_states(&map->recipe, "green") &&
+                                green != TEX_GREEN_UP &&
+                                green == tex_engine_green(material->engine);
+    if (!at_odds && material->preview.shading.green != green && !engine_decides)
         at_odds = tex_json_get(preview, "green");
     if (at_odds)
         return TEX_FAIL_AT(material, at_odds, error,
                            "differs from the \"normal\" section, which decides it; set it there");
     material->preview.shading.layout = map->meaning.layout;
-    material->preview.shading.green = map->meaning.green;
+    material->preview.shading.green = green;
     return TEX_OK;
 }
 
@@ -300,8 +301,8 @@ static tex_status visit_rows(const tex_material *material, const tex_map *map, f
     const tex_document document = tex_document_of(material);
     if (map->method == TEX_MAP_RAMP_INLINE)
         return tex_ramp_row_inputs(&document, map->section, visit->each, visit->user, error);
-    return tex_map_is_ramp(map) && map->inputs[0] && tex_source_is_path(map->inputs[0])
-               ? tex_ramp_inputs(map->inputs[0], visit->each, visit->user, error)
+    return tex_map_is_ramp(map) && map->input && tex_source_is_path(map->input)
+               ? tex_ramp_inputs(map->input, visit->each, visit->user, error)
                : TEX_OK;
 }
 
@@ -311,7 +312,8 @@ tex_status tex_material_visit(const tex_material *material, tex_path_visitor *ea
     TEX_TRY(each(user, material->path, error));
     TEX_TRY(visit_preset(material->preview_preset, &visit, error));
     for (size_t i = 0; i < material->own_count; i++) {
-        TEX_TRY(tex_map_visit(material->maps[i], visit_unless_map, &visit, error));
+        TEX_TRY(
+            tex_map_visit(material->maps[i], &(tex_context){0}, visit_unless_map, &visit, error));
         TEX_TRY(visit_preset(material->maps[i]->preset, &visit, error));
         TEX_TRY(visit_rows(material, material->maps[i], &visit, error));
     }

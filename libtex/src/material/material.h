@@ -2,12 +2,11 @@
 #ifndef TEX_MATERIAL_MATERIAL_H
 #define TEX_MATERIAL_MATERIAL_H
 
+#include "maps/operation.h"
 #include "params/settings.h"
 
 #include "render/preview.h"
 #include <tex/build.h>
-#include <tex/channels.h>
-
 #include <tex/material.h>
 
 /* The most maps that one recipe may use. */
@@ -27,8 +26,8 @@ typedef struct tex_map {
     char key[TEX_MAP_KEY_SIZE];
     tex_kind kind;
     tex_map_method method;
-    const tex_json *section;                /* NULL for a map that an engine adds */
-    char *inputs[TEX_MAX_OPERATION_INPUTS]; /* files or @NAME; NULL where there is none */
+    const tex_json *section; /* NULL for a map that an engine adds */
+    char *input; /* the file or @NAME of a finished map, or a ramp's source; else NULL */
     char *preset;
     tex_write_params write;
     tex_bits asked_bits; /* by the recipe or the build */
@@ -37,9 +36,8 @@ typedef struct tex_map {
     tex_channel channel; /* of a finished map, as is `invert` */
     bool invert;
 
-    const tex_operation *operation;
-    void *params; /* the operation's, or an edited ramp's tex_ramp_load_params */
-    uint64_t stated;
+    tex_operation_call recipe;  /* its operation is NULL for any other method */
+    tex_ramp_load_params *load; /* of an edited ramp */
 
     /* The rest is found by tex_material_link. */
     size_t index;
@@ -48,8 +46,7 @@ typedef struct tex_map {
     /* The first of the set that it belongs to, as the inputs of `tile` do; NULL for none. */
     const struct tex_map *leader;
     size_t user_count;    /* of the maps that need this one */
-    tex_meaning meaning;  /* TEX_ROLE_AUTO if only making it will tell */
-    bool knows_green;     /* someone said which way it points */
+    tex_meaning meaning;  /* zero where only making it will tell */
     bool keeps_precision; /* only recipes read it, so it need not be rounded to 8 bits */
 } tex_map;
 

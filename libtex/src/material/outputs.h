@@ -23,7 +23,7 @@ typedef struct tex_job {
     tex_material *material;
     tex_plan plan;
     tex_inputs inputs;
-    tex_map_cache cache;
+    tex_cache cache;
     tex_maker maker;
     tex_job_texture *textures; /* by tex_map.index */
     tex_hash mesh; /* of all the files of the preview's mesh, if it is drawn or delivered */

@@ -8,12 +8,10 @@
 #include <stdlib.h>
 
 static const char PACKED[] = "packed";
-/* No map of the user's has a slash in its name. */
-static const char WHITE[] = "@_/white";
 
 bool tex_map_is_file(const tex_map *map) {
     return (tex_map_is_alias(map) || map->method == TEX_MAP_RAMP_SOURCE) &&
-           !tex_names_map(map->inputs[0]);
+           !tex_names_map(map->input);
 }
 
 static tex_model model_of(const tex_material *material) {
@@ -41,7 +39,7 @@ static tex_status add_packed(tex_plan *plan, tex_material *material, tex_packing
                            "the engine's own packed map has this name; rename it");
     TEX_TRY(tex_material_add_map(material, &map, PACKED, TEX_KIND_NONE, error));
     TEX_TRY(tex_map_set_operation(map, tex_operation_find("channels"), error));
-    tex_channels_params *params = map->params;
+    tex_channels_params *params = map->recipe.params;
     params->packing = packing;
     params->metallic = source_for(material, TEX_KIND_METALLIC);
     params->occlusion = source_for(material, TEX_KIND_OCCLUSION);
@@ -63,19 +61,18 @@ static tex_status add_packed(tex_plan *plan, tex_material *material, tex_packing
 static tex_status make_normals_plain(tex_plan *plan, tex_material *material, tex_error *error) {
     const tex_map *given = plan->engine_maps[TEX_KIND_NORMAL];
     const tex_green green = tex_engine_green(material->engine);
-    if (!given || (given->operation && given->operation->makes_normals) ||
-        (given->meaning.layout == TEX_LAYOUT_RGB && given->meaning.green == green))
+    if (!given || tex_map_makes_normals(given) ||
+        (given->meaning.layout == TEX_LAYOUT_RGB && material->preview.shading.green == green))
         return TEX_OK;
     tex_map *map = NULL;
     TEX_TRY(tex_material_add_map(material, &map, given->key, TEX_KIND_NORMAL, error));
     TEX_TRY(tex_map_set_operation(map, tex_operation_find("pack"), error));
-    tex_pack_params *params = map->params;
-    params->from = given->meaning.layout;
-    params->from_green = given->meaning.green;
+    tex_pack_params *params = map->recipe.params;
+
     params->green = green;
     map->write = given->write;
     plan->engine_maps[TEX_KIND_NORMAL] = map;
-    return tex_map_set_input(map, 0, "@normal", error);
+    return tex_operation_set(&map->recipe, "input", "@normal", error);
 }
 
 static tex_status put_opacity_in_albedo(tex_plan *plan, tex_material *material, tex_error *error) {
@@ -84,17 +81,14 @@ static tex_status put_opacity_in_albedo(tex_plan *plan, tex_material *material, 
     if (!opacity || (opacity->method == TEX_MAP_CONSTANT && opacity->constant == 1))
         return TEX_OK;
     tex_map *map = NULL;
-    if (!given) {
-        TEX_TRY(tex_material_add_map(material, &map, WHITE + 1, TEX_KIND_NONE, error));
-        map->constant = 1;
-    }
+
     TEX_TRY(tex_material_add_map(material, &map, "albedo", TEX_KIND_ALBEDO, error));
     TEX_TRY(tex_map_set_operation(map, &tex_coverage_operation, error));
     if (given)
         map->write = given->write;
     plan->engine_maps[TEX_KIND_ALBEDO] = map;
-    TEX_TRY(tex_map_set_input(map, 0, given ? "@albedo" : WHITE, error));
-    return tex_map_set_input(map, 1, "@opacity", error);
+    TEX_TRY(tex_operation_set(&map->recipe, "input", given ? "@albedo" : "1", error));
+    return tex_operation_set(&map->recipe, "opacity", "@opacity", error);
 }
 
 static tex_status choose_engine_maps(tex_plan *plan, tex_material *material, tex_error *error) {
@@ -172,6 +166,7 @@ void tex_plan_params(const tex_plan *plan, const tex_material *material,
     params->shading.model = plan->model;
     if (normal) {
         params->shading.layout = normal->meaning.layout;
-        params->shading.green = normal->meaning.green;
+        if (normal->meaning.green)
+            params->shading.green = normal->meaning.green;
     }
 }

@@ -25,7 +25,7 @@ static tex_status ramp_from_map(tex_ramp **ramp, const tex_map *map, tex_stream 
     size_t size = 0;
     TEX_TRY(tex_stream_encode(input, &bytes, &size, NULL, error));
     const tex_status status =
-        tex_ramp_decode(ramp, bytes, size, map->inputs[0], map->params, context, error);
+        tex_ramp_decode(ramp, bytes, size, map->input, map->load, context, error);
     free(bytes);
     return status;
 }
@@ -37,9 +37,9 @@ static tex_status load_ramp(ramp_texture *texture, const tex_material *material,
         return tex_ramp_read(&texture->ramp, &document, map->section, error);
     if (map->method == TEX_MAP_RAMP_SOURCE)
         return tex_ramp_load_texture(&texture->image, &texture->encoding, &texture->ramp,
-                                     map->inputs[0], context, error);
+                                     map->input, context, error);
     TEX_TRY(input ? ramp_from_map(&texture->ramp, map, input, context, error)
-                  : tex_ramp_load(&texture->ramp, map->inputs[0], map->params, context, error));
+                  : tex_ramp_load(&texture->ramp, map->input, map->load, context, error));
     tex_ramp_params params = tex_ramp_get_params(texture->ramp);
     TEX_TRY(tex_read_ramp_keys(material, map, &params, error));
     return tex_ramp_set_params(texture->ramp, &params, error);
@@ -58,15 +58,12 @@ tex_status tex_open_ramp_map(tex_stream **stream, const tex_material *material, 
     if (status == TEX_OK)
         status = texture.ramp ? tex_stream_from_ramp(stream, texture.ramp, context, error)
                               : tex_stream_from_image(stream, &texture.image, context, error);
-    ramp_texture *kept =
-        status == TEX_OK ? tex_stream_allocate(*stream, sizeof *kept, release_ramp_texture) : NULL;
-    if (kept) {
-        *kept = texture;
-        if (!texture.ramp)
-            (*stream)->meaning.encoding = texture.encoding;
-        (*stream)->meaning.role = TEX_ROLE_RAMP;
-        return TEX_OK;
+    if (status != TEX_OK) {
+        release_ramp_texture(&texture);
+        return status;
     }
-    release_ramp_texture(&texture);
-    return status == TEX_OK ? TEX_FAIL_MEMORY(error) : status;
+    if (!texture.ramp)
+        (*stream)->meaning.encoding = texture.encoding;
+    (*stream)->meaning.role = TEX_ROLE_RAMP;
+    return tex_stream_keep(*stream, &texture, sizeof texture, release_ramp_texture, error);
 }

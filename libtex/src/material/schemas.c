@@ -54,28 +54,50 @@ typedef struct recipe_text {
     char make[PHRASE_SIZE];
     char constraint[PHRASE_SIZE];
     const char *properties[3];
-    tex_input_keys inputs;
+    const char *outputs[TEX_MAX_OUTPUTS + 1];
+    tex_param rows[TEX_MAX_PORTS + 2];
+    tex_param_table ports;
 } recipe_text;
 
+/* Lists the keys that a recipe has beside its settings, and those that it cannot do without. */
+static void describe_ports(recipe_text *text, const tex_operation *operation) {
+    char required[PHRASE_SIZE / 2] = "";
+    tex_param *row = text->rows;
+    TEX_EACH_PORT(port, operation) {
+        *row++ = tex_port_param(port);
+        const size_t length = strlen(required);
+        if (!port->help && !port->fallback)
+            tex_format_text(required + length, sizeof required - length, "%s\"%s\"",
+                            length ? ", " : "", port->key);
+    }
+    if (required[0])
+        tex_format_text(text->constraint, PHRASE_SIZE, "\"required\": [%s]", required);
+    if (tex_port_find(operation, "input") && strcmp(text->rows[0].key, "input") != 0) {
+        *row = text->rows[0];
+        row++->key = "input";
+        if (required[0])
+            tex_format_text(
+                text->constraint, PHRASE_SIZE,
+                "\"oneOf\": [{ \"required\": [%s] }, { \"required\": [\"make\", \"input\"] }]",
+                required);
+    }
+    for (size_t i = 0; operation->outputs && operation->outputs[i].name; i++)
+        text->outputs[i] = operation->outputs[i].name;
+    if (operation->outputs)
+        *row++ = (tex_param){"map", .help = "Which result it is, if not the one that its key names",
+                             .type = TEX_PARAM_KEYWORD, .keywords = text->outputs};
+    text->ports = (tex_param_table){text->rows, (size_t)(row - text->rows), 0};
+}
+
 static tex_schema_object recipe_object(recipe_text *text, const tex_operation *operation) {
-    const char *const *inputs = operation->inputs;
+
     tex_format_text(text->name, PHRASE_SIZE, "%s-recipe", operation->name);
     tex_format_text(text->make, PHRASE_SIZE, "{ \"const\": \"%s\" }", operation->name);
     text->properties[0] = "make";
     text->properties[1] = text->make;
-    tex_input_keys_of(&text->inputs, operation);
-    if (inputs[1])
-        tex_format_text(text->constraint, PHRASE_SIZE, "\"required\": [\"%s\", \"%s\"]", inputs[0],
-                        inputs[1]);
-    else if (inputs[0] && strcmp(inputs[0], "input") != 0)
-        tex_format_text(
-            text->constraint, PHRASE_SIZE,
-            "\"oneOf\": [{ " REQUIRED("%s") " }, { \"required\": [\"make\", \"input\"] }]",
-            inputs[0]);
-    else if (inputs[0] && strcmp(operation->name, "mask") != 0)
-        tex_format_text(text->constraint, PHRASE_SIZE, REQUIRED("input"));
+    describe_ports(text, operation);
     return (tex_schema_object){text->name,
-                               {&text->inputs.table, operation->table(), tex_write_table(),
+                               {&text->ports, operation->table(), tex_write_table(),
                                 operation->takes_preset ? tex_preset_key_table() : NULL},
                                text->properties,
                                .constraint = text->constraint[0] ? text->constraint : NULL};
@@ -101,7 +123,7 @@ static void describe_kind(char text[PHRASE_SIZE], tex_kind kind) {
 typedef struct material_schema {
     tex_schema_object objects[4 + RAMP_OBJECTS + MOST_OPERATIONS];
     recipe_text recipes[MOST_OPERATIONS];
-    tex_input_keys ramp_input;
+
     char kinds[TEX_KIND_COUNT][PHRASE_SIZE];
     const char *properties[2 * (TEX_KIND_COUNT + 2)];
 } material_schema;
@@ -131,7 +153,7 @@ static void print_material(tex_buffer *json) {
         return;
     }
     list_material_properties(schema);
-    tex_input_keys_of(&schema->ramp_input, NULL);
+
     tex_schema_object *next = schema->objects;
     *next++ = (tex_schema_object){"material",
                                   {tex_size_key_table(), tex_engine_table(), tex_write_table()},
@@ -148,7 +170,7 @@ static void print_material(tex_buffer *json) {
         (tex_schema_object){"preview", .tables = {tex_preview_table(), tex_preset_key_table()}};
     *next++ = (tex_schema_object){
         "edited-ramp",
-        {&schema->ramp_input.table, tex_ramp_load_table(), tex_write_table(), tex_ramp_table()},
+        {tex_ramp_input_table(), tex_ramp_load_table(), tex_write_table(), tex_ramp_table()},
         edited_ramp_properties,
         .constraint = REQUIRED("input")};
     add_ramp_objects(next, true);

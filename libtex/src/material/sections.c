@@ -11,27 +11,16 @@
 
 static const char RAMP[] = "ramp";
 
-typedef char input_names[TEX_MAX_OPERATION_INPUTS][TEX_TEXT_SIZE];
-
-void tex_input_keys_of(tex_input_keys *keys, const tex_operation *operation) {
-    static const char help[] = "The image to start from: a file, or @NAME for another map";
-    size_t count = 0;
-    if (!operation)
-        keys->params[count++] = (tex_param){.key = "input",
-                                            .type = TEX_PARAM_SOURCE,
-                                            .help = "The ramp that the other keys change"};
-    for (size_t i = 0; operation && i < TEX_MAX_OPERATION_INPUTS && operation->inputs[i]; i++)
-        keys->params[count++] = (tex_param){.key = operation->inputs[i],
-                                            .type = TEX_PARAM_PATH,
-                                            .offset = i * TEX_TEXT_SIZE,
-                                            .help = help};
-    if (count > 0 && strcmp(keys->params[0].key, "input") != 0)
-        keys->params[count++] = (tex_param){.key = "input", .type = TEX_PARAM_PATH, .help = help};
-    keys->table = (tex_param_table){keys->params, count, sizeof(input_names)};
+const tex_param_table *tex_ramp_input_table(void) {
+    static const tex_param key = {"input", .type = TEX_PARAM_SOURCE,
+                                  .help = "The ramp that the other keys change"};
+    static const tex_param_table table = {&key, 1, TEX_TEXT_SIZE};
+    return &table;
 }
 
 tex_status tex_read_over_preset(const tex_material *material, const tex_json *section,
-                                const tex_binding *bindings, size_t count, tex_preset_kind kind,
+                                const tex_binding *bindings, size_t count,
+                                const char *const *own_keys, tex_preset_kind kind,
                                 tex_error *error) {
     const tex_document document = tex_document_of(material);
     const tex_json *preset = tex_json_get(section, "preset");
@@ -41,16 +30,15 @@ tex_status tex_read_over_preset(const tex_material *material, const tex_json *se
         TEX_TRY(tex_json_at(material->root, preset,
                             tex_preset_load(bindings, count - 1, kind, source, error), error));
     }
-    return tex_settings_read(&document, section, bindings, count, NULL, error);
+    return tex_settings_read(&document, section, bindings, count, own_keys, error);
 }
 
 static tex_status read_ramp_section(const tex_material *material, const tex_json *section,
-                                    input_names names, tex_ramp_load_params *load,
+                                    char input[TEX_TEXT_SIZE], tex_ramp_load_params *load,
                                     tex_ramp_params *params, tex_write_params *write,
                                     tex_error *error) {
-    tex_input_keys keys;
-    tex_input_keys_of(&keys, NULL);
-    const tex_binding bindings[] = {{&keys.table, names},
+
+    const tex_binding bindings[] = {{tex_ramp_input_table(), input},
                                     {tex_ramp_load_table(), load},
                                     {tex_ramp_table(), params},
                                     {tex_write_table(), write}};
@@ -60,10 +48,10 @@ static tex_status read_ramp_section(const tex_material *material, const tex_json
 
 tex_status tex_read_ramp_keys(const tex_material *material, const tex_map *map,
                               tex_ramp_params *params, tex_error *error) {
-    input_names names;
+    char input[TEX_TEXT_SIZE];
     tex_ramp_load_params load = tex_ramp_load_defaults();
     tex_write_params write = map->write;
-    return read_ramp_section(material, map->section, names, &load, params, &write, error);
+    return read_ramp_section(material, map->section, input, &load, params, &write, error);
 }
 
 static tex_status read_ramp(const tex_material *material, tex_map *map, tex_error *error) {
@@ -71,82 +59,135 @@ static tex_status read_ramp(const tex_material *material, tex_map *map, tex_erro
     if (!tex_json_get(map->section, "input"))
         return TEX_OK;
     map->method = TEX_MAP_RAMP_EDITED;
-    map->params = malloc(sizeof(tex_ramp_load_params));
-    if (!map->params)
+    map->load = malloc(sizeof *map->load);
+    if (!map->load)
         return TEX_FAIL_MEMORY(error);
-    tex_params_reset(tex_ramp_load_table(), map->params);
-    input_names names = {""};
+    *map->load = tex_ramp_load_defaults();
+    char input[TEX_TEXT_SIZE] = "";
     tex_ramp_params only_checked = tex_ramp_defaults();
-    TEX_TRY(read_ramp_section(material, map->section, names, map->params, &only_checked,
-                              &map->write, error));
-    if (!names[0][0])
+    TEX_TRY(read_ramp_section(material, map->section, input, map->load, &only_checked, &map->write,
+                              error));
+    if (!input[0])
         return TEX_FAIL_AT(material, map->section, error, "its \"input\" names nothing; give one");
-    return tex_map_set_input(map, 0, names[0], error);
+    return tex_map_set_input(map, input, error);
+}
+
+static tex_status read_argument(const tex_material *material, tex_map *map, const tex_port *port,
+                                const tex_json *value, tex_error *error) {
+    const tex_document document = tex_document_of(material);
+    union {
+        tex_channel_source grey;
+        char text[TEX_TEXT_SIZE];
+    } field = {0};
+    char text[TEX_TEXT_SIZE];
+    tex_param row = tex_port_param(port);
+    row.repeatable = false;
+    TEX_TRY(tex_setting_read(&document, value, &row, &field, error));
+    tex_param_format(&row, &field, text);
+    return tex_operation_set(&map->recipe, port->key, text, error);
+}
+
+static tex_status read_port(const tex_material *material, tex_map *map, const tex_port *port,
+                            tex_error *error) {
+    const tex_json *value = tex_json_get(map->section, port->key);
+    const tex_json *alias = tex_port_find(map->recipe.operation, "input") == port
+                                ? tex_json_get(map->section, "input")
+                                : NULL;
+    if (value && alias && value != alias)
+        return TEX_FAIL_AT(material, map->section, error, "has both \"%s\" and \"input\"; keep one",
+                           port->key);
+    value = value ? value : alias;
+    if (port->list && tex_json_type_of(value) == TEX_JSON_ARRAY) {
+        TEX_JSON_EACH(item, value)
+            TEX_TRY(read_argument(material, map, port, item, error));
+        return TEX_OK;
+    }
+    return value ? read_argument(material, map, port, value, error) : TEX_OK;
+}
+
+/* A port that was given nothing takes the material's own key, if it has one to fall back on. */
+static tex_status fill_port(const tex_material *material, tex_map *map, const tex_port *port,
+                            tex_error *error) {
+    const tex_json *usual = port->fallback ? tex_json_get(material->root, port->fallback) : NULL;
+    if (tex_argument_at(&map->recipe, port, 0))
+        return TEX_OK;
+    if (tex_json_type_of(usual) > TEX_JSON_NULL) {
+        char name[TEX_MAP_KEY_SIZE];
+        tex_format_text(name, sizeof name, "@%s", port->fallback);
+        return port->type == TEX_PORT_MESH
+                   ? read_argument(material, map, port, usual, error)
+                   : tex_operation_set(&map->recipe, port->key, name, error);
+    }
+    if (port->help)
+        return TEX_OK;
+    const char *article = strchr("aeiou", port->key[0]) ? "an" : "a";
+    if (port->fallback)
+        return TEX_FAIL_AT(
+            material, map->section, error,
+            "has nothing to start from; give it %s \"%s\", or the material %s \"%s\"", article,
+            port->key, strchr("aeiou", port->fallback[0]) ? "an" : "a", port->fallback);
+    return TEX_FAIL_AT(material, map->section, error,
+                       "has nothing to start from; give it %s \"%s\": a file, or @NAME", article,
+                       port->key);
+}
+
+static tex_status read_output(const tex_material *material, tex_map *map, tex_error *error) {
+    const tex_json *value = tex_json_get(map->section, "map");
+    const char *name =
+        tex_json_string(value) ? tex_json_string(value) : map->key + tex_map_is_hidden(map);
+    return tex_json_at(material->root, map->section,
+                       tex_operation_set(&map->recipe, "map", name, error), error);
 }
 
 /* Even after a failure, the files that were named are kept, for --watch. */
 static tex_status read_settings(const tex_material *material, tex_map *map, tex_error *error) {
-    const tex_operation *operation = map->operation;
-    input_names names = {""};
+    const tex_operation *operation = map->recipe.operation;
+    const char *own_keys[TEX_MAX_PORTS + 3] = {NULL};
+    const char **next = own_keys;
+    TEX_EACH_PORT(port, operation) {
+        TEX_TRY(read_port(material, map, port, error));
+        *next++ = port->key;
+    }
+    if (tex_port_find(operation, "input"))
+        *next++ = "input";
+    if (operation->outputs) {
+        TEX_TRY(read_output(material, map, error));
+        *next = "map";
+    }
     char preset[TEX_TEXT_SIZE] = "";
-    tex_input_keys keys;
-    tex_input_keys_of(&keys, operation);
-    const tex_binding bindings[] = {{&keys.table, names},
-                                    {operation->table(), map->params},
+    const tex_binding bindings[] = {{operation->table(), map->recipe.params},
                                     {tex_write_table(), &map->write},
                                     {tex_preset_key_table(), preset}};
     const size_t count = TEX_COUNT_OF(bindings);
     const tex_document document = tex_document_of(material);
     const tex_status status =
         operation->takes_preset
-            ? tex_read_over_preset(material, map->section, bindings, count, operation->preset_kind,
-                                   error)
-            : tex_settings_read(&document, map->section, bindings, count - 1, NULL, error);
-    for (size_t i = 0; i < TEX_MAX_OPERATION_INPUTS; i++)
-        TEX_TRY(tex_map_set_input(map, i, names[i], error));
+            ? tex_read_over_preset(material, map->section, bindings, count, own_keys,
+                                   operation->preset_kind, error)
+            : tex_settings_read(&document, map->section, bindings, count - 1, own_keys, error);
     map->preset = preset[0] ? tex_strdup(preset) : NULL;
     return preset[0] && !map->preset ? TEX_FAIL_MEMORY(error) : status;
-}
-
-static tex_status check_inputs(const tex_material *material, tex_map *map, tex_error *error) {
-    const tex_operation *operation = map->operation;
-    if (!map->inputs[0] && strcmp(operation->name, "mask") == 0) {
-        if (tex_json_type_of(tex_json_get(material->root, "albedo")) > TEX_JSON_NULL)
-            return tex_map_set_input(map, 0, "@albedo", error);
-        return TEX_FAIL_AT(
-            material, map->section, error,
-            "has nothing to start from; give it an \"input\", or the material an \"albedo\"");
-    }
-    for (size_t i = 0; i < TEX_MAX_OPERATION_INPUTS && operation->inputs[i]; i++) {
-        const char *key = operation->inputs[i];
-        const bool is_input = strcmp(key, "input") == 0;
-        if (!map->inputs[i])
-            return TEX_FAIL_AT(material, map->section, error,
-                               "has nothing to start from; give it %s \"%s\": a file, or @NAME",
-                               is_input ? "an" : "a", key);
-        if (i == 0 && !is_input && tex_json_get(map->section, key) &&
-            tex_json_get(map->section, "input"))
-            return TEX_FAIL_AT(material, map->section, error,
-                               "has both \"%s\" and \"input\"; keep one", key);
-    }
-    return TEX_OK;
 }
 
 static tex_status read_recipe(const tex_material *material, tex_map *map,
                               const tex_operation *operation, tex_error *error) {
     TEX_TRY(tex_map_set_operation(map, operation, error));
     /* Where neither the recipe nor its preset says which way green points, the engine does. */
-    tex_green *green = operation->makes_normals ? tex_map_field(map, "green") : NULL;
+    tex_green *green = operation->outputs || operation->gives == TEX_ROLE_NORMAL
+                           ? tex_operation_field(&map->recipe, "green")
+                           : NULL;
     if (green)
         *green = TEX_GREEN_AUTO;
     TEX_TRY(read_settings(material, map, error));
     if (green && *green == TEX_GREEN_AUTO)
         *green = tex_engine_green(material->engine);
     TEX_JSON_EACH(member, map->section)
-        map->stated |= tex_param_bit(operation->table(), tex_json_key(member));
-    if (tex_map_states(map, "bits"))
-        map->asked_bits = *(const tex_bits *)tex_map_field(map, "bits");
-    return check_inputs(material, map, error);
+        map->recipe.stated |= tex_param_bit(operation->table(), tex_json_key(member));
+    if (tex_operation_states(&map->recipe, "bits"))
+        map->asked_bits = *(const tex_bits *)tex_operation_field(&map->recipe, "bits");
+    TEX_EACH_PORT(port, operation)
+        TEX_TRY(fill_port(material, map, port, error));
+    return TEX_OK;
 }
 
 static tex_status fail_make(const tex_material *material, const tex_json *place, const char *name,
@@ -204,7 +245,7 @@ static tex_status take_channel(tex_map *map, const tex_channel_source *source, t
     map->method = TEX_MAP_FINISHED;
     map->channel = source->channel;
     map->invert = source->invert;
-    return tex_map_set_input(map, 0, source->path, error);
+    return tex_map_set_input(map, source->path, error);
 }
 
 tex_status tex_read_source(tex_map *map, const char *text, tex_error *error) {
@@ -216,20 +257,17 @@ tex_status tex_read_source(tex_map *map, const char *text, tex_error *error) {
     }
     const bool is_ramp = kind->role == TEX_ROLE_RAMP && !tex_names_map(text);
     map->method = is_ramp ? TEX_MAP_RAMP_SOURCE : TEX_MAP_FINISHED;
-    return tex_map_set_input(map, 0, text, error);
+    return tex_map_set_input(map, text, error);
 }
 
 static tex_status read_named(const tex_material *material, tex_map *map, tex_error *error) {
     const tex_kind_info *kind = tex_kind_describe(map->kind);
     const tex_document document = tex_document_of(material);
     if (kind->grey) {
-        typedef struct grey_map {
-            tex_channel_source source;
-        } grey_map;
-        static const tex_param key = {TEX_CHANNEL_PARAM(grey_map, "", source)};
-        grey_map grey = {0};
+        const tex_param key = tex_port_param(&(tex_port){.type = TEX_PORT_GREY});
+        tex_channel_source grey = {0};
         TEX_TRY(tex_setting_read(&document, map->section, &key, &grey, error));
-        TEX_TRY(take_channel(map, &grey.source, error));
+        TEX_TRY(take_channel(map, &grey, error));
     } else {
         const tex_param key = {.type =
                                    kind->role == TEX_ROLE_RAMP ? TEX_PARAM_SOURCE : TEX_PARAM_PATH};
@@ -237,7 +275,7 @@ static tex_status read_named(const tex_material *material, tex_map *map, tex_err
         TEX_TRY(tex_setting_read(&document, map->section, &key, text, error));
         TEX_TRY(tex_read_source(map, text, error));
     }
-    if (map->inputs[0] || map->method == TEX_MAP_CONSTANT)
+    if (map->input || map->method == TEX_MAP_CONSTANT)
         return TEX_OK;
     return TEX_FAIL_AT(material, map->section, error,
                        "names nothing; give a path, or remove the key");

@@ -100,12 +100,12 @@ static tex_status make_file(tex_job *job, const char *extension, const engine_fi
 
 static void doubt_green(const tex_job *job) {
     const tex_map *map = tex_material_kind(job->material, TEX_KIND_NORMAL);
-    if (map && tex_map_is_file(map) && !map->knows_green &&
-        tex_name_read(map->inputs[0]).green == TEX_GREEN_DOWN)
+    if (map && tex_map_is_file(map) && !map->meaning.green &&
+        tex_name_read(map->input).green == TEX_GREEN_DOWN)
         tex_notify(job->context, TEX_WARNING,
                    "%s: its name says that green points down, and it is taken as up; set "
                    "\"green\": \"down\" under \"preview\"",
-                   map->inputs[0]);
+                   map->input);
 }
 
 static tex_status ensure_meta(tex_job *job, const char *asset, tex_error *error) {

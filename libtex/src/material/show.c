@@ -2,7 +2,28 @@
 #include "core/stream.h"
 #include "material/textures.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+struct tex_map_cache {
+    tex_cache maps;
+    uint32_t draft_side;            /* the last that was asked for */
+    tex_hash shown[TEX_KIND_COUNT]; /* what the last round's scene holds */
+};
+
+tex_status tex_map_cache_create(tex_map_cache **cache, tex_error *error) {
+    *cache = calloc(1, sizeof **cache);
+    if (!*cache)
+        return TEX_FAIL_MEMORY(error);
+    (*cache)->maps.lasts = true;
+    return TEX_OK;
+}
+
+void tex_map_cache_free(tex_map_cache *cache) {
+    if (cache)
+        tex_cache_empty(&cache->maps);
+    free(cache);
+}
 
 static tex_context context_or_defaults(const tex_context *context) {
     return context ? *context : tex_context_defaults();
@@ -29,14 +50,14 @@ static tex_status drawn_digest(const tex_maker *maker, tex_kind kind, tex_hash *
 
 /* A file costs as much to read for a draft as in full, and a ramp is cheap. */
 static bool is_worth_drafting(const tex_maker *full, const tex_map *map) {
-    return map && map->need_count + (map->operation ? 1 : 0) > 0 &&
+    return map && map->need_count + (map->recipe.operation ? 1 : 0) > 0 &&
            !tex_cache_find(full->cache, full->states[map->index].digest);
 }
 
 /* `draft` is NULL where none is wanted. */
 static tex_status show_if_changed(tex_maker *full, tex_maker *draft, tex_kind kind,
-                                  tex_scene *scene, bool *drafted, tex_error *error) {
-    tex_hash *shown = &full->cache->shown[kind];
+                                  tex_scene *scene, tex_hash *shown, bool *drafted,
+                                  tex_error *error) {
     tex_maker *maker = full;
     tex_hash digest;
     TEX_TRY(drawn_digest(maker, kind, &digest, error));
@@ -54,8 +75,8 @@ static tex_status show_if_changed(tex_maker *full, tex_maker *draft, tex_kind ki
     return TEX_OK;
 }
 
-static tex_status show_maps(tex_maker *full, tex_maker *draft, tex_scene *scene, tex_showing *how,
-                            tex_error *error) {
+static tex_status show_maps(tex_maker *full, tex_maker *draft, tex_scene *scene, tex_hash shown[],
+                            tex_show_options *how, tex_error *error) {
     TEX_TRY(tex_maker_begin(full, error));
     if (draft->draft_side)
         TEX_TRY(tex_maker_begin(draft, error));
@@ -66,8 +87,8 @@ static tex_status show_maps(tex_maker *full, tex_maker *draft, tex_scene *scene,
     }
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
         const tex_map *map = tex_drawn_map(full->material, kind);
-        TEX_TRY(show_if_changed(full, how->draft_side ? draft : NULL, kind, scene, &how->drafted,
-                                error));
+        TEX_TRY(show_if_changed(full, how->draft_side ? draft : NULL, kind, scene, &shown[kind],
+                                &how->drafted, error));
         if (map) {
             tex_maker_settle(full, map);
             tex_maker_release(full, map);
@@ -77,9 +98,9 @@ static tex_status show_maps(tex_maker *full, tex_maker *draft, tex_scene *scene,
 }
 
 tex_status tex_material_show(const tex_material *material, tex_map_cache *cache, tex_scene *scene,
-                             tex_showing *how, tex_preview_params *params,
+                             tex_show_options *how, tex_preview_params *params,
                              const tex_context *context, tex_error *error) {
-    tex_showing usual = {0};
+    tex_show_options usual = {0};
     how = how ? how : &usual;
     how->drafted = false;
     if (params)
@@ -87,12 +108,12 @@ tex_status tex_material_show(const tex_material *material, tex_map_cache *cache,
     if (!how->same_scene)
         memset(cache->shown, 0, sizeof cache->shown);
     cache->draft_side = how->draft_side ? how->draft_side : cache->draft_side;
-    tex_cache_next_round(cache);
+    tex_cache_next_round(&cache->maps);
     tex_inputs inputs = {0};
-    tex_maker full = {material, &inputs, cache, .context = context_or_defaults(context)};
+    tex_maker full = {material, &inputs, &cache->maps, .context = context_or_defaults(context)};
     tex_maker draft = full;
     draft.draft_side = cache->draft_side;
-    const tex_status status = show_maps(&full, &draft, scene, how, error);
+    const tex_status status = show_maps(&full, &draft, scene, cache->shown, how, error);
     tex_maker_end(&full);
     tex_maker_end(&draft);
     tex_inputs_free(&inputs);
@@ -105,7 +126,7 @@ tex_status tex_material_preview(const tex_material *material, tex_scene *scene,
     tex_map_cache cache = {0};
     const tex_status status =
         tex_material_show(material, &cache, scene, NULL, params, context, error);
-    tex_cache_empty(&cache);
+    tex_cache_empty(&cache.maps);
     return status;
 }
 
@@ -120,7 +141,7 @@ tex_status tex_stream_material(tex_stream **stream, const tex_material *material
     if (!map)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "%s: has no map \"%.80s\"",
                         tex_input_name(material->path), key);
-    tex_map_cache cache = {0};
+    tex_cache cache = {0};
     tex_inputs inputs = {0};
     tex_maker maker = {material, &inputs, &cache, .context = context_or_defaults(context)};
     tex_status status = tex_maker_begin(&maker, error);
@@ -128,16 +149,11 @@ tex_status tex_stream_material(tex_stream **stream, const tex_material *material
         status = tex_open_texture(&maker, map, false, stream, error);
     tex_maker_end(&maker);
     tex_inputs_free(&inputs);
-    tex_map_cache *kept =
-        status == TEX_OK ? tex_stream_allocate(*stream, sizeof *kept, release_cache) : NULL;
-    if (kept) {
-        *kept = cache;
-        return TEX_OK;
-    }
-    tex_stream_close(*stream);
-    *stream = NULL;
-    tex_cache_empty(&cache);
-    return tex_at(tex_input_name(material->path), status ? status : TEX_FAIL_MEMORY(error), error);
+    if (status == TEX_OK)
+        status = tex_stream_keep(*stream, &cache, sizeof cache, release_cache, error);
+    else
+        tex_cache_empty(&cache);
+    return tex_stream_unless_failed(stream, tex_at(tex_input_name(material->path), status, error));
 }
 
 tex_status tex_material_ramp(tex_ramp **ramp, const tex_material *material, const char *key,

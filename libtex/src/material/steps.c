@@ -1,47 +1,8 @@
 #include "material/steps.h"
 
-#include "core/stream.h"
-#include "maps/extract.h"
-#include "pixel/meaning.h"
 #include "pixel/resize.h"
 
 #include <string.h>
-
-/* One compression block, which every GPU format accepts. */
-enum { CONSTANT_SIDE = 4 };
-
-tex_status tex_stream_constant(tex_stream **stream, double value, const tex_context *context,
-                               tex_error *error) {
-    TEX_TRY(tex_stream_create(stream, "a constant", context, error));
-    tex_image *image = tex_stream_keep_image(*stream);
-    if (!image)
-        return TEX_FAIL_MEMORY(error);
-    const tex_shape shape = {CONSTANT_SIDE, CONSTANT_SIDE, 1, TEX_SAMPLE_U8};
-    TEX_TRY(tex_image_create(image, shape, error));
-    memset(image->pixels, (int)(value * UINT8_MAX + 0.5), tex_pixel_count(shape));
-    return tex_stream_restart(*stream, image, error);
-}
-
-/* For integers of either depth, the highest value minus v is v with its bits flipped. */
-static tex_status invert_strip(void *state, tex_strip *strip, tex_error *error) {
-    (void)state, (void)error;
-    const uint8_t *input = strip->input;
-    uint8_t *output = strip->output;
-    for (size_t i = 0; i < strip->input_size; i++)
-        output[i] = (uint8_t)~input[i];
-    return TEX_OK;
-}
-
-tex_status tex_stream_take_grey(tex_stream *stream, tex_channel channel, bool invert,
-                                tex_error *error) {
-    tex_warn_of_missing_alpha(stream, channel);
-    stream->preset = NULL;
-    TEX_TRY(tex_stream_watch_range(stream, error));
-    TEX_TRY(tex_stream_extract(stream, channel, tex_sample_for(TEX_BITS_KEEP, stream->shape.sample),
-                               error));
-    return invert ? tex_stream_add(stream, (tex_stage){invert_strip, .shape = stream->shape}, error)
-                  : TEX_OK;
-}
 
 static tex_shape capped(tex_shape shape, uint32_t longest) {
     const uint64_t longer = TEX_MAX(shape.width, shape.height);
@@ -82,12 +43,8 @@ tex_status tex_stream_cap_nearest(tex_stream *stream, uint32_t longest, tex_erro
 
 typedef struct coverage {
     tex_shape from;
-    tex_image opacity;
+    tex_shape opacity;
 } coverage;
-
-static void release_coverage(void *state) {
-    tex_image_free(&((coverage *)state)->opacity);
-}
 
 static tex_status cover_strip(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
@@ -100,8 +57,9 @@ static tex_status cover_strip(void *state, tex_strip *strip, tex_error *error) {
     for (uint32_t y = 0; y < strip->rows; y++) {
         tex_load_samples(colors, (const uint8_t *)strip->input + y * tex_row_bytes(job->from),
                          width * channels, job->from.sample);
-        tex_load_samples(opacities, tex_image_row(&job->opacity, strip->first_row + y), width,
-                         job->opacity.shape.sample);
+        tex_load_samples(opacities,
+                         (const uint8_t *)strip->joined[0] + y * tex_row_bytes(job->opacity), width,
+                         job->opacity.sample);
         for (size_t x = 0; x < width; x++) {
             const float *color = colors + x * channels;
             for (size_t c = 0; c < 3; c++)
@@ -117,17 +75,20 @@ static tex_status cover_strip(void *state, tex_strip *strip, tex_error *error) {
 
 static tex_status cover(tex_stream **stream, tex_operation_call *call, tex_error *error) {
     tex_stream *color = *stream;
-    tex_stream *opacity = call->second;
+    tex_stream *opacity = NULL;
+    TEX_TRY(tex_port_image(&opacity, call, "opacity", 0, error));
     const uint32_t width = TEX_MAX(color->shape.width, opacity->shape.width);
     const uint32_t height = TEX_MAX(color->shape.height, opacity->shape.height);
-    coverage *job = tex_stream_allocate(color, sizeof *job, release_coverage);
+    coverage *job = tex_stream_allocate(color, sizeof *job, NULL);
     if (!job)
         return TEX_FAIL_MEMORY(error);
-    TEX_TRY(tex_stream_take_grey(opacity, TEX_CHANNEL_LUMA, false, error));
+
     TEX_TRY(tex_stream_resize(opacity, width, height, error));
-    TEX_TRY(tex_stream_collect(opacity, &job->opacity, error));
+
     TEX_TRY(tex_stream_resize(color, width, height, error));
-    job->from = color->shape;
+    *job = (coverage){color->shape, opacity->shape};
+    TEX_TRY(tex_stream_join(color, opacity, error));
+    color->meaning.alpha = TEX_ALPHA_COVERAGE;
     color->preset = NULL;
     const tex_stage stage = {cover_strip, job, .shape = {width, height, 4, job->from.sample},
                              .scratch_bytes = (4 + 1 + 4) * sizeof(float) * width};
@@ -141,4 +102,7 @@ static const tex_param_table *no_settings(void) {
 }
 
 const tex_operation tex_coverage_operation = {
-    .name = "coverage", .table = no_settings, .inputs = {"input", "opacity"}, .apply = cover};
+    .name = "coverage",
+    .table = no_settings,
+    .ports = {{"input", .type = TEX_PORT_COLOR}, {"opacity", .type = TEX_PORT_GREY}},
+    .apply = cover};

@@ -2,15 +2,8 @@
 #ifndef TEX_MATERIAL_STEPS_H
 #define TEX_MATERIAL_STEPS_H
 
-#include <tex/channels.h>
-#include <tex/operation.h>
-
-/* Starts a stream of one small grey image. The caller closes it, even after a failure. */
-tex_status tex_stream_constant(tex_stream **stream, double value, const tex_context *context,
-                               tex_error *error);
-
-tex_status tex_stream_take_grey(tex_stream *stream, tex_channel channel, bool invert,
-                                tex_error *error);
+#include "maps/extract.h"
+#include "maps/operation.h"
 
 /* Shrinks the stream, as suits its meaning, if a side is longer than `longest`. 0 is no cap. */
 tex_status tex_stream_cap(tex_stream *stream, uint32_t longest, tex_error *error);

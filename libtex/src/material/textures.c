@@ -17,7 +17,7 @@ static tex_status finish_normals(tex_stream *stream, const tex_map *map, tex_err
     const bool stays_on_gpu =
         map->write.format == TEX_FORMAT_DDS || map->write.format == TEX_FORMAT_KTX2;
     if (!tex_map_is_alias(map) || stream->file.codec != TEX_CODEC_BC5 ||
-        meaning.layout != TEX_LAYOUT_RGB || stays_on_gpu)
+        meaning.layout > TEX_LAYOUT_RGB || stays_on_gpu)
         return TEX_OK;
     const tex_pack_params rebuilding_z = tex_pack_defaults();
     TEX_TRY(tex_stream_pack(stream, &rebuilding_z, error));

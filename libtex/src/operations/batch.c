@@ -1,5 +1,5 @@
 /* Keeping the results of several inputs from replacing each other, or an input. */
-#include <tex/operation.h>
+#include "maps/operation.h"
 
 #include "core/path.h"
 

@@ -8,10 +8,10 @@ const char *const tex_bits_keywords[] = {"", "8", "16", NULL};
 const char *const tex_edge_keywords[] = {"wrap", "clamp", NULL};
 const char *const tex_format_keywords[] = {"", "png", "tga", "bmp", "jpeg", "dds", "ktx2", NULL};
 const char *const tex_role_keywords[] = {"", "color", "data", "mask", "normal", "ramp", NULL};
-const char *const tex_encoding_keywords[] = {"srgb", "linear", NULL};
-const char *const tex_layout_keywords[] = {"rgb", "rg", "ag", "oct", "hemi-oct", NULL};
-const char *const tex_green_keywords[] = {"up", "down", NULL};
-const char *const tex_green_or_auto_keywords[] = {"up", "down", "auto", NULL};
+const char *const tex_encoding_keywords[] = {"", "srgb", "linear", NULL};
+const char *const tex_layout_keywords[] = {"", "rgb", "rg", "ag", "oct", "hemi-oct", NULL};
+const char *const tex_green_keywords[] = {"", "up", "down", NULL};
+const char *const tex_green_or_auto_keywords[] = {"auto", "up", "down", NULL};
 
 void tex_params_reset(const tex_param_table *table, void *values) {
     memset(values, 0, table->struct_size);

@@ -25,6 +25,18 @@ extern const char *const tex_green_or_auto_keywords[];
         .keywords = tex_bits_keywords                                                              \
     }
 
+/* Defines tex_NAME_table and tex_NAME_defaults for the struct tex_NAME_params, given its rows. */
+#define TEX_DEFINE_PARAMS(name, rows)                                                              \
+    const tex_param_table *tex_##name##_table(void) {                                              \
+        static const tex_param_table table = TEX_PARAM_TABLE(tex_##name##_params, rows);           \
+        return &table;                                                                             \
+    }                                                                                              \
+    tex_##name##_params tex_##name##_defaults(void) {                                              \
+        tex_##name##_params params;                                                                \
+        tex_params_reset(tex_##name##_table(), &params);                                           \
+        return params;                                                                             \
+    }
+
 static inline float tex_length_in_pixels(tex_length length, uint32_t width) {
     return length.unit == TEX_UNIT_PERCENT ? length.value * (float)width / 100 : length.value;
 }

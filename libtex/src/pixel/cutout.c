@@ -194,7 +194,7 @@ void tex_warn_of_cutout(const tex_stream *stream, const tex_image *image,
     if (survey.rim_sum / (double)survey.rim >
         (double)limits.rim_contrast * inner_step + (double)limits.least_rim_step) {
         /* Black around normals is left out of their averages anyway. */
-        const tex_blue_tally tally = tex_survey_blue(image, supposed.layout);
+        const tex_blue_tally tally = tex_survey_blue(image, tex_layout_or_rgb(supposed.layout));
         if (supposed.role != TEX_ROLE_NORMAL || tally.background == 0)
             tex_notify(&stream->context, TEX_WARNING,
                        "%s: the colour under its transparent texels bleeds into the visible edge; "

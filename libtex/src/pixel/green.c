@@ -5,11 +5,12 @@
 #include "pixel/blur.h"
 #include "pixel/layout.h"
 #include "pixel/normals/thresholds.h"
+#include "pixel/resize.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { BAND_ROWS = 66, BLOCK_SIDE = 8, CURL_BANDS = 8 };
+enum { BAND_ROWS = 66, BLOCK_SIDE = 8, CURL_BANDS = 8, SURVEYED_SIDE = 512 };
 
 /* Sums over pixels, of a = d(x/z)/dy and b = d(y/z)/dx. */
 typedef struct curl_sums {
@@ -212,4 +213,21 @@ tex_status tex_measure_curl(double *share, const tex_image *normals, tex_layout 
         *share = fmin(*share, all > 0 ? fmax(sums.aa + sums.bb - 2 * sums.ab, 0) / all : 0);
     }
     return TEX_OK;
+}
+
+tex_status tex_find_green_quickly(tex_green *green, const tex_image *normals, tex_layout layout,
+                                  const tex_context *context, tex_error *error) {
+    const uint32_t factor = TEX_MIN(normals->shape.width, normals->shape.height) / SURVEYED_SIDE;
+    if (factor > 1) {
+        tex_image shrunk = {0};
+        tex_status status = tex_resize(&shrunk, normals, normals->shape.width / factor,
+                                       normals->shape.height / factor,
+                                       (tex_meaning){.role = TEX_ROLE_DATA}, context, error);
+        if (status == TEX_OK)
+            status = tex_find_green(green, &shrunk, layout, context, error);
+        tex_image_free(&shrunk);
+        if (status != TEX_OK || *green != TEX_GREEN_AUTO)
+            return status;
+    }
+    return tex_find_green(green, normals, layout, context, error);
 }

@@ -13,6 +13,11 @@
 tex_status tex_find_green(tex_green *green, const tex_image *normals, tex_layout layout,
                           const tex_context *context, tex_error *error);
 
+/* The same. A large map tells as much when shrunk, in less time and without its compression's
+ * noise. */
+tex_status tex_find_green_quickly(tex_green *green, const tex_image *normals, tex_layout layout,
+                                  const tex_context *context, tex_error *error);
+
 /* How badly `layout` fits, whichever way green points: the share of the slopes' variation that is
  * curl. It is 0 for a true surface and for a flat one, and about 0.5 for noise. */
 tex_status tex_measure_curl(double *share, const tex_image *normals, tex_layout layout,

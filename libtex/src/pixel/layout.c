@@ -8,8 +8,8 @@
 
 tex_normal_form tex_normal_form_of(tex_shape shape, tex_layout layout, tex_green green,
                                    const tex_context *context) {
-    return (tex_normal_form){shape.channels, shape.sample, layout, green == TEX_GREEN_DOWN,
-                             tex_normal_kernels_for(context)};
+    return (tex_normal_form){shape.channels, shape.sample, tex_layout_or_rgb(layout),
+                             green == TEX_GREEN_DOWN, tex_normal_kernels_for(context)};
 }
 
 tex_status tex_check_layout(tex_shape shape, tex_layout layout, tex_error *error) {

@@ -62,8 +62,10 @@ tex_status tex_stream_encode_light(tex_stream *stream, tex_error *error) {
     light_source *source = tex_stream_allocate(stream, sizeof *source, NULL);
     if (!source)
         return TEX_FAIL_MEMORY(error);
-    /* OpenEXR defines colour as premultiplied. Data in its four channels is not. */
-    source->premultiplied = stream->file.format == TEX_FORMAT_EXR && tex_has_alpha(stream->shape);
+    source->premultiplied =
+        stream->meaning.alpha == TEX_ALPHA_PREMULTIPLIED && tex_has_alpha(stream->shape);
+    if (source->premultiplied)
+        stream->meaning.alpha = TEX_ALPHA_COVERAGE;
     source->shape = stream->shape;
     sample_curve(source);
     stream->meaning.encoding = TEX_ENCODING_SRGB;

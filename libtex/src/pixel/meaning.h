@@ -7,7 +7,7 @@
 /* Whether the values are light, stored under the sRGB curve. */
 static inline bool tex_is_srgb(tex_meaning meaning) {
     return (meaning.role == TEX_ROLE_COLOR || meaning.role == TEX_ROLE_RAMP) &&
-           meaning.encoding == TEX_ENCODING_SRGB;
+           meaning.encoding != TEX_ENCODING_LINEAR;
 }
 
 /* Colour from a float file is linear light. This adds the stage that puts it under the sRGB curve,

@@ -26,7 +26,7 @@ static inline size_t tex_plane_count(const tex_plane *plane) {
 
 /* The same memory as a grey float image, and back. Either may be the one that is freed. */
 static inline tex_image tex_plane_as_image(const tex_plane *plane) {
-    return (tex_image){{plane->width, plane->height, 1, TEX_SAMPLE_F32}, plane->values};
+    return (tex_image){{plane->width, plane->height, 1, TEX_SAMPLE_F32}, .pixels = plane->values};
 }
 
 static inline tex_plane tex_image_as_plane(const tex_image *image) {

@@ -84,7 +84,7 @@ tex_status tex_quantities_init(tex_quantities *quantities, const tex_image *imag
                                tex_meaning meaning, const tex_context *context, tex_error *error) {
     TEX_TRY(tex_quantities_init_plain(quantities, image->shape, meaning, context, error));
     if (quantities->vectors)
-        plan_vectors(quantities, image, meaning.layout);
+        plan_vectors(quantities, image, quantities->form.layout);
     if (!quantities->vectors)
         quantities->carried_count = quantities->channels;
     if (tex_cuts_out(meaning, image->shape))

@@ -79,7 +79,7 @@ tex_status tex_draft_finish(tex_ramp **ramp, tex_draft *draft, tex_ramp_params p
     hoist_constant_ease(stops, count, &params.mixing);
     for (size_t i = 0; i < count; i++) {
         if (stops[i].color.alpha < 1)
-            params.mixing.alpha = TEX_ALPHA_STRAIGHT;
+            params.mixing.alpha = TEX_MIX_STRAIGHT;
     }
     tex_status status = tex_buffer_status(&draft->stops, error);
     if (status == TEX_OK && count > TEX_MAX_STOPS)

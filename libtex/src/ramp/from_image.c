@@ -103,7 +103,7 @@ static tex_status take_as_linear(tex_ramp **ramp, tex_error *error) {
 }
 
 bool tex_source_is_linear(const tex_source *source, const tex_ramp_load_params *params) {
-    return params->from_encoding ? params->from_encoding == TEX_RAMP_ENCODING_LINEAR
+    return params->from_encoding ? params->from_encoding == TEX_ENCODING_LINEAR
                                  : source->stream->meaning.encoding == TEX_ENCODING_LINEAR;
 }
 

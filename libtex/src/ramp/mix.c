@@ -51,7 +51,7 @@ tex_mix tex_mix_between(const tex_color *from, const tex_color *to, const tex_mi
     const int hue = tex_hue_index(mix.space);
     if (hue >= 0)
         turn_hues(&mix.from[hue], &mix.to[hue], mixing->hue);
-    mix.premultiplied = mixing->alpha == TEX_ALPHA_PREMULTIPLIED;
+    mix.premultiplied = mixing->alpha == TEX_MIX_PREMULTIPLIED;
     return mix;
 }
 

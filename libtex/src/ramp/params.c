@@ -8,7 +8,6 @@
 
 static const char *const spaces[] = {"srgb", "linear", "oklab", "oklch", "hsl", "hsv", NULL};
 const char *const tex_hue_keywords[] = {"shorter", "longer", "increasing", "decreasing", NULL};
-const char *const tex_ramp_encoding_keywords[] = {"", "srgb", "linear", NULL};
 static const char *const eases[] = {"", "linear", "constant", "smooth", "cubic", NULL};
 static const char *const alphas[] = {"premultiplied", "straight", NULL};
 static const char *const gamuts[] = {"map", "clip", NULL};
@@ -167,7 +166,7 @@ const tex_param_table *tex_ramp_load_table(void) {
          .help = "The curve of a fitted image's values, if not as its file says, or else srgb",
          .type = TEX_PARAM_KEYWORD,
          .offset = offsetof(tex_ramp_load_params, from_encoding),
-         .keywords = tex_ramp_encoding_keywords},
+         .keywords = tex_encoding_keywords},
         {.key = "all",
          .help = "Take every gradient of a collection, or every band of an image, as an atlas",
          .type = TEX_PARAM_SWITCH,

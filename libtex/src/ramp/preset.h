@@ -25,7 +25,6 @@ tex_status tex_ramp_row_inputs(const tex_document *document, const tex_json *obj
 
 /* In the order of tex_hue, and spelled as CSS spells them. */
 extern const char *const tex_hue_keywords[];
-extern const char *const tex_ramp_encoding_keywords[];
 
 /* The keys of a row, besides `name` and `stops`: tex_mixing. */
 const tex_param_table *tex_ramp_row_table(void);

@@ -119,15 +119,13 @@ void tex_surface_add_material(tex_surface *surface, const tex_scene_mesh *mesh,
 static tex_status settle_ramps(tex_surface *surface, tex_error *error) {
     const tex_loaded *ramp = surface->maps[TEX_KIND_RAMP].source;
     const tex_loaded *tint = surface->maps[TEX_KIND_TINT].source;
-    const tex_ramp_encoding stated = surface->shading.ramp_encoding;
-    if (tint)
-        surface->tint_encoding = tint->encoding;
+    const tex_encoding stated = surface->shading.ramp_encoding;
+    surface->tint_encoding = tint && tint->encoding ? tint->encoding : TEX_ENCODING_SRGB;
+    surface->ramp_encoding = ramp && ramp->encoding ? ramp->encoding : TEX_ENCODING_SRGB;
     if (!ramp)
         return TEX_OK;
-    surface->ramp_encoding = ramp->encoding;
-    if (stated != TEX_RAMP_ENCODING_AUTO)
-        surface->ramp_encoding =
-            stated == TEX_RAMP_ENCODING_SRGB ? TEX_ENCODING_SRGB : TEX_ENCODING_LINEAR;
+    if (stated)
+        surface->ramp_encoding = stated;
     const tex_status status = tex_loaded_find_row(ramp, surface->asked_row, surface, error);
     if (status != TEX_OK)
         tex_error_prefix(error, "%s: ramp-row", tex_loaded_name(ramp, "ramp"));

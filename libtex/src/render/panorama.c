@@ -93,7 +93,7 @@ static tex_status read_panorama(panorama *sky, tex_stream *stream, tex_error *er
         tex_notify(&stream->context, TEX_WARNING,
                    "%s: is %ux%u, but an equirectangular image is twice as wide as it is high",
                    stream->name, shape.width, shape.height);
-    sky->srgb = shape.sample != TEX_SAMPLE_F32 && stream->meaning.encoding == TEX_ENCODING_SRGB;
+    sky->srgb = shape.sample != TEX_SAMPLE_F32 && stream->meaning.encoding != TEX_ENCODING_LINEAR;
     sky->width = TEX_MIN(shape.width, MOST_WIDTH);
     sky->height = TEX_MIN(shape.height, MOST_HEIGHT);
     sky->texels = calloc((size_t)sky->width * sky->height, sizeof *sky->texels);

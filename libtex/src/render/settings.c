@@ -205,8 +205,7 @@ const tex_setting tex_settings[] = {
      .enabled = has_one_row,
      .macro = "TK_ONE_ROW",
      .uniforms = {UNIFORM(SHARE, "ramp_row", "_RampRow", "Ramp Row (V)", ramp_v)}},
-    {SETTING("ramp-encoding", ramp_encoding, TEX_PARAM_KEYWORD,
-             .keywords = tex_ramp_encoding_keywords,
+    {SETTING("ramp-encoding", ramp_encoding, TEX_PARAM_KEYWORD, .keywords = tex_encoding_keywords,
              .help = "How to read the ramp's values, if not as its preset says, or else as srgb"),
      .about = TEX_KIND_RAMP, .needs = &RAMP},
 

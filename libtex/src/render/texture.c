@@ -93,7 +93,7 @@ static void choose_channels(packing *job) {
 }
 
 static uint16_t *make_table(tex_meaning meaning, tex_sample sample) {
-    const bool decode = meaning.role == TEX_ROLE_COLOR && meaning.encoding == TEX_ENCODING_SRGB;
+    const bool decode = meaning.role == TEX_ROLE_COLOR && meaning.encoding != TEX_ENCODING_LINEAR;
     const size_t max = sample == TEX_SAMPLE_U8 ? UINT8_MAX : UINT16_MAX;
     uint16_t *table = malloc((max + 1) * sizeof *table);
     for (size_t code = 0; table && code <= max; code++) {

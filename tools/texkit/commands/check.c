@@ -234,10 +234,8 @@ static tex_status run(cli_call *call, tex_error *error) {
     for (size_t i = 0; i < call->input_count; i++)
         has_folder = has_folder || tex_is_folder(call->inputs[i]);
     const bool is_single = call->input_count == 1 && !has_folder;
-    check.layout_stated = cli_given(call, "layout");
     /* With several files, the two flags speak only of those that are normal maps. */
-    if (check.role == TEX_ROLE_AUTO && is_single &&
-        (check.layout_stated || check.green != TEX_GREEN_AUTO))
+    if (check.role == TEX_ROLE_AUTO && is_single && (check.layout || check.green != TEX_GREEN_AUTO))
         check.role = TEX_ROLE_NORMAL;
     TRY(choose_mending(call, &check, has_folder, &params, error));
 

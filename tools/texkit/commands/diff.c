@@ -49,8 +49,7 @@ static tex_status compare(cli_call *call, tex_stream *streams[2], const tex_diff
 static tex_status run(cli_call *call, tex_error *error) {
     tex_diff_params params = tex_diff_defaults();
     TRY(cli_configure(call, tex_diff_table(), &params, error));
-    params.layout_stated = cli_given(call, "layout");
-    if ((params.layout_stated || cli_given(call, "green")) && !cli_given(call, "role"))
+    if ((params.layout || cli_given(call, "green")) && !cli_given(call, "role"))
         params.role = TEX_ROLE_NORMAL;
     if (strcmp(call->inputs[0], "-") == 0 && strcmp(call->inputs[1], "-") == 0)
         return tex_fail(

@@ -47,8 +47,9 @@ static void print_command(const cli_command *command) {
     print_escaped(command->summary);
     puts(".");
     print_paragraph(".PP", command->details);
-    for (size_t t = 0; t < CLI_MOST_TABLES && command->tables[t]; t++)
-        print_flags(command->tables[t]());
+    const tex_param_table *tables[CLI_ALL_TABLES];
+    for (size_t t = 0, count = cli_own_tables(command, tables); t < count; t++)
+        print_flags(tables[t]);
     puts(".PP\nExamples:\n.RS\n.EX");
     for (size_t i = 0; i < CLI_MOST_EXAMPLES && command->examples[i]; i++) {
         print_escaped(command->examples[i]);

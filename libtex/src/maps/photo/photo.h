@@ -13,7 +13,8 @@ typedef struct tex_photo {
     float joint_width; /* in the picture's pixels */
 } tex_photo;
 
-/* `joint_width` is in pixels, or 0 if unknown. Free the photo even after a failure. */
+/* `joint_width` is in pixels, or 0 if unknown. Those who share the context's cache read a picture
+ * once. Free the photo even after a failure. */
 tex_status tex_photo_read(tex_photo *photo, const tex_image *albedo, float joint_width,
                           tex_edge edge, const tex_context *context, tex_error *error);
 void tex_photo_free(tex_photo *photo);

@@ -1,4 +1,6 @@
 /* Shows the network a picture in several views at two sizes, and averages what it says. */
+#include "core/cache.h"
+#include "core/text.h"
 #include "maps/photo/photo.h"
 #include "maps/photo/unet.h"
 #include "pixel/blur.h"
@@ -242,12 +244,43 @@ static tex_status read_photo(tex_photo *photo, reading *work, float joint_width,
     return tex_photo_adapt(photo, work->edge, work->context, error);
 }
 
-tex_status tex_photo_read(tex_photo *photo, const tex_image *albedo, float joint_width,
-                          tex_edge edge, const tex_context *context, tex_error *error) {
-    *photo = (tex_photo){0};
+static tex_status read_afresh(tex_photo *photo, const tex_image *albedo, float joint_width,
+                              tex_edge edge, const tex_context *context, tex_error *error) {
     reading work = {.albedo = albedo, .edge = edge, .context = context};
     const tex_status status = read_photo(photo, &work, joint_width, error);
     free_planes(&work);
     tex_unet_free(work.unet);
     return status;
+}
+
+static tex_status copy_photo(tex_photo *copy, const tex_photo *photo, tex_error *error) {
+    *copy = (tex_photo){.confidence = photo->confidence, .joint_width = photo->joint_width};
+    for (size_t c = 0; c < 3; c++)
+        TEX_TRY(tex_plane_copy(&copy->colors[c], &photo->colors[c], error));
+    TEX_TRY(tex_plane_copy(&copy->relief, &photo->relief, error));
+    return tex_plane_copy(&copy->faces, &photo->faces, error);
+}
+
+static void release_photo(void *photo) {
+    tex_photo_free(photo);
+}
+
+tex_status tex_photo_read(tex_photo *photo, const tex_image *albedo, float joint_width,
+                          tex_edge edge, const tex_context *context, tex_error *error) {
+    *photo = (tex_photo){0};
+    if (!context || !context->cache)
+        return read_afresh(photo, albedo, joint_width, edge, context, error);
+    const tex_shape shape = albedo->shape;
+    char text[sizeof(tex_hash) + 64];
+    tex_format_text(text, sizeof text, "relief %s %u %u %d %s %d",
+                    tex_hash_bytes(albedo->pixels, shape.height * tex_row_bytes(shape)).text,
+                    shape.width, shape.channels, shape.sample,
+                    tex_decimal_of_float(joint_width).text, edge);
+    const tex_hash key = tex_hash_bytes(text, strlen(text));
+    const tex_photo *known = tex_cache_find(context->cache, key);
+    if (!known) {
+        TEX_TRY(read_afresh(photo, albedo, joint_width, edge, context, error));
+        known = tex_cache_keep(context->cache, key, photo, sizeof *photo, release_photo);
+    }
+    return known ? copy_photo(photo, known, error) : TEX_FAIL_MEMORY(error);
 }

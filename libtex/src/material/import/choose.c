@@ -2,8 +2,6 @@
 #include "core/image.h"
 #include "core/path.h"
 #include "material/import/sets.h"
-#include "pixel/green.h"
-#include "pixel/layout.h"
 #include "platform/libc.h"
 
 #include <tex/check.h>
@@ -166,11 +164,13 @@ static bool is_bump_of_normals(chooser *work, tex_set_image *image) {
         is_grey(work, image))
         return false;
     tex_stream *stream = open_image(work, image);
-    tex_meaning meaning = {.role = TEX_ROLE_AUTO};
-    if (stream)
-        went_well(work, image, tex_guess_role(stream, &meaning, &work->error));
+    const bool found =
+        stream &&
+        went_well(work, image,
+                  tex_stream_settle(stream, (tex_meaning){0}, TEX_ASPECT_ROLE, &work->error)) &&
+        tex_stream_meaning(stream).role == TEX_ROLE_NORMAL;
     tex_stream_close(stream);
-    return meaning.role == TEX_ROLE_NORMAL;
+    return found;
 }
 
 /* HDRP's mask map is often just "_Mask". Its smoothness is in alpha and its blue is seldom used,
@@ -220,21 +220,18 @@ static void offer_namesake(chooser *work, tex_set_image *image) {
 static void find_green(chooser *work, tex_set_image *image) {
     tex_texture_set *set = work->set;
     tex_stream *stream = open_image(work, image);
-    tex_meaning meaning = {.role = TEX_ROLE_NORMAL};
-    const tex_image *pixels = NULL;
-    tex_green found = TEX_GREEN_AUTO;
+    const tex_meaning stated = {.role = TEX_ROLE_NORMAL};
     const bool read =
-        stream && went_well(work, image, tex_guess_role(stream, &meaning, &work->error)) &&
-        went_well(work, image, tex_check_layout(image->shape, meaning.layout, &work->error)) &&
-        went_well(work, image, tex_stream_snapshot(stream, &pixels, &work->error)) &&
-        went_well(work, image,
-                  tex_find_green(&found, pixels, meaning.layout, work->context, &work->error));
+        stream && went_well(work, image,
+                            tex_stream_settle(stream, stated, TEX_ASPECT_LAYOUT | TEX_ASPECT_GREEN,
+                                              &work->error));
+    const tex_meaning meaning = read ? tex_stream_meaning(stream) : stated;
     tex_stream_close(stream);
     if (!read)
         return;
     const tex_green named = image->name.green;
     set->layout = meaning.layout;
-    set->green = found != TEX_GREEN_AUTO ? found : named;
+    set->green = meaning.evidence.green == TEX_EVIDENCE_GUESS ? named : meaning.green;
     if (named != TEX_GREEN_AUTO && named != set->green)
         tex_notify(work->context, TEX_WARNING,
                    "%s: its name says green %s, but its pixels say the opposite, and are followed",
@@ -246,7 +243,6 @@ static void find_depth(chooser *work, tex_set_image *image) {
     tex_height_params params = tex_height_defaults();
     params.source = TEX_HEIGHT_NORMAL;
     params.layout = work->set->layout;
-    params.layout_stated = true;
     params.green = work->set->green == TEX_GREEN_DOWN ? TEX_GREEN_DOWN : TEX_GREEN_UP;
     params.findings = &findings;
     tex_stream *stream = open_image(work, image);

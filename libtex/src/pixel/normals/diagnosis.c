@@ -67,7 +67,7 @@ static void find_faults(tex_diagnosis *found, tex_samples *samples, bool lossy) 
     if (resembles_normals(found, samples))
         found->likeness = judge_likeness(found, samples);
     else
-        *found = (tex_diagnosis){.content = TEX_CONTENT_OTHER, .green = TEX_GREEN_AUTO};
+        *found = (tex_diagnosis){.content = TEX_CONTENT_OTHER, .layout = TEX_LAYOUT_RGB};
 }
 
 static void diagnose(tex_diagnosis *found, tex_samples *samples, tex_file_info file,
@@ -86,7 +86,7 @@ static void diagnose(tex_diagnosis *found, tex_samples *samples, tex_file_info f
 }
 
 tex_diagnosis tex_diagnose_samples(tex_samples *samples, tex_file_info file) {
-    tex_diagnosis found = {.green = TEX_GREEN_AUTO};
+    tex_diagnosis found = {.layout = TEX_LAYOUT_RGB};
     diagnose(&found, samples, file, TEX_LAYOUT_RGB);
     return found;
 }
@@ -122,7 +122,7 @@ static float blank_share(const tex_diagnosis *found, const tex_samples *all) {
 
 tex_status tex_diagnose_values(tex_diagnosis *diagnosis, const tex_image *image, tex_file_info file,
                                tex_layout expected, tex_error *error) {
-    *diagnosis = (tex_diagnosis){.green = TEX_GREEN_AUTO};
+    *diagnosis = (tex_diagnosis){.layout = TEX_LAYOUT_RGB};
     tex_islands islands;
     TEX_TRY(tex_islands_take(&islands, image, tex_is_lossy(file) ? limits.samples.lossy_border : 1,
                              error));

@@ -89,7 +89,8 @@ static bool has_directions(tex_samples *samples) {
 
 /* The walls of a steep map with an unsigned z point inward too, but fit that reading better. */
 static bool is_object_space(tex_samples *samples) {
-    const tex_image row = {{(uint32_t)samples->count, 1, 4, TEX_SAMPLE_F32}, samples->pixels};
+    const tex_image row = {{(uint32_t)samples->count, 1, 4, TEX_SAMPLE_F32},
+                           .pixels = samples->pixels};
     const float sloping = limits.unsigned_z.sloping;
     return tex_find_blue(&row, TEX_LAYOUT_RGB) == TEX_BLUE_SIGNED_Z && has_directions(samples) &&
            tex_length_error(samples, (tex_damage){0}, sloping) <

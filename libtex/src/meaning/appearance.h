@@ -1,7 +1,7 @@
 /* What an image's pixels look like, for all roles but the normal map, which has its own detector.
  */
-#ifndef TEX_CHECK_APPEARANCE_H
-#define TEX_CHECK_APPEARANCE_H
+#ifndef TEX_MEANING_APPEARANCE_H
+#define TEX_MEANING_APPEARANCE_H
 
 #include "core/stream.h"
 

@@ -1,10 +1,8 @@
 /* `tile`: lays a picture's far borders over its near ones, as far as the seams. */
 #include "maps/tile/tile.h"
 
+#include "maps/operation.h"
 #include "params/table.h"
-
-#include <tex/check.h>
-#include <tex/operation.h>
 
 #include <math.h>
 #include <string.h>
@@ -16,16 +14,7 @@ static const tex_param tile_params[] = {
      .help = "First even out the lighting of a colour image"},
 };
 
-const tex_param_table *tex_tile_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_tile_params, tile_params);
-    return &table;
-}
-
-tex_tile_params tex_tile_defaults(void) {
-    tex_tile_params params;
-    tex_params_reset(tex_tile_table(), &params);
-    return params;
-}
+TEX_DEFINE_PARAMS(tile, tile_params)
 
 /* A seam in the texels of another map of the set. */
 static tex_status rescale(tex_seam *scaled, const tex_seam *seam, uint32_t side, uint32_t lines,
@@ -89,10 +78,8 @@ static tex_status follow_seams(tex_stream *stream, const tex_image *image, const
 
 /* Grey that leads a set may be a photograph; later in the set it is roughness or the like. */
 static tex_status flatten_if_color(tex_stream *stream, bool leads, tex_error *error) {
-    tex_meaning meaning = {.role = stream->meaning.role == TEX_ROLE_NORMAL ? TEX_ROLE_NORMAL
-                                                                           : TEX_ROLE_AUTO};
-    if (meaning.role == TEX_ROLE_AUTO)
-        TEX_TRY(tex_guess_role(stream, &meaning, error));
+    TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, TEX_ASPECT_ROLE, error));
+    const tex_meaning meaning = stream->meaning;
     if (meaning.role == TEX_ROLE_COLOR ||
         (leads && (meaning.role == TEX_ROLE_MASK || meaning.role == TEX_ROLE_RAMP)))
         return tex_stream_flatten(stream, error);
@@ -143,11 +130,7 @@ tex_status tex_stream_tile(tex_stream *stream, const tex_tile_params *given, tex
 
 tex_status tex_tile_image(tex_image *tiled, const tex_image *image, const tex_tile_params *params,
                           tex_error *error) {
-    tex_stream *stream = NULL;
-    tex_status status = tex_stream_from_image(&stream, image, NULL, error);
-    if (status == TEX_OK)
-        status = tex_stream_tile(stream, params, error);
-    return tex_stream_finish(stream, status, tiled, error);
+    TEX_RETURN_IN_MEMORY(tiled, image, tex_stream_tile(stream, params, error), error);
 }
 
 static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
@@ -167,7 +150,7 @@ const tex_operation tex_tile_operation = {
     .name = "tile",
     .suffix = "_tiled",
     .table = tex_tile_table,
-    .inputs = {"input"},
+    .ports = {{.key = "input"}},
     .apply = apply,
     .forget = forget,
     .arguments = "IMAGE... [-o OUT]",

@@ -1,10 +1,7 @@
-#include "check/role.h"
+#include "meaning/role.h"
 
 #include "core/path.h"
 #include "kinds/names.h"
-#include "ramp/images.h"
-
-#include <tex/ramp.h>
 
 static tex_status read_settings(tex_subject *subject, tex_error *error) {
     const tex_stream *stream = subject->stream;
@@ -249,7 +246,8 @@ static void weigh_settings(tex_subject *subject) {
 
 tex_status tex_study_subject(tex_subject *subject, tex_stream *stream, tex_role stated,
                              tex_layout expected, tex_error *error) {
-    *subject = (tex_subject){.stream = stream, .expected = expected};
+    *subject =
+        (tex_subject){.stream = stream, .expected = expected, .evidence = TEX_EVIDENCE_GUESS};
     TEX_TRY(tex_stream_snapshot(stream, &subject->image, error));
     TEX_TRY(read_settings(subject, error));
     TEX_TRY(tex_find_appearance(&subject->appearance, subject->image, stream->file, error));
@@ -261,25 +259,6 @@ tex_status tex_study_subject(tex_subject *subject, tex_stream *stream, tex_role 
     } else {
         TEX_TRY(weigh_name_and_pixels(subject, error));
         weigh_settings(subject);
-    }
-    return TEX_OK;
-}
-
-tex_status tex_guess_role(tex_stream *stream, tex_meaning *meaning, tex_error *error) {
-    if (meaning->role == TEX_ROLE_AUTO || meaning->role == TEX_ROLE_NORMAL) {
-        tex_subject subject;
-        TEX_TRY(tex_study_subject(&subject, stream, meaning->role, meaning->layout, error));
-        meaning->role = subject.role;
-        if (meaning->role == TEX_ROLE_NORMAL) {
-            TEX_TRY(tex_refine_layout(&subject.normals, stream, meaning->layout, error));
-            meaning->layout = subject.normals.layout;
-        }
-    }
-    if (meaning->role == TEX_ROLE_RAMP) {
-        tex_ramp *ramp = NULL;
-        TEX_TRY(tex_ramp_carried(&ramp, stream, error));
-        meaning->encoding = ramp ? tex_ramp_get_params(ramp).encoding : stream->meaning.encoding;
-        tex_ramp_free(ramp);
     }
     return TEX_OK;
 }

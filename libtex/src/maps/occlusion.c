@@ -7,9 +7,8 @@
 #include "maps/extract.h"
 #include "maps/field.h"
 #include "maps/mistaken_normals.h"
+#include "maps/operation.h"
 #include "pixel/plane.h"
-
-#include <tex/operation.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,16 +26,7 @@ static const tex_param occlusion_params[] = {
     TEX_BITS_PARAM(tex_occlusion_params, "8"),
 };
 
-const tex_param_table *tex_occlusion_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_occlusion_params, occlusion_params);
-    return &table;
-}
-
-tex_occlusion_params tex_occlusion_defaults(void) {
-    tex_occlusion_params params;
-    tex_params_reset(tex_occlusion_table(), &params);
-    return params;
-}
+TEX_DEFINE_PARAMS(occlusion, occlusion_params)
 
 /* Within INTERPOLATED_STEPS, the nearest texel would lie too far off the ray. */
 enum { DIRECTIONS = 16, INTERPOLATED_STEPS = 6, MOST_STEPS = 160, BLOCK = 256, FUSED = 4 };
@@ -247,8 +237,7 @@ tex_status tex_stream_occlusion(tex_stream *stream, const tex_occlusion_params *
                  radius, params.invert ? -depth : depth, job);
     TEX_TRY(hold_heights(job, stream, error));
     TEX_TRY(tex_stream_restart(stream, NULL, error));
-    stream->meaning = (tex_meaning){.role = TEX_ROLE_DATA, .encoding = TEX_ENCODING_LINEAR};
-    stream->preset = NULL;
+    tex_stream_becomes(stream, TEX_ROLE_DATA);
     const size_t scratch = sizeof(float) * tex_strip_rows(shape.width) * shape.width;
     return tex_stream_add(stream, (tex_stage){shade_strip, job, shape, .scratch_bytes = scratch},
                           error);
@@ -256,11 +245,7 @@ tex_status tex_stream_occlusion(tex_stream *stream, const tex_occlusion_params *
 
 tex_status tex_occlusion_from_height(tex_image *occlusion, const tex_image *height,
                                      const tex_occlusion_params *params, tex_error *error) {
-    tex_stream *stream = NULL;
-    tex_status status = tex_stream_from_image(&stream, height, NULL, error);
-    if (status == TEX_OK)
-        status = tex_stream_occlusion(stream, params, error);
-    return tex_stream_finish(stream, status, occlusion, error);
+    TEX_RETURN_IN_MEMORY(occlusion, height, tex_stream_occlusion(stream, params, error), error);
 }
 
 static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
@@ -271,7 +256,8 @@ const tex_operation tex_occlusion_operation = {
     .name = "occlusion",
     .suffix = "_occlusion",
     .table = tex_occlusion_table,
-    .inputs = {"input"},
+    .ports = {{.key = "input"}},
+    .gives = TEX_ROLE_DATA,
     .apply = apply,
     .arguments = "HEIGHT... [-o OUT]",
     .summary = "Make an ambient occlusion map from a height map",

@@ -1,28 +1,22 @@
 /* `height` and `curvature`, which both find out what form a normal map has. */
 #include <tex/height.h>
 
-#include "core/stream.h"
 #include "maps/field.h"
 #include "maps/joints.h"
+#include "maps/operation.h"
 #include "maps/photo/photo.h"
+#include "meaning/settle.h"
 #include "pixel/blur.h"
-#include "pixel/green.h"
 #include "pixel/poisson.h"
-#include "pixel/resize.h"
-
-#include <tex/check.h>
-#include <tex/operation.h>
 
 #include <math.h>
-
-enum { SURVEYED_SIDE = 512 };
 
 /* A smaller range of heights, in pixels or in deviations of relief, is rounding error. */
 static const float least_range = 1e-4F;
 
 #define NORMAL_FORM_PARAMS(params_type)                                                            \
-    {TEX_FIELD(params_type, "layout", layout, TEX_PARAM_KEYWORD), .initial = "rgb",                \
-     .keywords = tex_layout_keywords, .help = "The normal map's layout; found out unless given"},  \
+    {TEX_FIELD(params_type, "layout", layout, TEX_PARAM_KEYWORD), .keywords = tex_layout_keywords, \
+     .help = "The normal map's layout; found out unless given"},                                   \
     {                                                                                              \
         TEX_FIELD(params_type, "green", green, TEX_PARAM_KEYWORD),                                 \
             .initial = "auto", .keywords = tex_green_or_auto_keywords,                             \
@@ -51,80 +45,30 @@ static const tex_param curvature_params[] = {
     TEX_BITS_PARAM(tex_curvature_params, "8"),
 };
 
-const tex_param_table *tex_height_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_height_params, height_params);
-    return &table;
-}
+TEX_DEFINE_PARAMS(height, height_params)
 
-const tex_param_table *tex_curvature_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_curvature_params, curvature_params);
-    return &table;
-}
+TEX_DEFINE_PARAMS(curvature, curvature_params)
 
-tex_height_params tex_height_defaults(void) {
-    tex_height_params params;
-    tex_params_reset(tex_height_table(), &params);
-    return params;
-}
-
-tex_curvature_params tex_curvature_defaults(void) {
-    tex_curvature_params params;
-    tex_params_reset(tex_curvature_table(), &params);
-    return params;
-}
-
-/* A large map tells as much when shrunk, in less time and without its compression's noise. */
-static tex_status find_green_by_curl(tex_green *green, const tex_image *normals, tex_layout layout,
-                                     const tex_context *context, tex_error *error) {
-    const uint32_t factor = TEX_MIN(normals->shape.width, normals->shape.height) / SURVEYED_SIDE;
-    if (factor > 1) {
-        tex_image shrunk = {0};
-        tex_status status = tex_resize(&shrunk, normals, normals->shape.width / factor,
-                                       normals->shape.height / factor,
-                                       (tex_meaning){.role = TEX_ROLE_DATA}, context, error);
-        if (status == TEX_OK)
-            status = tex_find_green(green, &shrunk, layout, context, error);
-        tex_image_free(&shrunk);
-        if (status != TEX_OK || *green != TEX_GREEN_AUTO)
-            return status;
-    }
-    return tex_find_green(green, normals, layout, context, error);
-}
-
-/* Curl tells green for most maps, and joints for level planks. */
-static tex_status find_green(tex_green *green, const tex_stream *stream, tex_layout layout,
-                             tex_edge edge, tex_error *error) {
-    const tex_context *context = &stream->context;
-    TEX_TRY(find_green_by_curl(green, stream->image, layout, context, error));
-    if (*green != TEX_GREEN_AUTO) {
-        tex_notify(context, TEX_NOTE, "%s: green points %s", stream->name,
-                   tex_green_keywords[*green]);
-        return TEX_OK;
-    }
-    TEX_TRY(tex_green_by_joints(green, stream->image, layout, edge, context, error));
-    *green = *green == TEX_GREEN_DOWN ? TEX_GREEN_DOWN : TEX_GREEN_UP;
-    tex_notify(context, TEX_NOTE,
-               "%s: the pixels leave it open which way green points, so it is taken as %s; if you "
-               "know, state it",
-               stream->name, tex_green_keywords[*green]);
-    return TEX_OK;
-}
-
-/* Holds the normals in `stream->image`. `form` comes with the settings, and leaves settled. */
-static tex_status hold_normals(tex_normal_form *form, tex_stream *stream, tex_meaning meaning,
-                               bool layout_stated, tex_edge edge, tex_error *error) {
+/* Holds the normals in `stream->image`. Where curl does not tell green, as with level planks, the
+ * joints may. */
+static tex_status hold_normals(tex_normal_form *form, tex_stream *stream, tex_meaning stated,
+                               tex_edge edge, tex_error *error) {
+    tex_meaning *meaning = &stream->meaning;
     const tex_image *normals = NULL;
     TEX_TRY(tex_stream_snapshot(stream, &normals, error));
-    if (!layout_stated && meaning.layout == TEX_LAYOUT_RGB) {
-        TEX_TRY(tex_guess_role(stream, &meaning, error));
-        if (meaning.layout != TEX_LAYOUT_RGB)
-            tex_notify(&stream->context, TEX_NOTE, "%s: taken to be in the %s layout", stream->name,
-                       tex_layout_keywords[meaning.layout]);
+    /* BC5 holds an octahedral pair as well as X and Y. */
+    if (meaning->evidence.layout == TEX_EVIDENCE_FILE)
+        meaning->layout = TEX_LAYOUT_AUTO;
+    const tex_meaning before = *meaning;
+    TEX_TRY(tex_stream_settle(stream, stated, TEX_ASPECT_LAYOUT | TEX_ASPECT_GREEN, error));
+    TEX_TRY(tex_at(stream->name, tex_check_layout(stream->shape, meaning->layout, error), error));
+    if (meaning->evidence.green == TEX_EVIDENCE_GUESS) {
+        TEX_TRY(tex_green_by_joints(&meaning->green, normals, meaning->layout, edge,
+                                    &stream->context, error));
+        meaning->green = meaning->green ? meaning->green : TEX_GREEN_UP;
     }
-    TEX_TRY(tex_at(stream->name, tex_check_layout(stream->shape, meaning.layout, error), error));
-    if (meaning.green == TEX_GREEN_AUTO)
-        TEX_TRY(find_green(&meaning.green, stream, meaning.layout, edge, error));
-    *form = tex_normal_form_of(stream->shape, meaning.layout, meaning.green, &stream->context);
+    tex_tell_decisions(stream, before, (tex_input_flags){NULL, "--layout", "--green"});
+    *form = tex_normal_form_of(stream->shape, meaning->layout, meaning->green, &stream->context);
     return TEX_OK;
 }
 
@@ -159,8 +103,7 @@ static tex_status restart_from(tex_stream *stream, grey_source *source, tex_bits
     source->sample = tex_sample_for(bits, stream->shape.sample);
     const tex_shape shape = {source->plane.width, source->plane.height, 1, source->sample};
     TEX_TRY(tex_stream_restart(stream, NULL, error));
-    stream->meaning = (tex_meaning){.role = TEX_ROLE_DATA, .encoding = TEX_ENCODING_LINEAR};
-    stream->preset = NULL;
+    tex_stream_becomes(stream, TEX_ROLE_DATA);
     const tex_stage stage = {give_strip, source, shape,
                              .scratch_bytes = shape.width * sizeof(float)};
     return tex_stream_add(stream, stage, error);
@@ -194,7 +137,7 @@ static tex_status integrate(grey_source *source, tex_height_findings *findings, 
                             const tex_height_params *params, tex_error *error) {
     const tex_meaning meaning = {TEX_ROLE_NORMAL, .layout = params->layout, .green = params->green};
     tex_normal_form form;
-    TEX_TRY(hold_normals(&form, stream, meaning, params->layout_stated, params->edge, error));
+    TEX_TRY(hold_normals(&form, stream, meaning, params->edge, error));
     TEX_TRY(tex_integrate_normals(&source->plane, stream->image, form, params->edge,
                                   &stream->context, error));
     findings->depth = 100 * stretch(source) / (float)stream->shape.width;
@@ -226,30 +169,20 @@ static tex_status estimate(grey_source *source, tex_height_findings *findings, t
     return TEX_OK;
 }
 
-/* Only a normal map has a layout or a green to state. */
-static tex_status settle_source(tex_height_source *source, tex_stream *stream,
-                                const tex_height_params *params, tex_error *error) {
-    *source = params->source;
-    if (*source != TEX_HEIGHT_AUTO)
-        return TEX_OK;
-    tex_meaning meaning = {.role = stream->meaning.role == TEX_ROLE_NORMAL ||
-                                           params->layout_stated || params->layout != TEX_LAYOUT_RGB
-                                       ? TEX_ROLE_NORMAL
-                                       : TEX_ROLE_AUTO};
-    if (meaning.role == TEX_ROLE_AUTO)
-        TEX_TRY(tex_guess_role(stream, &meaning, error));
-    *source = meaning.role == TEX_ROLE_NORMAL ? TEX_HEIGHT_NORMAL : TEX_HEIGHT_ALBEDO;
-    return TEX_OK;
-}
-
 tex_status tex_stream_height(tex_stream *stream, const tex_height_params *given, tex_error *error) {
     const tex_height_params params = given ? *given : tex_height_defaults();
     TEX_TRY(tex_params_check(tex_height_table(), &params, error));
     grey_source *source = tex_stream_allocate(stream, sizeof *source, release_plane);
     if (!source)
         return TEX_FAIL_MEMORY(error);
-    tex_height_findings findings = {0};
-    TEX_TRY(settle_source(&findings.source, stream, &params, error));
+    tex_height_findings findings = {.source = params.source};
+    if (params.source == TEX_HEIGHT_AUTO) {
+        /* Only a normal map has a layout to state. */
+        const tex_meaning stated = {.role = params.layout ? TEX_ROLE_NORMAL : TEX_ROLE_AUTO};
+        TEX_TRY(tex_stream_settle(stream, stated, TEX_ASPECT_ROLE, error));
+        findings.source =
+            stream->meaning.role == TEX_ROLE_NORMAL ? TEX_HEIGHT_NORMAL : TEX_HEIGHT_ALBEDO;
+    }
     TEX_TRY(findings.source == TEX_HEIGHT_NORMAL
                 ? integrate(source, &findings, stream, &params, error)
                 : estimate(source, &findings, stream, &params, error));
@@ -267,7 +200,7 @@ tex_status tex_stream_curvature(tex_stream *stream, const tex_curvature_params *
         return TEX_FAIL_MEMORY(error);
     const tex_meaning meaning = {TEX_ROLE_NORMAL, .layout = params.layout, .green = params.green};
     tex_normal_form form;
-    TEX_TRY(hold_normals(&form, stream, meaning, params.layout_stated, params.edge, error));
+    TEX_TRY(hold_normals(&form, stream, meaning, params.edge, error));
     TEX_TRY(tex_normal_divergence(&source->plane, stream->image, form, params.edge,
                                   &stream->context, error));
     const float radius = tex_length_in_pixels(params.radius, stream->shape.width);
@@ -279,63 +212,38 @@ tex_status tex_stream_curvature(tex_stream *stream, const tex_curvature_params *
 
 tex_status tex_height_from_image(tex_image *height, const tex_image *image,
                                  const tex_height_params *params, tex_error *error) {
-    tex_stream *stream = NULL;
-    tex_status status = tex_stream_from_image(&stream, image, NULL, error);
-    if (status == TEX_OK)
-        status = tex_stream_height(stream, params, error);
-    return tex_stream_finish(stream, status, height, error);
+    TEX_RETURN_IN_MEMORY(height, image, tex_stream_height(stream, params, error), error);
 }
 
 tex_status tex_curvature_from_normal(tex_image *curvature, const tex_image *normal,
                                      const tex_curvature_params *params, tex_error *error) {
-    tex_stream *stream = NULL;
-    tex_status status = tex_stream_from_image(&stream, normal, NULL, error);
-    if (status == TEX_OK)
-        status = tex_stream_curvature(stream, params, error);
-    return tex_stream_finish(stream, status, curvature, error);
-}
-
-/* Another map of a material knows its own form. Returns whether the layout is then certain. */
-static bool take_known_form(tex_layout *layout, tex_green *green, const tex_stream *stream,
-                            const tex_operation_call *call) {
-    const bool known = call->knows_meaning && stream->meaning.role == TEX_ROLE_NORMAL;
-    const bool stated = tex_operation_states(call, "layout");
-    if (known && !stated)
-        *layout = stream->meaning.layout;
-    if (known && *green == TEX_GREEN_AUTO)
-        *green = stream->meaning.green;
-    return known || stated;
-}
-
-static tex_measure rounded(const char *key, float value, double steps) {
-    return (tex_measure){.key = key, .number = round(steps * (double)value) / steps};
+    TEX_RETURN_IN_MEMORY(curvature, normal, tex_stream_curvature(stream, params, error), error);
 }
 
 static tex_status apply_height(tex_stream **stream, tex_operation_call *call, tex_error *error) {
     tex_height_params params = *(const tex_height_params *)call->params;
     tex_height_findings findings = {0};
     params.findings = &findings;
-    params.layout_stated = take_known_form(&params.layout, &params.green, *stream, call);
+
     TEX_TRY(tex_stream_height(*stream, &params, error));
     tex_operation_tell(
         call, (tex_measure){"source", TEX_MEASURE_TEXT, .text = source_keywords[findings.source]});
     tex_operation_tell(call, findings.source == TEX_HEIGHT_NORMAL
-                                 ? rounded("depth", findings.depth, 1e4)
-                                 : rounded("confidence", findings.confidence, 100));
+                                 ? tex_rounded_measure("depth", findings.depth, 1e4)
+                                 : tex_rounded_measure("confidence", findings.confidence, 100));
     return TEX_OK;
 }
 
 static tex_status apply_curvature(tex_stream **stream, tex_operation_call *call, tex_error *error) {
-    tex_curvature_params params = *(const tex_curvature_params *)call->params;
-    params.layout_stated = take_known_form(&params.layout, &params.green, *stream, call);
-    return tex_stream_curvature(*stream, &params, error);
+    return tex_stream_curvature(*stream, call->params, error);
 }
 
 const tex_operation tex_height_operation = {
     .name = "height",
     .suffix = "_height",
     .table = tex_height_table,
-    .inputs = {"input"},
+    .ports = {{.key = "input"}},
+    .gives = TEX_ROLE_DATA,
     .apply = apply_height,
     .arguments = "IMAGE... [-o OUT]",
     .summary = "Make a height map from a normal map or a photograph",
@@ -355,7 +263,8 @@ const tex_operation tex_curvature_operation = {
     .name = "curvature",
     .suffix = "_curvature",
     .table = tex_curvature_table,
-    .inputs = {"input"},
+    .ports = {{"input", .needs = TEX_ROLE_NORMAL}},
+    .gives = TEX_ROLE_DATA,
     .apply = apply_curvature,
     .arguments = "NORMAL... [-o OUT]",
     .summary = "Make a curvature map from a normal map",

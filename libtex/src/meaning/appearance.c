@@ -1,4 +1,4 @@
-#include "check/appearance.h"
+#include "meaning/appearance.h"
 
 #include "pixel/normals/diagnosis.h"
 

@@ -1,12 +1,12 @@
 /* Finding what an image is for, and how sure that is. */
-#ifndef TEX_CHECK_ROLE_H
-#define TEX_CHECK_ROLE_H
+#ifndef TEX_MEANING_ROLE_H
+#define TEX_MEANING_ROLE_H
 
-#include "check/appearance.h"
 #include "engine/settings.h"
+#include "meaning/appearance.h"
 #include "pixel/normals/surface.h"
 
-#include <tex/check.h>
+#include <tex/kinds.h>
 
 /* An image, and all that is known of it. */
 typedef struct tex_subject {

@@ -1,0 +1,203 @@
+#include <tex/convert.h>
+
+#include "maps/operation.h"
+#include "meaning/settle.h"
+#include "pixel/cutout.h"
+#include "pixel/layout.h"
+#include "pixel/meaning.h"
+#include "pixel/resize.h"
+
+#include <math.h>
+
+enum { MOST_PERCENT = 100 * TEX_MAX_SIDE };
+
+static bool scan_side(const char **cursor, uint32_t *side) {
+    uint32_t value = 0;
+    const char *digit = tex_skip_space(*cursor);
+    for (; *digit >= '0' && *digit <= '9' && value <= TEX_MAX_SIDE; digit++)
+        value = 10 * value + (uint32_t)(*digit - '0');
+    *cursor = digit;
+    *side = value;
+    return value >= 1 && value <= TEX_MAX_SIDE;
+}
+
+static bool scan_size(tex_size *size, const char *cursor) {
+    const char *after_share = cursor;
+    double percent = 0;
+    if (tex_scan_number(&after_share, &percent) &&
+        (tex_scan_word(&after_share, "%") || tex_scan_word(&after_share, "\uFF05"))) {
+        size->percent = (float)tex_clamp(percent, 0, MOST_PERCENT);
+        return size->percent > 0 && !*tex_skip_space(after_share);
+    }
+    if (!scan_side(&cursor, &size->width))
+        return false;
+    if ((tex_scan_word(&cursor, "x") || tex_scan_word(&cursor, "\u00D7")) &&
+        !scan_side(&cursor, &size->height))
+        return false;
+    (void)tex_scan_word(&cursor, "px");
+    return !*tex_skip_space(cursor);
+}
+
+static tex_status parse_size(void *field, const char *text, tex_error *error) {
+    tex_size size = {0};
+    if (!scan_size(&size, text))
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "\"%s\" is not a size; use WIDTHxHEIGHT, such as 512x256, each 1 to %d, or "
+                        "the longer side alone, or a share such as 50%%",
+                        text, TEX_MAX_SIDE);
+    if (size.height)
+        TEX_TRY(tex_check_size(size.width, size.height, error));
+    *(tex_size *)field = size;
+    return TEX_OK;
+}
+
+static void format_size(const void *field, char text[TEX_TEXT_SIZE]) {
+    const tex_size *size = field;
+    if (size->width && !size->height)
+        tex_format_text(text, TEX_TEXT_SIZE, "%u", size->width);
+    else if (size->height || size->percent == 0)
+        tex_format_text(text, TEX_TEXT_SIZE, "%ux%u", size->width, size->height);
+    else
+        tex_format_text(text, TEX_TEXT_SIZE, "%s%%", tex_decimal_of_float(size->percent).text);
+}
+
+#define FIELD(...) TEX_FIELD(tex_convert_params, __VA_ARGS__)
+
+static const tex_param convert_params[] = {
+    {FIELD("resize", resize, TEX_PARAM_CUSTOM), .placeholder = "WxH|N|P%",
+     .help = "Resample, as suits the role, to a size, a longer side or a share",
+
+     .parse = parse_size, .format = format_size},
+    {FIELD("edge", edge, TEX_PARAM_KEYWORD), .help = "What enlarging finds past the border",
+     .initial = "wrap", .keywords = tex_edge_keywords},
+    TEX_BITS_PARAM(tex_convert_params, NULL),
+    {FIELD("role", role, TEX_PARAM_KEYWORD),
+     .help = "What the image is; otherwise guessed from its name and pixels",
+     .keywords = tex_role_keywords},
+    {FIELD("layout", layout, TEX_PARAM_KEYWORD),
+     .help = "The layout that a normal map has; otherwise guessed",
+     .keywords = tex_layout_keywords},
+    {FIELD("green", green, TEX_PARAM_KEYWORD), .help = "Where a normal map's green points",
+     .keywords = tex_green_keywords},
+    TEX_CUTOUT_PARAM(tex_convert_params,
+                     "Alpha is coverage, tested at T: spread the visible colour outward, and keep "
+                     "the share that shows in every mip level"),
+};
+
+TEX_DEFINE_PARAMS(convert, convert_params)
+
+static uint32_t scale_side(uint32_t side, double scale) {
+    return (uint32_t)tex_clamp(floor(side * scale + 0.5), 1, UINT32_MAX);
+}
+
+static tex_size size_for(tex_size asked, tex_shape shape) {
+    if (asked.height)
+        return asked;
+    double scale = asked.percent > 0 ? (double)asked.percent / 100 : 1;
+    if (asked.width)
+        scale = (double)asked.width / TEX_MAX(shape.width, shape.height);
+    return (tex_size){scale_side(shape.width, scale), .height = scale_side(shape.height, scale)};
+}
+
+static tex_status take_meaning(tex_stream *stream, const tex_convert_params *params,
+                               tex_error *error) {
+    tex_meaning *meaning = &stream->meaning;
+    if (params->role == TEX_ROLE_NORMAL)
+        TEX_TRY(
+            tex_at(stream->name, tex_check_layout(stream->shape, params->layout, error), error));
+    tex_stream_state(stream, (tex_meaning){params->role, .layout = params->layout,
+                                           .green = params->green, .cutout = params->cutout});
+    if (params->role == TEX_ROLE_COLOR && stream->shape.sample != TEX_SAMPLE_F32)
+        meaning->encoding = TEX_ENCODING_SRGB;
+    if (params->cutout > 0 && !tex_cuts_out(*meaning, stream->shape))
+        tex_notify(&stream->context, TEX_WARNING, "%s: %s, so the cutout does nothing",
+                   stream->name,
+                   tex_has_alpha(stream->shape) ? "its alpha holds X" : "has no alpha");
+    return TEX_OK;
+}
+
+static tex_status resize(tex_stream *stream, tex_size size, tex_edge edge, tex_error *error) {
+    const tex_shape shape = stream->shape;
+    if (size.width == shape.width && size.height == shape.height)
+        return TEX_OK;
+    TEX_TRY(tex_at(stream->name, tex_check_size(size.width, size.height, error), error));
+    const tex_image *source = NULL;
+    TEX_TRY(tex_stream_snapshot(stream, &source, error));
+    tex_warn_of_cutout(stream, source, NULL);
+    return tex_stream_resample(stream, size.width, size.height, edge, error);
+}
+
+tex_status tex_stream_convert(tex_stream *stream, const tex_convert_params *given,
+                              tex_error *error) {
+    const tex_convert_params params = given ? *given : tex_convert_defaults();
+    TEX_TRY(tex_params_check(tex_convert_table(), &params, error));
+    TEX_TRY(take_meaning(stream, &params, error));
+    const tex_sample input = stream->shape.sample;
+    const tex_sample output = tex_sample_for(params.bits, input);
+    const bool had_preset = stream->preset != NULL;
+    if (output != input)
+        stream->preset = NULL;
+    /* Resizing is done at the greater depth. */
+    TEX_TRY(tex_stream_to_sample(stream, TEX_MAX(input, output), error));
+    if (params.cutout > 0) {
+        /* Encoding also undoes premultiplying, which has to come before colours move. */
+        TEX_TRY(tex_stream_encode_light(stream, error));
+        TEX_TRY(tex_stream_spread_color(stream, params.edge, error));
+    }
+    TEX_TRY(resize(stream, size_for(params.resize, stream->shape), params.edge, error));
+    if (had_preset && !stream->preset)
+        tex_notify(&stream->context, TEX_WARNING,
+                   "%s: the ramp's preset is lost, with its rows and encoding; `texkit ramp` takes "
+                   "--width, --height and --bits, and keeps it",
+                   stream->name);
+    return tex_stream_to_integers(stream, output, error);
+}
+
+tex_status tex_convert(tex_image *converted, const tex_image *image,
+                       const tex_convert_params *params, tex_error *error) {
+    TEX_RETURN_IN_MEMORY(converted, image, tex_stream_convert(stream, params, error), error);
+}
+
+static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
+    tex_convert_params params = *(const tex_convert_params *)call->params;
+    if (params.layout || params.green) {
+        if (params.role != TEX_ROLE_AUTO && params.role != TEX_ROLE_NORMAL)
+            return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                            "--layout and --green describe a normal map; drop them, or use --role "
+                            "normal");
+        params.role = TEX_ROLE_NORMAL;
+    }
+    /* Guessing holds the whole picture, so it is left out where nothing depends on the answer. */
+    const bool may_be_light = (*stream)->shape.sample == TEX_SAMPLE_F32;
+    if (call->needs_meaning || may_be_light || tex_operation_states(call, "resize")) {
+        const tex_meaning before = (*stream)->meaning;
+        const tex_meaning stated = {params.role, .layout = params.layout, .green = params.green};
+        TEX_TRY(tex_stream_settle(*stream, stated, TEX_ASPECT_ROLE | TEX_ASPECT_LAYOUT, error));
+        tex_tell_decisions(*stream, before, (tex_input_flags){"--role", .layout = "--layout"});
+    }
+    return tex_stream_convert(*stream, &params, error);
+}
+
+const tex_operation tex_convert_operation = {
+    .name = "convert",
+    .suffix = "",
+    .table = tex_convert_table,
+    .ports = {{.key = "input"}},
+    .apply = apply,
+    .arguments = "IMAGE... [-o OUT]",
+    .summary = "Change an image's format, size or depth, and keep its values",
+    .details = "The role decides how the image is averaged for --resize and mip levels, which "
+               "codec a DDS or KTX2 file gets, and what --engine writes. Where any of these "
+               "applies and --role is not given, texkit guesses it and says so.\n"
+               "Colour in a float file is linear light, and is encoded as sRGB.\n"
+               "--cutout is for leaves, grass and sprites, whose alpha says what shows.\n"
+               "--layout and --green say what a normal map already is. To change them, use pack.",
+    .examples =
+        {
+            "texkit convert albedo.png -o albedo.tga",
+            "texkit convert height.png --role data --resize 128x128 --bits 8 -o small.png",
+            "texkit convert albedo.png --resize 50% -o half.png",
+            "texkit convert normal.png --role normal -o normal.dds",
+            "texkit convert albedo.png mask.png --format ktx2 -o textures/",
+        },
+};
