@@ -174,7 +174,7 @@ START_TEST(the_library_converts_in_memory) {
     ASSERT_OK(tex_convert(&result, &image, &params, &last_error));
     ck_assert_int_eq(sample_at(&result, 0, 0, 0), 188);
     tex_image_free(&result);
-    params.resize.height = 0;
+    params.resize.width = 0;
     ASSERT_FAILS(tex_convert(&result, &image, &params, &last_error), "empty");
 }
 END_TEST

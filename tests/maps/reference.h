@@ -123,7 +123,9 @@ static inline void expect_normal_with(carried input, const tex_image *image, uin
     static const unsigned spare[LAYOUTS] = {8, 12, 5, 12, 12};
     const bool both_ag = input.layout == TEX_LAYOUT_AG && layout == TEX_LAYOUT_AG;
     const bool one_ag = !both_ag && (input.layout == TEX_LAYOUT_AG || layout == TEX_LAYOUT_AG);
-    const unsigned kept = input.image && !one_ag ? spare[input.layout] & spare[layout] : 0;
+    const unsigned kept = input.image && !one_ag ? spare[input.layout - TEX_LAYOUT_RGB] &
+                                                       spare[layout - TEX_LAYOUT_RGB]
+                                                 : 0;
     const bool has_alpha =
         layout == TEX_LAYOUT_AG || (kept & 8 && input.image->shape.channels == 4);
     ASSERT_QUIETLY(image->shape.channels == (has_alpha ? 4U : 3U), "wrong channels");
@@ -134,7 +136,8 @@ static inline void expect_normal_with(carried input, const tex_image *image, uin
         else if (kept >> c & 1)
             expect_value(image, x, y, c, value_at(input.image, x, y, c), 1e-7L);
         else
-            expect_value(image, x, y, c, (sign * stored[layout][c] + 1) / 2, slack);
+            expect_value(image, x, y, c, (sign * stored[layout - TEX_LAYOUT_RGB][c] + 1) / 2,
+                         slack);
     }
 }
 

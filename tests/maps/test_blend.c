@@ -82,8 +82,8 @@ START_TEST(the_detail_is_rotated_onto_the_base) {
     tex_blend_params params = tex_blend_defaults();
     params.from = _i % 2 ? TEX_LAYOUT_AG : TEX_LAYOUT_HEMI_OCT;
     params.layout = TEX_LAYOUT_RGB + (tex_layout)(_i % LAYOUTS);
-    params.from_green = random_below(&seed, 2);
-    params.green = random_below(&seed, 2);
+    params.from_green = TEX_GREEN_UP + random_below(&seed, 2);
+    params.green = TEX_GREEN_UP + random_below(&seed, 2);
     params.strength = (float)(3 * random_unit(&seed));
     const tex_shape shape = random_shape(&seed, 4);
     tex_image base = random_image(shape, seed);

@@ -123,8 +123,8 @@ START_TEST(any_input_gives_the_correctly_rounded_normal) {
     params.kernel = random_below(&seed, 3);
     params.edge = random_below(&seed, 2);
     params.invert = random_below(&seed, 2);
-    params.layout = random_below(&seed, LAYOUTS);
-    params.green = random_below(&seed, 2);
+    params.layout = TEX_LAYOUT_RGB + random_below(&seed, LAYOUTS);
+    params.green = TEX_GREEN_UP + random_below(&seed, 2);
     params.bits = random_below(&seed, 3);
     tex_image normal;
     ASSERT_OK(tex_normal_from_height(&normal, &height, &params, &last_error));

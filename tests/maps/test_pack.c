@@ -88,8 +88,8 @@ START_TEST(recomputed_normals_are_correctly_rounded) {
     tex_pack_params params = tex_pack_defaults();
     params.from = TEX_LAYOUT_RGB + (tex_layout)(_i % LAYOUTS);
     params.layout = TEX_LAYOUT_RGB + (tex_layout)(_i / LAYOUTS % LAYOUTS);
-    params.from_green = random_below(&seed, 2);
-    params.green = random_below(&seed, 2);
+    params.from_green = TEX_GREEN_UP + random_below(&seed, 2);
+    params.green = TEX_GREEN_UP + random_below(&seed, 2);
     params.bits = random_below(&seed, 3);
     params.strength = (float)(6 * random_unit(&seed) - 2);
     tex_image normal =

@@ -230,7 +230,7 @@ START_TEST(constants_become_the_previews_numbers) {
     tex_material_params(material, &params);
     ck_assert_str_eq(params.maps[TEX_KIND_ROUGHNESS], "0.25");
     ck_assert_str_eq(params.maps[TEX_KIND_METALLIC], "1");
-    ck_assert_str_eq(params.opacity, "0");
+    ck_assert_str_eq(params.maps[TEX_KIND_OPACITY], "0");
     ck_assert_str_eq(tex_material_name(material), "Wet");
     tex_material_free(material);
 }

@@ -99,7 +99,7 @@ static bool is_object_space(tex_samples *samples) {
 
 tex_channel_use tex_find_channel_use(tex_samples *samples, tex_layout expected) {
     const bool blue_unread = expected != TEX_LAYOUT_RGB && expected != TEX_LAYOUT_AG;
-    tex_channel_use use = {0};
+    tex_channel_use use = {.layout = TEX_LAYOUT_RGB};
     if (is_grey(samples)) {
         use.content = TEX_CONTENT_GREY;
     } else if (!blue_unread && has_inverted_z(samples)) {
