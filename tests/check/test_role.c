@@ -49,7 +49,7 @@ START_TEST(normal_maps_and_their_layouts_are_known_by_their_pixels) {
     tex_image packed = packed_as(&truth, TEX_LAYOUT_RGB + (tex_layout)_i, TEX_GREEN_UP, TEX_BITS_8);
     const tex_meaning meaning = guess(&packed, "height_packed.png");
     ck_assert_int_eq(meaning.role, TEX_ROLE_NORMAL);
-    ck_assert_int_eq(meaning.layout, _i);
+    ck_assert_int_eq(meaning.layout, TEX_LAYOUT_RGB + _i);
     tex_image_free(&truth);
 }
 END_TEST

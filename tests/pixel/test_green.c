@@ -27,7 +27,7 @@ START_TEST(blurring_uncovers_a_direction_that_noise_hides) {
     uint8_t *values = noisy.pixels;
     for (size_t i = 0; i < 256 * 256 * 3; i++)
         values[i] = (uint8_t)(i % 3 == 2 ? 0 : values[i] + random_below(&seed, 61) - 30);
-    ck_assert_int_eq(green_of(&noisy, TEX_LAYOUT_RG), _i);
+    ck_assert_int_eq(green_of(&noisy, TEX_LAYOUT_RG), TEX_GREEN_UP + _i);
     tex_image_free(&truth);
 }
 END_TEST

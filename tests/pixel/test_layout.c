@@ -50,8 +50,8 @@ START_TEST(vectors_store_as_the_formulas_say) {
     const tex_shape shape = {MOST, 1, tex_layout_channels(layout), _i % 2};
     tex_image stored[2];
     for (tex_green green = TEX_GREEN_UP; green <= TEX_GREEN_DOWN; green++) {
-        stored[green] = random_image(shape, 0);
-        tex_store_normals(stored[green].pixels, vectors, MOST,
+        stored[green - TEX_GREEN_UP] = random_image(shape, 0);
+        tex_store_normals(stored[green - TEX_GREEN_UP].pixels, vectors, MOST,
                           tex_normal_form_of(shape, layout, green, NULL));
     }
     for (uint32_t x = 0; x < MOST; x++) {
@@ -69,7 +69,8 @@ START_TEST(a_fourth_channel_is_left_alone) {
     uint8_t pixel[] = {0, 0, 0, 77};
     xs[0] = ys[0] = 0;
     zs[0] = 1;
-    tex_store_normals(pixel, vectors, 1, (tex_normal_form){.channels = 4});
+    tex_store_normals(pixel, vectors, 1,
+                      (tex_normal_form){.channels = 4, .layout = TEX_LAYOUT_RGB});
     ck_assert_mem_eq(pixel, ((uint8_t[]){128, 128, 255, 77}), 4);
 }
 END_TEST
