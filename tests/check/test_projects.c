@@ -163,8 +163,6 @@ START_TEST(each_change_is_reported) {
     ASSERT_OK(tex_findings_mend_settings(&findings, "a_normal.png", TEX_ENGINE_URP, &last_error));
     ck_assert_str_eq(findings.items[0].changes,
                      "line 7: sRGBTexture: 1 -> 0\nline 21: textureType: 0 -> 1\n");
-    write_text("a_normal.png.meta", unity_meta);
-    ASSERT_OK(tex_mend_import_settings(stream, TEX_ENGINE_UNITY, findings.meaning, &last_error));
     ck_assert_str_eq(read_file("a_normal.png.meta", NULL), edited(unity_meta, LINEAR NORMAL_TYPE));
     tex_findings_free(&findings);
     tex_stream_close(stream);

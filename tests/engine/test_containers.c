@@ -1,8 +1,7 @@
 /* DDS and KTX2 files as each engine's loader takes them. Format numbers are DXGI's and Vulkan's. */
 #include "core/text.h"
+#include "engine/engine.h"
 #include "support/support.h"
-
-#include <tex/engine.h>
 
 enum { DXGI_OFFSET = 128, VULKAN_OFFSET = 12, SIDE = 8 };
 

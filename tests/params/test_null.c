@@ -89,12 +89,6 @@ CASE(encode) {
     return status;
 }
 
-CASE(settings) {
-    (void)result;
-    return tex_engine_write_settings(TEX_ENGINE_GODOT, "a.png", input->shape, (tex_meaning){0},
-                                     PARAMS(write), NULL, &last_error);
-}
-
 CASE(check) {
     tex_stream *stream = stream_of(input);
     tex_findings findings = {0};
@@ -193,9 +187,9 @@ CASE(import) {
 }
 
 static tex_status (*const cases[])(tex_image *result, const tex_image *input, bool given) = {
-    convert,     mask,  normal, pack,   blend,     channels,  save,        encode,
-    settings,    check, mend,   diff,   preview,   scene,     ramp_create, ramp_load,
-    ramp_decode, build, import, height, occlusion, curvature, tile,        audit};
+    convert, mask,   normal, pack,      blend,     channels,    save,      encode,
+    check,   mend,   diff,   preview,   scene,     ramp_create, ramp_load, ramp_decode,
+    build,   import, height, occlusion, curvature, tile,        audit};
 
 START_TEST(null_is_the_defaults) {
     tex_image heights = random_image((tex_shape){48, 48, 1, TEX_SAMPLE_U8}, 1);

@@ -3,9 +3,9 @@
 #define TEXKIT_CLI_H
 
 #include "common.h"
+#include "engine/engine.h"
 #include "term/display.h"
 
-#include <tex/engine.h>
 #include <tex/file.h>
 #include <tex/operation.h>
 

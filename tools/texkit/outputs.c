@@ -1,6 +1,7 @@
 #include "outputs.h"
 
 #include "core/path.h"
+#include "engine/settings.h"
 #include "io/replace.h"
 #include "messages.h"
 #include "platform/console.h"
@@ -122,7 +123,7 @@ tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report
     cli_hold_interrupts();
     tex_status status = tex_stream_replace(stream, path, &write, rule, error);
     if (status == TEX_OK)
-        status = tex_engine_write_settings(call->options.engine, path, shape, meaning, &write,
+        status = tex_engine_write_settings(call->options.engine, path, shape, meaning,
                                            &call->context, error);
     cli_release_interrupts();
     TRY(status);

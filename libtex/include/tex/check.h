@@ -67,11 +67,6 @@ TEX_API tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *p
 TEX_API tex_status tex_findings_mend_settings(tex_findings *findings, const char *image_path,
                                               tex_engine engine, tex_error *error);
 
-/* The same for a caller that vouches for `found`, the meaning that tex_stream_check gave, and has
- * no need of the changes. Writes the settings afresh where there are none. */
-TEX_API tex_status tex_mend_import_settings(const tex_stream *stream, tex_engine engine,
-                                            tex_meaning found, tex_error *error);
-
 /* Mends the pixels of a stream that was just checked, as by tex_stream_mend, and saves them. */
 typedef tex_status tex_pixel_mender(void *user, tex_stream *stream, const char *path,
                                     const tex_check_params *params, tex_error *error);

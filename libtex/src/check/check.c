@@ -91,25 +91,3 @@ tex_status tex_stream_check(tex_stream *stream, const tex_check_params *params,
         tex_findings_free(findings);
     return status;
 }
-
-tex_status tex_mend_import_settings(const tex_stream *stream, tex_engine engine, tex_meaning found,
-                                    tex_error *error) {
-    tex_import_settings settings;
-    TEX_TRY(tex_import_settings_read(&settings, engine, stream->name, error));
-    if (!settings.found)
-        return tex_engine_write_settings(engine, stream->name, stream->shape, found, NULL,
-                                         &stream->context, error);
-    tex_check_params params = tex_check_defaults();
-    params.role = found.role;
-    params.layout = found.layout;
-    /* Checking changes a stream, and this one is the caller's. */
-    tex_stream *own = NULL;
-    tex_findings findings = {0};
-    TEX_TRY(tex_stream_open(&own, stream->name, &stream->context, error));
-    tex_status status = tex_stream_check(own, &params, &findings, error);
-    if (status == TEX_OK)
-        status = tex_findings_mend_settings(&findings, stream->name, engine, error);
-    tex_findings_free(&findings);
-    tex_stream_close(own);
-    return status;
-}

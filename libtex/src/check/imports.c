@@ -212,8 +212,8 @@ tex_status tex_findings_mend_settings(tex_findings *findings, const char *image_
                                       tex_engine engine, tex_error *error) {
     for (size_t i = 0; i < findings->count; i++) {
         tex_finding *finding = &findings->items[i];
-        const bool wanted =
-            engine == TEX_ENGINE_NONE || finding->engine == tex_engine_of(engine)->settings;
+        const bool wanted = engine == TEX_ENGINE_NONE ||
+                            tex_engine_of(finding->engine)->editor == tex_engine_of(engine)->editor;
         if (finding->engine == TEX_ENGINE_NONE || !wanted || !tex_finding_fails(finding) ||
             finding->changes)
             continue;

@@ -1,6 +1,6 @@
 #include "engine/engine.h"
 
-#include "core/path.h"
+#include "engine/editor.h"
 
 const char *const tex_engine_keywords[] = {"",    "unity", "godot",  "glsl",
                                            "urp", "gltf",  "unreal", NULL};
@@ -16,7 +16,7 @@ const tex_param_table *tex_engine_table(void) {
     return &table;
 }
 
-static const tex_engine_descriptor no_engine = {.title = ""};
+static const tex_engine_descriptor no_engine = {.title = "", .green = TEX_GREEN_UP};
 
 static const tex_engine_descriptor *const engines[] = {
     [TEX_ENGINE_NONE] = &no_engine,           [TEX_ENGINE_UNITY] = &tex_unity_engine,
@@ -25,6 +25,8 @@ static const tex_engine_descriptor *const engines[] = {
     [TEX_ENGINE_UNREAL] = &tex_unreal_engine,
 };
 
+const tex_engine_editor *const tex_engine_editors[] = {&tex_unity_editor, &tex_godot_editor, NULL};
+
 const tex_engine_descriptor *tex_engine_of(tex_engine engine) {
     const size_t count = TEX_COUNT_OF(tex_engine_keywords) - 1;
     return engines[(size_t)engine < count ? engine : TEX_ENGINE_NONE];
@@ -32,14 +34,6 @@ const tex_engine_descriptor *tex_engine_of(tex_engine engine) {
 
 const tex_engine_delivery *tex_engine_delivery_of(tex_engine engine, tex_model model) {
     return model == TEX_MODEL_PBR ? &tex_engine_of(engine)->pbr : &tex_engine_of(engine)->classic;
-}
-
-bool tex_engine_has_settings(tex_engine engine) {
-    return tex_engine_of(engine)->settings != TEX_ENGINE_NONE;
-}
-
-tex_green tex_engine_green(tex_engine engine) {
-    return engine ? tex_engine_of(engine)->green : TEX_GREEN_UP;
 }
 
 tex_status tex_engine_needs_of(tex_engine_needs *needs, tex_engine engine, tex_model model,
@@ -65,17 +59,6 @@ tex_status tex_engine_needs_of(tex_engine_needs *needs, tex_engine engine, tex_m
                            .plain_normals = delivery->stock_shader,
                            .opacity_in_albedo = shading->cutout > 0};
     return TEX_OK;
-}
-
-const char *const *tex_engine_files(tex_engine engine, tex_model model) {
-    return tex_engine_delivery_of(engine, model)->extensions;
-}
-
-tex_status tex_engine_finds_image(bool *found, tex_engine engine, const char *folder,
-                                  const char *image, tex_error *error) {
-    const tex_engine_descriptor *descriptor = tex_engine_of(engine);
-    *found = false;
-    return descriptor->finds_image ? descriptor->finds_image(found, folder, image, error) : TEX_OK;
 }
 
 void tex_engine_review_normals(tex_engine engine, const char *path, tex_meaning meaning,

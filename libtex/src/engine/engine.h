@@ -7,9 +7,13 @@
 
 #include <tex/channels.h>
 #include <tex/engine.h>
+#include <tex/file.h>
 #include <tex/preview.h>
 
 extern const char *const tex_engine_keywords[];
+
+/* Has the one key "engine", for a tex_engine on its own. */
+const tex_param_table *tex_engine_table(void);
 
 /* A material's textures are its maps, by kind, and NAME_packed. */
 enum { TEX_TEXTURE_PACKED = TEX_KIND_COUNT, TEX_TEXTURE_COUNT };
@@ -66,17 +70,20 @@ typedef struct tex_container_rules {
     bool rows_are_verified; /* by a run of the engine, so they overrule flip_rows */
 } tex_container_rules;
 
+typedef struct tex_engine_editor tex_engine_editor;
+
 typedef struct tex_engine_descriptor {
-    const char *title; /* for messages */
-    /* Whose import settings lie beside its images: TEX_ENGINE_UNITY, _GODOT or _NONE. */
-    tex_engine settings;
+    const char *title;               /* for messages */
+    const tex_engine_editor *editor; /* NULL if it keeps no files beside ours */
+    bool holds_all;                  /* its material's file holds the textures and the mesh */
     tex_packing packing;
     tex_green green;
     const tex_container_rules *dds; /* NULL asks nothing */
     const tex_container_rules *ktx2;
     tex_engine_delivery classic; /* toon and lit */
     tex_engine_delivery pbr;
-    /* See tex_engine_finds_image. NULL finds none. */
+    /* Whether a material built into `folder` can use the finished `image` where it lies. NULL finds
+     * none. */
     tex_status (*finds_image)(bool *found, const char *folder, const char *image, tex_error *error);
     /* Warns of what the project around the material's file will make of it. May be NULL. */
     tex_status (*review)(const tex_engine_material *material, const char *path, tex_error *error);
@@ -88,6 +95,14 @@ extern const tex_engine_descriptor tex_unity_engine, tex_urp_engine, tex_godot_e
 /* TEX_ENGINE_NONE has one too, which expects nothing. */
 const tex_engine_descriptor *tex_engine_of(tex_engine engine);
 const tex_engine_delivery *tex_engine_delivery_of(tex_engine engine, tex_model model);
+
+static inline bool tex_engine_has_settings(tex_engine engine) {
+    return tex_engine_of(engine)->editor != NULL;
+}
+
+static inline tex_green tex_engine_green(tex_engine engine) {
+    return tex_engine_of(engine)->green;
+}
 
 /* The textures that an engine's material reads. */
 typedef struct tex_engine_needs {
@@ -101,13 +116,10 @@ typedef struct tex_engine_needs {
 tex_status tex_engine_needs_of(tex_engine_needs *needs, tex_engine engine, tex_model model,
                                const tex_shading *shading, tex_error *error);
 
-/* The extensions of the material's files, in the order that they are made, up to a NULL. Unity
- * keeps a .meta file beside each. */
-const char *const *tex_engine_files(tex_engine engine, tex_model model);
-
-/* Whether a material that is built into `folder` can use the finished `image` where it lies. */
-tex_status tex_engine_finds_image(bool *found, tex_engine engine, const char *folder,
-                                  const char *image, tex_error *error);
+/* Call this before saving `stream` to `path`. It settles the row order, depth and sRGB mark of a
+ * DDS or KTX2 file so that the engine loads it. `bits` is the depth that was asked for. */
+tex_status tex_engine_fit_file(tex_engine engine, tex_stream *stream, const char *path,
+                               tex_bits bits, tex_write_params *write, tex_error *error);
 
 /* Warns of what the engine will draw differently from the preview. `path` is the material's file.
  * Of the surface, it reads only the shading. */

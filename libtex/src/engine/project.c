@@ -1,7 +1,7 @@
 #include "engine/project.h"
 
 #include "core/path.h"
-#include "engine/lines.h"
+#include "engine/editor.h"
 
 #include <string.h>
 
@@ -42,60 +42,28 @@ static tex_status find_place(char place[TEX_TEXT_SIZE], const char *path, tex_er
     return tex_path_format(place, error, "%s/%s", real, name);
 }
 
-/* A project that keeps its settings in binary is taken as linear, as Unity's templates are. */
-static tex_status read_color_space(tex_project *project, const char *path, tex_error *error) {
-    tex_buffer text = {0};
-    const tex_status status = tex_read_settings_file(&text, path, NULL);
-    if (status == TEX_OK) {
-        const tex_lines all = {0, text.size};
-        project->gamma_space =
-            *tex_value_at(&text, tex_find_value(&text, all, 2, "m_ActiveColorSpace", ':')) == '0';
-    }
-    tex_buffer_free(&text);
-    return status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error) : TEX_OK;
-}
-
-static bool holds(char path[TEX_TEXT_SIZE], const char *folder, size_t length, const char *name) {
-    return tex_format_text(path, TEX_TEXT_SIZE, "%.*s%s", (int)length, folder, name) &&
+bool tex_project_holds(const tex_project *project, const char *name, char path[TEX_TEXT_SIZE]) {
+    return tex_format_text(path, TEX_TEXT_SIZE, "%s%s", project->folder, name) &&
            tex_file_exists(path);
-}
-
-/* Unity imports nothing else, so source art beside these is not the project's. */
-static bool is_imported_by_unity(const char *inside) {
-    return strncmp(inside, "Assets/", strlen("Assets/")) == 0 ||
-           strncmp(inside, "Packages/", strlen("Packages/")) == 0;
-}
-
-static void settle(tex_project *project, tex_engine engine, const char *place, size_t length) {
-    const char *inside = place + length - 1;
-    project->engine = engine;
-    project->hidden = strstr(inside, "/.") || (engine == TEX_ENGINE_UNITY && strstr(inside, "~/"));
-    tex_format_text(project->folder, sizeof project->folder, "%.*s", (int)length, place);
 }
 
 tex_status tex_find_project(tex_project *project, const char *path, tex_error *error) {
     *project = (tex_project){0};
     char place[TEX_TEXT_SIZE];
-    char marker[TEX_TEXT_SIZE];
     TEX_TRY(find_place(place, path, error));
-    for (size_t length = strlen(place); length > 0; length--) {
+    bool ignored = false;
+    for (size_t length = strlen(place); length > 0 && !ignored; length--) {
         if (place[length - 1] != '/')
             continue;
-        if (holds(marker, place, length, ".gdignore"))
-            break;
-        if (holds(marker, place, length, "project.godot")) {
-            settle(project, TEX_ENGINE_GODOT, place, length);
-            break;
-        }
-        if (!is_imported_by_unity(place + length))
-            continue;
-        const bool has_settings =
-            holds(marker, place, length, "ProjectSettings/ProjectSettings.asset");
-        if (has_settings || holds(marker, place, length, "Packages/manifest.json")) {
-            settle(project, TEX_ENGINE_UNITY, place, length);
-            return has_settings ? read_color_space(project, marker, error) : TEX_OK;
+        tex_format_text(project->folder, sizeof project->folder, "%.*s", (int)length, place);
+        project->hidden = strstr(place + length - 1, "/.") != NULL;
+        for (const tex_engine_editor *const *editor = tex_engine_editors; *editor; editor++) {
+            TEX_TRY((*editor)->claim(project, place + length, &ignored, error));
+            if (project->engine)
+                return TEX_OK;
         }
     }
+    *project = (tex_project){0};
     return TEX_OK;
 }
 

@@ -1,4 +1,4 @@
-/* Where files lie in a Unity or Godot project. */
+/* Where files lie in an engine's project. */
 #ifndef TEX_ENGINE_PROJECT_H
 #define TEX_ENGINE_PROJECT_H
 
@@ -17,6 +17,9 @@ typedef struct tex_project {
 /* Neither the file nor the folder need exist yet. */
 tex_status tex_find_project(tex_project *project, const char *path, tex_error *error);
 tex_status tex_find_project_of_folder(tex_project *project, const char *folder, tex_error *error);
+
+/* Whether the project has this file, whose path it gives. */
+bool tex_project_holds(const tex_project *project, const char *name, char path[TEX_TEXT_SIZE]);
 
 /* The way from the folder of the file `from` to the file `to`, with '/' between names. Between
  * two drives there is none, and it is the absolute path. */

@@ -1,37 +1,19 @@
 #include "engine/settings.h"
 
 #include "core/path.h"
-#include "engine/engine.h"
-#include "engine/godot/import.h"
+#include "engine/editor.h"
 #include "engine/lines.h"
-#include "engine/unity/meta.h"
 #include "io/replace.h"
 
-static bool has_extension(const char *path, const char *extension) {
-    return tex_same_word(tex_path_extension(path), extension);
-}
-
-static bool is_unity(tex_engine engine) {
-    return tex_engine_of(engine)->settings == TEX_ENGINE_UNITY;
-}
-
-static tex_status settings_path(char path[TEX_TEXT_SIZE], tex_engine engine, const char *image_path,
-                                tex_error *error) {
+/* Leaves the path empty where the engine keeps no such file, and the text where there is none. */
+static tex_status read_text(char path[TEX_TEXT_SIZE], tex_buffer *text,
+                            const tex_engine_editor *editor, const char *asset, tex_error *error) {
     path[0] = '\0';
-    engine = tex_engine_of(engine)->settings;
-    if (engine == TEX_ENGINE_UNITY)
-        return tex_path_format(path, error, "%s.meta", image_path);
-    /* Godot loads GPU files as they are, without importing them. */
-    if (engine == TEX_ENGINE_GODOT && !has_extension(image_path, ".dds") &&
-        !has_extension(image_path, ".ktx2"))
-        return tex_path_format(path, error, "%s.import", image_path);
-    return TEX_OK;
-}
-
-static tex_status read_text(tex_buffer *text, tex_engine engine, const char *path,
-                            tex_error *error) {
+    if (!editor || tex_has_extension_among(asset, editor->unimported))
+        return TEX_OK;
+    TEX_TRY(tex_path_format(path, error, "%s%s", asset, editor->extension));
     TEX_TRY(tex_read_settings_file(text, path, error));
-    if (is_unity(engine) ? tex_unity_is_cut_off(text) : tex_godot_is_cut_off(text))
+    if (editor->is_cut_off(text))
         return TEX_FAIL(error, TEX_ERROR_FORMAT, "%s: is cut off; restore it, or delete the file",
                         path);
     return TEX_OK;
@@ -39,36 +21,42 @@ static tex_status read_text(tex_buffer *text, tex_engine engine, const char *pat
 
 tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine engine,
                                     const char *image_path, tex_error *error) {
+    const tex_engine_editor *editor = tex_engine_of(engine)->editor;
     *settings = (tex_import_settings){0};
-    TEX_TRY(settings_path(settings->path, engine, image_path, error));
-    if (!tex_file_exists(settings->path))
-        return TEX_OK;
     tex_buffer text = {0};
-    const tex_status status = read_text(&text, engine, settings->path, error);
-    if (status == TEX_OK && is_unity(engine))
-        tex_unity_read_meta(settings, &text);
-    else if (status == TEX_OK)
-        tex_godot_read_import(settings, &text);
+    const tex_status status = read_text(settings->path, &text, editor, image_path, error);
+    if (status == TEX_OK && text.size)
+        editor->read(settings, &text);
     tex_buffer_free(&text);
     return status;
+}
+
+/* A texture that was copied between engines may have both; its project's is the one in use. */
+tex_status tex_import_settings_find(tex_import_settings *settings, tex_engine *engine,
+                                    const char *image_path, tex_error *error) {
+    const tex_engine project = *engine;
+    TEX_TRY(tex_import_settings_read(settings, project, image_path, error));
+    for (const tex_engine_editor *const *at = tex_engine_editors; *at && !settings->found; at++) {
+        *engine = (*at)->engine;
+        TEX_TRY(tex_import_settings_read(settings, *engine, image_path, error));
+    }
+    *engine = settings->found ? *engine : project;
+    return TEX_OK;
 }
 
 tex_status tex_import_settings_mend(tex_engine engine, const char *image_path, tex_import_fix fix,
                                     tex_buffer *changes, tex_error *error) {
     char path[TEX_TEXT_SIZE];
-    TEX_TRY(settings_path(path, engine, image_path, error));
+    const tex_engine_editor *editor = tex_engine_of(engine)->editor;
     tex_buffer before = {0};
     tex_buffer after = {0};
-    tex_status status = read_text(&before, engine, path, error);
+    tex_status status = read_text(path, &before, editor, image_path, error);
     if (status == TEX_OK) {
         tex_buffer_append(&after, before.data, before.size);
         status = tex_buffer_status(&after, error);
     }
     if (status == TEX_OK && after.size > 0) {
-        if (is_unity(engine))
-            tex_unity_mend_meta(&after, fix);
-        else
-            tex_godot_mend_import(&after, fix);
+        editor->fix(&after, fix);
         tex_describe_edits(changes, &before, &after);
         after.failed |= changes->failed;
         status = tex_file_replace(path, &after, TEX_SETTINGS_RULE, error);
@@ -81,18 +69,14 @@ tex_status tex_import_settings_mend(tex_engine engine, const char *image_path, t
 tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, tex_engine engine,
                                     const char *image_path, tex_shape shape, tex_meaning meaning,
                                     tex_unity_project *project, tex_error *error) {
-    TEX_TRY(settings_path(path, engine, image_path, error));
-    if (!path[0])
-        return TEX_OK;
-    TEX_TRY(read_text(text, engine, path, error));
-    return is_unity(engine) ? tex_unity_edit_meta(text, image_path, shape, meaning, project, error)
-                            : tex_godot_edit_import(text, image_path, meaning, error);
+    const tex_engine_editor *editor = tex_engine_of(engine)->editor;
+    TEX_TRY(read_text(path, text, editor, image_path, error));
+    return path[0] ? editor->edit(text, image_path, shape, meaning, project, error) : TEX_OK;
 }
 
 tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, tex_shape shape,
-                                     tex_meaning meaning, const tex_write_params *write,
-                                     const tex_context *context, tex_error *error) {
-    (void)write;
+                                     tex_meaning meaning, const tex_context *context,
+                                     tex_error *error) {
     char path[TEX_TEXT_SIZE];
     tex_buffer text = {0};
     tex_status status =

@@ -39,6 +39,10 @@ typedef struct tex_import_settings {
 tex_status tex_import_settings_read(tex_import_settings *settings, tex_engine engine,
                                     const char *image_path, tex_error *error);
 
+/* Reads whichever engine's settings the image has, those of `*engine` first, and names it there. */
+tex_status tex_import_settings_find(tex_import_settings *settings, tex_engine *engine,
+                                    const char *image_path, tex_error *error);
+
 /* One change to what the engine does, which takes as few settings as it can. */
 typedef enum tex_import_fix {
     TEX_FIX_NONE,
@@ -64,6 +68,11 @@ tex_status tex_import_settings_mend(tex_engine engine, const char *image_path, t
 tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, tex_engine engine,
                                     const char *image_path, tex_shape shape, tex_meaning meaning,
                                     tex_unity_project *project, tex_error *error);
+
+/* Writes what tex_import_settings_plan gives. */
+tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, tex_shape shape,
+                                     tex_meaning meaning, const tex_context *context,
+                                     tex_error *error);
 
 /* Whether an engine may treat the image as its own kind of normal map, and repack it. */
 static inline bool tex_is_plain_normal_map(tex_meaning meaning) {

@@ -1,5 +1,6 @@
 #include "engine/shaders.h"
 
+#include "engine/editor.h"
 #include "engine/preprocess.h"
 #include "render/colors.h"
 
@@ -95,7 +96,7 @@ static void add_features(macro_list *list, const tex_engine_material *material) 
     const tex_shading *shading = &material->surface.shading;
     const tex_shader_features features = tex_shader_features_of(material);
     const bool pbr = material->surface.shading.model == TEX_MODEL_PBR;
-    add_flag(list, "TK_UNITY", tex_engine_of(material->engine)->settings == TEX_ENGINE_UNITY);
+    add_flag(list, "TK_UNITY", tex_engine_of(material->engine)->editor == &tex_unity_editor);
     add_flag(list, "TK_TOON", material->surface.shading.model == TEX_MODEL_TOON);
     add_flag(list, "TK_PBR", pbr);
     add_flag(list, "TK_LINEAR", workflow_of(material) == TEX_WORKFLOW_LINEAR);

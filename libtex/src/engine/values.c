@@ -1,6 +1,7 @@
 #include "engine/values.h"
 
 #include "core/path.h"
+#include "engine/editor.h"
 #include "engine/lines.h"
 
 #include <math.h>
@@ -29,11 +30,9 @@ void tex_values_end(tex_values *values, const char *usual) {
 }
 
 static const tex_material_format *format_of(const char *path) {
-    static const tex_material_format *const formats[] = {&tex_unity_material_format,
-                                                         &tex_godot_material_format};
-    for (size_t i = 0; i < TEX_COUNT_OF(formats); i++) {
-        if (strcmp(tex_path_extension(path), formats[i]->extension) == 0)
-            return formats[i];
+    for (const tex_engine_editor *const *editor = tex_engine_editors; *editor; editor++) {
+        if (strcmp(tex_path_extension(path), (*editor)->material->extension) == 0)
+            return (*editor)->material;
     }
     return NULL;
 }

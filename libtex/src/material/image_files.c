@@ -26,7 +26,7 @@ static bool is_in_picture(const tex_job *job, const tex_map *map) {
 /* Whether something will want the map after its own file is written, and cannot read that. */
 static bool is_wanted_later(const tex_job *job, const tex_map *map) {
     return !can_read_back(job, map) &&
-           (is_in_picture(job, map) || job->material->engine == TEX_ENGINE_GLTF);
+           (is_in_picture(job, map) || tex_engine_of(job->material->engine)->holds_all);
 }
 
 typedef struct texture_file {
@@ -105,9 +105,10 @@ static tex_status fits_size(const tex_job *job, const tex_map *map, bool *fits, 
 static tex_status stays_in_place(const tex_job *job, const tex_map *map, const char *path,
                                  bool *stays, tex_error *error) {
     *stays = tex_map_is_file(map) && tex_same_file(map->input, path);
-    if (!*stays && tex_map_is_file(map) && map->kind == TEX_KIND_ALBEDO && map->meaning.cutout == 0)
-        TEX_TRY(tex_engine_finds_image(stays, job->material->engine, job->setting->folder,
-                                       map->input, error));
+    const tex_engine_descriptor *engine = tex_engine_of(job->material->engine);
+    if (!*stays && engine->finds_image && tex_map_is_file(map) && map->kind == TEX_KIND_ALBEDO &&
+        map->meaning.cutout == 0)
+        TEX_TRY(engine->finds_image(stays, job->setting->folder, map->input, error));
     return *stays ? fits_size(job, map, stays, error) : TEX_OK;
 }
 

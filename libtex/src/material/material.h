@@ -2,6 +2,7 @@
 #ifndef TEX_MATERIAL_MATERIAL_H
 #define TEX_MATERIAL_MATERIAL_H
 
+#include "engine/engine.h"
 #include "maps/operation.h"
 #include "params/settings.h"
 
@@ -87,7 +88,7 @@ const tex_param_table *tex_size_key_table(void);
 const tex_param_table *tex_preset_key_table(void);
 
 static inline bool tex_needs_mesh(const tex_material *material) {
-    return material->has_picture || material->engine == TEX_ENGINE_GLTF;
+    return material->has_picture || tex_engine_of(material->engine)->holds_all;
 }
 
 static inline tex_document tex_document_of(const tex_material *material) {

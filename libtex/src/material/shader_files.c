@@ -1,9 +1,8 @@
 #include "material/shader_files.h"
 
 #include "core/stream.h"
-#include "engine/engine.h"
+#include "engine/editor.h"
 #include "engine/lines.h"
-#include "engine/unity/meta.h"
 #include "material/textures.h"
 
 #include <stdlib.h>
@@ -16,16 +15,13 @@ typedef struct engine_files {
     char references[TEX_TEXTURE_COUNT + 1][TEX_TEXT_SIZE];
 } engine_files;
 
-static bool refers_by_guid(const tex_job *job) {
-    return tex_engine_of(job->material->engine)->settings == TEX_ENGINE_UNITY;
-}
-
 static tex_status refer_to(char reference[TEX_TEXT_SIZE], const tex_job *job, const char *path,
                            tex_error *error) {
-    if (!refers_by_guid(job))
+    const tex_engine_editor *editor = tex_engine_of(job->material->engine)->editor;
+    if (!editor || !editor->refer)
         return tex_relative_path(reference, job->prefix, path, error);
     tex_guid guid;
-    TEX_TRY(tex_unity_project_guid(job->setting->project, &guid, path, error));
+    TEX_TRY(editor->refer(job->setting->project, &guid, path, error));
     return tex_path_format(reference, error, "%s", guid.text);
 }
 
@@ -80,7 +76,7 @@ static tex_status write_file(tex_job *job, const void *detail, tex_buffer *bytes
 static tex_status make_file(tex_job *job, const char *extension, const engine_files *files,
                             tex_error *error) {
     const tex_engine_material *material = &files->material;
-    const bool holds_all = material->engine == TEX_ENGINE_GLTF;
+    const bool holds_all = tex_engine_of(material->engine)->holds_all;
     tex_buffer text = {0};
     tex_buffer_print(&text, "%s\n%s\n%s\n%s\n", tex_engine_keywords[material->engine],
                      material->name, material->shader ? material->shader : "",
@@ -108,13 +104,16 @@ static void doubt_green(const tex_job *job) {
                    map->input);
 }
 
-static tex_status ensure_meta(tex_job *job, const char *asset, tex_error *error) {
+static tex_status ensure_settings(tex_job *job, const char *asset, tex_error *error) {
+    const tex_engine_editor *editor = tex_engine_of(job->material->engine)->editor;
+    if (!editor || !editor->start)
+        return TEX_OK;
     char path[TEX_TEXT_SIZE];
-    TEX_TRY(tex_path_format(path, error, "%s.meta", asset));
+    TEX_TRY(tex_path_format(path, error, "%s%s", asset, editor->extension));
     tex_buffer meta = {0};
     tex_status status = tex_read_settings_file(&meta, path, error);
     if (status == TEX_OK)
-        status = tex_unity_start_meta(&meta, asset, job->setting->project, error);
+        status = editor->start(&meta, asset, job->setting->project, error);
     if (status == TEX_OK)
         status = tex_job_ensure(job, path, &meta, error);
     tex_buffer_free(&meta);
@@ -136,8 +135,7 @@ static tex_status make_files(tex_job *job, engine_files *files, tex_error *error
         files->write = delivery->writers[i];
         TEX_TRY(make_file(job, delivery->extensions[i], files, error));
         const tex_build_output made = *tex_job_last_output(job);
-        if (refers_by_guid(job))
-            TEX_TRY(ensure_meta(job, made.path, error));
+        TEX_TRY(ensure_settings(job, made.path, error));
         if (!delivery->extensions[i + 1] && made.state == TEX_OUTPUT_WRITTEN)
             TEX_TRY(tex_engine_review(material, made.path, error));
         TEX_TRY(refer_to(files->references[TEX_TEXTURE_COUNT], job, made.path, error));

@@ -9,20 +9,9 @@ static tex_status read_settings(tex_subject *subject, tex_error *error) {
         return TEX_OK;
     TEX_TRY(tex_find_project(&subject->project, stream->name, error));
     subject->engine = subject->project.engine;
-    /* A texture that was copied between engines may have both; its project's is the one in use. */
-    const bool godot_first = subject->project.engine == TEX_ENGINE_GODOT;
-    for (int i = 0; i < 2; i++) {
-        const tex_engine engine = (i == 0) == godot_first ? TEX_ENGINE_GODOT : TEX_ENGINE_UNITY;
-        const tex_status status = tex_import_settings_read(&subject->settings, engine, stream->name,
-                                                           &subject->settings_error);
-        if (status == TEX_ERROR_MEMORY)
-            return TEX_FAIL_MEMORY(error);
-        if (status != TEX_OK || subject->settings.found) {
-            subject->engine = engine;
-            break;
-        }
-    }
-    return TEX_OK;
+    const tex_status status = tex_import_settings_find(&subject->settings, &subject->engine,
+                                                       stream->name, &subject->settings_error);
+    return status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error) : TEX_OK;
 }
 
 static bool has_sound_lengths(const tex_subject *subject) {

@@ -260,6 +260,7 @@ static tex_status write_glb(tex_buffer *file, const tex_engine_material *materia
 
 const tex_engine_descriptor tex_gltf_engine = {
     .title = "glTF",
+    .holds_all = true,
     .packing = TEX_PACKING_ORM,
     .green = TEX_GREEN_UP,
     .classic = {.refusal = "glTF holds no shaders, and has no toon or lit model; set \"model\": "

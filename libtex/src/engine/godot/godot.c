@@ -1,5 +1,5 @@
 /* Godot 4: a ShaderMaterial for toon and lit, and an ORMMaterial3D for pbr. */
-#include "engine/project.h"
+#include "engine/editor.h"
 #include "engine/shaders.h"
 
 #include <string.h>
@@ -202,7 +202,7 @@ static tex_status review(const tex_engine_material *material, const char *path, 
 
 const tex_engine_descriptor tex_godot_engine = {
     .title = "Godot",
-    .settings = TEX_ENGINE_GODOT,
+    .editor = &tex_godot_editor,
     .packing = TEX_PACKING_ORM,
     .green = TEX_GREEN_UP,
     .dds = &dds,

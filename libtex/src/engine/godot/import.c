@@ -1,5 +1,5 @@
-#include "engine/godot/import.h"
-
+/* Godot's .import files, for versions 3 and 4, and the projects that they lie in. */
+#include "engine/editor.h"
 #include "engine/lines.h"
 
 #include <string.h>
@@ -93,8 +93,10 @@ static void keep_ramp_exact(tex_buffer *import) {
     turn_off(import, invert_y_key);
 }
 
-tex_status tex_godot_edit_import(tex_buffer *import, const char *image_path, tex_meaning meaning,
-                                 tex_error *error) {
+/* Godot 4 adds the uid and its own paths when it first imports the image. */
+static tex_status edit_import(tex_buffer *import, const char *image_path, tex_shape shape,
+                              tex_meaning meaning, tex_unity_project *project, tex_error *error) {
+    (void)shape, (void)project;
     if (*tex_skip_space(import->data) == '\0') {
         import->size = 0;
         tex_buffer_print(import, "%s", new_file);
@@ -123,7 +125,7 @@ tex_status tex_godot_edit_import(tex_buffer *import, const char *image_path, tex
     return tex_buffer_status(import, error);
 }
 
-void tex_godot_mend_import(tex_buffer *import, tex_import_fix fix) {
+static void fix_import(tex_buffer *import, tex_import_fix fix) {
     switch (fix) {
     case TEX_FIX_CLAMP:
         set(import, "flags/repeat", "0");
@@ -159,7 +161,7 @@ static bool imports_a_texture(const tex_buffer *import) {
 }
 
 /* Godot writes [deps] before the settings, and detect_3d among the last of them. */
-bool tex_godot_is_cut_off(const tex_buffer *import) {
+static bool is_cut_off(const tex_buffer *import) {
     const char *text = import->data;
     return tex_stops_short(import, '=') ||
            (strstr(text, "\nimporter=\"texture\"") &&
@@ -167,7 +169,7 @@ bool tex_godot_is_cut_off(const tex_buffer *import) {
              (strstr(text, "\n[deps]") && !strstr(text, "\ndetect_3d"))));
 }
 
-void tex_godot_read_import(tex_import_settings *settings, const tex_buffer *import) {
+static void read_import(tex_import_settings *settings, const tex_buffer *import) {
     settings->found = imports_a_texture(import);
     if (!settings->found)
         return;
@@ -188,3 +190,24 @@ void tex_godot_read_import(tex_import_settings *settings, const tex_buffer *impo
     settings->max_side = (uint32_t)tex_clamp(
         get(import, old ? "size_limit" : "process/size_limit", 0), 0, TEX_MAX_SIDE);
 }
+
+static tex_status claim(tex_project *project, const char *inside, bool *ignored, tex_error *error) {
+    (void)inside, (void)error;
+    char marker[TEX_TEXT_SIZE];
+    *ignored = tex_project_holds(project, ".gdignore", marker);
+    if (!*ignored && tex_project_holds(project, "project.godot", marker))
+        project->engine = TEX_ENGINE_GODOT;
+    return TEX_OK;
+}
+
+const tex_engine_editor tex_godot_editor = {
+    .engine = TEX_ENGINE_GODOT,
+    .claim = claim,
+    .extension = ".import",
+    .unimported = {".dds", ".ktx2"},
+    .is_cut_off = is_cut_off,
+    .read = read_import,
+    .fix = fix_import,
+    .edit = edit_import,
+    .material = &tex_godot_material_format,
+};

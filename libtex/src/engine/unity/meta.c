@@ -1,6 +1,6 @@
-#include "engine/unity/meta.h"
-
+/* Unity's .meta files, and the projects that they lie in. */
 #include "core/path.h"
+#include "engine/editor.h"
 #include "engine/unity/importer.h"
 
 #include <stdlib.h>
@@ -69,8 +69,8 @@ static const char *importer_for(const char *asset_path) {
     return texture_importer;
 }
 
-tex_status tex_unity_start_meta(tex_buffer *meta, const char *asset_path,
-                                tex_unity_project *project, tex_error *error) {
+static tex_status start_meta(tex_buffer *meta, const char *asset_path, tex_unity_project *project,
+                             tex_error *error) {
     if (*tex_skip_space(meta->data) == '\0') {
         tex_guid guid;
         TEX_TRY(tex_unity_project_guid(project, &guid, asset_path, error));
@@ -86,7 +86,7 @@ tex_status tex_unity_start_meta(tex_buffer *meta, const char *asset_path,
 }
 
 /* Unity ends every importer with userData, and we end ours with the platform list. */
-bool tex_unity_is_cut_off(const tex_buffer *meta) {
+static bool is_cut_off(const tex_buffer *meta) {
     const char *text = meta->data;
     if (strstr(text, "\n  userData:"))
         return false;
@@ -221,7 +221,7 @@ static void reverse_green(tex_buffer *meta) {
                      !tex_meta_get(meta, TEX_META_BUMPMAP, "flipGreenChannel", 0));
 }
 
-void tex_unity_mend_meta(tex_buffer *meta, tex_import_fix fix) {
+static void fix_meta(tex_buffer *meta, tex_import_fix fix) {
     switch (fix) {
     case TEX_FIX_CLAMP:
         clamp_wrapping(meta);
@@ -290,7 +290,7 @@ static void edit_texture_importer(tex_buffer *meta, tex_shape shape, tex_meaning
     else if (meaning.role == TEX_ROLE_NORMAL || (type_of(meta) == TYPE_NORMAL_MAP && !makes_bumps))
         set_type(meta, TYPE_DEFAULT);
     if (meaning.role == TEX_ROLE_NORMAL)
-        tex_unity_mend_meta(meta, TEX_FIX_NOT_FROM_HEIGHTS);
+        fix_meta(meta, TEX_FIX_NOT_FROM_HEIGHTS);
     if (meaning.role == TEX_ROLE_NORMAL && meaning.layout == TEX_LAYOUT_AG)
         keep_alpha(meta);
     /* It would repaint the colour wherever alpha is 0. */
@@ -331,10 +331,10 @@ static tex_status add_importer(tex_buffer *meta, const char *image_path, tex_err
     return TEX_OK;
 }
 
-tex_status tex_unity_edit_meta(tex_buffer *meta, const char *image_path, tex_shape shape,
-                               tex_meaning meaning, tex_unity_project *project, tex_error *error) {
+static tex_status edit_meta(tex_buffer *meta, const char *image_path, tex_shape shape,
+                            tex_meaning meaning, tex_unity_project *project, tex_error *error) {
     const bool is_new = *tex_skip_space(meta->data) == '\0';
-    TEX_TRY(tex_unity_start_meta(meta, image_path, project, error));
+    TEX_TRY(start_meta(meta, image_path, project, error));
     if (tex_meta_find_section(meta, TEX_META_IMPORTER).start == 0) {
         if (!importer_for(image_path)[0])
             return TEX_OK;
@@ -389,7 +389,7 @@ static void read_type(tex_import_settings *settings, const tex_buffer *meta) {
     settings->flips_green = flips != swizzles_green_over(meta);
 }
 
-void tex_unity_read_meta(tex_import_settings *settings, const tex_buffer *meta) {
+static void read_meta(tex_import_settings *settings, const tex_buffer *meta) {
     settings->found = tex_meta_find_section(meta, TEX_META_IMPORTER).start != 0;
     if (!settings->found)
         return;
@@ -413,3 +413,43 @@ void tex_unity_read_meta(tex_import_settings *settings, const tex_buffer *meta) 
     settings->drops_alpha = alpha_source(meta) != ALPHA_FROM_INPUT;
     settings->alpha_from_grey = alpha_source(meta) == ALPHA_FROM_GREY;
 }
+
+/* A project that keeps its settings in binary is taken as linear, as Unity's templates are. */
+static tex_status read_color_space(tex_project *project, const char *path, tex_error *error) {
+    tex_buffer text = {0};
+    const tex_status status = tex_read_settings_file(&text, path, NULL);
+    if (status == TEX_OK) {
+        const tex_lines all = {0, text.size};
+        project->gamma_space =
+            *tex_value_at(&text, tex_find_value(&text, all, 2, "m_ActiveColorSpace", ':')) == '0';
+    }
+    tex_buffer_free(&text);
+    return status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error) : TEX_OK;
+}
+
+/* Unity imports only Assets and Packages, so source art beside these is not the project's. */
+static tex_status claim(tex_project *project, const char *inside, bool *ignored, tex_error *error) {
+    (void)ignored;
+    char marker[TEX_TEXT_SIZE];
+    if (!tex_starts_with(inside, "Assets/") && !tex_starts_with(inside, "Packages/"))
+        return TEX_OK;
+    const bool has_settings =
+        tex_project_holds(project, "ProjectSettings/ProjectSettings.asset", marker);
+    if (has_settings || tex_project_holds(project, "Packages/manifest.json", marker))
+        project->engine = TEX_ENGINE_UNITY;
+    project->hidden |= project->engine && strstr(inside, "~/");
+    return has_settings ? read_color_space(project, marker, error) : TEX_OK;
+}
+
+const tex_engine_editor tex_unity_editor = {
+    .engine = TEX_ENGINE_UNITY,
+    .claim = claim,
+    .extension = ".meta",
+    .is_cut_off = is_cut_off,
+    .read = read_meta,
+    .fix = fix_meta,
+    .edit = edit_meta,
+    .start = start_meta,
+    .refer = tex_unity_project_guid,
+    .material = &tex_unity_material_format,
+};

@@ -1,9 +1,8 @@
 /* Unity, with its built-in pipeline and with URP. */
 #include "core/path.h"
+#include "engine/editor.h"
 #include "engine/lines.h"
-#include "engine/project.h"
 #include "engine/shaders.h"
-#include "engine/unity/guid.h"
 #include "engine/unity/material.h"
 
 #include <string.h>
@@ -104,7 +103,7 @@ static tex_status review(const tex_engine_material *material, const char *path, 
 
 const tex_engine_descriptor tex_unity_engine = {
     .title = "Unity",
-    .settings = TEX_ENGINE_UNITY,
+    .editor = &tex_unity_editor,
     .packing = TEX_PACKING_URP,
     .green = TEX_GREEN_UP,
     .dds = &dds,
@@ -118,7 +117,7 @@ const tex_engine_descriptor tex_unity_engine = {
 
 const tex_engine_descriptor tex_urp_engine = {
     .title = "Unity",
-    .settings = TEX_ENGINE_UNITY,
+    .editor = &tex_unity_editor,
     .packing = TEX_PACKING_URP,
     .green = TEX_GREEN_UP,
     .dds = &dds,

@@ -1,0 +1,39 @@
+/* What an engine's editor keeps on disk: projects, import settings beside each image, and materials
+ * that it saves again. */
+#ifndef TEX_ENGINE_EDITOR_H
+#define TEX_ENGINE_EDITOR_H
+
+#include "engine/settings.h"
+#include "engine/values.h"
+
+struct tex_engine_editor {
+    tex_engine engine; /* what findings and projects call it */
+
+    /* Sets `project->engine` if `project->folder` is a project that imports the path `inside`.
+     * `ignored` ends the search without one. */
+    tex_status (*claim)(tex_project *project, const char *inside, bool *ignored, tex_error *error);
+
+    /* Import settings, in IMAGE and this extension. */
+    const char *extension;
+    const char *unimported[3]; /* the extensions of images that have none, up to a NULL */
+    bool (*is_cut_off)(const tex_buffer *text);
+    void (*read)(tex_import_settings *settings, const tex_buffer *text);
+    void (*fix)(tex_buffer *text, tex_import_fix fix);
+    /* Sets what follows from an image's shape and meaning. Empty text becomes a new file. */
+    tex_status (*edit)(tex_buffer *text, const char *image_path, tex_shape shape,
+                       tex_meaning meaning, tex_unity_project *project, tex_error *error);
+    /* Fills the empty settings of a shader or a material. NULL if those have none. */
+    tex_status (*start)(tex_buffer *text, const char *asset_path, tex_unity_project *project,
+                        tex_error *error);
+
+    /* What a material calls another file. NULL for the path from one to the other. */
+    tex_status (*refer)(tex_unity_project *project, tex_guid *id, const char *asset_path,
+                        tex_error *error);
+    const tex_material_format *material;
+};
+
+/* Up to a NULL. */
+extern const tex_engine_editor *const tex_engine_editors[];
+extern const tex_engine_editor tex_unity_editor, tex_godot_editor;
+
+#endif
