@@ -22,6 +22,8 @@ enum { TEX_TEXTURE_PACKED = TEX_KIND_COUNT, TEX_TEXTURE_COUNT };
 typedef tex_status tex_texture_encoder(void *user, size_t texture, tex_buffer *png,
                                        tex_error *error);
 
+enum { TEX_MOST_ENGINE_FILES = 4 };
+
 /* All that the writer of an engine's file knows of a material. */
 typedef struct tex_engine_material {
     tex_engine engine;
@@ -31,7 +33,7 @@ typedef struct tex_engine_material {
     /* What the material's file calls each texture: a guid for Unity, and else its path from that
      * file. NULL for a texture that it lacks. */
     const char *textures[TEX_TEXTURE_COUNT];
-    const char *shader; /* the same for the file that was made before this one */
+    const char *files[TEX_MOST_ENGINE_FILES]; /* the same for the files made before this one */
     tex_texture_encoder *encode;
     void *user;
     const tex_context *context;
@@ -41,14 +43,17 @@ typedef struct tex_engine_material {
 typedef tex_status tex_engine_writer(tex_buffer *file, const tex_engine_material *material,
                                      tex_error *error);
 
-enum { TEX_MOST_ENGINE_FILES = 2 };
+typedef struct tex_engine_file {
+    const char *extension;
+    const char *source;       /* its template in engine/shaders, */
+    tex_engine_writer *write; /* or else this */
+} tex_engine_file;
 
 /* How an engine comes to draw a lighting model. */
 typedef struct tex_engine_delivery {
     const char *refusal; /* why it cannot, or NULL */
     bool stock_shader;   /* the engine's own, which reads NAME_packed and only plain normal maps */
-    const char *extensions[TEX_MOST_ENGINE_FILES + 1];
-    tex_engine_writer *writers[TEX_MOST_ENGINE_FILES];
+    tex_engine_file files[TEX_MOST_ENGINE_FILES + 1]; /* made in this order, up to an empty one */
 } tex_engine_delivery;
 
 #define TEX_CODEC_BIT(codec) (1U << (codec))

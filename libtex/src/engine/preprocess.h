@@ -1,9 +1,11 @@
-/* The part of the C preprocessor that turns a file of engine/shaders into one material's shader,
+/* The part of the C preprocessor that turns a file of engine/shaders into one material's file,
  * with only the lines that it needs:
  *
  *   #if, #elif    of TK_ names, with !, && and ||. Other conditions are the engine's, and stay.
+ *   #each C       repeats the lines up to #endif for each item that meets such a condition.
  *   #include "F"  where F is another of our files, indented as the directive is.
- *   #define A B   renames A in the code that follows. Macros that take arguments stay.
+ *   #define A B   renames A in the code that follows, unless it is renamed already. Macros that
+ *                 take arguments, or have no value, stay.
  *   ///           starts a comment that is for us alone.
  *
  * Each TK_ name is replaced by its value, and one that has none is an error. */
@@ -12,13 +14,12 @@
 
 #include "core/text.h"
 
-typedef struct tex_macro {
-    const char *name;
-    const char *value; /* "0" is false */
-} tex_macro;
+/* `macros` holds names and values in turn, each ended by a NUL. The value "0" is false. */
+void tex_add_macro(tex_buffer *macros, const char *name, const char *value);
+/* The macros that follow are an item's, and hold only within an #each. */
+void tex_start_item(tex_buffer *macros);
 
-/* `macros` ends with one that has no name. */
-tex_status tex_preprocess(tex_buffer *shader, const char *file, const tex_macro *macros,
+tex_status tex_preprocess(tex_buffer *shader, const char *file, const tex_buffer *macros,
                           tex_error *error);
 
 #endif

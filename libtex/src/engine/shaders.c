@@ -3,6 +3,7 @@
 #include "engine/editor.h"
 #include "engine/preprocess.h"
 #include "render/colors.h"
+#include "render/settings.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -49,145 +50,195 @@ static plain_name plain_name_of(const char *name) {
     return plain;
 }
 
-tex_shader_features tex_shader_features_of(const tex_engine_material *material) {
+static void add_flag(tex_buffer *macros, const char *name, bool on) {
+    tex_add_macro(macros, name, on ? "1" : "0");
+}
+
+static void add_number(tex_buffer *macros, const char *name, float number) {
+    char text[32];
+    tex_format_text(text, sizeof text, "%.0e", (double)number);
+    tex_add_macro(macros, name, number > 0 && number < 1e-6F ? text : tex_float(number).text);
+}
+
+/* As Unity's YAML has a vector or a colour. */
+static void add_mapping(tex_buffer *macros, const char *name, const float *values, size_t count) {
+    tex_buffer_append(macros, name, strlen(name) + 1);
+    if (count == 2)
+        tex_buffer_print(macros, "{x: %g, y: %g}", (double)values[0], (double)values[1]);
+    else
+        tex_buffer_print(macros, "{r: %s, g: %s, b: %s, a: 1}", tex_float(values[0]).text,
+                         tex_float(values[1]).text, tex_float(values[2]).text);
+    tex_buffer_add_byte(macros, 0);
+}
+
+static void add_spelled(tex_buffer *macros, const char *name, tex_speller *spell,
+                        const char *text) {
+    tex_buffer_append(macros, name, strlen(name) + 1);
+    spell(macros, text);
+    tex_buffer_add_byte(macros, 0);
+}
+
+static tex_workflow workflow_of(const tex_shading *shading) {
+    return shading->model == TEX_MODEL_PBR ? TEX_WORKFLOW_LINEAR : shading->workflow;
+}
+
+static bool is_decoded(const tex_surface *surface, tex_kind kind) {
+    if (workflow_of(&surface->shading) != TEX_WORKFLOW_LINEAR)
+        return false;
+    if (kind == TEX_KIND_RAMP || kind == TEX_KIND_TINT)
+        return (kind == TEX_KIND_RAMP ? surface->ramp_encoding : surface->tint_encoding) !=
+               TEX_ENCODING_LINEAR;
+    return kind && tex_kind_describe(kind)->role == TEX_ROLE_COLOR;
+}
+
+static void add_choices(tex_buffer *macros, const tex_engine_material *material) {
     const tex_surface *surface = &material->surface;
+    const tex_shading *shading = &surface->shading;
+    const bool pbr = shading->model == TEX_MODEL_PBR;
+    add_flag(macros, "TK_UNITY", tex_engine_of(material->engine)->editor == &tex_unity_editor);
+    add_flag(macros, "TK_URP", material->engine == TEX_ENGINE_URP);
+    add_flag(macros, "TK_TOON", shading->model == TEX_MODEL_TOON);
+    add_flag(macros, "TK_PBR", pbr);
+    add_flag(macros, "TK_LINEAR", workflow_of(shading) == TEX_WORKFLOW_LINEAR);
+    add_flag(macros, "TK_TONEMAP", pbr && shading->tonemap == TEX_TONEMAP_NEUTRAL);
+    add_flag(macros, "TK_EVENLY_OCCLUDED", tex_surface_value(surface, TEX_KIND_OCCLUSION) < 1);
+    add_flag(macros, "TK_LAYOUT_RGB", shading->layout == TEX_LAYOUT_RGB);
+    add_flag(macros, "TK_LAYOUT_AG", shading->layout == TEX_LAYOUT_AG);
+    add_flag(macros, "TK_LAYOUT_OCT", shading->layout == TEX_LAYOUT_OCT);
+    add_flag(macros, "TK_LAYOUT_HEMI_OCT", shading->layout == TEX_LAYOUT_HEMI_OCT);
+    add_flag(macros, "TK_GREEN_DOWN", shading->green == TEX_GREEN_DOWN);
+    add_flag(macros, "TK_LAMBERT", shading->ramp_input == TEX_RAMP_INPUT_LAMBERT);
+    add_flag(macros, "TK_AMBIENT_MULTIPLIES", shading->ambient_mix == TEX_AMBIENT_MULTIPLY);
+    add_flag(macros, "TK_NEAREST", shading->filter == TEX_FILTER_NEAREST);
+    add_flag(macros, "TK_BILINEAR", shading->filter == TEX_FILTER_BILINEAR);
+    add_flag(macros, "TK_SRGB_RAMP", is_decoded(surface, TEX_KIND_RAMP));
+    add_flag(macros, "TK_SRGB_TINT", is_decoded(surface, TEX_KIND_TINT));
+    for (size_t i = 0; i < tex_setting_count; i++) {
+        if (tex_settings[i].macro)
+            add_flag(macros, tex_settings[i].macro, tex_setting_is_used(&tex_settings[i], surface));
+    }
+}
+
+/* The renderer's constants, and what the engines' own materials take under their own names. */
+static void add_numbers(tex_buffer *macros, const tex_engine_material *material) {
     const tex_shading *shading = &material->surface.shading;
-    const bool classic = shading->model != TEX_MODEL_PBR;
-    tex_engine_needs needs;
-    (void)tex_engine_needs_of(&needs, material->engine, shading->model, shading, NULL);
-    tex_shader_features features = {.hard_highlight = classic && shading->highlight_edge.on,
-                                    .cutout = shading->cutout > 0};
-    for (size_t slot = 0; slot < TEX_KIND_COUNT; slot++)
-        features.reads[slot] = needs.reads[slot] && material->textures[slot];
-    features.reads[TEX_TEXTURE_PACKED] = material->textures[TEX_TEXTURE_PACKED] != NULL;
-    features.reads[TEX_KIND_RAMP_MAP] &= features.reads[TEX_KIND_RAMP];
-    features.one_row = features.reads[TEX_KIND_RAMP] && !features.reads[TEX_KIND_RAMP_MAP] &&
-                       surface->ramp_has_row;
-    return features;
+    float values[3];
+    add_number(macros, "TK_RAMP_MAP_SLACK", TEX_RAMP_MAP_SLACK);
+    add_number(macros, "TK_LEAST_ROUGHNESS", TEX_LEAST_ROUGHNESS);
+    add_number(macros, "TK_LEAST_SOFTNESS", TEX_LEAST_SOFTNESS);
+    add_number(macros, "TK_DIELECTRIC_F0", TEX_DIELECTRIC_F0);
+    add_number(macros, "TK_EVEN_OCCLUSION",
+               tex_surface_value(&material->surface, TEX_KIND_OCCLUSION));
+    add_number(macros, "TK_BUMP_SCALE", shading->bump_scale);
+    add_number(macros, "TK_CUTOFF", shading->cutout);
+    add_number(macros, "TK_TILE_FROM_TOP", 1 - shading->tile[1]);
+    tex_add_macro(macros, "TK_TILE", tex_floats(shading->tile, 2).text);
+    add_mapping(macros, "TK_TILE_MAPPING", shading->tile, 2);
+    tex_working_color(shading->base_color, TEX_WORKFLOW_GAMMA, values);
+    tex_add_macro(macros, "TK_BASE_COLOR", tex_floats(values, 3).text);
+    add_mapping(macros, "TK_BASE_COLOR_MAPPING", values, 3);
+    tex_light_direction(material->view, values);
+    tex_add_macro(macros, "TK_LIGHT", tex_floats(values, 3).text);
+    tex_add_macro(macros, "TK_WORKING_LIGHT_COLOR",
+                  tex_color_floats(material->view->light_color, workflow_of(shading)).text);
 }
 
-enum { MOST_MACROS = 64 };
-
-typedef struct macro_list {
-    size_t count;
-    tex_macro macros[MOST_MACROS];
-    tex_float_list numbers[MOST_MACROS];
-} macro_list;
-
-static void add_text(macro_list *list, const char *name, const char *text) {
-    list->macros[list->count++] = (tex_macro){name, text};
-}
-
-static void add_flag(macro_list *list, const char *name, bool on) {
-    add_text(list, name, on ? "1" : "0");
-}
-
-static void add_numbers(macro_list *list, const char *name, tex_float_list numbers) {
-    list->numbers[list->count] = numbers;
-    add_text(list, name, list->numbers[list->count].text);
-}
-
-static tex_workflow workflow_of(const tex_engine_material *material) {
-    return material->surface.shading.model == TEX_MODEL_PBR ? TEX_WORKFLOW_LINEAR
-                                                            : material->surface.shading.workflow;
-}
-
-static void add_features(macro_list *list, const tex_engine_material *material) {
-    const tex_shading *shading = &material->surface.shading;
-    const tex_shader_features features = tex_shader_features_of(material);
-    const bool pbr = material->surface.shading.model == TEX_MODEL_PBR;
-    add_flag(list, "TK_UNITY", tex_engine_of(material->engine)->editor == &tex_unity_editor);
-    add_flag(list, "TK_TOON", material->surface.shading.model == TEX_MODEL_TOON);
-    add_flag(list, "TK_PBR", pbr);
-    add_flag(list, "TK_LINEAR", workflow_of(material) == TEX_WORKFLOW_LINEAR);
-    add_flag(list, "TK_TONEMAP", pbr && shading->tonemap == TEX_TONEMAP_NEUTRAL);
-    add_flag(list, "TK_ALBEDO", features.reads[TEX_KIND_ALBEDO]);
-    add_flag(list, "TK_NORMAL", features.reads[TEX_KIND_NORMAL]);
-    add_flag(list, "TK_MASK", features.reads[TEX_KIND_MASK]);
-    add_flag(list, "TK_RAMP", features.reads[TEX_KIND_RAMP]);
-    add_flag(list, "TK_TINT", features.reads[TEX_KIND_TINT]);
-    add_flag(list, "TK_OCCLUSION", features.reads[TEX_KIND_OCCLUSION]);
-    add_flag(list, "TK_EMISSION", features.reads[TEX_KIND_EMISSION]);
-    add_flag(list, "TK_ROW_MAP", features.reads[TEX_KIND_RAMP_MAP]);
-    add_flag(list, "TK_ONE_ROW", features.one_row);
-    add_flag(list, "TK_EVENLY_OCCLUDED",
-             tex_surface_value(&material->surface, TEX_KIND_OCCLUSION) < 1);
-    add_flag(list, "TK_LAYOUT_RGB", shading->layout == TEX_LAYOUT_RGB);
-    add_flag(list, "TK_LAYOUT_AG", shading->layout == TEX_LAYOUT_AG);
-    add_flag(list, "TK_LAYOUT_OCT", shading->layout == TEX_LAYOUT_OCT);
-    add_flag(list, "TK_LAYOUT_HEMI_OCT", shading->layout == TEX_LAYOUT_HEMI_OCT);
-    add_flag(list, "TK_GREEN_DOWN", shading->green == TEX_GREEN_DOWN);
-    add_flag(list, "TK_LAMBERT", shading->ramp_input == TEX_RAMP_INPUT_LAMBERT);
-    add_flag(list, "TK_AMBIENT_MULTIPLIES", shading->ambient_mix == TEX_AMBIENT_MULTIPLY);
-    add_flag(list, "TK_HARD_HIGHLIGHT", features.hard_highlight);
-    add_flag(list, "TK_CUTOUT", features.cutout);
-}
-
-static void add_settings(macro_list *list, const tex_engine_material *material) {
-    const tex_shading *shading = &material->surface.shading;
-    const tex_surface *surface = &material->surface;
-    float light[3];
-    tex_light_direction(material->view, light);
-    add_numbers(list, "TK_TILE", tex_floats(shading->tile, 2));
-    add_numbers(list, "TK_LIGHT", tex_floats(light, 3));
-    add_numbers(list, "TK_GLOSS", tex_float(shading->gloss));
-    add_numbers(list, "TK_BUMP_SCALE", tex_float(shading->bump_scale));
-    add_numbers(list, "TK_CUTOFF", tex_float(shading->cutout));
-    add_numbers(list, "TK_HIGHLIGHT_EDGE", tex_float(shading->highlight_edge.threshold));
-    add_numbers(list, "TK_HIGHLIGHT_SOFTNESS", tex_float(shading->highlight_edge.softness));
-    add_numbers(list, "TK_EVEN_OCCLUSION",
-                tex_float(tex_surface_value(surface, TEX_KIND_OCCLUSION)));
-    add_numbers(list, "TK_RAMP_V", tex_float(surface->ramp_v));
-    add_numbers(list, "TK_RAMP_ROWS", tex_float((float)surface->ramp_rows));
-
-    /* As a colour picker shows them, and as the equations take them. */
-    const tex_workflow stored = TEX_WORKFLOW_GAMMA;
-    const tex_workflow working = workflow_of(material);
-    add_numbers(list, "TK_BASE_COLOR", tex_color_floats(shading->base_color, stored));
-    add_numbers(list, "TK_SPECULAR_COLOR", tex_color_floats(shading->specular_color, stored));
-    add_numbers(list, "TK_AMBIENT", tex_color_floats(shading->ambient, stored));
-    add_numbers(list, "TK_WORKING_BASE_COLOR", tex_color_floats(shading->base_color, working));
-    add_numbers(list, "TK_WORKING_SPECULAR_COLOR",
-                tex_color_floats(shading->specular_color, working));
-    add_numbers(list, "TK_WORKING_AMBIENT", tex_color_floats(shading->ambient, working));
-    add_numbers(list, "TK_WORKING_LIGHT_COLOR",
-                tex_color_floats(material->view->light_color, working));
+static void add_links(tex_buffer *macros, const tex_engine_material *material,
+                      const tex_material_format *format) {
+    const char *const *textures = material->textures;
+    add_spelled(macros, "TK_QUOTED_NAME", format->quote, material->name);
+    add_spelled(macros, "TK_SHADER_LINK", format->link, material->files[0]);
+    add_spelled(macros, "TK_ALBEDO_LINK", format->link, textures[TEX_KIND_ALBEDO]);
+    add_spelled(macros, "TK_NORMAL_LINK", format->link, textures[TEX_KIND_NORMAL]);
+    add_spelled(macros, "TK_EMISSION_LINK", format->link, textures[TEX_KIND_EMISSION]);
+    add_spelled(macros, "TK_PACKED_LINK", format->link, textures[TEX_TEXTURE_PACKED]);
+    tex_add_macro(macros, "TK_SHADER", material->files[0] ? material->files[0] : "");
 }
 
 /* OpenGL's user is told in comments how to bind each texture, and Godot in hints. */
-static void add_sampling(macro_list *list, const tex_engine_material *material) {
-    static const char *const formats[] = {"linear", "sRGB"};
-    static const char *const hints[] = {"hint_default_white", "source_color"};
-    static const char *const filters[] = {[TEX_FILTER_TRILINEAR] = "filter_linear_mipmap",
-                                          [TEX_FILTER_BILINEAR] = "filter_linear",
-                                          [TEX_FILTER_NEAREST] = "filter_nearest"};
-    const tex_filter filter = material->surface.shading.filter;
-    const bool srgb_colors = workflow_of(material) == TEX_WORKFLOW_LINEAR;
-    const bool srgb_ramp = srgb_colors && material->surface.ramp_encoding != TEX_ENCODING_LINEAR;
-    const bool srgb_tint = srgb_colors && material->surface.tint_encoding != TEX_ENCODING_LINEAR;
-    const bool ramp_repeats = material->surface.shading.ramp_wrap == TEX_RAMP_WRAP_REPEAT;
-    add_flag(list, "TK_SRGB_RAMP", srgb_ramp);
-    add_flag(list, "TK_SRGB_TINT", srgb_tint);
-    add_text(list, "TK_COLOR_FORMAT", formats[srgb_colors]);
-    add_text(list, "TK_RAMP_FORMAT", formats[srgb_ramp]);
-    add_text(list, "TK_TINT_FORMAT", formats[srgb_tint]);
-    add_text(list, "TK_RAMP_WRAP", ramp_repeats ? "repeat" : "clamp");
-    add_text(list, "TK_COLOR_HINT", hints[srgb_colors]);
-    add_text(list, "TK_RAMP_HINT", hints[srgb_ramp]);
-    add_text(list, "TK_TINT_HINT", hints[srgb_tint]);
-    add_text(list, "TK_RAMP_REPEAT", ramp_repeats ? "repeat_enable" : "repeat_disable");
-    add_text(list, "TK_FILTER", filters[filter]);
-    add_text(list, "TK_TOP_FILTER",
-             filters[filter == TEX_FILTER_TRILINEAR ? TEX_FILTER_BILINEAR : filter]);
+static void add_sampling(tex_buffer *macros, const tex_surface *surface, tex_kind kind) {
+    const tex_shading *shading = &surface->shading;
+    const bool exact = kind == TEX_KIND_RAMP_MAP;
+    const bool mips = !exact && kind != TEX_KIND_RAMP && kind != TEX_KIND_TINT;
+    const bool repeats =
+        mips || (kind == TEX_KIND_RAMP && shading->ramp_wrap == TEX_RAMP_WRAP_REPEAT);
+    const bool blends_levels = mips && shading->filter == TEX_FILTER_TRILINEAR;
+    const bool is_dark = kind && tex_kind_describe(kind)->absent[0] == 0;
+    add_flag(macros, "TK_IS_NORMAL", kind == TEX_KIND_NORMAL);
+    add_flag(macros, "TK_EXACT", exact);
+    add_flag(macros, "TK_MIPS", mips);
+    add_flag(macros, "TK_SRGB", is_decoded(surface, kind));
+    tex_add_macro(macros, "TK_FORMAT", is_decoded(surface, kind) ? "sRGB" : "linear");
+    tex_add_macro(macros, "TK_WRAP", repeats ? "repeat" : "clamp");
+    tex_add_macro(macros, "TK_REPEAT", repeats ? "repeat_enable" : "repeat_disable");
+    tex_add_macro(macros, "TK_FILTER",
+                  exact || shading->filter == TEX_FILTER_NEAREST ? "filter_nearest"
+                  : blends_levels                                ? "filter_linear_mipmap"
+                                                                 : "filter_linear");
+    tex_add_macro(macros, "TK_BLANK",
+                  kind == TEX_KIND_NORMAL ? "linearGray"
+                  : is_dark               ? "black"
+                                          : "white");
+}
+
+/* An item for #each. */
+static void add_uniform(tex_buffer *macros, const tex_engine_material *material,
+                        const tex_uniform *uniform, size_t texture) {
+    const tex_surface *surface = &material->surface;
+    const tex_engine_editor *editor = tex_engine_of(material->engine)->editor;
+    const char *property = uniform->property ? uniform->property : "";
+    float values[3] = {0};
+    tex_start_item(macros);
+    size_t count = tex_uniform_values(uniform, surface, workflow_of(&surface->shading), values);
+    tex_add_macro(macros, "TK_WORKING_VALUE", tex_floats(values, count).text);
+    count = tex_uniform_values(uniform, surface, TEX_WORKFLOW_GAMMA, values);
+    tex_add_macro(macros, "TK_VALUE", tex_floats(values, count).text);
+    add_mapping(macros, "TK_MAPPING", values, count);
+    tex_add_macro(macros, "TK_UNIFORM", uniform->name);
+    tex_add_macro(macros, "TK_PROPERTY", property);
+    tex_add_macro(macros, "TK_LABEL", uniform->label ? uniform->label : "");
+    tex_add_macro(macros, "TK_TYPE", count == 2 ? "vec2" : "vec3");
+    tex_buffer_print(macros, "TK_SAMPLER%csampler%s%c", 0, property, 0);
+    add_flag(macros, "TK_IS_MAP", count == 0);
+    add_flag(macros, "TK_IS_FLOAT", count == 1);
+    add_flag(macros, "TK_IS_SHARE", uniform->type == TEX_UNIFORM_SHARE);
+    add_flag(macros, "TK_IS_COLOR", count == 3);
+    /* Unity's shaders always have the albedo and its colour, under each pipeline's own names. */
+    add_flag(macros, "TK_IS_PROPERTY",
+             property[0] && texture != TEX_KIND_ALBEDO && strcmp(property, "_Color") != 0);
+    add_sampling(macros, surface, texture < TEX_KIND_COUNT ? (tex_kind)texture : TEX_KIND_NONE);
+    if (editor && count == 0)
+        add_spelled(macros, "TK_LINK", editor->material->link, material->textures[texture]);
+}
+
+static void add_uniforms(tex_buffer *macros, const tex_engine_material *material) {
+    for (const tex_setting *row = tex_settings; row < tex_settings + tex_setting_count; row++) {
+        for (size_t i = 0; i < TEX_MOST_UNIFORMS && row->uniforms[i].name; i++) {
+            if (tex_setting_is_used(row, &material->surface))
+                add_uniform(macros, material, &row->uniforms[i], i ? TEX_KIND_NONE : row->map);
+        }
+    }
+    if (material->textures[TEX_TEXTURE_PACKED])
+        add_uniform(macros, material, &(tex_uniform){.name = "packed_map"}, TEX_TEXTURE_PACKED);
 }
 
 tex_status tex_write_shader(tex_buffer *shader, const char *file,
                             const tex_engine_material *material, tex_error *error) {
-    const plain_name name = plain_name_of(material->name);
-    macro_list list = {0};
-    add_text(&list, "TK_NAME", name.text);
-    add_features(&list, material);
-    add_settings(&list, material);
-    add_sampling(&list, material);
-    return tex_preprocess(shader, file, list.macros, error);
+    const tex_engine_editor *editor = tex_engine_of(material->engine)->editor;
+    tex_buffer macros = {0};
+    tex_add_macro(&macros, "TK_NAME", plain_name_of(material->name).text);
+    add_choices(&macros, material);
+    add_numbers(&macros, material);
+    if (editor)
+        add_links(&macros, material, editor->material);
+    add_uniforms(&macros, material);
+    tex_status status = tex_preprocess(shader, file, &macros, error);
+    tex_buffer_free(&macros);
+    for (const char *c = shader->data; status == TEX_OK && *c;) {
+        if (tex_next_character(&c) == TEX_BROKEN_CHARACTER)
+            status = TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                              "%s reads only names in UTF-8; rename the material or its images",
+                              tex_engine_of(material->engine)->title);
+    }
+    return status;
 }

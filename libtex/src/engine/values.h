@@ -27,8 +27,12 @@ void tex_values_spell(tex_values *values, const char *text, size_t length);
  * means the same as leaving the key out. */
 void tex_values_end(tex_values *values, const char *usual);
 
+typedef void tex_speller(tex_buffer *file, const char *text);
+
 typedef struct tex_material_format {
     const char *extension;
+    tex_speller *quote;
+    tex_speller *link; /* takes what the material calls a texture, or NULL for none */
     tex_status (*read)(tex_values *values, const tex_buffer *text, const char *path,
                        tex_error *error);
     void (*merge)(tex_buffer *merged, const tex_buffer *theirs, const tex_buffer *ours);

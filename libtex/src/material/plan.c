@@ -142,9 +142,9 @@ static tex_status list_outputs(tex_plan *plan, const tex_material *material, tex
     }
     if (material->has_picture)
         TEX_TRY(tex_file_list_add(&plan->keys, TEX_PICTURE_KEY, error));
-    for (const char *const *key = tex_engine_delivery_of(material->engine, plan->model)->extensions;
-         *key; key++)
-        TEX_TRY(tex_file_list_add(&plan->keys, *key, error));
+    const tex_engine_delivery *delivery = tex_engine_delivery_of(material->engine, plan->model);
+    for (const tex_engine_file *file = delivery->files; file->extension; file++)
+        TEX_TRY(tex_file_list_add(&plan->keys, file->extension, error));
     return TEX_OK;
 }
 

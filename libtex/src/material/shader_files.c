@@ -3,6 +3,7 @@
 #include "core/stream.h"
 #include "engine/editor.h"
 #include "engine/lines.h"
+#include "engine/shaders.h"
 #include "material/textures.h"
 
 #include <stdlib.h>
@@ -10,9 +11,8 @@
 typedef struct engine_files {
     tex_engine_material material;
     tex_preview_params params;
-    tex_engine_writer *write;
-    /* The last is the shader's. */
-    char references[TEX_TEXTURE_COUNT + 1][TEX_TEXT_SIZE];
+    const tex_engine_file *file; /* the one that is being made */
+    char references[TEX_TEXTURE_COUNT + TEX_MOST_ENGINE_FILES][TEX_TEXT_SIZE];
 } engine_files;
 
 static tex_status refer_to(char reference[TEX_TEXT_SIZE], const tex_job *job, const char *path,
@@ -68,18 +68,18 @@ static tex_status write_file(tex_job *job, const void *detail, tex_buffer *bytes
     const engine_files *files = detail;
     tex_engine_material material = files->material;
     TEX_TRY(describe_surface(job, &files->params, &material, error));
-    return files->write(bytes, &material, error);
+    return files->file->write ? files->file->write(bytes, &material, error)
+                              : tex_write_shader(bytes, files->file->source, &material, error);
 }
 
 /* A shader depends on which textures there are, but on the content of the ramps alone. A glTF file
  * holds its textures and its mesh. */
-static tex_status make_file(tex_job *job, const char *extension, const engine_files *files,
-                            tex_error *error) {
+static tex_status make_file(tex_job *job, const engine_files *files, tex_error *error) {
     const tex_engine_material *material = &files->material;
     const bool holds_all = tex_engine_of(material->engine)->holds_all;
     tex_buffer text = {0};
     tex_buffer_print(&text, "%s\n%s\n%s\n%s\n", tex_engine_keywords[material->engine],
-                     material->name, material->shader ? material->shader : "",
+                     material->name, material->files[0] ? material->files[0] : "",
                      holds_all ? job->mesh.text : "");
     tex_maker_describe(&job->maker, &text, tex_preview_table(), &files->params);
     tex_describe_drawn(&job->maker, &text, TEX_KIND_RAMP);
@@ -91,7 +91,7 @@ static tex_status make_file(tex_job *job, const char *extension, const engine_fi
     }
     tex_hash recipe;
     TEX_TRY(tex_digest_finish(&recipe, &text, error));
-    return tex_job_make(job, extension, recipe, write_file, files, error);
+    return tex_job_make(job, files->file->extension, recipe, write_file, files, error);
 }
 
 static void doubt_green(const tex_job *job) {
@@ -131,17 +131,17 @@ static tex_status make_files(tex_job *job, engine_files *files, tex_error *error
     }
     doubt_green(job);
     const tex_engine_delivery *delivery = tex_engine_delivery_of(material->engine, job->plan.model);
-    for (size_t i = 0; delivery->extensions[i]; i++) {
-        files->write = delivery->writers[i];
-        TEX_TRY(make_file(job, delivery->extensions[i], files, error));
+    for (size_t i = 0; delivery->files[i].extension; i++) {
+        files->file = &delivery->files[i];
+        TEX_TRY(make_file(job, files, error));
         const tex_build_output made = *tex_job_last_output(job);
         TEX_TRY(ensure_settings(job, made.path, error));
-        if (!delivery->extensions[i + 1] && made.state == TEX_OUTPUT_WRITTEN)
+        if (!delivery->files[i + 1].extension && made.state == TEX_OUTPUT_WRITTEN)
             TEX_TRY(tex_engine_review(material, made.path, error));
-        TEX_TRY(refer_to(files->references[TEX_TEXTURE_COUNT], job, made.path, error));
-        material->shader = files->references[TEX_TEXTURE_COUNT];
+        TEX_TRY(refer_to(files->references[TEX_TEXTURE_COUNT + i], job, made.path, error));
+        material->files[i] = files->references[TEX_TEXTURE_COUNT + i];
     }
-    if (!delivery->extensions[0] && job->wrote_texture)
+    if (!delivery->files[0].extension && job->wrote_texture)
         TEX_TRY(tex_engine_review(material, job->prefix, error));
     return TEX_OK;
 }

@@ -1,4 +1,5 @@
 // Stands in for the built-in pipeline's UnityCG.cginc and Lighting.cginc.
+#define sampler2D_float sampler2D
 static const float4x4 unity_ObjectToWorld = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 static const float4 unity_WorldTransformParams = float4(0, 0, 0, 1);
 static const float4 _LightColor0 = float4(SUN_COLOR, 1);

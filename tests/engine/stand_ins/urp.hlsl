@@ -22,6 +22,7 @@
 #define CBUFFER_START(name)
 #define CBUFFER_END
 #define TEXTURE2D(name) Texture2D name
+#define TEXTURE2D_FLOAT(name) Texture2D<float4> name
 #define SAMPLER(name) SamplerState name
 #define SAMPLE_TEXTURE2D(name, state, uv) name.Sample(state, uv)
 #define SAMPLE_TEXTURE2D_LOD(name, state, uv, level) name.SampleLevel(state, uv, level)

@@ -265,5 +265,5 @@ const tex_engine_descriptor tex_gltf_engine = {
     .green = TEX_GREEN_UP,
     .classic = {.refusal = "glTF holds no shaders, and has no toon or lit model; set \"model\": "
                            "\"pbr\" under \"preview\", or choose another engine"},
-    .pbr = {.stock_shader = true, .extensions = {".glb"}, .writers = {write_glb}},
+    .pbr = {.stock_shader = true, .files = {{".glb", .write = write_glb}}},
 };

@@ -154,4 +154,15 @@ static void merge(tex_buffer *merged, const tex_buffer *theirs, const tex_buffer
     }
 }
 
-const tex_material_format tex_godot_material_format = {".tres", read_values, merge};
+static void quote(tex_buffer *file, const char *text) {
+    tex_buffer_add(file, "\"");
+    for (const char *c = text ? text : ""; *c; c++) {
+        if ((unsigned char)*c < ' ')
+            tex_buffer_print(file, "\\u%04x", (unsigned)*c);
+        else
+            tex_buffer_print(file, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", *c);
+    }
+    tex_buffer_add(file, "\"");
+}
+
+const tex_material_format tex_godot_material_format = {".tres", quote, quote, read_values, merge};

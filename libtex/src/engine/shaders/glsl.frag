@@ -9,55 +9,24 @@
 // The far side shows through the cut-out: draw with GL_CULL_FACE off.
 #endif
 
-#if TK_ALBEDO
-uniform sampler2D albedo_map; // TK_COLOR_FORMAT format, repeat
+#each TK_IS_MAP
+#if TK_MIPS
+uniform sampler2D TK_UNIFORM; // TK_FORMAT format, TK_WRAP
+#else
+uniform sampler2D TK_UNIFORM; // TK_FORMAT format, TK_WRAP, no mip levels
 #endif
-#if TK_NORMAL
-uniform sampler2D normal_map; // linear format, repeat
-uniform float bump_scale = TK_BUMP_SCALE;
 #endif
-#if TK_PBR
-uniform sampler2D packed_map; // linear format, repeat
+#each !TK_IS_MAP
+#if TK_IS_FLOAT
+uniform float TK_UNIFORM = TK_VALUE;
+#else
+uniform TK_TYPE TK_UNIFORM = TK_TYPE(TK_WORKING_VALUE);
 #endif
-#if TK_MASK
-uniform sampler2D mask_map; // linear format, repeat
-#endif
-#if TK_OCCLUSION
-uniform sampler2D occlusion_map; // linear format, repeat
-#endif
-#if TK_EMISSION
-uniform sampler2D emission_map; // TK_COLOR_FORMAT format, repeat
-#endif
-#if TK_RAMP
-uniform sampler2D ramp_map; // TK_RAMP_FORMAT format, TK_RAMP_WRAP, no mip levels
-#endif
-#if TK_ROW_MAP
-uniform sampler2D row_map; // linear format, clamp; the file that ends in ramp-map
-uniform float ramp_rows = TK_RAMP_ROWS;
-#elif TK_ONE_ROW
-uniform float ramp_row = TK_RAMP_V; // v of the row's middle
-#endif
-#if TK_TINT
-uniform sampler2D tint_map; // TK_TINT_FORMAT format, clamp, no mip levels
-#endif
-uniform vec2 tile = vec2(TK_TILE);
-uniform vec3 base_color = vec3(TK_WORKING_BASE_COLOR);
-#if !TK_PBR
-uniform vec3 specular_color = vec3(TK_WORKING_SPECULAR_COLOR);
-uniform float gloss = TK_GLOSS;
-#endif
-#if TK_HARD_HIGHLIGHT
-uniform float highlight_edge = TK_HIGHLIGHT_EDGE;
-uniform float highlight_softness = TK_HIGHLIGHT_SOFTNESS;
-#endif
-#if TK_CUTOUT
-uniform float cutoff = TK_CUTOFF;
 #endif
 
 uniform vec3 eye_position;
 uniform vec3 light_direction = vec3(TK_LIGHT); // toward the light
 uniform vec3 light_color = vec3(TK_WORKING_LIGHT_COLOR);
-uniform vec3 ambient = vec3(TK_WORKING_AMBIENT);
 
 in vec3 world_position;
 in vec3 world_normal;

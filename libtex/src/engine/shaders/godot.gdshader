@@ -6,49 +6,25 @@ render_mode ambient_light_disabled, cull_disabled;
 render_mode ambient_light_disabled;
 #endif
 
-#if TK_ALBEDO
-uniform sampler2D albedo_map : TK_COLOR_HINT, TK_FILTER, repeat_enable;
-#endif
-#if TK_NORMAL
-#if TK_LAYOUT_RGB
-uniform sampler2D normal_map : hint_normal, TK_FILTER, repeat_enable;
+#each TK_IS_MAP
+#if TK_SRGB
+uniform sampler2D TK_UNIFORM : source_color, TK_FILTER, TK_REPEAT;
+#elif TK_IS_NORMAL && TK_LAYOUT_RGB
+uniform sampler2D TK_UNIFORM : hint_normal, TK_FILTER, TK_REPEAT;
 #else
-uniform sampler2D normal_map : TK_FILTER, repeat_enable;
+uniform sampler2D TK_UNIFORM : TK_FILTER, TK_REPEAT;
 #endif
-uniform float bump_scale = TK_BUMP_SCALE;
 #endif
-#if TK_MASK
-uniform sampler2D mask_map : TK_FILTER, repeat_enable;
+#each !TK_IS_MAP
+#if TK_IS_COLOR
+uniform vec3 TK_UNIFORM : source_color = vec3(TK_VALUE);
+#elif TK_IS_SHARE
+uniform float TK_UNIFORM : hint_range(0.0, 1.0) = TK_VALUE;
+#elif TK_IS_FLOAT
+uniform float TK_UNIFORM = TK_VALUE;
+#else
+uniform vec2 TK_UNIFORM = vec2(TK_VALUE);
 #endif
-#if TK_OCCLUSION
-uniform sampler2D occlusion_map : TK_FILTER, repeat_enable;
-#endif
-#if TK_EMISSION
-uniform sampler2D emission_map : TK_COLOR_HINT, TK_FILTER, repeat_enable;
-#endif
-#if TK_RAMP
-uniform sampler2D ramp_map : TK_RAMP_HINT, TK_TOP_FILTER, TK_RAMP_REPEAT;
-#endif
-#if TK_ROW_MAP
-uniform sampler2D row_map : filter_nearest, repeat_disable;
-uniform float ramp_rows = TK_RAMP_ROWS;
-#elif TK_ONE_ROW
-uniform float ramp_row : hint_range(0.0, 1.0) = TK_RAMP_V; // the row's middle; 1 is the top
-#endif
-#if TK_TINT
-uniform sampler2D tint_map : TK_TINT_HINT, TK_TOP_FILTER, repeat_disable;
-#endif
-uniform vec2 tile = vec2(TK_TILE);
-uniform vec3 base_color : source_color = vec3(TK_BASE_COLOR);
-uniform vec3 specular_color : source_color = vec3(TK_SPECULAR_COLOR);
-uniform vec3 ambient : source_color = vec3(TK_AMBIENT);
-uniform float gloss = TK_GLOSS;
-#if TK_HARD_HIGHLIGHT
-uniform float highlight_edge : hint_range(0.0, 1.0) = TK_HIGHLIGHT_EDGE;
-uniform float highlight_softness : hint_range(0.0, 1.0) = TK_HIGHLIGHT_SOFTNESS;
-#endif
-#if TK_CUTOUT
-uniform float cutoff : hint_range(0.0, 1.0) = TK_CUTOFF;
 #endif
 
 // The Surface, on its way from fragment() to light().
@@ -107,14 +83,14 @@ vec2 turned(vec2 uv) {
 #define READ(map, uv) texture(map, turned(uv))
 #if TK_LINEAR
 #define READ_COLOR(map, uv) texel_to_linear(texture(map, turned(uv)))
-#define base_color to_linear(base_color)
-#define specular_color to_linear(specular_color)
-#define ambient to_linear(ambient)
+#each TK_IS_COLOR
+#define TK_UNIFORM to_linear(TK_UNIFORM)
+#endif
 #else
 #define READ_COLOR READ
-#define base_color encode(to_linear(base_color))
-#define specular_color encode(to_linear(specular_color))
-#define ambient encode(to_linear(ambient))
+#each TK_IS_COLOR
+#define TK_UNIFORM encode(to_linear(TK_UNIFORM))
+#endif
 #endif
 #if TK_SRGB_RAMP
 #define READ_RAMP READ_COLOR

@@ -6,20 +6,32 @@ vec3 ambient_light(Surface s) {
     return s.around * s.color * (1.0 - s.metallic);
 }
 
+// Walter et al. 2007, without its 1 / pi, which the light's unit takes.
+float D_GGX(float NoH, float a2) {
+    float f = NoH * NoH * (a2 - 1.0) + 1.0;
+    return a2 / (f * f);
+}
+
+// Heitz 2014.
+float V_SmithGGXCorrelated(float NoV, float NoL, float a2) {
+    return 0.5 / (NoL * sqrt(NoV * NoV * (1.0 - a2) + a2) + NoV * sqrt(NoL * NoL * (1.0 - a2) + a2));
+}
+
+// Schlick 1994.
+vec3 F_Schlick(vec3 f0, float VoH) {
+    return f0 + (1.0 - f0) * pow(max(1.0 - VoH, 0.0), 5.0);
+}
+
 // glTF's metallic-roughness model.
 vec3 direct_light(Surface s, vec3 n, vec3 V, vec3 L, vec3 radiance, float shadow) {
     vec3 H = normalize(L + V);
-    float a2 = pow(max(s.roughness, 0.05), 4.0);
-    float nl = max(dot(n, L), 0.0);
-    float nv = max(dot(n, V), 0.0001);
-    float nh = max(dot(n, H), 0.0);
-    float grazing = pow(max(1.0 - dot(V, H), 0.0), 5.0);
-    float spread = nh * nh * (a2 - 1.0) + 1.0;
-    float visibility = 0.5 / (nl * sqrt(nv * nv * (1.0 - a2) + a2) + nv * sqrt(nl * nl * (1.0 - a2) + a2));
-    vec3 f0 = mix(vec3(0.04, 0.04, 0.04), s.color, s.metallic);
-    vec3 diffuse = s.color * (1.0 - s.metallic) * 0.96 * (1.0 - grazing);
-    vec3 specular = (f0 + (1.0 - f0) * grazing) * a2 / (spread * spread) * visibility;
-    return radiance * shadow * nl * (diffuse + specular);
+    float a2 = pow(max(s.roughness, TK_LEAST_ROUGHNESS), 4.0);
+    float NoL = max(dot(n, L), 0.0);
+    vec3 dielectric = vec3(TK_DIELECTRIC_F0, TK_DIELECTRIC_F0, TK_DIELECTRIC_F0);
+    vec3 diffuse = s.color * (1.0 - s.metallic) * (1.0 - F_Schlick(dielectric, dot(V, H)));
+    vec3 specular = F_Schlick(mix(dielectric, s.color, s.metallic), dot(V, H)) * D_GGX(max(dot(n, H), 0.0), a2)
+                    * V_SmithGGXCorrelated(max(dot(n, V), 0.0001), NoL, a2);
+    return radiance * shadow * NoL * (diffuse + specular);
 }
 #if TK_TONEMAP
 
@@ -70,13 +82,19 @@ vec3 ambient_light(Surface s, float d) {
 #endif
 }
 
-vec3 direct_light(Surface s, vec3 n, vec3 V, vec3 L, vec3 radiance, float shadow) {
-    float highlight = pow(max(dot(n, normalize(L + V)), 1e-30), gloss);
 #if TK_HARD_HIGHLIGHT
-    float half_width = max(0.5 * highlight_softness, 0.00001);
-    highlight = smoothstep(highlight_edge - half_width, highlight_edge + half_width, highlight);
+float hard_edge(float value, float threshold, float softness) {
+    float t = clamp((value - threshold) / max(softness, TK_LEAST_SOFTNESS) + 0.5, 0.0, 1.0);
+    return t * t * (3.0 - 2.0 * t);
+}
+
 #endif
-    vec3 shine = specular_color.rgb * s.mask * highlight * shadow;
+vec3 direct_light(Surface s, vec3 n, vec3 V, vec3 L, vec3 radiance, float shadow) {
+    float spot = pow(max(dot(n, normalize(L + V)), 1e-30), gloss);
+#if TK_HARD_HIGHLIGHT
+    spot = hard_edge(spot, highlight_edge, highlight_softness);
+#endif
+    vec3 shine = specular_color.rgb * s.mask * spot * shadow;
     vec3 diffuse = s.color * band(s, facing(n, L, shadow));
 #if !TK_TOON
     diffuse *= max(dot(n, L), 0.0) * shadow;

@@ -56,9 +56,9 @@ Surface read_surface(vec2 uv, vec2 mesh_uv) {
     s.mask = 1.0;
 #endif
 #if TK_ROW_MAP
-    // The nearest texel chooses the row. The small term keeps 85/255 of 3 rows from falling short of 1.
+    // The nearest texel chooses the row. The slack keeps 85/255 of 3 rows from falling short of 1.
     vec2 nearest = (floor(fract(uv) * ROW_MAP_SIZE) + 0.5) / ROW_MAP_SIZE;
-    float row = min(floor(READ_TOP(row_map, nearest).r * ramp_rows + 0.001), ramp_rows - 1.0);
+    float row = min(floor((READ_TOP(row_map, nearest).r + TK_RAMP_MAP_SLACK) * ramp_rows), ramp_rows - 1.0);
     s.ramp_v = 1.0 - (row + 0.5) / ramp_rows;
 #elif TK_ONE_ROW
     s.ramp_v = ramp_row;

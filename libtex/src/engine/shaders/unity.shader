@@ -35,27 +35,15 @@ Shader "texkit/TK_NAME" {
             #include "Lighting.cginc"
 
             sampler2D _MainTex;
-#if TK_TINT
-            sampler2D _TintMap;
+#each TK_IS_PROPERTY && TK_IS_MAP
+#if TK_EXACT
+            sampler2D_float TK_PROPERTY;
+#else
+            sampler2D TK_PROPERTY;
 #endif
-#if TK_RAMP
-            sampler2D _RampMap;
 #endif
 #if TK_ROW_MAP
-            sampler2D _RowMap;
             #define READ_TOP(map, uv) tex2Dlod(map, float4(uv, 0.0, 0.0))
-#endif
-#if TK_NORMAL
-            sampler2D _BumpMap;
-#endif
-#if TK_MASK
-            sampler2D _SpecularMask;
-#endif
-#if TK_OCCLUSION
-            sampler2D _OcclusionMap;
-#endif
-#if TK_EMISSION
-            sampler2D _EmissionMap;
 #endif
             float4 _MainTex_ST; // tiles every map but the ramp and the tint
             float4 _Color;

@@ -4,19 +4,7 @@
 #define vec4 float4
 #define mix lerp
 #define fract frac
-#define normal_map _BumpMap
-#define mask_map _SpecularMask
-#define occlusion_map _OcclusionMap
-#define emission_map _EmissionMap
-#define ramp_map _RampMap
-#define row_map _RowMap
-#define tint_map _TintMap
-#define bump_scale _BumpScale
-#define ramp_row _RampRow
-#define ramp_rows _RampRows
-#define specular_color _SpecularColor
-#define gloss _Gloss
-#define highlight_edge _HighlightEdge
-#define highlight_softness _HighlightSoftness
-#define ambient _AmbientColor
+#each TK_IS_PROPERTY
+#define TK_UNIFORM TK_PROPERTY
+#endif
 #define ROW_MAP_SIZE _RowMap_TexelSize.zw

@@ -37,26 +37,12 @@ Shader "texkit/TK_NAME" {
         CBUFFER_END
 
         TEXTURE2D(_BaseMap); SAMPLER(sampler_BaseMap);
-#if TK_TINT
-        TEXTURE2D(_TintMap); SAMPLER(sampler_TintMap);
+#each TK_IS_PROPERTY && TK_IS_MAP
+#if TK_EXACT
+        TEXTURE2D_FLOAT(TK_PROPERTY); SAMPLER(TK_SAMPLER);
+#else
+        TEXTURE2D(TK_PROPERTY); SAMPLER(TK_SAMPLER);
 #endif
-#if TK_RAMP
-        TEXTURE2D(_RampMap); SAMPLER(sampler_RampMap);
-#endif
-#if TK_ROW_MAP
-        TEXTURE2D(_RowMap); SAMPLER(sampler_RowMap);
-#endif
-#if TK_NORMAL
-        TEXTURE2D(_BumpMap); SAMPLER(sampler_BumpMap);
-#endif
-#if TK_MASK
-        TEXTURE2D(_SpecularMask); SAMPLER(sampler_SpecularMask);
-#endif
-#if TK_OCCLUSION
-        TEXTURE2D(_OcclusionMap); SAMPLER(sampler_OcclusionMap);
-#endif
-#if TK_EMISSION
-        TEXTURE2D(_EmissionMap); SAMPLER(sampler_EmissionMap);
 #endif
         #define READ(map, uv) SAMPLE_TEXTURE2D(map, sampler##map, uv)
         #define READ_TOP(map, uv) SAMPLE_TEXTURE2D_LOD(map, sampler##map, uv, 0.0)

@@ -2,8 +2,6 @@
 #include "core/path.h"
 #include "engine/editor.h"
 #include "engine/lines.h"
-#include "engine/shaders.h"
-#include "engine/unity/material.h"
 
 #include <string.h>
 
@@ -14,16 +12,6 @@ static const tex_container_rules dds = {
 static const tex_container_rules ktx2 = {
     .remark = "Unity reads KTX2 only through a package, so the .meta holds just a guid",
     .bottom_up = UINT32_MAX};
-
-static tex_status write_built_in_shader(tex_buffer *file, const tex_engine_material *material,
-                                        tex_error *error) {
-    return tex_write_shader(file, "unity.shader", material, error);
-}
-
-static tex_status write_urp_shader(tex_buffer *file, const tex_engine_material *material,
-                                   tex_error *error) {
-    return tex_write_shader(file, "urp.shader", material, error);
-}
 
 /* An image that has a guid is some project's, and is taken for this one's unless they are known to
  * differ. One without must lie in this project, which has yet to import it. */
@@ -108,9 +96,8 @@ const tex_engine_descriptor tex_unity_engine = {
     .green = TEX_GREEN_UP,
     .dds = &dds,
     .ktx2 = &ktx2,
-    .classic = {.extensions = {".shader", ".mat"},
-                .writers = {write_built_in_shader, tex_unity_write_material}},
-    .pbr = {.stock_shader = true, .extensions = {".mat"}, .writers = {tex_unity_write_standard}},
+    .classic = {.files = {{".shader", "unity.shader"}, {".mat", "unity.mat"}}},
+    .pbr = {.stock_shader = true, .files = {{".mat", "unity_stock.mat"}}},
     .finds_image = finds_image,
     .review = review,
 };
@@ -122,9 +109,8 @@ const tex_engine_descriptor tex_urp_engine = {
     .green = TEX_GREEN_UP,
     .dds = &dds,
     .ktx2 = &ktx2,
-    .classic = {.extensions = {".shader", ".mat"},
-                .writers = {write_urp_shader, tex_unity_write_material}},
-    .pbr = {.stock_shader = true, .extensions = {".mat"}, .writers = {tex_unity_write_lit}},
+    .classic = {.files = {{".shader", "urp.shader"}, {".mat", "unity.mat"}}},
+    .pbr = {.stock_shader = true, .files = {{".mat", "unity_stock.mat"}}},
     .finds_image = finds_image,
     .review = review,
 };

@@ -1,17 +1,17 @@
-/* Our values in a .mat that Unity has saved. */
+/* The text of a .mat, and our values in one that Unity has saved. */
 #include "engine/values.h"
 
 #include "engine/lines.h"
+#include "render/settings.h"
 
 static const char MAPPINGS[] = " Material m_SavedProperties m_TexEnvs m_Floats m_Colors "
                                "m_ValidKeywords stringTagMap ";
 
+/* Beside the properties of tex_settings. */
 static const char OWNED[] =
-    " m_Shader _MainTex _BaseMap _BumpMap _EmissionMap _OcclusionMap _MetallicGlossMap _RampMap "
-    "_RowMap _SpecularMask _TintMap _BumpScale _Cutoff _Gloss _HighlightEdge _HighlightSoftness "
-    "_RampRow _RampRows _AmbientColor _Color _BaseColor _SpecularColor _EmissionColor "
-    "_GlossMapScale _Mode _OcclusionStrength _SmoothnessTextureChannel _AlphaClip _Cull "
-    "_Smoothness _Surface _WorkflowMode ";
+    " m_Shader _BaseMap _MetallicGlossMap _BaseColor _EmissionColor _GlossMapScale _Mode "
+    "_OcclusionStrength _SmoothnessTextureChannel _AlphaClip _Cull _Smoothness _Surface "
+    "_WorkflowMode ";
 
 /* Unity works these out from the owned values, each version in its own way. They are written with
  * them, and never compared. */
@@ -47,6 +47,16 @@ static bool is_among(entry item, const char *words) {
     return tex_is_among(item.key, item.key_length, words);
 }
 
+static bool is_owned(entry item) {
+    for (size_t i = 0; i < tex_setting_count * TEX_MOST_UNIFORMS; i++) {
+        const char *name =
+            tex_settings[i / TEX_MOST_UNIFORMS].uniforms[i % TEX_MOST_UNIFORMS].property;
+        if (name && strlen(name) == item.key_length && tex_starts_with(item.key, name))
+            return true;
+    }
+    return is_among(item, OWNED);
+}
+
 /* Has no text if there is none. */
 static entry find_child(entry parent, entry like) {
     EACH_CHILD(child, parent) {
@@ -77,7 +87,7 @@ static void read_entry(tex_values *values, entry item) {
         EACH_CHILD(child, item) {
             read_entry(values, child);
         }
-    } else if (is_among(item, OWNED)) {
+    } else if (is_owned(item)) {
         tex_values_spell(values, item.key, length);
         const bool is_texture = tex_next_line(item.text, item.lines.start) < item.lines.end;
         tex_values_end(values, is_texture ? "{fileID:0}m_Scale:{x:1,y:1}m_Offset:{x:0,y:0}" : ":0");
@@ -105,7 +115,7 @@ static void copy(tex_buffer *merged, entry item) {
 }
 
 static bool is_written(entry item) {
-    return is_among(item, OWNED) || is_among(item, DERIVED) ||
+    return is_owned(item) || is_among(item, DERIVED) ||
            is_among(item, " m_CustomRenderQueue m_LightmapFlags ");
 }
 
@@ -142,4 +152,28 @@ static void merge(tex_buffer *merged, const tex_buffer *theirs, const tex_buffer
         tex_copy_lines(merged, ours, (tex_lines){material_of(ours).lines.end, ours->size});
 }
 
-const tex_material_format tex_unity_material_format = {".mat", read_values, merge};
+/* Unity complains of a material whose name is not its file's, so nothing is left out. */
+static void quote(tex_buffer *file, const char *name) {
+    tex_buffer_add(file, "\"");
+    for (const char *c = name, *next = name; *c; c = next) {
+        const uint32_t character = tex_next_character(&next);
+        if (character == TEX_BROKEN_CHARACTER)
+            tex_buffer_add(file, "?");
+        else if (character > UINT16_MAX)
+            tex_buffer_print(file, "\\U%08X", (unsigned)character);
+        else if (character < ' ' || character > '~' || character == '"' || character == '\\')
+            tex_buffer_print(file, "\\u%04X", (unsigned)character);
+        else
+            tex_buffer_append(file, c, 1);
+    }
+    tex_buffer_add(file, "\"");
+}
+
+static void link_to(tex_buffer *file, const char *guid) {
+    if (guid)
+        tex_buffer_print(file, "{fileID: 2800000, guid: %s, type: 3}", guid);
+    else
+        tex_buffer_add(file, "{fileID: 0}");
+}
+
+const tex_material_format tex_unity_material_format = {".mat", quote, link_to, read_values, merge};
