@@ -194,7 +194,7 @@ class Stage:
         self.previews = {}
         for name, material in materials.items():
             Path(f"{name}.json").write_text(json.dumps(material))
-        self.inside = {mesh: self.away_from_outline(mesh) for mesh in MESHES}
+        self.inside = {mesh: self.covered(mesh) for mesh in MESHES}
 
     def settings(self, name):
         usual = {"light": [-3, 3, 2], "light-color": "white", "workflow": "linear", "tile": [1, 1]}
@@ -208,14 +208,8 @@ class Stage:
         texkit("preview", *arguments, "--mesh", MESHES[mesh], *self.flags, "-o", "preview.png")
         return read("preview.png")
 
-    def away_from_outline(self, mesh):
-        """Where dot(N, V) > 0.25."""
-        picture = self.render(mesh, "--view", "normal")
-        axis = ((np.arange(self.size) + 0.5) / self.size * 2 - 1) * math.tan(math.radians(15))
-        toward_eye = np.dstack([*np.meshgrid(-axis, axis), np.ones(picture.shape[:2])])
-        toward_eye /= np.linalg.norm(toward_eye, axis=2, keepdims=True)
-        facing = ((picture[..., :3] / 127.5 - 1) * toward_eye).sum(axis=2)
-        inside = (picture[..., 3] > 0) & (facing > 0.25)
+    def covered(self, mesh):
+        inside = self.render(mesh)[..., 3] > 0
         assert inside.mean() > 0.4
         return inside
 
@@ -229,7 +223,7 @@ class Stage:
         return self.previews[key]
 
     def distance(self, mesh, one, other):
-        """The mean difference away from the outline, in 8-bit steps."""
+        """The mean difference over the whole mesh, in 8-bit steps."""
         return np.abs(one[..., :3] - other[..., :3])[self.inside[mesh]].mean()
 
     def difference(self, name, mesh, picture):

@@ -76,7 +76,7 @@ static void review_stock_material(const tex_engine_material *material, const cha
     if (material->textures[TEX_KIND_NORMAL]) {
         const tex_meaning meaning = {.role = TEX_ROLE_NORMAL, .green = shading->green};
         tex_engine_review_normals(material->engine, path, meaning, material->context);
-        if (shading->layout != TEX_LAYOUT_RGB)
+        if (shading->layout > TEX_LAYOUT_RGB)
             tex_notify(material->context, TEX_WARNING,
                        "%s: %s's own shaders expect a normal map in the rgb layout; take "
                        "\"layout\" out of its recipe",

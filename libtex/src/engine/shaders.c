@@ -102,7 +102,7 @@ static void add_choices(tex_buffer *macros, const tex_engine_material *material)
     add_flag(macros, "TK_LINEAR", workflow_of(shading) == TEX_WORKFLOW_LINEAR);
     add_flag(macros, "TK_TONEMAP", pbr && shading->tonemap == TEX_TONEMAP_NEUTRAL);
     add_flag(macros, "TK_EVENLY_OCCLUDED", tex_surface_value(surface, TEX_KIND_OCCLUSION) < 1);
-    add_flag(macros, "TK_LAYOUT_RGB", shading->layout == TEX_LAYOUT_RGB);
+    add_flag(macros, "TK_LAYOUT_RGB", shading->layout <= TEX_LAYOUT_RGB);
     add_flag(macros, "TK_LAYOUT_AG", shading->layout == TEX_LAYOUT_AG);
     add_flag(macros, "TK_LAYOUT_OCT", shading->layout == TEX_LAYOUT_OCT);
     add_flag(macros, "TK_LAYOUT_HEMI_OCT", shading->layout == TEX_LAYOUT_HEMI_OCT);

@@ -1,7 +1,6 @@
 #include "material/prune.h"
 
-#include "engine/godot/import.h"
-#include "engine/unity/meta.h"
+#include "engine/editor.h"
 #include "material/survey.h"
 
 #include <stdlib.h>
@@ -21,32 +20,31 @@ static tex_status delete_file(const char *path, tex_error *error) {
 }
 
 /* The import settings that the file would get if it had none, but for its guid. */
-static tex_status print_fresh_settings(tex_buffer *text, const char *asset, bool for_unity,
+static tex_status print_fresh_settings(tex_buffer *text, const char *asset,
+                                       const tex_engine_editor *editor,
                                        const tex_fingerprint *print, tex_error *error) {
     tex_buffer_extend(text, 0);
     TEX_TRY(tex_buffer_status(text, error));
-    if (!for_unity)
-        return tex_godot_edit_import(text, asset, print->meaning, error);
     if (print->key[0] == '.')
-        return tex_unity_start_meta(text, asset, NULL, error);
+        return editor->start ? editor->start(text, asset, NULL, error) : TEX_OK;
     tex_stream *stream = NULL;
     TEX_TRY(tex_stream_open(&stream, asset, NULL, error));
     const tex_shape shape = tex_stream_shape(stream);
     tex_stream_close(stream);
-    return tex_unity_edit_meta(text, asset, shape, print->meaning, NULL, error);
+    return editor->edit(text, asset, shape, print->meaning, NULL, error);
 }
 
 /* Import settings go with their file, unless they hold anything that a build did not write. */
-static tex_status delete_settings(const char *asset, bool for_unity, const tex_fingerprint *print,
-                                  tex_error *error) {
+static tex_status delete_settings(const char *asset, const tex_engine_editor *editor,
+                                  const tex_fingerprint *print, tex_error *error) {
     char path[TEX_TEXT_SIZE];
-    TEX_TRY(tex_path_format(path, error, "%s%s", asset, for_unity ? ".meta" : ".import"));
+    TEX_TRY(tex_path_format(path, error, "%s%s", asset, editor->extension));
     if (tex_link_status(path).kind != TEX_FILE_REGULAR)
         return TEX_OK;
     tex_hash found;
     TEX_TRY(tex_hash_file(&found, path, true, error));
     tex_buffer fresh = {0};
-    const tex_status status = print_fresh_settings(&fresh, asset, for_unity, print, NULL);
+    const tex_status status = print_fresh_settings(&fresh, asset, editor, print, NULL);
     const bool unedited =
         status == TEX_OK && tex_same_hash(found, tex_hash_bytes(fresh.data, fresh.size));
     tex_buffer_free(&fresh);
@@ -78,8 +76,8 @@ static tex_status prune(tex_job *job, const tex_fingerprint *print, const char *
     record->has_work |= job->setting->params->prune && !in_use;
     const bool deletes = job->setting->params->prune && !in_use && job->mode == TEX_JOB_WRITE;
     if (deletes) {
-        TEX_TRY(delete_settings(path, true, print, error));
-        TEX_TRY(delete_settings(path, false, print, error));
+        for (const tex_engine_editor *const *editor = tex_engine_editors; *editor; editor++)
+            TEX_TRY(delete_settings(path, *editor, print, error));
         TEX_TRY(delete_file(path, error));
     }
     tex_build_leftover *leftovers =
