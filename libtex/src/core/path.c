@@ -92,12 +92,31 @@ tex_status tex_path_format(char path[TEX_TEXT_SIZE], tex_error *error, const cha
 
 void tex_path_absolute(char absolute[TEX_TEXT_SIZE], const char *path) {
     const char *name = tex_path_name(path);
+    const char *missing = name;
     char real[TEX_PATH_SIZE];
-    tex_format_text(absolute, TEX_TEXT_SIZE, "%.*s.", (int)(name - path), path);
-    if (tex_real_path(real, absolute) == 0)
-        tex_format_text(absolute, TEX_TEXT_SIZE, "%s/%s", real, name);
-    else
-        tex_format_text(absolute, TEX_TEXT_SIZE, "%s", path);
+    for (;;) {
+        tex_format_text(absolute, TEX_TEXT_SIZE, "%.*s.", (int)(missing - path), path);
+        if (tex_real_path(real, absolute) == 0)
+            break;
+        if (missing <= path + tex_path_root_length(path)) {
+            tex_format_text(absolute, TEX_TEXT_SIZE, "%s", path);
+            return;
+        }
+        for (missing--; missing > path && !tex_is_separator(missing[-1]);)
+            missing--;
+    }
+    if (tex_path_name(real)[0] == '\0') /* a root */
+        real[strlen(real) - 1] = '\0';
+    for (int length = 0; missing < name; missing += length + 1) {
+        for (length = 0; !tex_is_separator(missing[length]);)
+            length++;
+        const size_t end = strlen(real);
+        if (length == 2 && strncmp(missing, "..", 2) == 0)
+            real[strrchr(real, '/') ? (size_t)(strrchr(real, '/') - real) : end] = '\0';
+        else if (length > 1 || (length == 1 && missing[0] != '.'))
+            tex_format_text(real + end, sizeof real - end, "/%.*s", length, missing);
+    }
+    tex_format_text(absolute, TEX_TEXT_SIZE, "%s/%s", real, name);
 }
 
 tex_status tex_path_beside(char resolved[TEX_TEXT_SIZE], const char *owner, const char *path,

@@ -40,7 +40,7 @@ uint32_t tex_next_folded(const char **cursor);
 tex_status tex_path_format(char path[TEX_TEXT_SIZE], tex_error *error, const char *format, ...)
     TEX_PRINTF(3);
 
-/* With the folder's real, absolute path if it exists, and otherwise as given. */
+/* The real path of as many of its folders as exist, then the rest of its names. */
 void tex_path_absolute(char absolute[TEX_TEXT_SIZE], const char *path);
 
 /* Resolves `path`, as written inside the file `owner`: from its folder, with '\' read as '/'. */

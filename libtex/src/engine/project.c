@@ -5,43 +5,6 @@
 
 #include <string.h>
 
-static void drop_last_name(char *folder) {
-    char *slash = strrchr(folder, '/');
-    if (slash)
-        *slash = '\0';
-}
-
-/* Like tex_path_absolute, but for a file whose folders may have yet to be made. */
-static tex_status find_place(char place[TEX_TEXT_SIZE], const char *path, tex_error *error) {
-    const char *name = tex_path_name(path);
-    const char *missing = name;
-    char folder[TEX_TEXT_SIZE];
-    char real[TEX_PATH_SIZE];
-    for (;;) {
-        TEX_TRY(tex_path_format(folder, error, "%.*s.", (int)(missing - path), path));
-        if (tex_real_path(real, folder) == 0)
-            break;
-        if (missing <= path + tex_path_root_length(path))
-            return tex_path_format(place, error, "%s", path);
-        for (missing--; missing > path && !tex_is_separator(missing[-1]);)
-            missing--;
-    }
-    if (tex_path_name(real)[0] == '\0')
-        drop_last_name(real);
-    while (missing < name) {
-        int length = 0;
-        while (!tex_is_separator(missing[length]))
-            length++;
-        const size_t end = strlen(real);
-        if (length == 2 && strncmp(missing, "..", 2) == 0)
-            drop_last_name(real);
-        else if (length > 1 || (length == 1 && missing[0] != '.'))
-            tex_format_text(real + end, sizeof real - end, "/%.*s", length, missing);
-        missing += length + 1;
-    }
-    return tex_path_format(place, error, "%s/%s", real, name);
-}
-
 bool tex_project_holds(const tex_project *project, const char *name, char path[TEX_TEXT_SIZE]) {
     return tex_format_text(path, TEX_TEXT_SIZE, "%s%s", project->folder, name) &&
            tex_file_exists(path);
@@ -50,7 +13,7 @@ bool tex_project_holds(const tex_project *project, const char *name, char path[T
 tex_status tex_find_project(tex_project *project, const char *path, tex_error *error) {
     *project = (tex_project){0};
     char place[TEX_TEXT_SIZE];
-    TEX_TRY(find_place(place, path, error));
+    tex_path_absolute(place, path);
     bool ignored = false;
     for (size_t length = strlen(place); length > 0 && !ignored; length--) {
         if (place[length - 1] != '/')
@@ -78,8 +41,8 @@ tex_status tex_relative_path(char relative[TEX_TEXT_SIZE], const char *from, con
                              tex_error *error) {
     char start[TEX_TEXT_SIZE];
     char end[TEX_TEXT_SIZE];
-    TEX_TRY(find_place(start, from, error));
-    TEX_TRY(find_place(end, to, error));
+    tex_path_absolute(start, from);
+    tex_path_absolute(end, to);
     size_t shared = 0;
     for (size_t i = 0; start[i] && start[i] == end[i]; i++)
         shared = start[i] == '/' ? i + 1 : shared;

@@ -15,34 +15,14 @@ typedef struct surveying {
     tex_file_list *neighbours;
 } surveying;
 
-/* The real path of as much of `path` as exists, then the rest of its names. */
-static void settle_folder(char settled[TEX_TEXT_SIZE], const char *path, size_t length) {
-    char start[TEX_TEXT_SIZE];
-    size_t known = length;
-    for (;; known--) {
-        if (known > 0 && known < length && !tex_is_separator(path[known - 1]))
-            continue;
-        tex_format_text(start, sizeof start, "%.*s%s", (int)known, path, known ? "" : ".");
-        settled[0] = '\0';
-        if (tex_real_path(settled, start) == 0 || known == 0)
-            break;
-    }
-    for (const char *name = path + known, *end = path + length; name < end; name++) {
-        size_t size = 0;
-        while (name + size < end && !tex_is_separator(name[size]))
-            size++;
-        const size_t used = strlen(settled);
-        if (size == 2 && strncmp(name, "..", 2) == 0 && strrchr(settled, '/'))
-            *strrchr(settled, '/') = '\0';
-        else if (size > 1 || (size == 1 && name[0] != '.'))
-            tex_format_text(settled + used, TEX_TEXT_SIZE - used, "/%.*s", (int)size, name);
-        name += size;
-    }
+static void settle_folder(char folder[TEX_TEXT_SIZE], const char *path) {
+    tex_path_absolute(folder, path);
+    folder[tex_path_name(folder) - folder] = '\0';
 }
 
 static bool lies_in_folder(const tex_survey *survey, const char *path) {
     char folder[TEX_TEXT_SIZE];
-    settle_folder(folder, path, (size_t)(tex_path_name(path) - path));
+    settle_folder(folder, path);
     return strcmp(folder, survey->folder) == 0;
 }
 
@@ -281,7 +261,7 @@ tex_status tex_survey_materials(tex_survey *survey, tex_job_record *records, siz
                                 const tex_build_setting *setting, const tex_context *context,
                                 tex_error *error) {
     surveying run = {survey, records, count, setting->params, &(tex_file_list){0}};
-    settle_folder(survey->folder, setting->folder, strlen(setting->folder));
+    settle_folder(survey->folder, setting->folder);
     TEX_TRY(tex_parallel_for(context, count, read_one, &run, error));
     for (size_t i = 0; i < count; i++)
         TEX_TRY(gather(&run, i, error));

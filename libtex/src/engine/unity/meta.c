@@ -1,4 +1,5 @@
 /* Unity's .meta files, and the projects that they lie in. */
+#include "core/embedded.h"
 #include "core/path.h"
 #include "engine/editor.h"
 #include "engine/unity/importer.h"
@@ -16,48 +17,9 @@ enum { ALPHA_FROM_INPUT = 1, ALPHA_FROM_GREY = 2, COMPONENT_ALPHA = 0, COMPONENT
 enum { SWIZZLE_NONE = 0x03020100, SWIZZLE_GREEN_INVERTED = 0x03020500 };
 enum { USUAL_MAX_SIZE = 2048, LARGEST_MAX_SIZE = 16384 };
 
-static const char texture_importer[] = "TextureImporter:\n"
-                                       "  serializedVersion: 11\n"
-                                       "  mipmaps:\n"
-                                       "    enableMipMap: 1\n"
-                                       "    sRGBTexture: 1\n"
-                                       "  maxTextureSize: 2048\n"
-                                       "  textureSettings:\n"
-                                       "    serializedVersion: 2\n"
-                                       "    filterMode: 1\n"
-                                       "    aniso: 1\n"
-                                       "    wrapU: 0\n"
-                                       "    wrapV: 0\n"
-                                       "    wrapW: 0\n"
-                                       "  nPOTScale: 0\n"
-                                       "  alphaUsage: 1\n"
-                                       "  alphaIsTransparency: 0\n"
-                                       "  textureType: 0\n"
-                                       "  textureShape: 1\n"
-                                       "  platformSettings:\n"
-                                       "  - serializedVersion: 3\n"
-                                       "    buildTarget: DefaultTexturePlatform\n"
-                                       "    maxTextureSize: 2048\n"
-                                       "    textureFormat: -1\n"
-                                       "    textureCompression: 1\n"
-                                       "    compressionQuality: 50\n"
-                                       "    overridden: 0\n";
-
-/* Unity takes a DDS file's blocks as they are. */
-static const char dds_importer[] = "IHVImageFormatImporter:\n"
-                                   "  textureSettings:\n"
-                                   "    serializedVersion: 2\n"
-                                   "    filterMode: 1\n"
-                                   "    aniso: 1\n"
-                                   "    wrapU: 0\n"
-                                   "    wrapV: 0\n"
-                                   "    wrapW: 0\n"
-                                   "  isReadable: 0\n"
-                                   "  sRGBTexture: 1\n";
-
 static const char *importer_for(const char *asset_path) {
-    static const char *const importers[][2] = {
-        {".dds", dds_importer},
+    const char *const importers[][2] = {
+        {".dds", tex_embedded_find("engine/unity/dds.meta")->bytes},
         {".ktx2", ""}, /* left to whichever package the project reads KTX2 with */
         {".shader", "ShaderImporter:\n  defaultTextures: []\n"},
         {".mat", "NativeFormatImporter:\n  mainObjectFileID: 2100000\n"},
@@ -66,7 +28,7 @@ static const char *importer_for(const char *asset_path) {
         if (tex_same_word(tex_path_extension(asset_path), importers[i][0]))
             return importers[i][1];
     }
-    return texture_importer;
+    return tex_embedded_find("engine/unity/texture.meta")->bytes;
 }
 
 static tex_status start_meta(tex_buffer *meta, const char *asset_path, tex_unity_project *project,
