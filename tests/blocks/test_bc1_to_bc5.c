@@ -170,8 +170,8 @@ END_TEST
 START_TEST(bc1_is_always_written_opaque) {
     static block_row row;
     fill_randomly(&row, (uint64_t)_i);
-    const tex_channel_rows grey = {
-        {row.texels[0], row.texels[1], row.texels[2], row.texels[3]}, 1, WIDTH - 1};
+    const tex_block_rows grey = {
+        {row.texels[0], row.texels[1], row.texels[2], row.texels[3]}, 1, WIDTH - 1, {0, 0, 0, 0}};
     tex_bc1_encode((uint8_t *)row.blocks, TEX_BC1_BYTES, &grey);
     ck_assert(!tex_bc1_has_transparency((uint8_t *)row.blocks, sizeof row.blocks));
 }

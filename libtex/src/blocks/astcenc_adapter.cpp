@@ -16,6 +16,14 @@ const char *words_for(astcenc_error status) {
     return status == ASTCENC_SUCCESS ? nullptr : astcenc_get_error_string(status);
 }
 
+// From 5.4 on there is one more argument, a context to share tables with.
+template <typename... Parent>
+astcenc_error allocate_with(astcenc_error (*allocate)(const astcenc_config *, unsigned,
+                                                      astcenc_context **, Parent...),
+                            const astcenc_config &config, astcenc_context **context) {
+    return allocate(&config, 1, context, Parent{}...);
+}
+
 } // namespace
 
 const char *tex_astcenc_create(void **codec, tex_astcenc_settings settings) try {
@@ -28,7 +36,7 @@ const char *tex_astcenc_create(void **codec, tex_astcenc_settings settings) try 
         settings.srgb ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR, settings.block_width,
         settings.block_height, 1, settings.effort, flags, &config);
     if (status == ASTCENC_SUCCESS)
-        status = astcenc_context_alloc(&config, 1, &context);
+        status = allocate_with(astcenc_context_alloc, config, &context);
     *codec = status == ASTCENC_SUCCESS ? context : nullptr;
     return words_for(status);
 } catch (const std::bad_alloc &) {

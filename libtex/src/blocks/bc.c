@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { RED, GREEN, BLUE, ALPHA };
+enum { ALPHA = 3 };
 
 static const tex_bc7_effort efforts[] = {
     [TEX_QUALITY_FAST] = {.tries = {0, 1, 0, 1, 4, 4, 1, 1},
@@ -38,8 +38,7 @@ static tex_channel_rows channel_of(const tex_block_rows *rows, size_t channel) {
 tex_status tex_encode_bc1(const tex_block_coder *coder, uint8_t *blocks, const tex_block_rows *rows,
                           tex_error *error) {
     (void)error;
-    const tex_channel_rows color = channel_of(rows, RED);
-    tex_bc1_encode(blocks, coder->format->bytes, &color);
+    tex_bc1_encode(blocks, coder->format->bytes, rows);
     return TEX_OK;
 }
 

@@ -3,27 +3,20 @@
  * black. This file is also the adapter for stb_dxt, which encodes. */
 #include "blocks/bc1.h"
 
-#include "core/common.h"
-
-#include <stdalign.h>
 #include <string.h>
 
 #define STB_DXT_STATIC
 #define STB_DXT_IMPLEMENTATION
 #include <stb/stb_dxt.h>
 
-void tex_bc1_encode(uint8_t *blocks, size_t block_step, const tex_channel_rows *color) {
-    const size_t channel_step = color->step < 3 ? 0 : 1;
-    for (size_t block = 0; block < tex_block_count(color->width); block++) {
-        alignas(uint32_t) uint8_t rgba[TEX_BLOCK_TEXELS * 4];
-        for (size_t t = 0; t < TEX_BLOCK_TEXELS; t++) {
-            const size_t x = TEX_MIN(block * TEX_BLOCK_SIDE + t % TEX_BLOCK_SIDE, color->width - 1);
-            const uint8_t *texel = color->rows[t / TEX_BLOCK_SIDE] + x * color->step;
-            for (size_t c = 0; c < 3; c++)
-                rgba[4 * t + c] = texel[c * channel_step];
-            rgba[4 * t + 3] = UINT8_MAX;
-        }
-        stb_compress_dxt_block(blocks + block * block_step, rgba, 0, STB_DXT_HIGHQUAL);
+void tex_bc1_encode(uint8_t *blocks, size_t block_step, const tex_block_rows *rows) {
+    tex_block_rows opaque = *rows;
+    opaque.sources[3] = TEX_OPAQUE_CHANNEL;
+    for (size_t left = 0; left < rows->width; left += TEX_BLOCK_SIDE, blocks += block_step) {
+        uint32_t texels[TEX_BLOCK_TEXELS];
+        for (size_t y = 0; y < TEX_BLOCK_SIDE; y++)
+            tex_block_texels(texels + y * TEX_BLOCK_SIDE, &opaque, y, left, TEX_BLOCK_SIDE);
+        stb_compress_dxt_block(blocks, (const uint8_t *)texels, 0, STB_DXT_HIGHQUAL);
     }
 }
 

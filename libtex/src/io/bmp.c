@@ -227,10 +227,8 @@ static void decode_field(void *row, const bmp_source *source, const uint8_t *sto
         uint32_t wide = (pixel & mask) >> shift << (16 - bits);
         for (int filled = bits; filled < 16; filled *= 2)
             wide |= wide >> filled;
-        if (shape.sample == TEX_SAMPLE_U8)
-            ((uint8_t *)row)[x * shape.channels + channel] = (uint8_t)(wide >> 8);
-        else
-            ((uint16_t *)row)[x * shape.channels + channel] = (uint16_t)wide;
+        tex_put_code(row, x * shape.channels + channel, shape.sample,
+                     shape.sample == TEX_SAMPLE_U8 ? wide >> 8 : wide);
     }
 }
 

@@ -138,16 +138,6 @@ static tex_status read_format(tex_gpu_texture *texture, uint32_t *header, tex_re
     return TEX_OK;
 }
 
-static tex_status check_flat(const uint32_t *header, tex_error *error) {
-    if (header[CAPS2] & DDSCAPS2_CUBEMAP || header[MISC_FLAGS] & MISC_CUBE)
-        return TEX_FAIL_NOT_FLAT(error, "a cube map");
-    if ((header[CAPS2] & DDSCAPS2_VOLUME || header[DIMENSION] == TEXTURE_3D) && header[DEPTH] > 1)
-        return TEX_FAIL_NOT_FLAT(error, "a volume texture");
-    if (header[ARRAY_SIZE] > 1)
-        return TEX_FAIL_NOT_FLAT(error, "a texture array");
-    return TEX_OK;
-}
-
 tex_status tex_dds_open(tex_stream *stream, tex_reader *reader, tex_error *error) {
     uint32_t header[WORD_COUNT] = {0};
     TEX_TRY(read_words(header, DXGI_FORMAT, reader, error));
@@ -159,7 +149,9 @@ tex_status tex_dds_open(tex_stream *stream, tex_reader *reader, tex_error *error
                                .height = header[HEIGHT],
                                .level_count = TEX_MAX(header[LEVEL_COUNT], 1U)};
     TEX_TRY(read_format(&texture, header, reader, error));
-    TEX_TRY(check_flat(header, error));
+    const bool is_volume = header[CAPS2] & DDSCAPS2_VOLUME || header[DIMENSION] == TEXTURE_3D;
+    TEX_TRY(tex_gpu_check_flat(header[CAPS2] & DDSCAPS2_CUBEMAP || header[MISC_FLAGS] & MISC_CUBE,
+                               is_volume ? header[DEPTH] : 1, header[ARRAY_SIZE], error));
     TEX_TRY(tex_gpu_check(&texture, error));
 
     size_t size = 0;

@@ -1,6 +1,7 @@
 /* Encoding one level's rows, on several threads. */
 #include "core/parallel.h"
 #include "io/gpu_write.h"
+#include "io/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,15 +30,11 @@ static void encode_raw_row(const level_job *job, uint32_t y) {
         const uint32_t source = job->writer->sources[c];
         uint8_t *stored = job->stored + y * job->row_bytes + c * sample_bytes;
         for (size_t x = 0; x < shape.width; x++, stored += texel_bytes) {
-            const size_t i = x * shape.channels + source;
-            if (source == TEX_OPAQUE_CHANNEL) {
-                stored[0] = stored[sample_bytes - 1] = UINT8_MAX;
-            } else if (shape.sample == TEX_SAMPLE_U8) {
-                stored[0] = ((const uint8_t *)row)[i];
-            } else {
-                stored[0] = (uint8_t)((const uint16_t *)row)[i];
-                stored[1] = (uint8_t)(((const uint16_t *)row)[i] >> 8);
-            }
+            const uint32_t code = source == TEX_OPAQUE_CHANNEL
+                                      ? UINT16_MAX
+                                      : tex_code_at(row, x * shape.channels + source, shape.sample);
+            stored[sample_bytes - 1] = (uint8_t)(code >> 8);
+            stored[0] = (uint8_t)code;
         }
     }
 }

@@ -47,18 +47,12 @@ static tex_status decode_block_row(const level_source *source, const tex_strip *
 }
 
 static float float_at(const uint8_t *bytes, size_t size) {
-    float value = 0;
-    if (size == sizeof value) {
-        const uint32_t bits = tex_le32(bytes);
-        memcpy(&value, &bits, sizeof value);
-    } else {
-        const int exponent = bytes[1] >> 2 & 31;
-        const int fraction = tex_le16(bytes) & 1023;
-        value = exponent == 31 && fraction
-                    ? 0
-                    : ldexpf((float)(fraction + (exponent ? 1024 : 0)), TEX_MAX(exponent, 1) - 25);
-        value = bytes[1] & 0x80 ? -value : value;
-    }
+    /* An infinite half counts as the next power of two. */
+    float value = tex_half_value(tex_le16(bytes));
+    if (size == sizeof value)
+        memcpy(&value, &(uint32_t){tex_le32(bytes)}, sizeof value);
+    else if (isinf(value))
+        value = copysignf(0x1p16F, value);
     return isnan(value) ? 0 : tex_clampf(value, -FLT_MAX, FLT_MAX);
 }
 
@@ -90,10 +84,7 @@ static void decode_raw_channel(const level_source *source, void *row, const uint
         uint64_t value = (texel & mask) >> shift;
         if (top != max)
             value = top ? (value * max + top / 2) / top : missing;
-        if (shape.sample == TEX_SAMPLE_U8)
-            ((uint8_t *)row)[x * shape.channels + channel] = (uint8_t)value;
-        else
-            ((uint16_t *)row)[x * shape.channels + channel] = (uint16_t)value;
+        tex_put_code(row, x * shape.channels + channel, shape.sample, (uint32_t)value);
     }
 }
 

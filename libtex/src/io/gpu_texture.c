@@ -102,6 +102,17 @@ uint32_t tex_gpu_code(const tex_gpu_texture *texture, tex_gpu_api api) {
     return texture->srgb && format->srgb_codes[api] ? format->srgb_codes[api] : format->codes[api];
 }
 
+tex_status tex_gpu_check_flat(bool is_cube, uint32_t depth, uint32_t layers, tex_error *error) {
+    if (!is_cube && depth <= 1 && layers <= 1)
+        return TEX_OK;
+    return TEX_FAIL(
+        error, TEX_ERROR_UNSUPPORTED,
+        "this is a %s, and only plain 2D textures can be read; export one picture of it",
+        is_cube     ? "cube map"
+        : depth > 1 ? "volume texture"
+                    : "texture array");
+}
+
 tex_status tex_gpu_check(const tex_gpu_texture *texture, tex_error *error) {
     TEX_TRY(tex_check_size(texture->width, texture->height, error));
     if (texture->level_count > tex_mip_count(tex_gpu_shape(texture, 0)))

@@ -30,6 +30,7 @@ tex_status tex_gpu_use_codec(tex_gpu_texture *texture, tex_codec codec, tex_shap
 
 uint32_t tex_gpu_code(const tex_gpu_texture *texture, tex_gpu_api api);
 
+tex_status tex_gpu_check_flat(bool is_cube, uint32_t depth, uint32_t layers, tex_error *error);
 /* Checks the size and the level count of a header. */
 tex_status tex_gpu_check(const tex_gpu_texture *texture, tex_error *error);
 
@@ -39,9 +40,6 @@ tex_shape tex_gpu_shape(const tex_gpu_texture *texture, uint32_t level);
 size_t tex_gpu_row_bytes(const tex_gpu_texture *texture, uint32_t level);
 size_t tex_gpu_level_bytes(const tex_gpu_texture *texture, uint32_t level);
 
-#define TEX_FAIL_NOT_FLAT(error, kind)                                                             \
-    TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,                                                         \
-             "this is %s, and only plain 2D textures can be read; export one picture of it", kind)
 #define TEX_FAIL_TEXELS(error, kind, ...)                                                          \
     TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,                                                         \
              "the texels are " kind ", which cannot be read; export them as BC7, as BC1 to BC5, "  \

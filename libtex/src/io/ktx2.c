@@ -42,10 +42,6 @@ enum { CHANNEL_ALPHA = 15, QUALIFIER_LINEAR = 0x10 };
 /* Room for all that is written before the levels; and how much of it is put up with on reading. */
 enum { MOST_HEAD_BYTES = 1024, MOST_METADATA_BYTES = 64 << 20 };
 
-static uint64_t le64(const uint8_t *bytes) {
-    return tex_le32(bytes) | (uint64_t)tex_le32(bytes + 4) << 32;
-}
-
 static size_t aligned(size_t size, size_t alignment) {
     return (size + alignment - 1) / alignment * alignment;
 }
@@ -68,13 +64,8 @@ static tex_status check_kind(const uint8_t *header, tex_error *error) {
                         "the levels are supercompressed with %s, which cannot be read; export the "
                         "file without supercompression",
                         schemes[scheme < TEX_COUNT_OF(schemes) ? scheme : 0]);
-    if (tex_le32(header + FACE_COUNT) > 1)
-        return TEX_FAIL_NOT_FLAT(error, "a cube map");
-    if (tex_le32(header + DEPTH) > 1)
-        return TEX_FAIL_NOT_FLAT(error, "a volume texture");
-    if (tex_le32(header + LAYER_COUNT) > 1)
-        return TEX_FAIL_NOT_FLAT(error, "a texture array");
-    return TEX_OK;
+    return tex_gpu_check_flat(tex_le32(header + FACE_COUNT) > 1, tex_le32(header + DEPTH),
+                              tex_le32(header + LAYER_COUNT), error);
 }
 
 static tex_status apply_key(tex_gpu_texture *texture, const uint8_t *pair, size_t size,
@@ -130,9 +121,9 @@ static tex_status find_levels(tex_gpu_texture *texture, tex_stream *stream, bool
     for (uint32_t level = 0; level < texture->level_count; level++) {
         const uint8_t *entry = file + HEADER_BYTES + (size_t)level * ENTRY_BYTES;
         const size_t size = tex_gpu_level_bytes(texture, level);
-        offsets[level] = le64(entry + LEVEL_OFFSET);
-        lengths[level] = le64(entry + LEVEL_LENGTH);
-        if (le64(entry + (compressed ? LEVEL_FULL_LENGTH : LEVEL_LENGTH)) != size ||
+        offsets[level] = tex_le64(entry + LEVEL_OFFSET);
+        lengths[level] = tex_le64(entry + LEVEL_LENGTH);
+        if (tex_le64(entry + (compressed ? LEVEL_FULL_LENGTH : LEVEL_LENGTH)) != size ||
             offsets[level] < HEADER_BYTES + index_bytes)
             return TEX_FAIL_DAMAGED(error, "mip level %u has the wrong length or offset", level);
         /* This may move `file`, but never shows less of it than the index. */
@@ -213,9 +204,8 @@ static size_t put_keys(uint8_t *bytes, const tex_gpu_texture *texture) {
 }
 
 static size_t put_head(uint8_t *head, const tex_gpu_texture *texture) {
-    static const uint8_t identifier[] = {0xAB, 'K',  'T',  'X',  ' ',  '2',
-                                         '0',  0xBB, '\r', '\n', 0x1A, '\n'};
-    memcpy(head, identifier, sizeof identifier);
+    const tex_signature *identifier = tex_format_row(TEX_FORMAT_KTX2)->signatures;
+    memcpy(head, identifier->pattern, identifier->size);
     tex_put_le32(head + VK_FORMAT, tex_gpu_code(texture, TEX_VULKAN));
     tex_put_le32(head + TYPE_SIZE, (uint32_t)tex_sample_bytes(tex_gpu_shape(texture, 0).sample));
     tex_put_le32(head + WIDTH, texture->width);

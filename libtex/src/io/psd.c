@@ -193,12 +193,9 @@ static bool unpack_row(uint8_t *row, size_t row_bytes, const uint8_t *packets, s
 static void place_row(tex_image *image, const uint8_t *stored, uint32_t channel, uint32_t y) {
     const tex_shape shape = image->shape;
     void *row = tex_image_row(image, y);
-    for (size_t x = 0; x < shape.width; x++) {
-        if (shape.sample == TEX_SAMPLE_U8)
-            ((uint8_t *)row)[x * shape.channels + channel] = stored[x];
-        else
-            ((uint16_t *)row)[x * shape.channels + channel] = tex_be16(stored + 2 * x);
-    }
+    for (size_t x = 0; x < shape.width; x++)
+        tex_put_code(row, x * shape.channels + channel, shape.sample,
+                     shape.sample == TEX_SAMPLE_U8 ? stored[x] : tex_be16(stored + 2 * x));
 }
 
 static tex_status decode_planes(tex_image *image, const psd_document *psd, uint8_t *unpacked,

@@ -11,21 +11,17 @@ typedef struct r16_source {
     size_t row_bytes;
 } r16_source;
 
-static tex_status read_strip(const r16_source *source, tex_strip *strip, tex_error *error) {
+static tex_status run_reading(void *state, tex_strip *strip, tex_error *error) {
+    const r16_source *source = state;
     size_t size = 0;
-    TEX_TRY(tex_reader_read_at(source->reader, (uint64_t)strip->first_row * source->row_bytes,
-                               strip->output, strip->result_size, &size, error));
-    if (size < strip->result_size)
-        return TEX_FAIL_CUT_OFF(error);
+    tex_status status = tex_reader_read_at(source->reader, strip->first_row * source->row_bytes,
+                                           strip->output, strip->result_size, &size, error);
+    if (status == TEX_OK && size < strip->result_size)
+        status = TEX_FAIL_CUT_OFF(error);
     uint16_t *heights = strip->output;
     for (size_t i = 0; i < size / sizeof *heights; i++)
         heights[i] = tex_le16((const uint8_t *)(heights + i));
-    return TEX_OK;
-}
-
-static tex_status run_reading(void *state, tex_strip *strip, tex_error *error) {
-    const r16_source *source = state;
-    return tex_at(source->name, read_strip(source, strip, error), error);
+    return tex_at(source->name, status, error);
 }
 
 tex_status tex_r16_open(tex_stream *stream, tex_reader *reader, tex_error *error) {

@@ -1,5 +1,5 @@
 /* The range of each channel, found without holding the image. */
-#include "core/stream.h"
+#include "io/format.h"
 
 #include <math.h>
 
@@ -7,13 +7,6 @@ typedef struct tally {
     tex_shape shape;
     tex_range *ranges; /* `mean` holds the sum until the end */
 } tally;
-
-static double stored_value(const void *samples, size_t index, tex_sample sample) {
-    if (sample == TEX_SAMPLE_F32)
-        return (double)((const float *)samples)[index];
-    return sample == TEX_SAMPLE_U8 ? ((const uint8_t *)samples)[index]
-                                   : ((const uint16_t *)samples)[index];
-}
 
 static tex_status run_tally(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
@@ -23,7 +16,9 @@ static tex_status run_tally(void *state, tex_strip *strip, tex_error *error) {
     for (size_t c = 0; c < shape.channels; c++) {
         tex_range range = totals->ranges[c];
         for (size_t i = c; i < count; i += shape.channels) {
-            const double value = stored_value(strip->input, i, shape.sample);
+            const double value = shape.sample == TEX_SAMPLE_F32
+                                     ? (double)((const float *)strip->input)[i]
+                                     : tex_code_at(strip->input, i, shape.sample);
             range.min = TEX_MIN(range.min, value);
             range.max = TEX_MAX(range.max, value);
             range.mean += value;

@@ -3,6 +3,7 @@
 #include "core/path.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 enum { BLOCK_BYTES = 1 << 16 };
@@ -160,6 +161,14 @@ tex_status tex_reader_read_at(tex_reader *reader, uint64_t offset, void *bytes, 
         tex_fseek(reader->file, reader->origin + offset) != 0)
         return TEX_OK;
     return read_file(reader->file, bytes, wanted, size, error);
+}
+
+float tex_half_value(uint16_t half) {
+    const int exponent = half >> 10 & 31, fraction = half & 1023;
+    float size = ldexpf((float)(exponent ? fraction + 1024 : 2 * fraction), exponent - 25);
+    if (exponent == 31)
+        size = fraction ? NAN : INFINITY;
+    return half >> 15 ? -size : size;
 }
 
 tex_status tex_fail_damaged(tex_error *error, const char *cause, ...) {

@@ -4,6 +4,8 @@
 
 #include "core/text.h"
 
+#include <tex/image.h>
+
 #include <stdio.h>
 
 typedef struct tex_reader {
@@ -69,6 +71,21 @@ static inline uint32_t tex_le32(const uint8_t *bytes) {
 
 static inline uint64_t tex_le64(const uint8_t *bytes) {
     return tex_le32(bytes) | (uint64_t)tex_le32(bytes + 4) << 32;
+}
+
+/* IEEE 754 binary16. */
+float tex_half_value(uint16_t half);
+
+/* Of an integer sample, in a row of either type. */
+static inline uint32_t tex_code_at(const void *row, size_t index, tex_sample sample) {
+    return sample == TEX_SAMPLE_U8 ? ((const uint8_t *)row)[index] : ((const uint16_t *)row)[index];
+}
+
+static inline void tex_put_code(void *row, size_t index, tex_sample sample, uint32_t code) {
+    if (sample == TEX_SAMPLE_U8)
+        ((uint8_t *)row)[index] = (uint8_t)code;
+    else
+        ((uint16_t *)row)[index] = (uint16_t)code;
 }
 
 static inline uint16_t tex_be16(const uint8_t *bytes) {

@@ -264,13 +264,11 @@ static tex_status prepare_blocks(tiff_source *source, tex_error *error) {
 }
 
 static void place_palette_row(const tiff_source *source, void *to, const void *from, size_t count) {
+    const tex_sample sample = source->shape.sample;
     for (size_t i = 0; i < 3 * count; i++) {
         const uint16_t entry =
             source->palette[i % 3][tex_tiff_integer(&source->samples, from, i / 3)];
-        if (source->shape.sample == TEX_SAMPLE_U8)
-            ((uint8_t *)to)[i] = (uint8_t)(entry >> 8);
-        else
-            ((uint16_t *)to)[i] = entry;
+        tex_put_code(to, i, sample, sample == TEX_SAMPLE_U8 ? entry >> 8 : entry);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "io/tiff_samples.h"
 
+#include "io/reader.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -32,22 +34,13 @@ uint32_t tex_tiff_integer(const tex_tiff_samples *stored, const void *row, size_
     return value;
 }
 
-/* IEEE 754 binary16. */
-static double half_value(uint16_t half) {
-    const int exponent = half >> 10 & 31;
-    const int fraction = half & 1023;
-    double size = ldexp(exponent ? fraction + 1024 : 2 * fraction, exponent - 25);
-    if (exponent == 31)
-        size = fraction ? (double)NAN : HUGE_VAL;
-    return half >> 15 ? -size : size;
-}
-
 static float float_at(tex_tiff_samples *stored, const void *row, size_t index) {
     if (stored->kind == TEX_UNSIGNED)
         return (float)(((const uint32_t *)row)[index] / (double)UINT32_MAX);
-    const double value = stored->bits == 32   ? (double)((const float *)row)[index]
-                         : stored->bits == 64 ? ((const double *)row)[index]
-                                              : half_value(((const uint16_t *)row)[index]);
+    const double value = stored->bits == 32 ? (double)((const float *)row)[index]
+                         : stored->bits == 64
+                             ? ((const double *)row)[index]
+                             : (double)tex_half_value(((const uint16_t *)row)[index]);
     if (!(fabs(value) <= (double)FLT_MAX)) {
         stored->any_not_finite = true;
         return value > 0 ? 1 : 0;
@@ -73,10 +66,8 @@ void tex_tiff_widen_range(tex_tiff_samples *stored, const void *row, size_t coun
 static void convert_signed(const tex_tiff_samples *stored, tex_sample sample, void *row,
                            size_t index, int32_t value) {
     const int64_t shifted = (int64_t)value - stored->lowest;
-    if (sample == TEX_SAMPLE_U8)
-        ((uint8_t *)row)[index] = (uint8_t)shifted;
-    else if (sample == TEX_SAMPLE_U16)
-        ((uint16_t *)row)[index] = (uint16_t)shifted;
+    if (sample != TEX_SAMPLE_F32)
+        tex_put_code(row, index, sample, (uint32_t)shifted);
     else
         ((float *)row)[index] = (float)((double)shifted / UINT16_MAX);
 }
@@ -91,27 +82,23 @@ static uint32_t scaled_at(const tex_tiff_samples *stored, const void *row, size_
 void tex_tiff_convert(tex_tiff_samples *stored, tex_lane to, tex_lane from, size_t count) {
     tex_sample sample = TEX_SAMPLE_U8;
     tex_tiff_sample_type(stored, &sample);
+    const uint32_t max = (uint32_t)tex_sample_max(sample);
     for (size_t i = 0; i < count; i++) {
         const size_t source = from.first + i * from.step;
         const size_t target = to.first + i * to.step;
         if (stored->kind == TEX_SIGNED)
             convert_signed(stored, sample, to.row, target, signed_at(stored, from.row, source));
-        else if (sample == TEX_SAMPLE_U8)
-            ((uint8_t *)to.row)[target] = (uint8_t)scaled_at(stored, from.row, source, UINT8_MAX);
         else if (sample == TEX_SAMPLE_F32)
             ((float *)to.row)[target] = float_at(stored, from.row, source);
         else
-            ((uint16_t *)to.row)[target] =
-                (uint16_t)scaled_at(stored, from.row, source, UINT16_MAX);
+            tex_put_code(to.row, target, sample, scaled_at(stored, from.row, source, max));
     }
 }
 
 void tex_tiff_invert_grey(void *row, tex_shape shape) {
     for (size_t i = 0; i < (size_t)shape.width * shape.channels; i += shape.channels) {
-        if (shape.sample == TEX_SAMPLE_U8)
-            ((uint8_t *)row)[i] ^= UINT8_MAX;
-        else if (shape.sample == TEX_SAMPLE_U16)
-            ((uint16_t *)row)[i] ^= UINT16_MAX;
+        if (shape.sample != TEX_SAMPLE_F32)
+            tex_put_code(row, i, shape.sample, ~tex_code_at(row, i, shape.sample));
         else
             ((float *)row)[i] = 1 - ((float *)row)[i];
     }

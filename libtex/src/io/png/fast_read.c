@@ -105,24 +105,6 @@ static tex_status run_palette(void *state, tex_strip *strip, tex_error *error) {
     return TEX_OK;
 }
 
-/* Adds an alpha channel that is clear wherever a pixel has the colour that tRNS names. */
-static tex_status run_keying(void *state, tex_strip *strip, tex_error *error) {
-    (void)error;
-    const png_source *source = state;
-    const uint16_t *wide_key = source->header.transparent;
-    const uint8_t narrow_key[] = {(uint8_t)wide_key[0], (uint8_t)wide_key[1], (uint8_t)wide_key[2]};
-    const size_t sample_bytes = tex_sample_bytes(source->header.shape.sample);
-    const void *key = sample_bytes == 1 ? (const void *)narrow_key : wide_key;
-    const size_t color_bytes = source->rows.pixel_bytes;
-    uint8_t *pixel = strip->output;
-    for (size_t at = 0; at < strip->input_size; at += color_bytes) {
-        memcpy(pixel, (const uint8_t *)strip->input + at, color_bytes);
-        memset(pixel + color_bytes, memcmp(pixel, key, color_bytes) ? UINT8_MAX : 0, sample_bytes);
-        pixel += color_bytes + sample_bytes;
-    }
-    return TEX_OK;
-}
-
 static tex_status add_stages(tex_stream *stream, png_source *source, tex_shape stored,
                              tex_error *error) {
     const size_t strip_rows = TEX_MIN(tex_strip_rows(stored.width), stored.height);
@@ -137,9 +119,9 @@ static tex_status add_stages(tex_stream *stream, png_source *source, tex_shape s
     stage = (tex_stage){.run = run_swapping, .state = source, .shape = stored};
     if (stored.sample == TEX_SAMPLE_U16)
         TEX_TRY(tex_stream_add(stream, stage, error));
-    stage.run = source->header.indexed ? run_palette : run_keying;
+    stage.run = run_palette;
     stage.shape = source->header.shape;
-    return stage.shape.channels > stored.channels ? tex_stream_add(stream, stage, error) : TEX_OK;
+    return source->header.indexed ? tex_stream_add(stream, stage, error) : TEX_OK;
 }
 
 tex_status tex_fast_png_read_pixels(tex_stream *stream, tex_reader *reader,

@@ -48,11 +48,7 @@ static void undo_plain(tex_png_filter filter, const tex_png_rows *rows, uint8_t 
     TEX_PNG_SPECIALIZE(undo, filter, rows, row, filtered, above);
 }
 
-static void swap_plain(uint8_t *swapped, const uint8_t *row, size_t size) {
-    tex_png_swap(swapped, row, size);
-}
-
-static const tex_png_kernels plain = {cost_plain, apply_plain, undo_plain, swap_plain};
+static const tex_png_kernels plain = {cost_plain, apply_plain, undo_plain, tex_png_swap};
 
 const tex_png_kernels *tex_png_kernels_for(const tex_context *context) {
     return TEX_CHOOSE_KERNELS(context, &plain, &tex_png_avx2, &tex_png_neon);

@@ -81,9 +81,5 @@ static void undo_neon(tex_png_filter filter, const tex_png_rows *rows, uint8_t *
     TEX_PNG_SPECIALIZE(undo_by_pixel, filter, rows, row, filtered, above);
 }
 
-static void swap_neon(uint8_t *swapped, const uint8_t *row, size_t size) {
-    tex_png_swap(swapped, row, size);
-}
-
-const tex_png_kernels tex_png_neon = {cost_neon, apply_neon, undo_neon, swap_neon};
+const tex_png_kernels tex_png_neon = {cost_neon, apply_neon, undo_neon, tex_png_swap};
 #endif

@@ -154,19 +154,14 @@ static void describe_colors(tex_libpng *codec) {
     int color_count = 0;
     png_bytep alphas = NULL;
     int alpha_count = 0;
-    png_color_16p key = NULL;
     png_get_PLTE(codec->png, codec->info, &colors, &color_count);
-    const bool has_trns = png_get_tRNS(codec->png, codec->info, &alphas, &alpha_count, &key);
+    png_get_tRNS(codec->png, codec->info, &alphas, &alpha_count, NULL);
+    const bool has_trns = png_get_valid(codec->png, codec->info, PNG_INFO_tRNS);
     header->shape.channels = (header->indexed ? 3 : header->stored_channels) + has_trns;
     for (int i = 0; header->indexed && i < TEX_PNG_PALETTE_SIZE; i++) {
         if (i < color_count)
             memcpy(header->palette[i], &colors[i], sizeof colors[i]);
         header->palette[i][3] = i < alpha_count ? alphas[i] : UINT8_MAX;
-    }
-    if (has_trns && !header->indexed) {
-        header->transparent[0] = header->stored_channels == 1 ? key->gray : key->red;
-        header->transparent[1] = key->green;
-        header->transparent[2] = key->blue;
     }
 }
 
@@ -199,8 +194,7 @@ tex_status tex_libpng_read_header(tex_libpng **codec, tex_png_header *header, te
     *codec = tex_stream_allocate(stream, sizeof **codec, release);
     if (!*codec)
         return TEX_FAIL_MEMORY(error);
-    (*codec)->stream = stream;
-    (*codec)->reader = reader;
+    **codec = (tex_libpng){.stream = stream, .reader = reader};
     TEX_TRY(attempt(*codec, read_header, NULL, error));
     *header = (*codec)->header;
     return TEX_OK;
@@ -295,8 +289,7 @@ tex_status tex_libpng_write_header(tex_libpng **codec, tex_stream *stream, tex_s
     *codec = tex_stream_allocate(stream, sizeof **codec, release);
     if (!*codec)
         return TEX_FAIL_MEMORY(error);
-    (*codec)->stream = stream;
-    (*codec)->sink = sink;
+    **codec = (tex_libpng){.stream = stream, .sink = sink};
     return attempt(*codec, write_header, &compression, error);
 }
 

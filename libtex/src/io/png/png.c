@@ -11,7 +11,8 @@ tex_status tex_png_open_with(tex_stream *stream, tex_reader *reader, size_t fewe
     tex_png_header header;
     TEX_TRY(tex_libpng_read_header(&codec, &header, stream, reader, error));
     stream->file.stored_bits = header.stored_bits;
-    const bool ordinary = !header.interlaced && header.stored_bits >= 8;
+    const bool ordinary = !header.interlaced && header.stored_bits >= 8 &&
+                          (header.indexed || header.shape.channels == header.stored_channels);
     return ordinary && tex_pixel_count(header.shape) >= fewest_fast_pixels
                ? tex_fast_png_read_pixels(stream, reader, &header, error)
                : tex_libpng_read_pixels(codec, error);

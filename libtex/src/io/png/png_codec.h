@@ -15,8 +15,7 @@ typedef struct tex_png_header {
     bool interlaced;
     bool indexed;
     uint8_t palette[TEX_PNG_PALETTE_SIZE][TEX_MAX_CHANNELS]; /* opaque black past its end */
-    uint16_t transparent[3]; /* the colour that tRNS names, if `shape` has a channel more */
-    uint8_t first_data_head[TEX_PNG_HEAD_BYTES]; /* the last bytes that were read */
+    uint8_t first_data_head[TEX_PNG_HEAD_BYTES];             /* the last bytes that were read */
 } tex_png_header;
 
 /* tex_png_open and tex_png_write, given the size from which the fast path takes over.
@@ -32,8 +31,8 @@ typedef struct tex_libpng tex_libpng;
 /* Reads up to the data of the first IDAT chunk, and sets stream->preset. */
 tex_status tex_libpng_read_header(tex_libpng **codec, tex_png_header *header, tex_stream *stream,
                                   tex_reader *reader, tex_error *error);
-/* Either of these then gives the stream its source. The fast one needs 8 or 16 stored bits, and no
- * interlacing. */
+/* Either of these then gives the stream its source. The fast one needs 8 or 16 stored bits, no
+ * interlacing, and no transparent colour. */
 tex_status tex_libpng_read_pixels(tex_libpng *codec, tex_error *error);
 tex_status tex_fast_png_read_pixels(tex_stream *stream, tex_reader *reader,
                                     const tex_png_header *header, tex_error *error);
