@@ -1,29 +1,8 @@
-#include "core/text.h"
 #include "render/preview.h"
 #include "render/system_fonts.h"
 #include "support/support.h"
 
 #include <tex/preview.h>
-
-static const struct {
-    const char *text;
-    uint32_t codes[8];
-} spellings[] = {
-    {"a\u00e9\u77f3\U0001F600", {'a', 0xE9, 0x77F3, 0x1F600}},
-    {"a\xe7.", {'a', TEX_BROKEN_CHARACTER, '.'}},
-    {"123456789", {'3', '4', '5', '6', '7', '8', '9'}},
-    {"a=\u05d0 \u05d1_2", {'a', '=', 0x05D1, ' ', 0x05D0, '_', '2'}},
-    /* Hah initial, jeem medial, reh final and teh marbuta alone, by Unicode's names. */
-    {"\u062d\u062c\u0631\u0629", {0xFE93, 0xFEAE, 0xFEA0, 0xFEA3}},
-};
-
-START_TEST(letters_come_in_the_order_that_they_are_drawn) {
-    tex_letter letters[8] = {0};
-    tex_spell(letters, 7, spellings[_i].text);
-    for (size_t i = 0; i < 8; i++)
-        ck_assert_uint_eq(letters[i].code, spellings[_i].codes[i]);
-}
-END_TEST
 
 /* The box around a label's ink. */
 static tex_shape ink_of(const char *label) {
@@ -63,10 +42,10 @@ END_TEST
 static bool has_han_font(void) {
     tex_typeface *faces = NULL;
     tex_letter one = {.code = 0x4E00};
-    const bool found = tex_find_typefaces(&faces, &one, 1, NULL) == TEX_OK && faces;
+    const bool found = tex_find_typefaces(&faces, &one, 1, NULL) == TEX_OK && one.face;
     tex_typefaces_free(faces);
     return found;
 }
 
-TEST_MAIN_IF(has_han_font(), EACH(letters_come_in_the_order_that_they_are_drawn, spellings),
-             ONCE(han_characters_are_drawn_from_a_font), ONCE(a_letter_that_no_font_has_is_a_box))
+TEST_MAIN_IF(has_han_font(), ONCE(han_characters_are_drawn_from_a_font),
+             ONCE(a_letter_that_no_font_has_is_a_box))

@@ -116,3 +116,73 @@ void tex_mips_free(tex_mips *mips) {
         tex_image_free(&mips->levels[level]);
     *mips = (tex_mips){0};
 }
+
+enum { RING = 3 }; /* the most rows that lie over one of the next level */
+
+struct tex_mip_rows {
+    tex_quantities quantities;
+    tex_resampler next[TEX_MOST_LEVELS]; /* from each level to the one after it */
+    float *rings[TEX_MOST_LEVELS];
+    void *scratch, *pixels;
+    tex_row_taker *take;
+    void *user;
+};
+
+tex_status tex_mip_rows_start(tex_mip_rows **rows, tex_shape shape, tex_meaning meaning,
+                              tex_row_taker *take, void *user, const tex_context *context,
+                              tex_error *error) {
+    tex_mip_rows *made = *rows = calloc(1, sizeof *made);
+    if (!made)
+        return TEX_FAIL_MEMORY(error);
+    *made = (tex_mip_rows){.take = take, .user = user, .pixels = calloc(1, tex_row_bytes(shape))};
+    TEX_TRY(tex_quantities_init_plain(&made->quantities, shape, meaning, context, error));
+    for (uint32_t i = 0; i < tex_mip_count(shape); i++) {
+        const tex_shape from = tex_mip_shape(shape, i);
+        const tex_shape to = tex_mip_shape(shape, i + 1);
+        made->rings[i] = malloc(sizeof(float[RING]) * made->quantities.planes * from.width);
+        made->next[i] = (tex_resampler){&made->quantities, {.shape = from},    made->rings[i], RING,
+                                        .width = to.width, .height = to.height};
+        TEX_TRY(made->rings[i] ? tex_resampler_plan(&made->next[i], context, error)
+                               : TEX_FAIL_MEMORY(error));
+    }
+    made->scratch = malloc(tex_resampler_scratch_bytes(made->next));
+    return made->scratch && made->pixels ? TEX_OK : TEX_FAIL_MEMORY(error);
+}
+
+static float *ring_row(const tex_mip_rows *rows, uint32_t level, uint32_t y) {
+    return rows->rings[level] +
+           (size_t)(y % RING) * rows->quantities.planes * rows->next[level].source.shape.width;
+}
+
+void tex_mip_rows_add(tex_mip_rows *rows, uint32_t y, const void *pixels) {
+    const tex_quantities *quantities = &rows->quantities;
+    tex_load_quantities(quantities, ring_row(rows, 0, y), pixels, rows->next->source.shape.width);
+    for (uint32_t level = 1; level < tex_mip_count(rows->next->source.shape); level++) {
+        const tex_resampler *resampler = &rows->next[level - 1];
+        const uint32_t below =
+            (uint32_t)((uint64_t)y * resampler->height / resampler->source.shape.height);
+        if (resampler->down.taps[resampler->down.first[below + 1] - 1].index != y)
+            return;
+        y = below;
+        float *row = resampler->row(resampler, y, rows->scratch);
+        float *kept = ring_row(rows, level, y);
+        memcpy(kept, row, sizeof *row * quantities->planes * resampler->width);
+        tex_store_quantities(quantities, rows->pixels, row, resampler->width);
+        rows->take(rows->user, level, y, rows->pixels);
+        if ((size_t)resampler->width * resampler->height > MOST_UNROUNDED_PIXELS)
+            tex_load_quantities(quantities, kept, rows->pixels, resampler->width);
+    }
+}
+
+void tex_mip_rows_free(tex_mip_rows *rows) {
+    if (!rows)
+        return;
+    for (size_t i = 0; i < TEX_MOST_LEVELS; i++) {
+        tex_resampler_free(&rows->next[i]);
+        free(rows->rings[i]);
+    }
+    tex_quantities_free(&rows->quantities);
+    free(rows->scratch);
+    free(rows->pixels);
+    free(rows);
+}

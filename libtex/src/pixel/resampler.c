@@ -60,7 +60,8 @@ TEX_INLINE void sum_down(const tex_resampler *r, uint32_t y, double *restrict su
         if (!r->loaded)
             tex_load_quantities(r->quantities, row, tex_image_row(&r->source, tap.index),
                                 r->source.shape.width);
-        const float *values = r->loaded ? r->loaded + tap.index * count : row;
+        const size_t place = r->ring ? tap.index % r->ring : tap.index;
+        const float *values = r->loaded ? r->loaded + place * count : row;
         const bool is_first = t == r->down.first[y];
         for (size_t i = 0; i < count; i++)
             sums[i] = is_first ? tap.weight * (double)values[i]

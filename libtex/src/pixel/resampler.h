@@ -19,6 +19,7 @@ typedef struct tex_resampler {
     const tex_quantities *quantities;
     tex_image source;
     const float *loaded; /* unless NULL, the source's rows as quantities, read in its place */
+    uint32_t ring;       /* unless 0, `loaded` holds only so many rows, and then starts again */
     uint32_t width;
     uint32_t height;
     tex_edge edge;

@@ -97,7 +97,4 @@ int tex_make_temporary_folder(char path[TEX_PATH_SIZE]);
 /* Removes a folder and all in it, without following links. */
 int tex_remove_tree(const char *path);
 
-/* The folders that may hold fonts, in or beneath them. False once `index` is past the last. */
-bool tex_font_folder(char path[TEX_PATH_SIZE], size_t index);
-
 #endif

@@ -1,5 +1,6 @@
 /* Several pictures in one image, each over its label. */
 #include "core/image.h"
+#include "core/text.h"
 #include "render/colors.h"
 #include "render/font.h"
 #include "render/preview.h"
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COLUMNS = 4, MOST_LETTERS = 96, LAST_OF_LATIN_1 = 0xFF };
+enum { MOST_COLUMNS = 4, MOST_LETTERS = 96 };
 
 /* In the font's units. */
 static const float STROKE_RADIUS = 0.62F;
@@ -38,7 +39,7 @@ typedef struct cell {
 /* The built-in font has no accents, so it draws Latin-1 letters without theirs. */
 static unsigned char built_in_glyph(uint32_t code) {
     static const char plain[] = "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy";
-    const bool accented = code >= 0xC0 && code <= LAST_OF_LATIN_1;
+    const bool accented = code >= 0xC0 && code <= TEX_LAST_OF_LATIN_1;
     return accented ? (unsigned char)plain[code - 0xC0] : code < 0x80 ? (unsigned char)code : 0;
 }
 
@@ -125,6 +126,18 @@ static tex_status draw_label(const tex_image *sheet, cell band, label *text, tex
     return status;
 }
 
+/* Of a text with too many, it keeps the last. */
+static size_t decode_letters(tex_letter letters[MOST_LETTERS], const char *text) {
+    size_t count = 0;
+    for (const char *cursor = text; *cursor; count++)
+        tex_next_character(&cursor);
+    for (; count > MOST_LETTERS; count--)
+        tex_next_character(&text);
+    for (size_t i = 0; i < count; i++)
+        letters[i] = (tex_letter){.code = tex_next_character(&text)};
+    return count;
+}
+
 /* A sheet in Latin-1 alone uses the built-in font, and so is the same on every machine. */
 static tex_status draw_labels(const tex_image *sheet, cell band, const char *const *texts,
                               size_t count, tex_error *error) {
@@ -132,15 +145,13 @@ static tex_status draw_labels(const tex_image *sheet, cell band, const char *con
     label *labels = calloc(count, sizeof *labels);
     tex_status status = letters && labels ? TEX_OK : TEX_FAIL_MEMORY(error);
     size_t total = 0;
-    bool needs_fonts = false;
     for (size_t i = 0; i < count && status == TEX_OK; i++) {
         labels[i].letters = letters + total;
-        labels[i].count = tex_spell(labels[i].letters, MOST_LETTERS, texts[i] ? texts[i] : "");
-        for (size_t end = total + labels[i].count; total < end; total++)
-            needs_fonts |= letters[total].code > LAST_OF_LATIN_1;
+        labels[i].count = decode_letters(labels[i].letters, texts[i] ? texts[i] : "");
+        total += labels[i].count;
     }
     tex_typeface *faces = NULL;
-    if (needs_fonts)
+    if (status == TEX_OK)
         status = tex_find_typefaces(&faces, letters, total, error);
     const size_t columns = sheet->shape.width / band.width;
     for (size_t i = 0; i < count && status == TEX_OK; i++) {

@@ -1,8 +1,7 @@
 #include "render/system_fonts.h"
 
 #include "core/path.h"
-
-#include <tex/folder.h>
+#include "platform/system.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,58 +17,13 @@
 #include <stb/stb_truetype.h>
 
 enum { LARGEST_FONT = 256 << 20, TABLE_RECORD = 16, DIRECTORY_HEADER = 12 };
+enum { MOST_FONTS = 8, MATCH_SECONDS = 20 };
 
 struct tex_typeface {
     tex_typeface *next;
     tex_buffer file;
     stbtt_fontinfo info;
 };
-
-/* The interface fonts of Linux, Windows and macOS, best first, then any plain sans serif. Chinese
- * and Japanese draw many of the same characters differently, and kana tell which is meant. */
-static const struct preference {
-    const char *pattern;
-    bool japanese;
-    int font; /* within a collection */
-} preferences[] = {
-    {"NotoSans-Regular.*", false, 0},
-    {"DejaVuSans.*", false, 0},
-    {"segoeui.*", false, 0},
-    {"Helvetica.*", false, 0},
-    {"NotoSansCJK-Regular.*", true, 0},
-    {"NotoSans*JP-Regular.*", true, 0},
-    {"YuGothM.*", true, 0},
-    {"meiryo.*", true, 0},
-    {"* W3.ttc", true, 0}, /* Hiragino */
-    {"NotoSansCJK-Regular.*", false, 2},
-    {"NotoSans*SC-Regular.*", false, 0},
-    {"msyh.*", false, 0},
-    {"PingFang.*", false, 0},
-    {"Hiragino Sans GB.*", false, 0},
-    {"wqy-*", false, 0},
-    {"malgun.*", false, 0},
-    {"AppleSDGothicNeo.*", false, 0},
-    {"*Sans*Regular*", false, 0},
-    {"*Regular*", false, 0},
-    {"*", false, 0},
-};
-
-static bool is_font(void *user, const char *path) {
-    (void)user;
-    const char *extension = tex_path_extension(path);
-    return tex_same_word(extension, ".ttf") || tex_same_word(extension, ".otf") ||
-           tex_same_word(extension, ".ttc");
-}
-
-static tex_status list_fonts(tex_file_list *fonts, tex_error *error) {
-    char folder[TEX_PATH_SIZE];
-    for (size_t i = 0; tex_font_folder(folder, i); i++) {
-        if (tex_is_folder(folder) &&
-            tex_folder_files(fonts, folder, is_font, NULL, NULL, NULL) == TEX_ERROR_MEMORY)
-            return TEX_FAIL_MEMORY(error);
-    }
-    return TEX_OK;
-}
 
 static uint64_t big_endian(const uint8_t *bytes, size_t size) {
     uint64_t value = 0;
@@ -97,8 +51,7 @@ static bool open_font(tex_typeface *face, int font) {
     return stbtt_InitFont(&face->info, bytes, start) != 0;
 }
 
-static size_t adopt_letters(const tex_typeface *face, tex_letter *letters, size_t count) {
-    size_t adopted = 0;
+static void adopt_letters(const tex_typeface *face, tex_letter *letters, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const int glyph =
             letters[i].face ? 0 : stbtt_FindGlyphIndex(&face->info, (int)letters[i].code);
@@ -108,50 +61,42 @@ static size_t adopt_letters(const tex_typeface *face, tex_letter *letters, size_
         stbtt_GetGlyphHMetrics(&face->info, glyph, &advance, NULL);
         letters[i].face = face;
         letters[i].advance = (float)advance * stbtt_ScaleForMappingEmToPixels(&face->info, 1);
-        adopted++;
     }
-    return adopted;
 }
 
-static tex_status try_font(tex_typeface **faces, const char *path, int font, tex_letter *letters,
-                           size_t count, size_t *missing, tex_error *error) {
-    tex_typeface *face = calloc(1, sizeof *face);
-    if (!face)
-        return TEX_FAIL_MEMORY(error);
-    const tex_status status = tex_read_file(&face->file, path, LARGEST_FONT, NULL);
-    const size_t adopted =
-        status == TEX_OK && open_font(face, font) ? adopt_letters(face, letters, count) : 0;
-    *missing -= adopted;
-    if (adopted > 0) {
-        face->next = *faces;
-        *faces = face;
-    } else {
-        tex_typefaces_free(face);
-    }
-    return status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error) : TEX_OK;
+/* Asks fontconfig for a plain font that has the letter. */
+static tex_status match_font(tex_typeface *face, uint32_t code, bool *found) {
+    char pattern[64];
+    tex_format_text(pattern, sizeof pattern, "sans-serif:charset=%x", (unsigned)code);
+    tex_child child;
+    tex_run_child(&child, (const char *[]){"fc-match", "-f", "\n%{index} %{file}", pattern, NULL},
+                  MATCH_SECONDS, 0);
+    char *path = child.outcome == TEX_CHILD_EXITED ? strrchr(child.output, '\n') : NULL;
+    const int font = path ? (int)(strtoul(path, &path, 10) & UINT16_MAX) : 0;
+    const tex_status status =
+        path && *path ? tex_read_file(&face->file, path + 1, LARGEST_FONT, NULL) : TEX_OK;
+    *found = status == TEX_OK && open_font(face, font);
+    return status;
 }
 
 tex_status tex_find_typefaces(tex_typeface **faces, tex_letter *letters, size_t count,
                               tex_error *error) {
-    bool has_kana = false;
-    for (size_t i = 0; i < count; i++)
-        has_kana |= letters[i].code >= 0x3040 && letters[i].code < 0x3100;
-    tex_file_list fonts = {0};
-    tex_status status = list_fonts(&fonts, error);
-    size_t missing = count;
-    for (size_t rank = 0; rank < TEX_COUNT_OF(preferences); rank++) {
-        const struct preference *liked = &preferences[rank];
-        for (size_t i = 0; i < fonts.count && missing > 0 && status == TEX_OK; i++) {
-            char *path = fonts.paths[i];
-            if (!path[0] || (liked->japanese && !has_kana) ||
-                !tex_wildcard_matches(liked->pattern, tex_path_name(path)))
-                continue;
-            status = try_font(faces, path, liked->font, letters, count, &missing, error);
-            path[0] = '\0'; /* so that it is tried once */
-        }
+    for (size_t i = 0, asked = 0; i < count && asked < MOST_FONTS; i++) {
+        if (letters[i].face || letters[i].code <= TEX_LAST_OF_LATIN_1)
+            continue;
+        tex_typeface *face = calloc(1, sizeof *face);
+        if (!face)
+            return TEX_FAIL_MEMORY(error);
+        face->next = *faces;
+        *faces = face;
+        asked++;
+        bool found = false;
+        if (match_font(face, letters[i].code, &found) == TEX_ERROR_MEMORY)
+            return TEX_FAIL_MEMORY(error);
+        if (found)
+            adopt_letters(face, letters, count);
     }
-    tex_file_list_free(&fonts);
-    return status;
+    return TEX_OK;
 }
 
 void tex_typefaces_free(tex_typeface *faces) {

@@ -4,6 +4,8 @@
 
 #include "core/common.h"
 
+enum { TEX_LAST_OF_LATIN_1 = 0xFF };
+
 typedef struct tex_typeface tex_typeface;
 
 typedef struct tex_letter {
@@ -12,12 +14,8 @@ typedef struct tex_letter {
     float advance;            /* in ems */
 } tex_letter;
 
-/* Gives the letters of UTF-8 text from left to right as they are drawn: Hebrew and Arabic turned
- * round, and Arabic joined. Of a text with more than `most`, it keeps the last. */
-size_t tex_spell(tex_letter *letters, size_t most, const char *text);
-
-/* Gives each letter the best font that has it, and adds the fonts to a list that starts as NULL. A
- * font that cannot be read is passed over. */
+/* Finds fonts for the letters beyond Latin-1, which then draw all that they can, and adds them to a
+ * list that starts as NULL. A font that cannot be read is passed over. */
 tex_status tex_find_typefaces(tex_typeface **faces, tex_letter *letters, size_t count,
                               tex_error *error);
 void tex_typefaces_free(tex_typeface *faces);

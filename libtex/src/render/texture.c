@@ -1,8 +1,8 @@
 #include "render/texture.h"
 
 #include "color/spaces.h"
+#include "pixel/layout.h"
 #include "platform/system.h"
-#include "render/halving.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ typedef struct packing {
     uint16_t flip[3];
     uint16_t *table; /* from a stored code to its value */
     void *grey_row;
-    tex_halving halving;
+    tex_mip_rows *mips;
 } packing;
 
 uint64_t tex_next_serial(void) {
@@ -107,7 +107,7 @@ static void end_packing(void *memory) {
     packing *job = memory;
     free(job->table);
     free(job->grey_row);
-    tex_halving_free(&job->halving);
+    tex_mip_rows_free(job->mips);
 }
 
 /* `job` holds only its meaning. */
@@ -237,8 +237,8 @@ static tex_status pack_strip(void *state, tex_strip *strip, tex_error *error) {
         look_for_x_in_alpha(job, y, row);
         row = narrowed(job, row, job->source.width);
         pack_row(job, 0, y, row);
-        if (job->halving.level_count)
-            tex_halving_add(&job->halving, y, row);
+        if (job->mips)
+            tex_mip_rows_add(job->mips, y, row);
     }
     strip->result = strip->input;
     return TEX_OK;
@@ -254,8 +254,8 @@ tex_status tex_texture_tap(tex_texture *texture, tex_stream *stream, tex_error *
         job->meaning.encoding = TEX_ENCODING_LINEAR;
     TEX_TRY(start_packing(job, texture, stream->shape, tex_mip_count(stream->shape), error));
     if (texture->level_count > 1)
-        TEX_TRY(tex_halving_start(&job->halving, job->shape, job->meaning, pack_row, job,
-                                  &stream->context, error));
+        TEX_TRY(tex_mip_rows_start(&job->mips, job->shape, job->meaning, pack_row, job,
+                                   &stream->context, error));
     const tex_stage stage = {
         .run = pack_strip, .state = job, .shape = stream->shape, .ordered = true};
     return tex_stream_add(stream, stage, error);

@@ -4,7 +4,7 @@
 #define TEX_BLOCKS_BC7_FIT_H
 
 #include "blocks/bc7/format.h"
-#include "blocks/bc7/lanes.h"
+#include "core/lanes.h"
 
 #define EACH_CHANNEL(c) _Pragma("GCC unroll 4") for (size_t c = 0; (c) < channels; (c)++)
 #define EACH_SUBSET(s) _Pragma("GCC unroll 3") for (size_t s = 0; (s) < subsets; (s)++)
@@ -18,10 +18,10 @@ static const uint8_t product_moment[4][4] = {
     {3, 4, 5, 10}, {4, 6, 7, 11}, {5, 7, 8, 12}, {10, 11, 12, 13}};
 
 typedef struct tile {
-    real origin[4]; /* the first texel, which is taken from all so that sums stay small */
-    real moments[TEXELS][MOMENTS];
-    real totals[MOMENTS];
-    real p_bit_cost[2]; /* large for the p-bit that would move a constant alpha off 0 or 255 */
+    vfloat origin[4]; /* the first texel, which is taken from all so that sums stay small */
+    vfloat moments[TEXELS][MOMENTS];
+    vfloat totals[MOMENTS];
+    vfloat p_bit_cost[2]; /* large for the p-bit that would move a constant alpha off 0 or 255 */
 } tile;
 
 typedef struct line_format {
@@ -34,25 +34,25 @@ typedef struct line_format {
 } line_format;
 
 typedef struct lines {
-    real error;
-    whole ends[SUBSETS][2];
-    whole indices[2]; /* eight texels each */
+    vfloat error;
+    vint ends[SUBSETS][2];
+    vint indices[2]; /* eight texels each */
 } lines;
 
 typedef struct fitting {
-    real texels[TEXELS][4];
-    whole in[SUBSETS][TEXELS];
-    real count[SUBSETS];
-    real mean[SUBSETS][4];
-    real weights[TEXELS]; /* of the second end point */
-    real ends[SUBSETS][2][4];
+    vfloat texels[TEXELS][4];
+    vint in[SUBSETS][TEXELS];
+    vfloat count[SUBSETS];
+    vfloat mean[SUBSETS][4];
+    vfloat weights[TEXELS]; /* of the second end point */
+    vfloat ends[SUBSETS][2][4];
     lines result;
 } fitting;
 
 /* Of `values`, one for each subset and `stride` apart, that of a texel's own. */
-KERNEL real of_subset(const fitting *f, size_t t, const real *values, size_t stride,
-                      size_t subsets) {
-    real value = values[0];
+LANE_INLINE vfloat of_subset(const fitting *f, size_t t, const vfloat *values, size_t stride,
+                             size_t subsets) {
+    vfloat value = values[0];
     if (subsets > 1)
         value = choose(f->in[1][t], values[stride], value);
     if (subsets > 2)
@@ -61,17 +61,17 @@ KERNEL real of_subset(const fitting *f, size_t t, const real *values, size_t str
 }
 
 /* Power iteration, from the row of the channel that varies most. */
-KERNEL void principal_axis(real axis[4], real covariance[4][4], size_t channels) {
-    real largest = covariance[0][0];
+LANE_INLINE void principal_axis(vfloat axis[4], vfloat covariance[4][4], size_t channels) {
+    vfloat largest = covariance[0][0];
     EACH_CHANNEL(c) {
-        const whole larger = c == 0 ? all_whole(-1) : MASK(covariance[c][c] > largest);
-        largest = MAXIMUM(largest, covariance[c][c]);
+        const vint larger = c == 0 ? splat_int(-1) : MASK(covariance[c][c] > largest);
+        largest = lanes_max(largest, covariance[c][c]);
         EACH_CHANNEL(d) {
             axis[d] = c == 0 ? covariance[0][d] : choose(larger, covariance[c][d], axis[d]);
         }
     }
     for (size_t turn = 0; turn < 2 && channels > 1; turn++) {
-        real next[4] = {0};
+        vfloat next[4] = {0};
         EACH_CHANNEL(c) {
             EACH_CHANNEL(d) {
                 next[c] += covariance[c][d] * axis[d];
@@ -83,22 +83,22 @@ KERNEL void principal_axis(real axis[4], real covariance[4][4], size_t channels)
     }
 }
 
-KERNEL void find_axes(fitting *f, real axes[SUBSETS][4], const tile *block, const uint8_t *order,
-                      size_t channels, size_t subsets) {
+LANE_INLINE void find_axes(fitting *f, vfloat axes[SUBSETS][4], const tile *block,
+                           const uint8_t *order, size_t channels, size_t subsets) {
     const size_t moments = channels == 4 ? MOMENTS : RGB_MOMENTS;
-    real sums[SUBSETS][MOMENTS];
+    vfloat sums[SUBSETS][MOMENTS];
     memcpy(sums[0], block->totals, sizeof block->totals);
-    f->count[0] = all(TEXELS);
+    f->count[0] = splat(TEXELS);
     for (size_t s = 1; s < subsets; s++) {
-        real sum[MOMENTS] = {0};
-        whole count = all_whole(0);
+        vfloat sum[MOMENTS] = {0};
+        vint count = splat_int(0);
         for (size_t t = 0; t < TEXELS; t++) {
             count -= f->in[s][t];
 #pragma GCC unroll 14
             for (size_t m = 0; m < moments; m++)
                 sum[m] += where(f->in[s][t], block->moments[t][m]);
         }
-        f->count[s] = CONVERT(count, real);
+        f->count[s] = CONVERT(count, vfloat);
         f->count[0] -= f->count[s];
         for (size_t m = 0; m < moments; m++) {
             sums[s][m] = sum[m];
@@ -106,8 +106,8 @@ KERNEL void find_axes(fitting *f, real axes[SUBSETS][4], const tile *block, cons
         }
     }
     EACH_SUBSET(s) {
-        real covariance[4][4];
-        const real share = 1 / f->count[s];
+        vfloat covariance[4][4];
+        const vfloat share = 1 / f->count[s];
         EACH_CHANNEL(c) {
             f->mean[s][c] = sums[s][sum_moment[order[c]]] * share;
             for (size_t d = 0; d <= c; d++)
@@ -119,31 +119,31 @@ KERNEL void find_axes(fitting *f, real axes[SUBSETS][4], const tile *block, cons
 }
 
 /* The specification's weights are the multiples of 1/64 nearest to even steps. */
-KERNEL real weight_of(real index, float last) {
+LANE_INLINE vfloat weight_of(vfloat index, float last) {
     const float shift = 12582912.0F / 64;
     return (index * (1 / last) + shift) - shift;
 }
 
-KERNEL void guess_weights(fitting *f, real axes[SUBSETS][4], const line_format *format,
-                          size_t channels, size_t subsets) {
+LANE_INLINE void guess_weights(fitting *f, vfloat axes[SUBSETS][4], const line_format *format,
+                               size_t channels, size_t subsets) {
     const float last = (float)((1U << format->index_bits) - 1);
-    real along[TEXELS];
-    real low[SUBSETS];
-    real high[SUBSETS];
-    real scale[SUBSETS];
+    vfloat along[TEXELS];
+    vfloat low[SUBSETS];
+    vfloat high[SUBSETS];
+    vfloat scale[SUBSETS];
     EACH_SUBSET(s) {
-        low[s] = all(1e30F);
-        high[s] = all(-1e30F);
+        low[s] = splat(1e30F);
+        high[s] = splat(-1e30F);
     }
     for (size_t t = 0; t < TEXELS; t++) {
-        real sum = all(0);
+        vfloat sum = splat(0);
         EACH_CHANNEL(c) {
             sum += f->texels[t][c] * of_subset(f, t, &axes[0][c], 4, subsets);
         }
         along[t] = sum;
         EACH_SUBSET(s) {
-            const real lower = MINIMUM(low[s], sum);
-            const real higher = MAXIMUM(high[s], sum);
+            const vfloat lower = lanes_min(low[s], sum);
+            const vfloat higher = lanes_max(high[s], sum);
             low[s] = subsets == 1 ? lower : choose(f->in[s][t], lower, low[s]);
             high[s] = subsets == 1 ? higher : choose(f->in[s][t], higher, high[s]);
         }
@@ -152,65 +152,66 @@ KERNEL void guess_weights(fitting *f, real axes[SUBSETS][4], const line_format *
         scale[s] = (last - 2 * format->overshoot) / (high[s] - low[s] + 1e-6F);
     }
     for (size_t t = 0; t < TEXELS; t++) {
-        const real steps =
+        const vfloat steps =
             (along[t] - of_subset(f, t, low, 1, subsets)) * of_subset(f, t, scale, 1, subsets);
-        f->weights[t] = weight_of(rounded(clamped(steps + format->overshoot, last)), last);
+        f->weights[t] = weight_of(rounded(clamped(steps + format->overshoot, 0, last)), last);
     }
 }
 
 /* The stored value nearest to `value` that ends in `p_bit`, or in either if `step` is 1. */
-KERNEL whole quantise(real *expanded, real value, uint32_t bits, int32_t step, int32_t p_bit) {
+LANE_INLINE vint quantise(vfloat *expanded, vfloat value, uint32_t bits, int32_t step,
+                          int32_t p_bit) {
     const int32_t last = (1 << bits) - 1;
-    const real steps = value * ((float)last / 255 / (float)step) - (float)p_bit / (float)step;
+    const vfloat steps = value * ((float)last / 255 / (float)step) - (float)p_bit / (float)step;
     const int32_t most_steps = last / step;
-    const whole count = CONVERT(clamped(steps, (float)most_steps) + 0.5F, whole);
-    const whole stored = (count << (step - 1)) + p_bit;
-    *expanded = CONVERT(stored << (8 - bits) | stored >> (2 * bits - 8), real);
+    const vint count = CONVERT(clamped(steps, 0, (float)most_steps) + 0.5F, vint);
+    const vint stored = (count << (step - 1)) + p_bit;
+    *expanded = CONVERT(stored << (8 - bits) | stored >> (2 * bits - 8), vfloat);
     return stored;
 }
 
 /* Moving the end points by d0 and d1 adds first * d0^2 + 2 * cross * d0 * d1 + second * d1^2 to
  * the error. So the second is rounded after it has made up for the rounding of the first. */
 typedef struct curvature {
-    real first, cross, second;
+    vfloat first, cross, second;
 } curvature;
 
-KERNEL void quantise_ends(fitting *f, size_t s, real ideal[2][4], curvature bowl, const tile *block,
-                          const line_format *format, size_t channels) {
+LANE_INLINE void quantise_ends(fitting *f, size_t s, vfloat ideal[2][4], curvature bowl,
+                               const tile *block, const line_format *format, size_t channels) {
     const int32_t step = format->p_bits == TEX_BC7_NO_P_BITS ? 1 : 2;
-    const real lean = bowl.cross / bowl.second;
-    const real first_cost = bowl.first - lean * bowl.cross;
+    const vfloat lean = bowl.cross / bowl.second;
+    const vfloat first_cost = bowl.first - lean * bowl.cross;
     const bool moves_alpha = channels == 4 || format->index_bits == 4;
-    real best = all(INFINITY);
+    vfloat best = splat(INFINITY);
     for (int32_t p0 = 0; p0 < step; p0++) {
-        real from[4];
-        real wanted[4];
-        whole stored_from = all_whole(0);
-        real from_cost = all(0);
+        vfloat from[4];
+        vfloat wanted[4];
+        vint stored_from = splat_int(0);
+        vfloat from_cost = splat(0);
         EACH_CHANNEL(c) {
             stored_from |=
                 shifted_left(quantise(&from[c], ideal[0][c], format->end_bits, step, p0), 8 * c);
-            const real moved = from[c] - ideal[0][c];
+            const vfloat moved = from[c] - ideal[0][c];
             from_cost += moved * moved;
             wanted[c] = ideal[1][c] - lean * moved;
         }
         const bool shared = format->p_bits != TEX_BC7_TWO_P_BITS;
         for (int32_t p1 = shared ? p0 : 0; p1 <= (shared ? p0 : 1); p1++) {
-            real to[4];
-            whole stored_to = all_whole(0);
-            real to_cost = all(0);
+            vfloat to[4];
+            vint stored_to = splat_int(0);
+            vfloat to_cost = splat(0);
             EACH_CHANNEL(c) {
                 stored_to |=
                     shifted_left(quantise(&to[c], wanted[c], format->end_bits, step, p1), 8 * c);
                 to_cost += (to[c] - wanted[c]) * (to[c] - wanted[c]);
             }
-            real cost = from_cost * first_cost + to_cost * bowl.second;
+            vfloat cost = from_cost * first_cost + to_cost * bowl.second;
             if (moves_alpha)
                 cost += block->p_bit_cost[p0] + block->p_bit_cost[p1];
-            const whole better = MASK(cost < best);
-            best = MINIMUM(best, cost);
-            f->result.ends[s][0] = choose_whole(better, stored_from, f->result.ends[s][0]);
-            f->result.ends[s][1] = choose_whole(better, stored_to, f->result.ends[s][1]);
+            const vint better = MASK(cost < best);
+            best = lanes_min(best, cost);
+            f->result.ends[s][0] = choose_int(better, stored_from, f->result.ends[s][0]);
+            f->result.ends[s][1] = choose_int(better, stored_to, f->result.ends[s][1]);
             EACH_CHANNEL(c) {
                 f->ends[s][0][c] = choose(better, from[c], f->ends[s][0][c]);
                 f->ends[s][1][c] = choose(better, to[c], f->ends[s][1][c]);
@@ -219,13 +220,13 @@ KERNEL void quantise_ends(fitting *f, size_t s, real ideal[2][4], curvature bowl
     }
 }
 
-KERNEL void solve_ends(fitting *f, const tile *block, const line_format *format, size_t channels,
-                       size_t subsets) {
+LANE_INLINE void solve_ends(fitting *f, const tile *block, const line_format *format,
+                            size_t channels, size_t subsets) {
     /* Of weight, weight squared, and weight times each channel. At first, [0] is over all. */
-    real sums[SUBSETS][6] = {0};
+    vfloat sums[SUBSETS][6] = {0};
     for (size_t t = 0; t < TEXELS; t++) {
         EACH_SUBSET(s) {
-            const real weight = s == 0 ? f->weights[t] : where(f->in[s][t], f->weights[t]);
+            const vfloat weight = s == 0 ? f->weights[t] : where(f->in[s][t], f->weights[t]);
             sums[s][0] += weight;
             sums[s][1] += weight * weight;
             EACH_CHANNEL(c) {
@@ -240,11 +241,11 @@ KERNEL void solve_ends(fitting *f, const tile *block, const line_format *format,
     /* It keeps a subset whose weights are all alike from dividing by zero. */
     const float ridge = 1e-3F;
     EACH_SUBSET(s) {
-        const real mean_weight = sums[s][0] / f->count[s];
-        const real per_variance = 1 / (sums[s][1] - mean_weight * sums[s][0] + ridge);
-        real ideal[2][4];
+        const vfloat mean_weight = sums[s][0] / f->count[s];
+        const vfloat per_variance = 1 / (sums[s][1] - mean_weight * sums[s][0] + ridge);
+        vfloat ideal[2][4];
         EACH_CHANNEL(c) {
-            const real slope = (sums[s][2 + c] - f->mean[s][c] * sums[s][0]) * per_variance;
+            const vfloat slope = (sums[s][2 + c] - f->mean[s][c] * sums[s][0]) * per_variance;
             ideal[0][c] = f->mean[s][c] - slope * mean_weight + block->origin[format->channels[c]];
             ideal[1][c] = ideal[0][c] + slope;
         }
@@ -255,14 +256,14 @@ KERNEL void solve_ends(fitting *f, const tile *block, const line_format *format,
 }
 
 /* Also measures the error, with the decoder's own rounding. */
-KERNEL void choose_indices(fitting *f, const tile *block, const line_format *format,
-                           size_t channels, size_t subsets) {
+LANE_INLINE void choose_indices(fitting *f, const tile *block, const line_format *format,
+                                size_t channels, size_t subsets) {
     const float last = (float)((1U << format->index_bits) - 1);
-    real from[SUBSETS][4];
-    real span[SUBSETS][4];
-    real scale[SUBSETS];
+    vfloat from[SUBSETS][4];
+    vfloat span[SUBSETS][4];
+    vfloat scale[SUBSETS];
     EACH_SUBSET(s) {
-        real length = all(1e-6F);
+        vfloat length = splat(1e-6F);
         EACH_CHANNEL(c) {
             /* The 1/128 makes halves round up. */
             from[s][c] = f->ends[s][0][c] - block->origin[format->channels[c]] + 1.0F / 128;
@@ -271,49 +272,49 @@ KERNEL void choose_indices(fitting *f, const tile *block, const line_format *for
         }
         scale[s] = last / length;
     }
-    real indices[TEXELS];
-    real offsets[TEXELS][4];
-    real spans[TEXELS][4];
+    vfloat indices[TEXELS];
+    vfloat offsets[TEXELS][4];
+    vfloat spans[TEXELS][4];
     for (size_t t = 0; t < TEXELS; t++) {
-        real along = all(0);
+        vfloat along = splat(0);
         EACH_CHANNEL(c) {
             offsets[t][c] = f->texels[t][c] - of_subset(f, t, &from[0][c], 4, subsets);
             spans[t][c] = of_subset(f, t, &span[0][c], 4, subsets);
             along = c == 0 ? offsets[t][c] * spans[t][c] : along + offsets[t][c] * spans[t][c];
         }
-        indices[t] = rounded(clamped(along * of_subset(f, t, scale, 1, subsets), last));
+        indices[t] = rounded(clamped(along * of_subset(f, t, scale, 1, subsets), 0, last));
     }
-    real error = all(0);
+    vfloat error = splat(0);
     for (size_t half = 0; half < 2; half++) {
-        whole packed = all_whole(0);
+        vint packed = splat_int(0);
         for (size_t t = 8 * half; t < 8 * half + 8; t++) {
-            const real weight = f->weights[t] = weight_of(indices[t], last);
-            real squares = all(0);
+            const vfloat weight = f->weights[t] = weight_of(indices[t], last);
+            vfloat squares = splat(0);
             EACH_CHANNEL(c) {
-                const real miss = rounded(weight * spans[t][c] - offsets[t][c]);
+                const vfloat miss = rounded(weight * spans[t][c] - offsets[t][c]);
                 squares = c == 0 ? miss * miss : squares + miss * miss;
             }
             error += squares;
-            packed |= shifted_left(CONVERT(indices[t], whole), format->index_bits * (t % 8));
+            packed |= shifted_left(CONVERT(indices[t], vint), format->index_bits * (t % 8));
         }
         f->result.indices[half] = packed;
     }
     f->result.error = error;
 }
 
-KERNEL void keep_lines(lines *best, const lines *tried, whole better, size_t subsets) {
+LANE_INLINE void keep_lines(lines *best, const lines *tried, vint better, size_t subsets) {
     best->error = choose(better, tried->error, best->error);
     for (size_t i = 0; i < 2; i++) {
-        best->indices[i] = choose_whole(better, tried->indices[i], best->indices[i]);
+        best->indices[i] = choose_int(better, tried->indices[i], best->indices[i]);
         EACH_SUBSET(s) {
-            best->ends[s][i] = choose_whole(better, tried->ends[s][i], best->ends[s][i]);
+            best->ends[s][i] = choose_int(better, tried->ends[s][i], best->ends[s][i]);
         }
     }
 }
 
 /* `partition` is as tex_bc7_partition gives it. */
-KERNEL void fit_lines(lines *best, const tile *block, whole partition, const line_format *format,
-                      size_t channels, size_t subsets) {
+LANE_INLINE void fit_lines(lines *best, const tile *block, vint partition,
+                           const line_format *format, size_t channels, size_t subsets) {
     fitting f;
     for (size_t t = 0; t < TEXELS; t++) {
         EACH_CHANNEL(c) {
@@ -324,7 +325,7 @@ KERNEL void fit_lines(lines *best, const tile *block, whole partition, const lin
     }
     f.result = (lines){0};
     memset(f.ends, 0, subsets * sizeof *f.ends);
-    real axes[SUBSETS][4];
+    vfloat axes[SUBSETS][4];
     find_axes(&f, axes, block, format->channels, channels, subsets);
     guess_weights(&f, axes, format, channels, subsets);
     for (size_t round = 0; round == 0 || round < format->rounds; round++) {
@@ -339,8 +340,8 @@ KERNEL void fit_lines(lines *best, const tile *block, whole partition, const lin
 
 /* One copy for each shape, with its loops unrolled. */
 #define FITTER(name, channels, subsets)                                                            \
-    static TARGET void name(lines *best, const tile *block, const whole *partition,                \
-                            const line_format *format) {                                           \
+    static LANE_TARGET void name(lines *best, const tile *block, const vint *partition,            \
+                                 const line_format *format) {                                      \
         fit_lines(best, block, *partition, format, channels, subsets);                             \
     }
 FITTER(fit_1_channel, 1, 1)

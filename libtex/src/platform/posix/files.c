@@ -155,23 +155,3 @@ int tex_make_temporary_folder(char path[TEX_PATH_SIZE]) {
     const int code = join(path, place && *place ? place : "/tmp", "/texkit-XXXXXX");
     return code != 0 || mkdtemp(path) ? code : errno;
 }
-
-bool tex_font_folder(char path[TEX_PATH_SIZE], size_t index) {
-    static const char *const folders[] = {
-#ifdef __APPLE__
-        "/System/Library/Fonts",
-        "/Library/Fonts",
-        "~/Library/Fonts",
-#else
-        "/usr/share/fonts",
-        "/usr/local/share/fonts",
-        "~/.local/share/fonts",
-        "~/.fonts",
-#endif
-    };
-    if (index >= sizeof folders / sizeof *folders)
-        return false;
-    const bool personal = folders[index][0] == '~';
-    const char *start = personal ? getenv("HOME") : "";
-    return start && join(path, start, folders[index] + personal) == 0;
-}

@@ -305,12 +305,3 @@ int tex_make_temporary_folder(char path[TEX_PATH_SIZE]) {
     }
     return code;
 }
-
-bool tex_font_folder(char path[TEX_PATH_SIZE], size_t index) {
-    static const char *const folders[][2] = {{"SystemRoot", "/Fonts"},
-                                             {"LOCALAPPDATA", "/Microsoft/Windows/Fonts"}};
-    char start[TEX_PATH_SIZE];
-    return index < sizeof folders / sizeof *folders &&
-           tex_environment(start, sizeof start, folders[index][0]) &&
-           join(path, start, folders[index][1]) == 0;
-}

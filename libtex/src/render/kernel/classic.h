@@ -6,8 +6,8 @@
 
 /* The terms of the lighting equations, for a span. */
 typedef struct terms {
-    lanes facing[MOST_GROUPS];    /* dot(n, L) */
-    lanes highlight[MOST_GROUPS]; /* dot(n, H) ^ gloss, through any edge */
+    vfloat facing[MOST_GROUPS];    /* dot(n, L) */
+    vfloat highlight[MOST_GROUPS]; /* dot(n, H) ^ gloss, through any edge */
     samples band;
 } terms;
 
@@ -16,7 +16,7 @@ LANE_PASS void find_angles(const tex_light_setup *light, float pixel, uint32_t p
     const vector to_light = vector_of(light->direction);
     const size_t groups = groups_of(surfaces->span.runs);
     vector rays[MOST_GROUPS];
-    lanes squared[MOST_GROUPS]; /* the length of the ray, and then of L + V */
+    vfloat squared[MOST_GROUPS]; /* the length of the ray, and then of L + V */
     for (size_t g = 0; g < groups; g++) {
         prefetch_next(surfaces, planes, g, 0);
         rays[g] = ray_of(&surfaces->span, pixel, g);
@@ -45,22 +45,22 @@ LANE_PASS void find_angles(const tex_light_setup *light, float pixel, uint32_t p
         found->highlight[g] = exp_base2(found->highlight[g] * light->shading.gloss);
     const float softness = TEX_MAX(light->shading.highlight_edge.softness, TEX_LEAST_SOFTNESS);
     for (size_t g = 0; g < groups && light->shading.highlight_edge.on; g++) {
-        const lanes t = clamped(
+        const vfloat t = clamped(
             (found->highlight[g] - light->shading.highlight_edge.threshold) * (1 / softness) + 0.5F,
             0, 1);
         found->highlight[g] = t * t * (3.0F - 2.0F * t);
     }
 }
 
-LANE_INLINE lanes ramp_input(const tex_light_setup *light, lanes facing) {
+LANE_INLINE vfloat ramp_input(const tex_light_setup *light, vfloat facing) {
     return clamped(
         light->shading.ramp_input == TEX_RAMP_INPUT_LAMBERT ? facing : 0.5F * facing + 0.5F, 0, 1);
 }
 
 /* The middle of the row that a ramp map chooses. */
-LANE_INLINE lanes chosen_row(uint32_t count, lanes value) {
+LANE_INLINE vfloat chosen_row(uint32_t count, vfloat value) {
     const float rows = (float)count;
-    const lanes row = clamped(lanes_floor((value + TEX_RAMP_MAP_SLACK) * rows), 0, rows - 1);
+    const vfloat row = clamped(lanes_floor((value + TEX_RAMP_MAP_SLACK) * rows), 0, rows - 1);
     return 1.0F - (row + 0.5F) / rows;
 }
 
@@ -80,7 +80,7 @@ LANE_PASS void find_bands(const tex_light_setup *light, const tex_surfaces *surf
         return;
     }
     for (size_t g = 0; g < groups; g++) {
-        const lanes grey =
+        const vfloat grey =
             light->shading.model == TEX_MODEL_TOON ? ramp_input(light, found->facing[g]) : splat(1);
         for (size_t c = 0; c < 3; c++)
             found->band.channel[c][g] = grey;
@@ -94,14 +94,14 @@ typedef struct classic_case {
     bool character; /* the span has occlusion and emission */
 } classic_case;
 
-LANE_INLINE lanes channel_in_view(classic_case now, const tex_light_setup *light,
-                                  const tex_surfaces *surfaces, const terms *found, size_t c,
-                                  size_t g) {
-    const lanes color = load(surfaces->planes[TEX_PLANE_COLOR + c], g);
-    const lanes mask = load(surfaces->planes[TEX_PLANE_MASK], g);
-    const lanes band = found->band.channel[c][g];
-    const lanes shine = (float)light->shading.specular_color.components[c] * light->color[c] *
-                        (found->highlight[g] * mask);
+LANE_INLINE vfloat channel_in_view(classic_case now, const tex_light_setup *light,
+                                   const tex_surfaces *surfaces, const terms *found, size_t c,
+                                   size_t g) {
+    const vfloat color = load(surfaces->planes[TEX_PLANE_COLOR + c], g);
+    const vfloat mask = load(surfaces->planes[TEX_PLANE_MASK], g);
+    const vfloat band = found->band.channel[c][g];
+    const vfloat shine = (float)light->shading.specular_color.components[c] * light->color[c] *
+                         (found->highlight[g] * mask);
     switch (now.view) {
     case TEX_VIEW_SHADED:
         break;
@@ -116,10 +116,10 @@ LANE_INLINE lanes channel_in_view(classic_case now, const tex_light_setup *light
     default:
         return color;
     }
-    lanes around = splat((float)light->shading.ambient.components[c]);
+    vfloat around = splat((float)light->shading.ambient.components[c]);
     if (now.character)
         around *= load(surfaces->planes[TEX_PLANE_OCCLUSION], g);
-    lanes lit;
+    vfloat lit;
     if (now.model == TEX_MODEL_TOON)
         lit = (light->shading.ambient_mix == TEX_AMBIENT_MULTIPLY ? around * color : around) +
               light->color[c] * color * band + shine;
@@ -134,7 +134,7 @@ LANE_INLINE void add_view(classic_case now, const tex_light_setup *light,
                           tex_sums *restrict sums) {
     const size_t groups = groups_of(surfaces->span.runs);
     for (size_t g = 0; g < groups; g++) {
-        lanes color[3];
+        vfloat color[3];
         for (size_t c = 0; c < 3; c++)
             color[c] = channel_in_view(now, light, surfaces, found, c, g);
         add_samples(&surfaces->span, g, color, first, sums);

@@ -7,7 +7,7 @@
 #include "render/triangles.h"
 
 typedef struct small_edge {
-    int_lanes value; /* in the first row of a column of samples, with the bias taken off */
+    vint value; /* in the first row of a column of samples, with the bias taken off */
     int32_t across, down;
 } small_edge;
 
@@ -33,16 +33,15 @@ LANE_INLINE void draw_small_face(const tex_corners *corners, int32_t face, tex_b
     const float toward_c = (at[2].nearness - at[0].nearness) * share;
     const size_t first_row = (size_t)(bounds.top - tile->top) * tile->stride;
     for (int32_t x = bounds.left; x <= bounds.right; x += LANES) {
-        int_lanes weights[3] = {a.value, b.value, c.value};
+        vint weights[3] = {a.value, b.value, c.value};
         size_t index = first_row + (size_t)(x - tile->left);
         for (int32_t y = bounds.top; y <= bounds.bottom; y++, index += tile->stride) {
-            const lanes nearness =
+            const vfloat nearness =
                 at[0].nearness + to_float(weights[1]) * toward_b + to_float(weights[2]) * toward_c;
-            const int_lanes depth = bits_of(nearness) & INT32_MAX;
-            const int_lanes old_depth = load_ints(tile->depths + index, 0);
-            const int_lanes old_face = load_ints(tile->faces + index, 0);
-            const int_lanes wins =
-                (~(weights[0] | weights[1] | weights[2]) & (old_depth - depth)) >> 31;
+            const vint depth = bits_of(nearness) & INT32_MAX;
+            const vint old_depth = load_ints(tile->depths + index, 0);
+            const vint old_face = load_ints(tile->faces + index, 0);
+            const vint wins = (~(weights[0] | weights[1] | weights[2]) & (old_depth - depth)) >> 31;
             store_ints(tile->depths + index, 0, old_depth ^ ((old_depth ^ depth) & wins));
             store_ints(tile->faces + index, 0, old_face ^ ((old_face ^ face) & wins));
             weights[0] += a.down;
@@ -59,10 +58,10 @@ LANE_INLINE void draw_small_face(const tex_corners *corners, int32_t face, tex_b
  */
 LANE_INLINE bool is_hidden(const tex_corners *corners, tex_bounds bounds, const tex_tile *tile) {
     const tex_projected *at = corners->at;
-    const lanes nearest =
+    const vfloat nearest =
         lanes_max(lanes_max(splat(at[0].nearness), splat(at[1].nearness)), splat(at[2].nearness));
-    const int_lanes depth = bits_of(nearest * 1.00001F);
-    int_lanes behind = splat_int(0);
+    const vint depth = bits_of(nearest * 1.00001F);
+    vint behind = splat_int(0);
     const int32_t *first = tile->depths + (size_t)(bounds.top - tile->top) * tile->stride;
     for (int32_t x = bounds.left; x <= bounds.right; x += LANES) {
         const int32_t *row = first + (x - tile->left);
@@ -110,19 +109,19 @@ LANE_PASS uint64_t find_hits(const int32_t *faces) {
 
 /* Each fragment's place in its triangle. */
 typedef struct barycentrics {
-    int_lanes corners[3][MOST_GROUPS];
-    lanes weight[2][MOST_GROUPS]; /* of the second and third corners, with perspective */
+    vint corners[3][MOST_GROUPS];
+    vfloat weight[2][MOST_GROUPS]; /* of the second and third corners, with perspective */
     /* How those two change along the screen's X and Y, for each sample moved. */
-    lanes slope[2][2][MOST_GROUPS];
+    vfloat slope[2][2][MOST_GROUPS];
 } barycentrics;
 
 LANE_PASS void find_corners(const tex_triangles *triangles, const tex_fragments *fragments,
                             size_t groups, barycentrics *restrict place) {
-    int_lanes index[MOST_GROUPS];
+    vint index[MOST_GROUPS];
     for (size_t g = 0; g < groups; g++)
         index[g] = load_ints(fragments->face, g) >> 1;
     for (size_t g = 0; g < groups; g++) {
-        int_lanes triangle[4];
+        vint triangle[4];
         fetch_words(triangles->triangles, &index[g], triangle);
         for (size_t i = 0; i < 3; i++)
             place->corners[i][g] = triangle[i];
@@ -134,11 +133,11 @@ LANE_INLINE void weigh_corners(bool with_slopes, const tex_triangles *triangles,
                                points *restrict hit) {
     const int32_t bits = triangles->grid_bits;
     for (size_t g = 0; g < hit->tiled.groups; g++) {
-        lanes x[3];
-        lanes y[3];
-        lanes nearness[3];
+        vfloat x[3];
+        vfloat y[3];
+        vfloat nearness[3];
         for (size_t i = 0; i < 3; i++) {
-            int_lanes vertex[4];
+            vint vertex[4];
             fetch_words(triangles->projected, &place->corners[i][g], vertex);
             x[i] = to_float(vertex[0] - (load_ints(fragments->x, g) << bits));
             y[i] = to_float(vertex[1] - (load_ints(fragments->y, g) << bits));
@@ -147,17 +146,17 @@ LANE_INLINE void weigh_corners(bool with_slopes, const tex_triangles *triangles,
                 hit->handedness[g] = from_bits(vertex[3]);
         }
         /* Within a face the three areas share a sign, but for rounding in a sliver. */
-        lanes areas[3];
+        vfloat areas[3];
         for (size_t i = 0; i < 3; i++)
             areas[i] =
                 (x[(i + 1) % 3] * y[(i + 2) % 3] - y[(i + 1) % 3] * x[(i + 2) % 3]) * nearness[i];
-        const lanes share =
+        const vfloat share =
             1.0F / (lanes_abs(areas[0]) + lanes_abs(areas[1]) + lanes_abs(areas[2]) + 1e-9F);
         for (size_t i = 0; i < 2; i++)
             place->weight[i][g] = lanes_abs(areas[i + 1]) * share;
         for (size_t axis = 0; axis < 2 && with_slopes; axis++) {
-            const lanes *other = axis == 0 ? y : x;
-            lanes change[3];
+            const vfloat *other = axis == 0 ? y : x;
+            vfloat change[3];
             for (size_t i = 0; i < 3; i++)
                 change[i] = (other[(i + 1) % 3] - other[(i + 2) % 3]) * nearness[i];
             /* The sign is left out, since only the footprint's length matters. */
@@ -171,12 +170,12 @@ LANE_INLINE void weigh_corners(bool with_slopes, const tex_triangles *triangles,
 
 /* Four attributes that lie together, and how much the last rises to the second and third corner. */
 LANE_INLINE void interpolate(const float *first, const barycentrics *place, size_t g,
-                             lanes values[4], lanes rise[2]) {
-    int_lanes words[3][4];
+                             vfloat values[4], vfloat rise[2]) {
+    vint words[3][4];
     for (size_t i = 0; i < 3; i++)
         fetch_words(first, &place->corners[i][g], words[i]);
     for (size_t w = 0; w < 4; w++) {
-        const lanes start = from_bits(words[0][w]);
+        const vfloat start = from_bits(words[0][w]);
         rise[0] = from_bits(words[1][w]) - start;
         rise[1] = from_bits(words[2][w]) - start;
         values[w] = start + rise[0] * place->weight[0][g] + rise[1] * place->weight[1][g];
@@ -190,15 +189,15 @@ LANE_PASS void interpolate_pair(const tex_frame *frame, const tex_surface_setup 
     const tex_vertex_attributes *attributes = frame->triangles->attributes;
     const float *first = pair == 0 ? attributes->normal : attributes->tangent;
     vector *directions = pair == 0 ? hit->normal : hit->tangent;
-    lanes *coordinate = pair == 0 ? hit->u : hit->v;
-    lanes(*derivatives)[MOST_GROUPS] = pair == 0 ? hit->tiled.du : hit->tiled.dv;
+    vfloat *coordinate = pair == 0 ? hit->u : hit->v;
+    vfloat(*derivatives)[MOST_GROUPS] = pair == 0 ? hit->tiled.du : hit->tiled.dv;
     const bool with_slopes = wants_derivatives(setup);
     const tex_camera *camera = &frame->camera;
     for (size_t g = 0; g < hit->tiled.groups; g++) {
-        lanes values[4];
-        lanes rise[2];
+        vfloat values[4];
+        vfloat rise[2];
         interpolate(first, place, g, values, rise);
-        const int_lanes flip = -(load_ints(fragments->face, g) & 1) & INT32_MIN;
+        const vint flip = -(load_ints(fragments->face, g) & 1) & INT32_MIN;
         for (size_t c = 0; c < 3; c++)
             values[c] = from_bits(bits_of(values[c]) ^ flip);
         directions[g] = add(add(scale(vector_of(camera->axes[0]), values[0]),

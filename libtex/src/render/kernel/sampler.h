@@ -6,52 +6,51 @@
 
 /* Where to sample. Both coordinates are in 0..1 already, and v = 1 is the top. */
 typedef struct coordinates {
-    lanes u[MOST_GROUPS], v[MOST_GROUPS];
+    vfloat u[MOST_GROUPS], v[MOST_GROUPS];
     /* How far u and v move from one sample to the next, along the screen's X and Y. Only a texture
      * with mip levels needs them. */
-    lanes du[2][MOST_GROUPS], dv[2][MOST_GROUPS];
+    vfloat du[2][MOST_GROUPS], dv[2][MOST_GROUPS];
     size_t groups;
 } coordinates;
 
 /* Values in 0..1, for as many channels as the texture has. */
 typedef struct samples {
-    lanes channel[3][MOST_GROUPS];
+    vfloat channel[3][MOST_GROUPS];
 } samples;
 
 /* The two by two texels around each point of a span, and its place among them. */
 typedef struct taps {
-    int_lanes upper[MOST_GROUPS], lower[MOST_GROUPS];
-    lanes across[MOST_GROUPS], down[MOST_GROUPS];
+    vint upper[MOST_GROUPS], lower[MOST_GROUPS];
+    vfloat across[MOST_GROUPS], down[MOST_GROUPS];
 } taps;
 
 /* What a span reads of a texture, and so of any other of that size. */
 typedef struct lookup {
-    lanes level[MOST_GROUPS];
+    vfloat level[MOST_GROUPS];
     taps fine, coarse;
-    lanes share[MOST_GROUPS]; /* of the coarser level */
-    bool blended;             /* if false, only `fine` is set */
+    vfloat share[MOST_GROUPS]; /* of the coarser level */
+    bool blended;              /* if false, only `fine` is set */
     size_t groups;
 } lookup;
 
-LANE_INLINE lanes repeated(lanes coordinate) {
+LANE_INLINE vfloat repeated(vfloat coordinate) {
     return clamped(coordinate - lanes_floor(coordinate), 0, 1);
 }
 
 /* `levels` may be NULL for the top one, here and below. */
-LANE_INLINE int_lanes of_level(const int32_t table[TEX_MOST_LEVELS], const int_lanes *levels,
-                               size_t g) {
+LANE_INLINE vint of_level(const int32_t table[TEX_MOST_LEVELS], const vint *levels, size_t g) {
     return levels ? look_up(table, levels[g]) : splat_int(table[0]);
 }
 
-LANE_INLINE void find_taps(const tex_texture *texture, const coordinates *at,
-                           const int_lanes *levels, taps *restrict found) {
+LANE_INLINE void find_taps(const tex_texture *texture, const coordinates *at, const vint *levels,
+                           taps *restrict found) {
     for (size_t g = 0; g < at->groups; g++) {
-        const int_lanes width = of_level(texture->width, levels, g);
+        const vint width = of_level(texture->width, levels, g);
         /* Half a texel back to the centres, and a whole one on past the border. */
-        const lanes x = at->u[g] * to_float(width) + 0.5F;
-        const lanes y = (1.0F - at->v[g]) * to_float(of_level(texture->height, levels, g)) + 0.5F;
-        const int_lanes column = to_int(x);
-        const int_lanes row = to_int(y);
+        const vfloat x = at->u[g] * to_float(width) + 0.5F;
+        const vfloat y = (1.0F - at->v[g]) * to_float(of_level(texture->height, levels, g)) + 0.5F;
+        const vint column = to_int(x);
+        const vint row = to_int(y);
         found->upper[g] = of_level(texture->start, levels, g) + row * (width + 2) + column;
         found->lower[g] = found->upper[g] + (width + 2);
         found->across[g] = x - to_float(column);
@@ -73,8 +72,8 @@ LANE_PASS void look_up_top(const tex_texture *texture, const coordinates *at, bo
 /* The two levels around each `found->level`, which lies within the texture's. */
 LANE_PASS void look_up_between(const tex_texture *texture, const coordinates *at,
                                lookup *restrict found) {
-    int_lanes whole[MOST_GROUPS];
-    int_lanes any_share = splat_int(0);
+    vint whole[MOST_GROUPS];
+    vint any_share = splat_int(0);
     for (size_t g = 0; g < at->groups; g++) {
         whole[g] = to_int(lanes_min(found->level[g], splat((float)(texture->level_count - 2))));
         found->share[g] = found->level[g] - to_float(whole[g]);
@@ -91,12 +90,12 @@ LANE_PASS void look_up_between(const tex_texture *texture, const coordinates *at
 }
 
 /* OpenGL's rule: the level whose texels are as long as the footprint's longer side. */
-LANE_INLINE lanes level_of_detail(const tex_sampler *sampler, const coordinates *at, size_t g) {
+LANE_INLINE vfloat level_of_detail(const tex_sampler *sampler, const coordinates *at, size_t g) {
     const tex_texture *texture = sampler->texture;
-    lanes longest_squared = splat(1);
+    vfloat longest_squared = splat(1);
     for (size_t axis = 0; axis < 2; axis++) {
-        const lanes across = at->du[axis][g] * (float)texture->width[0];
-        const lanes down = at->dv[axis][g] * (float)texture->height[0];
+        const vfloat across = at->du[axis][g] * (float)texture->width[0];
+        const vfloat down = at->dv[axis][g] * (float)texture->height[0];
         longest_squared = lanes_max(across * across + down * down, longest_squared);
     }
     return clamped(0.5F * log_base2(longest_squared), (float)sampler->finest_level,
@@ -125,8 +124,7 @@ static inline bool share_lookups(const tex_sampler *a, const tex_sampler *b) {
 
 /* Waiting for memory costs more than filtering, so ask now for the texels two rows further down,
  * which the next rows will want. Neighbouring samples mostly share a cache line. */
-LANE_INLINE void prefetch_below(const uint16_t *values, const int_lanes *above,
-                                const int_lanes *below) {
+LANE_INLINE void prefetch_below(const uint16_t *values, const vint *above, const vint *below) {
     const int32_t *upper = (const int32_t *)above;
     const int32_t *lower = (const int32_t *)below;
     const size_t ahead = 2 * (size_t)(lower[0] - upper[0]);
@@ -136,16 +134,16 @@ LANE_INLINE void prefetch_below(const uint16_t *values, const int_lanes *above,
 
 LANE_INLINE void filter_channels(const uint16_t *values, int32_t channels, const taps *found,
                                  size_t groups, samples *restrict result) {
-    int_lanes starts[2][MOST_GROUPS];
+    vint starts[2][MOST_GROUPS];
     for (size_t g = 0; g < groups && channels > 1; g++) {
         starts[0][g] = found->upper[g] * channels;
         starts[1][g] = found->lower[g] * channels;
     }
-    const int_lanes *above = channels > 1 ? starts[0] : found->upper;
-    const int_lanes *below = channels > 1 ? starts[1] : found->lower;
+    const vint *above = channels > 1 ? starts[0] : found->upper;
+    const vint *below = channels > 1 ? starts[1] : found->lower;
     for (size_t g = 0; g < groups; g++) {
-        lanes upper[TEX_FETCH_VALUES];
-        lanes lower[TEX_FETCH_VALUES];
+        vfloat upper[TEX_FETCH_VALUES];
+        vfloat lower[TEX_FETCH_VALUES];
         prefetch_below(values, &above[g], &below[g]);
         fetch(values, &above[g], upper);
         fetch(values, &below[g], lower);

@@ -19,13 +19,13 @@ LANE_INLINE void prefetch_next(const tex_surfaces *surfaces, uint32_t planes, si
         __builtin_prefetch(line + 4 * QUARTER);
 }
 
-LANE_INLINE void add_samples(const tex_span *span, size_t g, const lanes color[3], bool first,
+LANE_INLINE void add_samples(const tex_span *span, size_t g, const vfloat color[3], bool first,
                              tex_sums *restrict patch) {
     tex_sums *sums = &patch[span->row[g / RUN_GROUPS]];
     const size_t at = span->column[g / RUN_GROUPS] + g % RUN_GROUPS * LANES;
-    const lanes hit = from_span_bits(span->hits, g);
+    const vfloat hit = from_span_bits(span->hits, g);
     for (size_t c = 0; c < 3; c++) {
-        const lanes seen = clamped(color[c], 0, 1) * hit;
+        const vfloat seen = clamped(color[c], 0, 1) * hit;
         store(sums->color[c] + at, 0, first ? seen : load(sums->color[c] + at, 0) + seen);
     }
     store(sums->hits + at, 0, first ? hit : load(sums->hits + at, 0) + hit);
@@ -40,9 +40,9 @@ LANE_INLINE void resolve_groups(bool alone, const tex_frame *frame, const tex_su
     samples mean;
     const bool encode = frame->encode;
     for (size_t g = 0; g < groups; g++) {
-        const lanes share = alone ? splat(1) : 1.0F / lanes_max(load(hits, g), splat(1));
+        const vfloat share = alone ? splat(1) : 1.0F / lanes_max(load(hits, g), splat(1));
         for (size_t c = 0; c < 3; c++) {
-            const lanes value = load(sums->color[c] + column, g) * share;
+            const vfloat value = load(sums->color[c] + column, g) * share;
             mean.channel[c][g] = encode ? encode_srgb(value) : value;
         }
     }
@@ -52,12 +52,12 @@ LANE_INLINE void resolve_groups(bool alone, const tex_frame *frame, const tex_su
         alone ? 1 : 1 / (float)(frame->camera.samples * frame->camera.samples);
     const float max = tex_sample_max(frame->shape.sample);
     for (size_t g = 0; g < groups; g++) {
-        const lanes cover = load(hits, g) * sample_share;
-        const lanes alpha = cover + background[3] * (1.0F - cover);
-        const lanes share = alone ? cover : cover / lanes_max(alpha, splat(1e-9F));
-        int_lanes rgba[4];
+        const vfloat cover = load(hits, g) * sample_share;
+        const vfloat alpha = cover + background[3] * (1.0F - cover);
+        const vfloat share = alone ? cover : cover / lanes_max(alpha, splat(1e-9F));
+        vint rgba[4];
         for (size_t c = 0; c < 3; c++) {
-            const lanes value = mean.channel[c][g];
+            const vfloat value = mean.channel[c][g];
             rgba[c] = to_int(
                 (alone && on_black ? value : mix(splat(background[c]), value, share)) * max + 0.5F);
         }

@@ -8,9 +8,9 @@
 typedef struct points {
     vector normal[MOST_GROUPS]; /* in the eye's axes, and on the side that shows */
     vector tangent[MOST_GROUPS];
-    lanes handedness[MOST_GROUPS]; /* not set where the frame is orthonormal, and right-handed */
-    lanes u[MOST_GROUPS], v[MOST_GROUPS]; /* before tiling */
-    coordinates tiled;                    /* geometry sets only the derivatives and `groups` */
+    vfloat handedness[MOST_GROUPS]; /* not set where the frame is orthonormal, and right-handed */
+    vfloat u[MOST_GROUPS], v[MOST_GROUPS]; /* before tiling */
+    coordinates tiled;                     /* geometry sets only the derivatives and `groups` */
     bool orthonormal;
     /* The rest is no business of geometry's: the last lookup at `tiled`, and whose it was. */
     const tex_sampler *looked_up;
@@ -29,7 +29,7 @@ LANE_INLINE void tile_points(const tex_surface_setup *setup, points *restrict hi
     }
 }
 
-LANE_INLINE lanes wrapped(tex_mesh_wrap wrap, lanes coordinate) {
+LANE_INLINE vfloat wrapped(tex_mesh_wrap wrap, vfloat coordinate) {
     if (wrap == TEX_MESH_WRAP_MIRROR)
         return 1.0F - lanes_abs(2.0F * repeated(0.5F * coordinate) - 1.0F);
     return wrap == TEX_MESH_WRAP_CLAMP ? clamped(coordinate, 0, 1) : repeated(coordinate);
@@ -42,8 +42,8 @@ LANE_PASS void sample_placed(const tex_surface_setup *setup, const tex_sampler *
     coordinates at;
     at.groups = hit->tiled.groups;
     for (size_t g = 0; g < at.groups; g++) {
-        const lanes u = hit->u[g] * setup->tile[0];
-        const lanes v = hit->v[g] * setup->tile[1];
+        const vfloat u = hit->u[g] * setup->tile[0];
+        const vfloat v = hit->v[g] * setup->tile[1];
         at.u[g] = wrapped(sampler->wrap[0], u * to_u[0] + v * to_u[1] + to_u[2]);
         at.v[g] = wrapped(sampler->wrap[1], u * to_v[0] + v * to_v[1] + to_v[2]);
         for (size_t axis = 0; axis < 2 && wants_derivatives(setup); axis++) {
@@ -93,13 +93,13 @@ LANE_PASS void read_grey(const tex_surface_setup *setup, const tex_sampler *samp
 }
 
 /* From two filtered channels in -1..1. The result's length does not matter. */
-LANE_INLINE vector decode_normal(tex_layout layout, lanes a, lanes b) {
+LANE_INLINE vector decode_normal(tex_layout layout, vfloat a, vfloat b) {
     if (layout == TEX_LAYOUT_HEMI_OCT)
         return (vector){a + b, a - b, 2.0F - lanes_abs(a + b) - lanes_abs(a - b)};
     if (layout != TEX_LAYOUT_OCT)
         return (vector){a, b, lanes_sqrt(lanes_max(1.0F - (a * a + b * b), splat(0)))};
-    const lanes z = 1.0F - lanes_abs(a) - lanes_abs(b);
-    const lanes fold = lanes_max(-z, splat(0));
+    const vfloat z = 1.0F - lanes_abs(a) - lanes_abs(b);
+    const vfloat fold = lanes_max(-z, splat(0));
     return (vector){a - with_sign_of(fold, a), b - with_sign_of(fold, b), z};
 }
 
@@ -148,7 +148,7 @@ LANE_PASS void paint(const tex_surface_setup *setup, tex_kind kind, const float 
     if (textured)
         sample_map(setup, &setup->maps[kind], hit, &map);
     for (size_t c = 0; c < 3; c++) {
-        const lanes color = splat(factor[c]);
+        const vfloat color = splat(factor[c]);
         for (size_t g = 0; g < hit->tiled.groups; g++)
             store(planes[c], g, textured ? color * map.channel[c][g] : color);
     }

@@ -8,15 +8,15 @@
 
 /* The direction may have any length. */
 LANE_INLINE void aim_octahedral(vector toward, size_t g, coordinates *at) {
-    const lanes shrink =
+    const vfloat shrink =
         0.5F / (lanes_abs(toward.x) + lanes_abs(toward.y) + lanes_abs(toward.z) + 1e-20F);
-    const lanes fold = lanes_max(-toward.z, splat(0));
+    const vfloat fold = lanes_max(-toward.z, splat(0));
     at->u[g] = clamped(0.5F + (toward.x + with_sign_of(fold, toward.x)) * shrink, 0, 1);
     at->v[g] = clamped(0.5F + (toward.y + with_sign_of(fold, toward.y)) * shrink, 0, 1);
 }
 
 /* The response table has 0 and 1 at the centres of its outermost texels. */
-LANE_INLINE lanes in_response_table(lanes value) {
+LANE_INLINE vfloat in_response_table(vfloat value) {
     return (0.5F + (TEX_RESPONSE_SIZE - 1.0F) * value) * (1.0F / TEX_RESPONSE_SIZE);
 }
 
@@ -34,12 +34,12 @@ LANE_PASS void look_around(const tex_environment_maps *environment, float pixel,
     for (size_t g = 0; g < at.groups; g++) {
         const vector normal = load_vector(surfaces, TEX_PLANE_NORMAL, g);
         const vector view = toward_eye(ray_of(&surfaces->span, pixel, g));
-        const lanes facing = dot(normal, view);
-        const lanes roughness = clamped(load(surfaces->planes[TEX_PLANE_ROUGHNESS], g), 0, 1);
+        const vfloat facing = dot(normal, view);
+        const vfloat roughness = clamped(load(surfaces->planes[TEX_PLANE_ROUGHNESS], g), 0, 1);
         /* A rough lobe leans toward the normal: Lagarde and de Rousiers, "Moving Frostbite to
          * Physically Based Rendering" (2014). */
-        const lanes alpha = roughness * roughness;
-        const lanes mirrored = (1.0F - alpha) * (lanes_sqrt(1.0F - alpha) + alpha);
+        const vfloat alpha = roughness * roughness;
+        const vfloat mirrored = (1.0F - alpha) * (lanes_sqrt(1.0F - alpha) + alpha);
         aim_octahedral(
             add(scale(normal, 1.0F + mirrored * (2.0F * facing - 1.0F)), scale(view, -mirrored)), g,
             &at);
@@ -58,8 +58,8 @@ LANE_PASS void look_around(const tex_environment_maps *environment, float pixel,
 }
 
 /* What comes back after more than one bounce among the microfacets. */
-LANE_INLINE lanes scattered_again(lanes f0, lanes once, lanes lost) {
-    const lanes kept = lost * (f0 * (20.0F / 21) + 1.0F / 21);
+LANE_INLINE vfloat scattered_again(vfloat f0, vfloat once, vfloat lost) {
+    const vfloat kept = lost * (f0 * (20.0F / 21) + 1.0F / 21);
     return once * kept / (1.0F - kept);
 }
 
@@ -69,20 +69,20 @@ LANE_PASS void add_environment(const tex_surface_setup *setup, float pixel, cons
     surroundings found;
     look_around(setup->environment, pixel, surfaces, &found);
     for (size_t g = 0; g < groups_of(surfaces->span.runs); g++) {
-        const lanes metallic = load(surfaces->planes[TEX_PLANE_METALLIC], g);
-        const lanes slope = found.response.channel[0][g];
-        const lanes grazing = found.response.channel[1][g];
-        const lanes lost = 1.0F - slope - grazing;
-        const lanes coat_once = TEX_DIELECTRIC_F0 * slope + grazing;
-        const lanes coat_again = scattered_again(splat(TEX_DIELECTRIC_F0), coat_once, lost);
-        const lanes beneath = (1.0F - coat_once - coat_again) * setup->diffuse_share;
-        const lanes reflected = load(occlusion, g) * setup->environment->reflected_peak;
-        const lanes diffuse = load(occlusion, g) * setup->environment->diffuse_peak;
+        const vfloat metallic = load(surfaces->planes[TEX_PLANE_METALLIC], g);
+        const vfloat slope = found.response.channel[0][g];
+        const vfloat grazing = found.response.channel[1][g];
+        const vfloat lost = 1.0F - slope - grazing;
+        const vfloat coat_once = TEX_DIELECTRIC_F0 * slope + grazing;
+        const vfloat coat_again = scattered_again(splat(TEX_DIELECTRIC_F0), coat_once, lost);
+        const vfloat beneath = (1.0F - coat_once - coat_again) * setup->diffuse_share;
+        const vfloat reflected = load(occlusion, g) * setup->environment->reflected_peak;
+        const vfloat diffuse = load(occlusion, g) * setup->environment->diffuse_peak;
         for (size_t c = 0; c < 3; c++) {
-            const lanes color = load(surfaces->planes[TEX_PLANE_COLOR + c], g);
-            const lanes metal_once = color * slope + grazing;
-            const lanes spread = mix(coat_again + color * beneath,
-                                     scattered_again(color, metal_once, lost), metallic);
+            const vfloat color = load(surfaces->planes[TEX_PLANE_COLOR + c], g);
+            const vfloat metal_once = color * slope + grazing;
+            const vfloat spread = mix(coat_again + color * beneath,
+                                      scattered_again(color, metal_once, lost), metallic);
             float *glow = surfaces->planes[TEX_PLANE_GLOW + c];
             store(glow, g,
                   load(glow, g) +
@@ -100,10 +100,10 @@ LANE_INLINE void add_surroundings(const tex_surface_setup *setup, float pixel,
         return;
     }
     for (size_t g = 0; g < groups_of(surfaces->span.runs); g++) {
-        const lanes share = load(occlusion, g) * setup->diffuse_share *
-                            (1.0F - load(surfaces->planes[TEX_PLANE_METALLIC], g));
+        const vfloat share = load(occlusion, g) * setup->diffuse_share *
+                             (1.0F - load(surfaces->planes[TEX_PLANE_METALLIC], g));
         for (size_t c = 0; c < 3; c++) {
-            const lanes color = load(surfaces->planes[TEX_PLANE_COLOR + c], g);
+            const vfloat color = load(surfaces->planes[TEX_PLANE_COLOR + c], g);
             float *glow = surfaces->planes[TEX_PLANE_GLOW + c];
             store(glow, g, load(glow, g) + setup->ambient[c] * share * color);
         }
@@ -120,12 +120,12 @@ LANE_PASS void gather(const tex_emitter *emitters, size_t count, float alpha,
     for (size_t g = 0; g < MOST_GROUPS; g++) {
         const vector toward = {load(gathering->direction[0], g), load(gathering->direction[1], g),
                                load(gathering->direction[2], g)};
-        lanes total = splat(0);
+        vfloat total = splat(0);
         vector flux = {total, total, total};
         for (const tex_emitter *emitter = emitters; emitter < emitters + count; emitter++) {
-            const lanes cosine = lanes_max(dot(toward, vector_of(emitter->direction)), splat(0));
-            const lanes spread = cosine * peak + (peak + 1);
-            const lanes weight = cosine / (spread * spread * (cosine * slope + base));
+            const vfloat cosine = lanes_max(dot(toward, vector_of(emitter->direction)), splat(0));
+            const vfloat spread = cosine * peak + (peak + 1);
+            const vfloat weight = cosine / (spread * spread * (cosine * slope + base));
             total += weight * emitter->solid_angle;
             flux = add(flux, scale(vector_of(emitter->flux), weight));
         }
