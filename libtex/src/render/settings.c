@@ -88,7 +88,7 @@ static bool cuts_out(const tex_surface *surface) {
 
 static const tex_requirement PBR = {is_pbr, "--model pbr"};
 static const tex_requirement TOON = {is_toon, "--model toon"};
-static const tex_requirement CLASSIC = {is_classic, "--model toon or lit"};
+static const tex_requirement CLASSIC = {is_classic, "--model lit or toon"};
 static const tex_requirement RAMP = {has_ramp, "--ramp"};
 static const tex_requirement BANDS = {has_bands, "--ramp"};
 static const tex_requirement NORMAL_MAP = {has_normal_map, "--normal"};

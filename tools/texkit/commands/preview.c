@@ -4,12 +4,12 @@
 #include "viewer/viewer.h"
 
 /* Says which flags cannot show. Where pictures or parts differ, any may show in one of them. */
-static tex_status note_idle_flags(const stage *shown, tex_error *error) {
+static tex_status note_idle_flags(const lineup *shown, tex_error *error) {
     const tex_preview_params *params = &shown->params;
     if (shown->count > 1 || shown->sets[0]->part_count > 0 || params->view.shows != TEX_VIEW_SHADED)
         return TEX_OK;
     tex_surface surface;
-    TRY(stage_describe(shown, &surface, error));
+    TRY(lineup_describe(shown, &surface, error));
     const tex_param_table *table = tex_preview_table();
     for (const tex_param *param = table->params; param < table->params + table->count; param++) {
         const char *remedy = tex_surface_lacks(&surface, param->key);
@@ -19,24 +19,24 @@ static tex_status note_idle_flags(const stage *shown, tex_error *error) {
     return TEX_OK;
 }
 
-static tex_status show_once(stage *shown, bool draw, tex_error *error) {
+static tex_status show_once(lineup *shown, bool draw, tex_error *error) {
     const term_display display = shown->call->options.display;
     const bool saved = shown->call->options.output[0];
     const uint32_t side = draw ? term_panel_side(shown->count, display) : 0;
     shown->only_side = saved && side < TEX_PREVIEW_SIZE ? TEX_PREVIEW_SIZE : side;
-    TRY(stage_load(shown, error));
+    TRY(lineup_load(shown, error));
     TRY(note_idle_flags(shown, error));
     if (saved)
-        TRY(stage_save(shown, error));
+        TRY(lineup_save(shown, error));
     if (!draw)
         return TEX_OK;
-    TRY(stage_render(shown, side, error));
+    TRY(lineup_render(shown, side, error));
     cli_show_progress(NULL);
     return term_show(shown->panels, shown->count, display, error);
 }
 
-static tex_status show(stage *shown, stage_flags flags, tex_error *error) {
-    TRY(stage_check_flags(shown, error));
+static tex_status show(lineup *shown, lineup_flags flags, tex_error *error) {
+    TRY(lineup_check_flags(shown, error));
     if (flags.interactive || flags.watch)
         TRY(cli_check_keeps_running(shown->call, flags.watch ? "--watch" : "--interactive", error));
     if (flags.interactive)
@@ -47,13 +47,13 @@ static tex_status show(stage *shown, stage_flags flags, tex_error *error) {
 }
 
 static tex_status run(cli_call *call, tex_error *error) {
-    stage_flags flags = {0};
-    TRY(cli_apply_flags(call, stage_flags_table(), &flags, error));
+    lineup_flags flags = {0};
+    TRY(cli_apply_flags(call, lineup_flags_table(), &flags, error));
     watch_list watched = {0};
     call->watched = flags.watch ? &watched : NULL;
-    stage shown = {.call = call, .watched = call->watched};
+    lineup shown = {.call = call, .watched = call->watched};
     const tex_status status = show(&shown, flags, error);
-    stage_free(&shown);
+    lineup_free(&shown);
     watch_clear(&watched);
     call->watched = NULL;
     return status;
@@ -74,7 +74,7 @@ const cli_command preview_command = {
     .most_inputs = SIZE_MAX,
     .traits = CLI_MAKES_IMAGES | CLI_TAKES_PRESET | CLI_JOINS_INPUTS,
     .preset_kind = TEX_PRESET_PREVIEW,
-    .tables = {tex_preview_table, stage_flags_table},
+    .tables = {tex_preview_table, lineup_flags_table},
     .examples =
         {
             "texkit preview --ramp warm-cool",

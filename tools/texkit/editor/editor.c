@@ -45,7 +45,7 @@ static bool hear_progress(void *user, float done) {
 }
 
 static tex_status watch_inputs(editor *state, watch_list *inputs, tex_error *error) {
-    const stage *shown = &state->picture.shown;
+    const lineup *shown = &state->picture.shown;
     watch_clear(inputs);
     TRY(watch_add(inputs, shown->call->options.preset, error));
     TRY(tex_params_files(tex_preview_table(), &shown->params, watch_visit, inputs, error));
@@ -126,13 +126,13 @@ static tex_status run_events(editor *state, watched_files *watched, tex_error *e
 
 /* Begins at the row that the flags or the material show, and in the middle of it. */
 static tex_status choose_first_stop(editor *state, tex_error *error) {
-    stage shown = {.call = state->picture.shown.call};
+    lineup shown = {.call = state->picture.shown.call};
     const tex_ramp *ramp = tex_edit_chosen(state->edit, false).ramp;
     size_t row = 0;
     const double start = tex_seconds();
     TRY(tex_edit_show(state->edit, (tex_edit_look){0}, &shown.scene, &shown.params, error));
     state->picture.full_seconds = tex_seconds() - start;
-    TRY(stage_configure(&shown, error));
+    TRY(lineup_configure(&shown, error));
     if (ramp && tex_ramp_is_atlas(ramp) && shown.params.ramp_row[0])
         TRY(tex_ramp_find_row(ramp, shown.params.ramp_row, &row, error));
     tex_edit_choose_at(state->edit, row, 0.5);

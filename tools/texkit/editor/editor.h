@@ -7,7 +7,7 @@
 #include "editor/layout.h"
 #include "platform/threads.h"
 #include "viewer/controls.h"
-#include "viewer/stage.h"
+#include "viewer/lineup.h"
 
 #include <tex/edit.h>
 
@@ -23,7 +23,7 @@ typedef enum editor_mode {
 typedef enum editor_drag { DRAG_NOTHING, DRAG_STOP, DRAG_VIEW } editor_drag;
 
 typedef struct editor_picture {
-    stage shown; /* its scene belongs to the edit */
+    lineup shown; /* its scene belongs to the edit */
     controls controls;
     tex_image frame; /* the last that could be made */
     bool stale;

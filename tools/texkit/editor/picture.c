@@ -22,9 +22,9 @@ static void keep_view(controls *view, const tex_preview_params *viewed) {
 /* The file's settings, then any preset and the flags, and then the keys. */
 static tex_status prepare(editor *state, tex_edit_look look, tex_error *error) {
     editor_picture *picture = &state->picture;
-    stage shown = {.call = picture->shown.call};
+    lineup shown = {.call = picture->shown.call};
     TRY(tex_edit_show(state->edit, look, &shown.scene, &shown.params, error));
-    TRY(stage_configure(&shown, error));
+    TRY(lineup_configure(&shown, error));
     /* With a ramp to edit, these flags name the ramp that a new file starts from, and the row to
      * begin at. */
     if (tex_edit_chosen(state->edit, look.saved).ramp)

@@ -21,7 +21,7 @@ static size_t telling_length(const char *path, const char *other) {
 }
 
 /* A file goes without the folders that would only crowd out its name. */
-static const char *short_path(const stage *shown, const char *first, const char *path) {
+static const char *short_path(const lineup *shown, const char *first, const char *path) {
     size_t length = telling_length(path, first);
     for (size_t i = 1; i < shown->count; i++)
         length = TEX_MAX(length, telling_length(path, shown->changes[i].value));
@@ -29,8 +29,8 @@ static const char *short_path(const stage *shown, const char *first, const char 
 }
 
 /* `value` is NULL for the first picture's. */
-static void write_label(const stage *shown, const stage_change *change, const char *value,
-                        char label[STAGE_LABEL_SIZE]) {
+static void write_label(const lineup *shown, const lineup_change *change, const char *value,
+                        char label[LINEUP_LABEL_SIZE]) {
     const tex_param *param = change->param;
     char first[TEX_TEXT_SIZE];
     if (param)
@@ -42,13 +42,13 @@ static void write_label(const stage *shown, const stage_change *change, const ch
         (param->type == TEX_PARAM_PATH || (param->type == TEX_PARAM_SOURCE && !strchr(value, '('))))
         value = short_path(shown, first, value);
     if (*value)
-        tex_format_text(label, STAGE_LABEL_SIZE, "%s=%.*s", change->key, STAGE_LABEL_SIZE - 32,
+        tex_format_text(label, LINEUP_LABEL_SIZE, "%s=%.*s", change->key, LINEUP_LABEL_SIZE - 32,
                         value);
     else
-        snprintf(label, STAGE_LABEL_SIZE, "as given");
+        snprintf(label, LINEUP_LABEL_SIZE, "as given");
 }
 
-void stage_write_labels(stage *shown) {
+void lineup_write_labels(lineup *shown) {
     bool shared = true;
     for (size_t i = 1; i < shown->count; i++) {
         write_label(shown, &shown->changes[i], shown->changes[i].value, shown->labels[i]);
@@ -57,5 +57,5 @@ void stage_write_labels(stage *shown) {
     if (shared)
         write_label(shown, &shown->changes[1], NULL, shown->labels[0]);
     else
-        snprintf(shown->labels[0], STAGE_LABEL_SIZE, "as given");
+        snprintf(shown->labels[0], LINEUP_LABEL_SIZE, "as given");
 }

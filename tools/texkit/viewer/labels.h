@@ -2,9 +2,9 @@
 #ifndef TEXKIT_VIEWER_LABELS_H
 #define TEXKIT_VIEWER_LABELS_H
 
-#include "viewer/stage.h"
+#include "viewer/lineup.h"
 
 /* The first picture is labelled with its value of the setting that every other changes. */
-void stage_write_labels(stage *shown);
+void lineup_write_labels(lineup *shown);
 
 #endif

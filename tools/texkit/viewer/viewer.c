@@ -11,7 +11,7 @@
 enum { CONTROL_D = 4, CONTROL_L = 12 };
 
 typedef struct viewer {
-    stage *shown;
+    lineup *shown;
     controls controls;
     term_screen screen;
     tex_error failure;             /* of the last load */
@@ -28,13 +28,13 @@ static void keep_notice(void *user, tex_severity severity, const char *message) 
 
 /* Reads every file again. What the user has changed by hand stays. */
 static void reload(viewer *view) {
-    stage *shown = view->shown;
+    lineup *shown = view->shown;
     const tex_preview_params params = shown->params;
     view->notice[0] = '\0';
-    view->failure.status = stage_load(shown, &view->failure);
+    view->failure.status = lineup_load(shown, &view->failure);
     if (view->failure.status != TEX_OK)
         return;
-    view->failure.status = stage_describe(shown, &view->controls.scene, &view->failure);
+    view->failure.status = lineup_describe(shown, &view->controls.scene, &view->failure);
     const tex_preview_params loaded = shown->params;
     controls_copy_changes(&shown->params, &params, &view->controls.loaded);
     view->controls.loaded = loaded;
@@ -43,14 +43,14 @@ static void reload(viewer *view) {
 
 /* While a file is broken, what was last loaded stays up above the message. */
 static tex_status draw(viewer *view, tex_error *error) {
-    stage *shown = view->shown;
+    lineup *shown = view->shown;
     tex_error failure = view->failure;
     bool drawn = shown->sets[0] != NULL;
     if (drawn) {
         tex_error own;
-        own.status = stage_render(shown, term_screen_side(&view->screen, shown->count), &own);
+        own.status = lineup_render(shown, term_screen_side(&view->screen, shown->count), &own);
         if (own.status == TEX_OK)
-            own.status = stage_describe(shown, &view->controls.drawn, &own);
+            own.status = lineup_describe(shown, &view->controls.drawn, &own);
         drawn = own.status == TEX_OK;
         if (!drawn && failure.status == TEX_OK)
             failure = own;
@@ -159,10 +159,10 @@ static tex_status run_in_terminal(viewer *view, tex_error *error) {
     if (!view->shown->call->options.output[0])
         return TEX_OK;
     *error = view->failure;
-    return error->status == TEX_OK ? stage_save(view->shown, error) : error->status;
+    return error->status == TEX_OK ? lineup_save(view->shown, error) : error->status;
 }
 
-tex_status viewer_run(stage *shown, tex_error *error) {
+tex_status viewer_run(lineup *shown, tex_error *error) {
     cli_call *call = shown->call;
     if (!tex_is_terminal(stdin) || !tex_is_terminal(stdout))
         return tex_fail(error, TEX_ERROR_ARGUMENT,

@@ -1,4 +1,4 @@
-#include "viewer/stage.h"
+#include "viewer/lineup.h"
 
 #include "core/path.h"
 #include "outputs.h"
@@ -11,29 +11,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-const tex_param_table *stage_flags_table(void) {
+const tex_param_table *lineup_flags_table(void) {
     static const tex_param params[] = {
         {.key = "vs",
          .heading = "Comparing and watching",
          .placeholder = "FLAG=VALUE",
          .help = "Add a labelled picture with that flag, or a recipe's MAP.KEY, changed",
          .type = TEX_PARAM_TEXT,
-         .offset = offsetof(stage_flags, versus),
+         .offset = offsetof(lineup_flags, versus),
          .repeatable = true},
         {.key = "interactive",
          .help = "Move the light and turn the mesh by key or mouse",
          .type = TEX_PARAM_SWITCH,
-         .offset = offsetof(stage_flags, interactive)},
+         .offset = offsetof(lineup_flags, interactive)},
         {.key = "watch",
          .help = "Draw again whenever a file changes, until Ctrl-C",
          .type = TEX_PARAM_SWITCH,
-         .offset = offsetof(stage_flags, watch)},
+         .offset = offsetof(lineup_flags, watch)},
     };
-    static const tex_param_table table = TEX_PARAM_TABLE(stage_flags, params);
+    static const tex_param_table table = TEX_PARAM_TABLE(lineup_flags, params);
     return &table;
 }
 
-static tex_status apply_change(const stage *shown, const stage_change *change,
+static tex_status apply_change(const lineup *shown, const lineup_change *change,
                                tex_preview_params *params, tex_error *error) {
     const tex_status status =
         tex_params_set(tex_preview_table(), params, change->key, change->value, error);
@@ -43,7 +43,7 @@ static tex_status apply_change(const stage *shown, const stage_change *change,
     return TEX_OK;
 }
 
-static tex_status read_change(const stage *shown, const char *text, stage_change *change,
+static tex_status read_change(const lineup *shown, const char *text, lineup_change *change,
                               tex_error *error) {
     const char *name = text + strspn(text, "-");
     const char *equals = strchr(name, '=');
@@ -71,7 +71,7 @@ static tex_status read_change(const stage *shown, const char *text, stage_change
     return apply_change(shown, change, &tried, error);
 }
 
-tex_status stage_check_flags(stage *shown, tex_error *error) {
+tex_status lineup_check_flags(lineup *shown, tex_error *error) {
     const cli_call *call = shown->call;
     tex_preview_params params = tex_preview_defaults();
     TRY(cli_apply_flags(call, tex_preview_table(), &params, error));
@@ -79,33 +79,33 @@ tex_status stage_check_flags(stage *shown, tex_error *error) {
     for (const cli_flag *flag = call->flags; flag < call->flags + call->flag_count; flag++) {
         if (strcmp(flag->param->key, "vs") != 0)
             continue;
-        if (shown->count == STAGE_MOST_PICTURES)
+        if (shown->count == LINEUP_MOST_PICTURES)
             return tex_fail(error, TEX_ERROR_LIMIT, "--vs may be given %d times at most",
-                            STAGE_MOST_PICTURES - 1);
+                            LINEUP_MOST_PICTURES - 1);
         TRY(read_change(shown, flag->value, &shown->changes[shown->count++], error));
     }
     return TEX_OK;
 }
 
-tex_status stage_configure(stage *shown, tex_error *error) {
+tex_status lineup_configure(lineup *shown, tex_error *error) {
     return set_configure(shown->call, &shown->params, error);
 }
 
-static bool changes_recipe(const stage *shown, size_t picture) {
+static bool changes_recipe(const lineup *shown, size_t picture) {
     return picture > 0 && !shown->changes[picture].param;
 }
 
 /* A material's own settings, then what the keys have changed, then the picture's --vs. */
-static tex_status settle(const stage *shown, size_t picture, const tex_preview_params *loaded,
+static tex_status settle(const lineup *shown, size_t picture, const tex_preview_params *loaded,
                          tex_preview_params *params, tex_error *error) {
     *params = *loaded;
     controls_copy_changes(params, &shown->params, &shown->sets[0]->loaded);
-    const stage_change *change = &shown->changes[picture];
+    const lineup_change *change = &shown->changes[picture];
     return change->param ? apply_change(shown, change, params, error) : TEX_OK;
 }
 
 /* Gives the scene that draws a picture, and its params. */
-static tex_status prepare(const stage *shown, size_t picture, uint32_t side, tex_scene **scene,
+static tex_status prepare(const lineup *shown, size_t picture, uint32_t side, tex_scene **scene,
                           tex_preview_params *params, tex_error *error) {
     const material_set *set = shown->sets[changes_recipe(shown, picture) ? picture : 0];
     for (size_t i = 0; i < set->part_count; i++)
@@ -116,7 +116,7 @@ static tex_status prepare(const stage *shown, size_t picture, uint32_t side, tex
     return TEX_OK;
 }
 
-static tex_status open_picture(tex_stream **stream, const stage *shown, size_t picture,
+static tex_status open_picture(tex_stream **stream, const lineup *shown, size_t picture,
                                uint32_t side, tex_error *error) {
     tex_scene *scene = NULL;
     tex_preview_params params;
@@ -124,14 +124,14 @@ static tex_status open_picture(tex_stream **stream, const stage *shown, size_t p
     return tex_stream_preview(stream, scene, &params, error);
 }
 
-tex_status stage_describe(const stage *shown, tex_surface *surface, tex_error *error) {
+tex_status lineup_describe(const lineup *shown, tex_surface *surface, tex_error *error) {
     tex_scene *scene = NULL;
     tex_preview_params params;
     TRY(prepare(shown, 0, TEX_PREVIEW_SIZE, &scene, &params, error));
     return tex_scene_describe(scene, &params, NULL, surface, error);
 }
 
-static tex_status watch_inputs(const stage *shown, tex_error *error) {
+static tex_status watch_inputs(const lineup *shown, tex_error *error) {
     const cli_call *call = shown->call;
     watch_clear(shown->watched);
     TRY(watch_add(shown->watched, call->options.preset, error));
@@ -156,14 +156,14 @@ static tex_status watch_inputs(const stage *shown, tex_error *error) {
 }
 
 /* A material's textures are made once, so they can be cut down only for a single picture. */
-static uint32_t planned_side(const stage *shown, size_t picture) {
+static uint32_t planned_side(const lineup *shown, size_t picture) {
     bool shared = false;
     for (size_t i = 1; picture == 0 && i < shown->count; i++)
         shared |= !changes_recipe(shown, i);
     return shared && set_material_count(shown->call) == 1 ? 0 : shown->only_side;
 }
 
-static tex_status load_sets(stage *shown, tex_error *error) {
+static tex_status load_sets(lineup *shown, tex_error *error) {
     bool made_again = shown->watched != NULL;
     for (size_t picture = 1; picture < shown->count; picture++)
         made_again |= changes_recipe(shown, picture);
@@ -190,7 +190,7 @@ static tex_status load_sets(stage *shown, tex_error *error) {
 }
 
 /* Some files are read only for a picture. The scenes keep them for the drawing that follows. */
-static tex_status try_pictures(const stage *shown, tex_error *error) {
+static tex_status try_pictures(const lineup *shown, tex_error *error) {
     for (size_t picture = 0; picture < shown->count; picture++) {
         tex_stream *stream = NULL;
         TRY(open_picture(&stream, shown, picture, shown->last_side, error));
@@ -199,17 +199,17 @@ static tex_status try_pictures(const stage *shown, tex_error *error) {
     return TEX_OK;
 }
 
-static void free_sets(material_set *sets[STAGE_MOST_PICTURES]) {
-    for (size_t i = 0; i < STAGE_MOST_PICTURES; i++) {
+static void free_sets(material_set *sets[LINEUP_MOST_PICTURES]) {
+    for (size_t i = 0; i < LINEUP_MOST_PICTURES; i++) {
         set_free(sets[i]);
         free(sets[i]);
     }
 }
 
-tex_status stage_load(stage *shown, tex_error *error) {
+tex_status lineup_load(lineup *shown, tex_error *error) {
     if (shown->watched)
         TRY(watch_inputs(shown, error));
-    material_set *former[STAGE_MOST_PICTURES];
+    material_set *former[LINEUP_MOST_PICTURES];
     memcpy(former, shown->sets, sizeof former);
     memset(shown->sets, 0, sizeof shown->sets);
     const tex_preview_params params = shown->params;
@@ -224,7 +224,7 @@ tex_status stage_load(stage *shown, tex_error *error) {
     return status;
 }
 
-static tex_status render_copy(stage *shown, size_t picture, uint32_t side, tex_error *error) {
+static tex_status render_copy(lineup *shown, size_t picture, uint32_t side, tex_error *error) {
     tex_image_free(&shown->pictures[picture]);
     shown->panels[picture] =
         (term_panel){.image = &shown->pictures[picture],
@@ -236,14 +236,14 @@ static tex_status render_copy(stage *shown, size_t picture, uint32_t side, tex_e
     return status;
 }
 
-static tex_status render_alone(stage *shown, uint32_t side, tex_error *error) {
+static tex_status render_alone(lineup *shown, uint32_t side, tex_error *error) {
     tex_scene *scene = NULL;
     tex_preview_params params;
     TRY(prepare(shown, 0, side, &scene, &params, error));
     return tex_scene_render(scene, &params, &shown->panels[0].image, error);
 }
 
-tex_status stage_render(stage *shown, uint32_t side, tex_error *error) {
+tex_status lineup_render(lineup *shown, uint32_t side, tex_error *error) {
     if (shown->count == 1 && !shown->only_side) {
         TRY(render_alone(shown, side, error));
     } else {
@@ -251,15 +251,15 @@ tex_status stage_render(stage *shown, uint32_t side, tex_error *error) {
             TRY(render_copy(shown, picture, side, error));
     }
     if (shown->count > 1)
-        stage_write_labels(shown);
+        lineup_write_labels(shown);
     shown->last_side = side;
     return TEX_OK;
 }
 
-static tex_status start_sheet(stage *shown, tex_image *sheet, tex_stream **stream,
+static tex_status start_sheet(lineup *shown, tex_image *sheet, tex_stream **stream,
                               tex_error *error) {
-    TRY(stage_render(shown, TEX_PREVIEW_SIZE, error));
-    const char *labels[STAGE_MOST_PICTURES];
+    TRY(lineup_render(shown, TEX_PREVIEW_SIZE, error));
+    const char *labels[LINEUP_MOST_PICTURES];
     for (size_t i = 0; i < shown->count; i++)
         labels[i] = shown->labels[i];
     TRY(tex_preview_sheet(sheet, shown->pictures, labels, shown->count,
@@ -277,7 +277,7 @@ static bool names_a_file(const char *source) {
 }
 
 /* What names the output when -o is a folder. */
-static const char *subject_of(const stage *shown) {
+static const char *subject_of(const lineup *shown) {
     const cli_call *call = shown->call;
     const char *mesh = shown->params.view.mesh;
     for (size_t i = 0; i < call->input_count && set_material_count(call) == 1; i++) {
@@ -292,7 +292,7 @@ static const char *subject_of(const stage *shown) {
     return *mesh ? mesh : TEX_SPHERE;
 }
 
-tex_status stage_save(stage *shown, tex_error *error) {
+tex_status lineup_save(lineup *shown, tex_error *error) {
     char path[TEX_TEXT_SIZE];
     TRY(cli_output_path(shown->call, subject_of(shown), "_preview", path, error));
     tex_image sheet = {0};
@@ -306,9 +306,9 @@ tex_status stage_save(stage *shown, tex_error *error) {
     return status;
 }
 
-void stage_free(stage *shown) {
+void lineup_free(lineup *shown) {
     free_sets(shown->sets);
     tex_map_cache_free(shown->cache);
-    for (size_t i = 0; i < STAGE_MOST_PICTURES; i++)
+    for (size_t i = 0; i < LINEUP_MOST_PICTURES; i++)
         tex_image_free(&shown->pictures[i]);
 }
