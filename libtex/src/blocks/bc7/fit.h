@@ -176,11 +176,11 @@ typedef struct curvature {
     vfloat first, cross, second;
 } curvature;
 
-LANE_INLINE void quantise_ends(fitting *f, size_t s, vfloat ideal[2][4], curvature bowl,
+LANE_INLINE void quantise_ends(fitting *f, size_t s, vfloat ideal[2][4], curvature hessian,
                                const tile *block, const line_format *format, size_t channels) {
     const int32_t step = format->p_bits == TEX_BC7_NO_P_BITS ? 1 : 2;
-    const vfloat lean = bowl.cross / bowl.second;
-    const vfloat first_cost = bowl.first - lean * bowl.cross;
+    const vfloat lean = hessian.cross / hessian.second;
+    const vfloat first_cost = hessian.first - lean * hessian.cross;
     const bool moves_alpha = channels == 4 || format->index_bits == 4;
     vfloat best = splat(INFINITY);
     for (int32_t p0 = 0; p0 < step; p0++) {
@@ -205,7 +205,7 @@ LANE_INLINE void quantise_ends(fitting *f, size_t s, vfloat ideal[2][4], curvatu
                     shifted_left(quantise(&to[c], wanted[c], format->end_bits, step, p1), 8 * c);
                 to_cost += (to[c] - wanted[c]) * (to[c] - wanted[c]);
             }
-            vfloat cost = from_cost * first_cost + to_cost * bowl.second;
+            vfloat cost = from_cost * first_cost + to_cost * hessian.second;
             if (moves_alpha)
                 cost += block->p_bit_cost[p0] + block->p_bit_cost[p1];
             const vint better = MASK(cost < best);
@@ -249,9 +249,9 @@ LANE_INLINE void solve_ends(fitting *f, const tile *block, const line_format *fo
             ideal[0][c] = f->mean[s][c] - slope * mean_weight + block->origin[format->channels[c]];
             ideal[1][c] = ideal[0][c] + slope;
         }
-        const curvature bowl = {f->count[s] - 2 * sums[s][0] + sums[s][1] + ridge,
-                                sums[s][0] - sums[s][1], sums[s][1] + ridge};
-        quantise_ends(f, s, ideal, bowl, block, format, channels);
+        const curvature hessian = {f->count[s] - 2 * sums[s][0] + sums[s][1] + ridge,
+                                   sums[s][0] - sums[s][1], sums[s][1] + ridge};
+        quantise_ends(f, s, ideal, hessian, block, format, channels);
     }
 }
 
