@@ -5,7 +5,7 @@
 /* A folder that does not exist, so that relative paths lead nowhere. */
 #define FOLDER "/nowhere/"
 
-static tex_status read_as_library(tex_mesh_draft *draft, const char *text, size_t size,
+static tex_status read_as_library(tex_mesh_builder *builder, const char *text, size_t size,
                                   tex_error *error) {
     (void)size;
     tex_mtl_library library = {0};
@@ -13,7 +13,7 @@ static tex_status read_as_library(tex_mesh_draft *draft, const char *text, size_
     uint32_t index = 0;
     tex_status status = tex_mtl_sort(&library, error);
     if (status == TEX_OK)
-        status = tex_mtl_use(&library, draft, (tex_obj_word){"a", 1}, &index, error);
+        status = tex_mtl_use(&library, builder, (tex_obj_word){"a", 1}, &index, error);
     tex_mtl_free(&library);
     return status;
 }

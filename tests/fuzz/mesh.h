@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-typedef tex_status mesh_reader(tex_mesh_draft *, const char *, size_t, tex_error *);
+typedef tex_status mesh_reader(tex_mesh_builder *, const char *, size_t, tex_error *);
 
 static inline bool is_unit(const float *xyz) {
     return fabs(tex_vec3_dot(tex_vec3_load(xyz), tex_vec3_load(xyz)) - 1) < 1e-4;
@@ -17,11 +17,11 @@ static inline void fuzz_mesh(mesh_reader *reader, const char *path, const uint8_
                              size_t size) {
     tex_buffer bytes = {0};
     tex_buffer_append(&bytes, data, size);
-    tex_mesh_draft draft = {.path = path};
+    tex_mesh_builder builder = {.path = path};
     tex_mesh *mesh = NULL;
     tex_error error;
-    if (bytes.data && reader(&draft, bytes.data, size, &error) == TEX_OK)
-        tex_mesh_draft_finish(&mesh, &draft, &error);
+    if (bytes.data && reader(&builder, bytes.data, size, &error) == TEX_OK)
+        tex_builder_finish(&mesh, &builder, &error);
     for (size_t corner = 0; mesh && corner < 3 * (size_t)mesh->triangle_count; corner++) {
         const size_t vertex = mesh->indices[corner];
         if (vertex >= mesh->vertex_count || !(fabsf(mesh->positions[3 * vertex]) < 1.001F) ||
@@ -30,7 +30,7 @@ static inline void fuzz_mesh(mesh_reader *reader, const char *path, const uint8_
             abort();
     }
     tex_mesh_free(mesh);
-    tex_mesh_draft_free(&draft);
+    tex_builder_free(&builder);
     tex_buffer_free(&bytes);
 }
 

@@ -62,10 +62,24 @@ static inline double length_of(tex_vec3 v) {
                        #__VA_ARGS__);                                                              \
     } while (0)
 
+static inline tex_status list_path(void *list, const char *path, tex_error *error) {
+    tex_buffer_print(list, "%s\n", path);
+    return tex_buffer_status(list, error);
+}
+
+static inline void assert_files_are_listed(const tex_mesh *mesh, const char *source) {
+    tex_buffer list = {0};
+    ASSERT_OK(tex_mesh_files(source, list_path, &list, &last_error));
+    for (size_t i = 0; i < mesh->file_count; i++)
+        ASSERT_CONTAINS(list.data, mesh->files[i]);
+    tex_buffer_free(&list);
+}
+
 /* Also holds the mesh to what its header promises. */
 static inline tex_mesh *load_mesh(const char *source) {
     tex_mesh *mesh = NULL;
     ASSERT_OK(tex_mesh_load(&mesh, source, &listening, &last_error));
+    assert_files_are_listed(mesh, source);
     double farthest = 0;
     for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner++) {
         ASSERT_QUIETLY(mesh->indices[corner] < mesh->vertex_count, "index %zu", corner);

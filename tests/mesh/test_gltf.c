@@ -148,8 +148,10 @@ START_TEST(glb_and_vrm_are_known_by_content) {
     ck_assert_int_eq(mesh->format, _i == 0 ? TEX_MESH_GLB : TEX_MESH_VRM);
     ASSERT_VECTOR(face_of(mesh, 0), 0, 0, _i == 2 ? -4 : 4);
     tex_mesh_free(mesh);
-    for (size_t size = 4; size < glb.size; size += 7)
-        ASSERT_FAILS(tex_mesh_parse(&mesh, glb.data, size, "m.glb", NULL, &last_error), "cut off");
+    for (size_t size = 4; size < glb.size; size += 7) {
+        write_bytes("m.glb", glb.data, size);
+        ASSERT_FAILS(tex_mesh_load(&mesh, "m.glb", NULL, &last_error), "cut off");
+    }
     tex_buffer_free(&glb);
 }
 END_TEST

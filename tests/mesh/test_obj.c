@@ -70,8 +70,8 @@ START_TEST(too_many_triangles_are_refused_before_any_is_read) {
     for (size_t i = 0; i < size; i++)
         corners[i] = i % 2 ? '1' : ' ';
     tex_mesh *mesh = NULL;
-    ASSERT_FAILS(tex_mesh_parse(&mesh, text.data, text.size, "m.obj", NULL, &last_error),
-                 "limit of 20 million triangles");
+    write_bytes("m.obj", text.data, text.size);
+    ASSERT_FAILS(tex_mesh_load(&mesh, "m.obj", NULL, &last_error), "limit of 20 million triangles");
     tex_buffer_free(&text);
 }
 END_TEST

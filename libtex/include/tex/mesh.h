@@ -105,15 +105,6 @@ typedef struct tex_mesh {
     float radius;
 } tex_mesh;
 
-/* "sphere", "plane", "cube", "cylinder" and "torus", and NULL past the last. */
-TEX_API const char *tex_mesh_shape_name(size_t index);
-/* True if `source` names a built-in shape. A file of the same name wins. */
-TEX_API bool tex_mesh_is_shape(const char *source);
-
-/* True for a shape, or a file that its first bytes or its extension mark as a mesh. */
-TEX_API bool tex_is_mesh(const char *source);
-/* "shape", "gltf", "glb", "vrm", "obj" or "assimp". */
-TEX_API const char *tex_mesh_format_name(tex_mesh_format format);
 
 /* Makes a shape or reads a file, whose format is known by content. An image that cannot be found
  * is left out with a warning. A call that fails leaves `*mesh` NULL. */

@@ -42,16 +42,9 @@ typedef struct exr_source {
     bool any_not_finite;
 } exr_source;
 
-static tex_status read_at(void *user, uint64_t offset, void *bytes, size_t size, tex_error *error) {
-    const exr_source *source = user;
-    size_t found = 0;
-    TEX_TRY(tex_reader_read_at(source->reader, offset, bytes, size, &found, error));
-    return found == size ? TEX_OK : TEX_FAIL_CUT_OFF(error);
-}
-
 static tex_status read_on(exr_source *source, void *bytes, size_t size, tex_error *error) {
     source->at += size;
-    return read_at(source, source->at - size, bytes, size, error);
+    return tex_exr_read_at(source->reader, source->at - size, bytes, size, error);
 }
 
 static tex_status read_name(exr_source *source, char name[NAME_SIZE], tex_error *error) {
@@ -88,7 +81,8 @@ static tex_status keep_attribute(exr_part *part, exr_source *source, const char 
     }
     for (size_t i = 0; i < TEX_COUNT_OF(kept); i++) {
         if (strcmp(name, kept[i].name) == 0)
-            return read_at(source, source->at, kept[i].value, TEX_MIN(size, kept[i].room), error);
+            return tex_exr_read_at(source->reader, source->at, kept[i].value,
+                                   TEX_MIN(size, kept[i].room), error);
     }
     return TEX_OK;
 }
@@ -372,7 +366,8 @@ tex_status tex_exr_open(tex_stream *stream, tex_reader *reader, tex_error *error
         tex_notify(&stream->context, TEX_WARNING,
                    "%s: its pixels do not fill its display window exactly; they are read as stored",
                    stream->name);
-    TEX_TRY(tex_exr_library_open(&source->library, (tex_exr_input){read_at, source}, error));
+    TEX_TRY(
+        tex_exr_library_open(&source->library, (tex_exr_input){tex_exr_read_at, reader}, error));
     stream->meaning.encoding = TEX_ENCODING_LINEAR;
     stream->meaning.alpha = TEX_ALPHA_PREMULTIPLIED;
     const tex_stage stage = {run_reading, source, source->shape, .ordered = true};

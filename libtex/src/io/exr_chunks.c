@@ -24,6 +24,12 @@ typedef struct exr_chunk {
     uint32_t height;
 } exr_chunk;
 
+tex_status tex_exr_read_at(void *reader, uint64_t at, void *bytes, size_t size, tex_error *error) {
+    size_t found = 0;
+    TEX_TRY(tex_reader_read_at(reader, at, bytes, size, &found, error));
+    return found == size ? TEX_OK : TEX_FAIL_CUT_OFF(error);
+}
+
 static uint32_t count_of(uint32_t length, uint32_t step) {
     return length / step + (length % step != 0);
 }
@@ -51,20 +57,13 @@ tex_status tex_exr_plan_chunks(tex_exr_chunks *chunks, tex_error *error) {
     return TEX_OK;
 }
 
-static tex_status read_at(const tex_exr_chunks *chunks, uint64_t at, void *bytes, size_t size,
-                          tex_error *error) {
-    size_t found = 0;
-    TEX_TRY(tex_reader_read_at(chunks->reader, at, bytes, size, &found, error));
-    return found == size ? TEX_OK : TEX_FAIL_CUT_OFF(error);
-}
-
 /* These two count what a chunk unpacks to, and stop once that is more than `most`. */
 static tex_status count_runs(const tex_exr_chunks *chunks, exr_chunk chunk, uint64_t most,
                              uint64_t *count, tex_error *error) {
     int8_t block[BLOCK_BYTES];
     for (uint64_t done = 0; done < chunk.size && *count <= most;) {
         const size_t size = (size_t)TEX_MIN(chunk.size - done, sizeof block);
-        TEX_TRY(read_at(chunks, chunk.at + done, block, size, error));
+        TEX_TRY(tex_exr_read_at(chunks->reader, chunk.at + done, block, size, error));
         size_t at = 0;
         for (; at < size; at += block[at] < 0 ? (size_t)(1 - block[at]) : 2)
             *count += (uint64_t)(block[at] < 0 ? -block[at] : block[at] + 1);
@@ -82,7 +81,7 @@ static tex_status count_inflated(const tex_exr_chunks *chunks, exr_chunk chunk, 
     tex_inflater_start(chunks->inflater);
     for (uint64_t done = ZLIB_HEADER_BYTES; done < chunk.size; done += sizeof input) {
         size_t size = (size_t)TEX_MIN(chunk.size - done, sizeof input);
-        TEX_TRY(read_at(chunks, chunk.at + done, input, size, error));
+        TEX_TRY(tex_exr_read_at(chunks->reader, chunk.at + done, input, size, error));
         tex_inflater_feed(chunks->inflater, input, size);
         do {
             if (tex_inflate(chunks->inflater, output, sizeof output, &size, NULL) != TEX_OK)
@@ -102,7 +101,7 @@ static tex_status fail_short(tex_error *error) {
 static tex_status check_dwa(const tex_exr_chunks *chunks, exr_chunk chunk, tex_error *error) {
     uint8_t head[8 * DWA_COUNTERS + 2];
     uint64_t counters[DWA_COUNTERS];
-    TEX_TRY(read_at(chunks, chunk.at, head, sizeof head, error));
+    TEX_TRY(tex_exr_read_at(chunks->reader, chunk.at, head, sizeof head, error));
     for (size_t i = 0; i < DWA_COUNTERS; i++) {
         counters[i] = tex_le64(head + 8 * i);
         if (counters[i] > UINT32_MAX)
@@ -129,9 +128,9 @@ static tex_status check_dwa(const tex_exr_chunks *chunks, exr_chunk chunk, tex_e
 static tex_status check_chunk(const tex_exr_chunks *chunks, uint64_t index, exr_chunk chunk,
                               tex_error *error) {
     uint8_t bytes[8];
-    TEX_TRY(read_at(chunks, chunks->table_at + 8 * index, bytes, 8, error));
+    TEX_TRY(tex_exr_read_at(chunks->reader, chunks->table_at + 8 * index, bytes, 8, error));
     chunk.at = tex_le64(bytes) + chunks->head_bytes + 4;
-    TEX_TRY(read_at(chunks, chunk.at - 4, bytes, 4, error));
+    TEX_TRY(tex_exr_read_at(chunks->reader, chunk.at - 4, bytes, 4, error));
     chunk.size = tex_le32(bytes);
     const uint64_t whole = (uint64_t)chunk.width * chunk.height * chunks->pixel_bytes;
     uint64_t count = 0;

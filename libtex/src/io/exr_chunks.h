@@ -22,6 +22,9 @@ typedef struct tex_exr_chunks {
     uint32_t checked_rows;
 } tex_exr_chunks;
 
+/* Fails unless all the bytes are there in `reader`, a tex_reader. */
+tex_status tex_exr_read_at(void *reader, uint64_t at, void *bytes, size_t size, tex_error *error);
+
 /* Settles the chunks' sides, and holds their size and number to the file. */
 tex_status tex_exr_plan_chunks(tex_exr_chunks *chunks, tex_error *error);
 /* Checks the chunks of the top `rows` rows, each once. */

@@ -71,7 +71,7 @@ static tex_status convert_in(tex_buffer *glb, const char *folder, const char *by
     return tex_read_file(glb, output, TEX_MAX_MESH_BYTES, error);
 }
 
-tex_status tex_read_with_assimp(tex_mesh_draft *draft, const char *bytes, size_t size,
+tex_status tex_read_with_assimp(tex_mesh_builder *builder, const char *bytes, size_t size,
                                 const char *extension, tex_error *error) {
     if (strcmp(extension, ".x3d") == 0 &&
         (memchr(bytes, '\0', size) || tex_strcasestr(bytes, "<Inline")))
@@ -84,9 +84,9 @@ tex_status tex_read_with_assimp(tex_mesh_draft *draft, const char *bytes, size_t
     tex_buffer glb = {0};
     tex_status status = convert_in(&glb, folder, bytes, size, extension, error);
     (void)tex_remove_tree(folder);
-    draft->format = TEX_MESH_ASSIMP;
+    builder->format = TEX_MESH_ASSIMP;
     if (status == TEX_OK)
-        status = tex_read_gltf(draft, glb.data, glb.size, error);
+        status = tex_read_gltf(builder, glb.data, glb.size, error);
     tex_buffer_free(&glb);
     return status;
 }

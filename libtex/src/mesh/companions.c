@@ -29,12 +29,12 @@ static bool is_in_reach(const char *path, const char *mesh, tex_reach reach) {
              (tex_format_text(parent, sizeof parent, "%s/..", folder) && lies_in(real, parent))));
 }
 
-static bool take(tex_companion *file, const tex_mesh_draft *draft, const char *path) {
+static bool take(tex_companion *file, const tex_mesh_builder *builder, const char *path) {
     const tex_file_kind kind = tex_path_status(path).kind;
     file->special |= kind == TEX_FILE_SPECIAL;
     if (kind != TEX_FILE_REGULAR)
         return false;
-    if (is_in_reach(path, draft->path, file->reach))
+    if (is_in_reach(path, builder->path, file->reach))
         return tex_format_text(file->path, sizeof file->path, "%s", path);
     file->out_of_reach = true;
     return false;
@@ -63,7 +63,7 @@ static bool descend(char path[TEX_TEXT_SIZE], const char *name, size_t length) {
 }
 
 /* Follows `relative` from the folder of `owner`. */
-static bool follow(tex_companion *file, const tex_mesh_draft *draft, const char *owner,
+static bool follow(tex_companion *file, const tex_mesh_builder *builder, const char *owner,
                    const char *relative) {
     char found[TEX_TEXT_SIZE];
     tex_format_text(found, TEX_TEXT_SIZE, "%.*s", (int)(tex_path_name(owner) - owner), owner);
@@ -75,18 +75,18 @@ static bool follow(tex_companion *file, const tex_mesh_draft *draft, const char 
         name += length;
         const size_t end = strlen(found);
         if (!*name)
-            return take(file, draft, found);
+            return take(file, builder, found);
         if (!is_here && !tex_format_text(found + end, TEX_TEXT_SIZE - end, "/"))
             return false;
     }
 }
 
-static bool seek(tex_companion *file, const tex_mesh_draft *draft, const char *owner,
+static bool seek(tex_companion *file, const tex_mesh_builder *builder, const char *owner,
                  const char *written) {
     /* Merely asking after a network path would make Windows log in there. */
     const bool is_remote = strspn(written, "/\\") > 1;
-    if ((!is_remote && tex_path_is_absolute(written) && take(file, draft, written)) ||
-        follow(file, draft, owner, written))
+    if ((!is_remote && tex_path_is_absolute(written) && take(file, builder, written)) ||
+        follow(file, builder, owner, written))
         return true;
     size_t depth = 0;
     for (const char *c = written; *c; c++)
@@ -95,29 +95,26 @@ static bool seek(tex_companion *file, const tex_mesh_draft *draft, const char *o
     const char *tail = written;
     while (depth-- > 0) {
         tail += strcspn(tail, "/\\") + 1;
-        if (depth <= DEEPEST_TAIL && follow(file, draft, owner, tail))
+        if (depth <= DEEPEST_TAIL && follow(file, builder, owner, tail))
             return true;
     }
     char nested[TEX_TEXT_SIZE];
     return tex_format_text(nested, sizeof nested, "../textures/%s", tail) &&
-           (follow(file, draft, owner, nested + strlen("../")) ||
-            (file->reach == TEX_REACH_IMAGE && follow(file, draft, owner, nested)));
+           (follow(file, builder, owner, nested + strlen("../")) ||
+            (file->reach == TEX_REACH_IMAGE && follow(file, builder, owner, nested)));
 }
 
-tex_status tex_seek_companion(tex_companion *file, tex_mesh_draft *draft, const char *owner,
+tex_status tex_seek_companion(tex_companion *file, tex_mesh_builder *builder, const char *owner,
                               const char *written, tex_error *error) {
     if (file->path[0] || strlen(written) >= TEX_TEXT_SIZE)
         return TEX_OK;
-    if (++draft->search_count > TEX_MAX_MESH_FILES)
-        return TEX_FAIL(error, TEX_ERROR_LIMIT,
-                        "names more than the limit of %d files; export a part of it",
-                        TEX_MAX_MESH_FILES);
-    if (!seek(file, draft, owner, written) && owner != draft->path)
-        seek(file, draft, draft->path, written);
+    TEX_TRY(tex_check_mesh_limit(++builder->search_count, TEX_MAX_MESH_FILES, "files", error));
+    if (!seek(file, builder, owner, written) && owner != builder->path)
+        seek(file, builder, builder->path, written);
     return TEX_OK;
 }
 
-tex_status tex_settle_companion(const tex_companion *file, const tex_mesh_draft *draft,
+tex_status tex_settle_companion(const tex_companion *file, const tex_mesh_builder *builder,
                                 const char *what, const char *written, const char *lost,
                                 tex_error *error) {
     if (file->path[0])
@@ -134,8 +131,9 @@ tex_status tex_settle_companion(const tex_companion *file, const tex_mesh_draft 
     if (!lost)
         return TEX_FAIL(error, TEX_ERROR_IO, "cannot find %s \"%.300s\"; put that file beside it",
                         what, written);
-    tex_notify(draft->context, TEX_WARNING,
-               "%s: cannot find %s \"%.300s\"%s, so %s; put it beside the mesh", draft->path, what,
-               written, file->out_of_reach ? " near the mesh or in the working folder" : "", lost);
+    tex_notify(builder->context, TEX_WARNING,
+               "%s: cannot find %s \"%.300s\"%s, so %s; put it beside the mesh", builder->path,
+               what, written, file->out_of_reach ? " near the mesh or in the working folder" : "",
+               lost);
     return TEX_OK;
 }

@@ -77,7 +77,7 @@ static bool is_image(const char *bytes, size_t size) {
     return opens;
 }
 
-static tex_status read_by_content(tex_mesh_draft *draft, const char *bytes, size_t size,
+static tex_status read_by_content(tex_mesh_builder *builder, const char *bytes, size_t size,
                                   tex_error *error) {
     const char *text = bytes;
     if (size == 0)
@@ -86,17 +86,17 @@ static tex_status read_by_content(tex_mesh_draft *draft, const char *bytes, size
         return TEX_FAIL(error, TEX_ERROR_FORMAT,
                         "is a Git LFS pointer, not the mesh; run \"git lfs pull\"");
     if (tex_looks_like_gltf(bytes, size))
-        return tex_read_gltf(draft, bytes, size, error);
+        return tex_read_gltf(builder, bytes, size, error);
     if (tex_looks_like_obj(bytes))
-        return tex_read_obj(draft, bytes, size, error);
-    const char *extension = assimp_format(draft->path, bytes);
+        return tex_read_obj(builder, bytes, size, error);
+    const char *extension = assimp_format(builder->path, bytes);
     if (extension)
-        return tex_read_with_assimp(draft, bytes, size, extension, error);
+        return tex_read_with_assimp(builder, bytes, size, extension, error);
     if (is_image(bytes, size))
         return TEX_FAIL(error, TEX_ERROR_FORMAT, "is an image, not a mesh; check the path");
-    if (tex_same_word(tex_path_extension(draft->path), ".obj"))
-        return tex_read_obj(draft, bytes, size, error);
-    if (has_own_extension(draft->path)) {
+    if (tex_same_word(tex_path_extension(builder->path), ".obj"))
+        return tex_read_obj(builder, bytes, size, error);
+    if (has_own_extension(builder->path)) {
         TEX_TRY(memcmp(bytes, "\xff\xfe", 2) == 0 ? tex_as_text(&text, bytes, size, error)
                                                   : TEX_OK);
         return TEX_FAIL(error, TEX_ERROR_FORMAT,
@@ -106,36 +106,12 @@ static tex_status read_by_content(tex_mesh_draft *draft, const char *bytes, size
                     "is not a kind of mesh that texkit reads; export it as glTF, OBJ or FBX");
 }
 
-static tex_status finish(tex_mesh **mesh, tex_mesh_draft *draft, tex_status status,
-                         tex_error *error) {
-    const char *name = tex_input_name(draft->path);
-    if (status == TEX_OK)
-        status = tex_mesh_draft_finish(mesh, draft, error);
-    tex_mesh_draft_free(draft);
-    return tex_at(name, status, error);
-}
-
-static tex_status read_file(tex_mesh_draft *draft, const char *bytes, size_t size,
-                            tex_error *error) {
-    tex_draft_add_file(draft, draft->path);
-    return read_by_content(draft, bytes, size, error);
-}
-
-tex_status tex_mesh_parse(tex_mesh **mesh, const char *bytes, size_t size, const char *path,
-                          const tex_context *context, tex_error *error) {
-    tex_mesh_draft draft = {.path = path, .context = context};
-    *mesh = NULL;
-    return finish(mesh, &draft, read_file(&draft, bytes, size, error), error);
-}
-
-tex_status tex_mesh_load(tex_mesh **mesh, const char *source, const tex_context *context,
-                         tex_error *error) {
-    tex_mesh_draft draft = {.path = source, .context = context};
+static tex_status read_source(tex_mesh_builder *builder, tex_error *error) {
+    const char *source = builder->path;
     size_t shape = 0;
-    *mesh = NULL;
     if (find_shape(source, &shape)) {
-        tex_make_shape(&draft, shape);
-        return finish(mesh, &draft, TEX_OK, error);
+        tex_make_shape(builder, shape);
+        return TEX_OK;
     }
     if (tex_path_status(source).kind == TEX_FILE_MISSING && !tex_path_extension(source)[0] &&
         strcmp(source, "-") != 0)
@@ -144,13 +120,39 @@ tex_status tex_mesh_load(tex_mesh **mesh, const char *source, const tex_context 
                         "cylinder and torus",
                         source);
     tex_buffer content = {0};
+    tex_builder_add_file(builder, source);
     tex_status status = tex_read_file(&content, source, TEX_MAX_MESH_BYTES, error);
-    if (status == TEX_OK) {
-        status = read_file(&draft, content.data, content.size, error);
-        tex_buffer_free(&content); /* before the tangents need their memory */
-        status = finish(mesh, &draft, status, error);
-    }
+    if (status == TEX_OK)
+        status = tex_at(tex_input_name(source),
+                        read_by_content(builder, content.data, content.size, error), error);
     tex_buffer_free(&content);
+    return status;
+}
+
+tex_status tex_mesh_load(tex_mesh **mesh, const char *source, const tex_context *context,
+                         tex_error *error) {
+    tex_mesh_builder builder = {.path = source, .context = context};
+    *mesh = NULL;
+    tex_status status = read_source(&builder, error);
+    if (status == TEX_OK)
+        status = tex_at(tex_input_name(source), tex_builder_finish(mesh, &builder, error), error);
+    tex_builder_free(&builder);
+    return status;
+}
+
+tex_status tex_mesh_files(const char *source, tex_path_visitor *each, void *user,
+                          tex_error *error) {
+    if (!source[0] || tex_mesh_is_shape(source))
+        return TEX_OK;
+    tex_mesh_builder builder = {.path = source, .files_only = true};
+    tex_status status = each(user, source, error);
+    if (status == TEX_OK && tex_path_status(source).kind == TEX_FILE_REGULAR &&
+        (read_source(&builder, NULL) == TEX_ERROR_MEMORY || builder.failed))
+        status = TEX_FAIL_MEMORY(error);
+    const char *const *files = (const void *)builder.files.data;
+    for (size_t i = 1; status == TEX_OK && i < builder.files.size / sizeof *files; i++)
+        status = each(user, files[i], error);
+    tex_builder_free(&builder);
     return status;
 }
 

@@ -1,26 +1,25 @@
-/* The sources of a mesh. Each fills a draft, and the caller's messages name the mesh. */
+/* The sources of a mesh. Each fills a builder, and the caller's messages name the mesh. */
 #ifndef TEX_MESH_READERS_H
 #define TEX_MESH_READERS_H
 
-#include "mesh/draft.h"
+#include "mesh/builder.h"
+#include "mesh/files.h"
 
 /* `index` is one that tex_mesh_shape_name knows. */
-void tex_make_shape(tex_mesh_draft *draft, size_t index);
+void tex_make_shape(tex_mesh_builder *builder, size_t index);
 
 /* `bytes` are followed by a NUL. */
-tex_status tex_read_gltf(tex_mesh_draft *draft, const char *bytes, size_t size, tex_error *error);
-tex_status tex_read_obj(tex_mesh_draft *draft, const char *bytes, size_t size, tex_error *error);
+tex_status tex_read_gltf(tex_mesh_builder *builder, const char *bytes, size_t size,
+                         tex_error *error);
+tex_status tex_read_obj(tex_mesh_builder *builder, const char *bytes, size_t size,
+                        tex_error *error);
 /* Converts a file of the format that `extension` names, with the `assimp` program. */
-tex_status tex_read_with_assimp(tex_mesh_draft *draft, const char *bytes, size_t size,
+tex_status tex_read_with_assimp(tex_mesh_builder *builder, const char *bytes, size_t size,
                                 const char *extension, tex_error *error);
 
 /* Judge by a file's first bytes, which are followed by a NUL. */
 bool tex_looks_like_gltf(const char *bytes, size_t size);
 bool tex_looks_like_obj(const char *bytes);
-
-/* tex_mesh_load for a file that has been read. */
-tex_status tex_mesh_parse(tex_mesh **mesh, const char *bytes, size_t size, const char *path,
-                          const tex_context *context, tex_error *error);
 
 /* A mesh is nobody's to trust, so what it may read depends on what becomes of the bytes. Both hold
  * for where a path really leads, past any links. */
@@ -39,11 +38,11 @@ typedef struct tex_companion {
 
 /* Unless it has been found, looks for the file that `owner` calls `written`, which may be a path on
  * another machine. */
-tex_status tex_seek_companion(tex_companion *file, tex_mesh_draft *draft, const char *owner,
+tex_status tex_seek_companion(tex_companion *file, tex_mesh_builder *builder, const char *owner,
                               const char *written, tex_error *error);
 /* Ends the search. An image or an MTL file that is simply missing costs a warning, which says what
  * is `lost`. Where `lost` is NULL it is an error. */
-tex_status tex_settle_companion(const tex_companion *file, const tex_mesh_draft *draft,
+tex_status tex_settle_companion(const tex_companion *file, const tex_mesh_builder *builder,
                                 const char *what, const char *written, const char *lost,
                                 tex_error *error);
 

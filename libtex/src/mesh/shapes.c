@@ -100,37 +100,37 @@ const char *tex_mesh_shape_name(size_t index) {
     return index < TEX_COUNT_OF(shapes) ? shapes[index].name : NULL;
 }
 
-static bool coincide(const tex_mesh_draft *draft, size_t a, size_t b) {
-    return tex_vec3_is_zero(tex_vec3_sub(tex_vec3_load(draft->positions + 3 * a),
-                                         tex_vec3_load(draft->positions + 3 * b)));
+static bool coincide(const tex_mesh_builder *builder, size_t a, size_t b) {
+    return tex_vec3_is_zero(tex_vec3_sub(tex_vec3_load(builder->positions + 3 * a),
+                                         tex_vec3_load(builder->positions + 3 * b)));
 }
 
-static void add_patch(tex_mesh_draft *draft, const struct shape *shape, size_t patch) {
-    const uint32_t first = draft->vertex_count;
+static void add_patch(tex_mesh_builder *builder, const struct shape *shape, size_t patch) {
+    const uint32_t first = builder->vertex_count;
     for (uint32_t row = 0; row <= shape->rows; row++) {
         for (uint32_t column = 0; column <= shape->columns; column++) {
             const tex_vertex vertex =
                 shape->point(patch, (double)column / shape->columns, (double)row / shape->rows);
-            tex_draft_add_vertex(draft, &vertex);
+            tex_builder_add_vertex(builder, &vertex);
         }
     }
-    for (uint32_t row = 0; row < shape->rows && !draft->failed; row++) {
+    for (uint32_t row = 0; row < shape->rows && !builder->failed; row++) {
         for (uint32_t column = 0; column < shape->columns; column++) {
             const uint32_t low = first + row * (shape->columns + 1) + column;
             const uint32_t high = low + shape->columns + 1;
             /* At a pole, a cell is one triangle. */
-            if (!coincide(draft, low, low + 1))
-                tex_draft_add_triangle(draft, low, low + 1, high + 1);
-            if (!coincide(draft, high, high + 1))
-                tex_draft_add_triangle(draft, low, high + 1, high);
+            if (!coincide(builder, low, low + 1))
+                tex_builder_add_triangle(builder, low, low + 1, high + 1);
+            if (!coincide(builder, high, high + 1))
+                tex_builder_add_triangle(builder, low, high + 1, high);
         }
     }
 }
 
-void tex_make_shape(tex_mesh_draft *draft, size_t index) {
+void tex_make_shape(tex_mesh_builder *builder, size_t index) {
     const struct shape *shape = &shapes[index];
-    draft->format = TEX_MESH_SHAPE;
-    tex_draft_begin_part(draft, shape->name, TEX_NO_INDEX);
+    builder->format = TEX_MESH_SHAPE;
+    tex_builder_begin_part(builder, shape->name, TEX_NO_INDEX);
     for (size_t patch = 0; patch < shape->patch_count; patch++)
-        add_patch(draft, shape, patch);
+        add_patch(builder, shape, patch);
 }

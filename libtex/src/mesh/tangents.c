@@ -4,7 +4,7 @@
  * by edges, and belong to triangles whose UVs have the same orientation. A group's tangent is the
  * sum of its triangles' first derivatives along u, each projected into the vertex's tangent plane,
  * normalised, and weighted by the corner's angle in that plane. The orientation is the sign. */
-#include "mesh/draft.h"
+#include "mesh/builder.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct tangent_work {
-    tex_mesh_draft *draft;
+    tex_mesh_builder *builder;
     uint32_t *indices;
     uint32_t corner_count;
     uint8_t *flags;   /* of each triangle */
@@ -37,8 +37,8 @@ static uint32_t previous_corner(uint32_t corner) {
     return corner % 3 == 0 ? corner + 2 : corner - 1;
 }
 
-static bool lacks_tangent(const tex_mesh_draft *draft, size_t vertex) {
-    return draft->tangents[4 * vertex + 3] == 0;
+static bool lacks_tangent(const tex_mesh_builder *builder, size_t vertex) {
+    return builder->tangents[4 * vertex + 3] == 0;
 }
 
 /* A triangle as one of its corners sees it. Derivatives are scaled by `area`. */
@@ -50,8 +50,8 @@ typedef struct corner_view {
 } corner_view;
 
 static inline corner_view view_from(const tangent_work *work, uint32_t corner) {
-    const float *positions = work->draft->positions;
-    const float *uvs = work->draft->uvs;
+    const float *positions = work->builder->positions;
+    const float *uvs = work->builder->uvs;
     const size_t own = work->indices[corner];
     const size_t others[2] = {work->indices[next_corner(corner)],
                               work->indices[previous_corner(corner)]};
@@ -76,7 +76,7 @@ static uint8_t classify(const tangent_work *work, uint32_t first) {
     const corner_view view = view_from(work, first);
     bool wanted = false;
     for (uint32_t corner = first; corner < first + 3; corner++)
-        wanted |= lacks_tangent(work->draft, work->indices[corner]);
+        wanted |= lacks_tangent(work->builder, work->indices[corner]);
     if (!wanted || tex_vec3_is_zero(view.edges[0]) || tex_vec3_is_zero(view.edges[1]) ||
         tex_vec3_is_zero(tex_vec3_sub(view.edges[0], view.edges[1])))
         return SKIPPED;
@@ -113,8 +113,10 @@ static void join_fan(tangent_work *work, const uint32_t *welded, const uint32_t 
 
 /* Sorts the corners by welded vertex, so that the cost is linear whatever the valence. */
 static bool find_neighbours(tangent_work *work) {
-    const size_t vertex_count = work->draft->vertex_count;
-    uint32_t *welded = tex_weld_vertices(work->draft, true);
+    const tex_mesh_builder *builder = work->builder;
+    const size_t vertex_count = builder->vertex_count;
+    uint32_t *welded = tex_weld_vertices(builder->positions, builder->normals, builder->uvs,
+                                         builder->vertex_count);
     uint32_t *ends = calloc(vertex_count + 1, sizeof *ends);
     uint32_t *fans = calloc(work->corner_count + 1, sizeof *fans);
     uint32_t *waiting = malloc(vertex_count * sizeof *waiting);
@@ -168,16 +170,16 @@ static tex_vec3 any_tangent(tex_vec3 normal) {
 }
 
 static void give_tangent(tangent_work *work, uint32_t corner, uint32_t group, const float xyzw[4]) {
-    tex_mesh_draft *draft = work->draft;
+    tex_mesh_builder *builder = work->builder;
     const uint32_t vertex = work->indices[corner];
     if (work->last_group[vertex] != group) {
-        const bool unused = lacks_tangent(draft, vertex);
+        const bool unused = lacks_tangent(builder, vertex);
         if (!unused && work->last_group[vertex] == 0)
             return; /* the file's own */
-        const uint32_t copy = unused ? vertex : tex_draft_copy_vertex(draft, vertex);
+        const uint32_t copy = unused ? vertex : tex_builder_copy_vertex(builder, vertex);
         if (copy == TEX_NO_INDEX)
             return;
-        memcpy(draft->tangents + 4 * (size_t)copy, xyzw, 4 * sizeof *xyzw);
+        memcpy(builder->tangents + 4 * (size_t)copy, xyzw, 4 * sizeof *xyzw);
         work->last_group[vertex] = group;
         work->copy[vertex] = copy;
     }
@@ -195,7 +197,7 @@ static void build_group(tangent_work *work, uint32_t seed) {
     for (; claim(work, work->before[first], orientation); count++)
         first = work->before[first];
 
-    const tex_vec3 normal = tex_vec3_load(work->draft->normals + 3 * (size_t)work->indices[seed]);
+    const tex_vec3 normal = tex_vec3_load(work->builder->normals + 3 * (size_t)work->indices[seed]);
     tex_vec3 sum = {0, 0, 0};
     uint32_t corner = first;
     for (size_t i = 0; i < count; i++, corner = work->after[corner])
@@ -209,7 +211,7 @@ static void build_group(tangent_work *work, uint32_t seed) {
 }
 
 static bool build_groups(tangent_work *work) {
-    tex_mesh_draft *draft = work->draft;
+    tex_mesh_builder *builder = work->builder;
     for (uint32_t first = 0; first < work->corner_count; first += 3)
         work->flags[first / 3] = classify(work, first);
     if (!find_neighbours(work))
@@ -218,31 +220,31 @@ static bool build_groups(tangent_work *work) {
         if (!(work->flags[corner / 3] & (SKIPPED | GROUP_WITH_ANY)))
             build_group(work, corner);
     }
-    for (size_t vertex = 0; vertex < draft->vertex_count; vertex++) {
-        if (!lacks_tangent(draft, vertex))
+    for (size_t vertex = 0; vertex < builder->vertex_count; vertex++) {
+        if (!lacks_tangent(builder, vertex))
             continue;
-        tex_vec3_store(draft->tangents + 4 * vertex,
-                       any_tangent(tex_vec3_load(draft->normals + 3 * vertex)));
-        draft->tangents[4 * vertex + 3] = 1;
+        tex_vec3_store(builder->tangents + 4 * vertex,
+                       any_tangent(tex_vec3_load(builder->normals + 3 * vertex)));
+        builder->tangents[4 * vertex + 3] = 1;
     }
-    return !draft->failed;
+    return !builder->failed;
 }
 
-tex_status tex_make_tangents(tex_mesh_draft *draft, tex_error *error) {
+tex_status tex_make_tangents(tex_mesh_builder *builder, tex_error *error) {
     size_t first = 0;
-    while (first < draft->vertex_count && !lacks_tangent(draft, first))
+    while (first < builder->vertex_count && !lacks_tangent(builder, first))
         first++;
-    if (first == draft->vertex_count)
+    if (first == builder->vertex_count)
         return TEX_OK;
-    const uint32_t triangle_count = tex_draft_triangle_count(draft);
-    tangent_work work = {.draft = draft,
-                         .indices = (void *)draft->indices.data,
+    const uint32_t triangle_count = tex_builder_triangle_count(builder);
+    tangent_work work = {.builder = builder,
+                         .indices = (void *)builder->indices.data,
                          .corner_count = 3 * triangle_count,
                          .flags = calloc(triangle_count, sizeof(uint8_t)),
                          .after = calloc(triangle_count, 3 * sizeof(uint32_t)),
                          .before = calloc(triangle_count, 3 * sizeof(uint32_t)),
-                         .last_group = calloc(draft->vertex_count, sizeof(uint32_t)),
-                         .copy = calloc(draft->vertex_count, sizeof(uint32_t))};
+                         .last_group = calloc(builder->vertex_count, sizeof(uint32_t)),
+                         .copy = calloc(builder->vertex_count, sizeof(uint32_t))};
     const bool done = work.flags && work.after && work.before && work.last_group && work.copy &&
                       build_groups(&work);
     free(work.flags);

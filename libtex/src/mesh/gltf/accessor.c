@@ -1,4 +1,5 @@
 /* Typed arrays within buffers: strided, normalised or sparse. */
+#include "io/reader.h"
 #include "mesh/gltf/gltf.h"
 
 #include <string.h>
@@ -26,11 +27,7 @@ static bool is_unsigned(size_t type) {
 
 static inline double component(const uint8_t *bytes, size_t type, bool normalized) {
     const size_t size = component_size(type);
-    uint32_t bits = bytes[0];
-    if (size > 1)
-        bits |= (uint32_t)bytes[1] << 8;
-    if (size > 2)
-        bits |= (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    const uint32_t bits = size == 4 ? tex_le32(bytes) : size == 2 ? tex_le16(bytes) : bytes[0];
     if (type == FLOAT32) {
         float value = 0;
         memcpy(&value, &bits, sizeof value);

@@ -65,15 +65,15 @@ static tex_status decode_data_uri(tex_gltf *gltf, const tex_json *uri, tex_buffe
 
 /* Exporters should escape a file's name, and not all do. */
 static tex_status seek_uri(tex_companion *file, const tex_gltf *gltf, const char *uri) {
-    tex_mesh_draft *draft = gltf->draft;
+    tex_mesh_builder *builder = gltf->builder;
     tex_buffer path = {0};
     if (strchr(uri, '%'))
         append_unescaped(&path, uri);
     tex_status status = tex_buffer_status(&path, gltf->error);
     if (status == TEX_OK && path.data)
-        status = tex_seek_companion(file, draft, draft->path, path.data, gltf->error);
+        status = tex_seek_companion(file, builder, builder->path, path.data, gltf->error);
     tex_buffer_free(&path);
-    return status == TEX_OK ? tex_seek_companion(file, draft, draft->path, uri, gltf->error)
+    return status == TEX_OK ? tex_seek_companion(file, builder, builder->path, uri, gltf->error)
                             : status;
 }
 
@@ -85,9 +85,9 @@ static tex_gltf_bytes bytes_of(const tex_buffer *buffer) {
 static tex_status load_file(tex_gltf *gltf, tex_gltf_object *buffer, const char *uri) {
     tex_companion file = {.reach = TEX_REACH_DATA};
     TEX_TRY(seek_uri(&file, gltf, uri));
-    TEX_TRY(tex_settle_companion(&file, gltf->draft, "its buffer", uri, NULL, gltf->error));
-    const char *path = tex_draft_add_file(gltf->draft, file.path);
-    if (gltf->draft->failed)
+    TEX_TRY(tex_settle_companion(&file, gltf->builder, "its buffer", uri, NULL, gltf->error));
+    const char *path = tex_builder_add_file(gltf->builder, file.path);
+    if (gltf->builder->failed)
         return TEX_FAIL_MEMORY(gltf->error);
     for (size_t i = 0; i < gltf->counts[TEX_GLTF_BUFFER]; i++) {
         if (gltf->objects[TEX_GLTF_BUFFER][i].file == path) {
@@ -157,22 +157,19 @@ static tex_status embed_image(tex_gltf *gltf, tex_gltf_object *image) {
     for (size_t i = 0; i < count; i++) {
         if (earlier[i]->bytes.data == image->bytes.data &&
             earlier[i]->bytes.size == image->bytes.size) {
-            image->drafted = earlier[i]->drafted;
+            image->added = earlier[i]->added;
             return TEX_OK;
         }
     }
     gltf->image_size += image->bytes.size;
     if (gltf->image_size > gltf->input_size)
         return TEX_GLTF_DAMAGED(gltf, image->json, "overlaps other images");
-    if (count == TEX_MAX_MESH_FILES)
-        return TEX_FAIL(gltf->error, TEX_ERROR_LIMIT,
-                        "has more than the limit of %d images; export a part of it",
-                        TEX_MAX_MESH_FILES);
+    TEX_TRY(tex_check_mesh_limit(count + 1, TEX_MAX_MESH_FILES, "images", gltf->error));
     char numbered[32];
     tex_format_text(numbered, sizeof numbered, "image %zu",
                     (size_t)(image - gltf->objects[TEX_GLTF_IMAGE]));
     const char *name = tex_gltf_name(image->json);
-    image->drafted = tex_draft_embed_image(gltf->draft, name[0] ? name : numbered,
+    image->added = tex_builder_embed_image(gltf->builder, name[0] ? name : numbered,
                                            image->bytes.data, image->bytes.size);
     tex_buffer_append(&gltf->embedded, &image, sizeof(tex_gltf_object *));
     return tex_buffer_status(&gltf->embedded, gltf->error);
@@ -193,8 +190,8 @@ static tex_status add_image(tex_gltf *gltf, tex_gltf_object *image) {
     }
     tex_companion file = {.reach = TEX_REACH_IMAGE};
     TEX_TRY(seek_uri(&file, gltf, text));
-    image->drafted = file.path[0] ? tex_draft_link_image(gltf->draft, file.path) : TEX_NO_INDEX;
-    return tex_settle_companion(&file, gltf->draft, "the texture", text, "it is left out",
+    image->added = file.path[0] ? tex_builder_link_image(gltf->builder, file.path) : TEX_NO_INDEX;
+    return tex_settle_companion(&file, gltf->builder, "the texture", text, "it is left out",
                                 gltf->error);
 }
 
@@ -202,6 +199,21 @@ tex_status tex_gltf_image(tex_gltf *gltf, tex_gltf_object *image, uint32_t *inde
     if (!image->read)
         TEX_TRY(add_image(gltf, image));
     image->read = true;
-    *index = image->drafted;
+    *index = image->added;
+    return TEX_OK;
+}
+
+tex_status tex_gltf_list_files(tex_gltf *gltf) {
+    for (tex_reach reach = TEX_REACH_DATA; reach <= TEX_REACH_IMAGE; reach++) {
+        TEX_JSON_EACH(item,
+                      tex_json_get(gltf->root, reach == TEX_REACH_DATA ? "buffers" : "images")) {
+            const char *uri = tex_json_string(tex_json_get(item, "uri"));
+            tex_companion file = {.reach = reach};
+            if (uri && !is_data_uri(uri))
+                TEX_TRY(seek_uri(&file, gltf, uri));
+            if (file.path[0])
+                tex_builder_add_file(gltf->builder, file.path);
+        }
+    }
     return TEX_OK;
 }

@@ -1,4 +1,5 @@
 /* The GLB container, the JSON, and references within it. */
+#include "io/reader.h"
 #include "mesh/gltf/gltf.h"
 
 #include <stdlib.h>
@@ -104,10 +105,6 @@ bool tex_looks_like_gltf(const char *bytes, size_t size) {
     return is_glb(bytes, size) || *tex_skip_space(text) == '{';
 }
 
-static size_t read_u32(const uint8_t *bytes) {
-    return bytes[0] | (size_t)bytes[1] << 8 | (size_t)bytes[2] << 16 | (size_t)bytes[3] << 24;
-}
-
 static tex_status refuse_version(tex_error *error, const char *version) {
     return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "is glTF %.20s; export it as glTF 2.0", version);
 }
@@ -116,23 +113,20 @@ static tex_status parse_json(tex_gltf *gltf, const char *text, size_t size) {
     size_t count = 0;
     for (size_t i = 0; i < size; i++)
         count += text[i] == ',' || text[i] == '[' || text[i] == '{';
-    if (count > MOST_JSON_VALUES)
-        return TEX_FAIL(gltf->error, TEX_ERROR_LIMIT,
-                        "has more than the limit of %d million JSON values; export a part of it",
-                        MOST_JSON_VALUES / 1000000);
+    TEX_TRY(tex_check_mesh_limit(count, MOST_JSON_VALUES, "JSON values", gltf->error));
     return tex_json_parse_foreign(&gltf->root, text, size, gltf->error);
 }
 
 static tex_status parse_glb(tex_gltf *gltf, const uint8_t *bytes, size_t size) {
-    if (size >= GLB_HEADER && read_u32(bytes + 4) != 2)
-        return refuse_version(gltf->error, tex_decimal_of((double)read_u32(bytes + 4)).text);
-    if (size < GLB_HEADER || read_u32(bytes + 8) > size)
+    if (size >= GLB_HEADER && tex_le32(bytes + 4) != 2)
+        return refuse_version(gltf->error, tex_decimal_of((double)tex_le32(bytes + 4)).text);
+    if (size < GLB_HEADER || tex_le32(bytes + 8) > size)
         return TEX_FAIL(gltf->error, TEX_ERROR_FORMAT,
                         "is cut off after %zu bytes; copy or export it again", size);
-    const size_t end = read_u32(bytes + 8);
+    const size_t end = tex_le32(bytes + 8);
     tex_gltf_bytes json = {0};
     for (size_t at = GLB_HEADER; at + CHUNK_HEADER <= end;) {
-        const tex_gltf_bytes chunk = {bytes + at + CHUNK_HEADER, read_u32(bytes + at)};
+        const tex_gltf_bytes chunk = {bytes + at + CHUNK_HEADER, tex_le32(bytes + at)};
         if (chunk.size > end - at - CHUNK_HEADER)
             return TEX_GLTF_DAMAGED(gltf, NULL, "a chunk runs past the end of the file");
         if (!json.data && memcmp(bytes + at + 4, "JSON", 4) == 0)
@@ -203,13 +197,14 @@ static tex_status read_document(tex_gltf *gltf, const char *bytes, size_t size) 
     TEX_TRY(index_objects(gltf));
     const bool vrm =
         tex_gltf_extension(gltf->root, "VRM") || tex_gltf_extension(gltf->root, "VRMC_vrm");
-    if (gltf->draft->format != TEX_MESH_ASSIMP)
-        gltf->draft->format = vrm ? TEX_MESH_VRM : binary ? TEX_MESH_GLB : TEX_MESH_GLTF;
-    return tex_gltf_scene(gltf);
+    if (gltf->builder->format != TEX_MESH_ASSIMP)
+        gltf->builder->format = vrm ? TEX_MESH_VRM : binary ? TEX_MESH_GLB : TEX_MESH_GLTF;
+    return gltf->builder->files_only ? tex_gltf_list_files(gltf) : tex_gltf_scene(gltf);
 }
 
-tex_status tex_read_gltf(tex_mesh_draft *draft, const char *bytes, size_t size, tex_error *error) {
-    tex_gltf gltf = {.draft = draft, .error = error, .input_size = size};
+tex_status tex_read_gltf(tex_mesh_builder *builder, const char *bytes, size_t size,
+                         tex_error *error) {
+    tex_gltf gltf = {.builder = builder, .error = error, .input_size = size};
     const tex_status status = read_document(&gltf, bytes, size);
     for (size_t kind = 0; kind < TEX_GLTF_KIND_COUNT; kind++) {
         for (size_t i = 0; i < gltf.counts[kind]; i++)

@@ -18,22 +18,13 @@ static const struct texture_key {
     [TEX_KIND_EMISSION] = {"emissiveTexture", false, 0},
 };
 
+/* Each is held to `low`..`high`. */
 static tex_status read_floats(const tex_gltf *gltf, const tex_json *owner, const char *key,
-                              float *values, size_t count) {
+                              float *values, size_t count, float low, float high) {
     double numbers[4];
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = (double)values[i];
     TEX_TRY(tex_gltf_numbers(gltf, owner, key, numbers, count));
-    for (size_t i = 0; i < count; i++)
-        values[i] = (float)numbers[i];
-    return TEX_OK;
-}
-
-static tex_status read_factors(const tex_gltf *gltf, const tex_json *owner, const char *key,
-                               float *values, size_t count) {
-    TEX_TRY(read_floats(gltf, owner, key, values, count));
-    for (size_t i = 0; i < count; i++)
-        values[i] = tex_clampf(values[i], 0, 1);
+    for (size_t i = 0; i < count && tex_json_get(owner, key); i++)
+        values[i] = tex_clampf((float)numbers[i], low, high);
     return TEX_OK;
 }
 
@@ -78,9 +69,9 @@ static tex_status read_texture(tex_gltf *gltf, tex_gltf_object *material, const 
     if (material->uv_set == TEX_NO_INDEX)
         material->uv_set = (uint32_t)uv_set;
     if (uv_set != material->uv_set) {
-        tex_notify(gltf->draft->context, TEX_WARNING,
+        tex_notify(gltf->builder->context, TEX_WARNING,
                    "%s: material \"%.80s\": its %s uses a second UV set, and is left out",
-                   gltf->draft->path, tex_gltf_name(material->json), tex_json_key(info));
+                   gltf->builder->path, tex_gltf_name(material->json), tex_json_key(info));
         return TEX_OK;
     }
     tex_gltf_object *texture = NULL;
@@ -98,24 +89,25 @@ static tex_status read_texture(tex_gltf *gltf, tex_gltf_object *material, const 
 static tex_status read_numbers(const tex_gltf *gltf, const tex_json *json, const tex_json *pbr,
                                tex_mesh_material *out) {
     /* Assimp guesses these two from a Phong exponent. */
-    out->pbr = gltf->draft->format != TEX_MESH_ASSIMP ||
+    out->pbr = gltf->builder->format != TEX_MESH_ASSIMP ||
                tex_json_get(pbr, texture_keys[TEX_KIND_ROUGHNESS].key);
     if (out->pbr) {
         out->roughness = out->metallic = 1;
-        TEX_TRY(read_factors(gltf, pbr, "roughnessFactor", &out->roughness, 1));
-        TEX_TRY(read_factors(gltf, pbr, "metallicFactor", &out->metallic, 1));
+        TEX_TRY(read_floats(gltf, pbr, "roughnessFactor", &out->roughness, 1, 0, 1));
+        TEX_TRY(read_floats(gltf, pbr, "metallicFactor", &out->metallic, 1, 0, 1));
     }
     float glow = 1;
-    TEX_TRY(read_factors(gltf, pbr, "baseColorFactor", out->base_color, 4));
-    TEX_TRY(read_factors(gltf, json, "emissiveFactor", out->emission, 3));
+    TEX_TRY(read_floats(gltf, pbr, "baseColorFactor", out->base_color, 4, 0, 1));
+    TEX_TRY(read_floats(gltf, json, "emissiveFactor", out->emission, 3, 0, 1));
     TEX_TRY(read_floats(gltf, tex_gltf_extension(json, "KHR_materials_emissive_strength"),
-                        "emissiveStrength", &glow, 1));
+                        "emissiveStrength", &glow, 1, 0, INFINITY));
     for (size_t i = 0; i < 3; i++)
-        out->emission[i] *= fmaxf(glow, 0);
-    TEX_TRY(read_floats(gltf, tex_json_get(json, "normalTexture"), "scale", &out->normal_scale, 1));
-    TEX_TRY(read_factors(gltf, tex_json_get(json, "occlusionTexture"), "strength",
-                         &out->occlusion_strength, 1));
-    return read_floats(gltf, json, "alphaCutoff", &out->alpha_cutoff, 1);
+        out->emission[i] *= glow;
+    TEX_TRY(read_floats(gltf, tex_json_get(json, "normalTexture"), "scale", &out->normal_scale, 1,
+                        -INFINITY, INFINITY));
+    TEX_TRY(read_floats(gltf, tex_json_get(json, "occlusionTexture"), "strength",
+                        &out->occlusion_strength, 1, 0, 1));
+    return read_floats(gltf, json, "alphaCutoff", &out->alpha_cutoff, 1, -INFINITY, INFINITY);
 }
 
 tex_status tex_gltf_material(tex_gltf *gltf, tex_gltf_object *material) {
@@ -125,8 +117,8 @@ tex_status tex_gltf_material(tex_gltf *gltf, tex_gltf_object *material) {
     const tex_json *pbr = tex_json_get(json, "pbrMetallicRoughness");
     const char *name = tex_gltf_name(json);
     const char *alpha = tex_json_string(tex_json_get(json, "alphaMode"));
-    tex_draft_material made = tex_draft_plain_material();
-    made.material.name = tex_draft_keep_name(gltf->draft, name, strlen(name));
+    tex_unlinked_material made = tex_builder_plain_material();
+    made.material.name = tex_builder_keep_name(gltf->builder, name, strlen(name));
     made.material.double_sided = tex_json_is_true(tex_json_get(json, "doubleSided"));
     made.material.alpha = alpha && strcmp(alpha, "MASK") == 0    ? TEX_MESH_ALPHA_MASK
                           : alpha && strcmp(alpha, "BLEND") == 0 ? TEX_MESH_ALPHA_BLEND
@@ -135,7 +127,7 @@ tex_status tex_gltf_material(tex_gltf *gltf, tex_gltf_object *material) {
     material->uv_set = TEX_NO_INDEX;
     for (size_t map = 0; map < TEX_COUNT_OF(texture_keys); map++) {
         const struct texture_key *key = &texture_keys[map];
-        const tex_json *info = key->key ? tex_json_get(key->in_pbr ? pbr : json, key->key) : NULL;
+        const tex_json *info = tex_json_get(key->in_pbr ? pbr : json, key->key);
         tex_mesh_texture *texture = &made.material.textures[map];
         texture->channel = key->channel;
         if (info)
@@ -144,5 +136,5 @@ tex_status tex_gltf_material(tex_gltf *gltf, tex_gltf_object *material) {
     if (material->uv_set == TEX_NO_INDEX)
         material->uv_set = 0;
     material->read = true;
-    return tex_draft_add_material(gltf->draft, &made, &material->drafted, gltf->error);
+    return tex_builder_add_material(gltf->builder, &made, &material->added, gltf->error);
 }

@@ -41,7 +41,7 @@ typedef struct scene_walk {
     tex_buffer pending;   /* tex_gltf_object *: nodes whose children are still to be seen */
     tex_buffer instances; /* instance */
     uint64_t triangle_count;
-    /* For each element of the current accessors, its vertex in the draft plus 1. Entries from
+    /* For each element of the current accessors, its vertex in the builder plus 1. Entries from
      * earlier primitives are too small to be mistaken, so it is never cleared. */
     uint32_t *vertices_after;
     size_t vertex_capacity;
@@ -124,7 +124,8 @@ static tex_status note_instance(scene_walk *walk, tex_gltf_object *node, tex_glt
     const primitive *primitives = (const void *)mesh->data.data;
     for (size_t i = 0; i < mesh->data.size / sizeof *primitives; i++)
         walk->triangle_count += primitives[i].triangle_count;
-    TEX_TRY(tex_check_triangle_count(walk->triangle_count, walk->gltf->error));
+    TEX_TRY(tex_check_mesh_limit(walk->triangle_count, TEX_MAX_TRIANGLES, "triangles",
+                                 walk->gltf->error));
     const instance found = {node, mesh};
     tex_buffer_append(&walk->instances, &found, sizeof found);
     return tex_buffer_status(&walk->instances, walk->gltf->error);
@@ -291,15 +292,13 @@ static tex_status open_source(tex_gltf *gltf, const tex_json *json, uint32_t uv_
     const tex_json *uvs = tex_json_get(attributes, uv_key);
     /* Assimp's tangents are not MikkTSpace's. */
     const tex_json *tangents =
-        gltf->draft->format == TEX_MESH_ASSIMP ? NULL : tex_json_get(attributes, "TANGENT");
+        gltf->builder->format == TEX_MESH_ASSIMP ? NULL : tex_json_get(attributes, "TANGENT");
     TEX_TRY(tex_gltf_open_accessor(gltf, tex_json_get(json, "indices"), 1, &source->indices));
     TEX_TRY(tex_gltf_open_accessor(gltf, positions, 3, &source->positions));
     if (!source->positions.data && !source->positions.sparse_count)
         return TEX_GLTF_DAMAGED(gltf, positions, "has no data");
-    if (source->positions.count > TEX_MAX_VERTICES)
-        return TEX_FAIL(gltf->error, TEX_ERROR_LIMIT,
-                        "has more than the limit of %u million vertices; decimate it",
-                        TEX_MAX_VERTICES / 1000000);
+    TEX_TRY(
+        tex_check_mesh_limit(source->positions.count, TEX_MAX_VERTICES, "vertices", gltf->error));
     TEX_TRY(open_attribute(gltf, tex_json_get(attributes, "NORMAL"), 3, source, &source->normals));
     TEX_TRY(open_attribute(gltf, uvs ? uvs : tex_json_get(attributes, "TEXCOORD_0"), 2, source,
                            &source->uvs));
@@ -307,7 +306,7 @@ static tex_status open_source(tex_gltf *gltf, const tex_json *json, uint32_t uv_
 }
 
 static uint32_t add_vertex(scene_walk *walk, const vertex_source *source, size_t element) {
-    tex_mesh_draft *draft = walk->gltf->draft;
+    tex_mesh_builder *builder = walk->gltf->builder;
     if (walk->vertices_after[element] > source->first_vertex)
         return walk->vertices_after[element] - 1;
     double position[3] = {0};
@@ -323,8 +322,8 @@ static uint32_t add_vertex(scene_walk *walk, const vertex_source *source, size_t
                                {uv[0], 1 - uv[1]},
                                turn(&source->world, vector_at(tangent)),
                                tangent[3] * source->handedness};
-    draft->vertices_without_uvs += source->uvs.count == 0;
-    const uint32_t index = tex_draft_add_vertex(draft, &vertex);
+    builder->vertices_without_uvs += source->uvs.count == 0;
+    const uint32_t index = tex_builder_add_vertex(builder, &vertex);
     walk->vertices_after[element] = index + 1;
     return index;
 }
@@ -359,8 +358,8 @@ static tex_status add_triangles(scene_walk *walk, const primitive *part,
                                         element, source->positions.count);
             corners[corner] = add_vertex(walk, source, (size_t)element);
         }
-        tex_draft_add_triangle(gltf->draft, corners[0], corners[1 + mirrored],
-                               corners[2 - mirrored]);
+        tex_builder_add_triangle(gltf->builder, corners[0], corners[1 + mirrored],
+                                 corners[2 - mirrored]);
     }
     return TEX_OK;
 }
@@ -378,7 +377,7 @@ static tex_status add_instance(scene_walk *walk, instance shown) {
     const char *name = shown.node ? tex_gltf_name(shown.node->json) : "";
     if (!name[0])
         name = tex_gltf_name(shown.mesh->json);
-    name = tex_draft_keep_name(gltf->draft, name, SIZE_MAX);
+    name = tex_builder_keep_name(gltf->builder, name, SIZE_MAX);
 
     const primitive *primitives = (const void *)shown.mesh->data.data;
     for (size_t i = 0; i < shown.mesh->data.size / sizeof *primitives; i++) {
@@ -388,8 +387,8 @@ static tex_status add_instance(scene_walk *walk, instance shown) {
         if (material)
             TEX_TRY(tex_gltf_material(gltf, material));
         TEX_TRY(open_source(gltf, json, material ? material->uv_set : 0, &source));
-        source.first_vertex = gltf->draft->vertex_count;
-        tex_draft_begin_part(gltf->draft, name, material ? material->drafted : TEX_NO_INDEX);
+        source.first_vertex = gltf->builder->vertex_count;
+        tex_builder_begin_part(gltf->builder, name, material ? material->added : TEX_NO_INDEX);
         TEX_TRY(add_triangles(walk, &primitives[i], &source));
     }
     return TEX_OK;

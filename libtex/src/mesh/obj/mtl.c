@@ -15,15 +15,15 @@ typedef struct mtl_entry {
     const char *body; /* the end of its `newmtl` line, or NULL if it is only used */
     const char *path;
     size_t order;
-    uint32_t drafted;
+    uint32_t added;
 } mtl_entry;
 
 typedef struct mtl_reader {
-    tex_mesh_draft *draft;
+    tex_mesh_builder *builder;
     tex_error *error;
     const char *path;
     tex_obj_cursor cursor;
-    tex_draft_material made;
+    tex_unlinked_material made;
 } mtl_reader;
 
 static const struct {
@@ -58,11 +58,11 @@ void tex_mtl_add_text(tex_mtl_library *library, const char *text, const char *pa
     } while (tex_obj_next_line(&cursor));
 }
 
-static tex_status add_file(tex_mtl_library *library, tex_mesh_draft *draft, const char *found,
+static tex_status add_file(tex_mtl_library *library, tex_mesh_builder *builder, const char *found,
                            tex_error *error) {
-    const size_t known_files = draft->files.size;
-    const char *path = tex_draft_add_file(draft, found);
-    if (draft->files.size == known_files)
+    const size_t known_files = builder->files.size;
+    const char *path = tex_builder_add_file(builder, found);
+    if (builder->files.size == known_files)
         return TEX_OK;
     library->text_size += tex_path_status(path).size;
     if (library->text_size > TEX_MAX_TEXT_BYTES)
@@ -87,8 +87,8 @@ static void copy_word(char text[TEX_TEXT_SIZE], tex_obj_word word) {
 
 /* The statement may be one name with spaces or several without. Where it leads nowhere, the pair
  * of files was probably renamed. */
-tex_status tex_mtl_add_files(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_cursor names,
-                             tex_error *error) {
+tex_status tex_mtl_add_files(tex_mtl_library *library, tex_mesh_builder *builder,
+                             tex_obj_cursor names, tex_error *error) {
     tex_obj_cursor line = names;
     const tex_obj_word whole = tex_obj_rest(&line);
     /* Some exporters repeat it for every object. */
@@ -102,23 +102,23 @@ tex_status tex_mtl_add_files(tex_mtl_library *library, tex_mesh_draft *draft, te
     for (tex_obj_word name = whole; name.length > 0; name = tex_obj_next_word(&names)) {
         copy_word(written, name);
         file.path[0] = '\0';
-        TEX_TRY(tex_seek_companion(&file, draft, draft->path, written, error));
+        TEX_TRY(tex_seek_companion(&file, builder, builder->path, written, error));
         if (file.path[0])
-            TEX_TRY(add_file(library, draft, file.path, error));
+            TEX_TRY(add_file(library, builder, file.path, error));
         found |= file.path[0] != '\0';
         if (name.length == whole.length && found)
             break;
     }
     if (found)
         return TEX_OK;
-    const char *own_name = tex_path_name(draft->path);
+    const char *own_name = tex_path_name(builder->path);
     tex_format_text(written, sizeof written, "%.*s.mtl",
                     (int)(tex_path_extension(own_name) - own_name), own_name);
-    TEX_TRY(tex_seek_companion(&file, draft, draft->path, written, error));
+    TEX_TRY(tex_seek_companion(&file, builder, builder->path, written, error));
     if (file.path[0])
-        return add_file(library, draft, file.path, error);
+        return add_file(library, builder, file.path, error);
     copy_word(written, whole);
-    return tex_settle_companion(&file, draft, "its MTL file", written, "its materials are plain",
+    return tex_settle_companion(&file, builder, "its MTL file", written, "its materials are plain",
                                 error);
 }
 
@@ -237,12 +237,12 @@ static tex_status read_map(mtl_reader *reader, tex_kind map, bool may_be_heights
         return TEX_OK;
     tex_companion file = {.reach = TEX_REACH_IMAGE};
     const char *path = file.path;
-    TEX_TRY(tex_seek_companion(&file, reader->draft, reader->path, written, reader->error));
+    TEX_TRY(tex_seek_companion(&file, reader->builder, reader->path, written, reader->error));
     if (!path[0])
-        return tex_settle_companion(&file, reader->draft, "the texture", written, "it is left out",
-                                    reader->error);
-    if (may_be_heights && holds_heights(path)) {
-        tex_notify(reader->draft->context, TEX_NOTE,
+        return tex_settle_companion(&file, reader->builder, "the texture", written,
+                                    "it is left out", reader->error);
+    if (may_be_heights && !reader->builder->files_only && holds_heights(path)) {
+        tex_notify(reader->builder->context, TEX_NOTE,
                    "%s: the bump map \"%.300s\" holds heights, and is left out; make a normal map "
                    "from it",
                    reader->path, written);
@@ -253,7 +253,7 @@ static tex_status read_map(mtl_reader *reader, tex_kind map, bool may_be_heights
     if (map == TEX_KIND_NORMAL)
         reader->made.material.normal_scale = strength;
     reader->made.material.textures[map] = texture;
-    reader->made.images[map] = tex_draft_link_image(reader->draft, path);
+    reader->made.images[map] = tex_builder_link_image(reader->builder, path);
     return TEX_OK;
 }
 
@@ -280,7 +280,7 @@ static tex_status read_statement(mtl_reader *reader, tex_obj_word keyword) {
 
 /* A texture replaces its number, since exporters leave a stale one beside it: Maya's Kd is black.
  */
-static void settle_factors(tex_draft_material *made) {
+static void settle_factors(tex_unlinked_material *made) {
     tex_mesh_material *material = &made->material;
     uint32_t *images = made->images;
     for (size_t i = 0; i < 3; i++) {
@@ -309,22 +309,22 @@ static void settle_factors(tex_draft_material *made) {
         images[TEX_KIND_OPACITY] = TEX_NO_INDEX;
 }
 
-tex_status tex_mtl_use(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_word name,
+tex_status tex_mtl_use(tex_mtl_library *library, tex_mesh_builder *builder, tex_obj_word name,
                        uint32_t *index, tex_error *error) {
     const mtl_entry key = {.name = name};
     const size_t count = library->entries.size / sizeof key;
     mtl_entry *entry = name.length && count
                            ? bsearch(&key, library->entries.data, count, sizeof key, compare_names)
                            : NULL;
-    *index = entry ? entry->drafted : TEX_NO_INDEX;
+    *index = entry ? entry->added : TEX_NO_INDEX;
     if (!entry || *index != TEX_NO_INDEX)
         return TEX_OK;
-    mtl_reader reader = {.draft = draft,
+    mtl_reader reader = {.builder = builder,
                          .error = error,
                          .path = entry->path,
                          .cursor = {entry->body ? entry->body : "", 0},
-                         .made = tex_draft_plain_material()};
-    reader.made.material.name = tex_draft_keep_name(draft, name.text, name.length);
+                         .made = tex_builder_plain_material()};
+    reader.made.material.name = tex_builder_keep_name(builder, name.text, name.length);
     while (tex_obj_next_line(&reader.cursor)) {
         const tex_obj_word keyword = tex_obj_next_word(&reader.cursor);
         if (tex_obj_word_is(keyword, "newmtl"))
@@ -332,8 +332,16 @@ tex_status tex_mtl_use(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_
         TEX_TRY(read_statement(&reader, keyword));
     }
     settle_factors(&reader.made);
-    TEX_TRY(tex_draft_add_material(draft, &reader.made, &entry->drafted, error));
-    *index = entry->drafted;
+    TEX_TRY(tex_builder_add_material(builder, &reader.made, &entry->added, error));
+    *index = entry->added;
+    return TEX_OK;
+}
+
+tex_status tex_mtl_use_all(tex_mtl_library *library, tex_mesh_builder *builder, tex_error *error) {
+    const mtl_entry *entries = (const void *)library->entries.data;
+    uint32_t index = 0;
+    for (size_t i = 0; i < library->entries.size / sizeof *entries; i++)
+        TEX_TRY(tex_mtl_use(library, builder, entries[i].name, &index, error));
     return TEX_OK;
 }
 

@@ -17,7 +17,7 @@ static const struct {
 } attributes[ATTRIBUTE_COUNT] = {
     {"v", "vertices", 3, 3}, {"vt", "UVs", 1, 2}, {"vn", "normals", 3, 3}};
 
-/* What one of the draft's vertices was made from. */
+/* What one of the builder's vertices was made from. */
 typedef struct twin {
     uint32_t uv;
     uint32_t normal;
@@ -25,7 +25,7 @@ typedef struct twin {
 } twin;
 
 typedef struct obj_reader {
-    tex_mesh_draft *draft;
+    tex_mesh_builder *builder;
     tex_error *error;
     tex_obj_cursor cursor;
     tex_mtl_library library;
@@ -74,12 +74,13 @@ static tex_status survey(obj_reader *reader, const char *text) {
         const attribute kind = attribute_of(keyword);
         if (kind != ATTRIBUTE_COUNT) {
             reader->totals[kind]++;
-        } else if (is_face(keyword)) {
+        } else if (is_face(keyword) && !reader->builder->files_only) {
             for (size_t corner = 0; tex_obj_next_word(&cursor).length > 0; corner++)
                 triangle_count += corner >= 2;
-            TEX_TRY(tex_check_triangle_count(triangle_count, reader->error));
+            TEX_TRY(tex_check_mesh_limit(triangle_count, TEX_MAX_TRIANGLES, "triangles",
+                                         reader->error));
         } else if (tex_obj_word_is(keyword, "mtllib")) {
-            TEX_TRY(tex_mtl_add_files(&reader->library, reader->draft, cursor, reader->error));
+            TEX_TRY(tex_mtl_add_files(&reader->library, reader->builder, cursor, reader->error));
         } else if (tex_obj_word_is(keyword, "usemtl")) {
             tex_mtl_add_name(&reader->library, tex_obj_rest(&cursor));
         }
@@ -89,10 +90,8 @@ static tex_status survey(obj_reader *reader, const char *text) {
 
 static tex_status allocate(obj_reader *reader) {
     for (size_t kind = 0; kind < ATTRIBUTE_COUNT; kind++) {
-        if (reader->totals[kind] > TEX_MAX_VERTICES)
-            return TEX_FAIL(reader->error, TEX_ERROR_LIMIT,
-                            "has more than the limit of %u million %s; decimate it",
-                            TEX_MAX_VERTICES / 1000000, attributes[kind].plural);
+        TEX_TRY(tex_check_mesh_limit(reader->totals[kind], TEX_MAX_VERTICES,
+                                     attributes[kind].plural, reader->error));
         reader->values[kind] =
             calloc(reader->totals[kind] + 1, attributes[kind].width * sizeof(double));
         if (!reader->values[kind])
@@ -175,23 +174,23 @@ static uint32_t vertex_for(obj_reader *reader, const uint32_t indices[ATTRIBUTE_
     }
     const twin made = {indices[UV], indices[NORMAL], *latest};
     tex_buffer_append(&reader->twins, &made, sizeof made);
-    reader->draft->failed |= reader->twins.failed;
+    reader->builder->failed |= reader->twins.failed;
     const tex_vec3 uv = vector_of(reader, UV, indices[UV]);
     const tex_vertex vertex = {.position = vector_of(reader, POSITION, indices[POSITION]),
                                .normal = vector_of(reader, NORMAL, indices[NORMAL]),
                                .uv = {uv.x, uv.y}};
-    reader->draft->vertices_without_uvs += indices[UV] == TEX_NO_INDEX;
-    *latest = tex_draft_add_vertex(reader->draft, &vertex) + 1;
+    reader->builder->vertices_without_uvs += indices[UV] == TEX_NO_INDEX;
+    *latest = tex_builder_add_vertex(reader->builder, &vertex) + 1;
     return *latest - 1;
 }
 
 static tex_status read_face(obj_reader *reader) {
-    tex_mesh_draft *draft = reader->draft;
+    tex_mesh_builder *builder = reader->builder;
     if (!reader->in_part) {
         uint32_t material = 0;
-        TEX_TRY(
-            tex_mtl_use(&reader->library, draft, reader->material_name, &material, reader->error));
-        tex_draft_begin_part(draft, reader->part_name, material);
+        TEX_TRY(tex_mtl_use(&reader->library, builder, reader->material_name, &material,
+                            reader->error));
+        tex_builder_begin_part(builder, reader->part_name, material);
     }
     reader->in_part = true;
     reader->corners.size = 0;
@@ -200,14 +199,14 @@ static tex_status read_face(obj_reader *reader) {
         TEX_TRY(read_corner(reader, word, indices));
         const uint32_t vertex = vertex_for(reader, indices);
         tex_buffer_append(&reader->corners, &vertex, sizeof vertex);
-        if (draft->failed || reader->corners.failed)
+        if (builder->failed || reader->corners.failed)
             return TEX_FAIL_MEMORY(reader->error);
     }
     const size_t count = reader->corners.size / sizeof(uint32_t);
     if (count < 3)
         return TEX_FAIL(reader->error, TEX_ERROR_FORMAT,
                         "a face has fewer than three corners; the file may be cut off");
-    return tex_add_polygon(draft, (const void *)reader->corners.data, count, reader->error);
+    return tex_add_polygon(builder, (const void *)reader->corners.data, count, reader->error);
 }
 
 /* Lines, points, curves and smoothing groups are passed over. */
@@ -223,7 +222,7 @@ static tex_status read_statement(obj_reader *reader) {
         reader->in_part = false;
     } else if (tex_obj_word_is(keyword, "o") || tex_obj_word_is(keyword, "g")) {
         const tex_obj_word name = tex_obj_rest(&reader->cursor);
-        reader->part_name = tex_draft_keep_name(reader->draft, name.text, name.length);
+        reader->part_name = tex_builder_keep_name(reader->builder, name.text, name.length);
         reader->in_part = false;
     }
     return TEX_OK;
@@ -238,6 +237,8 @@ static tex_status read_text(obj_reader *reader, const char *text, size_t size) {
         return TEX_FAIL(reader->error, TEX_ERROR_FORMAT,
                         "is not OBJ text (it holds NUL bytes); export it again");
     TEX_TRY(survey(reader, text));
+    if (reader->builder->files_only)
+        return tex_mtl_use_all(&reader->library, reader->builder, reader->error);
     TEX_TRY(allocate(reader));
     reader->cursor = tex_obj_start(text);
     do {
@@ -250,9 +251,10 @@ static tex_status read_text(obj_reader *reader, const char *text, size_t size) {
     return TEX_OK;
 }
 
-tex_status tex_read_obj(tex_mesh_draft *draft, const char *bytes, size_t size, tex_error *error) {
-    obj_reader reader = {.draft = draft, .error = error, .part_name = ""};
-    draft->format = TEX_MESH_OBJ;
+tex_status tex_read_obj(tex_mesh_builder *builder, const char *bytes, size_t size,
+                        tex_error *error) {
+    obj_reader reader = {.builder = builder, .error = error, .part_name = ""};
+    builder->format = TEX_MESH_OBJ;
     const tex_status status = read_text(&reader, bytes, size);
     for (size_t kind = 0; kind < ATTRIBUTE_COUNT; kind++)
         free(reader.values[kind]);

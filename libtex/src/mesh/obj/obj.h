@@ -41,21 +41,23 @@ typedef struct tex_mtl_library {
 } tex_mtl_library;
 
 /* Reads the files of one `mtllib` statement. One that is missing costs a warning. */
-tex_status tex_mtl_add_files(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_cursor names,
-                             tex_error *error);
+tex_status tex_mtl_add_files(tex_mtl_library *library, tex_mesh_builder *builder,
+                             tex_obj_cursor names, tex_error *error);
 /* Borrows the text of the MTL file at `path`. */
 void tex_mtl_add_text(tex_mtl_library *library, const char *text, const char *path);
 /* Notes a `usemtl`, so that the material has its name even if no file defines it. */
 void tex_mtl_add_name(tex_mtl_library *library, tex_obj_word name);
 /* Call between the last addition and the first use. */
 tex_status tex_mtl_sort(tex_mtl_library *library, tex_error *error);
-/* Gives the material's index in the draft, and adds it there the first time. */
-tex_status tex_mtl_use(tex_mtl_library *library, tex_mesh_draft *draft, tex_obj_word name,
+/* Gives the material's index in the builder, and adds it there the first time. */
+tex_status tex_mtl_use(tex_mtl_library *library, tex_mesh_builder *builder, tex_obj_word name,
                        uint32_t *index, tex_error *error);
+/* The same for every material that was defined. */
+tex_status tex_mtl_use_all(tex_mtl_library *library, tex_mesh_builder *builder, tex_error *error);
 void tex_mtl_free(tex_mtl_library *library);
 
 /* Adds the triangles of a polygon, which may be concave. */
-tex_status tex_add_polygon(tex_mesh_draft *draft, const uint32_t *vertices, size_t count,
+tex_status tex_add_polygon(tex_mesh_builder *builder, const uint32_t *vertices, size_t count,
                            tex_error *error);
 
 #endif

@@ -7,7 +7,7 @@
 enum { MOST_CONCAVE_CORNERS = 4096 };
 
 typedef struct polygon {
-    const tex_mesh_draft *draft;
+    const tex_mesh_builder *builder;
     const uint32_t *vertices;
     size_t count;
     tex_vec3 normal;
@@ -19,7 +19,7 @@ typedef struct ring_link {
 } ring_link;
 
 static tex_vec3 point(const polygon *face, size_t corner) {
-    return tex_vec3_load(face->draft->positions + 3 * (size_t)face->vertices[corner]);
+    return tex_vec3_load(face->builder->positions + 3 * (size_t)face->vertices[corner]);
 }
 
 static tex_vec3 cross_at(const polygon *face, size_t a, size_t b, size_t c) {
@@ -60,7 +60,7 @@ static bool is_ear(const polygon *face, const ring_link *ring, size_t tip) {
     return true;
 }
 
-static void clip_ears(tex_mesh_draft *draft, const polygon *face, ring_link *ring) {
+static void clip_ears(tex_mesh_builder *builder, const polygon *face, ring_link *ring) {
     for (size_t i = 0; i < face->count; i++)
         ring[i] = (ring_link){(i + face->count - 1) % face->count, (i + 1) % face->count};
     size_t tip = 0;
@@ -72,8 +72,8 @@ static void clip_ears(tex_mesh_draft *draft, const polygon *face, ring_link *rin
             continue;
         }
         const ring_link ear = ring[tip];
-        tex_draft_add_triangle(draft, face->vertices[ear.previous], face->vertices[tip],
-                               face->vertices[ear.next]);
+        tex_builder_add_triangle(builder, face->vertices[ear.previous], face->vertices[tip],
+                                 face->vertices[ear.next]);
         ring[ear.previous].next = ear.next;
         ring[ear.next].previous = ear.previous;
         misses = 0;
@@ -81,14 +81,14 @@ static void clip_ears(tex_mesh_draft *draft, const polygon *face, ring_link *rin
     }
 }
 
-tex_status tex_add_polygon(tex_mesh_draft *draft, const uint32_t *vertices, size_t count,
+tex_status tex_add_polygon(tex_mesh_builder *builder, const uint32_t *vertices, size_t count,
                            tex_error *error) {
-    polygon face = {draft, vertices, count, {0, 0, 0}};
+    polygon face = {builder, vertices, count, {0, 0, 0}};
     for (size_t i = 2; count > 3 && i < count; i++)
         face.normal = tex_vec3_add(face.normal, cross_at(&face, 0, i - 1, i));
     if (count <= 3 || fan_fits(&face)) {
         for (size_t i = 2; i < count; i++)
-            tex_draft_add_triangle(draft, vertices[0], vertices[i - 1], vertices[i]);
+            tex_builder_add_triangle(builder, vertices[0], vertices[i - 1], vertices[i]);
         return TEX_OK;
     }
     if (count > MOST_CONCAVE_CORNERS)
@@ -98,7 +98,7 @@ tex_status tex_add_polygon(tex_mesh_draft *draft, const uint32_t *vertices, size
     ring_link *ring = calloc(count, sizeof *ring);
     if (!ring)
         return TEX_FAIL_MEMORY(error);
-    clip_ears(draft, &face, ring);
+    clip_ears(builder, &face, ring);
     free(ring);
     return TEX_OK;
 }

@@ -1,0 +1,107 @@
+/* A mesh while it is being read, and the steps that finish it. */
+#ifndef TEX_MESH_BUILDER_H
+#define TEX_MESH_BUILDER_H
+
+#include "core/text.h"
+#include "mesh/vector.h"
+#include "platform/files.h"
+
+#include <tex/mesh.h>
+#include <tex/params.h>
+
+/* The index of nothing. */
+#define TEX_NO_INDEX UINT32_MAX
+
+/* A GLB's length has 32 bits, and an OBJ of TEX_MAX_TRIANGLES is about half of this. */
+#define TEX_MAX_MESH_BYTES ((size_t)UINT32_MAX)
+/* Of files that a mesh names, and of images that it holds. */
+#define TEX_MAX_MESH_FILES 10000
+
+/* A normal of no length, or a tangent whose sign is 0, is made when the builder is finished. */
+typedef struct tex_vertex {
+    tex_vec3 position;
+    tex_vec3 normal;
+    double uv[2];
+    tex_vec3 tangent;
+    double sign;
+} tex_vertex;
+
+/* Arrays move as they grow, so until the end, materials and images are known by index. */
+typedef struct tex_unlinked_material {
+    tex_mesh_material material;
+    uint32_t images[TEX_KIND_COUNT];
+} tex_unlinked_material;
+
+/* Start from {0} with `path` and `context`. Running out of memory is remembered, and the calls
+ * that add something then give TEX_NO_INDEX or "". */
+typedef struct tex_mesh_builder {
+    const char *path;
+    const tex_context *context;
+    tex_mesh_format format;
+    bool files_only; /* a reader may leave out the geometry */
+    bool failed;
+
+    uint32_t vertex_count;
+    uint32_t vertex_capacity;
+    float *positions; /* from `origin`, so that a model far from its own keeps its precision */
+    float *normals;
+    float *uvs;
+    float *tangents;
+    tex_vec3 origin;
+    uint32_t vertices_without_uvs;
+
+    tex_buffer indices; /* uint32_t */
+    tex_buffer parts;
+    tex_buffer materials; /* tex_unlinked_material */
+    tex_buffer images;    /* tex_mesh_image */
+    tex_buffer files;     /* const char * */
+    tex_buffer file_ids;  /* tex_file_id, of each of those */
+    uint32_t search_count;
+    tex_buffer blocks; /* void *: the names and bytes that all of those point to */
+} tex_mesh_builder;
+
+static inline uint32_t tex_builder_triangle_count(const tex_mesh_builder *builder) {
+    return (uint32_t)(builder->indices.size / (3 * sizeof(uint32_t)));
+}
+
+/* Fails if there are more than `most` of the `things`. */
+tex_status tex_check_mesh_limit(uint64_t count, uint64_t most, const char *things,
+                                tex_error *error);
+
+uint32_t tex_builder_add_vertex(tex_mesh_builder *builder, const tex_vertex *vertex);
+uint32_t tex_builder_copy_vertex(tex_mesh_builder *builder, uint32_t index);
+void tex_builder_add_triangle(tex_mesh_builder *builder, uint32_t a, uint32_t b, uint32_t c);
+/* The triangles that follow belong to this part. `name` must last as long as the mesh. */
+void tex_builder_begin_part(tex_mesh_builder *builder, const char *name, uint32_t material);
+
+/* A copy that lasts as long as the mesh, and is followed by a NUL. */
+const char *tex_builder_keep(tex_mesh_builder *builder, const void *bytes, size_t size);
+/* The same, made printable, and cut if it is very long. */
+const char *tex_builder_keep_name(tex_mesh_builder *builder, const char *name, size_t length);
+
+/* White, with no textures. */
+tex_unlinked_material tex_builder_plain_material(void);
+tex_status tex_builder_add_material(tex_mesh_builder *builder,
+                                    const tex_unlinked_material *material, uint32_t *index,
+                                    tex_error *error);
+uint32_t tex_builder_embed_image(tex_mesh_builder *builder, const char *name, const void *bytes,
+                                 size_t size);
+/* Adds an image file, unless the builder has it already. */
+uint32_t tex_builder_link_image(tex_mesh_builder *builder, const char *path);
+/* Notes that the mesh depends on a file, and gives the lasting copy of its path: the same one
+ * however the file is spelt. */
+const char *tex_builder_add_file(tex_mesh_builder *builder, const char *path);
+
+/* Centres and scales the mesh, and makes the normals and tangents that it lacks. */
+tex_status tex_builder_finish(tex_mesh **mesh, tex_mesh_builder *builder, tex_error *error);
+/* Needed whether or not the builder was finished. */
+void tex_builder_free(tex_mesh_builder *builder);
+
+/* For each vertex, the first one with the same position, and the same normal and UV unless those
+ * are NULL. The caller frees the array, which is NULL if memory ran out. */
+uint32_t *tex_weld_vertices(const float *positions, const float *normals, const float *uvs,
+                            uint32_t count);
+/* Splits the vertices that need more than one tangent. */
+tex_status tex_make_tangents(tex_mesh_builder *builder, tex_error *error);
+
+#endif
