@@ -10,10 +10,10 @@ static tex_status read_as_library(tex_mesh_builder *builder, const char *text, s
     (void)size;
     tex_mtl_library library = {0};
     tex_mtl_add_text(&library, text, FOLDER "m.mtl");
-    uint32_t index = 0;
-    tex_status status = tex_mtl_sort(&library, error);
+    tex_mesh_material *material = NULL;
+    tex_status status = tex_mtl_sort(&library, builder, error);
     if (status == TEX_OK)
-        status = tex_mtl_use(&library, builder, (tex_obj_word){"a", 1}, &index, error);
+        status = tex_mtl_use(&library, builder, (tex_obj_word){"a", 1}, &material, error);
     tex_mtl_free(&library);
     return status;
 }

@@ -250,10 +250,11 @@ START_TEST(a_material_keeps_its_factors_and_textures) {
     ck_assert_int_eq(first_sample(&maps[TEX_KIND_NORMAL]), 0x42);
     ck_assert_ptr_eq(maps[TEX_KIND_ROUGHNESS].image, maps[TEX_KIND_METALLIC].image);
     ck_assert(maps[TEX_KIND_ROUGHNESS].channel == 1 && maps[TEX_KIND_METALLIC].channel == 2);
-    ck_assert(maps->wrap[0] == TEX_MESH_WRAP_CLAMP && maps->wrap[1] == TEX_MESH_WRAP_MIRROR);
+    ck_assert(maps[TEX_KIND_ALBEDO].wrap[0] == TEX_MESH_WRAP_CLAMP &&
+              maps[TEX_KIND_ALBEDO].wrap[1] == TEX_MESH_WRAP_MIRROR);
     /* In glTF's terms (u, v) goes to (3 v + 0.5, 0.25 - 2 u), and our v is 1 minus that one. */
-    ASSERT_VECTOR(tex_vec3_load(maps->transform[0]), 0, -3, 3.5);
-    ASSERT_VECTOR(tex_vec3_load(maps->transform[1]), 2, 0, 0.75);
+    ASSERT_VECTOR(tex_vec3_load(maps[TEX_KIND_ALBEDO].transform[0]), 0, -3, 3.5);
+    ASSERT_VECTOR(tex_vec3_load(maps[TEX_KIND_ALBEDO].transform[1]), 2, 0, 0.75);
     ASSERT_VECTOR(tex_vec3_load(maps[TEX_KIND_NORMAL].transform[1]), 0, 1, 0);
     ck_assert(!maps[TEX_KIND_OCCLUSION].image && !maps[TEX_KIND_EMISSION].image);
     ASSERT_CONTAINS(notices.data, "occlusionTexture uses a second UV set");

@@ -105,7 +105,6 @@ typedef struct tex_mesh {
     float radius;
 } tex_mesh;
 
-
 /* Makes a shape or reads a file, whose format is known by content. An image that cannot be found
  * is left out with a warning. A call that fails leaves `*mesh` NULL. */
 TEX_API tex_status tex_mesh_load(tex_mesh **mesh, const char *source, const tex_context *context,

@@ -3,8 +3,7 @@
 #include "material/prune.h"
 #include "material/shader_files.h"
 #include "material/survey.h"
-
-#include <tex/mesh.h>
+#include "mesh/files.h"
 
 #include <errno.h>
 #include <stdlib.h>

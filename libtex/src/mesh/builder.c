@@ -14,12 +14,6 @@ enum { LONGEST_NAME = 255 };
 /* The renderer counts them in 16 bits. */
 enum { MOST_MATERIALS = 65534 };
 
-typedef struct unlinked_part {
-    const char *name;
-    uint32_t first_triangle;
-    uint32_t material;
-} unlinked_part;
-
 /* A finished mesh keeps its builder, which owns the memory. */
 typedef struct owned_mesh {
     tex_mesh mesh;
@@ -88,11 +82,10 @@ uint32_t tex_builder_copy_vertex(tex_mesh_builder *builder, uint32_t index) {
     return (uint32_t)to;
 }
 
-static uint32_t append(tex_mesh_builder *builder, tex_buffer *array, const void *item,
-                       size_t size) {
+static bool append(tex_mesh_builder *builder, tex_buffer *array, const void *item, size_t size) {
     tex_buffer_append(array, item, size);
     builder->failed |= array->failed;
-    return builder->failed ? TEX_NO_INDEX : (uint32_t)(array->size / size - 1);
+    return !builder->failed;
 }
 
 void tex_builder_add_triangle(tex_mesh_builder *builder, uint32_t a, uint32_t b, uint32_t c) {
@@ -100,14 +93,15 @@ void tex_builder_add_triangle(tex_mesh_builder *builder, uint32_t a, uint32_t b,
     append(builder, &builder->indices, corners, sizeof corners);
 }
 
-void tex_builder_begin_part(tex_mesh_builder *builder, const char *name, uint32_t material) {
-    const unlinked_part part = {name, tex_builder_triangle_count(builder), material};
+void tex_builder_begin_part(tex_mesh_builder *builder, const char *name,
+                            tex_mesh_material *material) {
+    const tex_mesh_part part = {name, tex_builder_triangle_count(builder), 0, material};
     append(builder, &builder->parts, &part, sizeof part);
 }
 
-static char *keep_block(tex_mesh_builder *builder, size_t size) {
+static void *keep_block(tex_mesh_builder *builder, size_t size) {
     char *block = builder->failed ? NULL : calloc(size + 1, 1);
-    if (block && append(builder, &builder->blocks, &block, sizeof block) != TEX_NO_INDEX)
+    if (block && append(builder, &builder->blocks, &block, sizeof block))
         return block;
     free(block);
     builder->failed = true;
@@ -128,47 +122,48 @@ const char *tex_builder_keep_name(tex_mesh_builder *builder, const char *name, s
     return copy;
 }
 
-tex_unlinked_material tex_builder_plain_material(void) {
-    tex_unlinked_material plain = {.material = {.name = "",
-                                                .base_color = {1, 1, 1, 1},
-                                                .roughness = 0.5F,
-                                                .normal_scale = 1,
-                                                .occlusion_strength = 1,
-                                                .alpha_cutoff = 0.5F}};
-    for (size_t map = 0; map < TEX_KIND_COUNT; map++) {
-        plain.images[map] = TEX_NO_INDEX;
-        plain.material.textures[map] = (tex_mesh_texture){.transform = {{1, 0, 0}, {0, 1, 0}}};
-    }
-    return plain;
-}
-
-tex_status tex_builder_add_material(tex_mesh_builder *builder,
-                                    const tex_unlinked_material *material, uint32_t *index,
-                                    tex_error *error) {
-    TEX_TRY(tex_check_mesh_limit(builder->materials.size / sizeof *material + 1, MOST_MATERIALS,
-                                 "materials", error));
-    *index = append(builder, &builder->materials, material, sizeof *material);
+tex_status tex_builder_reserve(tex_mesh_builder *builder, size_t materials, size_t images,
+                               tex_error *error) {
+    builder->materials =
+        keep_block(builder, TEX_MIN(materials, MOST_MATERIALS) * sizeof *builder->materials);
+    builder->images = keep_block(builder, TEX_MIN(images, (size_t)2 * TEX_MAX_MESH_FILES) *
+                                              sizeof *builder->images);
     return builder->failed ? TEX_FAIL_MEMORY(error) : TEX_OK;
 }
 
-uint32_t tex_builder_embed_image(tex_mesh_builder *builder, const char *name, const void *bytes,
-                                 size_t size) {
-    const tex_mesh_image image = {.name = tex_builder_keep_name(builder, name, strlen(name)),
-                                  .bytes = tex_builder_keep(builder, bytes, size),
-                                  .size = size};
-    return append(builder, &builder->images, &image, sizeof image);
+tex_status tex_builder_add_material(tex_mesh_builder *builder, const char *name, size_t length,
+                                    tex_mesh_material **material, tex_error *error) {
+    TEX_TRY(tex_check_mesh_limit(builder->material_count + 1, MOST_MATERIALS, "materials", error));
+    *material = &builder->materials[builder->material_count++];
+    **material = (tex_mesh_material){.name = tex_builder_keep_name(builder, name, length),
+                                     .base_color = {1, 1, 1, 1},
+                                     .roughness = 0.5F,
+                                     .normal_scale = 1,
+                                     .occlusion_strength = 1,
+                                     .alpha_cutoff = 0.5F};
+    for (tex_kind kind = 0; kind < TEX_KIND_COUNT; kind++)
+        (*material)->textures[kind] = (tex_mesh_texture){.transform = {{1, 0, 0}, {0, 1, 0}}};
+    return TEX_OK;
 }
 
-uint32_t tex_builder_link_image(tex_mesh_builder *builder, const char *path) {
+const tex_mesh_image *tex_builder_embed_image(tex_mesh_builder *builder, const char *name,
+                                              const void *bytes, size_t size) {
+    tex_mesh_image *image = &builder->images[builder->image_count++];
+    *image = (tex_mesh_image){tex_builder_keep_name(builder, name, SIZE_MAX), NULL,
+                              tex_builder_keep(builder, bytes, size), size};
+    return image;
+}
+
+const tex_mesh_image *tex_builder_link_image(tex_mesh_builder *builder, const char *path) {
     const char *kept = tex_builder_add_file(builder, path);
-    const tex_mesh_image *images = (const void *)builder->images.data;
-    for (uint32_t i = 0; i < builder->images.size / sizeof *images; i++) {
-        if (images[i].path == kept)
-            return i;
+    tex_mesh_image *image = builder->images;
+    for (; image < builder->images + builder->image_count; image++) {
+        if (image->path == kept)
+            return image;
     }
-    const tex_mesh_image image = {.name = tex_builder_keep_name(builder, path, SIZE_MAX),
-                                  .path = kept};
-    return append(builder, &builder->images, &image, sizeof image);
+    builder->image_count++;
+    *image = (tex_mesh_image){tex_builder_keep_name(builder, path, SIZE_MAX), kept, NULL, 0};
+    return image;
 }
 
 const char *tex_builder_add_file(tex_mesh_builder *builder, const char *path) {
@@ -221,41 +216,22 @@ static tex_status fit_unit_sphere(tex_mesh *mesh, tex_mesh_builder *builder, tex
     return TEX_OK;
 }
 
-static tex_mesh_material *link_materials(tex_mesh *mesh, tex_mesh_builder *builder) {
-    const tex_unlinked_material *unlinked = (const void *)builder->materials.data;
-    const size_t count = builder->materials.size / sizeof *unlinked;
-    tex_mesh_material *materials = (void *)keep_block(builder, count * sizeof *materials);
-    mesh->images = (const void *)builder->images.data;
-    mesh->image_count = builder->images.size / sizeof *mesh->images;
-    mesh->materials = materials;
-    mesh->material_count = count;
-    for (size_t i = 0; materials && i < count; i++) {
-        materials[i] = unlinked[i].material;
-        for (size_t map = 0; map < TEX_KIND_COUNT; map++) {
-            const uint32_t image = unlinked[i].images[map];
-            materials[i].textures[map].image = image == TEX_NO_INDEX ? NULL : mesh->images + image;
-        }
+/* Gives how many parts are left once the empty ones are gone. */
+static size_t count_triangles_of_parts(tex_mesh_builder *builder) {
+    tex_mesh_part *parts = (void *)builder->parts.data;
+    const size_t count = builder->parts.size / sizeof *parts;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t end =
+            i + 1 < count ? parts[i + 1].first_triangle : tex_builder_triangle_count(builder);
+        parts[i].triangle_count = end - parts[i].first_triangle;
+        if (parts[i].material)
+            builder->materials[parts[i].material - builder->materials].triangle_count +=
+                parts[i].triangle_count;
+        if (parts[i].triangle_count > 0)
+            parts[kept++] = parts[i];
     }
-    return materials;
-}
-
-static void link_parts(tex_mesh *mesh, tex_mesh_builder *builder, tex_mesh_material *materials) {
-    const unlinked_part *unlinked = (const void *)builder->parts.data;
-    const size_t count = builder->parts.size / sizeof *unlinked;
-    tex_mesh_part *parts = (void *)keep_block(builder, count * sizeof *parts);
-    mesh->parts = parts;
-    for (size_t i = 0; parts && i < count; i++) {
-        const unlinked_part *part = &unlinked[i];
-        const uint32_t end = i + 1 < count ? part[1].first_triangle : mesh->triangle_count;
-        const uint32_t length = end - part->first_triangle;
-        tex_mesh_material *material =
-            part->material == TEX_NO_INDEX ? NULL : materials + part->material;
-        if (material)
-            material->triangle_count += length;
-        if (length > 0)
-            parts[mesh->part_count++] =
-                (tex_mesh_part){part->name, part->first_triangle, length, material};
-    }
+    return kept;
 }
 
 static tex_status check_content(const tex_mesh_builder *builder, tex_error *error) {
@@ -276,23 +252,30 @@ static tex_status check_content(const tex_mesh_builder *builder, tex_error *erro
 }
 
 tex_status tex_builder_finish(tex_mesh **mesh, tex_mesh_builder *builder, tex_error *error) {
+    const uint32_t *indices = (const void *)builder->indices.data;
+    const uint32_t triangle_count = tex_builder_triangle_count(builder);
     tex_mesh made = {.format = builder->format,
-                     .triangle_count = tex_builder_triangle_count(builder)};
+                     .triangle_count = triangle_count,
+                     .indices = indices,
+                     .parts = (const void *)builder->parts.data,
+                     .material_count = builder->material_count,
+                     .materials = builder->materials,
+                     .image_count = builder->image_count,
+                     .images = builder->images,
+                     .file_count = builder->files.size / sizeof *made.files,
+                     .files = (const void *)builder->files.data};
     TEX_TRY(check_content(builder, error));
     TEX_TRY(fit_unit_sphere(&made, builder, error));
-    made.indices = (const void *)builder->indices.data;
-    TEX_TRY(tex_smooth_normals(builder->normals, builder->positions, builder->vertex_count,
-                               made.indices, made.triangle_count, error));
+    TEX_TRY(tex_smooth_normals(builder->normals, builder->positions, builder->vertex_count, indices,
+                               triangle_count, error));
     TEX_TRY(tex_make_tangents(builder, error));
+    made.part_count = count_triangles_of_parts(builder);
     made.vertex_count = builder->vertex_count;
     made.positions = builder->positions;
     made.normals = builder->normals;
     made.uvs = builder->uvs;
     made.tangents = builder->tangents;
-    made.files = (const void *)builder->files.data;
-    made.file_count = builder->files.size / sizeof *made.files;
-    link_parts(&made, builder, link_materials(&made, builder));
-    owned_mesh *owned = builder->failed ? NULL : malloc(sizeof *owned);
+    owned_mesh *owned = malloc(sizeof *owned);
     if (!owned)
         return TEX_FAIL_MEMORY(error);
     *owned = (owned_mesh){made, *builder};
@@ -311,8 +294,6 @@ void tex_builder_free(tex_mesh_builder *builder) {
     free(builder->tangents);
     tex_buffer_free(&builder->indices);
     tex_buffer_free(&builder->parts);
-    tex_buffer_free(&builder->materials);
-    tex_buffer_free(&builder->images);
     tex_buffer_free(&builder->files);
     tex_buffer_free(&builder->file_ids);
     tex_buffer_free(&builder->blocks);

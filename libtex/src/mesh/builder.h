@@ -26,14 +26,8 @@ typedef struct tex_vertex {
     double sign;
 } tex_vertex;
 
-/* Arrays move as they grow, so until the end, materials and images are known by index. */
-typedef struct tex_unlinked_material {
-    tex_mesh_material material;
-    uint32_t images[TEX_KIND_COUNT];
-} tex_unlinked_material;
-
 /* Start from {0} with `path` and `context`. Running out of memory is remembered, and the calls
- * that add something then give TEX_NO_INDEX or "". */
+ * that add something then give TEX_NO_INDEX, NULL or "". */
 typedef struct tex_mesh_builder {
     const char *path;
     const tex_context *context;
@@ -50,14 +44,17 @@ typedef struct tex_mesh_builder {
     tex_vec3 origin;
     uint32_t vertices_without_uvs;
 
-    tex_buffer indices; /* uint32_t */
-    tex_buffer parts;
-    tex_buffer materials; /* tex_unlinked_material */
-    tex_buffer images;    /* tex_mesh_image */
-    tex_buffer files;     /* const char * */
-    tex_buffer file_ids;  /* tex_file_id, of each of those */
+    tex_buffer indices;  /* uint32_t */
+    tex_buffer parts;    /* tex_mesh_part, whose `triangle_count` comes last */
+    tex_buffer files;    /* const char * */
+    tex_buffer file_ids; /* tex_file_id, of each of those */
+    tex_buffer blocks;   /* void *: the names and bytes that all of those point to */
     uint32_t search_count;
-    tex_buffer blocks; /* void *: the names and bytes that all of those point to */
+
+    tex_mesh_material *materials;
+    size_t material_count;
+    tex_mesh_image *images;
+    size_t image_count;
 } tex_mesh_builder;
 
 static inline uint32_t tex_builder_triangle_count(const tex_mesh_builder *builder) {
@@ -72,22 +69,24 @@ uint32_t tex_builder_add_vertex(tex_mesh_builder *builder, const tex_vertex *ver
 uint32_t tex_builder_copy_vertex(tex_mesh_builder *builder, uint32_t index);
 void tex_builder_add_triangle(tex_mesh_builder *builder, uint32_t a, uint32_t b, uint32_t c);
 /* The triangles that follow belong to this part. `name` must last as long as the mesh. */
-void tex_builder_begin_part(tex_mesh_builder *builder, const char *name, uint32_t material);
+void tex_builder_begin_part(tex_mesh_builder *builder, const char *name,
+                            tex_mesh_material *material);
 
 /* A copy that lasts as long as the mesh, and is followed by a NUL. */
 const char *tex_builder_keep(tex_mesh_builder *builder, const void *bytes, size_t size);
 /* The same, made printable, and cut if it is very long. */
 const char *tex_builder_keep_name(tex_mesh_builder *builder, const char *name, size_t length);
 
+/* Call once, with the most that will be added, so that materials and images never move. */
+tex_status tex_builder_reserve(tex_mesh_builder *builder, size_t materials, size_t images,
+                               tex_error *error);
 /* White, with no textures. */
-tex_unlinked_material tex_builder_plain_material(void);
-tex_status tex_builder_add_material(tex_mesh_builder *builder,
-                                    const tex_unlinked_material *material, uint32_t *index,
-                                    tex_error *error);
-uint32_t tex_builder_embed_image(tex_mesh_builder *builder, const char *name, const void *bytes,
-                                 size_t size);
+tex_status tex_builder_add_material(tex_mesh_builder *builder, const char *name, size_t length,
+                                    tex_mesh_material **material, tex_error *error);
+const tex_mesh_image *tex_builder_embed_image(tex_mesh_builder *builder, const char *name,
+                                              const void *bytes, size_t size);
 /* Adds an image file, unless the builder has it already. */
-uint32_t tex_builder_link_image(tex_mesh_builder *builder, const char *path);
+const tex_mesh_image *tex_builder_link_image(tex_mesh_builder *builder, const char *path);
 /* Notes that the mesh depends on a file, and gives the lasting copy of its path: the same one
  * however the file is spelt. */
 const char *tex_builder_add_file(tex_mesh_builder *builder, const char *path);

@@ -1,6 +1,7 @@
 #include "render/params.h"
 
 #include "core/path.h"
+#include "mesh/files.h"
 #include "params/table.h"
 #include "platform/threads.h"
 #include "render/settings.h"
@@ -123,26 +124,12 @@ static tex_status visit_texture(const tex_preview_params *params, tex_kind kind,
     return is_file ? each(user, grey.path, error) : TEX_OK;
 }
 
-static tex_status visit_mesh(const char *source, tex_path_visitor *each, void *user,
-                             tex_error *error) {
-    if (!source[0] || tex_mesh_is_shape(source))
-        return TEX_OK;
-    tex_status status = each(user, source, error);
-    tex_mesh *mesh = NULL;
-    if (status == TEX_OK && tex_path_status(source).kind == TEX_FILE_REGULAR)
-        (void)tex_mesh_load(&mesh, source, NULL, NULL);
-    for (size_t i = 1; mesh && status == TEX_OK && i < mesh->file_count; i++)
-        status = each(user, mesh->files[i], error);
-    tex_mesh_free(mesh);
-    return status;
-}
-
 tex_status tex_preview_inputs(const tex_preview_params *params, tex_path_visitor *each, void *user,
                               tex_error *error) {
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
         TEX_TRY(visit_texture(params, kind, each, user, error));
     TEX_TRY(visit_source(params->view.environment, each, user, error));
-    return visit_mesh(params->view.mesh, each, user, error);
+    return tex_mesh_files(params->view.mesh, each, user, error);
 }
 
 tex_status tex_preview_check(const tex_preview_params *params, tex_error *error) {

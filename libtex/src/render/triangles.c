@@ -82,10 +82,6 @@ static void take_part(tex_triangles *triangles, const tex_mesh_part *part) {
 
 tex_status tex_triangles_prepare(tex_triangles *triangles, const tex_mesh *mesh, tex_error *error) {
     *triangles = (tex_triangles){.mesh = mesh, .serial = tex_next_serial()};
-    if (mesh->material_count >= UINT16_MAX)
-        return TEX_FAIL(error, TEX_ERROR_LIMIT,
-                        "has %zu materials, and %d can be drawn; merge some", mesh->material_count,
-                        UINT16_MAX - 1);
     triangles->triangles = calloc((size_t)mesh->triangle_count + 1, sizeof *triangles->triangles);
     triangles->placements = malloc(mesh->triangle_count * sizeof *triangles->placements);
     triangles->attributes = malloc(mesh->vertex_count * sizeof *triangles->attributes);

@@ -1,7 +1,6 @@
+#include "mesh/files.h"
 #include "messages.h"
 #include "report.h"
-
-#include <tex/mesh.h>
 
 #include <stdio.h>
 

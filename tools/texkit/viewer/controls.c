@@ -1,8 +1,7 @@
 #include "viewer/controls.h"
 
 #include "core/text.h"
-
-#include <tex/mesh.h>
+#include "mesh/files.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,11 +1,10 @@
 #include "viewer/lineup.h"
 
 #include "core/path.h"
+#include "mesh/files.h"
 #include "outputs.h"
 #include "viewer/controls.h"
 #include "viewer/labels.h"
-
-#include <tex/mesh.h>
 
 #include <stdio.h>
 #include <stdlib.h>

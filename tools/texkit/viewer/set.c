@@ -1,8 +1,7 @@
 #include "viewer/set.h"
 
+#include "mesh/files.h"
 #include "viewer/controls.h"
-
-#include <tex/mesh.h>
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -157,7 +157,7 @@ static tex_status embed_image(tex_gltf *gltf, tex_gltf_object *image) {
     for (size_t i = 0; i < count; i++) {
         if (earlier[i]->bytes.data == image->bytes.data &&
             earlier[i]->bytes.size == image->bytes.size) {
-            image->added = earlier[i]->added;
+            image->image = earlier[i]->image;
             return TEX_OK;
         }
     }
@@ -169,13 +169,16 @@ static tex_status embed_image(tex_gltf *gltf, tex_gltf_object *image) {
     tex_format_text(numbered, sizeof numbered, "image %zu",
                     (size_t)(image - gltf->objects[TEX_GLTF_IMAGE]));
     const char *name = tex_gltf_name(image->json);
-    image->added = tex_builder_embed_image(gltf->builder, name[0] ? name : numbered,
+    image->image = tex_builder_embed_image(gltf->builder, name[0] ? name : numbered,
                                            image->bytes.data, image->bytes.size);
     tex_buffer_append(&gltf->embedded, &image, sizeof(tex_gltf_object *));
     return tex_buffer_status(&gltf->embedded, gltf->error);
 }
 
-static tex_status add_image(tex_gltf *gltf, tex_gltf_object *image) {
+tex_status tex_gltf_image(tex_gltf *gltf, tex_gltf_object *image) {
+    if (image->read)
+        return TEX_OK;
+    image->read = true;
     const tex_json *uri = tex_json_get(image->json, "uri");
     const char *text = tex_json_string(uri);
     size_t stride = 0;
@@ -190,17 +193,9 @@ static tex_status add_image(tex_gltf *gltf, tex_gltf_object *image) {
     }
     tex_companion file = {.reach = TEX_REACH_IMAGE};
     TEX_TRY(seek_uri(&file, gltf, text));
-    image->added = file.path[0] ? tex_builder_link_image(gltf->builder, file.path) : TEX_NO_INDEX;
+    image->image = file.path[0] ? tex_builder_link_image(gltf->builder, file.path) : NULL;
     return tex_settle_companion(&file, gltf->builder, "the texture", text, "it is left out",
                                 gltf->error);
-}
-
-tex_status tex_gltf_image(tex_gltf *gltf, tex_gltf_object *image, uint32_t *index) {
-    if (!image->read)
-        TEX_TRY(add_image(gltf, image));
-    image->read = true;
-    *index = image->added;
-    return TEX_OK;
 }
 
 tex_status tex_gltf_list_files(tex_gltf *gltf) {

@@ -187,7 +187,8 @@ static tex_status index_objects(tex_gltf *gltf) {
         TEX_JSON_EACH(item, array)
             gltf->objects[kind][gltf->counts[kind]++].json = item;
     }
-    return TEX_OK;
+    return tex_builder_reserve(gltf->builder, gltf->counts[TEX_GLTF_MATERIAL],
+                               gltf->counts[TEX_GLTF_IMAGE], gltf->error);
 }
 
 static tex_status read_document(tex_gltf *gltf, const char *bytes, size_t size) {

@@ -30,8 +30,9 @@ typedef struct tex_gltf_bytes {
 typedef struct tex_gltf_object {
     const tex_json *json;
     bool read;
-    bool has_parent;      /* of a node */
-    uint32_t added;       /* an image's or a material's index in the builder */
+    bool has_parent;             /* of a node */
+    const tex_mesh_image *image; /* NULL if its file is missing */
+    tex_mesh_material *material;
     uint32_t uv_set;      /* that a material's textures use */
     const char *file;     /* that a buffer was read from */
     tex_gltf_bytes bytes; /* of a buffer or an embedded image, which may be another's `data` */
@@ -76,11 +77,11 @@ tex_status tex_gltf_buffer(tex_gltf *gltf, tex_gltf_object *buffer);
 /* The bytes of the buffer view that `owner` names, and its stride or 0. */
 tex_status tex_gltf_view(tex_gltf *gltf, const tex_json *owner, tex_gltf_bytes *bytes,
                          size_t *stride);
-/* The image's index in the builder, or TEX_NO_INDEX if its file is missing. */
-tex_status tex_gltf_image(tex_gltf *gltf, tex_gltf_object *image, uint32_t *index);
+/* Adds the image to the builder, and fills in `image`. */
+tex_status tex_gltf_image(tex_gltf *gltf, tex_gltf_object *image);
 /* Notes the files of all buffers and images, and reads none. */
 tex_status tex_gltf_list_files(tex_gltf *gltf);
-/* Adds the material to the builder, and fills in `added` and `uv_set`. */
+/* Adds the material to the builder, and fills in `material` and `uv_set`. */
 tex_status tex_gltf_material(tex_gltf *gltf, tex_gltf_object *material);
 /* Adds every triangle of the scene to the builder. */
 tex_status tex_gltf_scene(tex_gltf *gltf);

@@ -61,7 +61,7 @@ static tex_status read_wraps(const tex_gltf *gltf, const tex_json *texture, tex_
 
 /* A vertex has one UV, so the material's first texture chooses the set for all. */
 static tex_status read_texture(tex_gltf *gltf, tex_gltf_object *material, const tex_json *info,
-                               tex_mesh_texture *out, uint32_t *image_index) {
+                               tex_mesh_texture *out) {
     const tex_json *transform = tex_gltf_extension(info, "KHR_texture_transform");
     size_t uv_set = 0;
     TEX_TRY(tex_gltf_size(gltf, info, "texCoord", &uv_set));
@@ -83,7 +83,9 @@ static tex_status read_texture(tex_gltf *gltf, tex_gltf_object *material, const 
     TEX_TRY(tex_gltf_find(gltf, TEX_GLTF_IMAGE, source, &image));
     TEX_TRY(read_wraps(gltf, texture->json, out->wrap));
     TEX_TRY(read_transform(gltf, transform, out->transform));
-    return image ? tex_gltf_image(gltf, image, image_index) : TEX_OK;
+    TEX_TRY(image ? tex_gltf_image(gltf, image) : TEX_OK);
+    out->image = image ? image->image : NULL;
+    return TEX_OK;
 }
 
 static tex_status read_numbers(const tex_gltf *gltf, const tex_json *json, const tex_json *pbr,
@@ -111,30 +113,30 @@ static tex_status read_numbers(const tex_gltf *gltf, const tex_json *json, const
 }
 
 tex_status tex_gltf_material(tex_gltf *gltf, tex_gltf_object *material) {
-    if (material->read)
+    if (material->material)
         return TEX_OK;
     const tex_json *json = material->json;
     const tex_json *pbr = tex_json_get(json, "pbrMetallicRoughness");
     const char *name = tex_gltf_name(json);
     const char *alpha = tex_json_string(tex_json_get(json, "alphaMode"));
-    tex_unlinked_material made = tex_builder_plain_material();
-    made.material.name = tex_builder_keep_name(gltf->builder, name, strlen(name));
-    made.material.double_sided = tex_json_is_true(tex_json_get(json, "doubleSided"));
-    made.material.alpha = alpha && strcmp(alpha, "MASK") == 0    ? TEX_MESH_ALPHA_MASK
-                          : alpha && strcmp(alpha, "BLEND") == 0 ? TEX_MESH_ALPHA_BLEND
-                                                                 : TEX_MESH_ALPHA_OPAQUE;
-    TEX_TRY(read_numbers(gltf, json, pbr, &made.material));
+    TEX_TRY(
+        tex_builder_add_material(gltf->builder, name, SIZE_MAX, &material->material, gltf->error));
+    tex_mesh_material *made = material->material;
+    made->double_sided = tex_json_is_true(tex_json_get(json, "doubleSided"));
+    made->alpha = alpha && strcmp(alpha, "MASK") == 0    ? TEX_MESH_ALPHA_MASK
+                  : alpha && strcmp(alpha, "BLEND") == 0 ? TEX_MESH_ALPHA_BLEND
+                                                         : TEX_MESH_ALPHA_OPAQUE;
+    TEX_TRY(read_numbers(gltf, json, pbr, made));
     material->uv_set = TEX_NO_INDEX;
     for (size_t map = 0; map < TEX_COUNT_OF(texture_keys); map++) {
         const struct texture_key *key = &texture_keys[map];
-        const tex_json *info = tex_json_get(key->in_pbr ? pbr : json, key->key);
-        tex_mesh_texture *texture = &made.material.textures[map];
+        const tex_json *info = key->key ? tex_json_get(key->in_pbr ? pbr : json, key->key) : NULL;
+        tex_mesh_texture *texture = &made->textures[map];
         texture->channel = key->channel;
         if (info)
-            TEX_TRY(read_texture(gltf, material, info, texture, &made.images[map]));
+            TEX_TRY(read_texture(gltf, material, info, texture));
     }
     if (material->uv_set == TEX_NO_INDEX)
         material->uv_set = 0;
-    material->read = true;
-    return tex_builder_add_material(gltf->builder, &made, &material->added, gltf->error);
+    return TEX_OK;
 }

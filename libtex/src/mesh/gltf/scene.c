@@ -388,7 +388,7 @@ static tex_status add_instance(scene_walk *walk, instance shown) {
             TEX_TRY(tex_gltf_material(gltf, material));
         TEX_TRY(open_source(gltf, json, material ? material->uv_set : 0, &source));
         source.first_vertex = gltf->builder->vertex_count;
-        tex_builder_begin_part(gltf->builder, name, material ? material->added : TEX_NO_INDEX);
+        tex_builder_begin_part(gltf->builder, name, material ? material->material : NULL);
         TEX_TRY(add_triangles(walk, &primitives[i], &source));
     }
     return TEX_OK;

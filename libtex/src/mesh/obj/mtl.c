@@ -15,7 +15,7 @@ typedef struct mtl_entry {
     const char *body; /* the end of its `newmtl` line, or NULL if it is only used */
     const char *path;
     size_t order;
-    uint32_t added;
+    tex_mesh_material *material; /* once a face has used it */
 } mtl_entry;
 
 typedef struct mtl_reader {
@@ -23,7 +23,7 @@ typedef struct mtl_reader {
     tex_error *error;
     const char *path;
     tex_obj_cursor cursor;
-    tex_unlinked_material made;
+    tex_mesh_material *material;
 } mtl_reader;
 
 static const struct {
@@ -40,7 +40,7 @@ static const struct {
 
 static void add_entry(tex_mtl_library *library, tex_obj_word name, const char *body,
                       const char *path) {
-    const mtl_entry entry = {name, body, path, library->entries.size, TEX_NO_INDEX};
+    const mtl_entry entry = {name, body, path, library->entries.size, NULL};
     tex_buffer_append(&library->entries, &entry, sizeof entry);
 }
 
@@ -142,7 +142,7 @@ static int compare_entries(const void *first, const void *second) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
-tex_status tex_mtl_sort(tex_mtl_library *library, tex_error *error) {
+tex_status tex_mtl_sort(tex_mtl_library *library, tex_mesh_builder *builder, tex_error *error) {
     mtl_entry *entries = (void *)library->entries.data;
     const size_t count = library->entries.size / sizeof *entries;
     size_t kept = 0;
@@ -153,7 +153,8 @@ tex_status tex_mtl_sort(tex_mtl_library *library, tex_error *error) {
             entries[kept++] = entries[i];
     }
     library->entries.size = kept * sizeof *entries;
-    return tex_buffer_status(&library->entries, error);
+    builder->failed |= library->entries.failed;
+    return tex_builder_reserve(builder, kept, kept ? TEX_MAX_MESH_FILES : 0, error);
 }
 
 /* Gives how many it read, and leaves the rest alone. */
@@ -233,7 +234,7 @@ static tex_status read_map(mtl_reader *reader, tex_kind map, bool may_be_heights
         continue;
     char written[TEX_TEXT_SIZE];
     copy_word(written, tex_obj_rest(&reader->cursor));
-    if (!written[0] || (may_be_heights && reader->made.images[map] != TEX_NO_INDEX))
+    if (!written[0] || (may_be_heights && reader->material->textures[map].image))
         return TEX_OK;
     tex_companion file = {.reach = TEX_REACH_IMAGE};
     const char *path = file.path;
@@ -251,15 +252,15 @@ static tex_status read_map(mtl_reader *reader, tex_kind map, bool may_be_heights
     if (texture.channel == TEX_NO_INDEX)
         texture.channel = map == TEX_KIND_OPACITY && has_alpha(path) ? 3 : 0;
     if (map == TEX_KIND_NORMAL)
-        reader->made.material.normal_scale = strength;
-    reader->made.material.textures[map] = texture;
-    reader->made.images[map] = tex_builder_link_image(reader->builder, path);
+        reader->material->normal_scale = strength;
+    texture.image = tex_builder_link_image(reader->builder, path);
+    reader->material->textures[map] = texture;
     return TEX_OK;
 }
 
 static tex_status read_statement(mtl_reader *reader, tex_obj_word keyword) {
     const double brightest = 1e6;
-    tex_mesh_material *material = &reader->made.material;
+    tex_mesh_material *material = reader->material;
     tex_obj_cursor *cursor = &reader->cursor;
     if (tex_obj_word_is(keyword, "Kd"))
         read_color(cursor, material->base_color, 1);
@@ -280,68 +281,56 @@ static tex_status read_statement(mtl_reader *reader, tex_obj_word keyword) {
 
 /* A texture replaces its number, since exporters leave a stale one beside it: Maya's Kd is black.
  */
-static void settle_factors(tex_unlinked_material *made) {
-    tex_mesh_material *material = &made->material;
-    uint32_t *images = made->images;
+static void settle_factors(tex_mesh_material *material) {
+    tex_mesh_texture *maps = material->textures;
     for (size_t i = 0; i < 3; i++) {
-        if (images[TEX_KIND_ALBEDO] != TEX_NO_INDEX)
-            material->base_color[i] = 1;
-        if (images[TEX_KIND_EMISSION] != TEX_NO_INDEX)
-            material->emission[i] = 1;
+        material->base_color[i] = maps[TEX_KIND_ALBEDO].image ? 1 : material->base_color[i];
+        material->emission[i] = maps[TEX_KIND_EMISSION].image ? 1 : material->emission[i];
     }
-    if (images[TEX_KIND_ROUGHNESS] != TEX_NO_INDEX) {
-        material->roughness = 1;
-        material->pbr = true;
-    }
-    if (images[TEX_KIND_METALLIC] != TEX_NO_INDEX) {
-        material->metallic = 1;
-        material->pbr = true;
-    }
+    material->roughness = maps[TEX_KIND_ROUGHNESS].image ? 1 : material->roughness;
+    material->metallic = maps[TEX_KIND_METALLIC].image ? 1 : material->metallic;
+    material->pbr |= maps[TEX_KIND_ROUGHNESS].image || maps[TEX_KIND_METALLIC].image;
     if (material->base_color[3] < 1)
         material->alpha = TEX_MESH_ALPHA_BLEND;
-    if (images[TEX_KIND_OPACITY] == TEX_NO_INDEX)
+    tex_mesh_texture *opacity = &maps[TEX_KIND_OPACITY];
+    if (!opacity->image)
         return;
     material->alpha = TEX_MESH_ALPHA_MASK;
     material->base_color[3] = 1;
     /* The albedo's alpha counts already. */
-    if (images[TEX_KIND_OPACITY] == images[TEX_KIND_ALBEDO] &&
-        material->textures[TEX_KIND_OPACITY].channel == 3)
-        images[TEX_KIND_OPACITY] = TEX_NO_INDEX;
+    if (opacity->image == maps[TEX_KIND_ALBEDO].image && opacity->channel == 3)
+        opacity->image = NULL;
 }
 
 tex_status tex_mtl_use(tex_mtl_library *library, tex_mesh_builder *builder, tex_obj_word name,
-                       uint32_t *index, tex_error *error) {
+                       tex_mesh_material **material, tex_error *error) {
     const mtl_entry key = {.name = name};
     const size_t count = library->entries.size / sizeof key;
     mtl_entry *entry = name.length && count
                            ? bsearch(&key, library->entries.data, count, sizeof key, compare_names)
                            : NULL;
-    *index = entry ? entry->added : TEX_NO_INDEX;
-    if (!entry || *index != TEX_NO_INDEX)
+    *material = entry ? entry->material : NULL;
+    if (!entry || *material)
         return TEX_OK;
-    mtl_reader reader = {.builder = builder,
-                         .error = error,
-                         .path = entry->path,
-                         .cursor = {entry->body ? entry->body : "", 0},
-                         .made = tex_builder_plain_material()};
-    reader.made.material.name = tex_builder_keep_name(builder, name.text, name.length);
+    TEX_TRY(tex_builder_add_material(builder, name.text, name.length, material, error));
+    entry->material = *material;
+    mtl_reader reader = {
+        builder, error, entry->path, {entry->body ? entry->body : "", 0}, *material};
     while (tex_obj_next_line(&reader.cursor)) {
         const tex_obj_word keyword = tex_obj_next_word(&reader.cursor);
         if (tex_obj_word_is(keyword, "newmtl"))
             break;
         TEX_TRY(read_statement(&reader, keyword));
     }
-    settle_factors(&reader.made);
-    TEX_TRY(tex_builder_add_material(builder, &reader.made, &entry->added, error));
-    *index = entry->added;
+    settle_factors(*material);
     return TEX_OK;
 }
 
 tex_status tex_mtl_use_all(tex_mtl_library *library, tex_mesh_builder *builder, tex_error *error) {
     const mtl_entry *entries = (const void *)library->entries.data;
-    uint32_t index = 0;
+    tex_mesh_material *material = NULL;
     for (size_t i = 0; i < library->entries.size / sizeof *entries; i++)
-        TEX_TRY(tex_mtl_use(library, builder, entries[i].name, &index, error));
+        TEX_TRY(tex_mtl_use(library, builder, entries[i].name, &material, error));
     return TEX_OK;
 }
 

@@ -85,7 +85,7 @@ static tex_status survey(obj_reader *reader, const char *text) {
             tex_mtl_add_name(&reader->library, tex_obj_rest(&cursor));
         }
     } while (tex_obj_next_line(&cursor));
-    return tex_mtl_sort(&reader->library, reader->error);
+    return tex_mtl_sort(&reader->library, reader->builder, reader->error);
 }
 
 static tex_status allocate(obj_reader *reader) {
@@ -187,7 +187,7 @@ static uint32_t vertex_for(obj_reader *reader, const uint32_t indices[ATTRIBUTE_
 static tex_status read_face(obj_reader *reader) {
     tex_mesh_builder *builder = reader->builder;
     if (!reader->in_part) {
-        uint32_t material = 0;
+        tex_mesh_material *material = NULL;
         TEX_TRY(tex_mtl_use(&reader->library, builder, reader->material_name, &material,
                             reader->error));
         tex_builder_begin_part(builder, reader->part_name, material);

@@ -48,10 +48,10 @@ void tex_mtl_add_text(tex_mtl_library *library, const char *text, const char *pa
 /* Notes a `usemtl`, so that the material has its name even if no file defines it. */
 void tex_mtl_add_name(tex_mtl_library *library, tex_obj_word name);
 /* Call between the last addition and the first use. */
-tex_status tex_mtl_sort(tex_mtl_library *library, tex_error *error);
-/* Gives the material's index in the builder, and adds it there the first time. */
+tex_status tex_mtl_sort(tex_mtl_library *library, tex_mesh_builder *builder, tex_error *error);
+/* Gives the material, or NULL for no name, and adds it to the builder the first time. */
 tex_status tex_mtl_use(tex_mtl_library *library, tex_mesh_builder *builder, tex_obj_word name,
-                       uint32_t *index, tex_error *error);
+                       tex_mesh_material **material, tex_error *error);
 /* The same for every material that was defined. */
 tex_status tex_mtl_use_all(tex_mtl_library *library, tex_mesh_builder *builder, tex_error *error);
 void tex_mtl_free(tex_mtl_library *library);
