@@ -3,6 +3,7 @@
 
 #include "core/path.h"
 #include "maps/channels_params.h"
+#include "mesh/files.h"
 #include "params/settings.h"
 
 #include <math.h>

@@ -3,6 +3,7 @@
 #include "core/path.h"
 #include "maps/extract.h"
 #include "maps/operation.h"
+#include "mesh/files.h"
 #include "params/settings.h"
 #include "render/params.h"
 
@@ -201,18 +202,6 @@ tex_status tex_operation_apply(tex_stream **stream, tex_operation_call *call, te
     if (status == TEX_OK)
         return tex_stream_adopt(*stream, keeper, error);
     tex_stream_close(keeper);
-    return status;
-}
-
-static tex_status tex_mesh_files(const char *source, tex_path_visitor *each, void *user,
-                                 tex_error *error) {
-    tex_status status = each(user, source, error);
-    tex_mesh *mesh = NULL;
-    if (status == TEX_OK && tex_path_status(source).kind == TEX_FILE_REGULAR)
-        (void)tex_mesh_load(&mesh, source, NULL, NULL);
-    for (size_t i = 1; mesh && status == TEX_OK && i < mesh->file_count; i++)
-        status = each(user, mesh->files[i], error);
-    tex_mesh_free(mesh);
     return status;
 }
 
