@@ -1,7 +1,7 @@
 /* What each change does to a file's text, to the byte. */
+#include "edit/interactive.h"
 #include "support/support.h"
 
-#include <tex/edit.h>
 #include <tex/file.h>
 #include <tex/operation.h>
 
@@ -307,7 +307,7 @@ static tex_image picture_of(tex_edit *edit, tex_edit_look look) {
     tex_preview_params params;
     const tex_image *frame = NULL;
     ASSERT_OK(tex_edit_show(edit, look, &scene, &params, &last_error));
-    params.size = 32;
+    params.output.size = 32;
     ASSERT_OK(tex_scene_render(scene, &params, &frame, &last_error));
     return image_of(frame->shape, frame->pixels);
 }

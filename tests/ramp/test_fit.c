@@ -1,9 +1,10 @@
+#include "ramp/fit.h"
 #include "ramp/ramps.h"
 
 /* Fits the top row, checks the promise texel by texel, and frees the image. */
 static tex_ramp *fit_within(tex_image image, double tolerance) {
     tex_ramp *ramp = NULL;
-    ASSERT_OK(tex_ramp_fit(&ramp, &image, 0, tolerance, &last_error));
+    ASSERT_OK(tex_fit_rows(&ramp, &image, 0, 1, tolerance, &last_error));
     tex_image back = baked(ramp);
     ck_assert_uint_eq(back.shape.width, image.shape.width);
     double worst = 0;
@@ -114,8 +115,7 @@ END_TEST
 START_TEST(refuses_what_needs_too_many_stops) {
     tex_image noise = random_image((tex_shape){8192, 1, 3, TEX_SAMPLE_U8}, 1);
     tex_ramp *ramp = NULL;
-    ASSERT_FAILS(tex_ramp_fit(&ramp, &noise, 0, 2, &last_error), "raise --tolerance");
-    ASSERT_FAILS(tex_ramp_fit(&ramp, &noise, 1, 2, &last_error), "no row 1");
+    ASSERT_FAILS(tex_fit_rows(&ramp, &noise, 0, 1, 2, &last_error), "raise --tolerance");
     tex_image_free(&noise);
 }
 END_TEST

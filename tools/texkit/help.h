@@ -21,4 +21,9 @@ void help_flag_names(const tex_param *param, char text[TEX_TEXT_SIZE]);
 /* The flag's help, with its default. */
 void help_flag_description(const tex_param *param, char text[TEX_TEXT_SIZE]);
 
+void print_bash_completions(void);
+void print_zsh_completions(void);
+void print_fish_completions(void);
+void print_man_page(void);
+
 #endif

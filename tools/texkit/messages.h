@@ -14,6 +14,10 @@ void cli_note(const cli_call *call, const char *format, ...) TEX_FORMATS(2, 3);
 /* Prints a failure that the command carries on from, and makes the exit status 2. */
 void cli_print_error(cli_call *call, const tex_error *error);
 
+static inline const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
 /* The version, and then what this build has and lacks. */
 void cli_print_version(void);
 

@@ -104,19 +104,10 @@ TEX_API tex_status tex_ramp_decode(tex_ramp **ramp, const void *bytes, size_t si
                                    const char *name, const tex_ramp_load_params *params,
                                    const tex_context *context, tex_error *error);
 
-/* Gives `each` the file that `source` is, if any, and every file that its rows name. A broken
- * preset gives as many as could be found, and is no failure here. */
-TEX_API tex_status tex_ramp_inputs(const char *source, tex_path_visitor *each, void *user,
-                                   tex_error *error);
-
 /* Tells `each` what can be picked from `source`. A name is the file's own text, and may be "". */
 typedef void tex_ramp_lister(void *user, size_t index, const char *name);
 TEX_API tex_status tex_ramp_list(const char *source, tex_ramp_lister *each, void *user,
                                  const tex_context *context, tex_error *error);
-
-/* Fits stops to one pixel row of sRGB values, within `tolerance` 8-bit steps. */
-TEX_API tex_status tex_ramp_fit(tex_ramp **ramp, const tex_image *image, uint32_t y,
-                                double tolerance, tex_error *error);
 
 TEX_API tex_ramp_params tex_ramp_get_params(const tex_ramp *ramp);
 /* A row keeps the mixing keys that it set for itself. */

@@ -27,14 +27,7 @@ static const tex_param audit_params[] = {
      .help = "Write the present errors and warnings to the baseline"},
 };
 
-const tex_param_table *tex_audit_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_audit_params, audit_params);
-    return &table;
-}
-
-tex_audit_params tex_audit_defaults(void) {
-    return (tex_audit_params){.engine = TEX_ENGINE_NONE};
-}
+TEX_DEFINE_PARAMS(audit, audit_params)
 
 typedef struct file_job {
     tex_check_params params;

@@ -6,38 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const tex_code_names[TEX_CODE_COUNT + 1] = {
-    [TEX_NORMAL_GREEN] = "normal-green",
-    [TEX_NORMAL_LAYOUT] = "normal-layout",
-    [TEX_NORMAL_GAMMA] = "normal-gamma",
-    [TEX_NORMAL_SWAPPED] = "normal-swapped",
-    [TEX_NORMAL_Z_INVERTED] = "normal-z-inverted",
-    [TEX_NORMAL_IS_HEIGHT] = "normal-is-height",
-    [TEX_NORMAL_LOST_ALPHA] = "normal-lost-alpha",
-    [TEX_NORMAL_UNRECOGNIZED] = "normal-unrecognized",
-    [TEX_NORMAL_Z_RANGE] = "normal-z-range",
-    [TEX_NORMAL_LENGTH] = "normal-length",
-    [TEX_NORMAL_UNEVEN] = "normal-uneven",
-    [TEX_NORMAL_BACKGROUND] = "normal-background",
-    [TEX_NORMAL_LEAN] = "normal-lean",
-    [TEX_NORMAL_SEAM] = "normal-seam",
-    [TEX_RAMP_BLACK] = "ramp-black",
-    [TEX_RAMP_ROWS] = "ramp-rows",
-    [TEX_RAMP_NARROW_BAND] = "ramp-narrow-band",
-    [TEX_MASK_COLOR] = "mask-color",
-    [TEX_MASK_RANGE] = "mask-range",
-    [TEX_IMPORT_REPEAT] = "import-repeat",
-    [TEX_IMPORT_COMPRESSED] = "import-compressed",
-    [TEX_IMPORT_SRGB] = "import-srgb",
-    [TEX_IMPORT_TYPE] = "import-type",
-    [TEX_IMPORT_GREEN] = "import-green",
-    [TEX_IMPORT_FROM_HEIGHTS] = "import-from-heights",
-    [TEX_IMPORT_ALPHA] = "import-alpha",
-    [TEX_IMPORT_ALPHA_ONLY] = "import-alpha-only",
-    [TEX_IMPORT_MIPS] = "import-mips",
-    [TEX_IMPORT_SIZE] = "import-size",
-    [TEX_IMPORT_UNREADABLE] = "import-unreadable",
-};
+#define NAME(code, name) name,
+const char *const tex_code_names[TEX_CODE_COUNT + 1] = {TEX_CODES(NAME) NULL};
 
 tex_code tex_code_of(const tex_finding *finding) {
     tex_code code = 0;

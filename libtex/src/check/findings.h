@@ -5,39 +5,40 @@
 #include "meaning/role.h"
 #include <tex/check.h>
 
-typedef enum tex_code {
-    TEX_NORMAL_GREEN,
-    TEX_NORMAL_LAYOUT,
-    TEX_NORMAL_GAMMA,
-    TEX_NORMAL_SWAPPED,
-    TEX_NORMAL_Z_INVERTED,
-    TEX_NORMAL_IS_HEIGHT,
-    TEX_NORMAL_LOST_ALPHA,
-    TEX_NORMAL_UNRECOGNIZED,
-    TEX_NORMAL_Z_RANGE,
-    TEX_NORMAL_LENGTH,
-    TEX_NORMAL_UNEVEN,
-    TEX_NORMAL_BACKGROUND,
-    TEX_NORMAL_LEAN,
-    TEX_NORMAL_SEAM,
-    TEX_RAMP_BLACK,
-    TEX_RAMP_ROWS,
-    TEX_RAMP_NARROW_BAND,
-    TEX_MASK_COLOR,
-    TEX_MASK_RANGE,
-    TEX_IMPORT_REPEAT,
-    TEX_IMPORT_COMPRESSED,
-    TEX_IMPORT_SRGB,
-    TEX_IMPORT_TYPE,
-    TEX_IMPORT_GREEN,
-    TEX_IMPORT_FROM_HEIGHTS,
-    TEX_IMPORT_ALPHA,
-    TEX_IMPORT_ALPHA_ONLY,
-    TEX_IMPORT_MIPS,
-    TEX_IMPORT_SIZE,
-    TEX_IMPORT_UNREADABLE,
-    TEX_CODE_COUNT
-} tex_code;
+#define TEX_CODES(X)                                                                               \
+    X(TEX_NORMAL_GREEN, "normal-green")                                                            \
+    X(TEX_NORMAL_LAYOUT, "normal-layout")                                                          \
+    X(TEX_NORMAL_GAMMA, "normal-gamma")                                                            \
+    X(TEX_NORMAL_SWAPPED, "normal-swapped")                                                        \
+    X(TEX_NORMAL_Z_INVERTED, "normal-z-inverted")                                                  \
+    X(TEX_NORMAL_IS_HEIGHT, "normal-is-height")                                                    \
+    X(TEX_NORMAL_LOST_ALPHA, "normal-lost-alpha")                                                  \
+    X(TEX_NORMAL_UNRECOGNIZED, "normal-unrecognized")                                              \
+    X(TEX_NORMAL_Z_RANGE, "normal-z-range")                                                        \
+    X(TEX_NORMAL_LENGTH, "normal-length")                                                          \
+    X(TEX_NORMAL_UNEVEN, "normal-uneven")                                                          \
+    X(TEX_NORMAL_BACKGROUND, "normal-background")                                                  \
+    X(TEX_NORMAL_LEAN, "normal-lean")                                                              \
+    X(TEX_NORMAL_SEAM, "normal-seam")                                                              \
+    X(TEX_RAMP_BLACK, "ramp-black")                                                                \
+    X(TEX_RAMP_ROWS, "ramp-rows")                                                                  \
+    X(TEX_RAMP_NARROW_BAND, "ramp-narrow-band")                                                    \
+    X(TEX_MASK_COLOR, "mask-color")                                                                \
+    X(TEX_MASK_RANGE, "mask-range")                                                                \
+    X(TEX_IMPORT_REPEAT, "import-repeat")                                                          \
+    X(TEX_IMPORT_COMPRESSED, "import-compressed")                                                  \
+    X(TEX_IMPORT_SRGB, "import-srgb")                                                              \
+    X(TEX_IMPORT_TYPE, "import-type")                                                              \
+    X(TEX_IMPORT_GREEN, "import-green")                                                            \
+    X(TEX_IMPORT_FROM_HEIGHTS, "import-from-heights")                                              \
+    X(TEX_IMPORT_ALPHA, "import-alpha")                                                            \
+    X(TEX_IMPORT_ALPHA_ONLY, "import-alpha-only")                                                  \
+    X(TEX_IMPORT_MIPS, "import-mips")                                                              \
+    X(TEX_IMPORT_SIZE, "import-size")                                                              \
+    X(TEX_IMPORT_UNREADABLE, "import-unreadable")
+
+#define TEX_CODE(code, name) code,
+typedef enum tex_code { TEX_CODES(TEX_CODE) TEX_CODE_COUNT } tex_code;
 
 /* As users spell them, in the order of the enum, and then NULL. */
 extern const char *const tex_code_names[TEX_CODE_COUNT + 1];

@@ -1,11 +1,13 @@
-/* The inside of an edit. Its text is the truth: a change splices a copy, and reads that back. */
+/* The inside of an edit. Its text is the truth: a change splices a copy, and reads that back.
+ * Each file calls only those before it: choice, fields, show, session, rows, stops, settings,
+ * values. */
 #ifndef TEX_EDIT_EDIT_H
 #define TEX_EDIT_EDIT_H
 
 #include "core/hash.h"
+#include "edit/interactive.h"
 #include "params/splice.h"
 
-#include <tex/edit.h>
 #include <tex/material.h>
 #include <tex/presets.h>
 
@@ -31,18 +33,18 @@ typedef struct tex_edit_version {
     tex_preview_params params;
 } tex_edit_version;
 
-typedef struct tex_edit_stage {
+typedef struct tex_edit_preview {
     tex_scene *scene;
     tex_map_cache *cache;
     tex_edit_digests shown;
     bool drafted;
-} tex_edit_stage;
+} tex_edit_preview;
 
 /* Where nudging has taken a stop, which rounding it to hex or into sRGB would lose. */
-typedef struct tex_edit_shade {
+typedef struct tex_edit_nudge {
     char written[TEX_COLOR_TEXT_SIZE]; /* it holds while the stop has this colour */
     double lch[3];
-} tex_edit_shade;
+} tex_edit_nudge;
 
 struct tex_edit {
     char path[TEX_TEXT_SIZE];
@@ -57,9 +59,9 @@ struct tex_edit {
     tex_buffer history; /* every text so far, with the choice before and after it */
     size_t step;
     size_t revision;
-    tex_buffer shades; /* tex_edit_shade, for each stop of the chosen row */
+    tex_buffer nudges; /* tex_edit_nudge, for each stop of the chosen row */
     tex_buffer fields; /* what the settings are */
-    tex_edit_stage stage;
+    tex_edit_preview preview;
 };
 
 /* Makes `text` the present one, with `stop` chosen, unless it cannot be read. Frees `text` either
@@ -72,9 +74,7 @@ tex_status tex_edit_start_text(tex_buffer *text, tex_edit *edit, const char *sou
 
 /* Of the texts that the ramps and the other maps come from. */
 tex_status tex_edit_digest(tex_edit_version *version, tex_error *error);
-void tex_edit_free_stage(tex_edit_stage *stage);
-/* Call whenever the text or the chosen row has changed. */
-void tex_edit_list_fields(tex_edit *edit);
+void tex_edit_free_preview(tex_edit_preview *preview);
 
 /* Where a material keeps a ramp, or TEX_NO_VALUE. */
 size_t tex_edit_ramp_section(const tex_buffer *text, tex_kind slot);

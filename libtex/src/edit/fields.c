@@ -1,7 +1,6 @@
 /* An edit's settings: the chosen stop and its row, and whatever the parameter tables of a
  * material's recipes and preview offer. */
 #include "edit/fields.h"
-#include "color/spaces.h"
 #include "ramp/preset.h"
 #include "ramp/ramp.h"
 #include "render/params.h"
@@ -14,17 +13,10 @@ static const tex_param constant_param = {
     .key = "value", .help = "The same everywhere", .type = TEX_PARAM_DOUBLE, .max = 1};
 static const tex_param_table constant_table = {&constant_param, 1, sizeof(double)};
 
-static const struct {
-    tex_param param;
-    const char *help_for_all;
-    int decimals;
-} lch_fields[] = {
-    {{.key = "lightness", .help = "OKLCH lightness, 0..1"}, "Lighten or darken every stop", 2},
-    {{.key = "chroma", .help = "OKLCH chroma, 0..0.4"}, "Enrich or grey every stop", 3},
-    {{.key = "hue", .help = "OKLCH hue: 30 red, 110 yellow, 145 green, 265 blue"},
-     "Turn every stop's hue: 30 red, 110 yellow, 145 green, 265 blue",
-     0},
-};
+static const tex_param lch_params[] = {
+    {.key = "lightness", .help = "OKLCH lightness, 0..1"},
+    {.key = "chroma", .help = "OKLCH chroma, 0..0.4"},
+    {.key = "hue", .help = "OKLCH hue: 30 red, 110 yellow, 145 green, 265 blue"}};
 
 /* They change how a file is stored or how large the picture is, not how the surface looks. */
 static const char *const hidden_keys[] = {"bits", "size", "bare"};
@@ -45,21 +37,21 @@ static void add_ramp_fields(tex_edit *edit, tex_edit_choice choice) {
     const tex_param_table *table = tex_ramp_stop_table();
     add_key(edit, TEX_FIELD_POSITION, "stop", table, stop, "position");
     add_key(edit, TEX_FIELD_STOP_KEY, "stop", table, stop, "color");
-    for (size_t i = 0; i < TEX_COUNT_OF(lch_fields); i++)
-        add(edit, (tex_edit_field){TEX_FIELD_STOP_LCH, "stop", &lch_fields[i].param, NULL, NULL, i,
-                                   false, 0});
+    for (size_t i = 0; i < TEX_COUNT_OF(lch_params); i++)
+        add(edit,
+            (tex_edit_field){TEX_FIELD_STOP_LCH, "stop", &lch_params[i], NULL, NULL, i, false, 0});
     add_key(edit, TEX_FIELD_STOP_KEY, "stop", table, stop, "ease");
     add_key(edit, TEX_FIELD_STOP_KEY, "stop", table, stop, "midpoint");
-    for (size_t i = 0; i < TEX_COUNT_OF(lch_fields); i++)
-        add(edit, (tex_edit_field){TEX_FIELD_ALL_LCH, "all", &lch_fields[i].param, NULL, NULL, i,
-                                   false, 0});
+    for (size_t i = 0; i < TEX_COUNT_OF(lch_params); i++)
+        add(edit,
+            (tex_edit_field){TEX_FIELD_ALL_LCH, "all", &lch_params[i], NULL, NULL, i, false, 0});
     for (size_t i = 0; i < TEX_COUNT_OF(row_keys); i++)
         add_key(edit, TEX_FIELD_ROW_KEY, "row", tex_ramp_row_table(), tex_edit_mixing(choice),
                 row_keys[i]);
 }
 
 /* As tex_param_format, but gives the numbers that the preview uses where it was given none. */
-static void format_param(const tex_param *param, const void *values, char text[TEX_TEXT_SIZE]) {
+void tex_edit_format_param(const tex_param *param, const void *values, char text[TEX_TEXT_SIZE]) {
     tex_param_format(param, values, text);
     const tex_kind kind = tex_kind_find(param->key);
     if (param == tex_params_find(tex_preview_table(), "tile")) {
@@ -110,7 +102,7 @@ static void add_section(tex_edit *edit, const char *group, const tex_param_table
         if (table == tex_preview_table() && has_map(edit->now.material, param->key))
             continue;
         char value[TEX_TEXT_SIZE];
-        format_param(param, values, value);
+        tex_edit_format_param(param, values, value);
         const size_t count = TEX_MAX(tex_edit_count_numbers(value), 1);
         for (size_t i = 0; i < count && is_offered(param, value); i++)
             add(edit, (tex_edit_field){TEX_FIELD_SECTION_KEY, group, param, table, values, i,
@@ -123,7 +115,7 @@ size_t tex_field_owner(const tex_buffer *text, const tex_edit_field *own) {
     return own->is_users_map ? tex_splice_member(text, root, "maps") : root;
 }
 
-static bool read_constant(const tex_edit *edit, const tex_edit_field *own, double *number) {
+bool tex_field_constant(const tex_edit *edit, const tex_edit_field *own, double *number) {
     const tex_buffer *text = &edit->now.text;
     const size_t value = tex_splice_member(text, tex_field_owner(text, own), own->group);
     const char first = tex_splice_first_byte(text, value);
@@ -143,7 +135,7 @@ static void add_material_fields(tex_edit *edit) {
         double number = 0;
         if (map->operation)
             add_section(edit, map->key, map->operation->table(), map->params, is_users);
-        else if (read_constant(edit, &constant, &number))
+        else if (tex_field_constant(edit, &constant, &number))
             add(edit, constant);
     }
     const tex_buffer *text = &edit->now.text;
@@ -152,7 +144,7 @@ static void add_material_fields(tex_edit *edit) {
         add_section(edit, "preview", tex_preview_table(), &edit->now.params, false);
 }
 
-void tex_edit_list_fields(tex_edit *edit) {
+static void list_fields(tex_edit *edit) {
     const tex_edit_choice choice = tex_edit_chosen(edit, false);
     tex_buffer_free(&edit->fields);
     if (choice.ramp)
@@ -164,94 +156,29 @@ void tex_edit_list_fields(tex_edit *edit) {
                       .kind = TEX_FIELD_BUILT_IN, .group = "file", .param = &built_in_param});
 }
 
-size_t tex_edit_setting_count(const tex_edit *edit) {
-    return edit->fields.size / sizeof(tex_edit_field);
+void tex_edit_choose(tex_edit *edit, size_t row, size_t stop) {
+    edit->row = row;
+    edit->stop = stop;
+    const tex_edit_choice choice = tex_edit_chosen(edit, false);
+    edit->row = choice.row;
+    edit->stop = choice.stop;
+    list_fields(edit);
 }
 
-static const tex_edit_field *field_at(const tex_edit *edit, size_t index) {
-    return (const tex_edit_field *)(const void *)edit->fields.data + index;
-}
-
-static void name_of(char name[TEX_EDIT_NAME_SIZE], const tex_edit_field *own) {
-    char part[32] = "";
-    if (own->list_length == 3)
-        tex_format_text(part, sizeof part, ".%c", "xyz"[own->component]);
-    else if (own->list_length > 0)
-        tex_format_text(part, sizeof part, ".%zu", own->component + 1);
-    tex_format_text(name, TEX_EDIT_NAME_SIZE, "%s%s.%s%s", own->is_users_map ? "maps." : "",
-                    own->group, own->param->key, part);
-}
-
-void tex_field_format(const tex_edit *edit, const tex_edit_field *own, char text[TEX_TEXT_SIZE]) {
-    double number = 0;
-    if (own->kind == TEX_FIELD_BUILT_IN)
-        tex_format_text(text, TEX_TEXT_SIZE, "%s", edit->start ? edit->start->name : "");
-    else if (own->kind == TEX_FIELD_POSITION)
-        tex_edit_position_text(edit, text);
-    else if (own->kind == TEX_FIELD_STOP_LCH || own->kind == TEX_FIELD_ALL_LCH)
-        tex_format_text(text, TEX_TEXT_SIZE, "%.*f", lch_fields[own->component].decimals,
-                        tex_edit_lch(edit, own->component, own->kind == TEX_FIELD_ALL_LCH));
-    else if (own->kind == TEX_FIELD_CONSTANT)
-        tex_format_text(text, TEX_TEXT_SIZE, "%s",
-                        read_constant(edit, own, &number) ? tex_decimal_of(number).text : "");
-    else
-        format_param(own->param, own->values, text);
-}
-
-const char *tex_field_part(const tex_edit_field *own, const char *whole, size_t *length) {
-    const bool has_parts = own->list_length > 0;
-    for (size_t i = 0; has_parts && i < own->component && strchr(whole, ','); i++)
-        whole = strchr(whole, ',') + 1;
-    *length = has_parts ? strcspn(whole, ",") : strlen(whole);
-    return whole;
-}
-
-bool tex_edit_setting_at(const tex_edit *edit, size_t index, tex_edit_setting *setting) {
-    if (index >= tex_edit_setting_count(edit))
-        return false;
-    const tex_edit_field *own = field_at(edit, index);
-    const tex_param *param = own->param;
-    char whole[TEX_TEXT_SIZE];
-    size_t length = 0;
-    double number = 0;
-    tex_field_format(edit, own, whole);
-    const char *part = tex_field_part(own, whole, &length);
-    *setting = (tex_edit_setting){
-        .group_length = strlen(own->group) + (own->is_users_map ? strlen("maps.") : 0),
-        .help =
-            own->kind == TEX_FIELD_ALL_LCH ? lch_fields[own->component].help_for_all : param->help,
-        .is_color = param->type == TEX_PARAM_COLOR};
-    name_of(setting->name, own);
-    tex_format_text(setting->value, sizeof setting->value, "%.*s", (int)length, part);
-    setting->adjustable =
-        !setting->is_color && (param->type != TEX_PARAM_CUSTOM || strcmp(whole, "off") == 0 ||
-                               tex_scan_number(&part, &number));
-    if (setting->is_color) {
-        memcpy(&setting->color, (const char *)own->values + param->offset, sizeof setting->color);
-        setting->color = tex_color_map_to_srgb(setting->color);
+void tex_edit_choose_at(tex_edit *edit, size_t row, double t) {
+    tex_edit_choose(edit, row, 0);
+    const tex_edit_choice choice = tex_edit_chosen(edit, false);
+    if (!choice.ramp)
+        return;
+    const tex_stop *stops = choice.ramp->rows[choice.ramp_row].stops;
+    const double position = choice.reversed ? 1 - t : t;
+    size_t stop = 0;
+    for (; stop + 1 < choice.stop_count; stop++) {
+        const tex_ease ease = stops[stop].ease ? stops[stop].ease : tex_edit_mixing(choice)->ease;
+        const double length = stops[stop + 1].position - stops[stop].position;
+        const double share = ease == TEX_EASE_CONSTANT ? 1 : stops[stop].midpoint;
+        if (position < stops[stop].position + share * length)
+            break;
     }
-    return true;
-}
-
-bool tex_edit_find_setting(const tex_edit *edit, const char *name, size_t *index) {
-    for (size_t i = 0; i < tex_edit_setting_count(edit); i++) {
-        char own_name[TEX_EDIT_NAME_SIZE];
-        name_of(own_name, field_at(edit, i));
-        if (tex_same_word(name, own_name)) {
-            *index = i;
-            return true;
-        }
-    }
-    return false;
-}
-
-tex_status tex_field_find(const tex_edit *edit, const char *name, tex_edit_field *found,
-                          tex_error *error) {
-    size_t index = 0;
-    if (tex_edit_find_setting(edit, name, &index)) {
-        *found = *field_at(edit, index);
-        return TEX_OK;
-    }
-    TEX_TRY(tex_buffer_status(&edit->fields, error));
-    return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "%s: has no setting \"%.80s\"", edit->path, name);
+    tex_edit_choose(edit, row, stop);
 }

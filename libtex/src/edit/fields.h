@@ -34,6 +34,8 @@ void tex_field_format(const tex_edit *edit, const tex_edit_field *own, char text
 const char *tex_field_part(const tex_edit_field *own, const char *whole, size_t *length);
 /* The object that has the field's section as a member. */
 size_t tex_field_owner(const tex_buffer *text, const tex_edit_field *own);
+bool tex_field_constant(const tex_edit *edit, const tex_edit_field *own, double *number);
+void tex_edit_format_param(const tex_param *param, const void *values, char text[TEX_TEXT_SIZE]);
 
 /* How many, if `text` is nothing but numbers with commas between; else 0. */
 size_t tex_edit_count_numbers(const char *text);

@@ -2,71 +2,8 @@
 #include "edit/edit.h"
 #include "ramp/ramp.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-const tex_mixing *tex_edit_mixing(tex_edit_choice choice) {
-    return &choice.ramp->rows[choice.ramp_row].curve.mixing;
-}
-
-tex_edit_choice tex_edit_chosen(const tex_edit *edit, bool saved) {
-    const tex_edit_version *version = saved ? &edit->saved : &edit->now;
-    tex_edit_choice choice = {.slot = TEX_KIND_RAMP};
-    for (size_t i = 0; i < TEX_EDIT_RAMPS; i++) {
-        const tex_ramp *ramp = version->ramps[i];
-        if (ramp && edit->row >= choice.row_count) {
-            choice.ramp = ramp;
-            choice.slot = tex_edit_slot(i);
-            choice.ramp_row = TEX_MIN(edit->row - choice.row_count, ramp->row_count - 1);
-            choice.row = choice.row_count + choice.ramp_row;
-        }
-        choice.row_count += ramp ? ramp->row_count : 0;
-    }
-    if (choice.ramp) {
-        choice.stop_count = choice.ramp->rows[choice.ramp_row].stop_count;
-        choice.stop = TEX_MIN(edit->stop, choice.stop_count - 1);
-        choice.reversed = tex_edit_mixing(choice)->reverse;
-    }
-    return choice;
-}
-
-void tex_edit_choose(tex_edit *edit, size_t row, size_t stop) {
-    edit->row = row;
-    edit->stop = stop;
-    const tex_edit_choice choice = tex_edit_chosen(edit, false);
-    edit->row = choice.row;
-    edit->stop = choice.stop;
-    tex_edit_list_fields(edit);
-}
-
-void tex_edit_choose_at(tex_edit *edit, size_t row, double t) {
-    tex_edit_choose(edit, row, 0);
-    const tex_edit_choice choice = tex_edit_chosen(edit, false);
-    if (!choice.ramp)
-        return;
-    const tex_stop *stops = choice.ramp->rows[choice.ramp_row].stops;
-    const double position = choice.reversed ? 1 - t : t;
-    size_t stop = 0;
-    for (; stop + 1 < choice.stop_count; stop++) {
-        const tex_ease ease = stops[stop].ease ? stops[stop].ease : tex_edit_mixing(choice)->ease;
-        const double length = stops[stop + 1].position - stops[stop].position;
-        const double share = ease == TEX_EASE_CONSTANT ? 1 : stops[stop].midpoint;
-        if (position < stops[stop].position + share * length)
-            break;
-    }
-    tex_edit_choose(edit, row, stop);
-}
-
-size_t tex_edit_ramp_section(const tex_buffer *text, tex_kind slot) {
-    const size_t root = tex_splice_root(text);
-    const size_t own = tex_splice_member(text, root, tex_kind_key(slot));
-    const char first = tex_splice_first_byte(text, own);
-    return first == '{' || first == '"'
-               ? own
-               : tex_splice_member(text, tex_splice_member(text, root, "preview"),
-                                   tex_kind_key(slot));
-}
 
 static bool has_stops(const tex_buffer *text, size_t object) {
     return tex_splice_member(text, object, "stops") != TEX_NO_VALUE ||

@@ -247,11 +247,11 @@ void tex_edit_free(tex_edit *edit) {
     if (!edit)
         return;
     drop_steps(edit, 0, step_count(edit));
-    tex_edit_free_stage(&edit->stage);
+    tex_edit_free_preview(&edit->preview);
     free_version(&edit->now);
     free_version(&edit->saved);
     tex_buffer_free(&edit->history);
-    tex_buffer_free(&edit->shades);
+    tex_buffer_free(&edit->nudges);
     tex_buffer_free(&edit->fields);
     free(edit);
 }
@@ -262,10 +262,6 @@ const char *tex_edit_text(const tex_edit *edit) {
 
 size_t tex_edit_revision(const tex_edit *edit) {
     return edit->revision;
-}
-
-bool tex_edit_is_material(const tex_edit *edit) {
-    return edit->now.material != NULL;
 }
 
 bool tex_edit_is_new(const tex_edit *edit) {
@@ -294,7 +290,7 @@ tex_status tex_edit_save(tex_edit *edit, bool overwrite, tex_error *error) {
         TEX_TRY(tex_file_save(edit->path, text->data, text->size, error));
     }
     edit->is_new = false;
-    tex_edit_list_fields(edit);
+    tex_edit_choose(edit, edit->row, edit->stop);
     return read_version(&edit->saved, edit, text, error);
 }
 
@@ -302,7 +298,7 @@ tex_status tex_edit_reload(tex_edit *edit, tex_error *error) {
     tex_buffer text = {0};
     TEX_TRY(adopt(edit, &text, read_file(&text, edit->path, error), error));
     edit->is_new = false;
-    tex_edit_list_fields(edit);
+    tex_edit_choose(edit, edit->row, edit->stop);
     return TEX_OK;
 }
 
@@ -316,7 +312,7 @@ tex_status tex_edit_restore(tex_edit *edit, const char *path, tex_error *error) 
 }
 
 tex_status tex_edit_refresh(tex_edit *edit, tex_error *error) {
-    tex_edit_free_stage(&edit->stage);
+    tex_edit_free_preview(&edit->preview);
     TEX_TRY(read_version(&edit->now, edit, &edit->now.text, error));
     tex_edit_choose(edit, edit->row, edit->stop);
     /* The saved text may name a file that the edited one no longer needs. */

@@ -51,53 +51,53 @@ tex_status tex_edit_digest(tex_edit_version *version, tex_error *error) {
     return digest_of(&version->digests.maps, &text, error);
 }
 
-void tex_edit_free_stage(tex_edit_stage *stage) {
-    tex_scene_free(stage->scene);
-    tex_map_cache_free(stage->cache);
-    *stage = (tex_edit_stage){0};
+void tex_edit_free_preview(tex_edit_preview *preview) {
+    tex_scene_free(preview->scene);
+    tex_map_cache_free(preview->cache);
+    *preview = (tex_edit_preview){0};
 }
 
 bool tex_edit_is_finished(const tex_edit *edit, bool saved) {
     const tex_edit_version *version = saved ? &edit->saved : &edit->now;
-    return !version->material ||
-           (!edit->stage.drafted && tex_same_hash(edit->stage.shown.maps, version->digests.maps));
+    return !version->material || (!edit->preview.drafted &&
+                                  tex_same_hash(edit->preview.shown.maps, version->digests.maps));
 }
 
 static tex_status show_maps(tex_edit *edit, const tex_edit_version *version, bool draft,
                             tex_preview_params *params, tex_error *error) {
-    tex_edit_stage *stage = &edit->stage;
-    if (!stage->cache)
-        TEX_TRY(tex_map_cache_create(&stage->cache, error));
+    tex_edit_preview *preview = &edit->preview;
+    if (!preview->cache)
+        TEX_TRY(tex_map_cache_create(&preview->cache, error));
     tex_show_options how = {.same_scene = true, .draft_side = draft ? DRAFT_SIDE : 0};
     /* The cache knows nothing of the ramps that were set behind its back. */
     for (size_t i = 0; i < TEX_EDIT_RAMPS; i++)
-        how.same_scene &= version->ramps[i] || !stage->shown.ramps[i].text[0];
-    stage->shown = (tex_edit_digests){0};
-    TEX_TRY(tex_material_show(version->material, stage->cache, stage->scene, &how, params,
+        how.same_scene &= version->ramps[i] || !preview->shown.ramps[i].text[0];
+    preview->shown = (tex_edit_digests){0};
+    TEX_TRY(tex_material_show(version->material, preview->cache, preview->scene, &how, params,
                               &edit->context, error));
-    stage->shown.maps = version->digests.maps;
-    stage->drafted = how.drafted;
+    preview->shown.maps = version->digests.maps;
+    preview->drafted = how.drafted;
     return TEX_OK;
 }
 
 tex_status tex_edit_show(tex_edit *edit, tex_edit_look look, tex_scene **scene,
                          tex_preview_params *params, tex_error *error) {
     const tex_edit_version *version = look.saved ? &edit->saved : &edit->now;
-    tex_edit_stage *stage = &edit->stage;
-    if (!version->material && stage->cache) /* the file was a material until it was reloaded */
-        tex_edit_free_stage(stage);
-    if (!stage->scene)
-        TEX_TRY(tex_scene_create(&stage->scene, &edit->context, error));
-    const bool has_drafts = look.draft && tex_same_hash(stage->shown.maps, version->digests.maps);
+    tex_edit_preview *preview = &edit->preview;
+    if (!version->material && preview->cache) /* the file was a material until it was reloaded */
+        tex_edit_free_preview(preview);
+    if (!preview->scene)
+        TEX_TRY(tex_scene_create(&preview->scene, &edit->context, error));
+    const bool has_drafts = look.draft && tex_same_hash(preview->shown.maps, version->digests.maps);
     if (!tex_edit_is_finished(edit, look.saved) && !has_drafts)
         TEX_TRY(show_maps(edit, version, look.draft, params, error));
     for (size_t i = 0; i < TEX_EDIT_RAMPS; i++) {
-        if (!version->ramps[i] || tex_same_hash(stage->shown.ramps[i], version->digests.ramps[i]))
+        if (!version->ramps[i] || tex_same_hash(preview->shown.ramps[i], version->digests.ramps[i]))
             continue;
-        TEX_TRY(tex_scene_set_ramp(stage->scene, tex_edit_slot(i), version->ramps[i], error));
-        stage->shown.ramps[i] = version->digests.ramps[i];
+        TEX_TRY(tex_scene_set_ramp(preview->scene, tex_edit_slot(i), version->ramps[i], error));
+        preview->shown.ramps[i] = version->digests.ramps[i];
     }
-    *scene = stage->scene;
+    *scene = preview->scene;
     *params = version->params;
     return TEX_OK;
 }

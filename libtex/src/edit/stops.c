@@ -358,15 +358,15 @@ tex_status tex_edit_delete_stop(tex_edit *edit, tex_error *error) {
     return close_list(&list, edit, status, false, error);
 }
 
-static tex_edit_shade shade_of(const tex_edit *edit, size_t stop) {
-    const tex_edit_shade *shades = (const void *)edit->shades.data;
+static tex_edit_nudge nudge_of(const tex_edit *edit, size_t stop) {
+    const tex_edit_nudge *nudges = (const void *)edit->nudges.data;
     const tex_color color = sorted_stops(edit)[stop].color;
-    tex_edit_shade shade;
-    tex_color_format(color, shade.written);
-    if (stop < edit->shades.size / sizeof shade && strcmp(shades[stop].written, shade.written) == 0)
-        return shades[stop];
-    memcpy(shade.lch, tex_color_convert(color, TEX_SPACE_OKLCH).components, sizeof shade.lch);
-    return shade;
+    tex_edit_nudge nudge;
+    tex_color_format(color, nudge.written);
+    if (stop < edit->nudges.size / sizeof nudge && strcmp(nudges[stop].written, nudge.written) == 0)
+        return nudges[stop];
+    memcpy(nudge.lch, tex_color_convert(color, TEX_SPACE_OKLCH).components, sizeof nudge.lch);
+    return nudge;
 }
 
 static double within_range(size_t component, double value) {
@@ -379,11 +379,11 @@ double tex_edit_lch(const tex_edit *edit, size_t component, bool all) {
     double sum = 0;
     double axes[2] = {0, 0};
     for (size_t i = 0; i < count; i++) {
-        const tex_edit_shade shade = shade_of(edit, all ? i : edit->stop);
-        const double weight = fmax(shade.lch[CHROMA], tuning.least_chroma);
-        sum += shade.lch[component];
-        axes[0] += weight * cos(shade.lch[HUE] * TEX_PI / 180);
-        axes[1] += weight * sin(shade.lch[HUE] * TEX_PI / 180);
+        const tex_edit_nudge nudge = nudge_of(edit, all ? i : edit->stop);
+        const double weight = fmax(nudge.lch[CHROMA], tuning.least_chroma);
+        sum += nudge.lch[component];
+        axes[0] += weight * cos(nudge.lch[HUE] * TEX_PI / 180);
+        axes[1] += weight * sin(nudge.lch[HUE] * TEX_PI / 180);
     }
     return within_range(component, component == HUE ? atan2(axes[1], axes[0]) * 180 / TEX_PI
                                                     : sum / (double)count);
@@ -393,31 +393,31 @@ double tex_edit_lch(const tex_edit *edit, size_t component, bool all) {
 tex_status tex_edit_shift_lch(tex_edit *edit, size_t component, bool all, double change,
                               tex_error *error) {
     stop_list list;
-    tex_buffer shades = {0};
+    tex_buffer nudges = {0};
     tex_status status = open_list(&list, edit, error);
     if (status == TEX_OK && component != HUE) {
         const double mean = tex_edit_lch(edit, component, all);
         change = within_range(component, mean + change) - mean;
     }
     for (size_t stop = 0; status == TEX_OK && stop < list.count; stop++) {
-        tex_edit_shade shade = shade_of(edit, stop);
+        tex_edit_nudge nudge = nudge_of(edit, stop);
         if (change != 0 && (all || stop == edit->stop)) {
             const tex_color old = sorted_stops(edit)[stop].color;
             tex_color color = {.space = TEX_SPACE_OKLCH, .alpha = old.alpha};
-            shade.lch[component] =
-                (all ? shade.lch[component] : within_range(component, shade.lch[component])) +
+            nudge.lch[component] =
+                (all ? nudge.lch[component] : within_range(component, nudge.lch[component])) +
                 change;
             for (size_t i = 0; i < 3; i++)
-                color.components[i] = within_range(i, shade.lch[i]);
-            format_like(shade.written, color, old);
-            set_color(&list, index_of(&list, stop), shade.written);
+                color.components[i] = within_range(i, nudge.lch[i]);
+            format_like(nudge.written, color, old);
+            set_color(&list, index_of(&list, stop), nudge.written);
         }
-        tex_buffer_append(&shades, &shade, sizeof shade);
+        tex_buffer_append(&nudges, &nudge, sizeof nudge);
     }
-    list.row.text.failed |= shades.failed;
+    list.row.text.failed |= nudges.failed;
     status = close_list(&list, edit, status, false, error);
-    tex_buffer_free(status == TEX_OK ? &edit->shades : &shades);
+    tex_buffer_free(status == TEX_OK ? &edit->nudges : &nudges);
     if (status == TEX_OK)
-        edit->shades = shades;
+        edit->nudges = nudges;
     return status;
 }

@@ -1,8 +1,7 @@
 #include "ramp/fit.h"
 
 #include "core/image.h"
-#include "params/table.h"
-#include "ramp/draft.h"
+#include "ramp/builder.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -117,7 +116,8 @@ static size_t texels_in_line(const texel_fit *fit, const tex_target *texel, ptrd
     return count > 2 ? count : 1;
 }
 
-static void fit_band(tex_draft *draft, const texel_fit *fit, uint32_t start, uint32_t end) {
+static void fit_band(tex_ramp_builder *builder, const texel_fit *fit, uint32_t start,
+                     uint32_t end) {
     tex_target *first = &fit->texels[start];
     tex_target *last = &fit->texels[end - 1];
     const tex_target neighbours[] = {first[-1], last[1]};
@@ -127,28 +127,29 @@ static void fit_band(tex_draft *draft, const texel_fit *fit, uint32_t start, uin
     last[1] =
         border_beyond(last, -1, end < fit->width ? count : texels_in_line(fit, last, -1, count),
                       position_of(fit, end));
-    (void)tex_draft_add_targets(draft, first - 1, count + 2);
+    (void)tex_builder_add_targets(builder, first - 1, count + 2);
     first[-1] = neighbours[0];
     last[1] = neighbours[1];
 }
 
-static tex_draft fit_bands(const texel_fit *fit) {
-    tex_draft draft = {0};
+static tex_ramp_builder fit_bands(const texel_fit *fit) {
+    tex_ramp_builder builder = {0};
     for (uint32_t start = 0, x = 1; x <= fit->width; x++) {
         if (x == fit->width || is_hard_edge(fit, x)) {
-            fit_band(&draft, fit, start, x);
+            fit_band(&builder, fit, start, x);
             start = x;
         }
     }
-    return draft;
+    return builder;
 }
 
 /* Cel ramps and palettes are often kept as a texel a tone. In a few texels, or where lines would
  * save hardly any stops, that is what the image is taken for. */
-static bool holds_swatches(const texel_fit *fit, const tex_draft *lines) {
+static bool holds_swatches(const texel_fit *fit, const tex_ramp_builder *lines) {
     enum { FEW_TEXELS = 8, LARGEST_PALETTE = 64 };
-    return fit->width <= FEW_TEXELS || (fit->width <= LARGEST_PALETTE &&
-                                        4 * tex_draft_stop_count(lines) >= 3 * (size_t)fit->width);
+    return fit->width <= FEW_TEXELS ||
+           (fit->width <= LARGEST_PALETTE &&
+            4 * tex_builder_stop_count(lines) >= 3 * (size_t)fit->width);
 }
 
 static tex_status measure_error(tex_ramp *ramp, const tex_image *image, uint32_t first,
@@ -176,28 +177,16 @@ tex_status tex_fit_rows(tex_ramp **ramp, const tex_image *image, uint32_t first,
                      .allowance = coded ? floor(tolerance) + 0.3 : tex_fit_allowance(tolerance),
                      .texels = room + 1};
     aim_at_rows(&fit, first, count);
-    tex_draft draft = fit_bands(&fit);
-    fit.swatches = holds_swatches(&fit, &draft);
-    if (fit.swatches && !tex_draft_is_spoiled(&draft)) {
-        tex_buffer_free(&draft.stops);
-        draft = fit_bands(&fit);
+    tex_ramp_builder builder = fit_bands(&fit);
+    fit.swatches = holds_swatches(&fit, &builder);
+    if (fit.swatches && !tex_builder_is_spoiled(&builder)) {
+        tex_buffer_free(&builder.stops);
+        builder = fit_bands(&fit);
     }
     free(room);
     tex_ramp_params params = tex_ramp_defaults();
     params.width = fit.width;
     params.bits = !coded && tolerance < 1 ? TEX_BITS_16 : TEX_BITS_8;
-    TEX_TRY(tex_draft_finish(ramp, &draft, params, error));
+    TEX_TRY(tex_builder_finish(ramp, &builder, params, error));
     return tex_ramp_keep_if_ok(ramp, measure_error(*ramp, image, first, count, error));
-}
-
-tex_status tex_ramp_fit(tex_ramp **ramp, const tex_image *image, uint32_t y, double tolerance,
-                        tex_error *error) {
-    *ramp = NULL;
-    const tex_ramp_load_params params = {.tolerance = tolerance};
-    TEX_TRY(tex_params_check(tex_ramp_load_table(), &params, error));
-    TEX_TRY(tex_check_image(image, error));
-    if (y >= image->shape.height)
-        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "the image has no row %u; give 0 to %u", y,
-                        image->shape.height - 1);
-    return tex_fit_rows(ramp, image, y, 1, tolerance, error);
 }

@@ -1,5 +1,6 @@
 /* The parameter tables of a ramp, a row and a stop. */
 #include "color/css.h"
+#include "params/table.h"
 #include "ramp/preset.h"
 #include "ramp/ramp.h"
 
@@ -38,46 +39,23 @@ static const char *const samplings[] = {"centers", "edges", NULL};
      .type = TEX_PARAM_SWITCH, .offset = (base) + offsetof(tex_mixing, reverse)}
 /* clang-format on */
 
-const tex_param_table *tex_ramp_table(void) {
-    static const tex_param params[] = {
-        {.key = "width",
-         .help = "Texels along the ramp",
-         .type = TEX_PARAM_COUNT,
-         .offset = offsetof(tex_ramp_params, width),
-         .initial = "256",
-         .min = 1,
-         .max = TEX_MAX_SIDE},
-        {.key = "height",
-         .help = "Pixel rows of the ramp, or of each row of an atlas",
-         .type = TEX_PARAM_COUNT,
-         .offset = offsetof(tex_ramp_params, height),
-         .initial = "8",
-         .min = 1,
-         .max = TEX_MAX_SIDE},
-        MIXING_PARAMS(offsetof(tex_ramp_params, mixing)),
-        {.key = "sampling",
-         .help = "Texel i holds (i + 0.5) / width, as a GPU assumes, or i / (width - 1)",
-         .type = TEX_PARAM_KEYWORD,
-         .offset = offsetof(tex_ramp_params, sampling),
-         .initial = "centers",
-         .keywords = samplings},
-        {.key = "encoding",
-         .help = "The curve of the stored values, and so the engine's sRGB flag",
-         .type = TEX_PARAM_KEYWORD,
-         .offset = offsetof(tex_ramp_params, encoding),
-         .initial = "srgb",
-         .keywords = tex_encoding_keywords},
-        TEX_BITS_PARAM(tex_ramp_params, "8"),
-    };
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_ramp_params, params);
-    return &table;
-}
+static const tex_param ramp_params[] = {
+    {TEX_FIELD(tex_ramp_params, "width", width, TEX_PARAM_COUNT), .help = "Texels along the ramp",
+     .initial = "256", .min = 1, .max = TEX_MAX_SIDE},
+    {TEX_FIELD(tex_ramp_params, "height", height, TEX_PARAM_COUNT),
+     .help = "Pixel rows of the ramp, or of each row of an atlas", .initial = "8", .min = 1,
+     .max = TEX_MAX_SIDE},
+    MIXING_PARAMS(offsetof(tex_ramp_params, mixing)),
+    {TEX_FIELD(tex_ramp_params, "sampling", sampling, TEX_PARAM_KEYWORD),
+     .help = "Texel i holds (i + 0.5) / width, as a GPU assumes, or i / (width - 1)",
+     .initial = "centers", .keywords = samplings},
+    {TEX_FIELD(tex_ramp_params, "encoding", encoding, TEX_PARAM_KEYWORD),
+     .help = "The curve of the stored values, and so the engine's sRGB flag", .initial = "srgb",
+     .keywords = tex_encoding_keywords},
+    TEX_BITS_PARAM(tex_ramp_params, "8"),
+};
 
-tex_ramp_params tex_ramp_defaults(void) {
-    tex_ramp_params params;
-    tex_params_reset(tex_ramp_table(), &params);
-    return params;
-}
+TEX_DEFINE_PARAMS(ramp, ramp_params)
 
 const tex_param_table *tex_ramp_row_table(void) {
     static const tex_param params[] = {MIXING_PARAMS(0)};
@@ -118,28 +96,17 @@ static void format_position(const void *field, char text[TEX_TEXT_SIZE]) {
 
 const tex_param_table *tex_ramp_stop_table(void) {
     static const tex_param params[] = {
-        {.key = "position",
+        {TEX_FIELD(tex_stop, "position", position, TEX_PARAM_CUSTOM),
          .placeholder = "0..1, a percentage, or an angle such as \"95deg\"",
          .help = "0..1, a percentage, or the surface's angle from the light",
-         .type = TEX_PARAM_CUSTOM,
-         .offset = offsetof(tex_stop, position),
-         .parse = parse_position,
-         .format = format_position},
-        {.key = "color",
-         .help = "Any CSS colour, or an array of three or four numbers in 0..1",
-         .type = TEX_PARAM_COLOR,
-         .offset = offsetof(tex_stop, color)},
-        {.key = "ease",
-         .help = "How colour changes from this stop to the next",
-         .type = TEX_PARAM_KEYWORD,
-         .offset = offsetof(tex_stop, ease),
-         .keywords = eases},
-        {.key = "midpoint",
+         .parse = parse_position, .format = format_position},
+        {TEX_FIELD(tex_stop, "color", color, TEX_PARAM_COLOR),
+         .help = "Any CSS colour, or an array of three or four numbers in 0..1"},
+        {TEX_FIELD(tex_stop, "ease", ease, TEX_PARAM_KEYWORD),
+         .help = "How colour changes from this stop to the next", .keywords = eases},
+        {TEX_FIELD(tex_stop, "midpoint", midpoint, TEX_PARAM_DOUBLE),
          .help = "The share of the way to the next stop at which the mix is half done",
-         .type = TEX_PARAM_DOUBLE,
-         .offset = offsetof(tex_stop, midpoint),
-         .initial = "0.5",
-         .max = 1},
+         .initial = "0.5", .max = 1},
     };
     static const tex_param_table table = TEX_PARAM_TABLE(tex_stop, params);
     return &table;
@@ -149,43 +116,20 @@ tex_stop tex_stop_at(double position, tex_color color) {
     return (tex_stop){.position = position, .color = color, .midpoint = 0.5};
 }
 
-const tex_param_table *tex_ramp_load_table(void) {
-    static const tex_param params[] = {
-        {.key = "pick",
-         .placeholder = "NAME|INDEX",
-         .help = "One gradient of a collection, or one row of an atlas or image, counted from 0",
-         .type = TEX_PARAM_TEXT,
-         .offset = offsetof(tex_ramp_load_params, pick)},
-        {.key = "tolerance",
-         .help = "How far fitted stops may stray, of 255",
-         .type = TEX_PARAM_DOUBLE,
-         .offset = offsetof(tex_ramp_load_params, tolerance),
-         .initial = "2",
-         .max = 255},
-        {.key = "from-encoding",
-         .help = "The curve of a fitted image's values, if not as its file says, or else srgb",
-         .type = TEX_PARAM_KEYWORD,
-         .offset = offsetof(tex_ramp_load_params, from_encoding),
-         .keywords = tex_encoding_keywords},
-        {.key = "all",
-         .help = "Take every gradient of a collection, or every band of an image, as an atlas",
-         .type = TEX_PARAM_SWITCH,
-         .offset = offsetof(tex_ramp_load_params, all)},
-        {.key = "from-colors",
-         .placeholder = "[N]",
-         .help = "Make a dark-to-light ramp of N of a picture's colours; 5 if N is left out",
-         .type = TEX_PARAM_COUNT,
-         .offset = offsetof(tex_ramp_load_params, from_colors),
-         .min = 2,
-         .max = TEX_MAX_RAMP_COLORS,
-         .implied = "5"},
-    };
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_ramp_load_params, params);
-    return &table;
-}
+static const tex_param ramp_load_params[] = {
+    {TEX_FIELD(tex_ramp_load_params, "pick", pick, TEX_PARAM_TEXT), .placeholder = "NAME|INDEX",
+     .help = "One gradient of a collection, or one row of an atlas or image, counted from 0"},
+    {TEX_FIELD(tex_ramp_load_params, "tolerance", tolerance, TEX_PARAM_DOUBLE),
+     .help = "How far fitted stops may stray, of 255", .initial = "2", .max = 255},
+    {TEX_FIELD(tex_ramp_load_params, "from-encoding", from_encoding, TEX_PARAM_KEYWORD),
+     .help = "The curve of a fitted image's values, if not as its file says, or else srgb",
+     .keywords = tex_encoding_keywords},
+    {TEX_FIELD(tex_ramp_load_params, "all", all, TEX_PARAM_SWITCH),
+     .help = "Take every gradient of a collection, or every band of an image, as an atlas"},
+    {TEX_FIELD(tex_ramp_load_params, "from-colors", from_colors, TEX_PARAM_COUNT),
+     .placeholder = "[N]",
+     .help = "Make a dark-to-light ramp of N of a picture's colours; 5 if N is left out", .min = 2,
+     .max = TEX_MAX_RAMP_COLORS, .implied = "5"},
+};
 
-tex_ramp_load_params tex_ramp_load_defaults(void) {
-    tex_ramp_load_params params;
-    tex_params_reset(tex_ramp_load_table(), &params);
-    return params;
-}
+TEX_DEFINE_PARAMS(ramp_load, ramp_load_params)

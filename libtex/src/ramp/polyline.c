@@ -1,7 +1,7 @@
 /* Fitting few straight lines to targets, by the cone intersection of Sklansky and Gonzalez (1980),
  * and choosing the targets of a continuous curve. */
 #include "color/spaces.h"
-#include "ramp/draft.h"
+#include "ramp/builder.h"
 
 #include <stdlib.h>
 
@@ -87,10 +87,10 @@ static tex_stop stop_at_target(const tex_target *target) {
     return tex_stop_at(target->position, color);
 }
 
-double tex_draft_add_targets(tex_draft *draft, const tex_target *targets, size_t count) {
+double tex_builder_add_targets(tex_ramp_builder *builder, const tex_target *targets, size_t count) {
     polyline line = {targets, calloc(count, sizeof(size_t) + 1), 1, NULL};
     if (!line.corners) {
-        draft->stops.failed = true;
+        builder->stops.failed = true;
         return 0;
     }
     line.reached = (uint8_t *)(line.corners + count);
@@ -101,13 +101,13 @@ double tex_draft_add_targets(tex_draft *draft, const tex_target *targets, size_t
     for (int pass = 0; pass < SETTLING_PASSES && line.corner_count > 2; pass++)
         settle_corners(&line);
     double worst = 0;
-    tex_draft_add(draft, stop_at_target(targets));
+    tex_builder_add(builder, stop_at_target(targets));
     for (size_t k = 1; k < line.corner_count; k++) {
         const tex_target *left = &targets[line.corners[k - 1]];
         const tex_target *right = &targets[line.corners[k]];
         for (const tex_target *target = left; target <= right; target++)
             worst = fmax(worst, stray(left, target, right));
-        tex_draft_add(draft, stop_at_target(right));
+        tex_builder_add(builder, stop_at_target(right));
     }
     free(line.corners);
     return worst;
@@ -167,11 +167,11 @@ static void sample_between(sampler *curve, const tex_target *left, const tex_tar
         sample_between(curve, &middle, right, depth + 1);
 }
 
-void tex_draft_add_curve(tex_draft *draft, tex_color_function *function, const void *state,
-                         double start, double end) {
-    if (tex_draft_is_spoiled(draft))
+void tex_builder_add_curve(tex_ramp_builder *builder, tex_color_function *function,
+                           const void *state, double start, double end) {
+    if (tex_builder_is_spoiled(builder))
         return;
-    sampler curve = {function, state, tex_fit_allowance(fmax(draft->tolerance, 0.1)), {0}};
+    sampler curve = {function, state, tex_fit_allowance(fmax(builder->tolerance, 0.1)), {0}};
     /* The ends stay exact, to meet whatever comes before and after. */
     const tex_target first = sample(&curve, start, true);
     const tex_target last = sample(&curve, end, true);
@@ -181,8 +181,8 @@ void tex_draft_add_curve(tex_draft *draft, tex_color_function *function, const v
     const tex_target *targets = (const void *)curve.targets.data;
     const size_t count = curve.targets.size / sizeof *targets;
     if (curve.targets.failed)
-        draft->stops.failed = true;
+        builder->stops.failed = true;
     else
-        draft->error = fmax(draft->error, tex_draft_add_targets(draft, targets, count));
+        builder->error = fmax(builder->error, tex_builder_add_targets(builder, targets, count));
     tex_buffer_free(&curve.targets);
 }

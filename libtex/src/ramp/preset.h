@@ -19,6 +19,10 @@ static inline bool tex_row_names_source(const tex_json *row) {
     return tex_json_string(row) || tex_json_get(row, "input");
 }
 
+/* Gives `each` the file that `source` is, if any, and every file that its rows name. A broken
+ * preset gives as many as could be found, and is no failure here. */
+tex_status tex_ramp_inputs(const char *source, tex_path_visitor *each, void *user,
+                           tex_error *error);
 /* As tex_ramp_inputs, for the rows of an object that tex_ramp_read would take. */
 tex_status tex_ramp_row_inputs(const tex_document *document, const tex_json *object,
                                tex_path_visitor *each, void *user, tex_error *error);

@@ -31,10 +31,6 @@ static const char *green_name(tex_green green) {
     return green == TEX_GREEN_AUTO ? "unknown" : keyword("green", green);
 }
 
-static const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static void print_heading(const cli_call *call, const tex_audited_file *file, bool ok) {
     static const char *const roles[] = {"", "colour", "data", "mask", "normal map", "ramp"};
     const tex_findings *findings = &file->findings;

@@ -86,10 +86,6 @@ static tex_status show_image(cli_call *call, const char *path, tex_error *error)
     return TEX_OK;
 }
 
-static const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
-
 /* A texture that cannot be read is an error, but the rest of the mesh is still described. */
 static void show_texture(cli_call *call, report_node *entry, const tex_mesh_texture *texture,
                          tex_kind map) {

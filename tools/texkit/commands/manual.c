@@ -1,6 +1,4 @@
-#include "cli.h"
-#include "manual/completions.h"
-#include "manual/man_page.h"
+#include "help.h"
 
 static const char *const forms[] = {"man", "bash", "zsh", "fish", NULL};
 

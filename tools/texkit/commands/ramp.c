@@ -3,6 +3,7 @@
 #include "outputs.h"
 #include "platform/files.h"
 #include "platform/libc.h"
+#include "ramp/preset.h"
 #include "watch.h"
 
 #include <tex/preview.h>
@@ -19,10 +20,8 @@ typedef struct list_options {
 } list_options;
 
 static const tex_param_table *list_table(void) {
-    static const tex_param params[] = {{.key = "list",
-                                        .help = "Name what --pick can take, and make nothing",
-                                        .type = TEX_PARAM_SWITCH,
-                                        .offset = offsetof(list_options, list)}};
+    static const tex_param params[] = {{TEX_FIELD(list_options, "list", list, TEX_PARAM_SWITCH),
+                                        .help = "Name what --pick can take, and make nothing"}};
     static const tex_param_table table = TEX_PARAM_TABLE(list_options, params);
     return &table;
 }
@@ -166,10 +165,6 @@ static const char *stem_of(const char *source) {
                : source;
 }
 
-static tex_status watch_file(void *watched, const char *path, tex_error *error) {
-    return watch_add(watched, path, error);
-}
-
 /* `stems` has room for a name for each input. */
 static tex_status make_ramps(cli_call *call, const char **stems, tex_error *error) {
     tex_ramp_load_params load = tex_ramp_load_defaults();
@@ -188,7 +183,7 @@ static tex_status make_ramps(cli_call *call, const char **stems, tex_error *erro
     for (size_t i = 0; i < call->input_count; i++) {
         tex_ramp *ramp = NULL;
         if (call->watched)
-            TRY(tex_ramp_inputs(call->inputs[i], watch_file, call->watched, error));
+            TRY(tex_ramp_inputs(call->inputs[i], watch_visit, call->watched, error));
         if (tex_ramp_load(&ramp, call->inputs[i], &load, &call->context, error) != TEX_OK ||
             deliver(call, ramp, stems[i], shown, error) != TEX_OK)
             cli_print_error(call, error);

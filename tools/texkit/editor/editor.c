@@ -16,16 +16,6 @@ typedef struct watched_files {
     watch_list inputs;
 } watched_files;
 
-void editor_say(editor *state, bool is_warning, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    tex_mutex_lock(&state->lock);
-    tex_vformat(state->message, sizeof state->message, format, arguments);
-    state->message_is_warning = is_warning;
-    tex_mutex_unlock(&state->lock);
-    va_end(arguments);
-}
-
 static void hear_notice(void *user, tex_severity severity, const char *message) {
     editor_say(user, severity != TEX_NOTE, "%s", message);
 }

@@ -1,5 +1,5 @@
 /* `texkit edit`. The library's tex_edit holds the file; this holds what the screen needs besides.
- * input.c changes it, screen.c draws it, and picture.c shades the model. */
+ * Each file calls only those before it: state, layout, picture, recovery, screen, input, editor. */
 #ifndef TEXKIT_EDITOR_EDITOR_H
 #define TEXKIT_EDITOR_EDITOR_H
 
@@ -8,8 +8,6 @@
 #include "platform/threads.h"
 #include "viewer/controls.h"
 #include "viewer/lineup.h"
-
-#include <tex/edit.h>
 
 typedef enum editor_mode {
     EDITOR_ADJUSTING,

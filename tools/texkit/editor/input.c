@@ -8,43 +8,6 @@
 
 enum { FAST_STEPS = 5, GRAB_COLUMNS = 1 };
 
-typedef enum hint_need { ALWAYS, WITH_RAMP, WITH_ROWS } hint_need;
-
-static const struct {
-    editor_mode mode;
-    hint_need need;
-    editor_hint hint;
-} hints_by_mode[] = {
-    {EDITOR_ADJUSTING, ALWAYS, {"↑↓", "setting", {KEY_UP, KEY_DOWN}, "^v"}},
-    {EDITOR_ADJUSTING, ALWAYS, {"←→", "adjust", {KEY_LEFT, KEY_RIGHT}, "<>"}},
-    {EDITOR_ADJUSTING, ALWAYS, {"Enter", "type", {KEY_ENTER}, NULL}},
-    {EDITOR_ADJUSTING, WITH_RAMP, {"Tab", "stop", {KEY_TAB}, NULL}},
-    {EDITOR_ADJUSTING, WITH_RAMP, {"a", "add", {'a'}, NULL}},
-    {EDITOR_ADJUSTING, WITH_RAMP, {"d", "delete", {'d'}, NULL}},
-    {EDITOR_ADJUSTING, WITH_ROWS, {"r", "row", {'r'}, NULL}},
-    {EDITOR_ADJUSTING, ALWAYS, {"u", "undo", {'u'}, NULL}},
-    {EDITOR_ADJUSTING, ALWAYS, {"U", "redo", {'U'}, NULL}},
-    {EDITOR_ADJUSTING, ALWAYS, {"Space", "compare", {' '}, NULL}},
-    {EDITOR_ADJUSTING, ALWAYS, {"ijkl", "turn", {'i', 'j', 'k', 'l'}, NULL}},
-    {EDITOR_ADJUSTING, ALWAYS, {"IJKL", "light", {'I', 'J', 'K', 'L'}, NULL}},
-    {EDITOR_ADJUSTING, ALWAYS, {"-+", "zoom", {'-', '+'}, NULL}},
-    {EDITOR_ADJUSTING, ALWAYS, {"m", "mesh", {'m'}, NULL}},
-    {EDITOR_ADJUSTING, ALWAYS, {"s", "save", {'s'}, NULL}},
-    {EDITOR_ADJUSTING, ALWAYS, {"q", "quit", {'q'}, NULL}},
-    {EDITOR_TYPING, ALWAYS, {"Enter", "set", {KEY_ENTER}, NULL}},
-    {EDITOR_TYPING, ALWAYS, {"Delete", "use the default", {KEY_DELETE}, NULL}},
-    {EDITOR_TYPING, ALWAYS, {"Esc", "go back", {KEY_ESCAPE}, NULL}},
-    {EDITOR_ASKS_TO_SAVE, ALWAYS, {"y", "save and leave", {'y'}, NULL}},
-    {EDITOR_ASKS_TO_SAVE, ALWAYS, {"n", "leave without saving", {'n'}, NULL}},
-    {EDITOR_ASKS_TO_SAVE, ALWAYS, {"Esc", "go back", {KEY_ESCAPE}, NULL}},
-    {EDITOR_ASKS_TO_RESTORE, ALWAYS, {"y", "bring them back", {'y'}, NULL}},
-    {EDITOR_ASKS_TO_RESTORE, ALWAYS, {"n", "delete them", {'n'}, NULL}},
-    {EDITOR_ASKS_TO_RESTORE, ALWAYS, {"Esc", "ask next time", {KEY_ESCAPE}, NULL}},
-    {EDITOR_ASKS_TO_OVERWRITE, ALWAYS, {"o", "overwrite it", {'o'}, NULL}},
-    {EDITOR_ASKS_TO_OVERWRITE, ALWAYS, {"l", "load it (u then brings yours back)", {'l'}, NULL}},
-    {EDITOR_ASKS_TO_OVERWRITE, ALWAYS, {"Esc", "go back", {KEY_ESCAPE}, NULL}},
-};
-
 /* The editor's keys for the view, and the viewer's that they stand for. */
 static const struct {
     int key;
@@ -52,25 +15,6 @@ static const struct {
 } view_keys[] = {{'i', 'w'},      {'j', 'a'},      {'k', 's'},       {'l', 'd'}, {'I', KEY_UP},
                  {'J', KEY_LEFT}, {'K', KEY_DOWN}, {'L', KEY_RIGHT}, {'+', '+'}, {'=', '+'},
                  {'-', '-'},      {'m', 'n'},      {'v', 'v'},       {'V', 'V'}};
-
-size_t editor_hints(const editor *state, const editor_hint *hints[EDITOR_MOST_HINTS]) {
-    const size_t row_count = tex_edit_chosen(state->edit, false).row_count;
-    const hint_need met = row_count > 1 ? WITH_ROWS : row_count > 0 ? WITH_RAMP : ALWAYS;
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(hints_by_mode); i++) {
-        if (hints_by_mode[i].mode == state->mode && hints_by_mode[i].need <= met)
-            hints[count++] = &hints_by_mode[i].hint;
-    }
-    return count;
-}
-
-size_t editor_chosen_setting(const editor *state, tex_edit_setting *setting) {
-    size_t index = TEX_MIN(state->setting_index, tex_edit_setting_count(state->edit) - 1);
-    *setting = (tex_edit_setting){.help = ""};
-    (void)tex_edit_find_setting(state->edit, state->setting, &index);
-    tex_edit_setting_at(state->edit, index, setting);
-    return index;
-}
 
 static void choose_setting(editor *state, size_t index) {
     tex_edit_setting setting;

@@ -2,9 +2,8 @@
 #ifndef TEXKIT_EDITOR_LAYOUT_H
 #define TEXKIT_EDITOR_LAYOUT_H
 
+#include "edit/interactive.h"
 #include "term/window.h"
-
-#include <tex/edit.h>
 
 enum { EDITOR_MOST_HINTS = 20 };
 

@@ -1,6 +1,4 @@
-#include "manual/completions.h"
-
-#include "cli.h"
+#include "help.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,3 @@
-#include "manual/man_page.h"
-
 #include "help.h"
 
 #include <string.h>

@@ -5,6 +5,7 @@
 #include "kinds/names.h"
 #include "material/fingerprints.h"
 #include "material/import/sets.h"
+#include "params/table.h"
 #include "platform/files.h"
 #include "platform/libc.h"
 
@@ -36,14 +37,7 @@ static const tex_param params_rows[] = {
      .help = "Replace materials that exist already"},
 };
 
-const tex_param_table *tex_import_table(void) {
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_import_params, params_rows);
-    return &table;
-}
-
-tex_import_params tex_import_defaults(void) {
-    return (tex_import_params){0};
-}
+TEX_DEFINE_PARAMS(import, params_rows)
 
 static bool is_image(void *user, const char *path) {
     (void)user;

@@ -248,9 +248,10 @@ static tex_status read_arguments(gradient *css, const char *text, tex_error *err
 
 static tex_status make_ramp(tex_import *import, gradient *css, tex_error *error) {
     if (css->foreign) {
-        tex_draft draft = {.tolerance = import->tolerance};
-        tex_draft_add_foreign(&draft, css->stops, css->count, css->foreign, &css->params.mixing);
-        return tex_draft_finish(&import->ramp, &draft, tex_ramp_defaults(), error);
+        tex_ramp_builder builder = {.tolerance = import->tolerance};
+        tex_builder_add_foreign(&builder, css->stops, css->count, css->foreign,
+                                &css->params.mixing);
+        return tex_builder_finish(&import->ramp, &builder, tex_ramp_defaults(), error);
     }
     for (size_t i = 0; i < css->count; i++)
         keep_written_hue(&css->stops[i].color, css->params.mixing.space);

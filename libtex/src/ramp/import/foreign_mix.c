@@ -34,18 +34,18 @@ static tex_color segment_at(const void *state, double t) {
     return shown(tex_mix_at(&part->mix, eased), part->space);
 }
 
-void tex_draft_add_foreign(tex_draft *draft, const tex_stop *stops, size_t count,
-                           const tex_foreign_space *space, const tex_mixing *mixing) {
+void tex_builder_add_foreign(tex_ramp_builder *builder, const tex_stop *stops, size_t count,
+                             const tex_foreign_space *space, const tex_mixing *mixing) {
     const tex_stop *last = &stops[count - 1];
     if (stops->position > 0)
-        tex_draft_add(draft, tex_stop_at(fmin(stops->position, 1), shown(stops->color, space)));
+        tex_builder_add(builder, tex_stop_at(fmin(stops->position, 1), shown(stops->color, space)));
     for (const tex_stop *stop = stops; stop < last; stop++) {
         const double start = fmax(stop->position, 0);
         const double end = fmin(stop[1].position, 1);
         const segment part = {space, stop, tex_mix_between(&stop->color, &stop[1].color, mixing)};
         if (start < end)
-            tex_draft_add_curve(draft, segment_at, &part, start, end);
+            tex_builder_add_curve(builder, segment_at, &part, start, end);
     }
     if (last->position < 1)
-        tex_draft_add(draft, tex_stop_at(fmax(last->position, 0), shown(last->color, space)));
+        tex_builder_add(builder, tex_stop_at(fmax(last->position, 0), shown(last->color, space)));
 }

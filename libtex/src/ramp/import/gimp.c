@@ -63,21 +63,22 @@ static tex_color color_at(const void *state, double t) {
     return mix_ends(part, blend_factor(part, (t - part->left) / (part->right - part->left), bent));
 }
 
-static void draw_half(tex_draft *draft, const segment *part, double start, double end, int side) {
+static void draw_half(tex_ramp_builder *builder, const segment *part, double start, double end,
+                      int side) {
     if (start >= end)
         return;
     if (part->blend == STEP) {
-        tex_draft_add(draft, tex_stop_at(start, part->ends[side]));
-        tex_draft_add(draft, tex_stop_at(end, part->ends[side]));
+        tex_builder_add(builder, tex_stop_at(start, part->ends[side]));
+        tex_builder_add(builder, tex_stop_at(end, part->ends[side]));
     } else if (part->blend == LINEAR && part->coloring == RGB) {
-        tex_draft_add(draft, tex_stop_at(start, color_at(part, start)));
-        tex_draft_add(draft, tex_stop_at(end, color_at(part, end)));
+        tex_builder_add(builder, tex_stop_at(start, color_at(part, start)));
+        tex_builder_add(builder, tex_stop_at(end, color_at(part, end)));
     } else {
-        tex_draft_add_curve(draft, color_at, part, start, end);
+        tex_builder_add_curve(builder, color_at, part, start, end);
     }
 }
 
-static void draw_segment(tex_draft *draft, const segment *part) {
+static void draw_segment(tex_ramp_builder *builder, const segment *part) {
     if (part->left >= part->right)
         return;
     /* GIMP writes six decimals, so a midpoint that was never moved may be off by one of them. */
@@ -85,11 +86,11 @@ static void draw_segment(tex_draft *draft, const segment *part) {
     if (part->coloring == RGB && (part->blend == CURVED || (part->blend == LINEAR && centred))) {
         tex_stop first = tex_stop_at(part->left, part->ends[0]);
         first.midpoint = centred ? 0.5 : tex_round_to(midpoint_of(part), 6);
-        tex_draft_add(draft, first);
-        tex_draft_add(draft, tex_stop_at(part->right, part->ends[1]));
+        tex_builder_add(builder, first);
+        tex_builder_add(builder, tex_stop_at(part->right, part->ends[1]));
     } else {
-        draw_half(draft, part, part->left, part->middle, 0);
-        draw_half(draft, part, part->middle, part->right, 1);
+        draw_half(builder, part, part->left, part->middle, 0);
+        draw_half(builder, part, part->middle, part->right, 1);
     }
 }
 
@@ -137,8 +138,8 @@ static tex_status read_segment(segment *part, bool *painted, const char *line, t
     return TEX_OK;
 }
 
-static tex_status draw_segments(tex_draft *draft, const tex_import *import, const char *line,
-                                tex_error *error) {
+static tex_status draw_segments(tex_ramp_builder *builder, const tex_import *import,
+                                const char *line, tex_error *error) {
     double count = 0;
     if (!tex_scan_number(&line, &count) || count < 1 || !is_choice(count, TEX_MAX_TEXT_BYTES))
         return tex_import_at(import, line,
@@ -148,14 +149,14 @@ static tex_status draw_segments(tex_draft *draft, const tex_import *import, cons
     TEX_TRY(tex_check_stop_count((size_t)count, error));
     segment part = {0};
     bool painted = false;
-    for (size_t i = 0; i < (size_t)count && !tex_draft_is_spoiled(draft); i++) {
+    for (size_t i = 0; i < (size_t)count && !tex_builder_is_spoiled(builder); i++) {
         line = tex_line_after(line);
         if (!*line)
             return TEX_FAIL(error, TEX_ERROR_FORMAT,
                             "is cut off after %zu of %.0f segments; copy or save it again", i,
                             count);
         TEX_TRY(tex_import_at(import, line, read_segment(&part, &painted, line, error), error));
-        draw_segment(draft, &part);
+        draw_segment(builder, &part);
     }
     if (painted)
         tex_import_note_toolbox(import);
@@ -173,11 +174,11 @@ static tex_status survey(tex_import *import, tex_error *error) {
 }
 
 static tex_status read_gradient(tex_import *import, const void *place, tex_error *error) {
-    tex_draft draft = {.tolerance = import->tolerance};
-    const tex_status status = draw_segments(&draft, import, place, error);
+    tex_ramp_builder builder = {.tolerance = import->tolerance};
+    const tex_status status = draw_segments(&builder, import, place, error);
     if (status == TEX_OK)
-        return tex_draft_finish(&import->ramp, &draft, tex_ramp_defaults(), error);
-    tex_buffer_free(&draft.stops);
+        return tex_builder_finish(&import->ramp, &builder, tex_ramp_defaults(), error);
+    tex_buffer_free(&builder.stops);
     return status;
 }
 

@@ -4,7 +4,7 @@
 #define TEX_RAMP_IMPORT_IMPORT_H
 
 #include "params/json.h"
-#include "ramp/draft.h"
+#include "ramp/builder.h"
 
 enum { TEX_IMPORT_NAME_LENGTH = 255 }; /* longer names are cut */
 

@@ -90,16 +90,16 @@ static tex_color color_at(const void *state, double t) {
     return color;
 }
 
-static void draw(tex_draft *draft, walk *both, bool curved) {
+static void draw(tex_ramp_builder *builder, walk *both, bool curved) {
     double t = fmin(0, both->colors.keys->position);
-    while (t < HUGE_VAL && !tex_draft_is_spoiled(draft)) {
+    while (t < HUGE_VAL && !tex_builder_is_spoiled(builder)) {
         const double next = fmin(advance(&both->colors, t), advance(&both->alphas, t));
         if (curved && next < HUGE_VAL) {
-            tex_draft_add_curve(draft, color_at, both, t, next);
+            tex_builder_add_curve(builder, color_at, both, t, next);
         } else {
-            tex_draft_add(draft, tex_stop_at(t, color_at(both, t)));
+            tex_builder_add(builder, tex_stop_at(t, color_at(both, t)));
             if (next < HUGE_VAL)
-                tex_draft_add(draft, tex_stop_at(next, color_at(both, next)));
+                tex_builder_add(builder, tex_stop_at(next, color_at(both, next)));
         }
         t = next;
     }
@@ -118,8 +118,8 @@ tex_status tex_import_tracks(tex_import *import, const tex_tracks *tracks, tex_e
                  {.keys = keys, .count = tracks->color_count},
                  {.keys = keys + tracks->color_count, .count = tracks->alpha_count}};
     const bool curved = tracks->blend >= TEX_BLEND_SPLINE_BY_INDEX;
-    tex_draft draft = {.tolerance = import->tolerance};
-    draw(&draft, &both, curved);
+    tex_ramp_builder builder = {.tolerance = import->tolerance};
+    draw(&builder, &both, curved);
     free(keys);
     tex_ramp_params params = tex_ramp_defaults();
     params.encoding = tracks->encoding;
@@ -128,5 +128,5 @@ tex_status tex_import_tracks(tex_import *import, const tex_tracks *tracks, tex_e
     for (size_t i = 0; i < 3 * tracks->color_count; i++)
         may_leave_gamut |= fabs(tracks->colors[i / 3].color.components[i % 3] - 0.5) > 0.5;
     params.mixing.gamut = may_leave_gamut ? TEX_GAMUT_CLIP : TEX_GAMUT_MAP;
-    return tex_draft_finish(&import->ramp, &draft, params, error);
+    return tex_builder_finish(&import->ramp, &builder, params, error);
 }

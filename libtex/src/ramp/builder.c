@@ -1,4 +1,4 @@
-#include "ramp/draft.h"
+#include "ramp/builder.h"
 
 #include <math.h>
 
@@ -23,25 +23,25 @@ static tex_color tidy_color(tex_color color) {
     return color;
 }
 
-size_t tex_draft_stop_count(const tex_draft *draft) {
-    return draft->stops.size / sizeof(tex_stop);
+size_t tex_builder_stop_count(const tex_ramp_builder *builder) {
+    return builder->stops.size / sizeof(tex_stop);
 }
 
-static tex_stop *stops_of(const tex_draft *draft) {
-    return (tex_stop *)(void *)draft->stops.data;
+static tex_stop *stops_of(const tex_ramp_builder *builder) {
+    return (tex_stop *)(void *)builder->stops.data;
 }
 
 /* One more than the limit may yet be merged away. */
-bool tex_draft_is_spoiled(const tex_draft *draft) {
-    return draft->stops.failed || tex_draft_stop_count(draft) > TEX_MAX_STOPS + 1;
+bool tex_builder_is_spoiled(const tex_ramp_builder *builder) {
+    return builder->stops.failed || tex_builder_stop_count(builder) > TEX_MAX_STOPS + 1;
 }
 
-void tex_draft_add(tex_draft *draft, tex_stop stop) {
-    if (tex_draft_is_spoiled(draft))
+void tex_builder_add(tex_ramp_builder *builder, tex_stop stop) {
+    if (tex_builder_is_spoiled(builder))
         return;
     stop.color = tidy_color(stop.color);
-    const size_t count = tex_draft_stop_count(draft);
-    tex_stop *last = count > 0 ? &stops_of(draft)[count - 1] : NULL;
+    const size_t count = tex_builder_stop_count(builder);
+    tex_stop *last = count > 0 ? &stops_of(builder)[count - 1] : NULL;
     const bool in_place = last && last->position == stop.position;
     const bool alike = last && tex_same_color(&last->color, &stop.color);
     const bool ends_band = last && count > 1 && tex_same_color(&last[-1].color, &last->color);
@@ -50,7 +50,7 @@ void tex_draft_add(tex_draft *draft, tex_stop stop) {
     if ((in_place && alike) || (ends_band && (in_place || alike)))
         *last = stop;
     else
-        tex_buffer_append(&draft->stops, &stop, sizeof stop);
+        tex_buffer_append(&builder->stops, &stop, sizeof stop);
 }
 
 /* Where every stop holds its colour, the ramp says so once. */
@@ -65,11 +65,11 @@ static void hoist_constant_ease(tex_stop *stops, size_t count, tex_mixing *mixin
     }
 }
 
-tex_status tex_draft_finish(tex_ramp **ramp, tex_draft *draft, tex_ramp_params params,
-                            tex_error *error) {
+tex_status tex_builder_finish(tex_ramp **ramp, tex_ramp_builder *builder, tex_ramp_params params,
+                              tex_error *error) {
     *ramp = NULL;
-    tex_stop *stops = stops_of(draft);
-    size_t count = tex_draft_stop_count(draft);
+    tex_stop *stops = stops_of(builder);
+    size_t count = tex_builder_stop_count(builder);
     if (count > 1 && tex_same_color(&stops[count - 2].color, &stops[count - 1].color))
         count--;
     if (count > 1 && tex_same_color(&stops[0].color, &stops[1].color)) {
@@ -81,7 +81,7 @@ tex_status tex_draft_finish(tex_ramp **ramp, tex_draft *draft, tex_ramp_params p
         if (stops[i].color.alpha < 1)
             params.mixing.alpha = TEX_MIX_STRAIGHT;
     }
-    tex_status status = tex_buffer_status(&draft->stops, error);
+    tex_status status = tex_buffer_status(&builder->stops, error);
     if (status == TEX_OK && count > TEX_MAX_STOPS)
         status =
             TEX_FAIL(error, TEX_ERROR_LIMIT,
@@ -90,7 +90,7 @@ tex_status tex_draft_finish(tex_ramp **ramp, tex_draft *draft, tex_ramp_params p
     if (status == TEX_OK)
         status = tex_ramp_create(ramp, stops, count, &params, error);
     if (status == TEX_OK)
-        (*ramp)->fit_error = draft->error;
-    tex_buffer_free(&draft->stops);
+        (*ramp)->fit_error = builder->error;
+    tex_buffer_free(&builder->stops);
     return status;
 }
