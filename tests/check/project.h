@@ -188,7 +188,7 @@ static inline const char *audit_of(const char *path, const tex_check_params *che
         const tex_findings *findings = &audit.files[i].findings;
         for (size_t f = 0; f < findings->count; f++) {
             const tex_finding *finding = &findings->items[f];
-            if (!finding->accepted && !finding->mended)
+            if (!finding->accepted && !finding->fixed)
                 text = text_of("%s%s %s;", text,
                                with_paths ? audit.files[i].path : severities[finding->severity],
                                finding->code);

@@ -68,7 +68,8 @@ START_TEST(each_key_comes_from_the_first_rule_that_has_it) {
                      "game/Unreal/gamma_normal.png normal-green;");
     tex_check_params stated = tex_check_defaults();
     stated.green = TEX_GREEN_DOWN;
-    ASSERT_OK(tex_check_ignore(&stated, "normal-layout, Normal-Is-Height", &last_error));
+    ASSERT_OK(tex_params_set(tex_check_table(), &stated, "ignore",
+                             "normal-layout, Normal-Is-Height", &last_error));
     ck_assert_str_eq(audit_of("game/Art", &stated, &params, true), "game/Art/rg.png normal-green;");
 }
 END_TEST
@@ -107,7 +108,7 @@ START_TEST(a_baseline_passes_old_findings_and_no_new_ones) {
     audit_of("game/b", NULL, &params, true);
     ck_assert_str_eq(read_file("game/old.json", NULL), both);
 
-    params = (tex_audit_params){.baseline = "game/old.json", .mend_settings = true};
+    params = (tex_audit_params){.baseline = "game/old.json", .fix_settings = true};
     save_picture(NORMALS_GAMMA, "game/b/y_normal.png");
     ck_assert_str_eq(audit_of("./game/", NULL, &params, true), "game/b/y_normal.png normal-gamma;");
     ck_assert_str_eq(read_file("game/a/it's old.png.import", NULL), godot_import);
@@ -158,17 +159,17 @@ START_TEST(unknown_formats_are_skipped_and_damaged_files_fail) {
 }
 END_TEST
 
-START_TEST(threads_and_overlapping_folders_mend_each_file_once) {
+START_TEST(threads_and_overlapping_folders_fix_each_file_once) {
     enum { FILES = 12 };
     for (int i = 0; i < FILES; i++)
         add_texture(text_of("art/deep/%02d.png", i), NORMALS_DOWN, godot_import);
     const char *paths[] = {"art", "./art/deep", "art/deep/03.png"};
-    const tex_audit_params params = {.mend_settings = true};
+    const tex_audit_params params = {.fix_settings = true};
     const tex_context context = {.threads = 4};
     tex_audit audit;
     ASSERT_OK(tex_audit_paths(&audit, paths, 3, NULL, &params, &context, &last_error));
     ck_assert_uint_eq(audit.count, FILES);
-    ck_assert_uint_eq(audit.mended, FILES);
+    ck_assert_uint_eq(audit.fixed, FILES);
     for (int i = 0; i < FILES; i++)
         ck_assert_str_eq(audit.files[i].path, text_of("art/deep/%02d.png", i));
     tex_audit_free(&audit);
@@ -183,4 +184,4 @@ TEST_MAIN(EACH(patterns_match_as_globs_do, patterns),
           ONCE(a_baseline_passes_old_findings_and_no_new_ones),
           ONCE(an_update_replaces_nothing_but_a_baseline),
           ONCE(unknown_formats_are_skipped_and_damaged_files_fail),
-          ONCE(threads_and_overlapping_folders_mend_each_file_once))
+          ONCE(threads_and_overlapping_folders_fix_each_file_once))

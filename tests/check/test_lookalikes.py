@@ -62,7 +62,7 @@ class Lookalikes(TestCase):
     def test_the_smeared_borders_of_a_jpeg_bake_are_left_out(self):
         self.check(normals(2 * WAVES) * ISLANDS[..., None], name="a_normal.jpg")
 
-    def test_damage_is_mended_on_islands(self):
+    def test_damage_is_fixed_on_islands(self):
         sound = normals(2 * WAVES)
         bake = ((sound / 255) ** (1 / 2.2) * 255 + 0.5) * ISLANDS[..., None]
         np.testing.assert_allclose(

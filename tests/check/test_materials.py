@@ -66,7 +66,7 @@ class Materials(TestCase):
         codes = [item["code"] for entry in self.check(*names) for item in entry["findings"]]
         self.assertNotIn("normal-z-range", codes)
 
-    def test_the_faulty_map_is_reported_and_mended(self):
+    def test_the_faulty_map_is_reported_and_fixed(self):
         (entry,) = self.check(FAULTY, status=1)
         self.assertEqual((entry["green"], entry["findings"][0]["code"]), ("up", "normal-gamma"))
         self.check(FAULTY, "--fix", "-o", "fixed.png")
@@ -74,7 +74,7 @@ class Materials(TestCase):
         median = np.median(np.asarray(Image.open("fixed.png")), axis=(0, 1))
         np.testing.assert_allclose(median, (128, 128, 255), atol=2)
 
-    def test_damage_is_found_and_mended(self):
+    def test_damage_is_found_and_fixed(self):
         for code, label, damage in DAMAGE:
             for file, most in (("a.png", 1), ("a.jpg", 6)):
                 errors = []

@@ -20,7 +20,7 @@ static const char *codes_of(const tex_image *image, tex_check_params params, boo
     return codes;
 }
 
-static tex_image mended(const tex_image *image, tex_check_params params) {
+static tex_image fixed_copy(const tex_image *image, tex_check_params params) {
     tex_stream *stream;
     tex_image result;
     ASSERT_OK(tex_stream_from_image(&stream, image, NULL, &last_error));
@@ -150,7 +150,7 @@ static const struct {
     {invert_z, TEX_LAYOUT_RGB, "normal-z-inverted "},
 };
 
-START_TEST(each_fault_is_named_and_mended) {
+START_TEST(each_fault_is_named_and_fixed) {
     const tex_layout layout = faults[_i].layout;
     tex_image truth = wavy_normals(128, 0.3, (uint64_t)_i);
     tex_image sound = packed_as(&truth, layout, TEX_GREEN_UP, TEX_BITS_16);
@@ -166,7 +166,7 @@ START_TEST(each_fault_is_named_and_mended) {
     const tex_check_params params = stating(layout, TEX_GREEN_UP);
     ck_assert_str_eq(codes_of(&damaged, params, false), faults[_i].codes);
 
-    tex_image fixed = mended(&damaged, params);
+    tex_image fixed = fixed_copy(&damaged, params);
     ck_assert_str_eq(codes_of(&fixed, params, true), "");
     tex_pack_params unpack = tex_pack_defaults();
     unpack.from = layout;
@@ -186,7 +186,7 @@ START_TEST(any_layout_is_told_from_any_other_and_repacked) {
     tex_image packed = packed_as(&truth, actual, TEX_GREEN_DOWN, TEX_BITS_8);
     ck_assert_str_eq(codes_of(&packed, stating(stated, TEX_GREEN_DOWN), false),
                      actual == stated ? "" : "normal-layout ");
-    tex_image fixed = mended(&packed, stating(TEX_LAYOUT_RGB, TEX_GREEN_UP));
+    tex_image fixed = fixed_copy(&packed, stating(TEX_LAYOUT_RGB, TEX_GREEN_UP));
     ck_assert_double_lt(mean_degrees(&fixed, &truth), 0.6);
     tex_image_free(&truth);
     tex_image_free(&packed);
@@ -203,7 +203,7 @@ START_TEST(sound_maps_pass_with_nothing_stated_and_are_not_changed) {
     tex_check_params params = tex_check_defaults();
     ck_assert_str_eq(codes_of(&packed, params, false), "");
     ck_assert_str_eq(codes_of(&packed, stating(layout, green), true), "");
-    tex_image fixed = mended(&packed, stating(layout, green));
+    tex_image fixed = fixed_copy(&packed, stating(layout, green));
     for (uint32_t x = 0; x < 96; x++)
         ASSERT_QUIETLY(sample_at(&fixed, x, x, 1) == sample_at(&packed, x, x, 1), "at %u", x);
     tex_image_free(&truth);
@@ -219,7 +219,7 @@ START_TEST(a_cropped_map_has_a_seam_that_can_be_faded) {
     ck_assert_str_eq(codes_of(&cropped, params, true), "normal-seam ");
     ck_assert_str_eq(codes_of(&cropped, params, false), "");
     params.seams = true;
-    tex_image fixed = mended(&cropped, params);
+    tex_image fixed = fixed_copy(&cropped, params);
     ck_assert_str_eq(codes_of(&fixed, params, true), "");
     ck_assert_double_lt(mean_degrees(&fixed, &cropped), 1);
     tex_image_free(&cropped);
@@ -227,12 +227,12 @@ START_TEST(a_cropped_map_has_a_seam_that_can_be_faded) {
 }
 END_TEST
 
-START_TEST(mending_keeps_alpha) {
+START_TEST(fixing_keeps_alpha) {
     const tex_image image = {{2, 1, 4, TEX_SAMPLE_U8},
                              .pixels = (uint8_t[]){188, 188, 255, 9, 188, 188, 255, 200}};
     const tex_image expected = {image.shape,
                                 .pixels = (uint8_t[]){128, 128, 255, 9, 128, 128, 255, 200}};
-    tex_image fixed = mended(&image, tex_check_defaults());
+    tex_image fixed = fixed_copy(&image, tex_check_defaults());
     assert_same_image(&fixed, &expected);
     tex_image_free(&fixed);
 }
@@ -283,9 +283,9 @@ START_TEST(any_pixels_can_be_checked_in_any_role) {
 }
 END_TEST
 
-TEST_MAIN(EACH(each_fault_is_named_and_mended, faults),
+TEST_MAIN(EACH(each_fault_is_named_and_fixed, faults),
           TIMES(any_layout_is_told_from_any_other_and_repacked, 25),
           TIMES(sound_maps_pass_with_nothing_stated_and_are_not_changed, 50),
-          ONCE(mending_keeps_alpha), ONCE(a_cropped_map_has_a_seam_that_can_be_faded),
+          ONCE(fixing_keeps_alpha), ONCE(a_cropped_map_has_a_seam_that_can_be_faded),
           TIMES(what_is_no_normal_map_is_called_so, 6),
           TIMES(any_pixels_can_be_checked_in_any_role, 60))

@@ -1,4 +1,5 @@
-/* One more texture is planted in a healthy project, which is then checked and mended. */
+/* One more texture is planted in a healthy project, which is then checked and fixed. */
+#include "check/checks.h"
 #include "check/project.h"
 
 #define UNITY unity_meta
@@ -14,7 +15,7 @@ static const struct {
     picture what;
     const char *settings, *edits;
     const char *findings;
-    const char *mending; /* all that --fix may change */
+    const char *fixing; /* all that --fix may change */
 } plants[] = {
     /* Right as they are. */
     {"body_lm", LIGHT_MAP, UNITY, LINEAR, "", ""},
@@ -55,7 +56,7 @@ static const struct {
     {"body_ramp", ATLAS, UNITY, CLAMPED EXACT, "", ""},
     {"ramp", RAMP, GODOT, "\"texture\">\"image\";", "", ""},
 
-    /* Notes, which nothing mends. */
+    /* Notes, which nothing fixes. */
     {"a_normal", NORMALS, UNITY, LINEAR, "note import-type;", ""},
     {"a", PHOTO, UNITY, "Size: 1024>Size: 32;", "note import-size;", ""},
     {"a", PHOTO, GODOT, "size_limit=0>size_limit=32;", "note import-size;", ""},
@@ -100,7 +101,7 @@ static const struct {
     {"a", GREY, GODOT, "[params]><<<<<<< ours\n=======;", "warning import-unreadable;", ""},
 };
 
-START_TEST(each_plant_is_judged_and_only_its_fault_is_mended) {
+START_TEST(each_plant_is_judged_and_only_its_fault_is_fixed) {
     const char *settings = edited(plants[_i].settings, plants[_i].edits);
     const char *path = text_of("Assets/More/%s.png", plants[_i].name);
     make_project(plants[_i].settings != GODOT, true);
@@ -108,11 +109,11 @@ START_TEST(each_plant_is_judged_and_only_its_fault_is_mended) {
     ck_assert_str_eq(audit_of(".", NULL, NULL, false), plants[_i].findings);
 
     /* Named outright, it may get notes that rest on a guess, and they must change nothing. */
-    const tex_audit_params mending = {.mend_settings = true};
-    audit_of(path, NULL, &mending, false);
+    const tex_audit_params fixing = {.fix_settings = true};
+    audit_of(path, NULL, &fixing, false);
     ck_assert_str_eq(read_file(settings_path(path, settings), NULL),
-                     edited(settings, plants[_i].mending));
-    if (plants[_i].mending[0])
+                     edited(settings, plants[_i].fixing));
+    if (plants[_i].fixing[0])
         ck_assert_str_eq(audit_of("Assets/More", NULL, NULL, false), "");
 }
 END_TEST
@@ -158,9 +159,9 @@ START_TEST(each_change_is_reported) {
     tex_findings findings;
     ASSERT_OK(tex_stream_open(&stream, "a_normal.png", NULL, &last_error));
     ASSERT_OK(tex_stream_check(stream, NULL, &findings, &last_error));
-    ASSERT_OK(tex_findings_mend_settings(&findings, "a_normal.png", TEX_ENGINE_GODOT, &last_error));
+    ASSERT_OK(tex_findings_fix_settings(&findings, "a_normal.png", TEX_ENGINE_GODOT, &last_error));
     ck_assert(tex_finding_fails(&findings.items[0]));
-    ASSERT_OK(tex_findings_mend_settings(&findings, "a_normal.png", TEX_ENGINE_URP, &last_error));
+    ASSERT_OK(tex_findings_fix_settings(&findings, "a_normal.png", TEX_ENGINE_URP, &last_error));
     ck_assert_str_eq(findings.items[0].changes,
                      "line 7: sRGBTexture: 1 -> 0\nline 21: textureType: 0 -> 1\n");
     ck_assert_str_eq(read_file("a_normal.png.meta", NULL), edited(unity_meta, LINEAR NORMAL_TYPE));
@@ -225,7 +226,7 @@ START_TEST(bands_of_any_height_make_an_atlas) {
 }
 END_TEST
 
-TEST_MAIN(EACH(each_plant_is_judged_and_only_its_fault_is_mended, plants),
+TEST_MAIN(EACH(each_plant_is_judged_and_only_its_fault_is_fixed, plants),
           TIMES(srgb_does_not_matter_in_a_gamma_project, 2),
           TIMES(green_is_judged_as_the_shader_gets_it, 6),
           TIMES(green_down_is_a_warning_only_where_an_engine_will_import_it, 2),

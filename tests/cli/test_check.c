@@ -32,9 +32,9 @@ static const char *command_for(const char *report, const char *code) {
 #define EDIT(file, from, to) " && sed -i 's/" from "/" to "/' " file
 #define RAMP_FOR(engine) "texkit ramp warm-cool --engine " engine " -o a.png"
 
-/* `make` leaves a.png. The printed command must leave `mended` without that finding. */
+/* `make` leaves a.png. The printed command must leave `fixed` without that finding. */
 static const struct {
-    const char *make, *flags, *code, *mended;
+    const char *make, *flags, *code, *fixed;
     int status;
 } faults[] = {
     {"texkit pack normal.png --green down -o a.png", "--green up", "normal-green", "a_fixed", 1},
@@ -74,15 +74,15 @@ static const struct {
      "", "import-type", "a", 1},
 };
 
-START_TEST(each_finding_comes_with_a_command_that_mends_it) {
+START_TEST(each_finding_comes_with_a_command_that_fixes_it) {
     write_inputs();
     ASSERT_EXITS(shell("%s", faults[_i].make), 0);
     const shell_result before = shell("texkit check a.png %s", faults[_i].flags);
     ASSERT_EXITS(before, faults[_i].status);
     ASSERT_EXITS(shell("%s", command_for(before.out, faults[_i].code)), 0);
-    if (!faults[_i].mended)
+    if (!faults[_i].fixed)
         return;
-    const shell_result after = shell("texkit check %s.png %s", faults[_i].mended, faults[_i].flags);
+    const shell_result after = shell("texkit check %s.png %s", faults[_i].fixed, faults[_i].flags);
     ASSERT_EXITS(after, 0);
     ck_assert_msg(!strstr(after.out, faults[_i].code), "%s", after.out);
 }
@@ -217,7 +217,7 @@ START_TEST(misuse_is_refused_and_writes_nothing) {
 }
 END_TEST
 
-TEST_MAIN(EACH(each_finding_comes_with_a_command_that_mends_it, faults),
+TEST_MAIN(EACH(each_finding_comes_with_a_command_that_fixes_it, faults),
           EACH(commands_can_be_pasted_whatever_the_name, awkward_names),
           ONCE(what_texkit_makes_is_sound), TIMES(what_build_writes_for_an_engine_checks_clean, 3),
           ONCE(json_lists_each_file_and_a_bad_one_stops_nothing),

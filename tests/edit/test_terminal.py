@@ -137,7 +137,7 @@ class Editor(TestCase):
             session.send(keys)
             session.until(lambda right=right: session.sides() == ["0000ff", right])
 
-    def test_bad_text_is_explained_and_can_be_mended(self):
+    def test_bad_text_is_explained_and_can_be_fixed(self):
         session = self.start()
         session.send(DOWN + "\rtann\r", '"tann"')
         session.send("\x7f", "color: tan")

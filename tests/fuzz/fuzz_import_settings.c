@@ -29,7 +29,7 @@ static void mend(const uint8_t *data, size_t size, tex_engine engine) {
     const bool unity = engine == TEX_ENGINE_UNITY;
     (unity ? tex_unity_read_meta : tex_godot_read_import)(&settings, &before);
     for (tex_import_fix fix = TEX_FIX_CLAMP; settings.found && fix <= TEX_FIX_KEEP_RED; fix++)
-        (unity ? tex_unity_mend_meta : tex_godot_mend_import)(&after, fix);
+        (unity ? tex_unity_fix_meta : tex_godot_fix_import)(&after, fix);
     tex_describe_edits(&changes, &before, &after);
     tex_buffer_free(&before);
     tex_buffer_free(&after);

@@ -1,4 +1,5 @@
 #include "maps/reference.h"
+#include "params/settings.h"
 
 #include <tex/mask.h>
 #include <tex/presets.h>

@@ -1,4 +1,4 @@
-/* Finding what is wrong with a texture, mending normal maps, and comparing images. */
+/* Finding what is wrong with a texture, fixing normal maps, and comparing images. */
 #ifndef TEX_CHECK_H
 #define TEX_CHECK_H
 
@@ -14,25 +14,23 @@ typedef struct tex_check_params {
     tex_green green;
     bool seams;       /* for tex_stream_mend: also cross-fade borders that do not meet */
     bool lean;        /* and rotate a map upright whose lean may be meant */
-    uint64_t ignored; /* the codes to leave out; add one with tex_check_ignore */
+    uint64_t ignored; /* the codes to leave out; each use of the key "ignore" adds some */
 } tex_check_params;
 
 TEX_API tex_check_params tex_check_defaults(void);
 TEX_API const tex_param_table *tex_check_table(void);
-/* Takes one code, or several parted by commas. Fails for one that no finding has. */
-TEX_API tex_status tex_check_ignore(tex_check_params *params, const char *codes, tex_error *error);
 
 typedef struct tex_finding {
     const char *code; /* stable, such as "normal-gamma"; docs/checking.md lists them */
     tex_severity severity;
     const char *message; /* what is wrong, and its usual cause */
-    bool mendable;       /* by tex_stream_mend, with the same params */
-    tex_engine engine;   /* whose import settings can mend it; otherwise TEX_ENGINE_NONE */
-    const char *command; /* mends it, quoted for this system's shell; NULL where no command can */
+    bool fixable;        /* by tex_stream_mend, with the same params */
+    tex_engine engine;   /* whose import settings can fix it; otherwise TEX_ENGINE_NONE */
+    const char *command; /* fixes it, quoted for this system's shell; NULL where no command can */
     bool guessed;        /* it holds only if a guessed role is right, and so is a note */
     bool accepted;       /* a baseline lists it */
-    bool mended;
-    const char *changes; /* that mended it in the import settings, one a line; or NULL */
+    bool fixed;
+    const char *changes; /* that fixed it in the import settings, one a line; or NULL */
 } tex_finding;
 
 /* Owns its findings and their text. */
@@ -54,32 +52,27 @@ TEX_API tex_status tex_stream_check(tex_stream *stream, const tex_check_params *
 /* Releases the findings and empties the struct. */
 TEX_API void tex_findings_free(tex_findings *findings);
 
-/* An error or a warning that is neither mended nor accepted. */
+/* An error or a warning that is neither fixed nor accepted. */
 TEX_API bool tex_finding_fails(const tex_finding *finding);
 
-/* Adds the step that mends what tex_stream_check finds in a normal map. The result has the stated
+/* Adds the step that fixes what tex_stream_check finds in a normal map. The result has the stated
  * layout, or else the input's, and the stated green, or else up. Fails for any other image. */
 TEX_API tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params,
                                    tex_error *error);
 
-/* Mends, in the import settings beside `image_path`, each finding that fails and that they can
- * mend, and fills in its `mended` and `changes`. TEX_ENGINE_NONE stands for every engine. */
-TEX_API tex_status tex_findings_mend_settings(tex_findings *findings, const char *image_path,
-                                              tex_engine engine, tex_error *error);
-
-/* Mends the pixels of a stream that was just checked, as by tex_stream_mend, and saves them. */
-typedef tex_status tex_pixel_mender(void *user, tex_stream *stream, const char *path,
-                                    const tex_check_params *params, tex_error *error);
+/* Fixes the pixels of a stream that was just checked, as by tex_stream_mend, and saves them. */
+typedef tex_status tex_pixel_fixer(void *user, tex_stream *stream, const char *path,
+                                   const tex_check_params *params, tex_error *error);
 
 /* For checking many files together. */
 typedef struct tex_audit_params {
     char rules[TEX_TEXT_SIZE];    /* a JSON file of rules; empty for none */
     char baseline[TEX_TEXT_SIZE]; /* a JSON file of findings that pass; empty for none */
     bool update_baseline;         /* first write to it those that would fail */
-    bool mend_settings;
-    tex_engine engine; /* whose settings are mended; TEX_ENGINE_NONE for every engine's */
+    bool fix_settings;
+    tex_engine engine; /* whose settings are fixed; TEX_ENGINE_NONE for every engine's */
     /* If set, it is called for each file, and the files are taken one at a time. */
-    tex_pixel_mender *mend_pixels;
+    tex_pixel_fixer *fix_pixels;
     void *user;
 } tex_audit_params;
 
@@ -90,7 +83,7 @@ typedef enum tex_audit_outcome {
     TEX_AUDIT_CHECKED,
     TEX_AUDIT_EXCLUDED, /* by a rule */
     TEX_AUDIT_SKIPPED,  /* it was found in a folder, in a format that libtex does not read */
-    TEX_AUDIT_FAILED    /* it could not be read or mended */
+    TEX_AUDIT_FAILED    /* it could not be read or fixed */
 } tex_audit_outcome;
 
 typedef struct tex_audited_file {
@@ -106,8 +99,8 @@ typedef struct tex_audit {
     tex_audited_file *files; /* in the order given, and within a folder in byte order */
     size_t count;
     size_t outcomes[TEX_AUDIT_FAILED + 1]; /* how many files had each */
-    size_t severities[TEX_ERROR + 1];      /* findings that are neither mended nor accepted */
-    size_t mended;
+    size_t severities[TEX_ERROR + 1];      /* findings that are neither fixed nor accepted */
+    size_t fixed;
     size_t accepted;
     size_t stale; /* entries of the baseline whose file was checked, and no longer has them */
 } tex_audit;

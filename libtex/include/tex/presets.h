@@ -22,11 +22,6 @@ typedef struct tex_preset {
 TEX_API const tex_preset *tex_preset_at(size_t index);
 /* Ignores letter case. Returns NULL if there is none. */
 TEX_API const tex_preset *tex_preset_find(tex_preset_kind kind, const char *name);
-/* "ramp", "mask", "normal", "preview" or "material". */
-TEX_API const char *tex_preset_kind_name(tex_preset_kind kind);
-/* Copies out the preset's one-line description. */
-TEX_API tex_status tex_preset_description(const tex_preset *preset, char text[TEX_TEXT_SIZE],
-                                          tex_error *error);
 
 /* Sets fields from a JSON object of settings. `source` is a file or, if no file has that name, a
  * built-in of `kind`. Each key goes to the first of the `count` bindings that knows it. */

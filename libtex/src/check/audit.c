@@ -1,6 +1,6 @@
 /* Checking many files and folders at once, under rules and a baseline. */
 #include "check/baseline.h"
-#include "check/findings.h"
+#include "check/checks.h"
 #include "check/rules.h"
 #include "core/parallel.h"
 #include "core/path.h"
@@ -102,7 +102,7 @@ static int compare_listed(const void *a, const void *b) {
     return order ? order : (first->index > second->index) - (first->index < second->index);
 }
 
-/* Overlapping folders list an image twice, and mending its settings twice could undo the mend. */
+/* Overlapping folders list an image twice, and fixing its settings twice could undo the fix. */
 static tex_status drop_repeats(tex_audit *audit, tex_error *error) {
     listed_file *listed = calloc(audit->count + 1, sizeof *listed);
     if (!listed)
@@ -150,17 +150,17 @@ static void release(audit_run *run, size_t bytes) {
     tex_mutex_unlock(&run->lock);
 }
 
-static tex_status mend(const audit_run *run, tex_audited_file *file, const file_job *job,
-                       tex_stream *stream, tex_error *error) {
+static tex_status fix(const audit_run *run, tex_audited_file *file, const file_job *job,
+                      tex_stream *stream, tex_error *error) {
     const tex_audit_params *params = run->params;
     tex_findings *findings = &file->findings;
-    if (params->mend_pixels) {
-        TEX_TRY(params->mend_pixels(params->user, stream, file->path, &job->params, error));
+    if (params->fix_pixels) {
+        TEX_TRY(params->fix_pixels(params->user, stream, file->path, &job->params, error));
         for (size_t i = 0; i < findings->count; i++)
-            findings->items[i].mended = findings->items[i].mendable;
+            findings->items[i].fixed = findings->items[i].fixable;
     }
-    return params->mend_settings
-               ? tex_findings_mend_settings(findings, file->path, params->engine, error)
+    return params->fix_settings
+               ? tex_findings_fix_settings(findings, file->path, params->engine, error)
                : TEX_OK;
 }
 
@@ -170,7 +170,7 @@ static tex_status check_stream(const audit_run *run, tex_audited_file *file, fil
     if (!file->named)
         tex_drop_guessed_findings(&file->findings);
     TEX_TRY(tex_baseline_apply(&run->baseline, file, &job->stale, error));
-    return mend(run, file, job, stream, error);
+    return fix(run, file, job, stream, error);
 }
 
 static tex_status record_failure(tex_audited_file *file, const tex_error *failure,
@@ -231,7 +231,7 @@ static tex_status check_files(audit_run *run, const tex_context *context, tex_er
     const size_t count = run->audit->count;
     tex_context outer = tex_settle_workers(context, TEX_MAX_THREADS);
     run->file_context = outer;
-    if (run->params->mend_pixels || count == 1) {
+    if (run->params->fix_pixels || count == 1) {
         outer.threads = 1;
         outer.progress = NULL;
     } else {
@@ -253,9 +253,9 @@ static tex_status conclude(audit_run *run, tex_error *error) {
         for (size_t f = 0; f < file->findings.count; f++) {
             tex_finding *finding = &file->findings.items[f];
             if (updates)
-                finding->accepted = finding->severity != TEX_NOTE && !finding->mended;
-            if (finding->mended)
-                audit->mended++;
+                finding->accepted = finding->severity != TEX_NOTE && !finding->fixed;
+            if (finding->fixed)
+                audit->fixed++;
             else if (finding->accepted)
                 audit->accepted++;
             else

@@ -143,7 +143,7 @@ static tex_status gather(tex_baseline *fresh, tex_baseline *old, const tex_audit
             entries_of(old)[e].replaced = true;
         for (size_t f = 0; f < file->findings.count; f++) {
             const tex_finding *finding = &file->findings.items[f];
-            if (finding->severity != TEX_NOTE && !finding->mended)
+            if (finding->severity != TEX_NOTE && !finding->fixed)
                 TEX_TRY(add(fresh, run.file, finding->code, error));
         }
     }

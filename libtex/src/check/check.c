@@ -55,10 +55,6 @@ static const tex_param check_params[] = {
 
 TEX_DEFINE_PARAMS(check, check_params)
 
-tex_status tex_check_ignore(tex_check_params *params, const char *codes, tex_error *error) {
-    return parse_codes(&params->ignored, codes, error);
-}
-
 static tex_status run_checks(tex_check *check, tex_stream *stream, tex_error *error) {
     const tex_check_params *params = check->params;
     const tex_subject *subject = &check->subject;

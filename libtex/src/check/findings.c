@@ -77,7 +77,7 @@ void tex_add_command(tex_check *check, tex_finding *finding, const char *verb, c
 }
 
 bool tex_finding_fails(const tex_finding *finding) {
-    return finding->severity != TEX_NOTE && !finding->mended && !finding->accepted;
+    return finding->severity != TEX_NOTE && !finding->fixed && !finding->accepted;
 }
 
 static void free_finding(const tex_finding *finding) {

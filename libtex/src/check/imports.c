@@ -1,4 +1,4 @@
-/* What an engine's import settings, beside the image, will do wrong, and mending them. */
+/* What an engine's import settings, beside the image, will do wrong, and fixing them. */
 #include "check/checks.h"
 #include "core/path.h"
 #include "engine/engine.h"
@@ -162,8 +162,8 @@ static tex_import_fix srgb_fix(tex_meaning meaning) {
     return tex_is_srgb(meaning) ? TEX_FIX_SRGB_ON : TEX_FIX_SRGB_OFF;
 }
 
-static tex_status mend_finding(tex_finding *finding, const char *image_path, tex_meaning meaning,
-                               tex_error *error) {
+static tex_status fix_finding(tex_finding *finding, const char *image_path, tex_meaning meaning,
+                              tex_error *error) {
     /* The sRGB flag, which the normal-map type overrode, comes into force without that type. */
     const tex_import_fix fixes[TEX_CODE_COUNT][2] = {
         [TEX_NORMAL_GREEN] = {TEX_FIX_REVERSE_GREEN},
@@ -181,18 +181,18 @@ static tex_status mend_finding(tex_finding *finding, const char *image_path, tex
     tex_status status = TEX_OK;
     for (size_t i = 0; i < 2 && steps[i] != TEX_FIX_NONE && status == TEX_OK; i++) {
         const size_t saved = changes.size;
-        status = tex_import_settings_mend(finding->engine, image_path, steps[i], &changes, error);
+        status = tex_import_settings_fix(finding->engine, image_path, steps[i], &changes, error);
         if (status != TEX_OK && changes.data)
             changes.data[saved] = '\0';
     }
-    finding->mended = status == TEX_OK && changes.size > 0;
+    finding->fixed = status == TEX_OK && changes.size > 0;
     finding->changes = changes.data;
     return status;
 }
 
-/* Unity flips green only under the normal-map type, which another mend may just have set. */
-static tex_status mend_green_after_type(tex_findings *findings, const char *image_path,
-                                        tex_engine engine, tex_error *error) {
+/* Unity flips green only under the normal-map type, which another fix may just have set. */
+static tex_status fix_green_after_type(tex_findings *findings, const char *image_path,
+                                       tex_engine engine, tex_error *error) {
     for (size_t i = 0; i < findings->count; i++) {
         tex_finding *finding = &findings->items[i];
         if (tex_code_of(finding) != TEX_NORMAL_GREEN || !tex_finding_fails(finding) ||
@@ -202,14 +202,14 @@ static tex_status mend_green_after_type(tex_findings *findings, const char *imag
         TEX_TRY(tex_import_settings_read(&settings, engine, image_path, error));
         if (settings.can_flip_green && !settings.flips_green) {
             finding->engine = engine;
-            return mend_finding(finding, image_path, findings->meaning, error);
+            return fix_finding(finding, image_path, findings->meaning, error);
         }
     }
     return TEX_OK;
 }
 
-tex_status tex_findings_mend_settings(tex_findings *findings, const char *image_path,
-                                      tex_engine engine, tex_error *error) {
+tex_status tex_findings_fix_settings(tex_findings *findings, const char *image_path,
+                                     tex_engine engine, tex_error *error) {
     for (size_t i = 0; i < findings->count; i++) {
         tex_finding *finding = &findings->items[i];
         const bool wanted = engine == TEX_ENGINE_NONE ||
@@ -217,9 +217,9 @@ tex_status tex_findings_mend_settings(tex_findings *findings, const char *image_
         if (finding->engine == TEX_ENGINE_NONE || !wanted || !tex_finding_fails(finding) ||
             finding->changes)
             continue;
-        TEX_TRY(mend_finding(finding, image_path, findings->meaning, error));
+        TEX_TRY(fix_finding(finding, image_path, findings->meaning, error));
         if (tex_code_of(finding) == TEX_IMPORT_SRGB && tex_is_plain_normal_map(findings->meaning))
-            TEX_TRY(mend_green_after_type(findings, image_path, finding->engine, error));
+            TEX_TRY(fix_green_after_type(findings, image_path, finding->engine, error));
     }
     return TEX_OK;
 }

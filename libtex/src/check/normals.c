@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Gives `finding` the --fix command, which keeps green as it is unless told otherwise. `extra` is
- * any further flag that the mending takes, and `asked` whether this run has it. */
+ * any further flag that the fixing takes, and `asked` whether this run has it. */
 static void offer_fix(tex_check *check, tex_finding *finding, const char *extra, bool asked) {
     const tex_check_params *params = check->params;
     const tex_green green =
@@ -17,13 +17,13 @@ static void offer_fix(tex_check *check, tex_finding *finding, const char *extra,
     if (green == TEX_GREEN_DOWN)
         green_flag = " --green down";
     if (finding)
-        finding->mendable = asked;
+        finding->fixable = asked;
     tex_add_command(check, finding, "check", "fixed", "--role normal%s%s%s --fix%s",
                     params->layout ? " --layout " : "", tex_layout_keywords[params->layout],
                     green_flag, extra);
 }
 
-#define MENDABLE(check, ...) offer_fix(check, tex_add_finding(check, __VA_ARGS__), "", true)
+#define FIXABLE(check, ...) offer_fix(check, tex_add_finding(check, __VA_ARGS__), "", true)
 
 static void report_content(tex_check *check, tex_content content) {
     const tex_check_params *params = check->params;
@@ -32,7 +32,7 @@ static void report_content(tex_check *check, tex_content content) {
             check, TEX_NORMAL_IS_HEIGHT, TEX_ERROR,
             "the image is grey, so it is a height or bump map and not a normal map");
         if (finding)
-            finding->mendable = true;
+            finding->fixable = true;
         tex_add_command(check, finding, "normal", "normal", "--layout %s --green %s",
                         tex_layout_keywords[tex_layout_or_rgb(params->layout)],
                         params->green == TEX_GREEN_DOWN ? "down" : "up");
@@ -54,50 +54,49 @@ static void report_content(tex_check *check, tex_content content) {
 static void report_damage(tex_check *check, const tex_diagnosis *found) {
     const tex_damage damage = found->damage;
     if (damage.swapped)
-        MENDABLE(check, TEX_NORMAL_SWAPPED, TEX_ERROR,
-                 "red and blue have changed places, as when BGR pixels are saved as RGB");
+        FIXABLE(check, TEX_NORMAL_SWAPPED, TEX_ERROR,
+                "red and blue have changed places, as when BGR pixels are saved as RGB");
     if (damage.curve != TEX_CURVE_NONE) {
         char curve[64] = "an sRGB curve";
         if (damage.curve == TEX_CURVE_POWER)
             tex_format_text(curve, sizeof curve, "a gamma of about %.2g", (double)damage.exponent);
-        MENDABLE(check, TEX_NORMAL_GAMMA, TEX_ERROR,
-                 "flat is stored as %.0f and not 128, so every normal leans: %s is baked in, as "
-                 "when a map is %s as colour",
-                 (double)found->flat_code, curve, found->flat_code > 128 ? "saved" : "loaded");
+        FIXABLE(check, TEX_NORMAL_GAMMA, TEX_ERROR,
+                "flat is stored as %.0f and not 128, so every normal leans: %s is baked in, as "
+                "when a map is %s as colour",
+                (double)found->flat_code, curve, found->flat_code > 128 ? "saved" : "loaded");
     }
     if (damage.inverted_z)
-        MENDABLE(check, TEX_NORMAL_Z_INVERTED, TEX_ERROR,
-                 "blue is inverted, so the vectors point into the surface, and a shader that reads "
-                 "blue lights it from behind; the bake had its z axis reversed");
+        FIXABLE(check, TEX_NORMAL_Z_INVERTED, TEX_ERROR,
+                "blue is inverted, so the vectors point into the surface, and a shader that reads "
+                "blue lights it from behind; the bake had its z axis reversed");
     const bool sure = found->unsigned_z == TEX_CERTAIN;
     if (damage.unsigned_z)
-        MENDABLE(check, TEX_NORMAL_Z_RANGE, sure ? TEX_WARNING : TEX_NOTE,
-                 "blue %s z as 0..1 and not -1..1, so a shader that reads blue makes slopes too "
-                 "steep; it is a setting of some bakers%s",
-                 sure ? "holds" : "may hold",
-                 sure ? "" : ", but shrinking a sharp map looks alike");
+        FIXABLE(check, TEX_NORMAL_Z_RANGE, sure ? TEX_WARNING : TEX_NOTE,
+                "blue %s z as 0..1 and not -1..1, so a shader that reads blue makes slopes too "
+                "steep; it is a setting of some bakers%s",
+                sure ? "holds" : "may hold", sure ? "" : ", but shrinking a sharp map looks alike");
 }
 
 static void report_lengths(tex_check *check, const tex_diagnosis *found) {
     const double median = (double)found->median_length;
     if (found->lengths == TEX_LENGTHS_BLUE_FILLED)
-        MENDABLE(check, TEX_NORMAL_LENGTH, TEX_WARNING,
-                 "blue is at its maximum even on slopes, so the vectors are too long; z was never "
-                 "worked out from x and y");
+        FIXABLE(check, TEX_NORMAL_LENGTH, TEX_WARNING,
+                "blue is at its maximum even on slopes, so the vectors are too long; z was never "
+                "worked out from x and y");
     else if (found->lengths == TEX_LENGTHS_SHORT)
-        MENDABLE(check, TEX_NORMAL_LENGTH, TEX_WARNING,
-                 "the vectors are too short (median length %.2f), as after a change of levels, "
-                 "contrast or opacity in an image editor",
-                 median);
+        FIXABLE(check, TEX_NORMAL_LENGTH, TEX_WARNING,
+                "the vectors are too short (median length %.2f), as after a change of levels, "
+                "contrast or opacity in an image editor",
+                median);
     else if (found->lengths == TEX_LENGTHS_LONG)
-        MENDABLE(check, TEX_NORMAL_LENGTH, TEX_WARNING,
-                 "the vectors on slopes are too long, as after a change of levels or contrast in "
-                 "an image editor");
+        FIXABLE(check, TEX_NORMAL_LENGTH, TEX_WARNING,
+                "the vectors on slopes are too long, as after a change of levels or contrast in "
+                "an image editor");
     else if (found->lengths == TEX_LENGTHS_UNEVEN && !tex_is_damaged(found->damage))
-        MENDABLE(check, TEX_NORMAL_UNEVEN, TEX_NOTE,
-                 "the vectors stray from unit length (median %.2f), as resizing and lossy "
-                 "compression leave them; shaders that normalise do not mind",
-                 median);
+        FIXABLE(check, TEX_NORMAL_UNEVEN, TEX_NOTE,
+                "the vectors stray from unit length (median %.2f), as resizing and lossy "
+                "compression leave them; shaders that normalise do not mind",
+                median);
 }
 
 /* Unity needs these stored from the bottom row, which reverses green, and DDS cannot say so. */
@@ -132,14 +131,14 @@ static bool has_shader_that_flips_green(tex_check *check) {
     return flips;
 }
 
-/* The import settings can mend this without touching the image, where they can flip green. */
+/* The import settings can fix this without touching the image, where they can flip green. */
 static void report_green_down(tex_check *check, tex_severity severity, const char *message) {
     const tex_subject *subject = &check->subject;
     const tex_layout layout = subject->normals.layout;
     tex_finding *finding = tex_add_finding(check, TEX_NORMAL_GREEN, severity, "%s", message);
     if (!finding)
         return;
-    finding->mendable = true;
+    finding->fixable = true;
     if (subject->settings.can_flip_green && layout != TEX_LAYOUT_HEMI_OCT) {
         finding->engine = subject->engine;
         tex_add_command(check, finding, "check", NULL, "--role normal --fix --engine %s",
@@ -167,9 +166,9 @@ static void report_green(tex_check *check, tex_green found) {
                         "for Unity, which would reverse that",
                         tex_green_keywords[found]);
     } else if (stated == TEX_GREEN_DOWN) {
-        MENDABLE(check, TEX_NORMAL_GREEN, TEX_ERROR,
-                 "green points up (OpenGL, Unity, Godot) and not down, so bumps are lit from the "
-                 "wrong side");
+        FIXABLE(check, TEX_NORMAL_GREEN, TEX_ERROR,
+                "green points up (OpenGL, Unity, Godot) and not down, so bumps are lit from the "
+                "wrong side");
     } else if (stated == TEX_GREEN_UP) {
         report_green_down(
             check, TEX_ERROR,
@@ -188,10 +187,10 @@ static void report_green(tex_check *check, tex_green found) {
 static void report_surface(tex_check *check, const tex_diagnosis *found) {
     const tex_check_params *params = check->params;
     if (found->blank_share > 0)
-        MENDABLE(check, TEX_NORMAL_BACKGROUND, TEX_NOTE,
-                 "%.3g%% of the texels are background and hold no normal, so they bleed into the "
-                 "islands in mip levels; bake with a margin, or at least make them flat",
-                 (double)found->blank_share * 100);
+        FIXABLE(check, TEX_NORMAL_BACKGROUND, TEX_NOTE,
+                "%.3g%% of the texels are background and hold no normal, so they bleed into the "
+                "islands in mip levels; bake with a margin, or at least make them flat",
+                (double)found->blank_share * 100);
     if (tex_leans(found)) {
         const bool fault = tex_lean_is_fault(found);
         const double sine = fmin((double)hypotf(found->lean[0], found->lean[1]), 1);
@@ -230,11 +229,11 @@ tex_status tex_check_normal_map(tex_check *check, tex_error *error) {
     const bool as_due = check->subject.stream->file.codec == TEX_CODEC_BC5 &&
                         found.layout == TEX_LAYOUT_RG && !tex_layout_is_octahedral(params->layout);
     if (params->layout && found.layout != params->layout && !as_due)
-        MENDABLE(check, TEX_NORMAL_LAYOUT, harmless ? TEX_WARNING : TEX_ERROR,
-                 "the channels are in the %s layout and not %s, so it was packed for another "
-                 "shader%s",
-                 tex_layout_keywords[found.layout], tex_layout_keywords[params->layout],
-                 harmless ? "; x and y are still read correctly" : "");
+        FIXABLE(check, TEX_NORMAL_LAYOUT, harmless ? TEX_WARNING : TEX_ERROR,
+                "the channels are in the %s layout and not %s, so it was packed for another "
+                "shader%s",
+                tex_layout_keywords[found.layout], tex_layout_keywords[params->layout],
+                harmless ? "; x and y are still read correctly" : "");
     report_damage(check, &found);
     report_lengths(check, &found);
     report_green(check, found.green);

@@ -11,7 +11,7 @@ static const struct {
     float black, linear_black, hard_step, ringing;
 } limits = {
     .least_band = 2,                /* texels; filtering mixes fewer with their neighbours */
-    .ample_band = 4,                /* what a mended ramp gets */
+    .ample_band = 4,                /* what a fixed ramp gets */
     .black = 4.5F / UINT8_MAX,      /* black, but for an image editor's dither */
     .linear_black = 0.002F,         /* about the same light */
     .hard_step = 24.0F / UINT8_MAX, /* more than the steepest smooth ramp climbs in a texel */

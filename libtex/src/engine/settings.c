@@ -44,8 +44,8 @@ tex_status tex_import_settings_find(tex_import_settings *settings, tex_engine *e
     return TEX_OK;
 }
 
-tex_status tex_import_settings_mend(tex_engine engine, const char *image_path, tex_import_fix fix,
-                                    tex_buffer *changes, tex_error *error) {
+tex_status tex_import_settings_fix(tex_engine engine, const char *image_path, tex_import_fix fix,
+                                   tex_buffer *changes, tex_error *error) {
     char path[TEX_TEXT_SIZE];
     const tex_engine_editor *editor = tex_engine_of(engine)->editor;
     tex_buffer before = {0};

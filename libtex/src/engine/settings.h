@@ -60,8 +60,8 @@ typedef enum tex_import_fix {
 
 /* Makes the change in a settings file that tex_import_settings_read found, and appends to
  * `changes` a line for each of the file's lines that it altered. */
-tex_status tex_import_settings_mend(tex_engine engine, const char *image_path, tex_import_fix fix,
-                                    tex_buffer *changes, tex_error *error);
+tex_status tex_import_settings_fix(tex_engine engine, const char *image_path, tex_import_fix fix,
+                                   tex_buffer *changes, tex_error *error);
 
 /* Gives the settings file's path, and what it should hold given what it holds now. The path is
  * empty where the engine keeps no such file. The caller frees `text`, even after a failure. */

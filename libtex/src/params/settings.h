@@ -43,4 +43,10 @@ void tex_setting_write(tex_buffer *json, const tex_param *param, const void *val
 /* Fails for a `source` that is neither a file nor a built-in, suggesting the nearest built-in. */
 tex_status tex_fail_unknown_preset(tex_preset_kind kind, const char *source, tex_error *error);
 
+/* Such as "ramp". */
+const char *tex_preset_kind_name(tex_preset_kind kind);
+/* Copies out a built-in's one-line description. */
+tex_status tex_preset_description(const tex_preset *preset, char text[TEX_TEXT_SIZE],
+                                  tex_error *error);
+
 #endif

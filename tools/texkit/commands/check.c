@@ -15,8 +15,7 @@ typedef struct fix_flags {
 static const tex_param_table *fix_table(void) {
     static const tex_param params[] = {
         {TEX_FIELD(fix_flags, "fix", fix, TEX_PARAM_SWITCH),
-         .help =
-             "Write a mended normal map to -o; for a folder or --engine, mend import settings"}};
+         .help = "Write a fixed normal map to -o; for a folder or --engine, fix import settings"}};
     static const tex_param_table table = TEX_PARAM_TABLE(fix_flags, params);
     return &table;
 }
@@ -67,9 +66,9 @@ static void print_file(const cli_call *call, const tex_audited_file *file) {
             continue;
         if (shown++ == 0)
             print_heading(call, file, false);
-        cli_print(call, "  %s %s: %s", finding->mended ? "fixed" : severities[finding->severity],
+        cli_print(call, "  %s %s: %s", finding->fixed ? "fixed" : severities[finding->severity],
                   finding->code, finding->message);
-        if (finding->command && !finding->mended)
+        if (finding->command && !finding->fixed)
             cli_print(call, "    %s", finding->command);
         for (const char *line = finding->changes; line && *line; line = strchr(line, '\n') + 1)
             cli_print(call, "    %.*s", (int)strcspn(line, "\n"), line);
@@ -87,7 +86,7 @@ static void report_finding(report_node *entry, const tex_finding *finding, bool 
     if (finding->accepted)
         report_bool(entry, "accepted", true);
     if (fixes)
-        report_bool(entry, "fixed", finding->mended);
+        report_bool(entry, "fixed", finding->fixed);
     for (const char *line = finding->changes; line && *line; line = strchr(line, '\n') + 1) {
         char change[TEX_MESSAGE_SIZE];
         snprintf(change, sizeof change, "%.*s", (int)strcspn(line, "\n"), line);
@@ -146,7 +145,7 @@ static void summarize(cli_call *call, const tex_audit *audit, bool prints) {
         {"errors", NULL, found[TEX_ERROR]},
         {"warnings", NULL, found[TEX_WARNING]},
         {"notes", NULL, found[TEX_NOTE]},
-        {"fixed", "fixed", audit->mended},
+        {"fixed", "fixed", audit->fixed},
         {"accepted", "in the baseline", audit->accepted},
         {"stale", "no longer needed in the baseline", audit->stale},
         {"excluded", "left out by rules", audit->outcomes[TEX_AUDIT_EXCLUDED]},
@@ -167,15 +166,15 @@ static void summarize(cli_call *call, const tex_audit *audit, bool prints) {
                   plural(found[TEX_WARNING]), found[TEX_NOTE], plural(found[TEX_NOTE]), rest);
 }
 
-static tex_status mend_pixels(void *user, tex_stream *stream, const char *path,
-                              const tex_check_params *params, tex_error *error) {
+static tex_status fix_pixels(void *user, tex_stream *stream, const char *path,
+                             const tex_check_params *params, tex_error *error) {
     cli_show_progress(cli_file_name(path));
     TRY(tex_stream_mend(stream, params, error));
     return cli_deliver(user, stream, NULL, path, "_fixed", error);
 }
 
-static tex_status choose_mending(cli_call *call, const tex_check_params *check, bool has_folder,
-                                 tex_audit_params *audit, tex_error *error) {
+static tex_status choose_fixing(cli_call *call, const tex_check_params *check, bool has_folder,
+                                tex_audit_params *audit, tex_error *error) {
     fix_flags flags = {0};
     TRY(cli_apply_flags(call, fix_table(), &flags, error));
     const bool has_output = call->options.output[0];
@@ -187,20 +186,20 @@ static tex_status choose_mending(cli_call *call, const tex_check_params *check, 
     if (has_folder && for_pixels)
         return tex_fail(
             error, TEX_ERROR_ARGUMENT,
-            "on a folder, --fix mends import settings only; for -o, --seams and --lean, "
+            "on a folder, --fix corrects import settings only; for -o, --seams and --lean, "
             "name the normal maps");
     if (!flags.fix)
         return TEX_OK;
     audit->engine = call->options.engine;
-    audit->mend_settings = !has_output && (has_engine || has_folder);
-    for (size_t i = 0; audit->mend_settings && i < call->input_count; i++) {
+    audit->fix_settings = !has_output && (has_engine || has_folder);
+    for (size_t i = 0; audit->fix_settings && i < call->input_count; i++) {
         if (strcmp(call->inputs[i], "-") == 0)
             return tex_fail(error, TEX_ERROR_ARGUMENT,
                             "standard input has no import settings; name the image's file");
     }
-    if (audit->mend_settings)
+    if (audit->fix_settings)
         return TEX_OK;
-    audit->mend_pixels = mend_pixels;
+    audit->fix_pixels = fix_pixels;
     audit->user = call;
     bool draw = false;
     TRY(cli_should_draw(call, &draw, error));
@@ -233,7 +232,7 @@ static tex_status run(cli_call *call, tex_error *error) {
     /* With several files, the two flags speak only of those that are normal maps. */
     if (check.role == TEX_ROLE_AUTO && is_single && (check.layout || check.green != TEX_GREEN_AUTO))
         check.role = TEX_ROLE_NORMAL;
-    TRY(choose_mending(call, &check, has_folder, &params, error));
+    TRY(choose_fixing(call, &check, has_folder, &params, error));
 
     tex_audit audit;
     cli_show_progress(is_single ? cli_file_name(call->inputs[0]) : "checking");
@@ -245,7 +244,7 @@ static tex_status run(cli_call *call, tex_error *error) {
         call->exit = CLI_EXIT_FOUND;
     report_array(call->report, "files");
     for (size_t i = 0; i < audit.count; i++)
-        tell_file(call, &audit.files[i], params.mend_settings || params.mend_pixels);
+        tell_file(call, &audit.files[i], params.fix_settings || params.fix_pixels);
     summarize(call, &audit, has_folder || params.baseline[0]);
     const tex_status status = watch_files(call->watched, &audit, error);
     tex_audit_free(&audit);
@@ -256,11 +255,11 @@ const cli_command check_command = {
     .name = "check",
     .arguments = "PATH... [--fix [-o OUT]]",
     .summary = "Find faults in textures and their import settings, in files or a whole project",
-    .details = "Each finding has a code, its cause and a command that mends it. Errors and "
-               "warnings make the exit status 1, unless --fix mended them or the baseline lists "
+    .details = "Each finding has a code, its cause and a command that fixes it. Errors and "
+               "warnings make the exit status 1, unless --fix fixed them or the baseline lists "
                "them. Notes do not, and whatever rests on a guess is a note.\n"
                "For a folder, check prints only the files with findings, and then a summary.\n"
-               "--fix on a folder, or with --engine alone, mends import settings in place and "
+               "--fix on a folder, or with --engine alone, corrects import settings in place and "
                "prints each change. With -o it writes a normal map in the layout that it has, "
                "with green up, unless --layout or --green says otherwise.",
     .fewest_inputs = 1,

@@ -1,4 +1,5 @@
 #include "messages.h"
+#include "params/settings.h"
 #include "platform/console.h"
 #include "platform/libc.h"
 #include "report.h"

@@ -21,7 +21,7 @@ typedef struct tex_diagnosis {
     float blank_share;   /* of the texels, which are background and hold no normal */
     tex_damage damage;
     tex_certainty unsigned_z; /* since resizing can mimic it */
-    float flat_code;          /* what most of the map holds in green, of 255, before any mending */
+    float flat_code;          /* what most of the map holds in green, of 255, before any fixing */
     /* The rest is of the islands, with their damage undone. */
     tex_lengths lengths;
     float median_length;

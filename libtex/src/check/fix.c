@@ -1,4 +1,4 @@
-/* Mending a normal map: the stages that undo each part of its diagnosis, then a repacking. */
+/* Fixing a normal map: the stages that undo each part of its diagnosis, then a repacking. */
 #include "maps/carry.h"
 #include "meaning/role.h"
 #include "params/table.h"
@@ -124,14 +124,14 @@ static tex_status straighten(tex_stream *stream, const tex_diagnosis *found, tex
     return tex_stream_add(stream, stage, error);
 }
 
-/* For a stage that looks back at the pixels that mending started from. */
-typedef struct mend_source {
+/* For a stage that looks back at the pixels that fixing started from. */
+typedef struct fix_source {
     tex_image original;
     tex_diagnosis found;
     tex_shape output;
-} mend_source;
+} fix_source;
 
-static tex_status add_source_stage(tex_stream *stream, tex_stage stage, const mend_source *source,
+static tex_status add_source_stage(tex_stream *stream, tex_stage stage, const fix_source *source,
                                    tex_error *error) {
     stage.state = tex_stream_allocate(stream, sizeof *source, NULL);
     if (!stage.state)
@@ -143,7 +143,7 @@ static tex_status add_source_stage(tex_stream *stream, tex_stage stage, const me
 /* Of floats. */
 static tex_status flatten_background(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
-    const mend_source *job = state;
+    const fix_source *job = state;
     const tex_shape shape = job->original.shape;
     const tex_normal_form form = {.channels = shape.channels, .layout = job->found.layout};
     float *pixel = memcpy(strip->output, strip->input, strip->input_size);
@@ -163,7 +163,7 @@ static tex_status flatten_background(void *state, tex_strip *strip, tex_error *e
 }
 
 /* Leaves x and y alone where nothing is wrong with them, so that they keep their exact values. */
-static tex_status restore(tex_stream *stream, const mend_source *source, bool seams,
+static tex_status restore(tex_stream *stream, const fix_source *source, bool seams,
                           tex_error *error) {
     const tex_diagnosis *found = &source->found;
     const bool fades = seams && (found->seams[0] || found->seams[1]);
@@ -188,7 +188,7 @@ static tex_status restore(tex_stream *stream, const mend_source *source, bool se
 /* The stages before it may have bent or faded what is no part of the normal. */
 static tex_status put_back_other_data(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
-    const mend_source *source = state;
+    const fix_source *source = state;
     const tex_shape from = source->original.shape;
     const void *rows = tex_image_row(&source->original, strip->first_row);
     const size_t count = (size_t)from.width * strip->rows;
@@ -200,7 +200,7 @@ static tex_status put_back_other_data(void *state, tex_strip *strip, tex_error *
     return TEX_OK;
 }
 
-static tex_status repack(tex_stream *stream, mend_source source, const tex_pack_params *pack,
+static tex_status repack(tex_stream *stream, fix_source source, const tex_pack_params *pack,
                          tex_error *error) {
     TEX_TRY(tex_stream_pack(stream, pack, error));
     source.output = stream->shape;
@@ -257,7 +257,7 @@ tex_status tex_stream_mend(tex_stream *stream, const tex_check_params *params, t
             stream->name);
     if (!params->lean && !tex_lean_is_fault(&found))
         found.lean[0] = found.lean[1] = 0;
-    const mend_source source = {.original = *stream->image, .found = found};
+    const fix_source source = {.original = *stream->image, .found = found};
     TEX_TRY(restore(stream, &source, params->seams, error));
     return repack(stream, source, &pack, error);
 }
