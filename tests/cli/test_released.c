@@ -34,8 +34,8 @@ START_TEST(a_build_folder_is_rebuilt_without_force_and_keeps_its_guids) {
     fetch(releases_with_builds[_i]);
     ASSERT_EXITS(shell("set -e; cp -R built old; texkit convert atlas.png -o plain.png; "
                        "texkit build material.json -o built; "
-                       "grep guid: old/*.meta old/*.mat -h > before; "
-                       "grep guid: built/*.meta built/*.mat -h | cmp - before; "
+                       "grep guid: old/*.meta old/*.mat -h | sort > before; "
+                       "grep guid: built/*.meta built/*.mat -h | sort | cmp - before; "
                        "texkit diff atlas.png built/material_albedo.png"),
                  0);
 }

@@ -48,7 +48,7 @@ START_TEST(a_batch_never_replaces_another_input) {
     set_up();
     const shell_result result = shell("cp a.png a_mask.png && texkit mask a.png a_mask.png -o .");
     ASSERT_EXITS(result, 2);
-    ASSERT_CONTAINS(result.err, "is an input too");
+    ASSERT_CONTAINS(result.err, "a_mask.png: is an input");
     ASSERT_EXITS(shell("cmp a.png a_mask.png"), 0);
 }
 END_TEST

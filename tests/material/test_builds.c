@@ -1,5 +1,6 @@
 /* Builds harm no file, and mark as current only what is. */
 #include "engine/settings.h"
+#include "io/replace.h"
 #include "material/materials.h"
 #include "platform/threads.h"
 

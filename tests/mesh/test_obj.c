@@ -1,4 +1,5 @@
 #include "core/path.h"
+#include "io/replace.h"
 #include "mesh/meshes.h"
 
 #define SQUARE "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"

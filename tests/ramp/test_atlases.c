@@ -1,3 +1,4 @@
+#include "io/replace.h"
 #include "support/support.h"
 
 #include <tex/file.h>

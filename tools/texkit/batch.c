@@ -1,53 +1,74 @@
-/* What is checked before the results of several inputs are written. */
-#include "core/path.h"
-#include "maps/operation.h"
+/* Keeping the results of several inputs from replacing each other, or an input. */
+#include "io/format.h"
 #include "outputs.h"
-#include "platform/libc.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static tex_status check_outputs(const cli_call *call, const char *suffix, char **outputs,
-                                tex_error *error) {
-    for (size_t i = 0; i < call->input_count; i++) {
+typedef struct batch_item {
+    tex_file_id file; /* the input; first, for tex_compare_file_ids */
+    const char *const *input;
+    char *output;
+} batch_item;
+
+/* Ignores case, as the file systems of most artists' machines do. */
+static int compare_outputs(const void *a, const void *b) {
+    const batch_item *first = a;
+    const batch_item *second = b;
+    const int order = tex_compare_paths_folded(first->output, second->output);
+    return order ? order : (first->input > second->input) - (first->input < second->input);
+}
+
+static tex_status check_items(const cli_call *call, const char *suffix, batch_item *items,
+                              tex_error *error) {
+    const size_t count = call->input_count;
+    for (size_t i = 0; i < count; i++) {
         char path[TEX_TEXT_SIZE];
         TRY(cli_output_path(call, call->inputs[i], suffix, path, error));
-        outputs[i] = tex_strdup(path);
-        if (!outputs[i])
+        items[i] =
+            (batch_item){tex_path_status(call->inputs[i]).id, &call->inputs[i], tex_strdup(path)};
+        if (!items[i].output)
             return fail_memory(error);
-        if (!call->options.force && tex_same_file(call->inputs[i], path))
-            return tex_fail(error, TEX_ERROR_ARGUMENT,
-                            "%s: is an input; use another folder, or replace it with --force",
-                            path);
     }
-    return tex_check_batch(call->inputs, (const char *const *)outputs, call->input_count, error);
+    qsort(items, count, sizeof *items, compare_outputs);
+    for (size_t i = 1; i < count; i++) {
+        if (tex_compare_paths_folded(items[i - 1].output, items[i].output) == 0)
+            return tex_fail(error, TEX_ERROR_ARGUMENT,
+                            "%s and %s would both be written to %s; rename one, or run them apart",
+                            *items[i - 1].input, *items[i].input, items[i].output);
+    }
+    qsort(items, count, sizeof *items, tex_compare_file_ids);
+    for (size_t i = 0; i < count; i++) {
+        const tex_file_status old = tex_path_status(items[i].output);
+        const bool is_own = tex_compare_file_ids(&old.id, &items[i].file) == 0;
+        if (old.kind != TEX_FILE_MISSING && !(is_own && call->options.force) &&
+            bsearch(&old.id, items, count, sizeof *items, tex_compare_file_ids))
+            return tex_fail(
+                error, TEX_ERROR_ARGUMENT,
+                "%s: is an input, and the result of %s would replace it; use another folder%s",
+                items[i].output, *items[i].input, is_own ? ", or --force" : "");
+    }
+    return TEX_OK;
 }
 
 static bool has_image_extension(const char *path) {
-    const char *dot = strrchr(cli_file_name(path), '.');
-    for (tex_format format = TEX_FORMAT_PNG; dot && format <= TEX_FORMAT_KTX2; format++) {
-        if (tex_strcasecmp(dot + 1, tex_format_extension(format)) == 0 ||
-            tex_strcasecmp(dot + 1, tex_format_name(format)) == 0)
-            return true;
-    }
-    return false;
+    const tex_format format = tex_format_of_extension(tex_path_extension(path));
+    return format && format <= TEX_FORMAT_KTX2;
 }
 
 tex_status cli_check_batch(const cli_call *call, const char *suffix, tex_error *error) {
     const char *output = call->options.output;
     if (!output[0] || call->input_count < 2)
         return TEX_OK;
-    if (strcmp(output, "-") == 0 || (has_image_extension(output) && !cli_is_folder(output)))
+    if (strcmp(output, "-") == 0 || (has_image_extension(output) && !tex_is_folder(output)))
         return tex_fail(
             error, TEX_ERROR_ARGUMENT,
             "-o %s names one file, but there are %zu inputs; name a folder, such as out/", output,
             call->input_count);
-    char **outputs = calloc(call->input_count, sizeof *outputs);
-    if (!outputs)
-        return fail_memory(error);
-    const tex_status status = check_outputs(call, suffix, outputs, error);
-    for (size_t i = 0; i < call->input_count; i++)
-        free(outputs[i]);
-    free(outputs);
+    batch_item *items = calloc(call->input_count, sizeof *items);
+    const tex_status status = items ? check_items(call, suffix, items, error) : fail_memory(error);
+    for (size_t i = 0; items && i < call->input_count; i++)
+        free(items[i].output);
+    free(items);
     return status;
 }

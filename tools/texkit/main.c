@@ -27,11 +27,6 @@ static tex_status find_command(const cli_command **found, const char *name, tex_
     return tex_fail(error, TEX_ERROR_ARGUMENT, "unknown command \"%s\"; see `texkit --help`", name);
 }
 
-static tex_status print_version(void) {
-    cli_print_version();
-    return TEX_OK;
-}
-
 static tex_status run_once(cli_call *call, tex_error *error) {
     call->report = report_create();
     cli_show_progress(call->command->name);
@@ -52,7 +47,7 @@ static tex_status dispatch(cli_call *call, int argc, char **argv, tex_error *err
     const bool wants_help =
         strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
     if (strcmp(first, "--version") == 0)
-        return print_version();
+        return cli_print_version();
     if (wants_help && argc == 2) {
         help_print_overview();
         return TEX_OK;
@@ -65,7 +60,7 @@ static tex_status dispatch(cli_call *call, int argc, char **argv, tex_error *err
         return TEX_OK;
     }
     if (call->options.version)
-        return print_version();
+        return cli_print_version();
     call->context = cli_context(call);
     return call->options.watch ? cli_repeat(call, run_once, error) : run_once(call, error);
 }

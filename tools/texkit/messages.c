@@ -92,11 +92,12 @@ static void print_features(const char *heading, bool present) {
         putchar('\n');
 }
 
-void cli_print_version(void) {
+tex_status cli_print_version(void) {
     printf("texkit %s\n", tex_version());
     print_features("with: ", true);
     print_features("without: ", false);
     printf("kernels: %s\n", tex_kernels_name());
+    return TEX_OK;
 }
 
 static bool draw_progress(void *user, float done) {

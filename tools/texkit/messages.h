@@ -19,7 +19,7 @@ static inline const char *plural(size_t count) {
 }
 
 /* The version, and then what this build has and lacks. */
-void cli_print_version(void);
+tex_status cli_print_version(void);
 
 /* A context that prints notices and, on a terminal, the progress of long jobs. */
 tex_context cli_context(cli_call *call);

@@ -62,7 +62,7 @@ static void report_measures(cli_call *call, const tex_operation_call *work, cons
 static tex_status make(cli_call *call, tex_operation_call *work, const char *name, bool draw,
                        tex_stream **stream, tex_error *error) {
     const tex_operation *operation = work->operation;
-    term_panel source = {.label = cli_file_name(name)};
+    term_panel source = {.label = tex_path_name(name)};
     if (call->input_count) {
         cli_show_progress(source.label);
         TRY(tex_operation_set(work, operation->ports[0].key, name, error));
@@ -75,7 +75,7 @@ static tex_status make(cli_call *call, tex_operation_call *work, const char *nam
     TRY(needs_meaning(call, name, &work->needs_meaning, error));
     TRY(tex_operation_apply(stream, work, error));
     report_node *entry = NULL;
-    TRY(cli_deliver_entry(call, *stream, &source, name, operation->suffix, &entry, error));
+    TRY(cli_deliver(call, *stream, &source, name, operation->suffix, &entry, error));
     report_measures(call, work, name, entry);
     return TEX_OK;
 }

@@ -1,11 +1,9 @@
 #include "outputs.h"
 
-#include "core/path.h"
 #include "engine/settings.h"
 #include "io/replace.h"
 #include "messages.h"
 #include "platform/console.h"
-#include "platform/files.h"
 #include "watch.h"
 
 #include <stdio.h>
@@ -28,18 +26,6 @@ tex_status cli_should_draw(const cli_call *call, bool *draw, tex_error *error) {
     return TEX_OK;
 }
 
-const char *cli_file_name(const char *path) {
-    const char *start = path + tex_path_root_length(path);
-    const char *name = path + strlen(path);
-    while (name > start && !tex_is_separator(name[-1]))
-        name--;
-    return name;
-}
-
-bool cli_is_folder(const char *path) {
-    return tex_path_status(path).kind == TEX_FILE_FOLDER;
-}
-
 static bool is_batch(const cli_call *call) {
     return call->command->most_inputs == SIZE_MAX && !(call->command->traits & CLI_JOINS_INPUTS) &&
            call->input_count > 1;
@@ -48,7 +34,7 @@ static bool is_batch(const cli_call *call) {
 static bool output_is_folder(const cli_call *call) {
     const char *output = call->options.output;
     return strcmp(output, "-") != 0 &&
-           (is_batch(call) || !*cli_file_name(output) || cli_is_folder(output));
+           (is_batch(call) || !*tex_path_name(output) || tex_is_folder(output));
 }
 
 /* A batch's own inputs are left to cli_check_batch, which looks at each only once. */
@@ -74,20 +60,12 @@ tex_status cli_output_path(const cli_call *call, const char *input, const char *
         memcpy(path, output, TEX_TEXT_SIZE);
         return TEX_OK;
     }
-    const char *name = strcmp(input, "-") == 0 ? "stdin" : cli_file_name(input);
+    const char *name = strcmp(input, "-") == 0 ? "stdin" : tex_path_name(input);
     const char *dot = strrchr(name, '.');
     const size_t stem = dot && dot != name ? (size_t)(dot - name) : strlen(name);
     const tex_format format = call->write.format ? call->write.format : TEX_FORMAT_PNG;
-    if (snprintf(path, TEX_TEXT_SIZE, "%s%s%.*s%s.%s", output, *cli_file_name(output) ? "/" : "",
-                 (int)stem, name, suffix, tex_format_extension(format)) >= TEX_TEXT_SIZE)
-        return tex_fail(error, TEX_ERROR_LIMIT, "%s: the output's path is too long; shorten it",
-                        input);
-    return TEX_OK;
-}
-
-static const char *describe_channels(uint32_t channels) {
-    static const char *const names[] = {"grey", "grey and alpha", "RGB", "RGBA"};
-    return names[channels - 1];
+    return tex_path_format(path, error, "%s%s%.*s%s.%s", output, *tex_path_name(output) ? "/" : "",
+                           (int)stem, name, suffix, tex_format_extension(format));
 }
 
 static tex_bits bits_asked(const cli_call *call) {
@@ -101,6 +79,7 @@ static tex_bits bits_asked(const cli_call *call) {
 
 tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report_node **entry,
                     tex_error *error) {
+    static const char *const channels[] = {"grey", "grey and alpha", "RGB", "RGBA"};
     const bool piped = strcmp(path, "-") == 0;
     if (piped && tex_engine_has_settings(call->options.engine))
         return tex_fail(error, TEX_ERROR_ARGUMENT,
@@ -131,7 +110,7 @@ tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report
         TRY(watch_add_output(call->watched, path, error));
     if (!piped && tex_is_terminal(stderr))
         cli_note(call, "wrote %s (%ux%u, %s)", path, shape.width, shape.height,
-                 describe_channels(shape.channels));
+                 channels[shape.channels - 1]);
     report_node *output = report_object(report_array(call->report, "outputs"), NULL);
     report_text(output, "path", path);
     report_number(output, "width", shape.width);
@@ -143,13 +122,8 @@ tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report
 }
 
 tex_status cli_deliver(cli_call *call, tex_stream *stream, const term_panel *source,
-                       const char *input, const char *suffix, tex_error *error) {
-    return cli_deliver_entry(call, stream, source, input, suffix, NULL, error);
-}
-
-tex_status cli_deliver_entry(cli_call *call, tex_stream *stream, const term_panel *source,
-                             const char *input, const char *suffix, report_node **entry,
-                             tex_error *error) {
+                       const char *input, const char *suffix, report_node **entry,
+                       tex_error *error) {
     bool draw = false;
     TRY(cli_should_draw(call, &draw, error));
     /* A packed map keeps data in alpha. Only `convert` has no suffix, and it changes no picture. */

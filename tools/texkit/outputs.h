@@ -3,15 +3,12 @@
 #define TEXKIT_OUTPUTS_H
 
 #include "cli.h"
+#include "core/path.h"
 #include "report.h"
 
 /* Whether to draw: without -o, or when --display asks. Fails if there is nowhere to put a result.
  */
 tex_status cli_should_draw(const cli_call *call, bool *draw, tex_error *error);
-
-/* The part after the last '/'. */
-const char *cli_file_name(const char *path);
-bool cli_is_folder(const char *path);
 
 /* The file for the result of `input`: -o itself, or NAME + `suffix` inside it if it is a folder. */
 tex_status cli_output_path(const cli_call *call, const char *input, const char *suffix,
@@ -22,13 +19,11 @@ tex_status cli_output_path(const cli_call *call, const char *input, const char *
 tex_status cli_save(cli_call *call, tex_stream *stream, const char *path, report_node **entry,
                     tex_error *error);
 
-/* Saves a finished stream if there is -o, and draws it if that is due, after `source` if given. */
+/* Saves a finished stream if there is -o, and draws it if that is due, after `source` if given.
+ * `entry` is as for cli_save, and is left alone if nothing is saved. */
 tex_status cli_deliver(cli_call *call, tex_stream *stream, const term_panel *source,
-                       const char *input, const char *suffix, tex_error *error);
-/* The same, with `entry` as for cli_save. It is left alone if nothing is saved. */
-tex_status cli_deliver_entry(cli_call *call, tex_stream *stream, const term_panel *source,
-                             const char *input, const char *suffix, report_node **entry,
-                             tex_error *error);
+                       const char *input, const char *suffix, report_node **entry,
+                       tex_error *error);
 
 /* Fails if several inputs' results would replace each other, or another input. */
 tex_status cli_check_batch(const cli_call *call, const char *suffix, tex_error *error);

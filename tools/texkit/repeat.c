@@ -27,7 +27,7 @@ tex_status cli_check_keeps_running(const cli_call *call, const char *flag, tex_e
     return TEX_OK;
 }
 
-/* A slip in the flags is the one fault that saving a file cannot mend. */
+/* A slip in the flags is the one fault that saving a file cannot fix. */
 static tex_status check_flags(const cli_call *call, tex_error *error) {
     TRY(cli_check_keeps_running(call, "--watch", error));
     tex_status status = TEX_OK;

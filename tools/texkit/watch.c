@@ -1,9 +1,7 @@
 #include "watch.h"
 
 #include "common.h"
-#include "platform/files.h"
-#include "platform/libc.h"
-#include "platform/system.h"
+#include "core/path.h"
 
 #include <tex/material.h>
 
@@ -43,13 +41,10 @@ tex_status watch_add_output(watch_list *list, const char *path, tex_error *error
 }
 
 bool watch_reads(const watch_list *list, const char *path) {
-    const tex_file_status stamp = tex_path_status(path);
-    for (size_t i = 0; i < list->count && stamp.kind != TEX_FILE_MISSING; i++) {
-        const tex_file_id id = tex_path_status(list->files[i].path).id;
-        if (!list->files[i].is_output && tex_compare_file_ids(&id, &stamp.id) == 0)
-            return true;
-    }
-    return false;
+    bool found = false;
+    for (size_t i = 0; i < list->count && !found; i++)
+        found = !list->files[i].is_output && tex_same_file(path, list->files[i].path);
+    return found;
 }
 
 tex_status watch_visit(void *list, const char *path, tex_error *error) {

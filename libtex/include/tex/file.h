@@ -130,8 +130,4 @@ TEX_API tex_status tex_image_load(tex_image *image, const char *path, tex_error 
 TEX_API tex_status tex_image_save(const tex_image *image, const char *path,
                                   const tex_write_params *params, tex_error *error);
 
-/* Writes any bytes with the care of tex_stream_save. */
-TEX_API tex_status tex_file_save(const char *path, const void *bytes, size_t size,
-                                 tex_error *error);
-
 #endif

@@ -13,8 +13,6 @@ typedef struct tex_file_list {
 
 typedef bool tex_file_filter(void *user, const char *path);
 
-TEX_API bool tex_is_folder(const char *path);
-
 /* Appends the files in and beneath `folder` that `wanted` accepts (NULL for all), in byte order.
  * Each path starts with `folder` and goes on with '/'. It leaves out hidden files and folders, and
  * folders named Library unless they lie within one named Assets. It follows links, but enters no
@@ -24,8 +22,6 @@ TEX_API tex_status tex_folder_files(tex_file_list *list, const char *folder,
                                     tex_file_filter *wanted, void *user, const tex_context *context,
                                     tex_error *error);
 
-/* Appends a copy of `path`. */
-TEX_API tex_status tex_file_list_add(tex_file_list *list, const char *path, tex_error *error);
 TEX_API void tex_file_list_free(tex_file_list *list);
 
 #endif

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "platform/files.h"
 
+#include <tex/folder.h>
 #include <tex/params.h>
 
 #include <stdio.h>
@@ -20,8 +21,18 @@ const char *tex_path_extension(const char *path);
 /* True if something other than a folder is there. */
 bool tex_file_exists(const char *path);
 
+bool tex_is_folder(const char *path);
+
 /* A folder named Library beside one named Assets. */
 bool tex_is_unity_cache(const char *path);
+
+/* Appends a copy of `path`. */
+tex_status tex_file_list_add(tex_file_list *list, const char *path, tex_error *error);
+
+/* tex_file_list_add, as a tex_path_visitor. */
+static inline tex_status tex_file_list_visit(void *list, const char *path, tex_error *error) {
+    return tex_file_list_add(list, path, error);
+}
 
 /* Whether a SOURCE is meant as a file, even a missing one, rather than a built-in's name or CSS. */
 bool tex_source_is_path(const char *source);

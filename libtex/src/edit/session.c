@@ -1,6 +1,7 @@
 /* Opening, history and saving. */
 #include "core/path.h"
 #include "edit/edit.h"
+#include "io/replace.h"
 #include "material/graph.h"
 #include "ramp/preset.h"
 

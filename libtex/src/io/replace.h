@@ -33,6 +33,9 @@ tex_status tex_check_replace(const char *path, tex_replace_rule rule, tex_error 
 tex_status tex_file_replace(const char *path, const tex_buffer *bytes, tex_replace_rule rule,
                             tex_error *error);
 
+/* Replaces a source, at a path that the user gave. */
+tex_status tex_file_save(const char *path, const void *bytes, size_t size, tex_error *error);
+
 /* tex_stream_save under a rule. The file that the stream reads always counts as a source. */
 tex_status tex_stream_replace(tex_stream *stream, const char *path, const tex_write_params *params,
                               tex_replace_rule rule, tex_error *error);

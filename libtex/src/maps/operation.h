@@ -77,9 +77,4 @@ tex_status tex_stream_color(tex_stream **stream, const char *text, const tex_con
 tex_status tex_stream_take_image(tex_stream **stream, tex_image *image, const char *name,
                                  const tex_context *context, tex_error *error);
 
-/* Fails if two of the `count` outputs are one file, or if one would replace another's input. An
- * output may replace its own input, which is read first. */
-tex_status tex_check_batch(const char *const *inputs, const char *const *outputs, size_t count,
-                           tex_error *error);
-
 #endif

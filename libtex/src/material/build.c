@@ -1,14 +1,12 @@
-/* Many materials at once: a survey of them all, a rehearsal that writes nothing, then the work. */
+/* Many materials at once: a survey of them all, a dry run that writes nothing, then the work. */
 #include "core/parallel.h"
 #include "core/stream.h"
+#include "engine/editor.h"
 #include "io/replace.h"
-#include "material/depfile.h"
 #include "material/fingerprints.h"
 #include "material/survey.h"
 #include "params/table.h"
 #include "platform/threads.h"
-
-#include <tex/material.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,27 +26,18 @@ struct tex_build_report {
 
 #define PARAM(name, kind) TEX_FIELD(tex_build_params, #name, name, kind)
 
-const tex_param_table *tex_build_table(void) {
-    static const tex_param params[] = {
-        {PARAM(check, TEX_PARAM_SWITCH), .help = "Write nothing, and exit 1 if anything is stale"},
-        {PARAM(force, TEX_PARAM_SWITCH),
-         .help = "Replace even files that no build made, or that were edited since"},
-        {PARAM(prune, TEX_PARAM_SWITCH),
-         .help = "Delete outputs that a material no longer makes, unless they were edited"},
-        {TEX_FIELD(tex_build_params, "no-preview", no_preview, TEX_PARAM_SWITCH),
-         .help = "Leave out each material's picture"},
-        {PARAM(depfile, TEX_PARAM_PATH), .help = "List each output's inputs, for Make and Ninja"},
-        TEX_BITS_PARAM(tex_build_params, NULL),
-    };
-    static const tex_param_table table = TEX_PARAM_TABLE(tex_build_params, params);
-    return &table;
-}
+static const tex_param rows[] = {
+    {PARAM(check, TEX_PARAM_SWITCH), .help = "Write nothing, and exit 1 if anything is stale"},
+    {PARAM(force, TEX_PARAM_SWITCH), .help = "Replace even files that were edited, or not built"},
+    {PARAM(prune, TEX_PARAM_SWITCH),
+     .help = "Delete outputs that a material no longer makes, unless they were edited"},
+    {TEX_FIELD(tex_build_params, "no-preview", no_preview, TEX_PARAM_SWITCH),
+     .help = "Leave out each material's picture"},
+    {PARAM(depfile, TEX_PARAM_PATH), .help = "List each output's inputs, for Make and Ninja"},
+    TEX_BITS_PARAM(tex_build_params, NULL),
+};
 
-tex_build_params tex_build_defaults(void) {
-    tex_build_params params;
-    tex_params_reset(tex_build_table(), &params);
-    return params;
-}
+TEX_DEFINE_PARAMS(build, rows)
 
 const tex_build_result *tex_build_result_at(const tex_build_report *report, size_t index) {
     return index < report->count ? &report->records[index].result : NULL;
@@ -69,8 +58,9 @@ void tex_build_report_free(tex_build_report *report) {
     free(report);
 }
 
-static tex_status list_materials(tex_file_list *list, const char *const *paths, size_t count,
-                                 const tex_context *context, tex_error *error) {
+static tex_status start_report(tex_build_report **report, tex_file_list *list,
+                               const char *const *paths, size_t count, const tex_context *context,
+                               tex_error *error) {
     for (size_t i = 0; i < count; i++) {
         const size_t before = list->count;
         TEX_TRY(tex_is_folder(paths[i]) ? tex_material_files(list, paths[i], context, error)
@@ -80,19 +70,14 @@ static tex_status list_materials(tex_file_list *list, const char *const *paths, 
                             "%s: holds no material; `texkit import` writes them for texture sets",
                             paths[i]);
     }
-    return TEX_OK;
-}
-
-static tex_status start_report(tex_build_report **report, const tex_file_list *materials,
-                               tex_error *error) {
-    *report = calloc(1, sizeof **report + materials->count * sizeof(tex_job_record));
+    *report = calloc(1, sizeof **report + list->count * sizeof(tex_job_record));
     if (!*report)
         return TEX_FAIL_MEMORY(error);
-    (*report)->count = materials->count;
-    for (size_t i = 0; i < materials->count; i++) {
+    (*report)->count = list->count;
+    for (size_t i = 0; i < list->count; i++) {
         tex_build_result *result = &(*report)->records[i].result;
-        const char *name = tex_path_name(materials->paths[i]);
-        result->material = tex_strdup(materials->paths[i]);
+        const char *name = tex_path_name(list->paths[i]);
+        result->material = tex_strdup(list->paths[i]);
         result->name = tex_strndup(name, (size_t)(tex_path_extension(name) - name));
         if (!result->material || !result->name)
             return TEX_FAIL_MEMORY(error);
@@ -188,36 +173,40 @@ static tex_status run_queue(batch *run, tex_job_mode mode, tex_error *error) {
     return tex_parallel_for(&run->inner, run->queued, build_one, run, error);
 }
 
-static void queue_all(batch *run) {
-    run->queued = run->finished = 0;
-    for (size_t wave = 0; wave < run->survey.wave_count; wave++) {
-        for (size_t i = 0; i < run->report->count; i++) {
-            if (run->report->records[i].wave == wave)
-                run->queue[run->queued++] = &run->report->records[i];
-        }
+/* With `only_due`, it leaves out those for which the dry run found no work, or a fault. */
+static void queue_wave(batch *run, size_t wave, bool only_due) {
+    for (size_t i = 0; i < run->report->count; i++) {
+        tex_job_record *record = &run->report->records[i];
+        if (record->wave == wave &&
+            (!only_due || (record->has_work && !record->result.error.status)))
+            run->queue[run->queued++] = record;
     }
+}
+
+static void queue_all(batch *run, bool only_due) {
+    run->queued = run->finished = 0;
+    for (size_t wave = 1; wave <= run->survey.last_wave; wave++)
+        queue_wave(run, wave, only_due && wave == 1);
     run->to_finish = run->queued;
 }
 
 static tex_status check_way_is_clear(const tex_build_report *report, tex_error *error) {
+    enum { MOST_NAMED = 6 };
     char names[TEX_MESSAGE_SIZE / 2 + TEX_MESSAGE_SIZE / 4] = "";
     size_t count = 0;
-    size_t named = 0;
-    for (const tex_job_record *record = report->records; record < report->records + report->count;
-         record++) {
-        for (size_t i = 0; i < record->in_the_way.count; i++, count++) {
-            const size_t used = strlen(names);
-            const char *path = record->in_the_way.paths[i];
-            if (count == 0 || (named == count && used + strlen(path) + 2 < sizeof names))
-                tex_format_text(names + used, sizeof names - used, "%s%s", named++ ? ", " : "",
-                                path);
+    for (size_t m = 0; m < report->count; m++) {
+        const tex_file_list *files = &report->records[m].in_the_way;
+        for (size_t i = 0; i < files->count; i++, count++) {
+            if (count < MOST_NAMED)
+                tex_format_text(names + strlen(names), sizeof names - strlen(names), "%s%s",
+                                count ? ", " : "", files->paths[i]);
         }
     }
     if (count == 0)
         return TEX_OK;
     char more[48] = "";
-    if (count > named)
-        tex_format_text(more, sizeof more, " and %zu more", count - named);
+    if (count > MOST_NAMED)
+        tex_format_text(more, sizeof more, " and %zu more", count - MOST_NAMED);
     return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                     "%s%s: no build made %s, so nothing was written; build into another folder, or "
                     "replace %s with --force",
@@ -225,24 +214,14 @@ static tex_status check_way_is_clear(const tex_build_report *report, tex_error *
                     count == 1 ? "it" : "them");
 }
 
-/* What a rehearsal found holds only until an earlier wave writes something. */
-static bool is_due(const tex_job_record *record, bool rehearsed) {
-    return !rehearsed || (record->has_work && record->result.error.status == TEX_OK);
-}
-
-static tex_status write_waves(batch *run, bool rehearsed, tex_error *error) {
-    tex_build_report *report = run->report;
-    run->finished = run->to_finish = 0;
-    for (size_t i = 0; i < report->count; i++)
-        run->to_finish += is_due(&report->records[i], rehearsed && report->records[i].wave == 0);
-    for (size_t wave = 0; wave < run->survey.wave_count; wave++) {
+/* What a dry run found holds only until an earlier wave writes something. */
+static tex_status write_waves(batch *run, bool dry_run_holds, tex_error *error) {
+    queue_all(run, dry_run_holds);
+    for (size_t wave = 1; wave <= run->survey.last_wave; wave++) {
         run->queued = 0;
-        for (size_t i = 0; i < report->count; i++) {
-            if (report->records[i].wave == wave && is_due(&report->records[i], rehearsed))
-                run->queue[run->queued++] = &report->records[i];
-        }
+        queue_wave(run, wave, dry_run_holds);
         TEX_TRY(run_queue(run, TEX_JOB_WRITE, error));
-        rehearsed = rehearsed && run->queued == 0;
+        dry_run_holds = dry_run_holds && run->queued == 0;
     }
     return TEX_OK;
 }
@@ -251,8 +230,9 @@ static tex_status write_waves(batch *run, bool rehearsed, tex_error *error) {
 static tex_status check_depfile(const batch *run, tex_error *error) {
     const char *path = run->setting.params->depfile;
     const char *extension = tex_path_extension(path);
-    const bool is_settings =
-        tex_same_word(extension, ".meta") || tex_same_word(extension, ".import");
+    bool is_settings = false;
+    for (const tex_engine_editor *const *editor = tex_engine_editors; *editor; editor++)
+        is_settings |= tex_same_word(extension, (*editor)->extension);
     char owner[TEX_TEXT_SIZE];
     tex_format_text(owner, sizeof owner, "%.*s",
                     (int)(strlen(path) - (is_settings ? strlen(extension) : 0)), path);
@@ -287,19 +267,19 @@ static tex_status build_all(batch *run, tex_error *error) {
     TEX_TRY(tex_survey_materials(&run->survey, report->records, report->count, &run->setting,
                                  &run->inner, error));
     TEX_TRY(check_depfile(run, error));
-    queue_all(run);
+    queue_all(run, false);
     if (params->check)
         return run_queue(run, TEX_JOB_CHECK, error);
     const char *folder = run->setting.folder;
-    const bool rehearses = !folder[0] || tex_is_folder(folder);
-    if (rehearses)
-        TEX_TRY(run_queue(run, TEX_JOB_REHEARSAL, error));
+    const bool has_files = !folder[0] || tex_is_folder(folder);
+    if (has_files)
+        TEX_TRY(run_queue(run, TEX_JOB_DRY_RUN, error));
     TEX_TRY(check_way_is_clear(report, error));
-    TEX_TRY(write_waves(run, rehearses, error));
+    TEX_TRY(write_waves(run, has_files, error));
     /* After a failure the old depfile stays, since the new one would lack inputs. */
     if (!params->depfile[0] || first_failure(report))
         return TEX_OK;
-    queue_all(run);
+    queue_all(run, false);
     return tex_write_depfile(params->depfile, run->queue, run->queued, &run->caller, error);
 }
 
@@ -331,9 +311,7 @@ tex_status tex_build(tex_build_report **report, const char *const *materials, si
     run.inner.progress = relay_progress;
     run.inner.user = &run;
     tex_file_list paths = {0};
-    tex_status status = list_materials(&paths, materials, count, context, error);
-    if (status == TEX_OK)
-        status = start_report(&run.report, &paths, error);
+    tex_status status = start_report(&run.report, &paths, materials, count, context, error);
     if (status == TEX_OK)
         status = build_all(&run, error);
     tex_file_list_free(&paths);

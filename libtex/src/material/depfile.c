@@ -1,6 +1,5 @@
-#include "material/depfile.h"
-
 #include "io/replace.h"
+#include "material/job.h"
 
 #include <string.h>
 

@@ -1,7 +1,6 @@
 #include "material/job.h"
 
-#include "material/prune.h"
-#include "material/shader_files.h"
+#include "material/outputs.h"
 #include "material/survey.h"
 #include "mesh/files.h"
 

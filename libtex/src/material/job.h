@@ -16,13 +16,13 @@ typedef struct tex_job_record {
     tex_build_output last_good; /* the picture of a material that failed */
     tex_file_list inputs;
     tex_file_list in_the_way; /* files that it would replace, and that no build made */
-    bool has_work;            /* found by a rehearsal */
+    bool has_work;            /* found by a dry run */
 
     /* From the survey. */
     tex_buffer text;          /* the material's, which is read once */
     tex_file_list keys;       /* of its outputs */
     tex_file_list mesh_files; /* with the environment; listing them means loading the mesh */
-    size_t wave;              /* it reads the outputs of earlier waves only */
+    size_t wave;              /* from 1; it reads the outputs of earlier waves only */
     bool refused;             /* the survey found it broken */
 } tex_job_record;
 
@@ -31,8 +31,8 @@ void tex_job_record_reset(tex_job_record *record);
 void tex_job_record_free(tex_job_record *record);
 
 typedef enum tex_job_mode {
-    TEX_JOB_CHECK,     /* finds what is stale */
-    TEX_JOB_REHEARSAL, /* finds whether there is work, and what is in its way */
+    TEX_JOB_CHECK,   /* finds what is stale */
+    TEX_JOB_DRY_RUN, /* finds whether there is work, and what is in its way */
     TEX_JOB_WRITE
 } tex_job_mode;
 
@@ -49,5 +49,9 @@ typedef struct tex_build_setting {
 /* Builds the material that the record's result names. Messages name it too. */
 tex_status tex_job_run(tex_job_record *record, const tex_build_setting *setting, tex_job_mode mode,
                        const tex_context *context, tex_error *error);
+
+/* Writes a rule for each of the finished records, for Make and Ninja. */
+tex_status tex_write_depfile(const char *path, tex_job_record *const *records, size_t count,
+                             const tex_context *context, tex_error *error);
 
 #endif

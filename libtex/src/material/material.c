@@ -10,14 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const tex_param_table *tex_preset_key_table(void) {
-    static const tex_param key = {.key = "preset",
-                                  .type = TEX_PARAM_SOURCE,
-                                  .help = "Settings to start from: a built-in's name, or a file"};
-    static const tex_param_table table = {&key, 1, TEX_TEXT_SIZE};
-    return &table;
-}
-
 const tex_param_table *tex_size_key_table(void) {
     static const tex_param key = {TEX_FIELD(tex_material, "size", size, TEX_PARAM_COUNT), .min = 1,
                                   .max = TEX_MAX_SIDE,

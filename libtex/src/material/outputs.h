@@ -56,6 +56,9 @@ const tex_build_output *tex_job_last_output(const tex_job *job);
 /* The plan's textures come first, since the picture and the engine's files rest on them. */
 tex_status tex_job_make_textures(tex_job *job, tex_error *error);
 tex_status tex_job_make_picture(tex_job *job, tex_error *error);
+tex_status tex_job_make_shaders(tex_job *job, tex_error *error);
+/* Names the files of earlier builds that the job did not make, and deletes them if asked. */
+tex_status tex_job_prune(tex_job *job, tex_error *error);
 
 /* Reads the fingerprints, and fails if they are another material's. */
 tex_status tex_job_begin(tex_job *job, tex_error *error);

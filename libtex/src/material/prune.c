@@ -1,6 +1,5 @@
-#include "material/prune.h"
-
 #include "engine/editor.h"
+#include "material/outputs.h"
 #include "material/survey.h"
 
 #include <stdlib.h>

@@ -11,6 +11,14 @@
 
 static const char RAMP[] = "ramp";
 
+const tex_param_table *tex_preset_key_table(void) {
+    static const tex_param key = {.key = "preset",
+                                  .type = TEX_PARAM_SOURCE,
+                                  .help = "Settings to start from: a built-in's name, or a file"};
+    static const tex_param_table table = {&key, 1, TEX_TEXT_SIZE};
+    return &table;
+}
+
 const tex_param_table *tex_ramp_input_table(void) {
     static const tex_param key = {"input", .type = TEX_PARAM_SOURCE,
                                   .help = "The ramp that the other keys change"};

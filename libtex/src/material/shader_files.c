@@ -1,9 +1,8 @@
-#include "material/shader_files.h"
-
 #include "core/stream.h"
 #include "engine/editor.h"
 #include "engine/lines.h"
 #include "engine/shaders.h"
+#include "material/outputs.h"
 #include "material/textures.h"
 
 #include <stdlib.h>

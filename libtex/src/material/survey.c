@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_CHAIN = 1000 };
+
 typedef struct surveying {
     tex_survey *survey;
     tex_job_record *records;
@@ -15,15 +17,11 @@ typedef struct surveying {
     tex_file_list *neighbours;
 } surveying;
 
-static void settle_folder(char folder[TEX_TEXT_SIZE], const char *path) {
-    tex_path_absolute(folder, path);
-    folder[tex_path_name(folder) - folder] = '\0';
-}
-
 static bool lies_in_folder(const tex_survey *survey, const char *path) {
-    char folder[TEX_TEXT_SIZE];
-    settle_folder(folder, path);
-    return strcmp(folder, survey->folder) == 0;
+    char place[TEX_TEXT_SIZE];
+    tex_path_absolute(place, path);
+    place[tex_path_name(place) - place] = '\0';
+    return strcmp(place, survey->folder) == 0;
 }
 
 static tex_planned_output *outputs_of(const tex_survey *survey, size_t *count) {
@@ -60,10 +58,6 @@ bool tex_survey_reads(const tex_survey *survey, const char *path) {
            bsearch(&file.id, survey->sources.data, count, sizeof file.id, tex_compare_file_ids);
 }
 
-static tex_status add_path(void *list, const char *path, tex_error *error) {
-    return tex_file_list_add(list, path, error);
-}
-
 static tex_status read_one(void *state, size_t index, size_t worker, tex_error *error) {
     (void)worker;
     const surveying *run = state;
@@ -83,9 +77,11 @@ static tex_status read_one(void *state, size_t index, size_t worker, tex_error *
         material->text = (tex_buffer){0};
     }
     /* What a broken material names is still the artist's. */
-    status = material ? tex_material_visit(material, add_path, &record->inputs, error) : TEX_OK;
+    status = material ? tex_material_visit(material, tex_file_list_visit, &record->inputs, error)
+                      : TEX_OK;
     if (status == TEX_OK && material && (tex_needs_mesh(material) || run->params->depfile[0]))
-        status = tex_preview_inputs(&material->preview, add_path, &record->mesh_files, error);
+        status =
+            tex_preview_inputs(&material->preview, tex_file_list_visit, &record->mesh_files, error);
     for (size_t i = 0; status == TEX_OK && i < record->mesh_files.count; i++)
         status = tex_file_list_add(&record->inputs, record->mesh_files.paths[i], error);
     tex_plan_free(&plan);
@@ -138,7 +134,7 @@ static tex_status gather_neighbour(const surveying *run, const tex_build_setting
     tex_fingerprints_free(&prints);
     TEX_TRY(status);
     return tex_path_status(path).kind == TEX_FILE_REGULAR && !tex_survey_reads(run->survey, path)
-               ? tex_material_inputs(path, add_path, run->neighbours, error)
+               ? tex_material_inputs(path, tex_file_list_visit, run->neighbours, error)
                : TEX_OK;
 }
 
@@ -192,68 +188,33 @@ static tex_status sort_findings(const surveying *run, tex_error *error) {
     return TEX_OK;
 }
 
-typedef struct dependency {
-    size_t reader;
-    size_t writer;
-} dependency;
-
-static void find_dependencies(const surveying *run, tex_buffer *found) {
-    for (size_t m = 0; m < run->count; m++) {
-        const tex_file_list *inputs = &run->records[m].inputs;
-        for (size_t i = 0; i < inputs->count && !run->records[m].refused; i++) {
-            const tex_planned_output *output = tex_survey_output(run->survey, inputs->paths[i]);
-            if (output && output->material != m)
-                tex_buffer_append(found, &(dependency){m, output->material}, sizeof(dependency));
+/* A depth-first walk over whose outputs each material reads. `trail` is those that it is inside of.
+ */
+static tex_status assign_wave(const surveying *run, size_t *trail, size_t depth, tex_error *error) {
+    tex_job_record *record = &run->records[trail[depth]];
+    size_t wave = 1;
+    for (size_t i = 0; !record->wave && !record->refused && i < record->inputs.count; i++) {
+        const tex_planned_output *output = tex_survey_output(run->survey, record->inputs.paths[i]);
+        if (!output || output->material == trail[depth])
+            continue;
+        char cycle[TEX_MESSAGE_SIZE / 2] = "";
+        for (size_t d = 0; d <= depth; d++) {
+            if (cycle[0] || trail[d] == output->material)
+                tex_format_text(cycle + strlen(cycle), sizeof cycle - strlen(cycle), "%s -> ",
+                                run->records[trail[d]].result.material);
         }
+        if (cycle[0] || depth == LONGEST_CHAIN)
+            return TEX_FAIL(
+                error, TEX_ERROR_ARGUMENT,
+                "the materials read each other's outputs%s%s%s; start one from a file of its own",
+                cycle[0] ? ", in the cycle " : " in too long a chain, through ", cycle,
+                run->records[output->material].result.material);
+        trail[depth + 1] = output->material;
+        TEX_TRY(assign_wave(run, trail, depth + 1, error));
+        wave = TEX_MAX(wave, run->records[output->material].wave + 1);
     }
-}
-
-/* The material in the latest wave of those whose outputs `reader` reads. */
-static size_t last_writer(const surveying *run, const dependency *list, size_t count,
-                          size_t reader) {
-    size_t last = reader;
-    for (const dependency *d = list; d < list + count; d++) {
-        if (d->reader == reader &&
-            (last == reader || run->records[d->writer].wave > run->records[last].wave))
-            last = d->writer;
-    }
-    return last;
-}
-
-static tex_status fail_cycle(const surveying *run, const dependency *list, size_t count,
-                             size_t start, tex_error *error) {
-    for (size_t i = 0; i < count; i++)
-        start = last_writer(run, list, count, start);
-    char text[TEX_MESSAGE_SIZE / 2] = "";
-    size_t next = start;
-    for (size_t i = 0; i < count && (i == 0 || next != start); i++) {
-        tex_format_text(text + strlen(text), sizeof text - strlen(text), "%s -> ",
-                        run->records[next].result.material);
-        next = last_writer(run, list, count, next);
-    }
-    return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
-                    "the materials read each other's outputs, in the cycle %s%s; start one from a "
-                    "file of its own",
-                    text, run->records[start].result.material);
-}
-
-/* No chain without a cycle has more links than there are dependencies. */
-static tex_status assign_waves(const surveying *run, const dependency *list, size_t count,
-                               tex_error *error) {
-    run->survey->wave_count = 1;
-    for (bool moved = true; moved;) {
-        moved = false;
-        for (const dependency *d = list; d < list + count; d++) {
-            const size_t earliest = run->records[d->writer].wave + 1;
-            if (run->records[d->reader].wave >= earliest)
-                continue;
-            if (earliest > 2 * count)
-                return fail_cycle(run, list, count, d->reader, error);
-            run->records[d->reader].wave = earliest;
-            run->survey->wave_count = TEX_MAX(run->survey->wave_count, earliest + 1);
-            moved = true;
-        }
-    }
+    record->wave = TEX_MAX(record->wave, wave);
+    run->survey->last_wave = TEX_MAX(run->survey->last_wave, record->wave);
     return TEX_OK;
 }
 
@@ -261,7 +222,7 @@ tex_status tex_survey_materials(tex_survey *survey, tex_job_record *records, siz
                                 const tex_build_setting *setting, const tex_context *context,
                                 tex_error *error) {
     surveying run = {survey, records, count, setting->params, &(tex_file_list){0}};
-    settle_folder(survey->folder, setting->folder);
+    tex_path_absolute(survey->folder, setting->folder);
     TEX_TRY(tex_parallel_for(context, count, read_one, &run, error));
     for (size_t i = 0; i < count; i++)
         TEX_TRY(gather(&run, i, error));
@@ -270,15 +231,10 @@ tex_status tex_survey_materials(tex_survey *survey, tex_job_record *records, siz
         TEX_TRY(gather_neighbours(&run, setting, error));
         TEX_TRY(sort_findings(&run, error));
     }
-    tex_buffer found = {0};
-    tex_buffer_extend(&found, 0);
-    find_dependencies(&run, &found);
-    tex_status status = tex_buffer_status(&found, error);
-    if (status == TEX_OK)
-        status = assign_waves(&run, (const dependency *)(void *)found.data,
-                              found.size / sizeof(dependency), error);
-    tex_buffer_free(&found);
-    return status;
+    size_t trail[LONGEST_CHAIN + 1];
+    for (trail[0] = 0; trail[0] < count; trail[0]++)
+        TEX_TRY(assign_wave(&run, trail, 0, error));
+    return TEX_OK;
 }
 
 void tex_survey_free(tex_survey *survey) {

@@ -14,7 +14,7 @@ typedef struct tex_survey {
     char folder[TEX_TEXT_SIZE]; /* however it was spelt, and whether or not it exists yet */
     tex_buffer sources;         /* of tex_file_id, sorted */
     tex_buffer outputs;         /* of tex_planned_output, sorted */
-    size_t wave_count;
+    size_t last_wave;
 } tex_survey;
 
 /* Reads each record's material, and gives it a wave. A broken one is marked as refused. Fails if

@@ -1,6 +1,7 @@
 /* FBX and other formats, converted to GLB by the `assimp` program. It runs as a child because it
  * crashes on damaged files. */
 #include "core/path.h"
+#include "io/replace.h"
 #include "mesh/readers.h"
 #include "platform/system.h"
 

@@ -1,4 +1,3 @@
-#include "core/path.h"
 #include "messages.h"
 #include "outputs.h"
 #include "platform/console.h"
@@ -12,46 +11,37 @@
 
 enum { MOST_PICTURES = 6, STATUS_LINES = 4 };
 
-typedef struct build_flags {
-    bool watch;
-} build_flags;
-
-static const tex_param_table *flags_table(void) {
-    static const tex_param params[] = {
-        {.key = "watch",
-         .help = "Build again whenever an input changes, until Ctrl-C",
-         .type = TEX_PARAM_SWITCH,
-         .offset = offsetof(build_flags, watch)},
-    };
-    static const tex_param_table table = TEX_PARAM_TABLE(build_flags, params);
+static const tex_param_table *watch_table(void) {
+    static const tex_param watch = {"watch", .type = TEX_PARAM_SWITCH,
+                                    .help = "Build again whenever an input changes, until Ctrl-C"};
+    static const tex_param_table table = {&watch, 1, sizeof(bool)};
     return &table;
 }
 
 typedef struct tally {
     size_t outputs[TEX_OUTPUT_STALE + 1];
-    size_t failures;
-    const char *first_failure;
+    const char *first_failure; /* "" for none */
+    char summary[128];
 } tally;
 
-static tally count_results(const tex_build_report *report) {
-    tally sum = {0};
+static tally count_results(const tex_build_report *report, bool check) {
+    tally sum = {.first_failure = ""};
+    size_t failures = 0;
     const tex_build_result *result = NULL;
     for (size_t m = 0; (result = tex_build_result_at(report, m)); m++) {
         for (size_t i = 0; i < result->output_count; i++)
             sum.outputs[tex_build_output_at(result, i)->state]++;
-        if (result->error.status != TEX_OK && sum.failures++ == 0)
+        if (result->error.status != TEX_OK && failures++ == 0)
             sum.first_failure = result->error.message;
     }
+    char failed[48] = "";
+    if (failures)
+        tex_format_text(failed, sizeof failed, ", %zu material%s failed", failures,
+                        failures == 1 ? "" : "s");
+    tex_format_text(sum.summary, sizeof sum.summary, "%zu %s, %zu up to date%s",
+                    sum.outputs[check ? TEX_OUTPUT_STALE : TEX_OUTPUT_WRITTEN],
+                    check ? "stale" : "written", sum.outputs[TEX_OUTPUT_CURRENT], failed);
     return sum;
-}
-
-static void summarise(const tally *sum, bool check, char text[TEX_TEXT_SIZE]) {
-    const int length = snprintf(text, TEX_TEXT_SIZE, "%zu %s, %zu up to date",
-                                sum->outputs[check ? TEX_OUTPUT_STALE : TEX_OUTPUT_WRITTEN],
-                                check ? "stale" : "written", sum->outputs[TEX_OUTPUT_CURRENT]);
-    if (sum->failures)
-        snprintf(text + length, TEX_TEXT_SIZE - (size_t)length, ", %zu material%s failed",
-                 sum->failures, sum->failures == 1 ? "" : "s");
 }
 
 static void print_leftovers(cli_call *call, const tex_build_result *result,
@@ -104,10 +94,8 @@ static void print_results(cli_call *call, const tex_build_report *report,
                           const tex_build_params *params) {
     for (size_t m = 0; tex_build_result_at(report, m); m++)
         print_result(call, tex_build_result_at(report, m), params);
-    const tally sum = count_results(report);
-    char summary[TEX_TEXT_SIZE];
-    summarise(&sum, params->check, summary);
-    cli_note(call, "%s", summary);
+    const tally sum = count_results(report, params->check);
+    cli_note(call, "%s", sum.summary);
     if (sum.outputs[TEX_OUTPUT_STALE] && call->exit == CLI_EXIT_DONE)
         call->exit = CLI_EXIT_FOUND;
 }
@@ -135,41 +123,27 @@ static void load_previews(gallery *previews, const tex_build_report *report) {
     }
 }
 
-static void free_previews(gallery *previews) {
-    while (previews->count > 0)
-        tex_image_free(&previews->images[--previews->count]);
-}
-
 static bool should_draw(const cli_call *call, const tex_build_params *params) {
     const bool by_default = tex_is_terminal(stdout) && !call->options.quiet && !params->check;
     return !call->options.json && (by_default || cli_given(call, "display"));
 }
 
-static tex_status draw_once(const cli_call *call, const tex_build_report *report,
-                            tex_error *error) {
+/* With a `screen`, a material that fails keeps its last good picture there, beside the message. */
+static tex_status draw(const cli_call *call, term_screen *screen, const tex_build_report *report,
+                       bool check, tex_error *error) {
+    const tally sum = count_results(report, check);
+    char text[TEX_TEXT_SIZE];
+    tex_format_text(text, sizeof text, "%s. Watching; Ctrl-C stops.\n%s", sum.summary,
+                    sum.first_failure);
     gallery previews = {0};
     load_previews(&previews, report);
-    const tex_status status =
-        previews.count ? term_show(previews.panels, previews.count, call->options.display, error)
-                       : TEX_OK;
-    free_previews(&previews);
-    return status;
-}
-
-/* A material that fails keeps its last good picture on the screen, beside the message. */
-static tex_status redraw(term_screen *screen, const tex_build_report *report, bool check,
-                         tex_error *error) {
-    const tally sum = count_results(report);
-    char status_text[TEX_TEXT_SIZE];
-    summarise(&sum, check, status_text);
-    const size_t length = strlen(status_text);
-    snprintf(status_text + length, sizeof status_text - length, ". Watching; Ctrl-C stops.\n%s",
-             sum.failures ? sum.first_failure : "");
-    gallery previews = {0};
-    load_previews(&previews, report);
-    const tex_status status =
-        term_redraw(screen, previews.panels, previews.count, status_text, error);
-    free_previews(&previews);
+    tex_status status = TEX_OK;
+    if (screen)
+        status = term_redraw(screen, previews.panels, previews.count, text, error);
+    else if (previews.count)
+        status = term_show(previews.panels, previews.count, call->options.display, error);
+    while (previews.count > 0)
+        tex_image_free(&previews.images[--previews.count]);
     return status;
 }
 
@@ -214,13 +188,6 @@ static tex_status watch_folder(watch_list *list, const char *folder, tex_error *
     return status;
 }
 
-static tex_status watch_inputs(const cli_call *call, watch_list *list, tex_error *error) {
-    for (size_t i = 0; i < call->input_count; i++)
-        TRY(tex_is_folder(call->inputs[i]) ? watch_folder(list, call->inputs[i], error)
-                                           : watch_add_material(list, call->inputs[i], error));
-    return TEX_OK;
-}
-
 static tex_status watch_outputs(const tex_build_report *report, watch_list *list,
                                 tex_error *error) {
     const tex_build_result *result = NULL;
@@ -235,11 +202,13 @@ static tex_status watch_outputs(const tex_build_report *report, watch_list *list
 }
 
 /* `screen` is NULL where nothing is drawn. A later build that fails as a whole, as when a new map's
- * file is in the way, is only reported: saving a material may mend it. */
+ * file is in the way, is only reported: saving a material may fix it. */
 static tex_status build_and_wait(cli_call *call, const tex_build_params *params, watch_list *files,
                                  term_screen *screen, bool is_first, tex_error *error) {
     tex_build_report *report = NULL;
-    TRY(watch_inputs(call, files, error));
+    for (size_t i = 0; i < call->input_count; i++)
+        TRY((tex_is_folder(call->inputs[i]) ? watch_folder
+                                            : watch_add_material)(files, call->inputs[i], error));
     tex_status status = build(call, params, &report, error);
     if (status != TEX_OK && !is_first) {
         cli_print_error(call, error);
@@ -249,12 +218,12 @@ static tex_status build_and_wait(cli_call *call, const tex_build_params *params,
     if (status == TEX_OK)
         status = watch_outputs(report, files, error);
     if (status == TEX_OK && screen)
-        status = redraw(screen, report, params->check, error);
+        status = draw(call, screen, report, params->check, error);
     if (status == TEX_OK && (!screen || !tex_is_terminal(stderr)))
         print_results(call, report, params);
     fflush(stdout);
     while (status == TEX_OK && watch_wait(files, screen) == WATCH_RESIZED)
-        status = redraw(screen, report, params->check, error);
+        status = draw(call, screen, report, params->check, error);
     tex_build_report_free(report);
     return status;
 }
@@ -277,20 +246,21 @@ static tex_status build_and_watch(cli_call *call, const tex_build_params *params
 
 static tex_status run(cli_call *call, tex_error *error) {
     tex_build_params params = tex_build_defaults();
-    build_flags flags = {0};
+    bool watch = false;
     TRY(cli_apply_flags(call, tex_build_table(), &params, error));
     params.write = call->write;
     params.engine = call->options.engine;
-    TRY(cli_apply_flags(call, flags_table(), &flags, error));
+    TRY(cli_apply_flags(call, watch_table(), &watch, error));
     if (!call->options.output[0] || strcmp(call->options.output, "-") == 0)
         return tex_fail(error, TEX_ERROR_ARGUMENT, "build writes to a folder; name it with -o");
-    if (flags.watch)
+    if (watch)
         return build_and_watch(call, &params, error);
 
     tex_build_report *report = NULL;
     TRY(build(call, &params, &report, error));
     print_results(call, report, &params);
-    const tex_status status = should_draw(call, &params) ? draw_once(call, report, error) : TEX_OK;
+    const tex_status status =
+        should_draw(call, &params) ? draw(call, NULL, report, false, error) : TEX_OK;
     tex_build_report_free(report);
     return status;
 }
@@ -309,7 +279,7 @@ const cli_command build_command = {
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .traits = CLI_MAKES_IMAGES,
-    .tables = {tex_build_table, flags_table},
+    .tables = {tex_build_table, watch_table},
     .examples = {"texkit build wall.json -o out", "texkit build wall.json -o out --check",
                  "texkit build wall.json -o Assets/Wall --engine unity --depfile wall.d"},
     .run = run,

@@ -168,9 +168,9 @@ static void summarize(cli_call *call, const tex_audit *audit, bool prints) {
 
 static tex_status fix_pixels(void *user, tex_stream *stream, const char *path,
                              const tex_check_params *params, tex_error *error) {
-    cli_show_progress(cli_file_name(path));
+    cli_show_progress(tex_path_name(path));
     TRY(tex_stream_mend(stream, params, error));
-    return cli_deliver(user, stream, NULL, path, "_fixed", error);
+    return cli_deliver(user, stream, NULL, path, "_fixed", NULL, error);
 }
 
 static tex_status choose_fixing(cli_call *call, const tex_check_params *check, bool has_folder,
@@ -235,7 +235,7 @@ static tex_status run(cli_call *call, tex_error *error) {
     TRY(choose_fixing(call, &check, has_folder, &params, error));
 
     tex_audit audit;
-    cli_show_progress(is_single ? cli_file_name(call->inputs[0]) : "checking");
+    cli_show_progress(is_single ? tex_path_name(call->inputs[0]) : "checking");
     TRY(tex_audit_paths(&audit, call->inputs, call->input_count, &check, &params, &call->context,
                         error));
     cli_show_progress(NULL);

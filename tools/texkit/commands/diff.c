@@ -41,7 +41,7 @@ static tex_status compare(cli_call *call, tex_stream *streams[2], const tex_diff
                                !call->options.json && !call->options.quiet;
     const tex_shape shape = tex_stream_shape(streams[0]);
     if (call->options.output[0] || cli_given(call, "display") || worth_showing)
-        TRY(cli_deliver(call, streams[0], NULL, call->inputs[0], "_diff", error));
+        TRY(cli_deliver(call, streams[0], NULL, call->inputs[0], "_diff", NULL, error));
     tell(call, &difference, params, shape);
     return TEX_OK;
 }
@@ -56,7 +56,7 @@ static tex_status run(cli_call *call, tex_error *error) {
             error, TEX_ERROR_ARGUMENT,
             "standard input can be only one of the two images; name a file for the other");
     tex_stream *streams[2] = {0};
-    cli_show_progress(cli_file_name(call->inputs[0]));
+    cli_show_progress(tex_path_name(call->inputs[0]));
     const tex_status status = compare(call, streams, &params, error);
     tex_stream_close(streams[0]);
     tex_stream_close(streams[1]);

@@ -27,7 +27,7 @@ static void tell_set(cli_call *call, const tex_import_set *set) {
     cli_print(call, "%s%s", set->material, set->written ? "" : " (unchanged)");
     for (const tex_import_file *file = set->files; file < set->files + set->file_count; file++) {
         report_file(report_array(entry, "files"), file);
-        cli_print(call, "  %s: %s%s", cli_file_name(file->path),
+        cli_print(call, "  %s: %s%s", tex_path_name(file->path),
                   file->taken_for ? "" : "left out; ",
                   file->taken_for ? file->taken_for : file->reason);
     }
