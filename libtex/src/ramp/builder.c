@@ -65,8 +65,8 @@ static void hoist_constant_ease(tex_stop *stops, size_t count, tex_mixing *mixin
     }
 }
 
-tex_status tex_builder_finish(tex_ramp **ramp, tex_ramp_builder *builder, tex_ramp_params params,
-                              tex_error *error) {
+tex_status tex_ramp_builder_finish(tex_ramp **ramp, tex_ramp_builder *builder,
+                                   tex_ramp_params params, tex_error *error) {
     *ramp = NULL;
     tex_stop *stops = stops_of(builder);
     size_t count = tex_builder_stop_count(builder);

@@ -6,7 +6,7 @@
 #include "ramp/ramp.h"
 
 /* Start from {0}, and set `tolerance` before adding a curve. A failure is remembered for
- * tex_builder_finish. */
+ * tex_ramp_builder_finish. */
 typedef struct tex_ramp_builder {
     double tolerance; /* in 8-bit steps, as is `error` */
     double error;     /* the largest that a fitted curve has left */
@@ -38,8 +38,8 @@ void tex_builder_add_curve(tex_ramp_builder *builder, tex_color_function *functi
 bool tex_builder_is_spoiled(const tex_ramp_builder *builder);
 
 /* Makes the ramp, and releases the builder whatever happens. */
-tex_status tex_builder_finish(tex_ramp **ramp, tex_ramp_builder *builder, tex_ramp_params params,
-                              tex_error *error);
+tex_status tex_ramp_builder_finish(tex_ramp **ramp, tex_ramp_builder *builder,
+                                   tex_ramp_params params, tex_error *error);
 
 /* How far fitted lines may stray from values that are not 8-bit codes. Half of the tolerance is
  * left for rounding the result. */

@@ -187,6 +187,6 @@ tex_status tex_fit_rows(tex_ramp **ramp, const tex_image *image, uint32_t first,
     tex_ramp_params params = tex_ramp_defaults();
     params.width = fit.width;
     params.bits = !coded && tolerance < 1 ? TEX_BITS_16 : TEX_BITS_8;
-    TEX_TRY(tex_builder_finish(ramp, &builder, params, error));
+    TEX_TRY(tex_ramp_builder_finish(ramp, &builder, params, error));
     return tex_ramp_keep_if_ok(ramp, measure_error(*ramp, image, first, count, error));
 }

@@ -251,7 +251,7 @@ static tex_status make_ramp(tex_import *import, gradient *css, tex_error *error)
         tex_ramp_builder builder = {.tolerance = import->tolerance};
         tex_builder_add_foreign(&builder, css->stops, css->count, css->foreign,
                                 &css->params.mixing);
-        return tex_builder_finish(&import->ramp, &builder, tex_ramp_defaults(), error);
+        return tex_ramp_builder_finish(&import->ramp, &builder, tex_ramp_defaults(), error);
     }
     for (size_t i = 0; i < css->count; i++)
         keep_written_hue(&css->stops[i].color, css->params.mixing.space);

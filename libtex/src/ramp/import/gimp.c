@@ -177,7 +177,7 @@ static tex_status read_gradient(tex_import *import, const void *place, tex_error
     tex_ramp_builder builder = {.tolerance = import->tolerance};
     const tex_status status = draw_segments(&builder, import, place, error);
     if (status == TEX_OK)
-        return tex_builder_finish(&import->ramp, &builder, tex_ramp_defaults(), error);
+        return tex_ramp_builder_finish(&import->ramp, &builder, tex_ramp_defaults(), error);
     tex_buffer_free(&builder.stops);
     return status;
 }

@@ -128,5 +128,5 @@ tex_status tex_import_tracks(tex_import *import, const tex_tracks *tracks, tex_e
     for (size_t i = 0; i < 3 * tracks->color_count; i++)
         may_leave_gamut |= fabs(tracks->colors[i / 3].color.components[i % 3] - 0.5) > 0.5;
     params.mixing.gamut = may_leave_gamut ? TEX_GAMUT_CLIP : TEX_GAMUT_MAP;
-    return tex_builder_finish(&import->ramp, &builder, params, error);
+    return tex_ramp_builder_finish(&import->ramp, &builder, params, error);
 }
