@@ -1,4 +1,5 @@
 /* A material's maps, and what they are made from. */
+#include "material/material.h"
 #include "material/materials.h"
 
 static tex_material *decode(const char *text) {

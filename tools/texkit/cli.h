@@ -4,6 +4,7 @@
 
 #include "common.h"
 #include "engine/engine.h"
+#include "params/table.h"
 #include "term/display.h"
 
 #include <tex/file.h>

@@ -2,8 +2,7 @@
 
 #include "common.h"
 #include "core/path.h"
-
-#include <tex/material.h>
+#include "material/material.h"
 
 #include <stdlib.h>
 #include <string.h>

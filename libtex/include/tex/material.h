@@ -26,11 +26,6 @@ TEX_API void tex_material_free(tex_material *material);
 TEX_API tex_status tex_material_files(tex_file_list *list, const char *folder,
                                       const tex_context *context, tex_error *error);
 
-/* Gives `each` the material file and every file that it names. A broken material gives as many as
- * could be found, and is no failure here. */
-TEX_API tex_status tex_material_inputs(const char *path, tex_path_visitor *each, void *user,
-                                       tex_error *error);
-
 /* Its "name", or else its file's, without the extension. */
 TEX_API const char *tex_material_name(const tex_material *material);
 
@@ -63,11 +58,6 @@ TEX_API tex_status tex_stream_material(tex_stream **stream, const tex_material *
                                        const char *key, const tex_context *context,
                                        tex_error *error);
 
-/* The ramp that the map `key` is baked from, which the caller frees. NULL if there is no such map,
- * or if it is an image that carries no preset. */
-TEX_API tex_status tex_material_ramp(tex_ramp **ramp, const tex_material *material, const char *key,
-                                     const tex_context *context, tex_error *error);
-
 /* The material's preview settings, with its constants and none of its textures. */
 TEX_API void tex_material_params(const tex_material *material, tex_preview_params *params);
 
@@ -76,30 +66,5 @@ TEX_API void tex_material_params(const tex_material *material, tex_preview_param
 TEX_API tex_status tex_material_preview(const tex_material *material, tex_scene *scene,
                                         tex_preview_params *params, const tex_context *context,
                                         tex_error *error);
-
-/* Keeps maps and decoded images from one version of a material to the next. One thread at a time
- * may use it. */
-typedef struct tex_map_cache tex_map_cache;
-
-TEX_API tex_status tex_map_cache_create(tex_map_cache **cache, tex_error *error);
-/* Accepts NULL. */
-TEX_API void tex_map_cache_free(tex_map_cache *cache);
-
-typedef struct tex_show_options {
-    /* The scene is the last call's, and nothing else has set its textures, so it gets only those
-     * that changed. */
-    bool same_scene;
-    /* Unless 0, a recipe that the cache lacks is drafted: made from images that are shrunk to this
-     * side, with its lengths in pixels shrunk to match. */
-    uint32_t draft_side;
-    bool drafted; /* set if the scene now holds a draft */
-} tex_show_options;
-
-/* As tex_material_preview, but makes only the maps that differ from those of the last few calls.
- * `how` may be NULL. The cache and the scene can still be used after a failure. */
-TEX_API tex_status tex_material_show(const tex_material *material, tex_map_cache *cache,
-                                     tex_scene *scene, tex_show_options *how,
-                                     tex_preview_params *params, const tex_context *context,
-                                     tex_error *error);
 
 #endif

@@ -90,19 +90,6 @@ TEX_API tex_status tex_params_set(const tex_param_table *table, void *values, co
 /* Writes one field as text that tex_params_set reads back. */
 TEX_API void tex_param_format(const tex_param *param, const void *values, char text[TEX_TEXT_SIZE]);
 
-/* The file that a field names, which may be missing. NULL if it names none. */
-TEX_API const char *tex_param_file(const tex_param *param, const void *values);
-
 typedef tex_status tex_path_visitor(void *user, const char *path, tex_error *error);
-/* Gives `each` every such file. */
-TEX_API tex_status tex_params_files(const tex_param_table *table, const void *values,
-                                    tex_path_visitor *each, void *user, tex_error *error);
-
-/* Writes what stands for the value in help, such as "wrap|clamp" or "LENGTH". */
-TEX_API void tex_param_placeholder(const tex_param *param, char text[TEX_TEXT_SIZE]);
-
-/* Of `nearest`, which may be NULL, and `candidate`, the one that `word` is more likely a slip for.
- * NULL while neither is close. Fold it over the known words for a "did you mean". */
-TEX_API const char *tex_nearer_word(const char *word, const char *nearest, const char *candidate);
 
 #endif

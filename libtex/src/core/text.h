@@ -30,6 +30,10 @@ bool tex_scan_word(const char **cursor, const char *word);
 /* Equal but for ASCII letter case and white space around `text`. */
 bool tex_same_word(const char *text, const char *word);
 
+/* Of `nearest`, which may be NULL, and `candidate`, the one that `word` is more likely a slip for.
+ * NULL while neither is close. Fold it over the known words for a "did you mean". */
+const char *tex_nearer_word(const char *word, const char *nearest, const char *candidate);
+
 /* Decodes the UTF-8 character at `*cursor`, and moves past it, or past one byte if it is broken. */
 enum { TEX_BROKEN_CHARACTER = 0x110000 };
 uint32_t tex_next_character(const char **cursor);

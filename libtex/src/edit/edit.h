@@ -6,9 +6,9 @@
 
 #include "core/hash.h"
 #include "edit/interactive.h"
+#include "material/material.h"
 #include "params/splice.h"
 
-#include <tex/material.h>
 #include <tex/presets.h>
 
 /* The ramp, then the tint. */

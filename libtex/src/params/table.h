@@ -68,4 +68,14 @@ static inline bool tex_param_is_share(const tex_param *param) {
     return param->type == TEX_PARAM_DOUBLE && param->max == 1;
 }
 
+/* The file that a field names, which may be missing. NULL if it names none. */
+const char *tex_param_file(const tex_param *param, const void *values);
+
+/* Gives `each` every such file. */
+tex_status tex_params_files(const tex_param_table *table, const void *values,
+                            tex_path_visitor *each, void *user, tex_error *error);
+
+/* Writes what stands for the value in help, such as "wrap|clamp" or "LENGTH". */
+void tex_param_placeholder(const tex_param *param, char text[TEX_TEXT_SIZE]);
+
 #endif

@@ -3,9 +3,8 @@
 #define TEXKIT_VIEWER_SET_H
 
 #include "cli.h"
+#include "material/material.h"
 #include "render/preview.h"
-
-#include <tex/material.h>
 
 /* One of several materials, which replaces the mesh's material of its name. */
 typedef struct set_part {
