@@ -6,19 +6,6 @@
 #include "ramp/images.h"
 #include "ramp/source.h"
 
-static void warn_of_far_stops(const tex_ramp *ramp, const tex_import *import) {
-    const double far_out = 5;
-    for (size_t row = 0; row < ramp->row_count; row++) {
-        const double last = ramp->rows[row].stops[ramp->rows[row].stop_count - 1].position;
-        if (last >= far_out) {
-            tex_notify(import->context, TEX_WARNING,
-                       "%s: a stop lies at %g, and the ramp ends at 1; did you mean \"%g%%\"?",
-                       import->name, last, last);
-            return;
-        }
-    }
-}
-
 /* Sets source->preset if an image carries one that holds, and else `*image`. */
 static tex_status look_at_image(const tex_image **image, tex_source *source, tex_error *error) {
     *image = NULL;
@@ -93,8 +80,6 @@ static tex_status take_ramp(tex_ramp **ramp, tex_source *source, const tex_ramp_
     else
         status = take_preset(ramp, source, params.pick, error);
     TEX_TRY(tex_at(import->name, status, error));
-    if (!source->importer)
-        warn_of_far_stops(*ramp, import);
     size_t count = 0;
     for (size_t i = 0; i < (*ramp)->row_count; i++)
         count += (*ramp)->rows[i].stop_count;

@@ -71,7 +71,7 @@ static double position_at_angle(double degrees) {
 static tex_status parse_position(void *field, const char *text, tex_error *error) {
     const char *unit = text;
     double value = 0;
-    const bool numeric = tex_scan_number(&unit, &value) && fabs(value) <= TEX_RAMP_REACH;
+    const bool numeric = tex_scan_number(&unit, &value) && fabs(value) <= 100 * TEX_RAMP_REACH;
     if (tex_scan_word(&unit, "%"))
         value = tex_hundredth(text);
     else if (tex_scan_angle_unit(&unit, &value) || tex_scan_word(&unit, "°"))
@@ -85,13 +85,19 @@ static tex_status parse_position(void *field, const char *text, tex_error *error
     return TEX_OK;
 }
 
-/* A long number that stands for a round angle is written as that angle. */
+/* A long number that stands for a round angle is written as that angle, and a far one as a
+ * percentage. */
 static void format_position(const void *field, char text[TEX_TEXT_SIZE]) {
     const double position = *(const double *)field;
     const double degrees = round(acos(tex_clamp(2 * position - 1, -1, 1)) * 18000 / TEX_PI) / 100;
     tex_format_text(text, TEX_TEXT_SIZE, "%s", tex_decimal_of(position).text);
     if (strlen(text) > strlen("0.123456789") && position_at_angle(degrees) == position)
         tex_format_text(text, TEX_TEXT_SIZE, "%gdeg", degrees);
+    if (position < TEX_FAR_POSITION)
+        return;
+    tex_format_text(text, TEX_TEXT_SIZE, "%.15g%%", 100 * position);
+    if (tex_hundredth(text) != position)
+        tex_format_text(text, TEX_TEXT_SIZE, "%.17ge2%%", position);
 }
 
 const tex_param_table *tex_ramp_stop_table(void) {

@@ -48,6 +48,31 @@ static tex_status read_stops(tex_ramp_row *row, const tex_document *document, co
     return status;
 }
 
+static bool is_bare_number(const tex_json *value, double *number) {
+    const char *text = tex_json_string(value);
+    return text ? tex_scan_number(&text, number) && !*tex_skip_space(text)
+                : tex_json_number(value, number);
+}
+
+/* Stops at 0, 50 and 100 would leave all but the start of the ramp unused. */
+static tex_status refuse_far_stops(const tex_document *document, const tex_json *row,
+                                   tex_error *error) {
+    TEX_JSON_EACH(stop, tex_json_get(row, "stops")) {
+        const tex_json *position = tex_json_get(stop, "position");
+        double number = 0;
+        if (is_bare_number(position, &number) && number >= TEX_FAR_POSITION)
+            return tex_json_at(
+                document->root, position,
+                TEX_FAIL(error, TEX_ERROR_FORMAT,
+                         "lies at %g, and the ramp ends at 1; did you mean \"%g%%\"?", number,
+                         number),
+                error);
+    }
+    TEX_JSON_EACH(inner, tex_json_get(row, "rows"))
+        TEX_TRY(refuse_far_stops(document, inner, error));
+    return TEX_OK;
+}
+
 static tex_status read_text(char **field, const tex_json *object, const char *key,
                             tex_error *error) {
     const tex_json *value = tex_json_get(object, key);
@@ -176,6 +201,8 @@ tex_status tex_ramp_read_with(tex_ramp **ramp, const tex_document *document, con
                            TEX_FAIL(error, TEX_ERROR_LIMIT,
                                     "has more rows than the limit of %d; split it", TEX_MAX_SIDE),
                            error);
+    if (loader) /* a preset in an image is a record of what was baked */
+        TEX_TRY(refuse_far_stops(document, object, error));
     TEX_TRY(tex_ramp_allocate(ramp, row_count, error));
     (*ramp)->params = params;
     tex_status status = read_contents(*ramp, document, object, loader, error);

@@ -38,7 +38,7 @@ static void write_stop(tex_buffer *json, const tex_stop *stop) {
     char color[TEX_COLOR_TEXT_SIZE];
     tex_param_format(tex_params_find(table, "position"), stop, position);
     tex_color_format(stop->color, color);
-    const char *quote = strstr(position, "deg") ? "\"" : "";
+    const char *quote = strpbrk(position, "d%") ? "\"" : "";
     tex_buffer_print(json, "{ \"position\": %s%s%s, \"color\": \"%s\"", quote, position, quote,
                      color);
     if (stop->ease != TEX_EASE_DEFAULT) {

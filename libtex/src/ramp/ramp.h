@@ -8,6 +8,9 @@
 /* How far from 0 a position or a colour component may be. */
 #define TEX_RAMP_REACH 1e6
 
+/* From here on, a position that is a bare number was meant as a percentage. */
+#define TEX_FAR_POSITION 5
+
 typedef struct tex_ramp_row {
     char *name; /* either text may be NULL */
     char *description;

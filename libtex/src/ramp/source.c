@@ -65,9 +65,13 @@ static bool text_is_preset(const tex_import *import) {
 }
 
 static tex_status open_text(tex_source *source, tex_error *error) {
-    static const tex_importer *const formats[] = {
-        &tex_gimp_importer,  &tex_gimp_palette_importer, &tex_hex_palette_importer,
-        &tex_godot_importer, &tex_unity_importer,        NULL};
+    static const tex_importer *const formats[] = {&tex_gimp_importer,
+                                                  &tex_gimp_palette_importer,
+                                                  &tex_jasc_importer,
+                                                  &tex_hex_palette_importer,
+                                                  &tex_godot_importer,
+                                                  &tex_unity_importer,
+                                                  NULL};
     tex_import *import = &source->import;
     TEX_TRY(tex_as_text(&import->text, source->bytes.data, source->bytes.size, error));
     import->size = strlen(import->text);
@@ -82,7 +86,7 @@ static tex_status open_text(tex_source *source, tex_error *error) {
     }
     return TEX_FAIL(error, TEX_ERROR_FORMAT,
                     "holds no gradient that texkit knows; use a preset, an image, CSS, or a file "
-                    "of GIMP, Godot, Unity, Photoshop or Lospec");
+                    "of GIMP, Godot, Unity, Photoshop, Paint.NET, JASC or Lospec");
 }
 
 /* Images, and the files that the image reader refuses by name. */

@@ -212,7 +212,8 @@ const cli_command ramp_command = {
     .summary = "Bake a lighting ramp, or turn any gradient into an editable preset",
     .details = "SOURCE is a preset file, a built-in's name (see `texkit presets`), a CSS "
                "linear-gradient(), an image of a ramp, or a gradient or palette file of GIMP, "
-               "Godot, Unity, Photoshop, Lospec, uiGradients or webgradients. Flags override its "
+               "Godot, Unity, Photoshop, Paint.NET, JASC, Lospec, uiGradients or webgradients. "
+               "Flags override its "
                "keys.\n"
                "An OUT that ends in .json gets the preset instead of an image. A baked PNG carries "
                "its preset; any other image is fitted with stops.",

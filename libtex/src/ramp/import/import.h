@@ -51,8 +51,8 @@ typedef struct tex_importer {
 
 /* The first is binary, and the last two look at `json`. */
 extern const tex_importer tex_photoshop_importer, tex_gimp_importer, tex_gimp_palette_importer,
-    tex_hex_palette_importer, tex_godot_importer, tex_unity_importer, tex_css_importer,
-    tex_lospec_importer, tex_web_importer;
+    tex_jasc_importer, tex_hex_palette_importer, tex_godot_importer, tex_unity_importer,
+    tex_css_importer, tex_lospec_importer, tex_web_importer;
 
 /* Finds the names. Release them with tex_import_free, even after a failure. */
 tex_status tex_import_survey(tex_import *import, const tex_importer *importer, tex_error *error);

@@ -1,5 +1,5 @@
-/* Palettes, as equal bands: GIMP's .gpl, .hex, and Lospec's JSON. */
-#include "color/css.h"
+/* Palettes, as equal bands: GIMP's .gpl, JASC's .pal, Paint.NET's .txt, .hex, and Lospec's JSON. */
+#include "core/path.h"
 #include "params/settings.h"
 #include "ramp/import/import.h"
 
@@ -29,16 +29,15 @@ static tex_status finish_bands(tex_import *import, tex_buffer *bands, tex_status
     return status;
 }
 
-static tex_status read_gimp_color(tex_buffer *bands, const char *line, size_t channels,
-                                  tex_error *error) {
+static tex_status read_codes(tex_buffer *bands, const char *line, size_t channels,
+                             tex_error *error) {
     double codes[4] = {0, 0, 0, 255};
-    bool valid = tex_scan_line_numbers(&line, codes, channels) == channels;
+    bool valid = tex_scan_line_numbers(&line, codes, channels) >= 3;
     for (size_t i = 0; i < channels; i++)
         valid = valid && codes[i] >= 0 && codes[i] <= 255;
     if (!valid)
         return TEX_FAIL(error, TEX_ERROR_FORMAT,
-                        "is not a colour; write %zu numbers from 0 to 255, parted by spaces",
-                        channels);
+                        "is not a colour; write 3 numbers from 0 to 255, parted by spaces");
     tex_color color = tex_rgb(codes[0] / 255, codes[1] / 255, codes[2] / 255);
     color.alpha = codes[3] / 255;
     return add_band(bands, color, error);
@@ -76,8 +75,7 @@ static tex_status read_gimp_palette(tex_import *import, const void *place, tex_e
     tex_status status = TEX_OK;
     for (; status == TEX_OK && *line; line = tex_line_after(line)) {
         if (*line != '#')
-            status =
-                tex_import_at(import, line, read_gimp_color(&bands, line, channels, error), error);
+            status = tex_import_at(import, line, read_codes(&bands, line, channels, error), error);
     }
     return finish_bands(import, &bands, status, error);
 }
@@ -90,32 +88,115 @@ static bool recognises_gimp_palette(const tex_import *import) {
 const tex_importer tex_gimp_palette_importer = {recognises_gimp_palette, survey_gimp_palette,
                                                 read_gimp_palette};
 
+/* "JASC-PAL", a version, the number of colours, and then a colour a line. Some programs add alpha.
+ */
+static tex_status read_jasc_palette(tex_import *import, const void *place, tex_error *error) {
+    const char *line = tex_line_after(tex_line_after(place));
+    double stated = 0;
+    if (tex_scan_line_numbers(&line, &stated, 1) != 1)
+        return tex_import_at(
+            import, line,
+            TEX_FAIL(error, TEX_ERROR_FORMAT, "the number of colours is missing; save it again"),
+            error);
+    tex_buffer bands = {0};
+    tex_status status = TEX_OK;
+    size_t count = 0;
+    for (line = tex_line_after(line); status == TEX_OK && *line;
+         line = tex_line_after(line), count++)
+        status = tex_import_at(import, line, read_codes(&bands, line, 4, error), error);
+    if (status == TEX_OK && (double)count < stated)
+        status =
+            TEX_FAIL(error, TEX_ERROR_FORMAT,
+                     "is cut off after %zu of %.0f colours; copy or save it again", count, stated);
+    return finish_bands(import, &bands, status, error);
+}
+
+static bool recognises_jasc_palette(const tex_import *import) {
+    const char *text = import->text;
+    return tex_scan_word(&text, "JASC-PAL");
+}
+
+const tex_importer tex_jasc_importer = {recognises_jasc_palette, NULL, read_jasc_palette};
+
+#define HEX_DIGITS "0123456789abcdefABCDEF"
+
+static const char *skip_comments(const char *line) {
+    for (line = tex_skip_space(line); *line == ';';)
+        line = tex_line_after(line);
+    return line;
+}
+
 static bool is_hex_line(const char *line) {
     line += *line == '#';
-    const size_t digits = strspn(line, "0123456789abcdefABCDEF");
+    const size_t digits = strspn(line, HEX_DIGITS);
     return (digits == 6 || digits == 8) &&
-           digits + strspn(line + digits, " \t") == tex_line_length(line);
+           digits + strspn(line + digits, " \t") == strcspn(line, ";\r\n");
+}
+
+/* Paint.NET writes aarrggbb after comments, where a .hex file has rrggbbaa. Without comments, it is
+ * the end at which every colour is opaque that tells, and failing that the extension. */
+static bool has_alpha_first(const tex_import *import, const char *first) {
+    if (*first == ';' || *first == '#')
+        return *first == ';';
+    bool starts_opaque = true;
+    bool ends_opaque = true;
+    for (const char *line = first; *line; line = skip_comments(tex_line_after(line))) {
+        if (strspn(line, HEX_DIGITS) != 8)
+            continue;
+        starts_opaque &= tex_strncasecmp(line, "ff", 2) == 0;
+        ends_opaque &= tex_strncasecmp(line + 6, "ff", 2) == 0;
+    }
+    const char *extension = tex_path_extension(import->name);
+    if (tex_same_word(extension, ".hex") || starts_opaque == ends_opaque)
+        return tex_same_word(extension, ".txt");
+    return starts_opaque;
+}
+
+/* Paint.NET fills a palette up to 96 colours with white. */
+static void drop_filling(tex_buffer *bands) {
+    enum { SLOTS = 96 };
+    const tex_stop *stops = (const void *)bands->data;
+    const tex_color white = tex_rgb(1, 1, 1);
+    if (bands->size != SLOTS * sizeof *stops)
+        return;
+    size_t count = SLOTS;
+    while (count > 1 && tex_same_color(&stops[count - 1].color, &white))
+        count--;
+    if (count < SLOTS - 1)
+        bands->size = count * sizeof *stops;
+}
+
+static tex_status read_hex_color(tex_buffer *bands, const char *line, bool alpha_first,
+                                 tex_error *error) {
+    if (!is_hex_line(line))
+        return TEX_FAIL(error, TEX_ERROR_FORMAT,
+                        "\"%.*s\" is not a colour; write one rrggbb on each line",
+                        (int)TEX_MIN(tex_line_length(line), 80), line);
+    line += *line == '#';
+    const int digits = (int)strspn(line, HEX_DIGITS);
+    const int moved = alpha_first ? digits - 6 : 0;
+    char css[sizeof "#rrggbbaa"];
+    tex_format_text(css, sizeof css, "#%.*s%.*s", digits - moved, line + moved, moved, line);
+    tex_color color = {0};
+    TEX_TRY(tex_color_parse(&color, css, error));
+    return add_band(bands, color, error);
 }
 
 static tex_status read_hex_palette(tex_import *import, const void *place, tex_error *error) {
     tex_buffer bands = {0};
     tex_status status = TEX_OK;
-    for (const char *line = place; status == TEX_OK && *line; line = tex_line_after(line)) {
-        tex_color color = {0};
-        status = is_hex_line(line)
-                     ? tex_scan_color(&line, &color, error)
-                     : TEX_FAIL(error, TEX_ERROR_FORMAT,
-                                "\"%.*s\" is not a colour; write one rrggbb on each line",
-                                (int)TEX_MIN(tex_line_length(line), 80), line);
-        status = tex_import_at(import, line, status, error);
-        if (status == TEX_OK)
-            status = add_band(&bands, color, error);
-    }
+    const bool alpha_first = has_alpha_first(import, place);
+    for (const char *line = skip_comments(place); status == TEX_OK && *line;
+         line = skip_comments(tex_line_after(line)))
+        status =
+            tex_import_at(import, line, read_hex_color(&bands, line, alpha_first, error), error);
+    if (alpha_first)
+        drop_filling(&bands);
     return finish_bands(import, &bands, status, error);
 }
 
 static bool recognises_hex_palette(const tex_import *import) {
-    return is_hex_line(tex_skip_space(import->text));
+    return is_hex_line(skip_comments(import->text));
 }
 
 const tex_importer tex_hex_palette_importer = {recognises_hex_palette, NULL, read_hex_palette};
