@@ -47,6 +47,9 @@ static const struct {
     {"normal_wall.png", "wall", "normal", TEX_GREEN_AUTO},
     {"stone/normal-dx.jpg", "", "normal", TEX_GREEN_DOWN},
     {"hero_ramp-map.png", "hero", "ramp-map", TEX_GREEN_AUTO},
+    {"arch_ddn.tga", "arch", "normal", TEX_GREEN_AUTO},
+    {"ColorWood.png", "Wood", "albedo", TEX_GREEN_AUTO},
+    {"NormalWood.png", "Wood", "normal", TEX_GREEN_AUTO},
     {"metal_plate.jpg", "metal_plate", NULL, TEX_GREEN_AUTO},
     {"Metal030.png", "Metal030", NULL, TEX_GREEN_AUTO},
     {"abnormal_trampoline.png", "abnormal_trampoline", NULL, TEX_GREEN_AUTO},
@@ -66,7 +69,8 @@ START_TEST(letter_case_changes_no_kind) {
         char name[100] = "";
         for (size_t i = 0; named[_i].name[i]; i++)
             name[i] = (char)(upper ? toupper : tolower)((unsigned char)named[_i].name[i]);
-        if (!strstr(named[_i].name, "ramp-map") && !strstr(named[_i].name, "LEDColor"))
+        if (!strstr(named[_i].name, "ramp-map") && !strstr(named[_i].name, "LEDColor") &&
+            !strstr(named[_i].name, "Wood.png"))
             ck_assert_int_eq(tex_name_read(name).kind, tex_name_read(named[_i].name).kind);
     }
 }
@@ -82,6 +86,8 @@ static const struct {
     {"Cart_metallicRoughness.png", {"", "roughness", "metallic", ""}},
     {"Cart_MetallicSmoothness.png", {"metallic", "", "", "smoothness"}},
     {"Cart_MaskMap.png", {"metallic", "occlusion", "", "smoothness"}},
+    {"crate_mos.png", {"metallic", "occlusion", "", "smoothness"}},
+    {"Cart_SpecularGloss.png", {"", "mask", "", "smoothness"}},
     {"Cart mask map.png", {"metallic", "occlusion", "", "smoothness"}},
 };
 
@@ -90,6 +96,22 @@ START_TEST(a_packed_name_gives_each_channel) {
     ck_assert(reading.packed && reading.role == TEX_ROLE_DATA);
     for (size_t c = 0; c < TEX_MAX_CHANNELS; c++)
         ck_assert_int_eq(reading.channels[c], tex_kind_find(packed[_i].keys[c]));
+}
+END_TEST
+
+static const char *const pairs[][3] = {{"rock_alb_ht.png", "albedo", "height"},
+                                       {"rock_nrm_rgh.png", "normal", "roughness"},
+                                       {"rock_AlbedoAlpha.png", "albedo", "opacity"},
+                                       {"rockAlbedoSpecular.tga", "albedo", "mask"},
+                                       {"rock_BaseColorSmoothness.png", "albedo", "smoothness"},
+                                       {"rock_ColorHeight_2K.png", "albedo", "height"},
+                                       {"rock_ddna.tif", "normal", "smoothness"}};
+
+START_TEST(two_words_are_the_colour_channels_and_then_alpha) {
+    const tex_name_reading reading = tex_name_read(pairs[_i][0]);
+    ck_assert_str_eq(reading.set, "rock");
+    ck_assert_int_eq(reading.kind, tex_kind_find(pairs[_i][1]));
+    ck_assert_int_eq(reading.channels[3], tex_kind_find(pairs[_i][2]));
 }
 END_TEST
 
@@ -108,4 +130,5 @@ END_TEST
 
 TEST_MAIN(EACH(a_name_gives_its_set_and_kind, named), EACH(letter_case_changes_no_kind, named),
           EACH(a_packed_name_gives_each_channel, packed),
+          EACH(two_words_are_the_colour_channels_and_then_alpha, pairs),
           TIMES(any_bytes_can_be_read_as_a_name, 40))

@@ -18,7 +18,7 @@ static const tex_kind_info kinds[TEX_KIND_COUNT] = {
                          .role = TEX_ROLE_NORMAL,
                          .absent = {0.5F, 0.5F, 1},
                          .operation = "normal",
-                         .words = " normal normals nor norm nrm nml nrml normalbump 法线 ",
+                         .words = " normal normals nor norm nrm nml nrml ddn ddna normalbump 法线 ",
                          .suffixes = " n nm "},
     [TEX_KIND_MASK] = {.key = "mask",
                        .help = "Where toon and lit surfaces shine",
@@ -73,7 +73,7 @@ static const tex_kind_info kinds[TEX_KIND_COUNT] = {
                           .grey = true,
                           .absent = {1, 1, 1},
                           .operation = "mask",
-                          .words = " opacity opacitymask alpha alphamask 不透明度 ",
+                          .words = " opacity transparency opacitymask alpha alphamask 不透明度 ",
                           .suffixes = " a "},
     [TEX_KIND_EMISSION] = {.key = "emission",
                            .help = "The light that the surface gives off",
@@ -104,7 +104,8 @@ static const tex_kind_info kinds[TEX_KIND_COUNT] = {
                          .grey = true,
                          .absent = {0.5F, 0.5F, 0.5F},
                          .operation = "height",
-                         .words = " height displacement displace disp parallax bump 高度 置换 ",
+                         .words =
+                             " height hgt ht displacement displace disp parallax bump 高度 置换 ",
                          .suffixes = " h "},
 };
 

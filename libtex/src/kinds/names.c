@@ -10,7 +10,7 @@ enum { MOST_WORDS = 128, LONGEST_PHRASE = 5, PHRASE_SIZE = 48 };
 /* Where a picture's subject can be named so too, the word counts only at the end of a name. */
 static const char everyday_words[] =
     " metal rough arm base alpha bump gloss spec reflection mtl "
-    "met emit emi smooth parallax dif ord id position thickness sheen fuzz flow ";
+    "met emit emi smooth parallax dif ord mos mas mods ht id position thickness sheen fuzz flow ";
 /* These count anywhere, but are believed no more than the above. */
 static const char common_words[] = " color colour mask ramp ramps metallic ";
 static const char second_choices[] = " bump normalbump alphamasked mask b ";
@@ -41,10 +41,11 @@ static const vocabulary_row other_maps[] = {
     {" metallicsmoothness metalnesssmoothness metalsmoothness metallicgloss metallicglossiness ",
      TEX_ROLE_DATA,
      {TEX_KIND_METALLIC, TEX_KIND_NONE, TEX_KIND_NONE, TEX_KIND_SMOOTHNESS}},
-    {" specularsmoothness specularglossiness specgloss ",
+    {" specularsmoothness specularglossiness specgloss speculargloss specglossiness "
+     "specsmoothness ",
      TEX_ROLE_DATA,
      {TEX_KIND_NONE, TEX_KIND_MASK, TEX_KIND_NONE, TEX_KIND_SMOOTHNESS}},
-    {" maskmap hdrp urp ",
+    {" maskmap hdrp urp mos mas mods maos ",
      TEX_ROLE_DATA,
      {TEX_KIND_METALLIC, TEX_KIND_OCCLUSION, TEX_KIND_NONE, TEX_KIND_SMOOTHNESS}},
     /* In a depth map white may be high or deep. */
@@ -82,6 +83,7 @@ typedef struct name_words {
     word words[MOST_WORDS];
     size_t count;
     bool has_resolution;
+    bool may_have_alpha;
 } name_words;
 
 /* Words `first` up to `end`, joined, in lower case, with a space on both sides. */
@@ -233,8 +235,10 @@ static bool look_up(tex_name_reading *reading, phrase key) {
         return false;
     }
     reading->second_choice = reading->kind && strstr(second_choices, key.text);
-    if (strcmp(key.text, " alphamasked ") == 0) /* Poliigon's albedo with its opacity */
+    if (strstr(" alphamasked albedotransparency albedoopacity ", key.text) && reading->kind)
         reading->channels[3] = TEX_KIND_OPACITY;
+    if (strcmp(key.text, " ddna ") == 0) /* CryEngine's */
+        reading->channels[3] = TEX_KIND_SMOOTHNESS;
     return reading->green == TEX_GREEN_AUTO || reading->role == TEX_ROLE_NORMAL;
 }
 
@@ -326,6 +330,28 @@ static void swap_first_two(tex_name_reading *readings) {
     readings[1] = first;
 }
 
+/* Two words, as in "rock_alb_ht", are a map in the colour channels and a grey one in alpha. `grey`
+ * is what the words from `first` up to `end` say alone. */
+static bool read_pair(tex_name_reading *pair, const tex_name_reading *grey, const name_words *name,
+                      size_t first, size_t end) {
+    if (grey->kind == TEX_KIND_NONE || !tex_kind_describe(grey->kind)->grey || grey->second_choice)
+        return false;
+    for (size_t start = first - TEX_MIN(first, LONGEST_PHRASE); start < first; start++) {
+        if (!look_up(pair, phrase_of(name, start, first)) || pair->channels[3] != TEX_KIND_NONE ||
+            (pair->role != TEX_ROLE_COLOR && pair->role != TEX_ROLE_NORMAL) ||
+            pair->kind == TEX_KIND_NONE)
+            continue;
+        /* "Cobblestone_color" is a set as likely as not, unless the words are run together. */
+        if (pair->evidence == TEX_NAME_EVERYDAY && touches_previous(name, first) && start > 0 &&
+            !touches_previous(name, start))
+            pair->evidence = TEX_NAME_TELLING;
+        pair->channels[3] = grey->kind;
+        finish(pair, name, start, end);
+        return true;
+    }
+    return false;
+}
+
 /* Adds the phrases that end with word `end` - 1, the most likely first. */
 static size_t read_phrases(tex_name_reading *readings, size_t room, const name_words *name,
                            size_t end, bool is_last) {
@@ -348,6 +374,11 @@ static size_t read_phrases(tex_name_reading *readings, size_t room, const name_w
                                 is_among(" metal mask ", name, first, first + 1) &&
                                 !is_among(" map ", name, first + 1, end);
         count++;
+        if (count == 1 && room > 1 && name->may_have_alpha &&
+            read_pair(&readings[1], &readings[0], name, first, end)) {
+            first_is_doubtful = readings[1].evidence == TEX_NAME_TELLING;
+            count++;
+        }
     }
     if (count > 1 && first_is_doubtful)
         swap_first_two(readings);
@@ -370,6 +401,7 @@ size_t tex_name_readings(tex_name_reading readings[TEX_MOST_READINGS], const cha
     const char *text = tex_path_name(path);
     name_words name;
     split(&name, text, strlen(text) - strlen(tex_path_extension(text)));
+    name.may_have_alpha = tex_strncasecmp(tex_path_extension(text), ".jp", 3) != 0;
     mark_color_space(&name);
     mark_workflow(&name);
     const size_t last = end_of_meaning(&name, name.count);
@@ -400,6 +432,18 @@ tex_name_reading tex_name_read(const char *path) {
     tex_name_reading readings[TEX_MOST_READINGS];
     tex_name_readings(readings, path);
     return readings[0];
+}
+
+bool tex_name_read_prefix(tex_name_reading *reading, const char *path) {
+    const char *text = tex_path_name(path);
+    name_words name;
+    split(&name, text, strlen(text) - strlen(tex_path_extension(text)));
+    if (!touches_previous(&name, 1) || is_number(&name, 1) ||
+        !look_up(reading, phrase_of(&name, 0, 1)))
+        return false;
+    reading->evidence = TEX_NAME_EVERYDAY;
+    finish(reading, &name, 0, 1);
+    return true;
 }
 
 void tex_name_essence(char *essence, size_t size, const char *text) {
