@@ -212,6 +212,49 @@ START_TEST(sound_maps_pass_with_nothing_stated_and_are_not_changed) {
 }
 END_TEST
 
+/* Two islands that reach opposite borders, with the gap between them flat or padded. */
+START_TEST(a_bake_in_islands_has_no_seam) {
+    const bool padded = _i % 2;
+    tex_image whole = wavy_normals(256, 0.6, (uint64_t)_i + 1);
+    tex_image bake;
+    ASSERT_OK(tex_image_create(&bake, (tex_shape){192, 192, 3, TEX_SAMPLE_U16}, &last_error));
+    for (uint32_t y = 0; y < 192; y++) {
+        for (uint32_t x = 0; x < 192; x++) {
+            const uint32_t nearest = x < 96 ? TEX_MIN(x, 80) : TEX_MAX(x, 112);
+            const uint16_t *source =
+                (uint16_t *)tex_image_row(&whole, y + (x < 96 ? 0 : 40)) + 3 * nearest;
+            memcpy((uint16_t *)tex_image_row(&bake, y) + 3 * x,
+                   padded || nearest == x ? source : (uint16_t[]){32768, 32768, 65535}, 6);
+        }
+    }
+    ck_assert_str_eq(codes_of(&bake, stating(TEX_LAYOUT_RGB, TEX_GREEN_UP), true),
+                     padded ? "" : "normal-background ");
+    tex_image_free(&bake);
+    tex_image_free(&whole);
+}
+END_TEST
+
+/* Round studs on flat ground, whose rims lean from 0 to 100 degrees and more. */
+START_TEST(bevels_past_the_horizon_are_in_tangent_space) {
+    tex_image map;
+    ASSERT_OK(tex_image_create(&map, (tex_shape){128, 128, 3, TEX_SAMPLE_U8}, &last_error));
+    uint8_t *stored = map.pixels;
+    for (size_t i = 0; i < 128 * 128; i++) {
+        const double right = (double)(i % 64) - 31.5;
+        const double down = (double)(i / 128 % 64) - 31.5;
+        const double radius = hypot(right, down);
+        const double lean =
+            radius > 16 && radius < 26 ? (radius - 16) * (10 + _i) * TEX_PI / 180 : 0;
+        const double normal[] = {sin(lean) * right / radius, sin(lean) * down / radius, cos(lean)};
+        for (size_t c = 0; c < 3; c++)
+            *stored++ = (uint8_t)((normal[c] + 1) * 127.5 + 0.5);
+    }
+    tex_check_params params = stating(TEX_LAYOUT_RGB, TEX_GREEN_UP);
+    ck_assert_str_eq(codes_of(&map, params, false), "normal-green ");
+    tex_image_free(&map);
+}
+END_TEST
+
 START_TEST(a_cropped_map_has_a_seam_that_can_be_faded) {
     tex_image cropped = wavy_normals(128, 0.3, 2);
     cropped.shape.height = 100;
@@ -286,6 +329,8 @@ END_TEST
 TEST_MAIN(EACH(each_fault_is_named_and_fixed, faults),
           TIMES(any_layout_is_told_from_any_other_and_repacked, 25),
           TIMES(sound_maps_pass_with_nothing_stated_and_are_not_changed, 50),
-          ONCE(fixing_keeps_alpha), ONCE(a_cropped_map_has_a_seam_that_can_be_faded),
+          ONCE(fixing_keeps_alpha), TIMES(a_bake_in_islands_has_no_seam, 6),
+          TIMES(bevels_past_the_horizon_are_in_tangent_space, 4),
+          ONCE(a_cropped_map_has_a_seam_that_can_be_faded),
           TIMES(what_is_no_normal_map_is_called_so, 6),
           TIMES(any_pixels_can_be_checked_in_any_role, 60))

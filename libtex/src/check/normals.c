@@ -191,6 +191,10 @@ static void report_surface(tex_check *check, const tex_diagnosis *found) {
                 "%.3g%% of the texels are background and hold no normal, so they bleed into the "
                 "islands in mip levels; bake with a margin, or at least make them flat",
                 (double)found->blank_share * 100);
+    else if (found->atlas == TEX_ATLAS_UNPADDED)
+        tex_add_finding(check, TEX_NORMAL_BACKGROUND, TEX_NOTE,
+                        "the islands seem to have no padding, so the flat background bleeds into "
+                        "them in mip levels; bake with a margin");
     if (tex_leans(found)) {
         const bool fault = tex_lean_is_fault(found);
         const double sine = fmin((double)hypotf(found->lean[0], found->lean[1]), 1);

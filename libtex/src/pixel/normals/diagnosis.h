@@ -3,6 +3,7 @@
 #ifndef TEX_PIXEL_NORMALS_DIAGNOSIS_H
 #define TEX_PIXEL_NORMALS_DIAGNOSIS_H
 
+#include "pixel/normals/atlas.h"
 #include "pixel/normals/faults.h"
 
 /* How well the values alone would pass for a normal map. */
@@ -34,6 +35,7 @@ typedef struct tex_diagnosis {
     /* Filled in by surface.h. */
     bool has_surface;
     tex_green green;
+    tex_atlas atlas;
     bool seams[2]; /* between left and right, and between top and bottom */
 } tex_diagnosis;
 

@@ -87,12 +87,27 @@ static bool has_directions(tex_samples *samples) {
                                            tex_has_exact_lengths(samples) && !has_one_hue(samples));
 }
 
+/* A bake's bevels may lean past the horizon, but unlike the back of a solid they never face away.
+ */
+static bool is_flat_with_bevels(const tex_samples *samples) {
+    float flat = 0;
+    float away = 0;
+    for (size_t i = 0; i < samples->count; i++) {
+        flat += component(samples->pixels[i][BLUE]) > limits.bevels.flat_z;
+        away += component(samples->pixels[i][BLUE]) < limits.bevels.away_z;
+    }
+    const float count = (float)samples->count;
+    return flat > limits.bevels.flat_share * count &&
+           away < limits.bevels.away_share * (count - flat);
+}
+
 /* The walls of a steep map with an unsigned z point inward too, but fit that reading better. */
 static bool is_object_space(tex_samples *samples) {
     const tex_image row = {{(uint32_t)samples->count, 1, 4, TEX_SAMPLE_F32},
                            .pixels = samples->pixels};
     const float sloping = limits.unsigned_z.sloping;
     return tex_find_blue(&row, TEX_LAYOUT_RGB) == TEX_BLUE_SIGNED_Z && has_directions(samples) &&
+           !is_flat_with_bevels(samples) &&
            tex_length_error(samples, (tex_damage){0}, sloping) <
                tex_length_error(samples, (tex_damage){.unsigned_z = true}, sloping);
 }
@@ -240,6 +255,7 @@ static tex_certainty judge_unsigned_z(tex_samples *samples, bool lossy) {
     if (error < limits.shape.very_exact && error < error_as_stored / limits.unsigned_z.exact_gain)
         return TEX_CERTAIN;
     if (error > limits.unsigned_z.most_error ||
+        (error_as_stored < limits.shape.very_exact && error_as_stored < error) ||
         tex_length_quantile(samples, TEX_LAYOUT_RGB, 1 - limits.share.outlier) <
             limits.unsigned_z.shortest_top)
         return TEX_ABSENT;

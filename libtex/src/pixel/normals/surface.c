@@ -128,8 +128,10 @@ static tex_status examine_restored(tex_diagnosis *found, const tex_image *image,
         return TEX_OK;
     found->has_surface = true;
     /* Islands are not tiled. */
-    found->seams[0] = found->blank_share == 0 && has_seam(image, found->layout, true);
-    found->seams[1] = found->blank_share == 0 && has_seam(image, found->layout, false);
+    found->atlas =
+        found->blank_share > 0 ? TEX_ATLAS_UNPADDED : tex_find_atlas(image, found->layout);
+    found->seams[0] = !found->atlas && has_seam(image, found->layout, true);
+    found->seams[1] = !found->atlas && has_seam(image, found->layout, false);
     return tex_find_green(&found->green, image, found->layout, &source->context, error);
 }
 
@@ -162,7 +164,7 @@ tex_status tex_refine_layout(tex_diagnosis *diagnosis, tex_stream *stream, tex_l
 }
 
 bool tex_lean_is_fault(const tex_diagnosis *found) {
-    const bool whole_tile = !found->seams[0] && !found->seams[1] && found->blank_share == 0;
+    const bool whole_tile = !found->seams[0] && !found->seams[1] && !found->atlas;
     return tex_leans(found) && whole_tile && found->layout == TEX_LAYOUT_RGB && found->has_relief &&
            !found->diagonal_slats && fabsf(found->lean[0] - found->lean[1]) < limits.lean.alike;
 }

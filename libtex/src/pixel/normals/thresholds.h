@@ -27,6 +27,9 @@ typedef struct tex_normal_thresholds {
         float outside_radius, outside_share, odd_share, unit_share, tilted_share;
     } blue;
     struct {
+        float flat_z, flat_share, away_z, away_share;
+    } bevels;
+    struct {
         float z_correlation, least_range, least_tilt, longest_low;
     } blue_data;
     struct {
@@ -67,6 +70,10 @@ typedef struct tex_normal_thresholds {
         uint32_t beside;
         float least_step, step_ratio, related, unrelated, groove, cliff;
     } seam;
+    struct {
+        float flat, filler_share, least_slope, torn, torn_share, stray_share, least_length,
+            cut_length;
+    } atlas;
 } tex_normal_thresholds;
 
 /* clang-format off */
@@ -121,6 +128,12 @@ static const tex_normal_thresholds limits = {
         .tilted_share = 0.25F,      /* likewise; dark data over a gentle map looks inward too */
     },
     /* Whether such a blue is other data, and not a damaged z. */
+    .bevels = {
+        .flat_z = 0.9F,             /* within 25 degrees of straight out */
+        .flat_share = 0.4F,         /* of which a cube in object space has a sixth */
+        .away_z = -0.75F,           /* 140 degrees, as an eighth of a sphere is... */
+        .away_share = 0.03F,        /* ...and of the rest only a bake's stray rays */
+    },
     .blue_data = {
         .z_correlation = -0.3F,     /* z falls as the tilt rises, however it was scaled */
         .least_range = 0.15F,       /* unless a layout says so, blue must vary beyond noise... */
@@ -225,6 +238,16 @@ static const tex_normal_thresholds limits = {
         .unrelated = 0.4F,          /* of the neighbours' correlation; a crop has about none */
         .groove = 0.6F,             /* of the step is left once a joint's two walls are mirrored */
         .cliff = 5,                 /* times the usual step is a seam, related or not */
+    },
+    .atlas = {
+        .flat = 1.1F / 255,         /* from a half: bakers fill with 127 or 128 */
+        .filler_share = 0.25F,      /* of a box, which then lies at an island's edge */
+        .least_slope = 0.02F,       /* rounding alone leaves a quarter of this as curl */
+        .torn = 0.25F,              /* of the slopes round a box; a cut averages a half */
+        .torn_share = 0.25F,        /* of those boxes; a groove beside flat ground has none */
+        .least_length = 0.4F,       /* of torn edges, in sides of the image: one small island */
+        .cut_length = 0.8F,         /* more, since joints beside flat ground tear a little too */
+        .stray_share = 0.2F,        /* of smooth relief repeats its neighbours by chance */
     },
 };
 /* clang-format on */
