@@ -67,7 +67,7 @@ static tex_status run_checks(tex_check *check, tex_stream *stream, tex_error *er
                        .evidence = subject->evidence,
                        .kind = packed ? TEX_KIND_NONE : subject->name.kind,
                        .packed = packed};
-    if (subject->role == TEX_ROLE_NORMAL)
+    if (subject->role == TEX_ROLE_NORMAL || subject->misnamed)
         TEX_TRY(tex_check_normal_map(check, error));
     else if (subject->role == TEX_ROLE_RAMP)
         TEX_TRY(tex_check_ramp(check, error));

@@ -216,7 +216,7 @@ static tex_status diagnose(tex_diagnosis *found, tex_stream *stream, const tex_c
     tex_subject subject;
     TEX_TRY(tex_study_subject(&subject, stream, params->role, tex_layout_or_rgb(params->layout),
                               error));
-    if (subject.role != TEX_ROLE_NORMAL)
+    if (subject.role != TEX_ROLE_NORMAL && !subject.misnamed)
         return TEX_FAIL(
             error, TEX_ERROR_ARGUMENT,
             "%s: only a normal map's pixels can be fixed, and this one's role is %s; run "

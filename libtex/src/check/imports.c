@@ -55,11 +55,19 @@ static void check_ramp_settings(tex_check *check) {
                "turn them off");
 }
 
+/* Unity's specular workflow reads such a map as a colour, and other shaders as a level. */
+static bool is_specular_map(const tex_subject *subject) {
+    const char *name = tex_path_name(subject->stream->name);
+    return (subject->name.kind == TEX_KIND_MASK || subject->name.channels[1] == TEX_KIND_MASK) &&
+           !tex_strcasestr(name, "mask") && !tex_strcasestr(name, "level");
+}
+
 static bool is_srgb_wrong(const tex_check *check) {
     const tex_subject *subject = &check->subject;
     const tex_import_settings *settings = &subject->settings;
     return settings->states_srgb && !settings->normal_map && !subject->project.gamma_space &&
-           !subject->appearance.binary && settings->srgb != tex_is_srgb(check->findings->meaning);
+           !subject->appearance.binary && !is_specular_map(subject) &&
+           settings->srgb != tex_is_srgb(check->findings->meaning);
 }
 
 static void check_normal_settings(tex_check *check) {

@@ -182,7 +182,7 @@ static bool looks_like_ramp(const tex_image *image, const tex_appearance *seen) 
 
 /* An unused channel is left at 0 or 1, and the others hold maps that need not resemble each other.
  */
-static bool has_unrelated_channels(tex_samples *samples) {
+bool tex_has_unrelated_channels(tex_samples *samples) {
     bool varies[3];
     for (size_t c = 0; c < 3; c++) {
         const float low = tex_channel_quantile(samples, c, limits.stray_share);
@@ -228,7 +228,7 @@ static void read_samples(tex_appearance *seen, tex_samples *samples) {
     for (size_t i = 1; i < samples->count && seen->plain; i++)
         seen->plain =
             tex_pixel_distance(samples->pixels[0], samples->pixels[i], 3) < limits.least_rise;
-    seen->packed = !seen->grey && has_unrelated_channels(samples);
+    seen->packed = !seen->grey && tex_has_unrelated_channels(samples);
 }
 
 tex_status tex_find_appearance(tex_appearance *appearance, const tex_image *image,

@@ -4,6 +4,7 @@
 #define TEX_MEANING_APPEARANCE_H
 
 #include "core/stream.h"
+#include "pixel/samples.h"
 
 /* How the pixel rows of an image fall into bands of like rows. */
 typedef struct tex_row_bands {
@@ -31,6 +32,9 @@ typedef struct tex_appearance {
 
 tex_status tex_find_appearance(tex_appearance *appearance, const tex_image *image,
                                tex_file_info file, tex_error *error);
+
+/* As packed maps have. */
+bool tex_has_unrelated_channels(tex_samples *samples);
 
 /* How far any row is from the top one, in 8-bit steps. */
 double tex_largest_row_change(const tex_image *image);

@@ -80,13 +80,21 @@ static bool holds_ramps(const tex_appearance *seen) {
     return seen->ramp_like || (banded && !seen->cut_out && !seen->plain);
 }
 
+/* "wall_diffuse_ao" is an albedo with occlusion in alpha, unless it is grey and has no alpha. A
+ * grey albedo is exported as "AlbedoTransparency" whether it has any or not. */
+static bool is_only_its_second_word(const tex_name_reading *name, const tex_subject *subject) {
+    const tex_shape shape = subject->image->shape;
+    return name->channels[3] && subject->appearance.grey && !tex_has_alpha(shape) &&
+           (name->channels[3] != TEX_KIND_OPACITY || shape.channels == 1);
+}
+
 static tex_status bears_out(bool *found, const tex_name_reading *name, tex_subject *subject,
                             tex_error *error) {
     const tex_appearance *seen = &subject->appearance;
     if (name->role == TEX_ROLE_NORMAL)
         return pass_for_normals(found, subject, error);
     if (name->role == TEX_ROLE_COLOR)
-        *found = !seen->ramp_like;
+        *found = !seen->ramp_like && !is_only_its_second_word(name, subject);
     else
         *found = name->role == TEX_ROLE_RAMP ? holds_ramps(seen) : holds_data(name, seen);
     return TEX_OK;
@@ -132,6 +140,10 @@ static bool is_worth_a_guess(const tex_subject *subject, const tex_name_reading 
     const tex_appearance *seen = &subject->appearance;
     if (name->evidence < TEX_NAME_EVERYDAY || (seen->cut_out && !says_mask(subject, name)))
         return false;
+    enum { FEWEST_TELLING_TEXELS = 16 };
+    if (name->role == TEX_ROLE_NORMAL)
+        return (subject->normals.content == TEX_CONTENT_NORMALS && !seen->textured) ||
+               tex_pixel_count(subject->image->shape) < FEWEST_TELLING_TEXELS;
     if (name->role == TEX_ROLE_RAMP)
         return !seen->textured;
     if (name->role == TEX_ROLE_MASK)
@@ -172,6 +184,7 @@ static tex_role guess_by_pixels(const tex_subject *subject) {
 
 static void take_role(tex_subject *subject, tex_role role, tex_evidence evidence) {
     subject->name = (tex_name_reading){.kind = TEX_KIND_NONE};
+    subject->misnamed = false;
     subject->role = role;
     subject->evidence = evidence;
 }
@@ -191,6 +204,9 @@ static tex_status weigh_name_and_pixels(tex_subject *subject, tex_error *error) 
     if (normals)
         take_role(subject, TEX_ROLE_NORMAL, TEX_EVIDENCE_PIXELS);
     for (size_t i = 0; i < count && subject->role == TEX_ROLE_AUTO; i++) {
+        subject->misnamed |= readings[i].role == TEX_ROLE_NORMAL &&
+                             readings[i].evidence == TEX_NAME_TELLING &&
+                             !subject->appearance.cut_out;
         const bool packed_normals = readings[i].role == TEX_ROLE_AUTO && has_sound_lengths(subject);
         if (!packed_normals && is_worth_a_guess(subject, &readings[i]))
             take_name(subject, &readings[i], false);

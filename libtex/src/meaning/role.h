@@ -24,6 +24,7 @@ typedef struct tex_subject {
     tex_role role;
     tex_evidence evidence;
     tex_name_reading name; /* the reading that gave the role; otherwise zero */
+    bool misnamed;         /* it is called a normal map, and the pixels do not bear that out */
 } tex_subject;
 
 /* Reads the stream into memory. `stated` may be TEX_ROLE_AUTO. `normals` then holds the diagnosis

@@ -1,99 +1,12 @@
-/* The best image for each of a set's maps. Pixels are read only where a name is not enough. */
+/* The best image for each of a set's maps. Names and headers choose; the pixels of the chosen are
+ * then read, and where they contradict a name the choice is made again. */
 #include "core/image.h"
 #include "core/path.h"
 #include "material/import/sets.h"
-#include "platform/libc.h"
 
-#include <tex/check.h>
 #include <tex/height.h>
 
-#include <math.h>
 #include <string.h>
-
-static const struct {
-    float chroma;     /* JPEG leaves less than this between the channels of a grey texel */
-    float share;      /* of coloured texels that a grey map may have, from stray paint */
-    uint32_t samples; /* along each side */
-} grey_test = {16.0F / 255, 0.02F, 256};
-
-typedef struct chooser {
-    tex_texture_set *set;
-    const tex_context *context;
-    tex_status status; /* a failure that is not an image's own */
-    tex_error error;
-} chooser;
-
-static void leave_out(tex_set_image *image, const char *reason) {
-    if (!image->reason[0])
-        tex_format_text(image->reason, sizeof image->reason, "%s", reason);
-}
-
-/* Whether a step on the image went well. */
-static bool went_well(chooser *work, tex_set_image *image, tex_status status) {
-    if (status == TEX_ERROR_MEMORY || status == TEX_ERROR_CANCELLED)
-        work->status = status;
-    if (status == TEX_OK)
-        return true;
-    const char *message = work->error.message;
-    const size_t length = strlen(image->path);
-    if (strncmp(message, image->path, length) == 0 && message[length] == ':')
-        message += length + 2;
-    leave_out(image, message);
-    return false;
-}
-
-/* NULL for an image that cannot be read. */
-static tex_stream *open_image(chooser *work, tex_set_image *image) {
-    tex_stream *stream = NULL;
-    if (image->reason[0] || work->status != TEX_OK ||
-        !went_well(work, image, tex_stream_open(&stream, image->path, work->context, &work->error)))
-        return NULL;
-    image->shape = tex_stream_shape(stream);
-    image->file = tex_stream_file_info(stream);
-    image->has_header = true;
-    return stream;
-}
-
-static bool read_header(chooser *work, tex_set_image *image) {
-    if (!image->has_header)
-        tex_stream_close(open_image(work, image));
-    return image->has_header;
-}
-
-static bool is_grey(chooser *work, tex_set_image *image) {
-    if (!read_header(work, image) || image->shape.channels < 3)
-        return true;
-    tex_stream *stream = open_image(work, image);
-    const tex_image *pixels = NULL;
-    size_t coloured = 0;
-    size_t samples = 0;
-    if (stream && went_well(work, image, tex_stream_snapshot(stream, &pixels, &work->error))) {
-        const tex_shape shape = pixels->shape;
-        for (uint32_t y = 0; y < shape.height; y += shape.height / grey_test.samples + 1) {
-            for (uint32_t x = 0; x < shape.width; x += shape.width / grey_test.samples + 1) {
-                float rgba[4];
-                tex_image_pixel(pixels, x, y, rgba);
-                coloured +=
-                    fmaxf(fabsf(rgba[0] - rgba[1]), fabsf(rgba[2] - rgba[1])) > grey_test.chroma;
-                samples++;
-            }
-        }
-    }
-    tex_stream_close(stream);
-    return (float)coloured <= grey_test.share * (float)samples;
-}
-
-/* If it does, `ranges` are those of its channels. */
-static bool uses_alpha(chooser *work, tex_set_image *image, tex_range ranges[TEX_MAX_CHANNELS]) {
-    if (!read_header(work, image) || !tex_has_alpha(image->shape))
-        return false;
-    tex_stream *stream = open_image(work, image);
-    const bool used =
-        stream && went_well(work, image, tex_stream_ranges(stream, ranges, &work->error)) &&
-        ranges[image->shape.channels - 1].min < (double)tex_sample_max(image->shape.sample);
-    tex_stream_close(stream);
-    return used;
-}
 
 /* Whether the name is used for other things too. */
 static bool is_doubtful(const tex_set_image *image) {
@@ -106,14 +19,98 @@ static bool is_doubtful(const tex_set_image *image) {
     return name->second_choice || tex_strcasestr(tex_path_name(image->path), "mask");
 }
 
-static bool suits(chooser *work, tex_set_image *image, tex_kind kind) {
+/* HDRP's mask map is often just "_Mask". Its smoothness is in alpha and its blue is seldom used,
+ * where a mask that chooses between layers fills blue before alpha. */
+static bool is_hdrp_mask(const tex_set_image *image) {
+    const tex_set_pixels *pixels = &image->pixels;
+    return image->name.kind == TEX_KIND_MASK && image->name.second_choice &&
+           !image->name.has_resolution && pixels->uses_alpha && !pixels->blue_varies &&
+           !pixels->grey;
+}
+
+static void rename_as(tex_name_reading *name, tex_kind kind) {
+    name->kind = kind;
+    name->role = tex_kind_describe(kind)->role;
+    name->packed = false;
+    memset(name->channels, 0, sizeof name->channels);
+}
+
+/* Where the pixels show what else the image is. */
+static void reconsider(tex_set_image *image) {
+    tex_name_reading *name = &image->name;
+    const tex_set_pixels *pixels = &image->pixels;
+    if (name->role != TEX_ROLE_NORMAL && tex_holds_plain_normals(image)) {
+        rename_as(name, TEX_KIND_NORMAL);
+        name->second_choice = true;
+    } else if (name->kind && name->channels[3] && pixels->grey && !tex_has_alpha(image->shape) &&
+               pixels->meaning.role != name->role) {
+        rename_as(name, name->channels[3]); /* only the second of its two words names the map */
+    } else if (is_hdrp_mask(image)) {
+        memcpy(name->channels, tex_name_read("MaskMap").channels, sizeof name->channels);
+        name->kind = TEX_KIND_NONE;
+        name->packed = true;
+    } else if (name->channels[1] == TEX_KIND_OCCLUSION && name->channels[3] &&
+               !tex_has_alpha(image->shape) && pixels->blue_varies &&
+               tex_strcasestr(tex_path_name(image->path), "mos")) {
+        name->channels[2] = name->channels[3]; /* the three letters are then the three channels */
+        name->channels[3] = TEX_KIND_NONE;
+    }
+}
+
+static bool holds_one_grey_map(const tex_set_image *image) {
+    const tex_set_pixels *pixels = &image->pixels;
+    const tex_kind kind = image->name.kind;
+    if (pixels->grey || is_doubtful(image))
+        return pixels->grey;
+    /* Unity reads metal from red. Specular maps have a colour, and occlusion may have a tint. */
+    return pixels->only != TEX_CHANNEL_LUMA || (kind == TEX_KIND_METALLIC && pixels->uses_alpha) ||
+           kind == TEX_KIND_MASK || (kind == TEX_KIND_OCCLUSION && !pixels->packed) ||
+           (kind == TEX_KIND_OPACITY && pixels->uses_alpha);
+}
+
+/* Why the pixels are not what the name says; NULL if they may be. */
+static const char *contradiction(const tex_set_image *image) {
     const tex_name_reading *name = &image->name;
-    const bool grey = tex_kind_describe(kind)->grey;
-    if (kind != name->kind || !is_doubtful(image) || is_grey(work, image) == grey)
-        return read_header(work, image) && !image->reason[0];
-    leave_out(image, grey ? "it is not grey, and its name does not say what each channel holds"
-                          : "its name may mean a colour or a bump map, and it is grey");
-    return false;
+    const tex_set_pixels *pixels = &image->pixels;
+    if (name->kind == TEX_KIND_NORMAL && !pixels->are_normals)
+        return pixels->grey ? "it is grey, so it is no normal map; `texkit normal` makes one of it"
+                            : "its pixels are not tangent-space normals";
+    if (name->kind == TEX_KIND_RAMP && pixels->meaning.role != TEX_ROLE_RAMP)
+        return "it is a picture, and no ramp";
+    if (name->packed && pixels->meaning.role == TEX_ROLE_COLOR &&
+        name->channels[1] != TEX_KIND_MASK)
+        return "it is a picture, and its channels are no separate maps";
+    if (name->kind == TEX_KIND_NONE)
+        return NULL;
+    if (tex_kind_describe(name->kind)->grey)
+        return holds_one_grey_map(image)
+                   ? NULL
+                   : "it is not grey, and its name does not say what each channel holds";
+    return name->role == TEX_ROLE_COLOR && pixels->grey && is_doubtful(image)
+               ? "its name may mean a colour or a bump map, and it is grey"
+               : NULL;
+}
+
+/* One channel is grey, and of a map that should be, that says all. */
+static bool header_suffices(const tex_set_image *image) {
+    const tex_kind kind = image->name.kind;
+    return image->shape.channels == 1 && kind != TEX_KIND_OPACITY &&
+           (kind == TEX_KIND_NONE || tex_kind_describe(kind)->grey);
+}
+
+/* Sets `*changed` if the choice has to be made again. */
+static tex_status examine(tex_set_image *image, bool *changed, const tex_context *context,
+                          tex_error *error) {
+    TEX_TRY(tex_read_set_header(image, context, error));
+    if (image->reason[0] || image->examined || header_suffices(image))
+        return TEX_OK;
+    TEX_TRY(tex_read_set_pixels(image, context, error));
+    image->examined = *changed = true;
+    if (image->has_pixels)
+        reconsider(image);
+    if (image->has_pixels && contradiction(image))
+        tex_leave_out(image, contradiction(image));
+    return TEX_OK;
 }
 
 static int64_t fidelity(const tex_set_image *image) {
@@ -145,110 +142,113 @@ static bool is_better(const tex_set_image *image, const tex_set_image *best) {
     return false;
 }
 
-static void offer(chooser *work, tex_set_image *image, tex_kind kind, tex_channel channel) {
-    tex_set_map *maps = work->set->maps;
-    tex_range ranges[TEX_MAX_CHANNELS];
+static void offer(tex_texture_set *set, tex_set_image *image, tex_kind kind, tex_channel channel) {
+    tex_set_map *maps = set->maps;
     tex_set_map *rival = maps[kind].image ? &maps[kind] : &maps[tex_kind_describe(kind)->inverse];
-    if (rival->image && image->name.second_choice && !rival->image->name.second_choice)
-        return;
-    if (!suits(work, image, kind) || (rival->image && !is_better(image, rival->image)) ||
-        (channel == TEX_CHANNEL_A && !uses_alpha(work, image, ranges)))
+    const bool has_alpha =
+        image->has_pixels ? image->pixels.uses_alpha : tex_has_alpha(image->shape);
+    if (image->reason[0] || (rival->image && !is_better(image, rival->image)) ||
+        (channel == TEX_CHANNEL_A && !has_alpha))
         return;
     rival->image = NULL;
     maps[kind] = (tex_set_map){image, channel};
 }
 
-/* Unity's shaders call their normal map "_BumpMap". */
-static bool is_bump_of_normals(chooser *work, tex_set_image *image) {
-    if (image->name.kind != TEX_KIND_HEIGHT || work->set->maps[TEX_KIND_NORMAL].image ||
-        is_grey(work, image))
-        return false;
-    tex_stream *stream = open_image(work, image);
-    const bool found =
-        stream &&
-        went_well(work, image,
-                  tex_stream_settle(stream, (tex_meaning){0}, TEX_ASPECT_ROLE, &work->error)) &&
-        tex_stream_meaning(stream).role == TEX_ROLE_NORMAL;
-    tex_stream_close(stream);
-    return found;
+static tex_channel own_channel(const tex_set_image *image) {
+    const tex_kind kind = image->name.kind;
+    const tex_set_pixels *pixels = &image->pixels;
+    if (!tex_kind_describe(kind)->grey)
+        return TEX_CHANNEL_LUMA;
+    if (kind == TEX_KIND_METALLIC && pixels->uses_alpha)
+        return TEX_CHANNEL_R;
+    if (kind == TEX_KIND_OPACITY && pixels->uses_alpha && !pixels->grey)
+        return TEX_CHANNEL_A;
+    return kind == TEX_KIND_MASK && pixels->only == TEX_CHANNEL_A ? TEX_CHANNEL_LUMA : pixels->only;
 }
 
-/* HDRP's mask map is often just "_Mask". Its smoothness is in alpha and its blue is seldom used,
- * where a mask that chooses between layers fills blue before alpha. */
-static bool is_hdrp_mask(chooser *work, tex_set_image *image) {
-    tex_range ranges[TEX_MAX_CHANNELS];
-    return image->name.kind == TEX_KIND_MASK && uses_alpha(work, image, ranges) &&
-           image->shape.channels == 4 && ranges[2].min == ranges[2].max && ranges[3].max > 0 &&
-           !is_grey(work, image);
-}
-
-/* Two words have a second meaning in Unity projects, which only the pixels can tell. */
-static void reconsider(chooser *work, tex_set_image *image) {
-    tex_name_reading *name = &image->name;
-    if (!name->second_choice || name->has_resolution)
-        return;
-    if (is_bump_of_normals(work, image)) {
-        name->kind = TEX_KIND_NORMAL;
-    } else if (is_hdrp_mask(work, image)) {
-        memcpy(name->channels, tex_name_read("MaskMap").channels, sizeof name->channels);
-        name->kind = TEX_KIND_NONE;
-        name->packed = true;
-    }
-}
-
-static void offer_image(chooser *work, tex_set_image *image) {
-    reconsider(work, image);
-    if (image->photograph || image->name.kind != TEX_KIND_NONE)
-        offer(work, image, image->photograph ? TEX_KIND_ALBEDO : image->name.kind,
-              TEX_CHANNEL_LUMA);
+static void offer_image(tex_texture_set *set, tex_set_image *image) {
+    if (image->name.kind != TEX_KIND_NONE)
+        offer(set, image, image->name.kind, own_channel(image));
+    else if (image->photograph)
+        offer(set, image, TEX_KIND_ALBEDO, TEX_CHANNEL_LUMA);
     for (size_t c = 0; c < TEX_MAX_CHANNELS; c++) {
         if (image->name.channels[c] != TEX_KIND_NONE)
-            offer(work, image, image->name.channels[c], (tex_channel)(TEX_CHANNEL_R + c));
+            offer(set, image, image->name.channels[c], (tex_channel)(TEX_CHANNEL_R + c));
     }
 }
 
 /* "wall.png" beside "wall_normal.png" is the albedo, but a library's picture of the set is not. */
-static void offer_namesake(chooser *work, tex_set_image *image) {
-    const tex_set_image *leading = tex_leading_image(work->set);
-    const tex_set_image *albedo = work->set->maps[TEX_KIND_ALBEDO].image;
+static void offer_namesake(tex_texture_set *set, tex_set_image *image) {
+    const tex_set_image *leading = tex_leading_image(set);
+    const tex_set_image *albedo = set->maps[TEX_KIND_ALBEDO].image;
     if (image->name.evidence == TEX_NAME_SILENT && leading && !leading->name.has_resolution &&
-        (!albedo || albedo->name.evidence == TEX_NAME_SILENT) && read_header(work, image) &&
+        (!albedo || albedo->name.evidence == TEX_NAME_SILENT) &&
         tex_pixel_count(image->shape) >= tex_pixel_count(leading->shape))
-        offer(work, image, TEX_KIND_ALBEDO, TEX_CHANNEL_LUMA);
+        offer(set, image, TEX_KIND_ALBEDO, TEX_CHANNEL_LUMA);
 }
 
-static void find_green(chooser *work, tex_set_image *image) {
-    tex_texture_set *set = work->set;
-    tex_stream *stream = open_image(work, image);
-    const tex_meaning stated = {.role = TEX_ROLE_NORMAL};
-    const bool read =
-        stream && went_well(work, image,
-                            tex_stream_settle(stream, stated, TEX_ASPECT_LAYOUT | TEX_ASPECT_GREEN,
-                                              &work->error));
-    const tex_meaning meaning = read ? tex_stream_meaning(stream) : stated;
-    tex_stream_close(stream);
-    if (!read)
-        return;
+static void offer_all(tex_texture_set *set) {
+    memset(set->maps, 0, sizeof set->maps);
+    for (size_t i = 0; i < set->image_count; i++)
+        offer_image(set, &set->images[i]);
+    for (size_t i = 0; i < set->image_count; i++)
+        offer_namesake(set, &set->images[i]);
+    /* Unity's Standard shader keeps smoothness in the alpha of the metallic map. */
+    tex_set_image *metallic = set->maps[TEX_KIND_METALLIC].image;
+    if (metallic && !metallic->name.packed && metallic->name.kind == TEX_KIND_METALLIC &&
+        !set->maps[TEX_KIND_ROUGHNESS].image && !set->maps[TEX_KIND_SMOOTHNESS].image)
+        offer(set, metallic, TEX_KIND_SMOOTHNESS, TEX_CHANNEL_A);
+}
+
+static tex_status choose(tex_texture_set *set, const tex_context *context, tex_error *error) {
+    for (size_t i = 0; i < set->image_count; i++)
+        TEX_TRY(tex_read_set_header(&set->images[i], context, error));
+    for (bool changed = true; changed;) {
+        changed = false;
+        offer_all(set);
+        for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+            if (set->maps[kind].image)
+                TEX_TRY(examine(set->maps[kind].image, &changed, context, error));
+        }
+        /* The normal map may lie under any other name, and a grey map under two words. */
+        for (tex_set_image *image = set->images; !changed && image < set->images + set->image_count;
+             image++) {
+            const tex_name_reading *name = &image->name;
+            const bool may_be_normals = !set->maps[TEX_KIND_NORMAL].image &&
+                                        name->role != TEX_ROLE_NORMAL && image->shape.channels >= 3;
+            if (may_be_normals || (name->kind && name->channels[3] && !tex_has_alpha(image->shape)))
+                TEX_TRY(examine(image, &changed, context, error));
+        }
+    }
+    return TEX_OK;
+}
+
+static void settle_green(tex_texture_set *set, const tex_set_image *image,
+                         const tex_context *context) {
+    const tex_meaning found = image->pixels.meaning;
     const tex_green named = image->name.green;
-    set->layout = meaning.layout;
-    set->green = meaning.evidence.green == TEX_EVIDENCE_GUESS ? named : meaning.green;
+    set->green = found.evidence.green > TEX_EVIDENCE_GUESS ? found.green : named;
     if (named != TEX_GREEN_AUTO && named != set->green)
-        tex_notify(work->context, TEX_WARNING,
+        tex_notify(context, TEX_NOTE,
                    "%s: its name says green %s, but its pixels say the opposite, and are followed",
                    image->path, named == TEX_GREEN_UP ? "up" : "down");
 }
 
-static void find_depth(chooser *work, tex_set_image *image) {
+static tex_status find_depth(tex_texture_set *set, const tex_set_image *image,
+                             const tex_context *context, tex_error *error) {
     tex_height_findings findings = {0};
     tex_height_params params = tex_height_defaults();
     params.source = TEX_HEIGHT_NORMAL;
-    params.layout = work->set->layout;
-    params.green = work->set->green == TEX_GREEN_DOWN ? TEX_GREEN_DOWN : TEX_GREEN_UP;
+    params.layout = image->pixels.meaning.layout;
+    params.green = set->green == TEX_GREEN_DOWN ? TEX_GREEN_DOWN : TEX_GREEN_UP;
     params.findings = &findings;
-    tex_stream *stream = open_image(work, image);
-    if (stream && went_well(work, image, tex_stream_height(stream, &params, &work->error)))
-        work->set->depth = findings.depth;
+    tex_stream *stream = NULL;
+    tex_status status = tex_stream_open(&stream, image->path, context, error);
+    if (status == TEX_OK)
+        status = tex_stream_height(stream, &params, error);
+    set->depth = findings.depth;
     tex_stream_close(stream);
+    return status == TEX_ERROR_MEMORY || status == TEX_ERROR_CANCELLED ? status : TEX_OK;
 }
 
 static void describe_map(const tex_texture_set *set, tex_kind kind) {
@@ -273,51 +273,26 @@ static void explain_absence(const tex_texture_set *set, tex_set_image *image) {
         tex_format_text(image->reason, sizeof image->reason, "%s serves instead",
                         tex_path_name(rival->path));
     else if (image->name.packed)
-        leave_out(image, "other files hold its maps");
+        tex_leave_out(image, "other files hold its maps");
     else if (image->name.evidence != TEX_NAME_SILENT)
-        leave_out(image, "a material has no such map");
+        tex_leave_out(image, "a material has no such map");
     else
-        leave_out(image, "its name does not say what kind of map it is");
-}
-
-static void offer_all(chooser *work) {
-    tex_texture_set *set = work->set;
-    memset(set->maps, 0, sizeof set->maps);
-    /* Second choices come last, so that their pixels are read only if they are needed. */
-    for (int second = 0; second < 2; second++) {
-        for (size_t i = 0; i < set->image_count; i++) {
-            if (set->images[i].name.second_choice == second)
-                offer_image(work, &set->images[i]);
-        }
-    }
-    for (size_t i = 0; i < set->image_count; i++)
-        offer_namesake(work, &set->images[i]);
+        tex_leave_out(image, "its name does not say what kind of map it is");
 }
 
 tex_status tex_choose_maps(tex_texture_set *set, bool derive, const tex_context *context,
                            tex_error *error) {
-    chooser work = {.set = set, .context = context};
-    tex_set_image *normal = NULL;
-    do {
-        offer_all(&work);
-        normal = set->maps[TEX_KIND_NORMAL].image;
-        if (normal)
-            find_green(&work, normal);
-    } while (normal && normal->reason[0] && work.status == TEX_OK);
+    TEX_TRY(choose(set, context, error));
+    const tex_set_image *normal = set->maps[TEX_KIND_NORMAL].image;
+    if (normal)
+        settle_green(set, normal, context);
     if (derive && normal && !set->maps[TEX_KIND_HEIGHT].image &&
         !set->maps[TEX_KIND_OCCLUSION].image)
-        find_depth(&work, normal);
-
-    /* Unity's Standard shader keeps smoothness in the alpha of the metallic map. */
-    tex_set_map *metallic = &set->maps[TEX_KIND_METALLIC];
-    tex_range ranges[TEX_MAX_CHANNELS];
-    if (metallic->image && !metallic->image->name.packed && !set->maps[TEX_KIND_ROUGHNESS].image &&
-        !set->maps[TEX_KIND_SMOOTHNESS].image && uses_alpha(&work, metallic->image, ranges)) {
-        metallic->channel = TEX_CHANNEL_R;
-        set->maps[TEX_KIND_SMOOTHNESS] = (tex_set_map){metallic->image, TEX_CHANNEL_A};
-    }
-    if (work.status != TEX_OK)
-        return TEX_FAIL(error, work.status, "%s", work.error.message);
+        TEX_TRY(find_depth(set, normal, context, error));
+    tex_set_image *albedo = set->maps[TEX_KIND_ALBEDO].image;
+    if (albedo && albedo->pixels.cut_out && !albedo->name.channels[3] &&
+        !set->maps[TEX_KIND_OPACITY].image)
+        set->maps[TEX_KIND_OPACITY] = (tex_set_map){albedo, TEX_CHANNEL_A};
     for (tex_channel channel = TEX_CHANNEL_LUMA; channel <= TEX_CHANNEL_A; channel++) {
         for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
             if (set->maps[kind].image && set->maps[kind].channel == channel)

@@ -1,5 +1,6 @@
 /* Which set each image belongs to. A reading of a name is borne out by a neighbour that can be read
  * as another kind of map of the same set. */
+#include "core/parallel.h"
 #include "core/path.h"
 #include "kinds/names.h"
 #include "material/import/sets.h"
@@ -97,9 +98,21 @@ static bool is_named_after_a_set(const claims *all, const tex_set_image *image) 
     return false;
 }
 
+/* As tex_name_readings, with that of the first word before the silent one if `*has_prefix`. */
+static size_t read_name(tex_name_reading readings[TEX_MOST_READINGS + 1], bool *has_prefix,
+                        const char *path) {
+    const size_t count = tex_name_readings(readings, path);
+    readings[count] = readings[count - 1];
+    *has_prefix = tex_name_read_prefix(&readings[count - 1], path);
+    if (!*has_prefix)
+        readings[count - 1] = readings[count];
+    return count + *has_prefix;
+}
+
 static void settle_name(tex_set_image *image, const claims *all, bool photographs) {
-    tex_name_reading readings[TEX_MOST_READINGS];
-    const size_t silent = tex_name_readings(readings, image->path) - 1;
+    tex_name_reading readings[TEX_MOST_READINGS + 1];
+    bool has_prefix = false;
+    const size_t silent = read_name(readings, &has_prefix, image->path) - 1;
     size_t chosen = 0;
     uint32_t neighbours = 0;
     for (size_t i = 0; i < silent; i++) {
@@ -111,6 +124,8 @@ static void settle_name(tex_set_image *image, const claims *all, bool photograph
             neighbours = others;
         }
     }
+    if (has_prefix && chosen + 1 == silent && !neighbours)
+        chosen = silent;
     const uint32_t namesakes = kinds_claimed(all, set_key(image->path, readings[silent].set));
     image->unconfirmed = !neighbours && !photographs && may_stand_alone(&readings[chosen]);
     if (!(image->unconfirmed || is_believed(&readings[chosen], image->path, neighbours)) ||
@@ -129,14 +144,77 @@ static int compare_images(const void *a, const void *b) {
     return order ? order : strcmp(first->path, second->path);
 }
 
+typedef struct nameless_job {
+    tex_set_image *images;
+    tex_context context;
+} nameless_job;
+
+static tex_status look_at_nameless(void *state, size_t index, size_t worker, tex_error *error) {
+    (void)worker;
+    const nameless_job *job = state;
+    tex_set_image *image = &job->images[index];
+    if (image->name.evidence != TEX_NAME_SILENT)
+        return TEX_OK;
+    TEX_TRY(tex_read_set_header(image, &job->context, error));
+    return image->shape.channels < 3 ? TEX_OK : tex_read_set_pixels(image, &job->context, error);
+}
+
+static int compare_sets(const void *key, const void *image) {
+    return strcmp(((const tex_hash *)key)->text, ((const tex_set_image *)image)->set.text);
+}
+
+/* The length of the longest start of its name, in whole words, that is the name of a set. */
+static size_t find_own_set(const tex_set_image *image, const tex_set_image *sorted, size_t count) {
+    const char *name = image->name.set;
+    for (size_t length = strlen(name); length-- > 1;) {
+        const bool ends_word =
+            strchr("_-. ", name[length]) ||
+            (name[length] >= 'A' && name[length] <= 'Z' && name[length - 1] > 'Z');
+        char start[TEX_SET_NAME_SIZE];
+        tex_format_text(start, sizeof start, "%.*s", (int)length, name);
+        const tex_hash key = set_key(image->path, start);
+        if (ends_word && bsearch(&key, sorted, count, sizeof *sorted, compare_sets))
+            return length;
+    }
+    return strlen(name);
+}
+
+/* Normals under a word that nobody knows belong to the set whose name comes before that word. */
+static tex_status adopt_normals(tex_set_image *images, size_t count, const tex_context *context,
+                                tex_error *error) {
+    nameless_job job = {images, context ? *context : tex_context_defaults()};
+    job.context.progress = NULL;
+    job.context.threads = count > 1 ? 1 : job.context.threads;
+    TEX_TRY(tex_parallel_for(context, count, look_at_nameless, &job, error));
+    for (tex_set_image *image = images; image < images + count; image++) {
+        if (!tex_holds_plain_normals(image))
+            continue;
+        const bool has_namesake =
+            (image > images && tex_same_hash(image[-1].set, image->set)) ||
+            (image + 1 < images + count && tex_same_hash(image[1].set, image->set));
+        if (!has_namesake)
+            image->name.set[find_own_set(image, images, count)] = '\0';
+        image->name.evidence = TEX_NAME_TELLING;
+        image->name.kind = TEX_KIND_NORMAL;
+        image->name.role = TEX_ROLE_NORMAL;
+        image->name.second_choice = true;
+        image->photograph = false;
+    }
+    for (tex_set_image *image = images; image < images + count; image++)
+        image->set =
+            tex_holds_plain_normals(image) ? set_key(image->path, image->name.set) : image->set;
+    qsort(images, count, sizeof *images, compare_images);
+    return TEX_OK;
+}
+
 tex_status tex_group_images(tex_set_image *images, size_t count, bool photographs,
-                            tex_error *error) {
-    claims all = {.items = calloc(count + 1, TEX_MOST_READINGS * sizeof(claim))};
+                            const tex_context *context, tex_error *error) {
+    claims all = {.items = calloc(count + 1, (TEX_MOST_READINGS + 1) * sizeof(claim))};
     if (!all.items)
         return TEX_FAIL_MEMORY(error);
     for (const tex_set_image *image = images; image < images + count; image++) {
-        tex_name_reading readings[TEX_MOST_READINGS];
-        const size_t reading_count = tex_name_readings(readings, image->path);
+        tex_name_reading readings[TEX_MOST_READINGS + 1];
+        const size_t reading_count = read_name(readings, &(bool){false}, image->path);
         for (size_t i = 0; i < reading_count; i++) {
             if (is_candidate(readings, i) && !readings[i].is_variant)
                 all.items[all.count++] =
@@ -148,5 +226,5 @@ tex_status tex_group_images(tex_set_image *images, size_t count, bool photograph
         settle_name(&images[i], &all, photographs);
     free(all.items);
     qsort(images, count, sizeof *images, compare_images);
-    return TEX_OK;
+    return adopt_normals(images, count, context, error);
 }

@@ -104,7 +104,8 @@ static bool can_be_written(const char *path) {
     return strcmp(printable, path) == 0 && !strchr(tex_path_name(path), '\\');
 }
 
-static tex_status form_groups(tex_import_report *report, bool photographs, tex_error *error) {
+static tex_status form_groups(tex_import_report *report, bool photographs,
+                              const tex_context *context, tex_error *error) {
     const size_t count = report->paths.count;
     tex_set_image *images = report->images = calloc(count, sizeof *images);
     report->files = calloc(count, sizeof *report->files);
@@ -116,7 +117,7 @@ static tex_status form_groups(tex_import_report *report, bool photographs, tex_e
             tex_format_text(images[i].reason, sizeof images[i].reason,
                             "its path is not plain UTF-8 text; rename it");
     }
-    TEX_TRY(tex_group_images(images, count, photographs, error));
+    TEX_TRY(tex_group_images(images, count, photographs, context, error));
     size_t groups = 1;
     for (size_t i = 1; i < count; i++)
         groups += !tex_same_hash(images[i].set, images[i - 1].set);
@@ -257,7 +258,7 @@ static tex_status run_import(import_job *job, const char *const *paths, size_t c
                              const char *folder, const tex_context *context, tex_error *error) {
     tex_import_report *report = job->report;
     TEX_TRY(gather_paths(&report->paths, paths, count, context, error));
-    TEX_TRY(form_groups(report, job->params.derive, error));
+    TEX_TRY(form_groups(report, job->params.derive, context, error));
     job->inner = context ? *context : tex_context_defaults();
     job->inner.progress = NULL;
     if (report->group_count > 1)

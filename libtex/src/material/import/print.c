@@ -3,8 +3,7 @@
 #include "engine/project.h"
 #include "material/import/sets.h"
 #include "params/json.h"
-
-#include <tex/normal.h>
+#include "params/table.h"
 
 #include <string.h>
 
@@ -56,12 +55,15 @@ static const struct {
 /* In percent of the width. Estimated relief has harder edges than a scan's, so it gets less. */
 static const struct { double scanned, estimated; } usual_depth = {2, 1.5};
 
+static tex_layout normal_layout(const tex_texture_set *set) {
+    return set->maps[TEX_KIND_NORMAL].image->pixels.meaning.layout;
+}
+
 static void print_repacking(tex_buffer *json, const tex_texture_set *set, const char *path) {
     tex_buffer_print(json, "{ \"input\": ");
     tex_json_quote(json, path);
-    if (set->layout > TEX_LAYOUT_RGB)
-        tex_buffer_print(json, ", \"from\": \"%s\"",
-                         tex_params_find(tex_pack_table(), "from")->keywords[set->layout]);
+    if (normal_layout(set) > TEX_LAYOUT_RGB)
+        tex_buffer_print(json, ", \"from\": \"%s\"", tex_layout_keywords[normal_layout(set)]);
     tex_buffer_print(json, ", \"from-green\": \"%s\" }",
                      set->green == TEX_GREEN_DOWN ? "down" : "up");
 }
@@ -74,7 +76,8 @@ static tex_status print_map(tex_buffer *json, const tex_texture_set *set, tex_ki
     TEX_TRY(tex_relative_path(relative, set->material, set->maps[kind].image->path, error));
     TEX_TRY(tex_path_format(source, error, "%s%s", relative, suffixes[set->maps[kind].channel]));
     tex_buffer_print(json, ",\n  \"%s\": ", tex_kind_describe(kind)->key);
-    if (kind == TEX_KIND_NORMAL && (set->green == TEX_GREEN_DOWN || set->layout > TEX_LAYOUT_RGB))
+    if (kind == TEX_KIND_NORMAL &&
+        (set->green == TEX_GREEN_DOWN || normal_layout(set) > TEX_LAYOUT_RGB))
         print_repacking(json, set, source);
     else
         tex_json_quote(json, source);
