@@ -1,13 +1,11 @@
-"""How much of a library of downloaded sets `import` reads."""
+"""`import` of a library of downloaded sets, beside `check`, which reads all of it."""
 
-import re
-import subprocess
 from pathlib import Path
 
-from measure import Command, Setup, milliseconds, print_table, run
+from measure import Setup, milliseconds, print_table, run
 from PIL import Image
 
-SETS = 1000
+SETS = 200
 SOURCES = {
     "Color.jpg": "albedo.png",
     "Roughness.jpg": "albedo.png",
@@ -16,17 +14,6 @@ SOURCES = {
     "NormalDX.png": "normal.png",
     "NormalGL.png": "normal.png",
 }
-
-
-def bytes_read(command: Command) -> int:
-    """Linux adds a child's reads to its parent's once it has been waited for."""
-
-    def so_far() -> int:
-        return int(re.findall(r"rchar: (\d+)", Path("/proc/self/io").read_text())[0])
-
-    before = so_far()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return so_far() - before
 
 
 def report(setup: Setup) -> None:
@@ -38,20 +25,10 @@ def report(setup: Setup) -> None:
         folder.mkdir(parents=True)
         for name in SOURCES:
             (folder / f"Set{index}_1K_{name}").hardlink_to(name)
-    command = setup.texkit("import", "library", "-o", "imported")
-    cost = run(command)
-    whole = SETS * sum(Path(name).stat().st_size for name in SOURCES)
-    normals = SETS * Path("NormalGL.png").stat().st_size
-    others = (bytes_read(command) - normals) / (SETS * len(SOURCES))
+    imported = run(setup.texkit("import", "library", "-o", "imported", "--force"))
+    checked = run(setup.texkit("check", "library"))
+    times = [milliseconds(cost.seconds) for cost in (imported, checked)]
     print_table(
-        ["import", "Time", "Files", "Normal maps read", "Read besides, a file"],
-        [
-            [
-                f"{SETS:,} sets",
-                milliseconds(cost.seconds),
-                f"{whole / 1e6:,.0f} MB",
-                f"{normals / 1e6:,.0f} MB",
-                f"{others / 1e3:.0f} KB",
-            ]
-        ],
+        ["512 pixels, six files a set", "`import`", "`check`", "Ratio"],
+        [[f"{SETS} sets", *times, f"{imported.seconds / checked.seconds:.2f}"]],
     )

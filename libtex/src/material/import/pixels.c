@@ -98,7 +98,9 @@ static tex_status read_image(tex_set_image *image, bool pixels, const tex_contex
     tex_stream *stream = NULL;
     if (image->reason[0] || (pixels ? image->has_pixels : image->has_header))
         return TEX_OK;
-    tex_status status = tex_stream_open(&stream, image->path, context, &failure);
+    /* What there is to say of a file is said by the build that uses it. */
+    const tex_context quiet = {.threads = context->threads};
+    tex_status status = tex_stream_open(&stream, image->path, &quiet, &failure);
     if (status == TEX_OK) {
         image->shape = stream->shape;
         image->file = stream->file;
