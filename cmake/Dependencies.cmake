@@ -1,10 +1,10 @@
 find_package(PkgConfig REQUIRED)
 
 if(NOT WIN32)
-  set(TEXKIT_SYSTEM_LIBRARIES -pthread m)
+  set(TEXKIT_SYSTEM_LIBRARIES -pthread m ${CMAKE_DL_LIBS})
 endif()
 
-set(TEXKIT_LIBRARY_MODULES libpng libjpeg libtiff-4 libisal libcjson libxxhash)
+set(TEXKIT_LIBRARY_MODULES libpng libjpeg libtiff-4 libisal libcjson libxxhash lcms2)
 
 # A build without one of these refuses its format by name. Code sees TEX_HAS_NAME as 0 or 1.
 macro(texkit_optional name purpose)
@@ -18,6 +18,8 @@ texkit_optional(OPENEXR "Read OpenEXR files" OpenEXR)
 texkit_optional(WEBP "Read WebP files" libwebp)
 texkit_optional(ZSTD "Read and write KTX2 files with Zstandard" libzstd)
 texkit_optional(ASTC "Read and write ASTC blocks")
+texkit_optional(HEIF "Read HEIC and AVIF files")
+texkit_optional(EMBREE "Bake maps from meshes")
 
 option(TEXKIT_SIXEL "Draw in the terminal with sixels" ON)
 set(program_modules libcjson)
@@ -38,4 +40,18 @@ if(TEXKIT_ASTC)
 endif()
 if(TEXKIT_OPENEXR)
   list(APPEND TEXKIT_LIBRARIES_LDFLAGS -lstdc++)
+endif()
+# libheif brings large codecs, so it is loaded when first needed, and only its header is used here.
+if(TEXKIT_HEIF)
+  find_path(TEXKIT_HEIF_INCLUDE_DIR libheif/heif.h REQUIRED)
+  include_directories(SYSTEM ${TEXKIT_HEIF_INCLUDE_DIR})
+endif()
+# Embree's own CMake package would hide its flags from texkit.pc.
+if(TEXKIT_EMBREE)
+  find_library(TEXKIT_EMBREE_LIBRARY NAMES embree4 embree3 REQUIRED)
+  string(REGEX REPLACE ".*embree([34])[^/]*$" "\\1" embree_major "${TEXKIT_EMBREE_LIBRARY}")
+  find_path(TEXKIT_EMBREE_INCLUDE_DIR embree${embree_major}/rtcore.h REQUIRED)
+  include_directories(SYSTEM ${TEXKIT_EMBREE_INCLUDE_DIR})
+  add_compile_definitions(TEX_EMBREE_MAJOR=${embree_major})
+  list(APPEND TEXKIT_LIBRARIES_LDFLAGS "${TEXKIT_EMBREE_LIBRARY}")
 endif()

@@ -48,7 +48,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # Linking the static library needs them.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "libpng-dev, libjpeg-dev, libtiff-dev, libisal-dev, libcjson-dev, libxxhash-dev, \
-libopenexr-dev, libwebp-dev, libzstd-dev, libastcenc-dev")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS assimp-utils)
+libopenexr-dev, libwebp-dev, libzstd-dev, libastcenc-dev, liblcms2-dev, libembree-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "assimp-utils, libheif1")
 set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/cmake/DebianLayout.cmake")
 include(CPack)
