@@ -10,7 +10,7 @@ unpack_libraries() {
     local sysroot=$work/sysroot package link
     private_apt deb install -y --download-only --no-install-recommends libc6-dev libpng-dev \
         libjpeg-dev libtiff-dev libisal-dev libcjson-dev libxxhash-dev libwebp-dev libzstd-dev \
-        libstb-dev check
+        libstb-dev liblcms2-dev libembree-dev check
     rm -rf "$sysroot"
     for package in "$work"/apt/archives/*.deb; do
         dpkg-deb -x "$package" "$sysroot"

@@ -36,11 +36,11 @@ once() {
     declare -f "$1" >"$stamp"
 }
 
-# Neither target has these two libraries here.
+# Neither target has these libraries here.
 configure_for() {
     cmake -S . -B "$work/build" -G Ninja --toolchain "$PWD/cmake/toolchains/$1.cmake" \
         -DTEXKIT_TESTS=ON -DTEXKIT_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-        -DTEXKIT_OPENEXR=OFF -DTEXKIT_ASTC=OFF -DTEXKIT_SIXEL=OFF \
+        -DTEXKIT_OPENEXR=OFF -DTEXKIT_ASTC=OFF -DTEXKIT_SIXEL=OFF -DTEXKIT_HEIF=OFF \
         -DTEXKIT_NATIVE="$PWD/build/texkit" >/dev/null
 }
 

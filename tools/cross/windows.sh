@@ -8,6 +8,7 @@ cd "$(dirname "$0")/../.."
 work=$PWD/build/windows
 prefix=$work/prefix/Library
 host=x86_64-w64-mingw32
+embree=${XDG_CACHE_HOME:-$HOME/.cache}/texkit/embree3-windows
 # shellcheck source=tools/cross/common.sh
 . tools/cross/common.sh
 
@@ -35,7 +36,7 @@ gather_libraries() {
     }
     rm -rf "$work/prefix" "$work/sources"
     CONDA_OVERRIDE_WIN=10 micromamba create -q -y -p "$work/prefix" --platform win-64 \
-        -c conda-forge libpng zlib libjpeg-turbo libtiff libwebp-base zstd >/dev/null
+        -c conda-forge libpng zlib libjpeg-turbo libtiff libwebp-base zstd lcms2 >/dev/null
     $host-gcc -dumpspecs | sed 's/-lmsvcrt/-lucrt/g' >"$prefix/ucrt.specs"
     cp -r /usr/include/stb "$prefix/include"
     mkdir "$work/sources" "$prefix/include/cjson" "$prefix/include/isa-l"
@@ -53,7 +54,34 @@ gather_libraries() {
             libisal/igzip/{igzip,igzip_{base,base_aliases,icf_base,icf_body,inflate},proc_heap_base}.c
     )
     build_check
+    [ -d "$embree" ] || build_embree
+    cp -r "$embree"/* "$prefix"
 }
+
+# A DLL with its C++ runtime inside, since that runtime is not built for the Universal one.
+build_embree() (
+    echo "Building Embree for Windows, once; it is kept in $embree" >&2
+    cd "$work/sources"
+    private_apt deb-src source --tar-only embree 2>/dev/null
+    mkdir embree
+    tar -xf embree_*.orig.tar.* -C embree --strip-components 1
+    cd embree
+    grep -v ' -z \|-pie' common/cmake/gnu.cmake >common/cmake/msvc.cmake
+    sed -i '/embree\.rc/d' kernels/CMakeLists.txt
+    cmake -B build -G Ninja -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=x86_64 \
+        -DCMAKE_C_COMPILER=$host-gcc-posix -DCMAKE_CXX_COMPILER=$host-g++-posix \
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_SHARED_LINKER_FLAGS='-static -s' \
+        -DEMBREE_TASKING_SYSTEM=INTERNAL -DEMBREE_MAX_ISA=SSE2 -DBUILD_TESTING=OFF \
+        -DEMBREE_{TUTORIALS,ISPC_SUPPORT}=OFF \
+        -DEMBREE_GEOMETRY_{QUAD,CURVE,SUBDIVISION,USER,INSTANCE,GRID,POINT}=OFF >build.log 2>&1
+    cmake --build build -j "$jobs" --target embree >>build.log || { tail -n 40 build.log && false; }
+    mkdir -p made/{bin,lib,licenses} "$(dirname "$embree")"
+    cp -r include made
+    cp build/libembree3.dll made/bin
+    cp build/libembree3.dll.a made/lib
+    cp LICENSE.txt made/licenses/embree.txt
+    mv made "$embree"
+)
 
 # Check's own configuration takes longer than all else here, so its answers are given.
 build_check() (
@@ -79,7 +107,7 @@ copy_libraries() {
         dll=$(find "$prefix/bin" -iname "$dll" ! -name 'api-ms-*' -printf %f)
         if [ -z "$dll" ] || [ -f "$folder/$dll" ]; then continue; fi
         cp "$prefix/bin/$dll" "$folder"
-        record=$(grep -lF "\"Library/bin/$dll\"" "$work"/prefix/conda-meta/*.json)
+        record=$(grep -lF "\"Library/bin/$dll\"" "$work"/prefix/conda-meta/*.json) || continue
         cp -rT "$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$record")/info/licenses" \
             "$folder/licenses/$(basename "$record" .json | sed -E 's/(-[^-]*){2}$//')"
         copy_libraries "$folder/$dll"
@@ -103,6 +131,7 @@ package() {
     cp "$work/sources/xxhash/LICENSE" "$folder/licenses/xxhash.txt"
     sed -n '/^This software is available under 2 licenses/,$p' "$prefix/include/stb/stb_image_write.h" \
         >"$folder/licenses/stb.txt"
+    cp "$embree/licenses/embree.txt" "$folder/licenses"
     cp /usr/share/doc/mingw-w64-common/copyright "$folder/licenses/mingw-w64.txt"
     (cd "$work" && cmake -E tar cf "$name.zip" --format=zip "$name")
     rm -r "$folder"
