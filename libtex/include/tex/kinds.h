@@ -19,6 +19,11 @@ typedef enum tex_kind {
     TEX_KIND_RAMP_MAP,
     TEX_KIND_SMOOTHNESS,
     TEX_KIND_HEIGHT,
+    TEX_KIND_SHADE,
+    TEX_KIND_RAMP_SHIFT,
+    TEX_KIND_MATCAP,
+    TEX_KIND_RIM_MAP,
+    TEX_KIND_OUTLINE_MAP,
     TEX_KIND_COUNT /* may grow in a later release */
 } tex_kind;
 

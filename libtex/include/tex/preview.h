@@ -17,7 +17,8 @@ typedef enum tex_model {
     TEX_MODEL_AUTO,
     TEX_MODEL_TOON, /* the ramp is the lighting */
     TEX_MODEL_LIT,  /* the ramp multiplies Lambert lighting */
-    TEX_MODEL_PBR   /* glTF's metallic-roughness model, always in linear light */
+    TEX_MODEL_PBR,  /* glTF's metallic-roughness model, always in linear light */
+    TEX_MODEL_UNLIT /* the colour alone */
 } tex_model;
 
 /* How toon's ambient light meets the colour. */
@@ -32,6 +33,29 @@ typedef struct tex_hard_edge {
     float threshold;
     float softness;
 } tex_hard_edge;
+
+typedef enum tex_alpha_mode {
+    /* A cut-out with a `cutout`; else by an opacity map's values; else as a mesh's material. */
+    TEX_ALPHA_MODE_AUTO,
+    TEX_ALPHA_MODE_OPAQUE,
+    TEX_ALPHA_MODE_CUTOUT,
+    TEX_ALPHA_MODE_BLEND
+} tex_alpha_mode;
+
+/* Automatic is as a mesh's material, and else two. */
+typedef enum tex_sides { TEX_SIDES_AUTO, TEX_SIDES_ONE, TEX_SIDES_TWO } tex_sides;
+
+typedef enum tex_rim_side { TEX_RIM_SIDE_BOTH, TEX_RIM_SIDE_LIT } tex_rim_side;
+
+typedef struct tex_outline {
+    float width;        /* 0 for none */
+    bool in_mesh_units; /* and else in percent of the picture's height */
+} tex_outline;
+
+typedef enum tex_outline_normals {
+    TEX_OUTLINE_NORMALS_SMOOTH,
+    TEX_OUTLINE_NORMALS_MESH
+} tex_outline_normals;
 
 typedef enum tex_ramp_input { TEX_RAMP_INPUT_HALF_LAMBERT, TEX_RAMP_INPUT_LAMBERT } tex_ramp_input;
 
@@ -84,8 +108,26 @@ typedef struct tex_shading {
     tex_color specular_color;
     float gloss; /* the Blinn-Phong exponent */
     tex_hard_edge highlight_edge;
-    /* What is less opaque than this is left out. 0 leaves it to a mesh's own material. */
-    float cutout;
+
+    tex_alpha_mode alpha;
+    float cutout; /* what is less opaque is left out; 0 is a mesh's own threshold, or 0.5 */
+    tex_sides sides;
+
+    tex_color shade_color; /* unless it is stated, white where there is a shade map */
+    float ramp_shift_range[2];
+
+    tex_color rim_color;
+    float rim_power;
+    float rim_lift;
+    tex_hard_edge rim_edge;
+    tex_rim_side rim_side;
+    tex_color matcap_color;
+    float rim_lighting;
+
+    tex_outline outline;
+    tex_color outline_color;
+    float outline_lighting;
+    tex_outline_normals outline_normals;
 
     /* For each row of the table, whether it was set by name. One that was not, and that has its
      * default, is left to a mesh's own material. */
@@ -100,8 +142,11 @@ typedef struct tex_view_params {
      * the eye. The light stays put. */
     float turn[2];
     float zoom;
-    float light[3]; /* toward the light, of any length but 0 */
+    char focus[TEX_TEXT_SIZE]; /* the material, object or node to frame; empty for all */
+    float pan[2];              /* moves the eye right and up, in the mesh's radii */
+    float light[3];            /* toward the light, of any length but 0 */
     tex_color light_color;
+    bool shadows;
     char environment[TEX_TEXT_SIZE]; /* TEX_STUDIO, "none", or an equirectangular image */
     tex_view shows;
 } tex_view_params;

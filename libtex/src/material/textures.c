@@ -93,7 +93,8 @@ static tex_status open_damaged(tex_maker *maker, const tex_map *map, tex_stream 
 
 bool tex_map_is_texture(const tex_map *map) {
     return map && (map->method != TEX_MAP_CONSTANT || map->kind == TEX_KIND_MASK ||
-                   map->kind == TEX_KIND_RAMP_MAP);
+                   map->kind == TEX_KIND_RAMP_MAP || map->kind == TEX_KIND_RAMP_SHIFT ||
+                   map->kind == TEX_KIND_OUTLINE_MAP);
 }
 
 void tex_describe_drawn(const tex_maker *maker, tex_buffer *text, tex_kind kind) {

@@ -64,7 +64,7 @@ static tex_status cast_part(const tex_cast *cast, const tex_scene_part *part,
     tex_status status = tex_surface_add_params(&own, part->textures,
                                                part->params ? part->params : params, frame, error);
     if (status == TEX_OK)
-        status = tex_surface_settle(&own, NULL, error);
+        status = tex_surface_settle(&own, NULL, &part->textures->context, error);
     TEX_TRY(tex_at(part->name, status, error));
     size_t i = 0;
     if (!find_named(cast, part->name, &i))
@@ -89,7 +89,7 @@ tex_status tex_cast_surfaces(tex_cast *cast, tex_scene *scene, const tex_preview
         cast->surfaces[i] = shared;
         if (material)
             tex_surface_add_material(&cast->surfaces[i], cast->mesh, material);
-        TEX_TRY(tex_surface_settle(&cast->surfaces[i], material, error));
+        TEX_TRY(tex_surface_settle(&cast->surfaces[i], material, &scene->context, error));
     }
     for (size_t i = 0; i < scene->part_count; i++)
         TEX_TRY(cast_part(cast, &scene->parts[i], params, frame, error));
@@ -118,7 +118,7 @@ tex_status tex_scene_describe(tex_scene *scene, const tex_preview_params *params
     if (params->view.bare && !scene->part_count) {
         tex_surface_start(surface);
         TEX_TRY(tex_surface_add_params(surface, scene, params, frame, error));
-        return tex_surface_settle(surface, NULL, error);
+        return tex_surface_settle(surface, NULL, &scene->context, error);
     }
     tex_cast cast = {0};
     tex_status status = tex_cast_surfaces(&cast, scene, params, frame, error);

@@ -18,6 +18,12 @@ void tex_working_color(tex_color color, tex_workflow workflow, float rgb[3]) {
                                                  : stored[c];
 }
 
+bool tex_is_black(tex_color color) {
+    float rgba[4];
+    tex_stored_color(color, rgba);
+    return rgba[0] + rgba[1] + rgba[2] == 0;
+}
+
 void tex_light_direction(const tex_view_params *view, float direction[3]) {
     const float *light = view->light;
     const double length = hypot(hypot((double)light[0], (double)light[1]), (double)light[2]);

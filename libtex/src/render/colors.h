@@ -8,6 +8,7 @@
 void tex_stored_color(tex_color color, float rgba[4]);
 /* As the lighting equations take it: decoded in the linear workflow. */
 void tex_working_color(tex_color color, tex_workflow workflow, float rgb[3]);
+bool tex_is_black(tex_color color);
 /* The unit vector toward the light. */
 void tex_light_direction(const tex_view_params *view, float direction[3]);
 

@@ -7,8 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Blending is not drawn. Cutting at a half keeps the outline of hair and leaves. */
-static const float BLEND_CUTOUT = 0.5F;
+static const float USUAL_CUTOUT = 0.5F;
 
 void tex_surface_start(tex_surface *surface) {
     *surface = (tex_surface){.shading = *tex_usual_shading(), .asked_row = ""};
@@ -111,9 +110,6 @@ void tex_surface_add_material(tex_surface *surface, const tex_scene_mesh *mesh,
     tex_shading *shading = &surface->shading;
     if (maps[TEX_KIND_NORMAL].placement)
         shading->bump_scale *= material->normal_scale;
-    if (shading->cutout == 0 && material->alpha != TEX_MESH_ALPHA_OPAQUE)
-        shading->cutout =
-            material->alpha == TEX_MESH_ALPHA_MASK ? material->alpha_cutoff : BLEND_CUTOUT;
 }
 
 static tex_status settle_ramps(tex_surface *surface, tex_error *error) {
@@ -139,8 +135,60 @@ static tex_status settle_ramps(tex_surface *surface, tex_error *error) {
     return status;
 }
 
+static bool states(const tex_surface *surface, const char *key) {
+    return surface->shading.stated[tex_setting_find(key) - tex_settings];
+}
+
+static tex_status find_alpha_mode(const tex_surface *surface, const tex_mesh_material *material,
+                                  const tex_context *context, tex_alpha_mode *mode,
+                                  tex_error *error) {
+    const tex_surface_map *opacity = &surface->maps[TEX_KIND_OPACITY];
+    const float value = tex_surface_value(surface, TEX_KIND_OPACITY);
+    bool binary = value <= 0;
+    if (surface->shading.cutout > 0) {
+        binary = true;
+    } else if (material && material->alpha != TEX_MESH_ALPHA_OPAQUE) {
+        binary = material->alpha == TEX_MESH_ALPHA_MASK;
+    } else if (opacity->source && !opacity->source->embedded) {
+        TEX_TRY(tex_loaded_is_binary(opacity->source, opacity->channel, context, &binary, error));
+    } else if (value >= 1) {
+        *mode = TEX_ALPHA_MODE_OPAQUE;
+        return TEX_OK;
+    }
+    *mode = binary ? TEX_ALPHA_MODE_CUTOUT : TEX_ALPHA_MODE_BLEND;
+    return TEX_OK;
+}
+
+static tex_status settle_alpha(tex_surface *surface, const tex_mesh_material *material,
+                               const tex_context *context, tex_error *error) {
+    tex_shading *shading = &surface->shading;
+    if (shading->alpha == TEX_ALPHA_MODE_AUTO)
+        TEX_TRY(find_alpha_mode(surface, material, context, &shading->alpha, error));
+    const bool masked = material && material->alpha == TEX_MESH_ALPHA_MASK;
+    if (shading->alpha != TEX_ALPHA_MODE_CUTOUT)
+        shading->cutout = 0;
+    else if (shading->cutout == 0)
+        shading->cutout = masked ? material->alpha_cutoff : USUAL_CUTOUT;
+    if (shading->alpha == TEX_ALPHA_MODE_CUTOUT && shading->cutout <= 0)
+        shading->alpha = TEX_ALPHA_MODE_OPAQUE;
+    if (shading->sides == TEX_SIDES_AUTO)
+        shading->sides = material && !material->double_sided ? TEX_SIDES_ONE : TEX_SIDES_TWO;
+    return TEX_OK;
+}
+
+static void settle_colors(tex_surface *surface, bool is_mesh_material) {
+    if (surface->maps[TEX_KIND_SHADE].fill >= TEX_FILL_VALUE && !states(surface, "shade-color"))
+        surface->shading.shade_color = tex_rgb(1, 1, 1);
+    /* A ramp on a model's own textures is for bands, which a highlight would turn to plastic. */
+    const bool wants_highlight = surface->maps[TEX_KIND_MASK].fill >= TEX_FILL_VALUE ||
+                                 states(surface, "gloss") || states(surface, "specular-color") ||
+                                 surface->shading.highlight_edge.on;
+    if (is_mesh_material && tex_surface_has(surface, TEX_KIND_RAMP) && !wants_highlight)
+        surface->shading.specular_color = tex_rgb(0, 0, 0);
+}
+
 tex_status tex_surface_settle(tex_surface *surface, const tex_mesh_material *material,
-                              tex_error *error) {
+                              const tex_context *context, tex_error *error) {
     tex_shading *shading = &surface->shading;
     const bool physical = (material && material->pbr) ||
                           surface->maps[TEX_KIND_ROUGHNESS].fill >= TEX_FILL_VALUE ||
@@ -150,6 +198,8 @@ tex_status tex_surface_settle(tex_surface *surface, const tex_mesh_material *mat
     surface->usual_tile = isnan(shading->tile[0]);
     if (surface->usual_tile)
         shading->tile[0] = shading->tile[1] = 1;
+    settle_colors(surface, material);
+    TEX_TRY(settle_alpha(surface, material, context, error));
     TEX_TRY(settle_ramps(surface, error));
     surface->asked_row = "";
     for (size_t i = 0; i < tex_setting_count; i++)

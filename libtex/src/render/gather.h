@@ -14,6 +14,6 @@ void tex_surface_add_material(tex_surface *surface, const tex_scene_mesh *mesh,
                               const tex_mesh_material *material);
 /* Decides all that is still automatic. `material` is the one that was added, or NULL. */
 tex_status tex_surface_settle(tex_surface *surface, const tex_mesh_material *material,
-                              tex_error *error);
+                              const tex_context *context, tex_error *error);
 
 #endif

@@ -75,6 +75,33 @@ void tex_loaded_free(tex_loaded *source) {
     *source = (tex_loaded){.next = source->next};
 }
 
+static bool is_mostly_binary(const tex_image *image, tex_channel channel) {
+    enum { STRIDE = 7, MOST_LOOKS = 1 << 18 };
+    const size_t count = tex_pixel_count(image->shape);
+    const size_t step = count / MOST_LOOKS / STRIDE * STRIDE + (count > MOST_LOOKS ? STRIDE : 1);
+    size_t between = 0;
+    for (size_t i = 0; i < count; i += step) {
+        float rgba[4];
+        tex_image_pixel(image, (uint32_t)(i % image->shape.width),
+                        (uint32_t)(i / image->shape.width), rgba);
+        const float value = rgba[channel == TEX_CHANNEL_LUMA ? 1 : channel - TEX_CHANNEL_R];
+        between += value > 0.04F && value < 0.96F;
+    }
+    return 4 * between * step <= count;
+}
+
+tex_status tex_loaded_is_binary(tex_loaded *source, tex_channel channel, const tex_context *context,
+                                bool *binary, tex_error *error) {
+    const uint8_t bit = (uint8_t)(1U << channel);
+    if (!source->images.count)
+        TEX_TRY(tex_loaded_hold_named(source, context, error));
+    if (!(source->looked_at & bit) && is_mostly_binary(&source->images.levels[0], channel))
+        source->binary |= bit;
+    source->looked_at |= bit;
+    *binary = source->binary & bit;
+    return TEX_OK;
+}
+
 const char *tex_loaded_name(const tex_loaded *source, const char *otherwise) {
     if (source->embedded)
         return source->embedded->name;

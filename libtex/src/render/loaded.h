@@ -18,8 +18,9 @@ typedef struct tex_loaded {
     const tex_mesh_image *embedded; /* for a mesh's own */
     bool given;                     /* as a scene's own */
     bool takes_ramps;
-    bool lacks_alpha; /* known once it has been read */
-    tex_mips images;  /* the top level, and any others that its file stores; all are owned */
+    bool lacks_alpha;          /* known once it has been read */
+    uint8_t looked_at, binary; /* a bit for each tex_channel; see tex_loaded_is_binary */
+    tex_mips images; /* the top level, and any others that its file stores; all are owned */
     tex_encoding encoding;
     tex_ramp *ramp; /* the preset behind a ramp, or NULL */
     tex_packed *forms;
@@ -39,6 +40,10 @@ tex_texture *tex_loaded_want(tex_loaded *source, tex_texture_form form, uint64_t
  * is NULL over the image. `what` names it in messages if it has no name. */
 tex_status tex_loaded_pack(tex_loaded *source, tex_stream *stream, uint64_t frame, const char *what,
                            const tex_context *context, tex_error *error);
+
+/* Whether a channel is mostly 0 or 1. It holds the image for that. */
+tex_status tex_loaded_is_binary(tex_loaded *source, tex_channel channel, const tex_context *context,
+                                bool *binary, tex_error *error);
 
 const char *tex_loaded_name(const tex_loaded *source, const char *otherwise);
 

@@ -22,6 +22,10 @@ static const tex_param picture_params[] = {
      .max = 360, .help = "Degrees to turn the front to the right, then downward"},
     {VIEW("zoom", zoom, TEX_PARAM_NUMBER), .placeholder = "Z", .initial = "1", .min = 0.01,
      .max = 100, .help = "Magnifies the middle of the picture"},
+    {VIEW("focus", focus, TEX_PARAM_TEXT), .placeholder = "NAME",
+     .help = "Frame one material, object or node of the mesh"},
+    {VIEW("pan", pan, TEX_PARAM_PAIR), .placeholder = "X,Y", .initial = "0,0", .min = -4, .max = 4,
+     .help = "Move the view right and up, in units of the mesh's radius"},
     {VIEW("view", shows, TEX_PARAM_KEYWORD), .initial = "shaded",
      KEYWORDS("shaded", "albedo", "normal", "mask", "ramp", "specular", "roughness", "metallic",
               "occlusion", "uv"),
@@ -31,6 +35,7 @@ static const tex_param picture_params[] = {
      .max = 1e6, .help = "Direction toward the light: right, up, and toward the eye"},
     {VIEW("light-color", light_color, TEX_PARAM_COLOR), .initial = "white",
      .help = "Colour of the light"},
+    {VIEW("shadows", shadows, TEX_PARAM_SWITCH), .help = "The mesh shadows itself from the light"},
     {VIEW("environment", environment, TEX_PARAM_SOURCE), .placeholder = "studio|none|FILE",
      .initial = TEX_STUDIO, .help = "What surrounds pbr; a file is an equirectangular HDR or EXR"},
 

@@ -63,6 +63,7 @@ static tex_status show_checker(tex_scene *scene, const tex_cast *cast, tex_error
         surface->maps[TEX_KIND_TINT] = (tex_surface_map){.fill = TEX_FILL_NONE};
         surface->shading.base_color = tex_rgb(1, 1, 1);
         surface->shading.cutout = 0;
+        surface->shading.alpha = TEX_ALPHA_MODE_OPAQUE;
     }
     return TEX_OK;
 }
@@ -180,7 +181,9 @@ static tex_status want_planned(tex_scene *scene, tex_kind kind, uint64_t frame, 
     tex_surface surface = {.shading = *shading};
     surface.maps[kind] = (tex_surface_map){
         .fill = TEX_FILL_TEXTURE, .source = &scene->own[kind], .channel = TEX_CHANNEL_R};
-    TEX_TRY(tex_surface_settle(&surface, NULL, error));
+    if (shading->alpha == TEX_ALPHA_MODE_AUTO && scene->own[TEX_KIND_OPACITY].given)
+        surface.shading.alpha = TEX_ALPHA_MODE_BLEND;
+    TEX_TRY(tex_surface_settle(&surface, NULL, &scene->context, error));
     tex_picture_setup picture = picture_of(plan, frame);
     if (shading->model == TEX_MODEL_PBR)
         picture.workflow = TEX_WORKFLOW_LINEAR;
@@ -201,7 +204,7 @@ static tex_status fill_own(tex_scene *scene, tex_kind kind, tex_stream *stream, 
     own->takes_ramps = tex_kind_takes_ramps(kind);
     const uint64_t frame = tex_next_serial();
     bool known = false;
-    if (scene->plan && !own->takes_ramps)
+    if (scene->plan && !own->takes_ramps && kind != TEX_KIND_OPACITY)
         TEX_TRY(want_planned(scene, kind, frame, &known, error));
     return known ? tex_loaded_pack(own, stream, frame, tex_kind_key(kind), &scene->context, error)
                  : tex_loaded_hold(own, stream, error);

@@ -3,55 +3,20 @@
 #include "params/table.h"
 #include "ramp/preset.h"
 #include "render/colors.h"
+#include "render/values.h"
 
-#include <math.h>
 #include <string.h>
 
-static const float USUAL_SOFTNESS = 0.02F;
-
-static const tex_param PAIR = {
-    .key = "tile", .type = TEX_PARAM_PAIR, .placeholder = "U,V", .min = -1000, .max = 1000};
-
-static tex_status parse_tile(void *field, const char *text, tex_error *error) {
-    if (!tex_same_word(text, "auto"))
-        return tex_param_parse(&PAIR, field, text, error);
-    memcpy(field, (const float[]){NAN, NAN}, sizeof(float[2]));
-    return TEX_OK;
-}
-
-static void format_tile(const void *field, char text[TEX_TEXT_SIZE]) {
-    if (isnan(*(const float *)field))
-        tex_format_text(text, TEX_TEXT_SIZE, "auto");
-    else
-        tex_param_format(&PAIR, field, text);
-}
-
-static bool is_share(double value) {
-    return value >= 0 && value <= 1;
-}
-
-static tex_status parse_edge(void *field, const char *text, tex_error *error) {
-    double numbers[2] = {0, (double)USUAL_SOFTNESS};
-    const bool on = !tex_same_word(text, "off");
-    if (on &&
-        !(tex_parse_numbers(numbers, 2, text) && is_share(numbers[0]) && is_share(numbers[1])))
-        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
-                        "\"%.80s\" is not T[,SOFTNESS] in 0..1; use such as 0.5,0.02, or off",
-                        text);
-    *(tex_hard_edge *)field = (tex_hard_edge){on, (float)numbers[0], (float)numbers[1]};
-    return TEX_OK;
-}
-
-static void format_edge(const void *field, char text[TEX_TEXT_SIZE]) {
-    const tex_hard_edge *edge = field;
-    if (edge->on)
-        tex_param_format(&PAIR, (const float[]){edge->threshold, edge->softness}, text);
-    else
-        tex_format_text(text, TEX_TEXT_SIZE, "off");
+static bool is_lit_at_all(const tex_surface *surface) {
+    return surface->shading.model != TEX_MODEL_UNLIT;
 }
 
 static bool is_pbr(const tex_surface *surface) {
     return surface->shading.model == TEX_MODEL_PBR;
+}
+
+static bool is_not_pbr(const tex_surface *surface) {
+    return !is_pbr(surface);
 }
 
 static bool is_toon(const tex_surface *surface) {
@@ -75,7 +40,51 @@ static bool has_one_row(const tex_surface *surface) {
 }
 
 static bool has_normal_map(const tex_surface *surface) {
-    return tex_surface_has(surface, TEX_KIND_NORMAL);
+    return is_lit_at_all(surface) && tex_surface_has(surface, TEX_KIND_NORMAL);
+}
+
+static bool has_shade(const tex_surface *surface) {
+    return !tex_is_black(surface->shading.shade_color);
+}
+
+static bool has_shift(const tex_surface *surface) {
+    return has_bands(surface) && surface->maps[TEX_KIND_RAMP_SHIFT].fill >= TEX_FILL_VALUE;
+}
+
+static bool has_rim(const tex_surface *surface) {
+    return is_classic(surface) && !tex_is_black(surface->shading.rim_color);
+}
+
+static bool has_hard_rim(const tex_surface *surface) {
+    return surface->shading.rim_edge.on;
+}
+
+static bool has_lit_rim(const tex_surface *surface) {
+    return surface->shading.rim_side == TEX_RIM_SIDE_LIT;
+}
+
+static bool has_matcap(const tex_surface *surface) {
+    return is_classic(surface) && surface->maps[TEX_KIND_MATCAP].fill >= TEX_FILL_VALUE;
+}
+
+static bool has_rim_or_matcap(const tex_surface *surface) {
+    return has_rim(surface) || has_matcap(surface);
+}
+
+static bool has_outline(const tex_surface *surface) {
+    return surface->shading.outline.width > 0;
+}
+
+static bool has_smooth_outline(const tex_surface *surface) {
+    return surface->shading.outline_normals == TEX_OUTLINE_NORMALS_SMOOTH;
+}
+
+static bool blends(const tex_surface *surface) {
+    return surface->shading.alpha == TEX_ALPHA_MODE_BLEND;
+}
+
+static bool has_two_sides(const tex_surface *surface) {
+    return surface->shading.sides == TEX_SIDES_TWO;
 }
 
 static bool has_hard_highlight(const tex_surface *surface) {
@@ -87,16 +96,23 @@ static bool cuts_out(const tex_surface *surface) {
 }
 
 static const tex_requirement PBR = {is_pbr, "--model pbr"};
+static const tex_requirement NOT_PBR = {is_not_pbr, "--model lit or toon"};
 static const tex_requirement TOON = {is_toon, "--model toon"};
 static const tex_requirement CLASSIC = {is_classic, "--model lit or toon"};
 static const tex_requirement RAMP = {has_ramp, "--ramp"};
 static const tex_requirement BANDS = {has_bands, "--ramp"};
 static const tex_requirement NORMAL_MAP = {has_normal_map, "--normal"};
-static const tex_requirement CUTOUT = {cuts_out, "--cutout 0.5"};
+static const tex_requirement LIGHT = {is_lit_at_all, "another --model"};
+static const tex_requirement SHIFT = {has_shift, "--ramp-shift"};
+static const tex_requirement RIM = {has_rim, "--rim-color"};
+static const tex_requirement MATCAP = {has_matcap, "--matcap"};
+static const tex_requirement RIM_OR_MATCAP = {has_rim_or_matcap, "--rim-color or --matcap"};
+static const tex_requirement OUTLINE = {has_outline, "--outline"};
 
 #define KEYWORDS(...) .keywords = ((const char *const[]){__VA_ARGS__, NULL})
 #define EDGE                                                                                       \
-    .placeholder = "T[,SOFTNESS]", .initial = "off", .parse = parse_edge, .format = format_edge
+    .placeholder = "T[,SOFTNESS]", .initial = "off", .parse = tex_parse_hard_edge,                 \
+    .format = tex_format_hard_edge
 #define GREY TEX_PARAM_SOURCE, .placeholder = "SRC"
 
 /* Each starts a row: the key, where it goes, its TEX_PARAM_ type, and the rest of its tex_param. */
@@ -119,30 +135,30 @@ static const tex_requirement CUTOUT = {cuts_out, "--cutout 0.5"};
 const tex_setting tex_settings[] = {
     {MAP("albedo", ALBEDO, TEX_PARAM_PATH, .heading = "Maps", .help = "Colour texture"),
      .macro = "TK_ALBEDO", .uniforms = {SAMPLER("albedo_map", "_MainTex", "Albedo")}},
-    {MAP("normal", NORMAL, TEX_PARAM_PATH, .help = "Tangent-space normal map"),
+    {MAP("normal", NORMAL, TEX_PARAM_PATH, .help = "Tangent-space normal map"), .needs = &LIGHT,
      .macro = "TK_NORMAL", .uniforms = {SAMPLER("normal_map", "_BumpMap", "Normal Map")}},
     {MAP("mask", MASK, TEX_PARAM_PATH, .help = "Specular mask; red is read"), .needs = &CLASSIC,
      .macro = "TK_MASK", .uniforms = {SAMPLER("mask_map", "_SpecularMask", "Specular Mask (R)")}},
     {MAP("ramp", RAMP, TEX_PARAM_SOURCE,
          .help = "Lighting ramp: an image, used as stored, or any source that `ramp` takes"),
-     .needs = &CLASSIC, .macro = "TK_RAMP", .uniforms = {SAMPLER("ramp_map", "_RampMap", "Ramp")}},
+     .top_level = true, .needs = &CLASSIC, .macro = "TK_RAMP",
+     .uniforms = {SAMPLER("ramp_map", "_RampMap", "Ramp")}},
     {MAP("tint", TINT, TEX_PARAM_SOURCE,
          .help = "Gradient or image multiplied over the albedo, and never tiled"),
-     .macro = "TK_TINT", .uniforms = {SAMPLER("tint_map", "_TintMap", "Tint")}},
+     .top_level = true, .macro = "TK_TINT", .uniforms = {SAMPLER("tint_map", "_TintMap", "Tint")}},
     {MAP("roughness", ROUGHNESS, GREY,
          .help = "For pbr: FILE[:r|g|b|a][:invert], or a number; 0.5 without it"),
      .needs = &PBR},
     {MAP("metallic", METALLIC, GREY, .help = "For pbr; 0 without it"), .needs = &PBR},
     {MAP("occlusion", OCCLUSION, GREY, .help = "Dims the ambient light; 1 without it"),
-     .macro = "TK_OCCLUSION",
+     .needs = &LIGHT, .macro = "TK_OCCLUSION",
      .uniforms = {SAMPLER("occlusion_map", "_OcclusionMap", "Occlusion (R)")}},
-    {MAP("opacity", OPACITY, GREY, .help = "Multiplies the albedo's alpha, for the cutout"),
-     .needs = &CUTOUT},
+    {MAP("opacity", OPACITY, GREY, .help = "Multiplies the albedo's alpha; see --alpha")},
     {MAP("emission", EMISSION, TEX_PARAM_PATH, .help = "Light that the surface gives off"),
      .macro = "TK_EMISSION", .uniforms = {SAMPLER("emission_map", "_EmissionMap", "Emission")}},
     {MAP("ramp-map", RAMP_MAP, GREY,
          .help = "Grey map that chooses the ramp's row at each point; black is the top row"),
-     .needs = &RAMP, .macro = "TK_ROW_MAP",
+     .top_level = true, .needs = &RAMP, .macro = "TK_ROW_MAP",
      .uniforms = {SAMPLER("row_map", "_RowMap", "Ramp Row Map (R)"),
                   UNIFORM(COUNT, "ramp_rows", "_RampRows", "Ramp Rows", ramp_rows)}},
 
@@ -157,7 +173,7 @@ const tex_setting tex_settings[] = {
      .needs = &NORMAL_MAP,
      .uniforms = {UNIFORM(FLOAT, "bump_scale", "_BumpScale", "Bump Scale", shading.bump_scale)}},
     {SETTING("tile", tile, TEX_PARAM_CUSTOM, .placeholder = "U,V|auto", .initial = "auto",
-             .parse = parse_tile, .format = format_tile,
+             .parse = tex_parse_tile, .format = tex_format_tile,
              .help = "Repeats of the textures; auto is 2,1 on the sphere, and else 1,1"),
      .uniforms = {UNIFORM(PAIR, "tile", NULL, NULL, shading.tile)}},
     {SETTING("filter", filter, TEX_PARAM_KEYWORD, .initial = "trilinear",
@@ -165,30 +181,40 @@ const tex_setting tex_settings[] = {
      .shared = true},
 
     {SETTING("model", model, TEX_PARAM_KEYWORD, .heading = "Shading",
-             KEYWORDS("", "toon", "lit", "pbr"),
+             KEYWORDS("", "toon", "lit", "pbr", "unlit"),
              .help = "toon, the default with a ramp, lights by the ramp alone; lit multiplies it "
                      "into Lambert lighting; pbr, the default with roughness or metallic, is "
-                     "glTF's model")},
+                     "glTF's model; unlit is the colour alone")},
     {SETTING("workflow", workflow, TEX_PARAM_KEYWORD, .initial = "linear",
              KEYWORDS("linear", "gamma"), .help = "The project's colour space"),
-     .shared = true, .needs = &CLASSIC},
+     .shared = true, .needs = &NOT_PBR},
     {SETTING("base-color", base_color, TEX_PARAM_COLOR, .initial = "white",
              .help = "Multiplies the albedo"),
      .uniforms = {UNIFORM(COLOR, "base_color", "_Color", "Color", shading.base_color)}},
     {SETTING("ambient", ambient, TEX_PARAM_COLOR, .initial = "#333333",
              .help = "Light that comes from everywhere"),
+     .needs = &LIGHT,
      .uniforms = {UNIFORM(COLOR, "ambient", "_AmbientColor", "Ambient Color", shading.ambient)}},
-    {SETTING("ambient-mix", ambient_mix, TEX_PARAM_KEYWORD, .initial = "add",
+    {SETTING("ambient-mix", ambient_mix, TEX_PARAM_KEYWORD, .initial = "multiply",
              KEYWORDS("add", "multiply"), .help = "How toon's ambient light meets the colour"),
      .needs = &TOON},
     {SETTING("tonemap", tonemap, TEX_PARAM_KEYWORD, .initial = "neutral",
              KEYWORDS("neutral", "none"),
              .help = "Whether pbr rolls bright light off, or clips it"),
      .shared = true, .needs = &PBR},
+
+    {SETTING("alpha", alpha, TEX_PARAM_KEYWORD, .heading = "Transparency", .initial = "auto",
+             KEYWORDS("auto", "opaque", "cutout", "blend"),
+             .help = "auto follows a mesh's material; else an opacity that is mostly 0 or 1 is cut "
+                     "out, and any other blended"),
+     .enabled = blends, .macro = "TK_BLEND"},
     {SETTING("cutout", cutout, TEX_PARAM_NUMBER, .placeholder = "T", .min = 0, .max = 1,
              .help = "Leave out what is less opaque than T"),
      .enabled = cuts_out, .macro = "TK_CUTOUT",
      .uniforms = {UNIFORM(SHARE, "cutoff", "_Cutoff", "Alpha Cutoff", shading.cutout)}},
+    {SETTING("sides", sides, TEX_PARAM_KEYWORD, .initial = "auto", KEYWORDS("auto", "one", "two"),
+             .help = "Whether back faces show; auto follows a mesh's material, and else is two"),
+     .enabled = has_two_sides, .macro = "TK_TWO_SIDED"},
 
     {SETTING("ramp-input", ramp_input, TEX_PARAM_KEYWORD, .heading = "Ramp",
              .initial = "half-lambert", KEYWORDS("half-lambert", "lambert"),
@@ -208,6 +234,26 @@ const tex_setting tex_settings[] = {
     {SETTING("ramp-encoding", ramp_encoding, TEX_PARAM_KEYWORD, .keywords = tex_encoding_keywords,
              .help = "How to read the ramp's values, if not as its preset says, or else as srgb"),
      .about = TEX_KIND_RAMP, .needs = &RAMP},
+    {MAP("shade", SHADE, TEX_PARAM_PATH, .help = "Colour texture that the ramp's dark end shows"),
+     .needs = &BANDS, .enabled = has_shade, .macro = "TK_SHADE_MAP",
+     .uniforms = {SAMPLER("shade_map", "_ShadeMap", "Shade")}},
+    {SETTING("shade-color", shade_color, TEX_PARAM_COLOR, .initial = "black",
+             .help =
+                 "What the ramp's dark end shows; with --shade it multiplies that, and is white"),
+     .needs = &BANDS, .enabled = has_shade, .macro = "TK_SHADE",
+     .uniforms = {UNIFORM(COLOR, "shade_color", "_ShadeColor", "Shade Color",
+                          shading.shade_color)}},
+    {MAP("ramp-shift", RAMP_SHIFT, GREY, .help = "Grey map that moves the shadow's edge"),
+     .needs = &BANDS, .macro = "TK_SHIFT_MAP",
+     .uniforms = {SAMPLER("shift_map", "_ShiftMap", "Ramp Shift (R)")}},
+    {SETTING("ramp-shift-range", ramp_shift_range, TEX_PARAM_PAIR, .placeholder = "LOW,HIGH",
+             .initial = "-1,1", .min = -100, .max = 100,
+             .help = "What black and white in that map add to N.L"),
+     .needs = &SHIFT, .macro = "TK_SHIFT",
+     .uniforms = {UNIFORM(FLOAT, "shift_low", "_ShiftLow", "Shift at Black",
+                          shading.ramp_shift_range[0]),
+                  UNIFORM(FLOAT, "shift_high", "_ShiftHigh", "Shift at White",
+                          shading.ramp_shift_range[1])}},
 
     {SETTING("specular-color", specular_color, TEX_PARAM_COLOR, .heading = "Highlight",
              .initial = "#808080", .help = "Colour of the highlight; black for none"),
@@ -224,6 +270,67 @@ const tex_setting tex_settings[] = {
                           shading.highlight_edge.threshold),
                   UNIFORM(SHARE, "highlight_softness", "_HighlightSoftness", "Highlight Softness",
                           shading.highlight_edge.softness)}},
+
+    {SETTING("rim-color", rim_color, TEX_PARAM_COLOR, .heading = "Rim and matcap",
+             .initial = "black", .help = "Light where the surface turns away from the eye"),
+     .needs = &CLASSIC, .enabled = has_rim, .macro = "TK_RIM",
+     .uniforms = {UNIFORM(COLOR, "rim_color", "_RimColor", "Rim Color", shading.rim_color)}},
+    {SETTING("rim-power", rim_power, TEX_PARAM_NUMBER, .initial = "5", .min = 0, .max = 10000,
+             .help = "Higher makes the rim thinner"),
+     .needs = &RIM,
+     .uniforms = {UNIFORM(FLOAT, "rim_power", "_RimPower", "Rim Power", shading.rim_power)}},
+    {SETTING("rim-lift", rim_lift, TEX_PARAM_NUMBER, .initial = "0", .min = -1, .max = 1,
+             .help = "Higher spreads the rim inward"),
+     .needs = &RIM,
+     .uniforms = {UNIFORM(FLOAT, "rim_lift", "_RimLift", "Rim Lift", shading.rim_lift)}},
+    {SETTING("rim-edge", rim_edge, TEX_PARAM_CUSTOM, EDGE, .help = "Cut the rim off at T"),
+     .needs = &RIM, .enabled = has_hard_rim, .macro = "TK_HARD_RIM",
+     .uniforms = {UNIFORM(SHARE, "rim_edge", "_RimEdge", "Rim Edge", shading.rim_edge.threshold),
+                  UNIFORM(SHARE, "rim_softness", "_RimSoftness", "Rim Softness",
+                          shading.rim_edge.softness)}},
+    {SETTING("rim-side", rim_side, TEX_PARAM_KEYWORD, .initial = "both", KEYWORDS("both", "lit"),
+             .help = "lit multiplies the rim by the ramp"),
+     .needs = &RIM, .enabled = has_lit_rim, .macro = "TK_LIT_RIM"},
+    {MAP("matcap", MATCAP, TEX_PARAM_SOURCE, .placeholder = "FILE|NAME",
+         .help = "Picture of a sphere whose light is added, or metal, hair or skin"),
+     .top_level = true, .needs = &CLASSIC, .macro = "TK_MATCAP",
+     .uniforms = {SAMPLER("matcap_map", "_MatcapMap", "Matcap")}},
+    {SETTING("matcap-color", matcap_color, TEX_PARAM_COLOR, .initial = "white",
+             .help = "Multiplies the matcap"),
+     .needs = &MATCAP,
+     .uniforms = {UNIFORM(COLOR, "matcap_color", "_MatcapColor", "Matcap Color",
+                          shading.matcap_color)}},
+    {MAP("rim-map", RIM_MAP, TEX_PARAM_PATH, .help = "Colour texture that multiplies both"),
+     .needs = &RIM_OR_MATCAP, .macro = "TK_RIM_MAP",
+     .uniforms = {SAMPLER("rim_map", "_RimMap", "Rim Map")}},
+    {SETTING("rim-lighting", rim_lighting, TEX_PARAM_NUMBER, .initial = "1", .min = 0, .max = 1,
+             .help = "How far both follow the light's colour"),
+     .needs = &RIM_OR_MATCAP, .macro = "TK_RIM_OR_MATCAP",
+     .uniforms = {UNIFORM(SHARE, "rim_lighting", "_RimLighting", "Rim Lighting",
+                          shading.rim_lighting)}},
+
+    {SETTING("outline", outline, TEX_PARAM_CUSTOM, .heading = "Outline", .placeholder = "WIDTH",
+             .initial = "off", .parse = tex_parse_outline, .format = tex_format_outline,
+             .help = "Such as 0.3% of the picture's height, or 0.004m in the mesh's own units"),
+     .enabled = has_outline, .macro = "TK_OUTLINE",
+     .uniforms = {UNIFORM(FLOAT, "outline_width", "_OutlineWidth", "Outline Width",
+                          shading.outline.width)}},
+    {SETTING("outline-color", outline_color, TEX_PARAM_COLOR, .initial = "#404040",
+             .help = "Colour of the outline"),
+     .needs = &OUTLINE,
+     .uniforms = {UNIFORM(COLOR, "outline_color", "_OutlineColor", "Outline Color",
+                          shading.outline_color)}},
+    {SETTING("outline-lighting", outline_lighting, TEX_PARAM_NUMBER, .initial = "1", .min = 0,
+             .max = 1, .help = "How far the shaded surface multiplies that colour"),
+     .needs = &OUTLINE,
+     .uniforms = {UNIFORM(SHARE, "outline_lighting", "_OutlineLighting", "Outline Lighting",
+                          shading.outline_lighting)}},
+    {MAP("outline-map", OUTLINE_MAP, GREY, .help = "Grey map that scales the width"),
+     .top_level = true, .needs = &OUTLINE, .macro = "TK_OUTLINE_MAP",
+     .uniforms = {SAMPLER("outline_map", "_OutlineMap", "Outline Width (R)")}},
+    {SETTING("outline-normals", outline_normals, TEX_PARAM_KEYWORD, .initial = "smooth",
+             KEYWORDS("smooth", "mesh"), .help = "smooth leaves no gaps at hard edges"),
+     .needs = &OUTLINE, .enabled = has_smooth_outline, .macro = "TK_SMOOTH_OUTLINE"},
 };
 
 const size_t tex_setting_count = TEX_COUNT_OF(tex_settings);

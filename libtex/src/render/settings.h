@@ -35,6 +35,7 @@ typedef struct tex_setting {
     size_t size;     /* of the field, if it lies in `shading` */
     tex_kind map;    /* if the row is a map */
     tex_kind about;  /* if it says how a map is stored, and so holds for no other in its place */
+    bool top_level;  /* a map that is read without mip levels */
     bool shared;     /* all the parts of a picture have the same */
     const tex_requirement *needs;                /* NULL for nothing */
     bool (*enabled)(const tex_surface *surface); /* NULL for always, or for a map with a texture */
