@@ -97,6 +97,7 @@ typedef struct tex_shading {
     tex_layout layout; /* of the normal map */
     tex_green green;
     float bump_scale; /* negative turns bumps into dents */
+    float parallax;   /* for the engines' own pbr materials */
 
     tex_ramp_input ramp_input;
     tex_ramp_wrap ramp_wrap;

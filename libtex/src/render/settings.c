@@ -172,6 +172,10 @@ const tex_setting tex_settings[] = {
              .help = "Scales the normal map's slopes; negative turns bumps into dents"),
      .needs = &NORMAL_MAP,
      .uniforms = {UNIFORM(FLOAT, "bump_scale", "_BumpScale", "Bump Scale", shading.bump_scale)}},
+    {SETTING("parallax", parallax, TEX_PARAM_NUMBER, .initial = "0", .min = 0, .max = 1,
+             .help = "Depth of the height map, as a share of the texture, in the pbr material of "
+                     "Unity and Godot; the preview stays flat"),
+     .needs = &PBR},
     {SETTING("tile", tile, TEX_PARAM_CUSTOM, .placeholder = "U,V|auto", .initial = "auto",
              .parse = tex_parse_tile, .format = tex_format_tile,
              .help = "Repeats of the textures; auto is 2,1 on the sphere, and else 1,1"),
