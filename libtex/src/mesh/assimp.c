@@ -2,7 +2,7 @@
  * crashes on damaged files. */
 #include "core/path.h"
 #include "io/replace.h"
-#include "mesh/readers.h"
+#include "mesh/gltf/gltf.h"
 #include "platform/system.h"
 
 #include <tex/file.h>
@@ -13,9 +13,9 @@
 #define LEAST_SECONDS 60
 #define SECONDS_A_BYTE 2e-6
 #define LEAST_MEMORY ((uint64_t)768 << 20)
-#define MEMORY_A_BYTE 128
+#define MEMORY_A_BYTE 256
 
-#define OR_EXPORT "or export the mesh as glTF or OBJ"
+#define OR_EXPORT "or export the mesh as plain glTF or OBJ"
 
 /* Assimp ends with a line such as "ERROR: Failed to load file: CAUSE". */
 static const char *last_complaint(char *output) {
@@ -38,7 +38,7 @@ static tex_status convert(const char *input, const char *output, tex_error *erro
     switch (child.outcome) {
     case TEX_CHILD_NOT_INSTALLED:
         return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
-                        "is not glTF or OBJ, so it needs the assimp program on the PATH; install "
+                        "needs the assimp program on the PATH; install "
                         "it (apt install assimp-utils, brew install assimp, or on Windows vcpkg "
                         "install assimp[tools]), " OR_EXPORT);
     case TEX_CHILD_NOT_STARTED:
@@ -72,22 +72,38 @@ static tex_status convert_in(tex_buffer *glb, const char *folder, const char *by
     return tex_read_file(glb, output, TEX_MAX_MESH_BYTES, error);
 }
 
+tex_status tex_convert_with_assimp(tex_buffer *glb, const char *bytes, size_t size,
+                                   const char *extension, tex_error *error) {
+    char folder[TEX_PATH_SIZE];
+    const int code = tex_make_temporary_folder(folder);
+    if (code != 0)
+        return tex_fail_system(error, "a temporary folder", "cannot create", code);
+    const tex_status status = convert_in(glb, folder, bytes, size, extension, error);
+    (void)tex_remove_tree(folder);
+    return status;
+}
+
 tex_status tex_read_with_assimp(tex_mesh_builder *builder, const char *bytes, size_t size,
                                 const char *extension, tex_error *error) {
     if (strcmp(extension, ".x3d") == 0 &&
         (memchr(bytes, '\0', size) || tex_strcasestr(bytes, "<Inline")))
         return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
                         "may include other files, which are not read; save it whole, " OR_EXPORT);
-    char folder[TEX_PATH_SIZE];
-    const int code = tex_make_temporary_folder(folder);
-    if (code != 0)
-        return tex_fail_system(error, "a temporary folder", "cannot create", code);
+    const bool is_fbx = strcmp(extension, ".fbx") == 0;
+    tex_fbx fbx = {0};
     tex_buffer glb = {0};
-    tex_status status = convert_in(&glb, folder, bytes, size, extension, error);
-    (void)tex_remove_tree(folder);
+    tex_gltf gltf = {
+        .builder = builder, .error = error, .converted = true, .fbx = is_fbx ? &fbx : NULL};
     builder->format = TEX_MESH_ASSIMP;
-    if (status == TEX_OK)
-        status = tex_read_gltf(builder, glb.data, glb.size, error);
+    tex_status status = is_fbx ? tex_fbx_read(&fbx, bytes, size, error) : TEX_OK;
+    if (status == TEX_OK && is_fbx && builder->files_only) {
+        status = tex_fbx_list_files(&fbx, builder, error);
+    } else if (status == TEX_OK) {
+        status = tex_convert_with_assimp(&glb, bytes, size, extension, error);
+        if (status == TEX_OK)
+            status = tex_gltf_read(&gltf, glb.data, glb.size);
+    }
+    tex_fbx_free(&fbx);
     tex_buffer_free(&glb);
     return status;
 }

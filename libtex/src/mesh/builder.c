@@ -11,8 +11,6 @@
 
 /* A name may be copied for each instance. */
 enum { LONGEST_NAME = 255 };
-/* The renderer counts them in 16 bits. */
-enum { MOST_MATERIALS = 65534 };
 
 /* A finished mesh keeps its builder, which owns the memory. */
 typedef struct owned_mesh {
@@ -30,6 +28,22 @@ tex_status tex_check_mesh_limit(uint64_t count, uint64_t most, const char *thing
                     (uint32_t)(round ? most / 1000000 : most), round ? "million " : "", things);
 }
 
+static size_t width_of(tex_vertex_extra extra) {
+    return extra == TEX_EXTRA_COLOR ? 4 : 2;
+}
+
+static void reset_extra(tex_mesh_builder *builder, tex_vertex_extra extra, size_t vertex) {
+    static const float white[] = {1, 1, 1, 1};
+    if (builder->extras[extra])
+        memcpy(builder->extras[extra] + width_of(extra) * vertex,
+               extra == TEX_EXTRA_COLOR ? white : builder->uvs + 2 * vertex,
+               width_of(extra) * sizeof(float));
+}
+
+static float usable_uv(double value) {
+    return fabs(value) < LARGEST_UV ? (float)value : 0;
+}
+
 static bool grow_floats(float **array, size_t count) {
     float *grown = realloc(*array, count * sizeof *grown);
     if (grown)
@@ -44,6 +58,9 @@ static uint32_t next_vertex(tex_mesh_builder *builder) {
                           !grow_floats(&builder->normals, 3 * capacity) ||
                           !grow_floats(&builder->uvs, 2 * capacity) ||
                           !grow_floats(&builder->tangents, 4 * capacity);
+        for (tex_vertex_extra i = 0; i < TEX_EXTRA_COUNT; i++)
+            builder->failed |=
+                builder->extras[i] && !grow_floats(&builder->extras[i], width_of(i) * capacity);
         builder->vertex_capacity = (uint32_t)capacity;
     }
     return builder->failed ? TEX_NO_INDEX : builder->vertex_count++;
@@ -65,9 +82,33 @@ uint32_t tex_builder_add_vertex(tex_mesh_builder *builder, const tex_vertex *ver
     tex_vec3_store(builder->tangents + 4 * index, tangent);
     builder->tangents[4 * index + 3] = !has_tangent ? 0.0F : vertex->sign < 0 ? -1.0F : 1.0F;
     for (size_t axis = 0; axis < 2; axis++)
-        builder->uvs[2 * index + axis] =
-            fabs(vertex->uv[axis]) < LARGEST_UV ? (float)vertex->uv[axis] : 0;
+        builder->uvs[2 * index + axis] = usable_uv(vertex->uv[axis]);
+    for (tex_vertex_extra extra = 0; extra < TEX_EXTRA_COUNT; extra++)
+        reset_extra(builder, extra, index);
+    builder->lacks_normals |= tex_vec3_is_zero(normal);
     return (uint32_t)index;
+}
+
+void tex_builder_lack_uvs(tex_mesh_builder *builder) {
+    const tex_mesh_part *parts = (const void *)builder->parts.data;
+    const size_t count = builder->parts.size / sizeof *parts;
+    const tex_mesh_material *material = count ? parts[count - 1].material : NULL;
+    builder->vertices_without_uvs++;
+    if (!builder->untextured_faces)
+        builder->untextured_faces = !material || tex_material_has_textures(material);
+}
+
+void tex_builder_set(tex_mesh_builder *builder, tex_vertex_extra extra, uint32_t vertex,
+                     const double *values) {
+    const size_t width = width_of(extra);
+    if (!builder->extras[extra] && !builder->failed) {
+        builder->failed = !grow_floats(&builder->extras[extra], width * builder->vertex_capacity);
+        for (size_t i = 0; i < builder->vertex_count; i++)
+            reset_extra(builder, extra, i);
+    }
+    for (size_t i = 0; i < width && !builder->failed; i++)
+        builder->extras[extra][width * vertex + i] =
+            extra == TEX_EXTRA_COLOR ? (float)tex_clamp(values[i], 0, 1) : usable_uv(values[i]);
 }
 
 uint32_t tex_builder_copy_vertex(tex_mesh_builder *builder, uint32_t index) {
@@ -79,6 +120,11 @@ uint32_t tex_builder_copy_vertex(tex_mesh_builder *builder, uint32_t index) {
     memcpy(builder->normals + 3 * to, builder->normals + 3 * from, 3 * sizeof(float));
     memcpy(builder->uvs + 2 * to, builder->uvs + 2 * from, 2 * sizeof(float));
     memcpy(builder->tangents + 4 * to, builder->tangents + 4 * from, 4 * sizeof(float));
+    for (tex_vertex_extra i = 0; i < TEX_EXTRA_COUNT; i++) {
+        if (builder->extras[i])
+            memcpy(builder->extras[i] + width_of(i) * to, builder->extras[i] + width_of(i) * from,
+                   width_of(i) * sizeof(float));
+    }
     return (uint32_t)to;
 }
 
@@ -93,13 +139,14 @@ void tex_builder_add_triangle(tex_mesh_builder *builder, uint32_t a, uint32_t b,
     append(builder, &builder->indices, corners, sizeof corners);
 }
 
-void tex_builder_begin_part(tex_mesh_builder *builder, const char *name,
-                            tex_mesh_material *material) {
-    const tex_mesh_part part = {name, tex_builder_triangle_count(builder), 0, material};
+void tex_builder_begin_part(tex_mesh_builder *builder, tex_mesh_part part) {
+    part.name = part.name ? part.name : "";
+    part.ancestors = part.ancestors ? part.ancestors : "";
+    part.first_triangle = tex_builder_triangle_count(builder);
     append(builder, &builder->parts, &part, sizeof part);
 }
 
-static void *keep_block(tex_mesh_builder *builder, size_t size) {
+void *tex_builder_allocate(tex_mesh_builder *builder, size_t size) {
     char *block = builder->failed ? NULL : calloc(size + 1, 1);
     if (block && append(builder, &builder->blocks, &block, sizeof block))
         return block;
@@ -109,61 +156,17 @@ static void *keep_block(tex_mesh_builder *builder, size_t size) {
 }
 
 const char *tex_builder_keep(tex_mesh_builder *builder, const void *bytes, size_t size) {
-    char *copy = keep_block(builder, size);
+    char *copy = tex_builder_allocate(builder, size);
     return copy && size ? memcpy(copy, bytes, size) : "";
 }
 
 const char *tex_builder_keep_name(tex_mesh_builder *builder, const char *name, size_t length) {
     length = tex_strnlen(name, TEX_MIN(length, LONGEST_NAME));
-    char *copy = length ? keep_block(builder, length) : NULL;
+    char *copy = length ? tex_builder_allocate(builder, length) : NULL;
     if (!copy)
         return "";
     tex_make_printable(memcpy(copy, name, length));
     return copy;
-}
-
-tex_status tex_builder_reserve(tex_mesh_builder *builder, size_t materials, size_t images,
-                               tex_error *error) {
-    builder->materials =
-        keep_block(builder, TEX_MIN(materials, MOST_MATERIALS) * sizeof *builder->materials);
-    builder->images = keep_block(builder, TEX_MIN(images, (size_t)2 * TEX_MAX_MESH_FILES) *
-                                              sizeof *builder->images);
-    return builder->failed ? TEX_FAIL_MEMORY(error) : TEX_OK;
-}
-
-tex_status tex_builder_add_material(tex_mesh_builder *builder, const char *name, size_t length,
-                                    tex_mesh_material **material, tex_error *error) {
-    TEX_TRY(tex_check_mesh_limit(builder->material_count + 1, MOST_MATERIALS, "materials", error));
-    *material = &builder->materials[builder->material_count++];
-    **material = (tex_mesh_material){.name = tex_builder_keep_name(builder, name, length),
-                                     .base_color = {1, 1, 1, 1},
-                                     .roughness = 0.5F,
-                                     .normal_scale = 1,
-                                     .occlusion_strength = 1,
-                                     .alpha_cutoff = 0.5F};
-    for (tex_kind kind = 0; kind < TEX_KIND_COUNT; kind++)
-        (*material)->textures[kind] = (tex_mesh_texture){.transform = {{1, 0, 0}, {0, 1, 0}}};
-    return TEX_OK;
-}
-
-const tex_mesh_image *tex_builder_embed_image(tex_mesh_builder *builder, const char *name,
-                                              const void *bytes, size_t size) {
-    tex_mesh_image *image = &builder->images[builder->image_count++];
-    *image = (tex_mesh_image){tex_builder_keep_name(builder, name, SIZE_MAX), NULL,
-                              tex_builder_keep(builder, bytes, size), size};
-    return image;
-}
-
-const tex_mesh_image *tex_builder_link_image(tex_mesh_builder *builder, const char *path) {
-    const char *kept = tex_builder_add_file(builder, path);
-    tex_mesh_image *image = builder->images;
-    for (; image < builder->images + builder->image_count; image++) {
-        if (image->path == kept)
-            return image;
-    }
-    builder->image_count++;
-    *image = (tex_mesh_image){tex_builder_keep_name(builder, path, SIZE_MAX), kept, NULL, 0};
-    return image;
 }
 
 const char *tex_builder_add_file(tex_mesh_builder *builder, const char *path) {
@@ -240,11 +243,8 @@ static tex_status check_content(const tex_mesh_builder *builder, tex_error *erro
     if (tex_builder_triangle_count(builder) == 0)
         return TEX_FAIL(error, TEX_ERROR_FORMAT,
                         "has no triangles; export a mesh, not only points, lines or a rig");
-    if (builder->vertices_without_uvs == builder->vertex_count)
-        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
-                        "has no UVs (texture coordinates), so no texture can lie on it; unwrap "
-                        "it, and export it with UVs");
-    if (builder->vertices_without_uvs > 0)
+    if (builder->untextured_faces &&
+        (builder->vertices_without_uvs < builder->vertex_count || builder->image_count > 0))
         tex_notify(builder->context, TEX_WARNING,
                    "%s: some faces have no UVs, so each shows a single texel; unwrap them",
                    builder->path);
@@ -255,6 +255,8 @@ tex_status tex_builder_finish(tex_mesh **mesh, tex_mesh_builder *builder, tex_er
     const uint32_t *indices = (const void *)builder->indices.data;
     const uint32_t triangle_count = tex_builder_triangle_count(builder);
     tex_mesh made = {.format = builder->format,
+                     .has_uvs = builder->vertices_without_uvs < builder->vertex_count,
+                     .has_normals = !builder->lacks_normals,
                      .triangle_count = triangle_count,
                      .indices = indices,
                      .parts = (const void *)builder->parts.data,
@@ -264,6 +266,7 @@ tex_status tex_builder_finish(tex_mesh **mesh, tex_mesh_builder *builder, tex_er
                      .images = builder->images,
                      .file_count = builder->files.size / sizeof *made.files,
                      .files = (const void *)builder->files.data};
+    tex_builder_name_materials(builder);
     TEX_TRY(check_content(builder, error));
     TEX_TRY(fit_unit_sphere(&made, builder, error));
     TEX_TRY(tex_smooth_normals(builder->normals, builder->positions, builder->vertex_count, indices,
@@ -275,6 +278,8 @@ tex_status tex_builder_finish(tex_mesh **mesh, tex_mesh_builder *builder, tex_er
     made.normals = builder->normals;
     made.uvs = builder->uvs;
     made.tangents = builder->tangents;
+    made.second_uvs = builder->extras[TEX_EXTRA_SECOND_UV];
+    made.colors = builder->extras[TEX_EXTRA_COLOR];
     owned_mesh *owned = malloc(sizeof *owned);
     if (!owned)
         return TEX_FAIL_MEMORY(error);
@@ -292,6 +297,8 @@ void tex_builder_free(tex_mesh_builder *builder) {
     free(builder->normals);
     free(builder->uvs);
     free(builder->tangents);
+    for (size_t i = 0; i < TEX_EXTRA_COUNT; i++)
+        free(builder->extras[i]);
     tex_buffer_free(&builder->indices);
     tex_buffer_free(&builder->parts);
     tex_buffer_free(&builder->files);

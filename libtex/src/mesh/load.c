@@ -155,10 +155,3 @@ tex_status tex_mesh_files(const char *source, tex_path_visitor *each, void *user
     tex_builder_free(&builder);
     return status;
 }
-
-tex_status tex_mesh_open_image(tex_stream **stream, const tex_mesh_image *image,
-                               const tex_context *context, tex_error *error) {
-    if (image->path)
-        return tex_stream_open(stream, image->path, context, error);
-    return tex_stream_decode(stream, image->bytes, image->size, image->name, context, error);
-}

@@ -17,6 +17,10 @@ tex_status tex_read_obj(tex_mesh_builder *builder, const char *bytes, size_t siz
 tex_status tex_read_with_assimp(tex_mesh_builder *builder, const char *bytes, size_t size,
                                 const char *extension, tex_error *error);
 
+/* Only converts it. */
+tex_status tex_convert_with_assimp(tex_buffer *glb, const char *bytes, size_t size,
+                                   const char *extension, tex_error *error);
+
 /* Judge by a file's first bytes, which are followed by a NUL. */
 bool tex_looks_like_gltf(const char *bytes, size_t size);
 bool tex_looks_like_obj(const char *bytes);

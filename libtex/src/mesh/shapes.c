@@ -130,7 +130,7 @@ static void add_patch(tex_mesh_builder *builder, const struct shape *shape, size
 void tex_make_shape(tex_mesh_builder *builder, size_t index) {
     const struct shape *shape = &shapes[index];
     builder->format = TEX_MESH_SHAPE;
-    tex_builder_begin_part(builder, shape->name, NULL);
+    tex_builder_begin_part(builder, (tex_mesh_part){.name = shape->name});
     for (size_t patch = 0; patch < shape->patch_count; patch++)
         add_patch(builder, shape, patch);
 }

@@ -41,6 +41,11 @@ static bool lacks_tangent(const tex_mesh_builder *builder, size_t vertex) {
     return builder->tangents[4 * vertex + 3] == 0;
 }
 
+static const float *uvs_of(const tex_mesh_builder *builder) {
+    const float *own = builder->extras[TEX_EXTRA_TANGENT_UV];
+    return own ? own : builder->uvs;
+}
+
 /* A triangle as one of its corners sees it. Derivatives are scaled by `area`. */
 typedef struct corner_view {
     tex_vec3 edges[2];
@@ -51,7 +56,7 @@ typedef struct corner_view {
 
 static inline corner_view view_from(const tangent_work *work, uint32_t corner) {
     const float *positions = work->builder->positions;
-    const float *uvs = work->builder->uvs;
+    const float *uvs = uvs_of(work->builder);
     const size_t own = work->indices[corner];
     const size_t others[2] = {work->indices[next_corner(corner)],
                               work->indices[previous_corner(corner)]};
@@ -115,7 +120,7 @@ static void join_fan(tangent_work *work, const uint32_t *welded, const uint32_t 
 static bool find_neighbours(tangent_work *work) {
     const tex_mesh_builder *builder = work->builder;
     const size_t vertex_count = builder->vertex_count;
-    uint32_t *welded = tex_weld_vertices(builder->positions, builder->normals, builder->uvs,
+    uint32_t *welded = tex_weld_vertices(builder->positions, builder->normals, uvs_of(builder),
                                          builder->vertex_count);
     uint32_t *ends = calloc(vertex_count + 1, sizeof *ends);
     uint32_t *fans = calloc(work->corner_count + 1, sizeof *fans);
@@ -220,22 +225,10 @@ static bool build_groups(tangent_work *work) {
         if (!(work->flags[corner / 3] & (SKIPPED | GROUP_WITH_ANY)))
             build_group(work, corner);
     }
-    for (size_t vertex = 0; vertex < builder->vertex_count; vertex++) {
-        if (!lacks_tangent(builder, vertex))
-            continue;
-        tex_vec3_store(builder->tangents + 4 * vertex,
-                       any_tangent(tex_vec3_load(builder->normals + 3 * vertex)));
-        builder->tangents[4 * vertex + 3] = 1;
-    }
     return !builder->failed;
 }
 
-tex_status tex_make_tangents(tex_mesh_builder *builder, tex_error *error) {
-    size_t first = 0;
-    while (first < builder->vertex_count && !lacks_tangent(builder, first))
-        first++;
-    if (first == builder->vertex_count)
-        return TEX_OK;
+static tex_status follow_uvs(tex_mesh_builder *builder, tex_error *error) {
     const uint32_t triangle_count = tex_builder_triangle_count(builder);
     tangent_work work = {.builder = builder,
                          .indices = (void *)builder->indices.data,
@@ -253,4 +246,20 @@ tex_status tex_make_tangents(tex_mesh_builder *builder, tex_error *error) {
     free(work.last_group);
     free(work.copy);
     return done ? TEX_OK : TEX_FAIL_MEMORY(error);
+}
+
+tex_status tex_make_tangents(tex_mesh_builder *builder, tex_error *error) {
+    size_t vertex = 0;
+    while (vertex < builder->vertex_count && !lacks_tangent(builder, vertex))
+        vertex++;
+    if (vertex < builder->vertex_count && builder->vertices_without_uvs < builder->vertex_count)
+        TEX_TRY(follow_uvs(builder, error));
+    for (; vertex < builder->vertex_count; vertex++) {
+        if (!lacks_tangent(builder, vertex))
+            continue;
+        tex_vec3_store(builder->tangents + 4 * vertex,
+                       any_tangent(tex_vec3_load(builder->normals + 3 * vertex)));
+        builder->tangents[4 * vertex + 3] = 1;
+    }
+    return TEX_OK;
 }

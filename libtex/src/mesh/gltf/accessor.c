@@ -4,31 +4,21 @@
 
 #include <string.h>
 
-enum {
-    SIGNED_BYTE = 5120,
-    UNSIGNED_BYTE = 5121,
-    SIGNED_SHORT = 5122,
-    UNSIGNED_SHORT = 5123,
-    UNSIGNED_INT = 5125,
-    FLOAT32 = 5126
-};
-
-/* 0 for a type that glTF does not have. */
-static size_t component_size(size_t type) {
-    return type == SIGNED_BYTE || type == UNSIGNED_BYTE     ? 1
-           : type == SIGNED_SHORT || type == UNSIGNED_SHORT ? 2
-           : type == UNSIGNED_INT || type == FLOAT32        ? 4
-                                                            : 0;
+size_t tex_gltf_component_size(size_t type) {
+    return type == TEX_GLTF_INT8 || type == TEX_GLTF_UINT8     ? 1
+           : type == TEX_GLTF_INT16 || type == TEX_GLTF_UINT16 ? 2
+           : type == TEX_GLTF_UINT32 || type == TEX_GLTF_FLOAT ? 4
+                                                               : 0;
 }
 
 static bool is_unsigned(size_t type) {
-    return type == UNSIGNED_BYTE || type == UNSIGNED_SHORT || type == UNSIGNED_INT;
+    return type == TEX_GLTF_UINT8 || type == TEX_GLTF_UINT16 || type == TEX_GLTF_UINT32;
 }
 
 static inline double component(const uint8_t *bytes, size_t type, bool normalized) {
-    const size_t size = component_size(type);
+    const size_t size = tex_gltf_component_size(type);
     const uint32_t bits = size == 4 ? tex_le32(bytes) : size == 2 ? tex_le16(bytes) : bytes[0];
-    if (type == FLOAT32) {
+    if (type == TEX_GLTF_FLOAT) {
         float value = 0;
         memcpy(&value, &bits, sizeof value);
         return (double)value;
@@ -42,11 +32,11 @@ static inline double component(const uint8_t *bytes, size_t type, bool normalize
 
 static double sparse_index(const tex_gltf_accessor *accessor, size_t at) {
     const size_t type = accessor->sparse_type;
-    return component(accessor->sparse_indices + at * component_size(type), type, false);
+    return component(accessor->sparse_indices + at * tex_gltf_component_size(type), type, false);
 }
 
 /* Sparse indices rise, so a binary search finds the element that replaces `index`. */
-static const uint8_t *find_element(const tex_gltf_accessor *accessor, size_t index) {
+const uint8_t *tex_gltf_stored_element(const tex_gltf_accessor *accessor, size_t index) {
     size_t low = 0;
     size_t high = accessor->sparse_count;
     while (low < high) {
@@ -54,7 +44,7 @@ static const uint8_t *find_element(const tex_gltf_accessor *accessor, size_t ind
         const double found = sparse_index(accessor, middle);
         if (found == (double)index)
             return accessor->sparse_values +
-                   middle * accessor->width * component_size(accessor->type);
+                   middle * accessor->width * tex_gltf_component_size(accessor->type);
         if (found < (double)index)
             low = middle + 1;
         else
@@ -66,8 +56,8 @@ static const uint8_t *find_element(const tex_gltf_accessor *accessor, size_t ind
 void tex_gltf_element(const tex_gltf_accessor *accessor, size_t index, double *values) {
     if (accessor->count == 0)
         return;
-    const uint8_t *element = find_element(accessor, index);
-    const size_t size = component_size(accessor->type);
+    const uint8_t *element = tex_gltf_stored_element(accessor, index);
+    const size_t size = tex_gltf_component_size(accessor->type);
     for (size_t i = 0; i < accessor->width; i++)
         values[i] =
             element ? component(element + i * size, accessor->type, accessor->normalized) : 0;
@@ -108,9 +98,9 @@ static tex_status open_sparse(tex_gltf *gltf, tex_gltf_object *object,
         return TEX_OK;
     if (!values || !is_unsigned(accessor->sparse_type))
         return TEX_GLTF_DAMAGED(gltf, sparse, "lacks values, or unsigned indices");
-    TEX_TRY(locate(gltf, indices, count, component_size(accessor->sparse_type),
+    TEX_TRY(locate(gltf, indices, count, tex_gltf_component_size(accessor->sparse_type),
                    &accessor->sparse_indices, NULL));
-    TEX_TRY(locate(gltf, values, count, accessor->width * component_size(accessor->type),
+    TEX_TRY(locate(gltf, values, count, accessor->width * tex_gltf_component_size(accessor->type),
                    &accessor->sparse_values, NULL));
     for (size_t i = 0; i < count && !object->read; i++) {
         const double next = i + 1 < count ? sparse_index(accessor, i + 1) : (double)accessor->count;
@@ -121,10 +111,13 @@ static tex_status open_sparse(tex_gltf *gltf, tex_gltf_object *object,
     return TEX_OK;
 }
 
+const char *tex_gltf_type_name(size_t width) {
+    static const char *const names[] = {"vector", "SCALAR", "VEC2", "VEC3", "VEC4"};
+    return width < TEX_COUNT_OF(names) ? names[width] : "MAT4";
+}
+
 tex_status tex_gltf_open_accessor(tex_gltf *gltf, const tex_json *index, size_t width,
                                   tex_gltf_accessor *accessor) {
-    static const char *const type_names[] = {
-        [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
     tex_gltf_object *object = NULL;
     *accessor = (tex_gltf_accessor){.width = width};
     TEX_TRY(tex_gltf_find(gltf, TEX_GLTF_ACCESSOR, index, &object));
@@ -132,18 +125,21 @@ tex_status tex_gltf_open_accessor(tex_gltf *gltf, const tex_json *index, size_t 
         return TEX_OK;
     const tex_json *json = object->json;
     const char *type = tex_json_string(tex_json_get(json, "type"));
-    if (!type || strcmp(type, type_names[width]) != 0)
-        return TEX_GLTF_DAMAGED(gltf, index, "is not an accessor of type %s", type_names[width]);
+    for (size_t i = 1; width == 0 && type && i <= 4; i++)
+        accessor->width = strcmp(type, tex_gltf_type_name(i)) == 0 ? i : accessor->width;
+    if (!type || !accessor->width || strcmp(type, tex_gltf_type_name(accessor->width)) != 0)
+        return TEX_GLTF_DAMAGED(gltf, index, "is not an accessor of type %s",
+                                tex_gltf_type_name(width));
     TEX_TRY(tex_gltf_size(gltf, json, "componentType", &accessor->type));
     TEX_TRY(tex_gltf_size(gltf, json, "count", &accessor->count));
     accessor->normalized = tex_json_is_true(tex_json_get(json, "normalized"));
-    const size_t size = component_size(accessor->type);
+    const size_t size = tex_gltf_component_size(accessor->type);
     if (size == 0 || (width == 1 && (!is_unsigned(accessor->type) || accessor->normalized)))
         return TEX_GLTF_DAMAGED(gltf, json, "cannot have the component type %zu", accessor->type);
     if (accessor->count == 0)
         return TEX_OK;
     if (tex_json_get(json, "bufferView"))
-        TEX_TRY(
-            locate(gltf, json, accessor->count, width * size, &accessor->data, &accessor->stride));
+        TEX_TRY(locate(gltf, json, accessor->count, accessor->width * size, &accessor->data,
+                       &accessor->stride));
     return open_sparse(gltf, object, accessor);
 }

@@ -17,13 +17,22 @@ static const char *const array_names[TEX_GLTF_KIND_COUNT] = {
     "accessors", "buffers",  "bufferViews", "images", "materials", "meshes",
     "nodes",     "samplers", "scenes",      "skins",  "textures"};
 
-/* What a file may require. */
-static const char *const known_extensions[] = {"KHR_texture_transform",
+/* How the names start of what a file may require: each is read, or leaves a usable model. */
+static const char *const known_extensions[] = {"KHR_materials_",
+                                               "KHR_texture_",
+                                               "EXT_texture_",
                                                "KHR_mesh_quantization",
-                                               "KHR_materials_emissive_strength",
-                                               "EXT_texture_webp",
-                                               "VRM",
-                                               "VRMC_vrm"};
+                                               TEX_GLTF_DRACO,
+                                               "KHR_lights_",
+                                               "EXT_lights_",
+                                               "KHR_animation_",
+                                               "KHR_xmp",
+                                               "KHR_node_",
+                                               "KHR_interactivity",
+                                               "EXT_mesh_gpu_instancing",
+                                               "MSFT_",
+                                               "ADOBE_materials_",
+                                               "VRM"};
 
 void tex_gltf_blame(const tex_gltf *gltf, const tex_json *place, const char *format, ...) {
     char cause[TEX_MESSAGE_SIZE];
@@ -85,6 +94,22 @@ tex_status tex_gltf_numbers(const tex_gltf *gltf, const tex_json *owner, const c
             return TEX_GLTF_DAMAGED(gltf, item, "is not a usable number");
     }
     return TEX_OK;
+}
+
+tex_status tex_gltf_floats(const tex_gltf *gltf, const tex_json *owner, const char *key,
+                           float *values, size_t count, float low, float high) {
+    double numbers[4] = {0};
+    TEX_TRY(tex_gltf_numbers(gltf, owner, key, numbers, count));
+    for (size_t i = 0; i < count && tex_json_get(owner, key); i++)
+        values[i] = tex_clampf((float)numbers[i], low, high);
+    return TEX_OK;
+}
+
+void tex_gltf_leave_out(tex_gltf *gltf, const char *what) {
+    const size_t length = strlen(gltf->left_out);
+    if (!strstr(gltf->left_out, what))
+        tex_format_text(gltf->left_out + length, sizeof gltf->left_out - length, "%s%s",
+                        length ? ", " : "", what);
 }
 
 const tex_json *tex_gltf_extension(const tex_json *owner, const char *name) {
@@ -152,15 +177,20 @@ static tex_status parse_glb(tex_gltf *gltf, const uint8_t *bytes, size_t size) {
 
 static tex_status check_extension(const char *name, tex_error *error) {
     for (size_t i = 0; i < TEX_COUNT_OF(known_extensions); i++) {
-        if (strcmp(name, known_extensions[i]) == 0)
+        if (strncmp(name, known_extensions[i], strlen(known_extensions[i])) == 0)
             return TEX_OK;
     }
-    const char *remedy = strstr(name, "draco")     ? "Draco compression"
-                         : strstr(name, "meshopt") ? "meshopt compression"
-                         : strstr(name, "basisu")  ? "Basis textures"
-                                                   : "that extension";
     return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED,
-                    "requires %.80s, which is not supported; export it without %s", name, remedy);
+                    "requires %.80s, which is not supported; export it without %s", name,
+                    strstr(name, "meshopt") ? "meshopt compression" : "that extension");
+}
+
+static bool lists(const tex_gltf *gltf, const char *key, const char *extension) {
+    TEX_JSON_EACH(name, tex_json_get(gltf->root, key)) {
+        if (tex_json_string(name) && strcmp(tex_json_string(name), extension) == 0)
+            return true;
+    }
+    return false;
 }
 
 static tex_status check_support(const tex_gltf *gltf) {
@@ -187,8 +217,32 @@ static tex_status index_objects(tex_gltf *gltf) {
         TEX_JSON_EACH(item, array)
             gltf->objects[kind][gltf->counts[kind]++].json = item;
     }
-    return tex_builder_reserve(gltf->builder, gltf->counts[TEX_GLTF_MATERIAL],
-                               gltf->counts[TEX_GLTF_IMAGE], gltf->error);
+    size_t index = 0;
+    TEX_JSON_EACH(properties,
+                  tex_json_get(tex_gltf_extension(gltf->root, "VRM"), "materialProperties")) {
+        if (index < gltf->counts[TEX_GLTF_MATERIAL])
+            gltf->objects[TEX_GLTF_MATERIAL][index++].properties = properties;
+    }
+    return TEX_OK;
+}
+
+static tex_status read_content(tex_gltf *gltf) {
+    tex_mesh_builder *builder = gltf->builder;
+    if (builder->files_only && !gltf->converted)
+        return tex_gltf_list_files(gltf);
+    if (!gltf->original)
+        TEX_TRY(tex_builder_reserve(
+            builder, gltf->counts[TEX_GLTF_MATERIAL],
+            gltf->counts[TEX_GLTF_IMAGE] + (gltf->fbx ? gltf->fbx->map_count : 0), gltf->error));
+    if (lists(gltf, "extensionsUsed", "EXT_mesh_gpu_instancing"))
+        tex_gltf_leave_out(gltf, "the copies that EXT_mesh_gpu_instancing makes");
+    if (!gltf->converted && lists(gltf, "extensionsRequired", TEX_GLTF_DRACO))
+        return tex_gltf_read_draco(gltf);
+    TEX_TRY(tex_gltf_scene(gltf));
+    if (!builder->inspect)
+        return TEX_OK;
+    tex_builder_name_materials(builder);
+    return builder->failed ? TEX_FAIL_MEMORY(gltf->error) : builder->inspect(gltf, builder->user);
 }
 
 static tex_status read_document(tex_gltf *gltf, const char *bytes, size_t size) {
@@ -198,21 +252,29 @@ static tex_status read_document(tex_gltf *gltf, const char *bytes, size_t size) 
     TEX_TRY(index_objects(gltf));
     const bool vrm =
         tex_gltf_extension(gltf->root, "VRM") || tex_gltf_extension(gltf->root, "VRMC_vrm");
-    if (gltf->builder->format != TEX_MESH_ASSIMP)
+    if (!gltf->converted)
         gltf->builder->format = vrm ? TEX_MESH_VRM : binary ? TEX_MESH_GLB : TEX_MESH_GLTF;
-    return gltf->builder->files_only ? tex_gltf_list_files(gltf) : tex_gltf_scene(gltf);
+    TEX_TRY(read_content(gltf));
+    if (gltf->left_out[0])
+        tex_notify(gltf->builder->context, TEX_NOTE, "%s: left out %s", gltf->builder->path,
+                   gltf->left_out);
+    return TEX_OK;
+}
+
+tex_status tex_gltf_read(tex_gltf *gltf, const char *bytes, size_t size) {
+    gltf->input_size = size;
+    const tex_status status = read_document(gltf, bytes, size);
+    for (size_t kind = 0; kind < TEX_GLTF_KIND_COUNT; kind++) {
+        for (size_t i = 0; i < gltf->counts[kind]; i++)
+            tex_buffer_free(&gltf->objects[kind][i].data);
+        free(gltf->objects[kind]);
+    }
+    tex_buffer_free(&gltf->embedded);
+    tex_json_free(gltf->root);
+    return status;
 }
 
 tex_status tex_read_gltf(tex_mesh_builder *builder, const char *bytes, size_t size,
                          tex_error *error) {
-    tex_gltf gltf = {.builder = builder, .error = error, .input_size = size};
-    const tex_status status = read_document(&gltf, bytes, size);
-    for (size_t kind = 0; kind < TEX_GLTF_KIND_COUNT; kind++) {
-        for (size_t i = 0; i < gltf.counts[kind]; i++)
-            tex_buffer_free(&gltf.objects[kind][i].data);
-        free(gltf.objects[kind]);
-    }
-    tex_buffer_free(&gltf.embedded);
-    tex_json_free(gltf.root);
-    return status;
+    return tex_gltf_read(&(tex_gltf){.builder = builder, .error = error}, bytes, size);
 }

@@ -10,10 +10,14 @@
  * steep, and a height map's by nothing. As a share of the blue. */
 #define LEAST_BLUE_EXCESS 0.1
 
+/* Blender writes Ns as this times the square of the smoothness. */
+#define MOST_EXPONENT 1000
+
 typedef struct mtl_entry {
     tex_obj_word name;
     const char *body; /* the end of its `newmtl` line, or NULL if it is only used */
     const char *path;
+    bool from_blender;
     size_t order;
     tex_mesh_material *material; /* once a face has used it */
 } mtl_entry;
@@ -24,36 +28,73 @@ typedef struct mtl_reader {
     const char *path;
     tex_obj_cursor cursor;
     tex_mesh_material *material;
+    bool from_blender;
+    bool lacks_glow; /* its emission map is missing */
+    bool has_roughness;
+    float exponent; /* Ns, or -1 */
 } mtl_reader;
+
+/* What a statement holds besides what it should. */
+typedef enum mtl_habit {
+    PLAIN,
+    MAY_BE_HEIGHTS,
+    GLOSS,     /* but Blender puts the roughness there */
+    REFLECTION /* but Blender puts the metal there */
+} mtl_habit;
 
 static const struct {
     const char *keyword;
     tex_kind map;
-    bool may_be_heights;
+    mtl_habit habit;
 } map_statements[] = {
-    {"map_Kd", TEX_KIND_ALBEDO, false},    {"map_Ke", TEX_KIND_EMISSION, false},
-    {"map_Pr", TEX_KIND_ROUGHNESS, false}, {"map_Pm", TEX_KIND_METALLIC, false},
-    {"map_d", TEX_KIND_OPACITY, false},    {"norm", TEX_KIND_NORMAL, false},
-    {"map_Kn", TEX_KIND_NORMAL, false},    {"map_Bump", TEX_KIND_NORMAL, true},
-    {"bump", TEX_KIND_NORMAL, true},
+    {"map_Kd", TEX_KIND_ALBEDO, PLAIN},
+    {"map_Ke", TEX_KIND_EMISSION, PLAIN},
+    {"map_Pr", TEX_KIND_ROUGHNESS, PLAIN},
+    {"map_Ns", TEX_KIND_ROUGHNESS, GLOSS},
+    {"map_Pm", TEX_KIND_METALLIC, PLAIN},
+    {"refl", TEX_KIND_METALLIC, REFLECTION},
+    {"map_refl", TEX_KIND_METALLIC, REFLECTION},
+    {"map_d", TEX_KIND_OPACITY, PLAIN},
+    {"norm", TEX_KIND_NORMAL, PLAIN},
+    {"map_Kn", TEX_KIND_NORMAL, PLAIN},
+    {"map_Bump", TEX_KIND_NORMAL, MAY_BE_HEIGHTS},
+    {"bump", TEX_KIND_NORMAL, MAY_BE_HEIGHTS},
+    {"map_Ks", TEX_KIND_NONE, PLAIN},
+    {"disp", TEX_KIND_NONE, PLAIN},
 };
 
-static void add_entry(tex_mtl_library *library, tex_obj_word name, const char *body,
-                      const char *path) {
-    const mtl_entry entry = {name, body, path, library->entries.size, NULL};
+static void add_entry(tex_mtl_library *library, mtl_entry entry) {
+    entry.order = library->entries.size;
     tex_buffer_append(&library->entries, &entry, sizeof entry);
 }
 
+/* Blender's habits are the commonest, so they hold unless a comment credits another exporter. */
+static bool is_from_blender(tex_obj_cursor cursor) {
+    char head[512];
+    tex_format_text(head, sizeof head, "%.*s", (int)sizeof head, cursor.at);
+    static const char *const others[] = {"3ds Max",      "Maya",     "Cinema", "ZBrush",
+                                         "Modo",         "Houdini",  "Rhino",  "SketchUp",
+                                         "Asset Import", "Substance"};
+    for (size_t i = 0; head[0] == '#' && i < TEX_COUNT_OF(others); i++) {
+        const char *found = tex_strcasestr(head, others[i]);
+        const char *body = strstr(head, "newmtl");
+        if (found && (!body || found < body))
+            return tex_strcasestr(head, "Blender") != NULL;
+    }
+    return true;
+}
+
 void tex_mtl_add_name(tex_mtl_library *library, tex_obj_word name) {
-    add_entry(library, name, NULL, NULL);
+    add_entry(library, (mtl_entry){.name = name});
 }
 
 void tex_mtl_add_text(tex_mtl_library *library, const char *text, const char *path) {
     tex_obj_cursor cursor = tex_obj_start(text);
+    const bool from_blender = is_from_blender(cursor);
     do {
         if (tex_obj_word_is(tex_obj_next_word(&cursor), "newmtl")) {
             const tex_obj_word name = tex_obj_rest(&cursor);
-            add_entry(library, name, cursor.at, path);
+            add_entry(library, (mtl_entry){name, cursor.at, path, .from_blender = from_blender});
         }
     } while (tex_obj_next_line(&cursor));
 }
@@ -219,41 +260,46 @@ static bool holds_heights(const char *path) {
     return heights;
 }
 
-static bool has_alpha(const char *path) {
-    tex_stream *stream = NULL;
-    const bool found = tex_stream_open(&stream, path, NULL, NULL) == TEX_OK &&
-                       tex_stream_shape(stream).channels % 2 == 0;
-    tex_stream_close(stream);
-    return found;
-}
-
-static tex_status read_map(mtl_reader *reader, tex_kind map, bool may_be_heights) {
-    tex_mesh_texture texture = {.channel = TEX_NO_INDEX, .transform = {{1, 0, 0}, {0, 1, 0}}};
+static tex_status read_map(mtl_reader *reader, tex_kind map, mtl_habit habit) {
+    tex_mesh_texture texture = {.channel = TEX_NO_INDEX,
+                                .invert = habit == GLOSS && !reader->from_blender,
+                                .transform = {{1, 0, 0}, {0, 1, 0}}};
+    tex_obj_cursor first = reader->cursor;
+    const bool is_environment =
+        habit == REFLECTION &&
+        (!reader->from_blender || tex_obj_word_is(tex_obj_next_word(&first), "-type"));
     float strength = 1;
     while (read_option(reader, &texture, &strength))
         continue;
     char written[TEX_TEXT_SIZE];
     copy_word(written, tex_obj_rest(&reader->cursor));
-    if (!written[0] || (may_be_heights && reader->material->textures[map].image))
+    if (!written[0] || (habit != PLAIN && reader->material->textures[map].image))
         return TEX_OK;
+    if (map == TEX_KIND_NONE || is_environment) {
+        tex_notify(reader->builder->context, TEX_NOTE,
+                   "%s: \"%.300s\" is a specular, reflection or displacement map, and is left out",
+                   reader->path, written);
+        return TEX_OK;
+    }
     tex_companion file = {.reach = TEX_REACH_IMAGE};
-    const char *path = file.path;
     TEX_TRY(tex_seek_companion(&file, reader->builder, reader->path, written, reader->error));
-    if (!path[0])
+    reader->lacks_glow |= map == TEX_KIND_EMISSION && !file.path[0];
+    if (!file.path[0])
         return tex_settle_companion(&file, reader->builder, "the texture", written,
                                     "it is left out", reader->error);
-    if (may_be_heights && !reader->builder->files_only && holds_heights(path)) {
+    if (habit == MAY_BE_HEIGHTS && !reader->builder->files_only && holds_heights(file.path)) {
         tex_notify(reader->builder->context, TEX_NOTE,
                    "%s: the bump map \"%.300s\" holds heights, and is left out; make a normal map "
                    "from it",
                    reader->path, written);
         return TEX_OK;
     }
+    texture.image = tex_builder_link_image(reader->builder, file.path);
     if (texture.channel == TEX_NO_INDEX)
-        texture.channel = map == TEX_KIND_OPACITY && has_alpha(path) ? 3 : 0;
+        texture.channel =
+            map == TEX_KIND_OPACITY && tex_mesh_image_has_alpha(texture.image) ? 3 : 0;
     if (map == TEX_KIND_NORMAL)
         reader->material->normal_scale = strength;
-    texture.image = tex_builder_link_image(reader->builder, path);
     reader->material->textures[map] = texture;
     return TEX_OK;
 }
@@ -268,38 +314,30 @@ static tex_status read_statement(mtl_reader *reader, tex_obj_word keyword) {
         read_color(cursor, material->emission, brightest);
     else if (tex_obj_word_is(keyword, "d"))
         read_floats(cursor, &material->base_color[3], 1, 0, 1);
+    else if (tex_obj_word_is(keyword, "Ns"))
+        read_floats(cursor, &reader->exponent, 1, 0, MOST_EXPONENT);
     else if (tex_obj_word_is(keyword, "Pr"))
-        material->pbr |= read_floats(cursor, &material->roughness, 1, 0, 1) > 0;
+        material->pbr |= reader->has_roughness =
+            read_floats(cursor, &material->roughness, 1, 0, 1) > 0;
     else if (tex_obj_word_is(keyword, "Pm"))
         material->pbr |= read_floats(cursor, &material->metallic, 1, 0, 1) > 0;
     for (size_t i = 0; i < TEX_COUNT_OF(map_statements); i++) {
         if (tex_obj_word_is(keyword, map_statements[i].keyword))
-            return read_map(reader, map_statements[i].map, map_statements[i].may_be_heights);
+            return read_map(reader, map_statements[i].map, map_statements[i].habit);
     }
     return TEX_OK;
 }
 
-/* A texture replaces its number, since exporters leave a stale one beside it: Maya's Kd is black.
- */
-static void settle_factors(tex_mesh_material *material) {
-    tex_mesh_texture *maps = material->textures;
-    for (size_t i = 0; i < 3; i++) {
-        material->base_color[i] = maps[TEX_KIND_ALBEDO].image ? 1 : material->base_color[i];
-        material->emission[i] = maps[TEX_KIND_EMISSION].image ? 1 : material->emission[i];
-    }
-    material->roughness = maps[TEX_KIND_ROUGHNESS].image ? 1 : material->roughness;
-    material->metallic = maps[TEX_KIND_METALLIC].image ? 1 : material->metallic;
-    material->pbr |= maps[TEX_KIND_ROUGHNESS].image || maps[TEX_KIND_METALLIC].image;
+static void settle_factors(const mtl_reader *reader) {
+    tex_mesh_material *material = reader->material;
+    const bool has_metal = material->pbr || material->textures[TEX_KIND_METALLIC].image;
+    if (has_metal && !reader->has_roughness && reader->exponent >= 0)
+        material->roughness = 1 - sqrtf(reader->exponent / MOST_EXPONENT);
+    if (reader->lacks_glow)
+        memset(material->emission, 0, sizeof material->emission);
     if (material->base_color[3] < 1)
         material->alpha = TEX_MESH_ALPHA_BLEND;
-    tex_mesh_texture *opacity = &maps[TEX_KIND_OPACITY];
-    if (!opacity->image)
-        return;
-    material->alpha = TEX_MESH_ALPHA_MASK;
-    material->base_color[3] = 1;
-    /* The albedo's alpha counts already. */
-    if (opacity->image == maps[TEX_KIND_ALBEDO].image && opacity->channel == 3)
-        opacity->image = NULL;
+    tex_let_maps_replace_factors(material);
 }
 
 tex_status tex_mtl_use(tex_mtl_library *library, tex_mesh_builder *builder, tex_obj_word name,
@@ -314,15 +352,17 @@ tex_status tex_mtl_use(tex_mtl_library *library, tex_mesh_builder *builder, tex_
         return TEX_OK;
     TEX_TRY(tex_builder_add_material(builder, name.text, name.length, material, error));
     entry->material = *material;
-    mtl_reader reader = {
-        builder, error, entry->path, {entry->body ? entry->body : "", 0}, *material};
+    mtl_reader reader = {builder,       error,
+                         entry->path,   {entry->body ? entry->body : "", 0},
+                         *material,     entry->from_blender,
+                         .exponent = -1};
     while (tex_obj_next_line(&reader.cursor)) {
         const tex_obj_word keyword = tex_obj_next_word(&reader.cursor);
         if (tex_obj_word_is(keyword, "newmtl"))
             break;
         TEX_TRY(read_statement(&reader, keyword));
     }
-    settle_factors(*material);
+    settle_factors(&reader);
     return TEX_OK;
 }
 

@@ -1,6 +1,8 @@
 /* The geometry of an OBJ file. A first pass counts, and finds the materials; a second reads. */
 #include "mesh/obj/obj.h"
 
+#include "color/spaces.h"
+
 #include <stdlib.h>
 
 /* How many of a position's vertices a corner looks through for its twin. A vertex that is repeated
@@ -32,10 +34,12 @@ typedef struct obj_reader {
     size_t totals[ATTRIBUTE_COUNT];
     size_t counts[ATTRIBUTE_COUNT]; /* so far */
     double *values[ATTRIBUTE_COUNT];
+    float *colors;    /* r, g, b of each position, or NULL while none has any */
     uint32_t *latest; /* of each position: its last vertex, plus 1 */
     tex_buffer twins;
     tex_buffer corners; /* uint32_t: the current face */
-    const char *part_name;
+    tex_mesh_part part;
+    bool in_object;
     tex_obj_word material_name;
     bool in_part;
 } obj_reader;
@@ -105,6 +109,28 @@ static int shown_length(tex_obj_word word) {
     return (int)TEX_MIN(word.length, 40);
 }
 
+/* Scanners and sculpting tools write "v x y z r g b". */
+static tex_status read_color(obj_reader *reader) {
+    double rgb[3];
+    for (size_t i = 0; i < 3; i++) {
+        if (!tex_obj_number(&reader->cursor, &rgb[i]))
+            return TEX_OK;
+    }
+    if (!reader->colors) {
+        const size_t count = 3 * reader->totals[POSITION];
+        reader->colors = calloc(count + 1, sizeof *reader->colors);
+        if (!reader->colors)
+            return TEX_FAIL_MEMORY(reader->error);
+        for (size_t i = 0; i < count; i++)
+            reader->colors[i] = 1;
+    }
+    const double full = fmax(rgb[0], fmax(rgb[1], rgb[2])) >= 2 ? UINT8_MAX : 1;
+    for (size_t i = 0; i < 3; i++)
+        reader->colors[3 * (reader->counts[POSITION] - 1) + i] =
+            (float)tex_linear_from_srgb(tex_clamp(rgb[i] / full, 0, 1));
+    return TEX_OK;
+}
+
 static tex_status read_attribute(obj_reader *reader, attribute kind) {
     const size_t width = attributes[kind].width;
     if (reader->counts[kind] == reader->totals[kind]) /* only a joined line can hide one */
@@ -125,7 +151,7 @@ static tex_status read_attribute(obj_reader *reader, attribute kind) {
         return TEX_FAIL(reader->error, TEX_ERROR_FORMAT,
                         "\"%s\" has too few numbers; the file may be cut off",
                         attributes[kind].keyword);
-    return TEX_OK;
+    return kind == POSITION ? read_color(reader) : TEX_OK;
 }
 
 /* A corner is V, V/T, V//N or V/T/N, counted from 1, or backward from -1. */
@@ -179,9 +205,16 @@ static uint32_t vertex_for(obj_reader *reader, const uint32_t indices[ATTRIBUTE_
     const tex_vertex vertex = {.position = vector_of(reader, POSITION, indices[POSITION]),
                                .normal = vector_of(reader, NORMAL, indices[NORMAL]),
                                .uv = {uv.x, uv.y}};
-    reader->builder->vertices_without_uvs += indices[UV] == TEX_NO_INDEX;
-    *latest = tex_builder_add_vertex(reader->builder, &vertex) + 1;
-    return *latest - 1;
+    const uint32_t index = tex_builder_add_vertex(reader->builder, &vertex);
+    if (indices[UV] == TEX_NO_INDEX)
+        tex_builder_lack_uvs(reader->builder);
+    if (reader->colors && tex_shows_vertex_colors(reader->part.material)) {
+        const float *rgb = reader->colors + 3 * (size_t)indices[POSITION];
+        tex_builder_set(reader->builder, TEX_EXTRA_COLOR, index,
+                        (const double[]){(double)rgb[0], (double)rgb[1], (double)rgb[2], 1});
+    }
+    *latest = index + 1;
+    return index;
 }
 
 static tex_status read_face(obj_reader *reader) {
@@ -190,7 +223,8 @@ static tex_status read_face(obj_reader *reader) {
         tex_mesh_material *material = NULL;
         TEX_TRY(tex_mtl_use(&reader->library, builder, reader->material_name, &material,
                             reader->error));
-        tex_builder_begin_part(builder, reader->part_name, material);
+        reader->part.material = material;
+        tex_builder_begin_part(builder, reader->part);
     }
     reader->in_part = true;
     reader->corners.size = 0;
@@ -209,6 +243,19 @@ static tex_status read_face(obj_reader *reader) {
     return tex_add_polygon(builder, (const void *)reader->corners.data, count, reader->error);
 }
 
+/* A group within an object is listed among the part's ancestors, so that both can be asked for. */
+static void name_part(obj_reader *reader, const char *name, bool is_object) {
+    reader->in_object |= is_object;
+    reader->part.ancestors = NULL;
+    if (is_object || !reader->in_object) {
+        reader->part.name = name;
+        return;
+    }
+    char line[TEX_TEXT_SIZE];
+    tex_format_text(line, sizeof line, "%s\n", name);
+    reader->part.ancestors = tex_builder_keep(reader->builder, line, strlen(line));
+}
+
 /* Lines, points, curves and smoothing groups are passed over. */
 static tex_status read_statement(obj_reader *reader) {
     const tex_obj_word keyword = tex_obj_next_word(&reader->cursor);
@@ -222,7 +269,8 @@ static tex_status read_statement(obj_reader *reader) {
         reader->in_part = false;
     } else if (tex_obj_word_is(keyword, "o") || tex_obj_word_is(keyword, "g")) {
         const tex_obj_word name = tex_obj_rest(&reader->cursor);
-        reader->part_name = tex_builder_keep_name(reader->builder, name.text, name.length);
+        name_part(reader, tex_builder_keep_name(reader->builder, name.text, name.length),
+                  tex_obj_word_is(keyword, "o"));
         reader->in_part = false;
     }
     return TEX_OK;
@@ -253,11 +301,12 @@ static tex_status read_text(obj_reader *reader, const char *text, size_t size) {
 
 tex_status tex_read_obj(tex_mesh_builder *builder, const char *bytes, size_t size,
                         tex_error *error) {
-    obj_reader reader = {.builder = builder, .error = error, .part_name = ""};
+    obj_reader reader = {.builder = builder, .error = error};
     builder->format = TEX_MESH_OBJ;
     const tex_status status = read_text(&reader, bytes, size);
     for (size_t kind = 0; kind < ATTRIBUTE_COUNT; kind++)
         free(reader.values[kind]);
+    free(reader.colors);
     free(reader.latest);
     tex_buffer_free(&reader.twins);
     tex_buffer_free(&reader.corners);
