@@ -137,7 +137,7 @@ typedef struct tex_shading {
 
 /* What is looked at, from where, and in what light. */
 typedef struct tex_view_params {
-    char mesh[TEX_TEXT_SIZE]; /* TEX_SPHERE, another shape's name, or a file */
+    char mesh[TEX_TEXT_SIZE]; /* a shape or a file; empty is the sphere, or a cut-out's plane */
     bool bare;                /* leaves out the mesh's own materials */
     /* Degrees. The mesh spins on its axis so that its front moves right, then tips its top toward
      * the eye. The light stays put. */
@@ -196,10 +196,11 @@ TEX_API tex_status tex_scene_set_image(tex_scene *scene, tex_kind kind, const te
 TEX_API tex_status tex_scene_set_ramp(tex_scene *scene, tex_kind kind, const tex_ramp *ramp,
                                       tex_error *error);
 
-/* Gives the mesh's material of that name the textures and settings of another scene, in place of
- * its own. The mesh, the view, the light and the picture stay those of `scene`. Borrows `textures`
- * and `params`, which may change between frames; NULL `params` are the frame's own. A NULL
- * `textures` takes the part away. A frame whose mesh lacks the name fails. */
+/* Gives the mesh's material of that name the textures and settings of another scene. What those
+ * leave open comes from `scene` and its params, and then from the mesh. The view and the output are
+ * always the frame's. Borrows `textures` and `params`, which may change between frames; NULL
+ * `params` are the frame's own. A NULL `textures` takes the part away. A frame whose mesh lacks the
+ * name fails. */
 TEX_API tex_status tex_scene_set_part(tex_scene *scene, const char *name, tex_scene *textures,
                                       const tex_preview_params *params, tex_error *error);
 

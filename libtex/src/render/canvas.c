@@ -34,7 +34,7 @@ static void *keep(tex_kept_spans *kept, size_t bytes) {
 }
 
 static size_t bytes_of(const tex_frame *frame, const tex_span *span) {
-    return tex_surfaces_bytes(frame->materials[span->material].surface.planes);
+    return tex_surfaces_bytes(frame->materials[span->material].surface.all_planes);
 }
 
 void tex_canvas_clear(const tex_canvas *canvas, uint32_t rows) {

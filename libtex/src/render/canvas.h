@@ -53,10 +53,10 @@ const tex_surfaces *tex_kept_spans_find(const tex_kept_spans *kept, const tex_fr
                                         uint32_t x, uint32_t y, size_t *place);
 
 /* The geometries. Each draws the rows from the canvas's first up to `end_row`. `scratch` starts as
- * zeros, and is left so. */
+ * zeros, and may be used again for a frame that needs as many bytes at as many samples. */
 void tex_draw_sphere(tex_canvas *canvas, uint32_t end_row);
 void tex_draw_triangles(tex_canvas *canvas, uint32_t end_row, void *scratch);
-size_t tex_triangles_scratch_bytes(const tex_camera *camera);
+size_t tex_triangles_scratch_bytes(const tex_frame *frame);
 
 /* Where sample `index` of a pixel lies, from its left or top side. */
 static inline float tex_sample_offset(uint32_t index, uint32_t samples) {

@@ -57,42 +57,65 @@ static bool find_named(const tex_cast *cast, const char *name, size_t *index) {
     return false;
 }
 
-static tex_status cast_part(const tex_cast *cast, const tex_scene_part *part,
-                            const tex_preview_params *params, uint64_t frame, tex_error *error) {
-    tex_surface own;
-    tex_surface_start(&own);
-    tex_status status = tex_surface_add_params(&own, part->textures,
-                                               part->params ? part->params : params, frame, error);
-    if (status == TEX_OK)
-        status = tex_surface_settle(&own, NULL, &part->textures->context, error);
-    TEX_TRY(tex_at(part->name, status, error));
-    size_t i = 0;
-    if (!find_named(cast, part->name, &i))
-        return fail_unknown_part(cast, part->name, error);
-    for (; find_named(cast, part->name, &i); i++)
-        cast->surfaces[i] = own;
-    return TEX_OK;
+/* `part` may be NULL. */
+static tex_status add_params(tex_surface *surface, tex_scene *scene, const tex_scene_part *part,
+                             const tex_preview_params *params, uint64_t frame, tex_error *error) {
+    tex_surface_start(surface);
+    if (part)
+        TEX_TRY(tex_at(part->name,
+                       tex_surface_add_params(surface, part->textures,
+                                              part->params ? part->params : params, frame, error),
+                       error));
+    return tex_surface_add_params(surface, scene, params, frame, error);
+}
+
+/* Only triangles have a far side that can show, a hull or a shadow. */
+static tex_status choose_mesh(tex_cast *cast, tex_scene *scene, const tex_view_params *view,
+                              tex_surface surface, tex_error *error) {
+    if (!tex_shows_sphere(view))
+        return tex_scene_find_mesh(scene, view->mesh, &cast->mesh, error);
+    TEX_TRY(tex_surface_settle(&surface, NULL, &scene->context, error));
+    const tex_shading *shading = &surface.shading;
+    if (shading->alpha == TEX_ALPHA_MODE_OPAQUE && shading->outline.width == 0 && !view->shadows &&
+        view->pan[0] == 0 && view->pan[1] == 0)
+        return TEX_OK;
+    const bool flat = !view->mesh[0] && shading->alpha == TEX_ALPHA_MODE_CUTOUT;
+    return tex_scene_find_mesh(scene, flat ? TEX_PLANE : TEX_SPHERE, &cast->mesh, error);
+}
+
+static tex_status finish_surface(const tex_cast *cast, size_t index, tex_scene *scene, bool bare,
+                                 uint64_t frame, tex_error *error) {
+    tex_surface *surface = &cast->surfaces[index];
+    const tex_mesh_material *material = bare ? NULL : tex_cast_material(cast, index);
+    surface->vertex_colors = !bare && cast->mesh && cast->mesh->mesh->colors;
+    if (material)
+        TEX_TRY(tex_surface_add_material(surface, scene, cast->mesh, material, frame, error));
+    const tex_status status = tex_surface_settle(surface, material, &scene->context, error);
+    return material && scene->part_count ? tex_at(material->name, status, error) : status;
 }
 
 tex_status tex_cast_surfaces(tex_cast *cast, tex_scene *scene, const tex_preview_params *params,
                              uint64_t frame, tex_error *error) {
-    tex_surface shared;
-    tex_surface_start(&shared);
-    TEX_TRY(tex_surface_add_params(&shared, scene, params, frame, error));
-    TEX_TRY(tex_scene_find_mesh(scene, params, &cast->mesh, error));
+    tex_surface surface;
+    TEX_TRY(add_params(&surface, scene, NULL, params, frame, error));
+    TEX_TRY(choose_mesh(cast, scene, &params->view, surface, error));
     count_materials(cast, scene, params->view.bare);
     cast->surfaces = malloc(cast->count * sizeof *cast->surfaces);
     if (!cast->surfaces)
         return TEX_FAIL_MEMORY(error);
-    for (size_t i = 0; i < cast->count; i++) {
-        const tex_mesh_material *material = params->view.bare ? NULL : tex_cast_material(cast, i);
-        cast->surfaces[i] = shared;
-        if (material)
-            tex_surface_add_material(&cast->surfaces[i], cast->mesh, material);
-        TEX_TRY(tex_surface_settle(&cast->surfaces[i], material, &scene->context, error));
+    for (size_t i = 0; i < cast->count; i++)
+        cast->surfaces[i] = surface;
+    for (size_t p = 0; p < scene->part_count; p++) {
+        const tex_scene_part *part = &scene->parts[p];
+        size_t i = 0;
+        TEX_TRY(add_params(&surface, scene, part, params, frame, error));
+        if (!find_named(cast, part->name, &i))
+            return fail_unknown_part(cast, part->name, error);
+        for (; find_named(cast, part->name, &i); i++)
+            cast->surfaces[i] = surface;
     }
-    for (size_t i = 0; i < scene->part_count; i++)
-        TEX_TRY(cast_part(cast, &scene->parts[i], params, frame, error));
+    for (size_t i = 0; i < cast->count; i++)
+        TEX_TRY(finish_surface(cast, i, scene, params->view.bare, frame, error));
     return TEX_OK;
 }
 
@@ -116,8 +139,7 @@ tex_status tex_scene_describe(tex_scene *scene, const tex_preview_params *params
                               tex_surface *surface, tex_error *error) {
     const uint64_t frame = tex_next_serial();
     if (params->view.bare && !scene->part_count) {
-        tex_surface_start(surface);
-        TEX_TRY(tex_surface_add_params(surface, scene, params, frame, error));
+        TEX_TRY(add_params(surface, scene, NULL, params, frame, error));
         return tex_surface_settle(surface, NULL, &scene->context, error);
     }
     tex_cast cast = {0};

@@ -1,6 +1,7 @@
 #include "render/gather.h"
 
 #include "core/path.h"
+#include "render/colors.h"
 #include "render/params.h"
 #include "render/settings.h"
 
@@ -50,6 +51,14 @@ static tex_status add_map(tex_surface_map *map, tex_scene *scene, tex_kind kind,
         return TEX_OK;
     if (tex_kind_takes_numbers(kind))
         return add_grey(map, scene, kind, text, frame, error);
+    tex_color color;
+    if (tex_kind_describe(kind)->role == TEX_ROLE_COLOR && !tex_file_exists(text) &&
+        tex_color_parse(&color, text, NULL) == TEX_OK) {
+        map->fill = TEX_FILL_VALUE;
+        tex_stored_color(color, map->factor);
+        tex_working_color(color, TEX_WORKFLOW_LINEAR, map->factor);
+        return TEX_OK;
+    }
     return tex_scene_find_file(scene, text, tex_kind_takes_ramps(kind), frame, &map->source, error);
 }
 
@@ -90,26 +99,57 @@ static void take_factor(tex_surface_map *map, const float *factor, size_t count,
     map->bias = map->bias * factor[0] + bias;
 }
 
-void tex_surface_add_material(tex_surface *surface, const tex_scene_mesh *mesh,
-                              const tex_mesh_material *material) {
-    tex_surface_map *maps = surface->maps;
+static void add_textures(tex_surface_map *maps, const tex_scene_mesh *mesh,
+                         const tex_mesh_material *material) {
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
         const tex_mesh_texture *texture = &material->textures[kind];
-        if (texture->image && maps[kind].fill == TEX_FILL_OPEN)
+        if (!texture->image || !tex_setting_of_map(kind))
+            continue;
+        if (maps[kind].fill == TEX_FILL_OPEN) {
             maps[kind] = texture_of(&mesh->images[texture->image - mesh->mesh->images],
                                     (tex_channel)(TEX_CHANNEL_R + texture->channel));
-        maps[kind].placement = texture->image ? texture : NULL;
+            maps[kind].bias = texture->invert ? 1 : 0;
+            maps[kind].factor[0] = texture->invert ? -1 : 1;
+        }
+        maps[kind].placement = kind == TEX_KIND_MATCAP ? NULL : texture;
     }
-    take_factor(&maps[TEX_KIND_ALBEDO], material->base_color, 4, 0);
-    take_factor(&maps[TEX_KIND_ROUGHNESS], &material->roughness, 1, 0);
+}
+
+static void add_factors(tex_surface *surface, const tex_mesh_material *material) {
+    tex_surface_map *maps = surface->maps;
+    const float *color = material->base_color;
+    const bool recolored = tex_shading_states(&surface->shading, "base-color");
+    take_factor(&maps[TEX_KIND_ALBEDO], recolored ? (const float[]){1, 1, 1, color[3]} : color, 4,
+                0);
+    take_factor(&maps[TEX_KIND_ROUGHNESS], &material->roughness, 1,
+                maps[TEX_KIND_ROUGHNESS].fill == TEX_FILL_TEXTURE ? material->roughness_bias : 0);
     take_factor(&maps[TEX_KIND_METALLIC], &material->metallic, 1, 0);
     take_factor(&maps[TEX_KIND_OCCLUSION], &material->occlusion_strength, 1,
                 1 - material->occlusion_strength);
     if (maps[TEX_KIND_EMISSION].fill != TEX_FILL_NONE)
         take_factor(&maps[TEX_KIND_EMISSION], material->emission, 3, 0);
-    tex_shading *shading = &surface->shading;
-    if (maps[TEX_KIND_NORMAL].placement)
-        shading->bump_scale *= material->normal_scale;
+    if (maps[TEX_KIND_NORMAL].placement && !tex_shading_states(&surface->shading, "bump-scale"))
+        surface->shading.bump_scale = material->normal_scale;
+}
+
+tex_status tex_surface_add_material(tex_surface *surface, tex_scene *scene,
+                                    const tex_scene_mesh *mesh, const tex_mesh_material *material,
+                                    uint64_t frame, tex_error *error) {
+    tex_surface_map *ramp = &surface->maps[TEX_KIND_RAMP];
+    const tex_shading *shading = mesh->shadings[material - mesh->mesh->materials];
+    /* A ramp that the user gave is to show, even on a material that is unlit. */
+    const tex_model model = tex_settle_model(surface->shading.model, ramp->source, false);
+    if (shading)
+        add_shading(surface, shading);
+    if (ramp->source)
+        surface->shading.model = model;
+    add_textures(surface->maps, mesh, material);
+    add_factors(surface, material);
+    surface->queue = material->queue;
+    if (!material->ramp || ramp->fill != TEX_FILL_OPEN)
+        return TEX_OK;
+    *ramp = texture_of(NULL, TEX_CHANNEL_R);
+    return tex_scene_find_file(scene, material->ramp, true, frame, &ramp->source, error);
 }
 
 static tex_status settle_ramps(tex_surface *surface, tex_error *error) {
@@ -133,10 +173,6 @@ static tex_status settle_ramps(tex_surface *surface, tex_error *error) {
         surface->ramp_v = (float)(1 - (row + 0.5) / surface->ramp_rows);
     }
     return status;
-}
-
-static bool states(const tex_surface *surface, const char *key) {
-    return surface->shading.stated[tex_setting_find(key) - tex_settings];
 }
 
 static tex_status find_alpha_mode(const tex_surface *surface, const tex_mesh_material *material,
@@ -177,11 +213,13 @@ static tex_status settle_alpha(tex_surface *surface, const tex_mesh_material *ma
 }
 
 static void settle_colors(tex_surface *surface, bool is_mesh_material) {
-    if (surface->maps[TEX_KIND_SHADE].fill >= TEX_FILL_VALUE && !states(surface, "shade-color"))
+    if (surface->maps[TEX_KIND_SHADE].fill >= TEX_FILL_VALUE &&
+        !tex_shading_states(&surface->shading, "shade-color"))
         surface->shading.shade_color = tex_rgb(1, 1, 1);
     /* A ramp on a model's own textures is for bands, which a highlight would turn to plastic. */
     const bool wants_highlight = surface->maps[TEX_KIND_MASK].fill >= TEX_FILL_VALUE ||
-                                 states(surface, "gloss") || states(surface, "specular-color") ||
+                                 tex_shading_states(&surface->shading, "gloss") ||
+                                 tex_shading_states(&surface->shading, "specular-color") ||
                                  surface->shading.highlight_edge.on;
     if (is_mesh_material && tex_surface_has(surface, TEX_KIND_RAMP) && !wants_highlight)
         surface->shading.specular_color = tex_rgb(0, 0, 0);

@@ -10,8 +10,9 @@ void tex_surface_start(tex_surface *surface);
 tex_status tex_surface_add_params(tex_surface *surface, tex_scene *scene,
                                   const tex_preview_params *params, uint64_t frame,
                                   tex_error *error);
-void tex_surface_add_material(tex_surface *surface, const tex_scene_mesh *mesh,
-                              const tex_mesh_material *material);
+tex_status tex_surface_add_material(tex_surface *surface, tex_scene *scene,
+                                    const tex_scene_mesh *mesh, const tex_mesh_material *material,
+                                    uint64_t frame, tex_error *error);
 /* Decides all that is still automatic. `material` is the one that was added, or NULL. */
 tex_status tex_surface_settle(tex_surface *surface, const tex_mesh_material *material,
                               const tex_context *context, tex_error *error);

@@ -23,7 +23,7 @@ typedef struct tex_span {
 
 typedef struct tex_surfaces {
     tex_span span;
-    _Alignas(64) float planes[TEX_CHARACTER_PLANES][TEX_SPAN];
+    _Alignas(64) float planes[TEX_MOST_PLANES][TEX_SPAN];
 } tex_surfaces;
 
 static inline size_t tex_surfaces_bytes(uint32_t planes) {
@@ -75,11 +75,14 @@ typedef struct tex_render_kernels {
     /* A bit for each of the first `runs` runs' fragments that the cutout leaves in. */
     uint64_t (*test_cutout)(const tex_frame *frame, const tex_surface_setup *setup,
                             const tex_fragments *fragments, uint32_t runs);
+    /* The outline map at `count` vertices, up to TEX_SPAN, from `first` on. */
+    void (*read_outline_map)(const tex_surface_setup *setup, const struct tex_triangles *triangles,
+                             size_t first, size_t count, float *values);
     /* Faces that lie within TEX_SMALL_FACE each way. */
     void (*draw_small_faces)(const struct tex_triangles *triangles, const int32_t *faces,
                              size_t count, tex_tile *tile);
-    /* A bit for each of TEX_SPAN faces that is not 0. */
-    uint64_t (*find_hits)(const int32_t *faces);
+    /* A bit for each of TEX_SPAN faces that is above `face`. */
+    uint64_t (*find_above)(const int32_t *faces, int32_t face);
     /* Adds to the patch's `sums`, or starts them if this is each run's `first` span. */
     void (*light)(const tex_frame *frame, const tex_surfaces *surfaces, bool first, tex_sums *sums);
     /* `runs` runs from `column` on. */

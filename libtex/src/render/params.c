@@ -15,8 +15,8 @@
 
 static const tex_param picture_params[] = {
     {VIEW("mesh", mesh, TEX_PARAM_SOURCE), .heading = "View", .placeholder = "SHAPE|FILE",
-     .initial = TEX_SPHERE,
-     .help = "sphere, plane, cube, cylinder, torus, or a glTF, GLB, VRM, OBJ or FBX file"},
+     .help = "sphere, plane, cube, cylinder, torus, or a glTF, GLB, VRM, OBJ or FBX file; without "
+             "it, the sphere, or the plane for a cut-out"},
     {VIEW("bare", bare, TEX_PARAM_SWITCH), .help = "Leave out the mesh file's own materials"},
     {VIEW("turn", turn, TEX_PARAM_PAIR), .placeholder = "YAW,PITCH", .initial = "0,0", .min = -360,
      .max = 360, .help = "Degrees to turn the front to the right, then downward"},

@@ -13,6 +13,8 @@ tex_status tex_preview_check(const tex_preview_params *params, tex_error *error)
 tex_status tex_preview_inputs(const tex_preview_params *params, tex_path_visitor *each, void *user,
                               tex_error *error);
 
+#define TEX_PLANE "plane" /* the default mesh of a cut-out */
+
 /* Whether `source` is that word, and no file has it for a name. */
 bool tex_names_built_in(const char *source, const char *built_in);
 bool tex_shows_sphere(const tex_view_params *view);

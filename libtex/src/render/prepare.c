@@ -5,6 +5,7 @@
 #include "render/checker.h"
 #include "render/colors.h"
 #include "render/gather.h"
+#include "render/hull.h"
 #include "render/preview.h"
 #include "render/setup.h"
 
@@ -13,36 +14,17 @@
 
 /* At the equator, where it is least: the area in UV of a unit of the sphere's surface. */
 static const double SPHERE_DENSITY = 1 / (2 * TEX_PI * TEX_PI);
-/* Allows for the slant of the outermost rays, and for rounding. */
-static const double FOOTPRINT_MARGIN = 0.93;
 
-static void turn_axes(const float degrees[2], float axes[3][3]) {
-    const double yaw = (double)degrees[0] * TEX_PI / 180;
-    const double pitch = (double)degrees[1] * TEX_PI / 180;
-    const double spun[3][3] = {{cos(yaw), 0, -sin(yaw)}, {0, 1, 0}, {sin(yaw), 0, cos(yaw)}};
-    for (size_t i = 0; i < 3; i++) {
-        axes[i][0] = (float)spun[i][0];
-        axes[i][1] = (float)(spun[i][1] * cos(pitch) - spun[i][2] * sin(pitch));
-        axes[i][2] = (float)(spun[i][1] * sin(pitch) + spun[i][2] * cos(pitch));
-    }
-}
-
-static tex_camera camera_of(const tex_preview_params *params) {
-    tex_camera camera = {.half_view = TEX_HALF_VIEW / (double)params->view.zoom,
-                         .size = params->output.size ? params->output.size : TEX_PREVIEW_SIZE,
-                         .samples = params->output.samples};
-    camera.pixel = (float)camera.half_view / ((float)camera.size / 2);
-    turn_axes(params->view.turn, camera.axes);
-    return camera;
-}
-
-static tex_picture_setup picture_of(const tex_preview_params *params, uint64_t frame) {
-    const tex_camera camera = camera_of(params);
-    const double spacing = (double)(camera.pixel * (TEX_EYE_DISTANCE - 1)) / camera.samples;
-    return (tex_picture_setup){.params = params,
-                               .frame = frame,
-                               .workflow = params->shading.workflow,
-                               .least_area = spacing * spacing * FOOTPRINT_MARGIN};
+static tex_status start_picture(tex_picture_setup *picture, const tex_preview_params *params,
+                                const tex_scene_mesh *mesh, uint64_t frame, tex_error *error) {
+    static const float tiles[2][2] = {{1, 1}, {2, 1}};
+    *picture = (tex_picture_setup){.params = params,
+                                   .frame = frame,
+                                   .workflow = params->shading.workflow,
+                                   .usual_tile =
+                                       tiles[!mesh || tex_names_built_in(mesh->name, TEX_SPHERE)],
+                                   .mesh_radius = mesh ? mesh->mesh->radius : 1};
+    return tex_camera_of(&picture->camera, params, mesh ? mesh->mesh : NULL, error);
 }
 
 static double density_of(const tex_scene_mesh *mesh) {
@@ -62,6 +44,7 @@ static tex_status show_checker(tex_scene *scene, const tex_cast *cast, tex_error
             .fill = TEX_FILL_TEXTURE, .factor = {1, 1, 1, 1}, .source = &scene->checker};
         surface->maps[TEX_KIND_TINT] = (tex_surface_map){.fill = TEX_FILL_NONE};
         surface->shading.base_color = tex_rgb(1, 1, 1);
+        surface->vertex_colors = false;
         surface->shading.cutout = 0;
         surface->shading.alpha = TEX_ALPHA_MODE_OPAQUE;
     }
@@ -90,12 +73,47 @@ static void settle_sampler(tex_sampler *sampler, tex_frame *frame) {
     frame->newest = TEX_MAX(frame->newest, sampler->texture->serial);
 }
 
+/* Each material has a copy that shades the hull's back faces. */
+static tex_status add_hull(tex_frame *frame, tex_error *error) {
+    bool smooth = false;
+    if (frame->material_count > UINT16_MAX)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                        "a mesh with an outline may have %d materials; merge some",
+                        UINT16_MAX / 2 - 1);
+    for (size_t i = 0; i < frame->surface_count; i++) {
+        tex_frame_material *hull = &frame->materials[frame->surface_count + i];
+        memcpy(hull, &frame->materials[i], sizeof *hull);
+        hull->surface.is_hull = true;
+        hull->surface.sides =
+            hull->surface.hull_width + hull->surface.hull_spread > 0 ? TEX_BACK_SHOWS : 0;
+        smooth |= hull->surface.smooth_hull;
+    }
+    return tex_triangles_add_hull(frame->triangles, smooth, error);
+}
+
+/* The plane has the proportions of its first texture, unless `tile` gives them. */
+static void stretch_plane(tex_camera *camera, const tex_surface_setup *setup) {
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        const tex_texture *texture = setup->maps[kind].texture;
+        if (!texture || tex_setting_of_map(kind)->top_level ||
+            fabsf(setup->tile[0]) != fabsf(setup->tile[1]))
+            continue;
+        const float sides[2] = {(float)texture->width[0], (float)texture->height[0]};
+        for (size_t axis = 0; axis < 2 && sides[0] != sides[1]; axis++)
+            camera->stretch[axis] = sides[axis] * sqrtf(2) / hypotf(sides[0], sides[1]);
+        if (sides[0] * sides[1] > 1)
+            return;
+    }
+}
+
 static tex_status set_up_materials(tex_frame *frame, tex_scene *scene, const tex_cast *cast,
                                    const tex_picture_setup *picture, tex_error *error) {
-    frame->materials = calloc(cast->count, sizeof *frame->materials);
+    const size_t count = cast->count * (frame->outlined ? 2 : 1);
+    frame->materials = calloc(count, sizeof *frame->materials);
     if (!frame->materials)
         return TEX_FAIL_MEMORY(error);
-    frame->material_count = cast->count;
+    frame->material_count = count;
+    frame->surface_count = cast->count;
     for (size_t i = 0; i < cast->count; i++) {
         const double density =
             cast->count > 1 ? cast->mesh->triangles.least_density[i] : density_of(cast->mesh);
@@ -111,7 +129,9 @@ static tex_status set_up_materials(tex_frame *frame, tex_scene *scene, const tex
             settle_sampler(&surface->maps[kind], frame);
         settle_sampler(&surface->alpha, frame);
     }
-    return TEX_OK;
+    if (cast->mesh && tex_names_built_in(cast->mesh->name, TEX_PLANE))
+        stretch_plane(&frame->camera, &frame->materials->surface);
+    return frame->outlined ? add_hull(frame, error) : TEX_OK;
 }
 
 static bool shows_data(tex_view view) {
@@ -120,19 +140,30 @@ static bool shows_data(tex_view view) {
 }
 
 static tex_status set_up_frame(tex_frame *frame, tex_scene *scene, const tex_cast *cast,
-                               tex_picture_setup picture, tex_error *error) {
-    const tex_preview_params *params = picture.params;
+                               const tex_preview_params *params, uint64_t serial,
+                               tex_error *error) {
+    tex_picture_setup picture;
+    TEX_TRY(start_picture(&picture, params, cast->mesh, serial, error));
+    if (params->view.shows == TEX_VIEW_UV)
+        TEX_TRY(show_checker(scene, cast, error));
     bool physical = false;
-    for (size_t i = 0; i < cast->count; i++)
-        physical |= cast->surfaces[i].shading.model == TEX_MODEL_PBR;
+    for (size_t i = 0; i < cast->count; i++) {
+        const tex_shading *shading = &cast->surfaces[i].shading;
+        physical |= shading->model == TEX_MODEL_PBR;
+        picture.blends |= shading->alpha == TEX_ALPHA_MODE_BLEND;
+        picture.outlined |= shading->outline.width > 0 && params->view.shows == TEX_VIEW_SHADED;
+    }
+    picture.shadowed = params->view.shadows;
     if (physical) {
         picture.workflow = TEX_WORKFLOW_LINEAR;
         TEX_TRY(tex_scene_find_environment(scene, params->view.environment, &picture.environment,
                                            error));
     }
-    if (params->view.shows == TEX_VIEW_UV)
-        TEX_TRY(show_checker(scene, cast, error));
-    frame->camera = camera_of(params);
+    memcpy(&frame->camera, &picture.camera, sizeof frame->camera);
+    frame->outlined = picture.outlined;
+    frame->blends = picture.blends;
+    frame->shadowed = picture.shadowed;
+    frame->shadow.texel = tex_shadow_texel(&frame->camera);
     frame->triangles = cast->mesh ? &cast->mesh->triangles : NULL;
     frame->newest = TEX_MAX(cast->mesh ? cast->mesh->triangles.serial : 0,
                             picture.environment ? picture.environment->reflected.serial : 0);
@@ -155,19 +186,18 @@ tex_status tex_scene_frame(tex_scene *scene, const tex_preview_params *params, t
     tex_cast cast = {0};
     tex_status status = tex_cast_surfaces(&cast, scene, params, serial, error);
     if (status == TEX_OK)
-        status = set_up_frame(frame, scene, &cast, picture_of(params, serial), error);
+        status = set_up_frame(frame, scene, &cast, params, serial, error);
     free(cast.surfaces);
     return status;
 }
 
-/* Asks a texture of the scene's own for the forms that its plan will read. `*known` is false if
- * those depend on textures still to come. */
-static tex_status want_planned(tex_scene *scene, tex_kind kind, uint64_t frame, bool *known,
-                               tex_error *error) {
+tex_status tex_scene_want_planned(tex_scene *scene, tex_kind kind, uint64_t frame, bool *known,
+                                  tex_error *error) {
     const tex_preview_params *plan = scene->plan;
     const tex_shading *shading = &plan->shading;
     tex_scene_mesh *mesh = NULL;
-    TEX_TRY(tex_scene_find_mesh(scene, plan, &mesh, error));
+    if (!tex_shows_sphere(&plan->view))
+        TEX_TRY(tex_scene_find_mesh(scene, plan->view.mesh, &mesh, error));
     const bool is_color = tex_kind_describe(kind)->role == TEX_ROLE_COLOR;
     const bool may_turn_linear =
         shading->workflow == TEX_WORKFLOW_GAMMA && shading->model == TEX_MODEL_AUTO;
@@ -178,66 +208,17 @@ static tex_status want_planned(tex_scene *scene, tex_kind kind, uint64_t frame, 
         return TEX_OK;
     /* Where the model is open, a roughness or a metallic makes it pbr, and any other map is read by
      * the classic models if by any. */
-    tex_surface surface = {.shading = *shading};
+    tex_surface surface;
+    tex_surface_start(&surface);
+    surface.shading = *shading;
     surface.maps[kind] = (tex_surface_map){
         .fill = TEX_FILL_TEXTURE, .source = &scene->own[kind], .channel = TEX_CHANNEL_R};
-    if (shading->alpha == TEX_ALPHA_MODE_AUTO && scene->own[TEX_KIND_OPACITY].given)
-        surface.shading.alpha = TEX_ALPHA_MODE_BLEND;
     TEX_TRY(tex_surface_settle(&surface, NULL, &scene->context, error));
-    tex_picture_setup picture = picture_of(plan, frame);
+    tex_picture_setup picture;
+    TEX_TRY(start_picture(&picture, plan, mesh, frame, error));
+    picture.planning = true;
     if (shading->model == TEX_MODEL_PBR)
         picture.workflow = TEX_WORKFLOW_LINEAR;
     tex_frame_material material = {0};
     return tex_set_up_material(&material, &picture, &surface, density_of(mesh), error);
-}
-
-static tex_status empty_own(tex_scene *scene, tex_kind kind, tex_error *error) {
-    if (!tex_setting_of_map(kind))
-        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "the preview draws no map of this kind");
-    tex_loaded_free(&scene->own[kind]);
-    return TEX_OK;
-}
-
-static tex_status fill_own(tex_scene *scene, tex_kind kind, tex_stream *stream, tex_error *error) {
-    tex_loaded *own = &scene->own[kind];
-    own->given = true;
-    own->takes_ramps = tex_kind_takes_ramps(kind);
-    const uint64_t frame = tex_next_serial();
-    bool known = false;
-    if (scene->plan && !own->takes_ramps && kind != TEX_KIND_OPACITY)
-        TEX_TRY(want_planned(scene, kind, frame, &known, error));
-    return known ? tex_loaded_pack(own, stream, frame, tex_kind_key(kind), &scene->context, error)
-                 : tex_loaded_hold(own, stream, error);
-}
-
-tex_status tex_scene_set_stream(tex_scene *scene, tex_kind kind, tex_stream *stream,
-                                tex_error *error) {
-    TEX_TRY(empty_own(scene, kind, error));
-    const tex_status status = fill_own(scene, kind, stream, error);
-    if (status != TEX_OK)
-        tex_loaded_free(&scene->own[kind]);
-    return status;
-}
-
-static tex_status set_and_close(tex_scene *scene, tex_kind kind, tex_stream *stream,
-                                tex_error *error) {
-    const tex_status status = tex_scene_set_stream(scene, kind, stream, error);
-    tex_stream_close(stream);
-    return status;
-}
-
-tex_status tex_scene_set_image(tex_scene *scene, tex_kind kind, const tex_image *image,
-                               tex_error *error) {
-    if (!image)
-        return empty_own(scene, kind, error);
-    tex_stream *stream = NULL;
-    TEX_TRY(tex_stream_from_image(&stream, image, &scene->context, error));
-    return set_and_close(scene, kind, stream, error);
-}
-
-tex_status tex_scene_set_ramp(tex_scene *scene, tex_kind kind, const tex_ramp *ramp,
-                              tex_error *error) {
-    tex_stream *stream = NULL;
-    TEX_TRY(tex_stream_from_ramp(&stream, ramp, &scene->context, error));
-    return set_and_close(scene, kind, stream, error);
 }

@@ -1,31 +1,20 @@
-/* The rasteriser. It finds the nearest face at every sample of a tile, and only then has each
- * sample shaded, once, in spans of one material. */
-#include "render/canvas.h"
-#include "render/triangles.h"
+#include "render/raster.h"
 
 #include <string.h>
 
 enum { TILE_SAMPLES = 1024 }; /* across, so that a tile stays in the second-level cache */
 
-static uint32_t tile_pixels(const tex_camera *camera) {
+uint32_t tex_tile_pixels(const tex_camera *camera) {
     return TEX_SPAN * TEX_MAX(TILE_SAMPLES / TEX_SPAN / camera->samples, 1U);
 }
 
 /* The odd number of cache lines keeps rows from sharing a set. */
 static size_t tile_stride(const tex_camera *camera) {
-    return (size_t)tile_pixels(camera) * camera->samples + 2 * TEX_RUN;
+    return (size_t)tex_tile_pixels(camera) * camera->samples + 2 * TEX_RUN;
 }
 
-static size_t tile_words(const tex_camera *camera) {
-    return tile_stride(camera) * tex_band_rows(camera) * camera->samples;
-}
-
-size_t tex_triangles_scratch_bytes(const tex_camera *camera) {
-    return 2 * tile_words(camera) * sizeof(int32_t);
-}
-
-static size_t index_in(const tex_tile *tile, int32_t x, int32_t y) {
-    return (size_t)(y - tile->top) * tile->stride + (size_t)(x - tile->left);
+size_t tex_tile_words(const tex_camera *camera) {
+    return 2 * tile_stride(camera) * tex_band_rows(camera) * camera->samples;
 }
 
 static int32_t depth_of(float nearness) {
@@ -50,7 +39,7 @@ static void settle_candidates(const tex_frame *frame, candidates *waiting, tex_t
         frame->kernels->test_cutout(frame, &frame->materials[waiting->material].surface, fragments,
                                     (waiting->count + TEX_RUN - 1) / TEX_RUN);
     for (uint32_t i = 0; i < waiting->count; i++) {
-        const size_t at = index_in(tile, fragments->x[i], fragments->y[i]);
+        const size_t at = tex_tile_index(tile, fragments->x[i], fragments->y[i]);
         if (opaque >> i & 1 && waiting->depths[i] > tile->depths[at]) {
             tile->depths[at] = waiting->depths[i];
             tile->faces[at] = fragments->face[i];
@@ -67,8 +56,8 @@ typedef struct scanline {
 } scanline;
 
 static void draw_scanline(tex_tile *tile, scanline line) {
-    int32_t *restrict depths = tile->depths + index_in(tile, line.left, line.y);
-    int32_t *restrict faces = tile->faces + index_in(tile, line.left, line.y);
+    int32_t *restrict depths = tile->depths + tex_tile_index(tile, line.left, line.y);
+    int32_t *restrict faces = tile->faces + tex_tile_index(tile, line.left, line.y);
     for (int32_t i = 0; i < line.count; i++) {
         const int32_t depth = depth_of(line.nearness + (float)i * line.slope);
         const int32_t nearer = -(depth > depths[i]);
@@ -81,7 +70,7 @@ static void offer_scanline(const tex_frame *frame, candidates *waiting, tex_tile
                            scanline line) {
     for (int32_t i = 0; i < line.count; i++) {
         const int32_t depth = depth_of(line.nearness + (float)i * line.slope);
-        if (depth <= tile->depths[index_in(tile, line.left + i, line.y)])
+        if (depth <= tile->depths[tex_tile_index(tile, line.left + i, line.y)])
             continue;
         waiting->fragments.x[waiting->count] = line.left + i;
         waiting->fragments.y[waiting->count] = line.y;
@@ -89,6 +78,27 @@ static void offer_scanline(const tex_frame *frame, candidates *waiting, tex_tile
         waiting->depths[waiting->count] = depth;
         if (++waiting->count == TEX_SPAN)
             settle_candidates(frame, waiting, tile);
+    }
+}
+
+/* Nearnesses lie between 1/8 and 1, so their bits differ by less than 2^DEPTH_BITS. */
+enum { FACE_BITS = 28, DEPTH_BITS = 25, BITS_OF_AN_EIGHTH = 0x3E000000, LAST_QUEUE = 511 };
+/* A blended face that lies in an opaque one, but for rounding, is drawn over it. */
+enum { DECAL_SLACK = 16 };
+
+static void peel_scanline(const tex_peeling *peeling, int32_t queue, scanline line) {
+    const size_t first = tex_tile_index(&peeling->layer, line.left, line.y);
+    int64_t *restrict found = peeling->found + first;
+    const int64_t *restrict passed = peeling->passed + first;
+    const int32_t *behind =
+        peeling->opaque->depths + tex_tile_index(peeling->opaque, line.left, line.y);
+    const int64_t order = TEX_MIN(TEX_MAX(queue, -LAST_QUEUE), LAST_QUEUE) + LAST_QUEUE;
+    for (int32_t i = 0; i < line.count; i++) {
+        const int32_t depth = depth_of(line.nearness + (float)i * line.slope);
+        const int64_t short_depth = ((uint32_t)depth - BITS_OF_AN_EIGHTH) % (1U << DEPTH_BITS);
+        const int64_t rank = (order << DEPTH_BITS | short_depth) << FACE_BITS | line.face;
+        if (depth > behind[i] - DECAL_SLACK && rank < passed[i] && rank > found[i])
+            found[i] = rank;
     }
 }
 
@@ -118,17 +128,26 @@ static void keep_inside(const edge *side, int64_t *first, int64_t *last) {
         *last = TEX_MIN(*last, value / -side->across);
 }
 
+/* False if `bounds` are empty. */
+static bool mark_drawn(tex_tile *tile, tex_bounds bounds) {
+    if (tex_bounds_are_empty(bounds))
+        return false;
+    tile->first_drawn = TEX_MIN(tile->first_drawn, bounds.left);
+    tile->last_drawn = TEX_MAX(tile->last_drawn, bounds.right);
+    return true;
+}
+
+/* A blended face takes `peeling`, and any other `waiting`. */
 static void draw_by_scanlines(const tex_frame *frame, int32_t face, candidates *waiting,
-                              tex_tile *tile) {
+                              const tex_peeling *peeling, tex_tile *tile) {
     const int32_t grid_bits = frame->triangles->grid_bits;
     const tex_corners corners = tex_corners_of(frame->triangles, face);
     const tex_bounds bounds = tex_bounds_within(&corners, grid_bits, tile);
-    if (tex_bounds_are_empty(bounds))
+    if (!mark_drawn(tile, bounds))
         return;
-    tile->first_drawn = TEX_MIN(tile->first_drawn, bounds.left);
-    tile->last_drawn = TEX_MAX(tile->last_drawn, bounds.right);
     const uint16_t material = tex_material_of(frame, face);
-    const bool cuts_out = frame->materials[material].surface.cutout > 0;
+    const tex_surface_setup *setup = &frame->materials[material].surface;
+    const bool cuts_out = waiting && tex_tests_alpha(frame, setup);
     if (cuts_out && material != waiting->material) {
         settle_candidates(frame, waiting, tile);
         waiting->material = material;
@@ -159,167 +178,99 @@ static void draw_by_scanlines(const tex_frame *frame, int32_t face, candidates *
                                (int32_t)(last - first) + 1,
                                (float)(nearness / area),
                                (float)(slope / area)};
-        if (cuts_out)
+        if (peeling)
+            peel_scanline(peeling, setup->queue, line);
+        else if (cuts_out)
             offer_scanline(frame, waiting, tile, line);
         else
             draw_scanline(tile, line);
     }
 }
 
-static void find_nearest_faces(const tex_frame *frame, uint32_t band, tex_tile *tile) {
+static const size_t *lists_at(const tex_frame *frame, int32_t y) {
+    const uint32_t band = (uint32_t)y / frame->camera.samples / tex_band_rows(&frame->camera);
+    return frame->triangles->starts + (size_t)band * TEX_FACE_KINDS;
+}
+
+tex_tile tex_tile_draw(const tex_frame *frame, uint32_t left, uint32_t top, uint32_t bottom,
+                       int32_t *words) {
+    const tex_camera *camera = &frame->camera;
     const tex_triangles *triangles = frame->triangles;
-    const size_t *starts = triangles->starts + (size_t)band * TEX_FACE_KINDS;
-    frame->kernels->draw_small_faces(triangles, triangles->faces + starts[TEX_FACES_SMALL_FRONT],
-                                     starts[TEX_FACES_OTHER] - starts[TEX_FACES_SMALL_FRONT], tile);
-    candidates waiting = {0};
-    for (size_t i = starts[TEX_FACES_OTHER]; i < starts[TEX_FACE_KINDS]; i++)
-        draw_by_scanlines(frame, triangles->faces[i], &waiting, tile);
-    settle_candidates(frame, &waiting, tile);
-}
-
-/* One sample of each pixel in a patch, on its way into spans. */
-typedef struct layer {
-    tex_canvas *canvas;
-    uint32_t rows;
-    uint32_t across, down;            /* which sample */
-    uint64_t waiting[TEX_PATCH_ROWS]; /* a bit for each hit that is in no span yet */
-    int32_t faces[TEX_PATCH_ROWS][TEX_SPAN];
-    tex_span span;
-    tex_fragments fragments;
-} layer;
-
-static void take_layer(layer *samples, const tex_tile *tile) {
-    const tex_frame *frame = samples->canvas->frame;
-    const tex_patch *patch = &samples->canvas->patch;
-    const uint32_t step = frame->camera.samples;
-    for (uint32_t row = 0; row < samples->rows; row++) {
-        const int32_t *faces =
-            tile->faces + index_in(tile, (int32_t)(patch->left * step + samples->across),
-                                   (int32_t)((patch->top + row) * step + samples->down));
-        if (step == 1)
-            memcpy(samples->faces[row], faces, sizeof samples->faces[row]);
-        for (size_t x = 0; step > 1 && x < TEX_SPAN; x++)
-            samples->faces[row][x] = faces[x * step];
-        samples->waiting[row] = frame->kernels->find_hits(samples->faces[row]) &
-                                UINT64_MAX >> (TEX_SPAN - patch->width);
-    }
-}
-
-static void shade_span(layer *samples) {
-    const tex_frame *frame = samples->canvas->frame;
-    if (samples->span.runs == 0)
-        return;
-    tex_surfaces *surfaces = tex_canvas_room(samples->canvas, &samples->span);
-    frame->kernels->trace_faces(frame, &samples->fragments, surfaces);
-    tex_canvas_add(samples->canvas, surfaces);
-    samples->span.runs = 0;
-    samples->span.hits = 0;
-}
-
-static void add_run(layer *samples, uint32_t row, uint32_t column, uint8_t hits) {
-    const tex_patch *patch = &samples->canvas->patch;
-    const tex_camera *camera = &samples->canvas->frame->camera;
-    tex_span *span = &samples->span;
-    const size_t run = span->runs++;
-    span->hits |= (uint64_t)hits << run * TEX_RUN;
-    span->row[run] = (uint8_t)row;
-    span->column[run] = (uint8_t)column;
-    span->y[run] = (float)camera->size / 2 - (float)(patch->top + row) -
-                   tex_sample_offset(samples->down, camera->samples);
-    const uint32_t step = camera->samples;
-    const uint32_t x = (patch->left + column) * step + samples->across;
-    const uint32_t y = (patch->top + row) * step + samples->down;
-    for (uint32_t i = 0; i < TEX_RUN; i++) {
-        samples->fragments.x[run * TEX_RUN + i] = (int32_t)(x + i * step);
-        samples->fragments.y[run * TEX_RUN + i] = (int32_t)y;
-    }
-    memcpy(&samples->fragments.face[run * TEX_RUN], &samples->faces[row][column],
-           sizeof(int32_t[TEX_RUN]));
-    if (span->runs == TEX_SPAN_RUNS)
-        shade_span(samples);
-}
-
-static uint64_t hits_of_material(const layer *samples, uint32_t row, uint16_t material) {
-    const tex_frame *frame = samples->canvas->frame;
-    uint64_t hits = samples->waiting[row];
-    for (uint64_t left = hits; left && frame->material_count > 1; left &= left - 1) {
-        const int x = __builtin_ctzll(left);
-        hits ^= (uint64_t)(tex_material_of(frame, samples->faces[row][x]) != material) << x;
-    }
-    return hits;
-}
-
-/* Shades the material of the first hit that waits in `first_row`, wherever it shows. */
-static void shade_material(layer *samples, uint32_t first_row) {
-    const int32_t face = samples->faces[first_row][__builtin_ctzll(samples->waiting[first_row])];
-    samples->span.material = tex_material_of(samples->canvas->frame, face);
-    for (uint32_t row = first_row; row < samples->rows; row++) {
-        uint64_t hits = hits_of_material(samples, row, samples->span.material);
-        samples->waiting[row] ^= hits;
-        for (uint32_t column = 0; hits; column += TEX_RUN, hits >>= TEX_RUN) {
-            if ((uint8_t)hits)
-                add_run(samples, row, column, (uint8_t)hits);
-        }
-    }
-    shade_span(samples);
-}
-
-static void shade_patch(tex_canvas *canvas, const tex_tile *tile, tex_patch patch, uint32_t rows) {
-    const tex_camera *camera = &canvas->frame->camera;
-    layer samples;
-    samples.canvas = canvas;
-    samples.rows = rows;
-    samples.span = (tex_span){0};
-    tex_canvas_begin(canvas, patch);
-    for (samples.down = 0; samples.down < camera->samples; samples.down++) {
-        for (samples.across = 0; samples.across < camera->samples; samples.across++) {
-            samples.span.x = (float)patch.left - (float)camera->size / 2 +
-                             tex_sample_offset(samples.across, camera->samples);
-            take_layer(&samples, tile);
-            for (uint32_t row = 0; row < rows; row++) {
-                while (samples.waiting[row])
-                    shade_material(&samples, row);
-            }
-        }
-    }
-    tex_canvas_end(canvas);
-}
-
-static void draw_tile(tex_canvas *canvas, uint32_t left, uint32_t top, uint32_t bottom,
-                      int32_t *scratch) {
-    const tex_camera *camera = &canvas->frame->camera;
-    const uint32_t samples = camera->samples;
-    const uint32_t right = TEX_MIN(left + tile_pixels(camera), camera->size);
-    tex_tile tile = {.left = (int32_t)(left * samples),
-                     .top = (int32_t)(top * samples),
-                     .right = (int32_t)(right * samples),
-                     .bottom = (int32_t)(bottom * samples),
+    const uint32_t right = TEX_MIN(left + tex_tile_pixels(camera), camera->size);
+    tex_tile tile = {.left = (int32_t)(left * camera->samples),
+                     .top = (int32_t)(top * camera->samples),
+                     .right = (int32_t)(right * camera->samples),
+                     .bottom = (int32_t)(bottom * camera->samples),
                      .stride = tile_stride(camera),
                      .first_drawn = INT32_MAX};
-    tile.depths = scratch;
-    tile.faces = scratch + tile_words(camera);
-    find_nearest_faces(canvas->frame, top / tex_band_rows(camera), &tile);
-    if (tile.first_drawn > tile.last_drawn)
+    tile.depths = words;
+    tile.faces = words + tex_tile_words(camera) / 2;
+    const size_t *starts = lists_at(frame, tile.top);
+    frame->kernels->draw_small_faces(triangles, triangles->faces + starts[TEX_FACES_SMALL_FRONT],
+                                     starts[TEX_FACES_OTHER] - starts[TEX_FACES_SMALL_FRONT],
+                                     &tile);
+    candidates waiting = {0};
+    for (size_t i = starts[TEX_FACES_OTHER]; i < starts[TEX_FACES_BLENDED]; i++)
+        draw_by_scanlines(frame, triangles->faces[i], &waiting, NULL, &tile);
+    settle_candidates(frame, &waiting, &tile);
+    for (size_t i = starts[TEX_FACES_BLENDED]; i < starts[TEX_FACE_KINDS]; i++) {
+        const tex_corners corners = tex_corners_of(triangles, triangles->faces[i]);
+        mark_drawn(&tile, tex_bounds_within(&corners, triangles->grid_bits, &tile));
+    }
+    return tile;
+}
+
+void tex_tile_clear(const tex_tile *tile) {
+    if (tile->first_drawn > tile->last_drawn)
         return;
-    for (uint32_t x = (uint32_t)tile.first_drawn / samples / TEX_SPAN * TEX_SPAN;
-         x * samples <= (uint32_t)tile.last_drawn; x += TEX_SPAN)
-        shade_patch(canvas, &tile,
-                    (tex_patch){.left = x, .top = top, .width = TEX_MIN(TEX_SPAN, right - x)},
-                    bottom - top);
-    const size_t bytes = (size_t)(tile.last_drawn - tile.first_drawn + TEX_RUN) * sizeof *scratch;
-    for (int32_t y = tile.top; y < tile.bottom; y++) {
-        memset(tile.depths + index_in(&tile, tile.first_drawn, y), 0, bytes);
-        memset(tile.faces + index_in(&tile, tile.first_drawn, y), 0, bytes);
+    const size_t bytes = (size_t)(tile->last_drawn - tile->first_drawn + TEX_RUN) * sizeof(int32_t);
+    for (int32_t y = tile->top; y < tile->bottom; y++) {
+        memset(tile->depths + tex_tile_index(tile, tile->first_drawn, y), 0, bytes);
+        memset(tile->faces + tex_tile_index(tile, tile->first_drawn, y), 0, bytes);
     }
 }
 
-void tex_draw_triangles(tex_canvas *canvas, uint32_t end_row, void *scratch) {
-    const tex_camera *camera = &canvas->frame->camera;
-    const uint32_t band_rows = tex_band_rows(camera);
-    for (uint32_t top = canvas->first_row; top < end_row;) {
-        const uint32_t bottom = TEX_MIN((top / band_rows + 1) * band_rows, end_row);
-        for (uint32_t left = 0; left < camera->size; left += tile_pixels(camera))
-            draw_tile(canvas, left, top, bottom, scratch);
-        top = bottom;
+static size_t patch_samples(const tex_camera *camera) {
+    return (size_t)TEX_SPAN * camera->samples * tex_band_rows(camera) * camera->samples;
+}
+
+size_t tex_peeling_bytes(const tex_camera *camera) {
+    return patch_samples(camera) * (2 * sizeof(int64_t) + sizeof(int32_t) + sizeof(float));
+}
+
+tex_peeling tex_peeling_start(const tex_frame *frame, const tex_tile *opaque, uint32_t left,
+                              void *bytes) {
+    const size_t count = patch_samples(&frame->camera);
+    tex_peeling peeling = {.opaque = opaque, .layer = *opaque, .found = bytes};
+    peeling.passed = peeling.found + count;
+    peeling.layer.depths = NULL;
+    peeling.layer.faces = (int32_t *)(peeling.passed + count);
+    peeling.transmittance = (float *)(peeling.layer.faces + count);
+    peeling.layer.stride = (size_t)TEX_SPAN * frame->camera.samples;
+    peeling.layer.left = (int32_t)(left * frame->camera.samples);
+    peeling.layer.right =
+        TEX_MIN(peeling.layer.left + (int32_t)peeling.layer.stride, opaque->right);
+    for (size_t i = 0; i < count; i++) {
+        peeling.found[i] = INT64_MAX;
+        peeling.transmittance[i] = 1;
     }
+    return peeling;
+}
+
+bool tex_peel(const tex_frame *frame, tex_peeling *peeling) {
+    const float faintest = 1e-5F; /* less than a 16-bit step */
+    const size_t count = patch_samples(&frame->camera);
+    for (size_t i = 0; i < count; i++) {
+        peeling->passed[i] = peeling->transmittance[i] < faintest ? 0 : peeling->found[i];
+        peeling->found[i] = 0;
+    }
+    const size_t *starts = lists_at(frame, peeling->layer.top);
+    for (size_t i = starts[TEX_FACES_BLENDED]; i < starts[TEX_FACE_KINDS]; i++)
+        draw_by_scanlines(frame, frame->triangles->faces[i], NULL, peeling, &peeling->layer);
+    int64_t any = 0;
+    for (size_t i = 0; i < count; i++) {
+        peeling->layer.faces[i] = (int32_t)(peeling->found[i] & ((1 << FACE_BITS) - 1));
+        any |= peeling->found[i];
+    }
+    return any != 0;
 }

@@ -2,6 +2,7 @@
 #include "core/parallel.h"
 #include "platform/system.h"
 #include "render/prepare.h"
+#include "render/shadow.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,8 +12,7 @@ static const size_t MOST_KEPT_BYTES = (size_t)192 << 20;
 
 /* One thread's: a canvas, then the rasteriser's tile. */
 static size_t scratch_bytes(const tex_frame *frame) {
-    return sizeof(tex_canvas) +
-           (frame->triangles ? tex_triangles_scratch_bytes(&frame->camera) : 0);
+    return sizeof(tex_canvas) + (frame->triangles ? tex_triangles_scratch_bytes(frame) : 0);
 }
 
 static tex_canvas *canvas_in(void *scratch, const tex_frame *frame, void *pixels,
@@ -38,6 +38,10 @@ static tex_status sort_triangles(const tex_scene *scene, const tex_frame *frame,
                             : TEX_OK;
 }
 
+static tex_status cast_shadows(const tex_scene *scene, tex_frame *frame, tex_error *error) {
+    return frame->shadowed ? tex_draw_shadow_map(frame, &scene->context, error) : TEX_OK;
+}
+
 static tex_status render_strip(void *frame, tex_strip *strip, tex_error *error) {
     (void)error;
     draw_rows(canvas_in(strip->scratch, frame, strip->output, strip->first_row, NULL), strip->rows);
@@ -54,6 +58,7 @@ static tex_status add_frame(tex_stream *stream, tex_scene *scene, const tex_prev
     if (!frame)
         return TEX_FAIL_MEMORY(error);
     TEX_TRY(tex_scene_frame(scene, params, frame, error));
+    TEX_TRY(cast_shadows(scene, frame, error));
     TEX_TRY(sort_triangles(scene, frame, error));
     stream->meaning = (tex_meaning){.role = TEX_ROLE_COLOR};
     const tex_stage stage = {.run = render_strip,
@@ -103,7 +108,7 @@ static bool same_surfaces(const tex_frame *a, const tex_frame *b) {
 static bool is_worth_keeping(const tex_frame *frame) {
     uint32_t planes = 0;
     for (size_t i = 0; i < frame->material_count; i++)
-        planes = TEX_MAX(planes, frame->materials[i].surface.planes);
+        planes = TEX_MAX(planes, frame->materials[i].surface.all_planes);
     const uint64_t side = (uint64_t)frame->camera.size * frame->camera.samples;
     return side * side / TEX_SPAN * tex_surfaces_bytes(planes) <= MOST_KEPT_BYTES;
 }
@@ -132,10 +137,13 @@ static tex_status fit_image(tex_image *image, tex_shape shape, tex_error *error)
 }
 
 /* A canvas leaves more than zeros behind, so another layout starts afresh. */
-static tex_status fit_scratch(tex_last_frame *last, size_t bytes, size_t workers,
+static tex_status fit_scratch(tex_last_frame *last, const tex_frame *frame, size_t workers,
                               tex_error *error) {
-    if (bytes == last->scratch_bytes && workers == last->workers)
+    const size_t bytes = scratch_bytes(frame);
+    if (bytes == last->scratch_bytes && workers == last->workers &&
+        frame->camera.samples == last->scratch_samples)
         return TEX_OK;
+    last->scratch_samples = frame->camera.samples;
     tex_aligned_free(last->scratch);
     last->scratch = tex_aligned_alloc(_Alignof(tex_canvas), bytes * workers);
     last->scratch_bytes = last->scratch ? bytes : 0;
@@ -185,7 +193,7 @@ static tex_status render_frame(tex_scene *scene, const tex_frame *frame, tex_err
     const size_t bands = tex_band_count(&frame->camera);
     const tex_context settled = tex_settle_workers(&scene->context, bands);
     TEX_TRY(fit_image(&last->image, frame->shape, error));
-    TEX_TRY(fit_scratch(last, scratch_bytes(frame), settled.threads, error));
+    TEX_TRY(fit_scratch(last, frame, settled.threads, error));
     if (!job.relight) {
         TEX_TRY(fit_bands(last, frame, error));
         TEX_TRY(sort_triangles(scene, frame, error));
@@ -198,6 +206,8 @@ tex_status tex_scene_render(tex_scene *scene, const tex_preview_params *params,
     tex_last_frame *last = &scene->last;
     tex_frame next;
     tex_status status = tex_scene_frame(scene, params, &next, error);
+    if (status == TEX_OK)
+        status = cast_shadows(scene, &next, error);
     if (status == TEX_OK)
         status = render_frame(scene, &next, error);
     bool kept = status == TEX_OK && last->bands;
@@ -220,6 +230,8 @@ static void read_probe(tex_probe *probe, const tex_frame *frame, const tex_surfa
         probe->normal[c] = surfaces->planes[TEX_PLANE_NORMAL + c][place];
         facing += probe->normal[c] * light->direction[c];
     }
+    if (material->surface.shift_plane)
+        facing += surfaces->planes[material->surface.shift_plane][place];
     probe->hit = true;
     probe->material = material->name;
     probe->ramp_t = tex_clampf(
@@ -256,6 +268,8 @@ tex_status tex_scene_probe(tex_scene *scene, const tex_preview_params *params, u
     tex_frame frame;
     tex_status status = tex_scene_frame(scene, params, &frame, error);
     frame.camera.samples = 1;
+    if (status == TEX_OK)
+        status = cast_shadows(scene, &frame, error);
     const bool inside = x < frame.camera.size && y < frame.camera.size;
     if (status == TEX_OK && inside)
         status = sort_triangles(scene, &frame, error);

@@ -20,6 +20,9 @@ static void free_mesh(tex_scene_mesh *kept) {
     for (size_t i = 0; kept->images && i < kept->mesh->image_count; i++)
         tex_loaded_free(&kept->images[i]);
     free(kept->images);
+    for (size_t i = 0; kept->shadings && i < kept->mesh->material_count; i++)
+        free(kept->shadings[i]);
+    free((void *)kept->shadings);
     tex_triangles_free(&kept->triangles);
     tex_mesh_free(kept->mesh);
     free(kept->name);
@@ -144,26 +147,44 @@ tex_status tex_scene_find_file(tex_scene *scene, const char *name, bool takes_ra
     return TEX_OK;
 }
 
+static tex_status read_shading(tex_shading **shading, const tex_mesh_material *material,
+                               const tex_context *context, tex_error *error) {
+    tex_preview_params params;
+    params.shading = *tex_usual_shading();
+    for (size_t i = 0; i < material->setting_count; i++) {
+        const tex_mesh_setting *setting = &material->settings[i];
+        tex_error refusal;
+        if (tex_params_set(tex_preview_table(), &params, setting->key, setting->value, &refusal))
+            tex_notify(context, TEX_WARNING, "material \"%.80s\": %s", material->name,
+                       refusal.message);
+    }
+    *shading = malloc(sizeof **shading);
+    if (!*shading)
+        return TEX_FAIL_MEMORY(error);
+    **shading = params.shading;
+    return TEX_OK;
+}
+
 static tex_status load_mesh(tex_scene_mesh *kept, const char *name, const tex_context *context,
                             tex_error *error) {
     TEX_TRY(tex_mesh_load(&kept->mesh, name, context, error));
     TEX_TRY(tex_at(name, tex_triangles_prepare(&kept->triangles, kept->mesh, error), error));
     kept->images = calloc(kept->mesh->image_count + 1, sizeof *kept->images);
     kept->name = tex_strdup(name);
-    if (!kept->images || !kept->name)
+    kept->shadings = (tex_shading **)calloc(kept->mesh->material_count + 1, sizeof(tex_shading *));
+    if (!kept->images || !kept->name || !kept->shadings)
         return TEX_FAIL_MEMORY(error);
     for (size_t i = 0; i < kept->mesh->image_count; i++)
         kept->images[i].embedded = &kept->mesh->images[i];
+    for (size_t i = 0; i < kept->mesh->material_count; i++) {
+        if (kept->mesh->materials[i].setting_count)
+            TEX_TRY(read_shading(&kept->shadings[i], &kept->mesh->materials[i], context, error));
+    }
     return TEX_OK;
 }
 
-tex_status tex_scene_find_mesh(tex_scene *scene, const tex_preview_params *params,
-                               tex_scene_mesh **found, tex_error *error) {
-    *found = NULL;
-    /* Its far side shows through a cutout, which takes the sphere that is made of triangles. */
-    if (tex_shows_sphere(&params->view) && params->shading.cutout == 0)
-        return TEX_OK;
-    const char *name = params->view.mesh[0] ? params->view.mesh : TEX_SPHERE;
+tex_status tex_scene_find_mesh(tex_scene *scene, const char *name, tex_scene_mesh **found,
+                               tex_error *error) {
     for (*found = scene->meshes; *found < scene->meshes + TEX_KEPT_MESHES; ++*found) {
         if ((*found)->name && strcmp((*found)->name, name) == 0)
             return TEX_OK;

@@ -13,7 +13,8 @@ typedef struct tex_scene_mesh {
     char *name;
     tex_mesh *mesh;
     tex_triangles triangles;
-    tex_loaded *images; /* one for each of the mesh's */
+    tex_loaded *images;     /* one for each of the mesh's */
+    tex_shading **shadings; /* for each material, what its settings say; NULL if it has none */
 } tex_scene_mesh;
 
 typedef struct tex_scene_environment {
@@ -35,6 +36,7 @@ typedef struct tex_last_frame {
     size_t band_count;
     char *scratch;
     size_t scratch_bytes; /* for each worker */
+    uint32_t scratch_samples;
     size_t workers;
 } tex_last_frame;
 
@@ -57,9 +59,8 @@ struct tex_scene {
 /* Each finds a thing among those that the scene has loaded, or loads it. */
 tex_status tex_scene_find_file(tex_scene *scene, const char *name, bool takes_ramps, uint64_t frame,
                                tex_loaded **found, tex_error *error);
-/* Gives NULL for the exact sphere. */
-tex_status tex_scene_find_mesh(tex_scene *scene, const tex_preview_params *params,
-                               tex_scene_mesh **found, tex_error *error);
+tex_status tex_scene_find_mesh(tex_scene *scene, const char *name, tex_scene_mesh **found,
+                               tex_error *error);
 /* Gives NULL for none. */
 tex_status tex_scene_find_environment(tex_scene *scene, const char *name,
                                       const tex_environment_maps **found, tex_error *error);

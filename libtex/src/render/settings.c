@@ -356,6 +356,10 @@ const tex_setting *tex_setting_of_map(tex_kind kind) {
     return NULL;
 }
 
+bool tex_shading_states(const tex_shading *shading, const char *key) {
+    return shading->stated[tex_setting_find(key) - tex_settings];
+}
+
 bool tex_setting_applies(const tex_setting *setting, const tex_surface *surface) {
     return !setting->needs || setting->needs->met(surface);
 }

@@ -50,6 +50,8 @@ extern const size_t tex_setting_count;
 const tex_setting *tex_setting_find(const char *key);
 const tex_setting *tex_setting_of_map(tex_kind kind);
 
+bool tex_shading_states(const tex_shading *shading, const char *key);
+
 /* Whether a change to the setting could show. */
 bool tex_setting_applies(const tex_setting *setting, const tex_surface *surface);
 /* Whether it applies and is on, so that a shader needs its uniforms. */

@@ -8,6 +8,9 @@
 #include <math.h>
 #include <string.h>
 
+/* Allows for the slant of the outermost rays, and for rounding. */
+static const double FOOTPRINT_MARGIN = 0.93;
+
 typedef struct setting_up {
     const tex_picture_setup *picture;
     const tex_surface *surface;
@@ -21,8 +24,9 @@ static bool is_identity(const float transform[2][3]) {
 
 static void place(tex_sampler *sampler, tex_texture_form *form, const tex_mesh_texture *placement) {
     const float(*transform)[3] = placement->transform;
+    sampler->second_uvs = placement->second_uvs;
     memcpy(sampler->transform, transform, sizeof sampler->transform);
-    sampler->placed = !is_identity(transform);
+    sampler->placed = !is_identity(transform) || placement->second_uvs;
     for (size_t axis = 0; axis < 2; axis++) {
         sampler->wrap[axis] = placement->wrap[axis];
         sampler->placed |= placement->wrap[axis] != TEX_MESH_WRAP_REPEAT;
@@ -31,6 +35,8 @@ static void place(tex_sampler *sampler, tex_texture_form *form, const tex_mesh_t
     }
     form->least_footprint *= fabs((double)transform[0][0] * (double)transform[1][1] -
                                   (double)transform[0][1] * (double)transform[1][0]);
+    if (placement->second_uvs)
+        form->least_footprint = 0;
 }
 
 /* In the gamma workflow, stored values stand in for linear ones. */
@@ -61,7 +67,7 @@ static tex_texture_form form_of(const setting_up *job, tex_kind kind) {
     tex_texture_form form = {.meaning = color_meaning(job, TEX_ENCODING_SRGB),
                              .mipmapped =
                                  job->picture->params->shading.filter == TEX_FILTER_TRILINEAR &&
-                                 !tex_kind_takes_ramps(kind) && kind != TEX_KIND_RAMP_MAP,
+                                 !tex_setting_of_map(kind)->top_level,
                              .least_footprint = job->footprint};
     if (kind == TEX_KIND_NORMAL) {
         form.meaning = (tex_meaning){.role = TEX_ROLE_NORMAL};
@@ -75,6 +81,8 @@ static tex_texture_form form_of(const setting_up *job, tex_kind kind) {
             color_meaning(job, is_ramp ? surface->ramp_encoding : surface->tint_encoding);
         if (!is_ramp || shading->ramp_wrap == TEX_RAMP_WRAP_CLAMP)
             form.edge[0] = form.edge[1] = TEX_EDGE_CLAMP;
+    } else if (kind == TEX_KIND_MATCAP) {
+        form.edge[0] = form.edge[1] = TEX_EDGE_CLAMP;
     } else if (is_packed(surface, kind)) {
         form.meaning.encoding = TEX_ENCODING_LINEAR;
     } else if (tex_kind_describe(kind)->grey) {
@@ -88,6 +96,10 @@ static tex_status bind(tex_sampler *sampler, const setting_up *job, const tex_su
                        tex_texture_form form, tex_error *error) {
     if (map->placement)
         place(sampler, &form, map->placement);
+    if (map->placement && !tex_shading_states(&job->surface->shading, "filter")) {
+        sampler->sharp = map->placement->nearest;
+        form.mipmapped &= !map->placement->no_mips;
+    }
     sampler->footprint = (float)form.least_footprint;
     form.least_footprint = (double)sampler->footprint;
     sampler->texture = tex_loaded_want(map->source, form, job->picture->frame);
@@ -115,7 +127,10 @@ static tex_status bind_alpha(tex_sampler *sampler, const setting_up *job, tex_er
     const tex_surface_map *albedo = &job->surface->maps[TEX_KIND_ALBEDO];
     sampler->filter = job->picture->params->shading.filter;
     sampler->scale = albedo->factor[3];
-    if (!albedo->source || job->surface->shading.cutout == 0)
+    const tex_loaded *source = albedo->source;
+    if (!source ||
+        (job->surface->shading.alpha == TEX_ALPHA_MODE_OPAQUE && !job->picture->planning) ||
+        (source->given && !source->images.count && source->lacks_alpha))
         return TEX_OK;
     tex_texture_form form = form_of(job, TEX_KIND_ALBEDO);
     form.meaning = (tex_meaning){.role = TEX_ROLE_MASK};
@@ -129,6 +144,10 @@ static tex_kind kind_in_view(tex_view view) {
     return (tex_kind)(TEX_KIND_ROUGHNESS + (view - TEX_VIEW_ROUGHNESS));
 }
 
+static bool uses(const tex_surface *surface, const char *key) {
+    return tex_setting_is_used(tex_setting_find(key), surface);
+}
+
 static uint32_t planes_for(const tex_surface *surface, tex_view view) {
     if (surface->shading.model == TEX_MODEL_PBR &&
         (view == TEX_VIEW_SHADED || view == TEX_VIEW_SPECULAR))
@@ -137,7 +156,8 @@ static uint32_t planes_for(const tex_surface *surface, tex_view view) {
     const bool character = tex_surface_has(surface, TEX_KIND_RAMP_MAP) ||
                            tex_surface_has(surface, TEX_KIND_OCCLUSION) ||
                            tex_surface_value(surface, TEX_KIND_OCCLUSION) != 1 ||
-                           emission[0] + emission[1] + emission[2] > 0;
+                           emission[0] + emission[1] + emission[2] > 0 ||
+                           uses(surface, "rim-lighting");
     return character ? TEX_CHARACTER_PLANES : TEX_CLASSIC_PLANES;
 }
 
@@ -154,7 +174,16 @@ static bool is_read(const tex_surface_setup *setup, tex_kind kind) {
     case TEX_KIND_METALLIC:
         return physical || setup->shown == kind;
     case TEX_KIND_OPACITY:
-        return setup->cutout > 0;
+        return setup->cutout > 0 || setup->blends;
+    case TEX_KIND_SHADE:
+        return setup->dark_plane;
+    case TEX_KIND_RAMP_SHIFT:
+        return setup->shift_plane;
+    case TEX_KIND_MATCAP:
+    case TEX_KIND_RIM_MAP:
+        return setup->rim.on;
+    case TEX_KIND_OUTLINE_MAP:
+        return setup->hull_width + setup->hull_spread > 0;
     default:
         return true;
     }
@@ -165,6 +194,76 @@ static float in_workflow(const setting_up *job, float linear) {
     return as_is ? linear : (float)tex_srgb_from_linear((double)linear);
 }
 
+/* A colour of the shading, times the factor of the map that it multiplies. */
+static void find_color(const setting_up *job, tex_color color, tex_kind kind, float rgb[3]) {
+    tex_working_color(color, job->picture->workflow, rgb);
+    for (size_t c = 0; c < 3; c++)
+        rgb[c] *= in_workflow(job, job->surface->maps[kind].factor[c]);
+}
+
+static void set_up_rim(tex_rim_setup *rim, const setting_up *job) {
+    const tex_shading *shading = &job->surface->shading;
+    float light[3];
+    float ambient[3];
+    rim->on = true;
+    rim->power = shading->rim_power;
+    rim->lift = shading->rim_lift;
+    rim->hard = shading->rim_edge.on;
+    rim->threshold = shading->rim_edge.threshold;
+    rim->softness = shading->rim_edge.softness;
+    tex_working_color(shading->rim_color, job->picture->workflow, rim->color);
+    tex_working_color(job->picture->params->view.light_color, job->picture->workflow, light);
+    tex_working_color(shading->ambient, job->picture->workflow, ambient);
+    find_color(job, shading->matcap_color, TEX_KIND_MATCAP, rim->matcap_color);
+    find_color(job, tex_rgb(1, 1, 1), TEX_KIND_RIM_MAP, rim->light);
+    for (size_t c = 0; c < 3; c++)
+        rim->light[c] *= 1 + (light[c] + ambient[c] - 1) * shading->rim_lighting;
+}
+
+static uint32_t add_planes(tex_surface_setup *setup, bool wanted, uint32_t count) {
+    setup->all_planes += wanted ? count : 0;
+    return wanted ? setup->all_planes - count : 0;
+}
+
+static void set_up_terms(tex_surface_setup *setup, const setting_up *job) {
+    const tex_surface *surface = job->surface;
+    const tex_picture_setup *picture = job->picture;
+    const bool shaded = picture->params->view.shows == TEX_VIEW_SHADED;
+    setup->all_planes = setup->planes;
+    setup->dark_plane = add_planes(setup, shaded && uses(surface, "shade-color"), 3);
+    setup->shift_plane = add_planes(setup, uses(surface, "ramp-shift-range"), 1);
+    setup->rim_plane = add_planes(setup, shaded && uses(surface, "rim-side"), 3);
+    setup->weight_plane = add_planes(setup, picture->blends, 1);
+    setup->shadow_plane =
+        add_planes(setup, picture->shadowed && surface->shading.model != TEX_MODEL_UNLIT, 3);
+    if (setup->dark_plane)
+        find_color(job, surface->shading.shade_color, TEX_KIND_SHADE, setup->dark);
+    if (shaded && uses(surface, "rim-lighting"))
+        set_up_rim(&setup->rim, job);
+}
+
+static void set_up_geometry(tex_surface_setup *setup, const setting_up *job) {
+    const tex_surface *surface = job->surface;
+    const tex_picture_setup *picture = job->picture;
+    const tex_outline outline = surface->shading.outline;
+    setup->sides = TEX_FRONT_SHOWS | (surface->shading.sides == TEX_SIDES_TWO ? TEX_BACK_SHOWS : 0);
+    setup->cutout = surface->shading.cutout;
+    setup->blends = surface->shading.alpha == TEX_ALPHA_MODE_BLEND;
+    setup->queue = surface->queue;
+    setup->vertex_colors = surface->vertex_colors;
+    setup->gamma = picture->workflow == TEX_WORKFLOW_GAMMA;
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
+        setup->second_uvs |=
+            surface->maps[kind].placement && surface->maps[kind].placement->second_uvs;
+    if (!picture->outlined || outline.width == 0)
+        return;
+    setup->smooth_hull = surface->shading.outline_normals == TEX_OUTLINE_NORMALS_SMOOTH;
+    if (outline.in_mesh_units)
+        setup->hull_width = outline.width / picture->mesh_radius;
+    else
+        setup->hull_spread = outline.width / 100 * 2 * (float)picture->camera.half_view;
+}
+
 static void set_up_surface(tex_surface_setup *setup, const setting_up *job) {
     const tex_surface *surface = job->surface;
     const tex_picture_setup *picture = job->picture;
@@ -172,10 +271,10 @@ static void set_up_surface(tex_surface_setup *setup, const setting_up *job) {
     setup->planes = planes_for(surface, view);
     setup->shown = kind_in_view(view);
     setup->bump_scale = surface->shading.bump_scale;
-    setup->cutout = surface->shading.cutout;
-    tex_working_color(surface->shading.base_color, picture->workflow, setup->base_color);
+    set_up_geometry(setup, job);
+    set_up_terms(setup, job);
+    find_color(job, surface->shading.base_color, TEX_KIND_ALBEDO, setup->base_color);
     for (size_t c = 0; c < 3; c++) {
-        setup->base_color[c] *= in_workflow(job, surface->maps[TEX_KIND_ALBEDO].factor[c]);
         setup->emission[c] = view == TEX_VIEW_SHADED
                                  ? in_workflow(job, surface->maps[TEX_KIND_EMISSION].factor[c])
                                  : 0;
@@ -192,6 +291,7 @@ static void set_up_light(tex_light_setup *light, const setting_up *job) {
     const tex_view_params *view = &job->picture->params->view;
     const tex_surface *surface = job->surface;
     *light = (tex_light_setup){.shading = surface->shading,
+                               .shines = !tex_is_black(surface->shading.specular_color),
                                .has_ramp_map = tex_surface_has(surface, TEX_KIND_RAMP_MAP),
                                .ramp_has_row = surface->ramp_has_row,
                                .ramp_v = surface->ramp_v,
@@ -216,16 +316,25 @@ static void set_up_light(tex_light_setup *light, const setting_up *job) {
 tex_status tex_set_up_material(tex_frame_material *material, const tex_picture_setup *picture,
                                const tex_surface *surface, double density, tex_error *error) {
     tex_surface_setup *setup = &material->surface;
-    memcpy(setup->tile,
-           surface->usual_tile ? tex_usual_tile(&picture->params->view) : surface->shading.tile,
+    memcpy(setup->tile, surface->usual_tile ? picture->usual_tile : surface->shading.tile,
            sizeof setup->tile);
     const double repeats = fabs((double)setup->tile[0] * (double)setup->tile[1]);
-    const setting_up job = {picture, surface, fmin(density * picture->least_area * repeats, 1)};
+    const tex_camera *camera = &picture->camera;
+    const double spacing =
+        (double)(camera->pixel * (TEX_EYE_DISTANCE - 1 - camera->aim)) / camera->samples;
+    const double least_area = spacing * spacing * FOOTPRINT_MARGIN;
+    const setting_up job = {picture, surface, fmin(density * least_area * repeats, 1)};
     set_up_surface(setup, &job);
     set_up_light(&material->light, &job);
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
         tex_sampler *sampler = kind == TEX_KIND_RAMP ? &material->light.ramp : &setup->maps[kind];
-        TEX_TRY(bind_map(sampler, &job, kind, is_read(setup, kind), error));
+        TEX_TRY(bind_map(sampler, &job, kind,
+                         is_read(setup, kind) || (picture->planning && kind >= TEX_KIND_SHADE),
+                         error));
     }
+    const float *range = surface->shading.ramp_shift_range;
+    tex_sampler *shift = &setup->maps[TEX_KIND_RAMP_SHIFT];
+    shift->bias = range[0] + (range[1] - range[0]) * shift->bias;
+    shift->scale *= range[1] - range[0];
     return bind_alpha(&setup->alpha, &job, error);
 }

@@ -10,7 +10,11 @@ typedef struct tex_picture_setup {
     uint64_t frame;
     tex_workflow workflow; /* linear if any material is pbr */
     const tex_environment_maps *environment;
-    double least_area; /* of surface that one sample covers */
+    tex_camera camera;
+    const float *usual_tile;
+    float mesh_radius; /* in its own units */
+    bool outlined, blends, shadowed;
+    bool planning; /* textures are still to come, which may have any of these read */
 } tex_picture_setup;
 
 /* Fills `material`, which is zeros, and asks its sources for their textures. `density` is the least

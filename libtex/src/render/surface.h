@@ -30,6 +30,8 @@ typedef struct tex_surface {
     tex_surface_map maps[TEX_KIND_COUNT];
     tex_shading shading; /* nothing in it is automatic */
     bool usual_tile;     /* none was given, so the preview's sphere has its own */
+    bool vertex_colors;  /* the mesh's multiply the albedo */
+    int32_t queue;       /* of two that blend, the lower is drawn first */
     uint64_t heeded;     /* a bit for each row of tex_settings that has an effect */
 
     const char *asked_row; /* tex_preview_params.ramp_row, until the surface is settled */

@@ -8,16 +8,28 @@
  * and triangles that share an edge leave no gap. A small face's edge functions fit 32 bits. */
 enum { TEX_SUBSAMPLE_BITS = 8, TEX_SMALL_FACE = 1 << 14 };
 
-/* Kernels fetch four words at a time, so these three are made of such groups. */
+/* Kernels fetch four words at a time, so these are made of such groups. */
 typedef struct tex_triangle {
     int32_t corners[3];
     int32_t material; /* 0 for none, or else one more than its index in the mesh */
 } tex_triangle;
 
+enum { TEX_HULL_MATERIAL = 1 << 16 }; /* is added to the material of a hull's triangle */
+
 typedef struct tex_vertex_attributes {
     float normal[3], u;
     float tangent[3], v;
 } tex_vertex_attributes;
+
+typedef struct tex_vertex_extras {
+    float color[4];
+    float second_uv[2], unused[2];
+} tex_vertex_extras;
+
+typedef struct tex_hull_vertex {
+    uint32_t source; /* the mesh's vertex */
+    int32_t material;
+} tex_hull_vertex;
 
 typedef struct tex_projected {
     int32_t x, y;   /* in grid steps right of and below the top left sample */
@@ -35,6 +47,7 @@ typedef enum tex_face_kind {
     TEX_FACES_SMALL_FRONT,
     TEX_FACES_SMALL_BACK,
     TEX_FACES_OTHER, /* large, or cut out */
+    TEX_FACES_BLENDED,
     TEX_FACE_KINDS
 } tex_face_kind;
 
@@ -43,6 +56,11 @@ typedef struct tex_triangles {
     uint64_t serial;
     tex_triangle *triangles; /* by face / 2, so the first is a blank */
     tex_vertex_attributes *attributes;
+    tex_vertex_extras *extras; /* NULL unless the mesh has colours or second UVs */
+    /* Once there is a hull, its triangles and vertices follow the mesh's in every array. */
+    tex_hull_vertex *hull;
+    uint32_t hull_count;
+    float *smooth_normals;
     /* For each material, the area in UV of a unit of surface, where that is least. */
     double *least_density;
 
@@ -53,6 +71,8 @@ typedef struct tex_triangles {
     int32_t *faces;
     size_t face_capacity;
     size_t *starts; /* in `faces`, at band * TEX_FACE_KINDS + kind, and one more */
+    uint16_t *shadow_depths;
+    uint32_t shadow_side;
 } tex_triangles;
 
 /* Borrows `mesh`. Free the result even after a failure. */
@@ -72,9 +92,21 @@ static inline uint32_t tex_band_count(const tex_camera *camera) {
     return (camera->size + tex_band_rows(camera) - 1) / tex_band_rows(camera);
 }
 
+/* Among the frame's, from a tex_triangle's. */
+static inline uint16_t tex_material_index(const tex_frame *frame, int32_t material) {
+    return (uint16_t)((frame->surface_count > 1 ? (uint16_t)material : 0) +
+                      (material >= TEX_HULL_MATERIAL ? frame->surface_count : 0));
+}
+
 static inline uint16_t tex_material_of(const tex_frame *frame, int32_t face) {
-    return frame->material_count > 1 ? (uint16_t)frame->triangles->triangles[face >> 1].material
-                                     : 0;
+    if (frame->surface_count == 1)
+        return (uint32_t)face >> 1 > frame->triangles->mesh->triangle_count;
+    return tex_material_index(frame, frame->triangles->triangles[face >> 1].material);
+}
+
+/* Whether it is tested sample by sample. What blends casts the shadow of a cut-out. */
+static inline bool tex_tests_alpha(const tex_frame *frame, const tex_surface_setup *setup) {
+    return setup->cutout > 0 || (setup->blends && frame->casts_shadows);
 }
 
 /* A face's corners, clockwise on the screen whichever side shows. */

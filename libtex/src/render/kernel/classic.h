@@ -1,13 +1,16 @@
-/* The toon and lit models: a ramp, and a Blinn-Phong highlight. */
+/* The toon, lit and unlit models. engine/shaders/lighting.glsl has the same terms. */
 #ifndef TEX_RENDER_KERNEL_CLASSIC_H
 #define TEX_RENDER_KERNEL_CLASSIC_H
 
+#include "render/kernel/rim.h"
+#include "render/kernel/shadows.h"
 #include "render/kernel/sums.h"
 
 /* The terms of the lighting equations, for a span. */
 typedef struct terms {
     vfloat facing[MOST_GROUPS];    /* dot(n, L) */
     vfloat highlight[MOST_GROUPS]; /* dot(n, H) ^ gloss, through any edge */
+    vfloat turned[MOST_GROUPS];    /* what the ramp is read by, after any shadow and shift */
     samples band;
 } terms;
 
@@ -17,6 +20,15 @@ LANE_PASS void find_angles(const tex_light_setup *light, float pixel, uint32_t p
     const size_t groups = groups_of(surfaces->span.runs);
     vector rays[MOST_GROUPS];
     vfloat squared[MOST_GROUPS]; /* the length of the ray, and then of L + V */
+    if (!light->shines) {
+        for (size_t g = 0; g < groups; g++) {
+            for (size_t pass = 0; pass < 4; pass++)
+                prefetch_next(surfaces, planes, g, pass);
+            found->facing[g] = dot(load_vector(surfaces, TEX_PLANE_NORMAL, g), to_light);
+            found->highlight[g] = splat(0);
+        }
+        return;
+    }
     for (size_t g = 0; g < groups; g++) {
         prefetch_next(surfaces, planes, g, 0);
         rays[g] = ray_of(&surfaces->span, pixel, g);
@@ -43,12 +55,27 @@ LANE_PASS void find_angles(const tex_light_setup *light, float pixel, uint32_t p
     }
     for (size_t g = 0; g < groups; g++)
         found->highlight[g] = exp_base2(found->highlight[g] * light->shading.gloss);
-    const float softness = TEX_MAX(light->shading.highlight_edge.softness, TEX_LEAST_SOFTNESS);
-    for (size_t g = 0; g < groups && light->shading.highlight_edge.on; g++) {
-        const vfloat t = clamped(
-            (found->highlight[g] - light->shading.highlight_edge.threshold) * (1 / softness) + 0.5F,
-            0, 1);
-        found->highlight[g] = t * t * (3.0F - 2.0F * t);
+    for (size_t g = 0; g < groups && light->shading.highlight_edge.on; g++)
+        found->highlight[g] = hard_edge(found->highlight[g], light->shading.highlight_edge);
+}
+
+/* A shadow turns the light round, so that it shows the ramp's dark side and leaves that side as it
+ * is. */
+LANE_PASS void turn_from_light(const tex_frame *frame, const tex_surface_setup *setup,
+                               const tex_surfaces *surfaces, terms *restrict found) {
+    const size_t groups = groups_of(surfaces->span.runs);
+    vfloat shadow[MOST_GROUPS];
+    if (setup->shadow_plane)
+        find_shadows(&frame->shadow, surfaces, setup->shadow_plane, shadow);
+    for (size_t g = 0; g < groups; g++) {
+        found->turned[g] = found->facing[g];
+        if (setup->shadow_plane) {
+            found->turned[g] = mix(-lanes_abs(found->facing[g]), found->facing[g], shadow[g]);
+            found->facing[g] *= shadow[g];
+            found->highlight[g] *= shadow[g];
+        }
+        if (setup->shift_plane)
+            found->turned[g] += load(surfaces->planes[setup->shift_plane], g);
     }
 }
 
@@ -65,13 +92,13 @@ LANE_INLINE vfloat chosen_row(uint32_t count, vfloat value) {
 }
 
 LANE_PASS void find_bands(const tex_light_setup *light, const tex_surfaces *surfaces,
-                          terms *restrict found) {
+                          const vfloat *turned, terms *found) {
     const size_t groups = groups_of(surfaces->span.runs);
     if (light->ramp.texture) {
         coordinates at;
         at.groups = groups;
         for (size_t g = 0; g < groups; g++) {
-            at.u[g] = ramp_input(light, found->facing[g]);
+            at.u[g] = ramp_input(light, turned[g]);
             at.v[g] = light->ramp_has_row ? splat(light->ramp_v) : at.u[g];
         }
         for (size_t g = 0; g < groups && light->has_ramp_map; g++)
@@ -81,7 +108,7 @@ LANE_PASS void find_bands(const tex_light_setup *light, const tex_surfaces *surf
     }
     for (size_t g = 0; g < groups; g++) {
         const vfloat grey =
-            light->shading.model == TEX_MODEL_TOON ? ramp_input(light, found->facing[g]) : splat(1);
+            light->shading.model == TEX_MODEL_TOON ? ramp_input(light, turned[g]) : splat(1);
         for (size_t c = 0; c < 3; c++)
             found->band.channel[c][g] = grey;
     }
@@ -91,7 +118,9 @@ LANE_PASS void find_bands(const tex_light_setup *light, const tex_surfaces *surf
 typedef struct classic_case {
     tex_view view;
     tex_model model;
-    bool character; /* the span has occlusion and emission */
+    bool character; /* the span has occlusion and a glow */
+    bool is_hull;
+    uint32_t dark_plane, rim_plane, weight_plane;
 } classic_case;
 
 LANE_INLINE vfloat channel_in_view(classic_case now, const tex_light_setup *light,
@@ -119,13 +148,17 @@ LANE_INLINE vfloat channel_in_view(classic_case now, const tex_light_setup *ligh
     vfloat around = splat((float)light->shading.ambient.components[c]);
     if (now.character)
         around *= load(surfaces->planes[TEX_PLANE_OCCLUSION], g);
-    vfloat lit;
+    vfloat paint = color * band;
+    if (now.dark_plane)
+        paint = mix(load(surfaces->planes[now.dark_plane + c], g), color, band);
+    vfloat lit = color;
     if (now.model == TEX_MODEL_TOON)
         lit = (light->shading.ambient_mix == TEX_AMBIENT_MULTIPLY ? around * color : around) +
-              light->color[c] * color * band + shine;
-    else
-        lit = color * band * (around + light->color[c] * lanes_max(found->facing[g], splat(0))) +
-              shine;
+              light->color[c] * paint + shine;
+    else if (now.model != TEX_MODEL_UNLIT)
+        lit = paint * (around + light->color[c] * lanes_max(found->facing[g], splat(0))) + shine;
+    if (now.rim_plane)
+        lit += load(surfaces->planes[now.rim_plane + c], g) * band;
     return now.character ? lit + load(surfaces->planes[TEX_PLANE_GLOW + c], g) : lit;
 }
 
@@ -137,26 +170,37 @@ LANE_INLINE void add_view(classic_case now, const tex_light_setup *light,
         vfloat color[3];
         for (size_t c = 0; c < 3; c++)
             color[c] = channel_in_view(now, light, surfaces, found, c, g);
-        add_samples(&surfaces->span, g, color, first, sums);
+        if (now.is_hull)
+            draw_outline(&light->shading, color);
+        add_samples(surfaces, now.weight_plane, g, color, first, sums);
     }
 }
 
-LANE_PASS void light_classic(const tex_frame_material *material, float pixel,
+LANE_PASS void light_classic(const tex_frame *frame, const tex_frame_material *material,
                              const tex_surfaces *surfaces, bool first, tex_sums *restrict sums) {
     const tex_light_setup *light = &material->light;
-    const classic_case now = {light->view, light->shading.model,
-                              material->surface.planes == TEX_CHARACTER_PLANES};
+    const tex_surface_setup *setup = &material->surface;
+    const classic_case now = {
+        light->view,        light->shading.model, setup->planes == TEX_CHARACTER_PLANES,
+        setup->is_hull,     setup->dark_plane,    setup->rim_plane,
+        setup->weight_plane};
+    const bool turns = setup->shadow_plane || setup->shift_plane;
     terms found;
-    find_angles(light, pixel, material->surface.planes, surfaces, &found);
-    find_bands(light, surfaces, &found);
-    if (now.view != TEX_VIEW_SHADED || now.character)
-        add_view(now, light, surfaces, &found, first, sums);
-    else if (now.model == TEX_MODEL_TOON)
-        add_view((classic_case){TEX_VIEW_SHADED, TEX_MODEL_TOON, false}, light, surfaces, &found,
-                 first, sums);
+    find_angles(light, frame->camera.pixel, setup->all_planes, surfaces, &found);
+    if (turns)
+        turn_from_light(frame, setup, surfaces, &found);
+    find_bands(light, surfaces, turns ? found.turned : found.facing, &found);
+    const bool plain = now.view == TEX_VIEW_SHADED && !now.is_hull && !now.dark_plane &&
+                       !now.rim_plane && !now.weight_plane;
+    if (plain && now.model == TEX_MODEL_TOON && now.character)
+        add_view((classic_case){.model = TEX_MODEL_TOON, .character = true}, light, surfaces,
+                 &found, first, sums);
+    else if (plain && now.model == TEX_MODEL_TOON)
+        add_view((classic_case){.model = TEX_MODEL_TOON}, light, surfaces, &found, first, sums);
+    else if (plain && now.model == TEX_MODEL_LIT && !now.character)
+        add_view((classic_case){.model = TEX_MODEL_LIT}, light, surfaces, &found, first, sums);
     else
-        add_view((classic_case){TEX_VIEW_SHADED, TEX_MODEL_LIT, false}, light, surfaces, &found,
-                 first, sums);
+        add_view(now, light, surfaces, &found, first, sums);
 }
 
 #endif

@@ -83,6 +83,10 @@ LANE_INLINE vector add(vector a, vector b) {
     return (vector){a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
+LANE_INLINE vector subtract(vector a, vector b) {
+    return (vector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
 LANE_INLINE vector scale(vector v, vfloat factor) {
     return (vector){v.x * factor, v.y * factor, v.z * factor};
 }

@@ -2,6 +2,7 @@
 #ifndef TEX_RENDER_KERNEL_PBR_H
 #define TEX_RENDER_KERNEL_PBR_H
 
+#include "render/kernel/shadows.h"
 #include "render/kernel/sums.h"
 #include "render/kernel/surroundings.h"
 
@@ -35,26 +36,26 @@ LANE_INLINE vfloat F_Schlick(vfloat VoH) {
     return rest * rest * (rest * rest) * rest;
 }
 
-LANE_PASS void find_lobes(const tex_light_setup *light, float pixel, const tex_surfaces *surfaces,
-                          lobes *restrict found) {
+LANE_PASS void find_lobes(const tex_light_setup *light, float pixel, uint32_t planes,
+                          const tex_surfaces *surfaces, lobes *restrict found) {
     const vector to_light = vector_of(light->direction);
     const size_t groups = groups_of(surfaces->span.runs);
     vfloat to_eye[MOST_GROUPS];
     vfloat between[MOST_GROUPS]; /* 1 + dot(L, V), which is half of L + V's length squared */
     vector views[MOST_GROUPS];
     for (size_t g = 0; g < groups; g++) {
-        prefetch_next(surfaces, TEX_PBR_PLANES, g, 0);
+        prefetch_next(surfaces, planes, g, 0);
         views[g] = toward_eye(ray_of(&surfaces->span, pixel, g));
     }
     for (size_t g = 0; g < groups; g++) {
-        prefetch_next(surfaces, TEX_PBR_PLANES, g, 1);
+        prefetch_next(surfaces, planes, g, 1);
         to_eye[g] = dot(load_vector(surfaces, TEX_PLANE_NORMAL, g), views[g]);
         between[g] = lanes_max(1.0F + dot(to_light, views[g]), splat(1e-9F));
         found->fresnel[g] = F_Schlick(lanes_sqrt(0.5F * between[g]));
     }
     vfloat below[MOST_GROUPS];
     for (size_t g = 0; g < groups; g++) {
-        prefetch_next(surfaces, TEX_PBR_PLANES, g, 2);
+        prefetch_next(surfaces, planes, g, 2);
         const vfloat facing = dot(load_vector(surfaces, TEX_PLANE_NORMAL, g), to_light);
         const vfloat NoL = lanes_max(facing, splat(0));
         const vfloat roughness =
@@ -69,7 +70,7 @@ LANE_PASS void find_lobes(const tex_light_setup *light, float pixel, const tex_s
         found->diffuse[g] = NoL * (1 - TEX_DIELECTRIC_F0) * (1.0F - found->fresnel[g]);
     }
     for (size_t g = 0; g < groups; g++) {
-        prefetch_next(surfaces, TEX_PBR_PLANES, g, 3);
+        prefetch_next(surfaces, planes, g, 3);
         found->specular[g] /= lanes_max(below[g], splat(1e-36F));
     }
 }
@@ -90,12 +91,21 @@ LANE_INLINE void tonemap_neutral(vfloat color[3]) {
         color[c] = color[c] * kept + white;
 }
 
-LANE_PASS void light_pbr(const tex_frame_material *material, float pixel,
+LANE_PASS void light_pbr(const tex_frame *frame, const tex_frame_material *material,
                          const tex_surfaces *surfaces, bool first, tex_sums *restrict sums) {
     const tex_light_setup *light = &material->light;
     const size_t groups = groups_of(surfaces->span.runs);
     lobes found;
-    find_lobes(light, pixel, surfaces, &found);
+    const tex_surface_setup *setup = &material->surface;
+    find_lobes(light, frame->camera.pixel, setup->all_planes, surfaces, &found);
+    if (setup->shadow_plane) {
+        vfloat shadow[MOST_GROUPS];
+        find_shadows(&frame->shadow, surfaces, setup->shadow_plane, shadow);
+        for (size_t g = 0; g < groups; g++) {
+            found.specular[g] *= shadow[g];
+            found.diffuse[g] *= shadow[g];
+        }
+    }
     vfloat lit[MOST_GROUPS][3];
     for (size_t g = 0; g < groups; g++) {
         const vfloat metallic = load(surfaces->planes[TEX_PLANE_METALLIC], g);
@@ -111,9 +121,11 @@ LANE_PASS void light_pbr(const tex_frame_material *material, float pixel,
                         load(surfaces->planes[TEX_PLANE_GLOW + c], g);
     }
     for (size_t g = 0; g < groups; g++) {
+        if (setup->is_hull)
+            draw_outline(&light->shading, lit[g]);
         if (light->shading.tonemap == TEX_TONEMAP_NEUTRAL)
             tonemap_neutral(lit[g]);
-        add_samples(&surfaces->span, g, lit[g], first, sums);
+        add_samples(surfaces, setup->weight_plane, g, lit[g], first, sums);
     }
 }
 

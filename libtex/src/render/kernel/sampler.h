@@ -105,12 +105,19 @@ LANE_INLINE vfloat level_of_detail(const tex_sampler *sampler, const coordinates
 LANE_PASS void look_up_for(const tex_sampler *sampler, const coordinates *at,
                            lookup *restrict found) {
     if (sampler->texture->level_count == 1) {
-        look_up_top(sampler->texture, at, sampler->filter == TEX_FILTER_NEAREST, found);
+        look_up_top(sampler->texture, at, sampler->filter == TEX_FILTER_NEAREST || sampler->sharp,
+                    found);
         return;
     }
     for (size_t g = 0; g < at->groups; g++)
         found->level[g] = level_of_detail(sampler, at, g);
     look_up_between(sampler->texture, at, found);
+    for (size_t g = 0; sampler->sharp && g < at->groups; g++) {
+        vfloat *shares[] = {&found->fine.across[g], &found->fine.down[g]};
+        for (size_t i = 0; i < 2; i++)
+            *shares[i] =
+                if_below(splat(0), found->level[g], *shares[i], lanes_floor(*shares[i] + 0.5F));
+    }
 }
 
 /* Whether the same coordinates give both the same lookup. */
@@ -119,7 +126,7 @@ static inline bool share_lookups(const tex_sampler *a, const tex_sampler *b) {
     const tex_texture *other = b->texture;
     return one->width[0] == other->width[0] && one->height[0] == other->height[0] &&
            one->first_level == other->first_level && one->level_count == other->level_count &&
-           a->filter == b->filter && a->finest_level == b->finest_level;
+           a->filter == b->filter && a->sharp == b->sharp && a->finest_level == b->finest_level;
 }
 
 /* Waiting for memory costs more than filtering, so ask now for the texels two rows further down,

@@ -15,15 +15,25 @@ LANE_INLINE void prefetch_next(const tex_surfaces *surfaces, uint32_t planes, si
     if (group % RUN_GROUPS != 0)
         return;
     __builtin_prefetch(line);
-    if (planes > TEX_CLASSIC_PLANES && pass < 2)
+    if (planes > TEX_CLASSIC_PLANES && (pass < 2 || planes > TEX_CHARACTER_PLANES))
         __builtin_prefetch(line + 4 * QUARTER);
 }
 
-LANE_INLINE void add_samples(const tex_span *span, size_t g, const vfloat color[3], bool first,
-                             tex_sums *restrict patch) {
+LANE_INLINE void draw_outline(const tex_shading *shading, vfloat color[3]) {
+    for (size_t c = 0; c < 3; c++)
+        color[c] = (float)shading->outline_color.components[c] *
+                   mix(splat(1), color[c], splat(shading->outline_lighting));
+}
+
+/* `weight_plane` may be 0. */
+LANE_INLINE void add_samples(const tex_surfaces *surfaces, size_t weight_plane, size_t g,
+                             const vfloat color[3], bool first, tex_sums *restrict patch) {
+    const tex_span *span = &surfaces->span;
     tex_sums *sums = &patch[span->row[g / RUN_GROUPS]];
     const size_t at = span->column[g / RUN_GROUPS] + g % RUN_GROUPS * LANES;
-    const vfloat hit = from_span_bits(span->hits, g);
+    vfloat hit = from_span_bits(span->hits, g);
+    if (weight_plane)
+        hit *= load(surfaces->planes[weight_plane], g);
     for (size_t c = 0; c < 3; c++) {
         const vfloat seen = clamped(color[c], 0, 1) * hit;
         store(sums->color[c] + at, 0, first ? seen : load(sums->color[c] + at, 0) + seen);
@@ -33,14 +43,14 @@ LANE_INLINE void add_samples(const tex_span *span, size_t g, const vfloat color[
 
 /* Samples are averaged in the workflow's space, as a GPU resolves them. The background goes in
  * after encoding, as it would if a viewer showed the transparent picture over it. `alone` is for
- * one sample a pixel, which leaves nothing to divide. */
+ * one opaque sample a pixel, which leaves nothing to divide. */
 LANE_INLINE void resolve_groups(bool alone, const tex_frame *frame, const tex_sums *sums,
                                 uint32_t column, size_t groups, void *restrict pixels) {
     const float *hits = sums->hits + column;
     samples mean;
     const bool encode = frame->encode;
     for (size_t g = 0; g < groups; g++) {
-        const vfloat share = alone ? splat(1) : 1.0F / lanes_max(load(hits, g), splat(1));
+        const vfloat share = alone ? splat(1) : 1.0F / lanes_max(load(hits, g), splat(1e-20F));
         for (size_t c = 0; c < 3; c++) {
             const vfloat value = load(sums->color[c] + column, g) * share;
             mean.channel[c][g] = encode ? encode_srgb(value) : value;
@@ -71,7 +81,7 @@ LANE_INLINE void resolve_groups(bool alone, const tex_frame *frame, const tex_su
 
 LANE_PASS void resolve_runs(const tex_frame *frame, const tex_sums *sums, uint32_t column,
                             uint32_t runs, void *restrict pixels) {
-    if (frame->camera.samples == 1)
+    if (frame->camera.samples == 1 && !frame->blends)
         resolve_groups(true, frame, sums, column, groups_of(runs), pixels);
     else
         resolve_groups(false, frame, sums, column, groups_of(runs), pixels);

@@ -2,6 +2,7 @@
 #ifndef TEX_RENDER_KERNEL_SURFACE_H
 #define TEX_RENDER_KERNEL_SURFACE_H
 
+#include "render/kernel/rim.h"
 #include "render/kernel/surroundings.h"
 
 /* All that geometry tells of a span. A sample that misses gets any point, which is never seen. */
@@ -12,6 +13,9 @@ typedef struct points {
     vfloat u[MOST_GROUPS], v[MOST_GROUPS]; /* before tiling */
     coordinates tiled;                     /* geometry sets only the derivatives and `groups` */
     bool orthonormal;
+    /* Each is set only if the setup asks for it. */
+    coordinates second;
+    vfloat color[4][MOST_GROUPS];
     /* The rest is no business of geometry's: the last lookup at `tiled`, and whose it was. */
     const tex_sampler *looked_up;
     lookup texels;
@@ -39,16 +43,17 @@ LANE_PASS void sample_placed(const tex_surface_setup *setup, const tex_sampler *
                              const points *hit, samples *result) {
     const float *to_u = sampler->transform[0];
     const float *to_v = sampler->transform[1];
+    const coordinates *from = sampler->second_uvs ? &hit->second : &hit->tiled;
     coordinates at;
     at.groups = hit->tiled.groups;
     for (size_t g = 0; g < at.groups; g++) {
-        const vfloat u = hit->u[g] * setup->tile[0];
-        const vfloat v = hit->v[g] * setup->tile[1];
+        const vfloat u = sampler->second_uvs ? from->u[g] : hit->u[g] * setup->tile[0];
+        const vfloat v = sampler->second_uvs ? from->v[g] : hit->v[g] * setup->tile[1];
         at.u[g] = wrapped(sampler->wrap[0], u * to_u[0] + v * to_u[1] + to_u[2]);
         at.v[g] = wrapped(sampler->wrap[1], u * to_v[0] + v * to_v[1] + to_v[2]);
-        for (size_t axis = 0; axis < 2 && wants_derivatives(setup); axis++) {
-            at.du[axis][g] = hit->tiled.du[axis][g] * to_u[0] + hit->tiled.dv[axis][g] * to_u[1];
-            at.dv[axis][g] = hit->tiled.du[axis][g] * to_v[0] + hit->tiled.dv[axis][g] * to_v[1];
+        for (size_t axis = 0; axis < 2 && sampler->texture->level_count > 1; axis++) {
+            at.du[axis][g] = from->du[axis][g] * to_u[0] + from->dv[axis][g] * to_u[1];
+            at.dv[axis][g] = from->du[axis][g] * to_v[0] + from->dv[axis][g] * to_v[1];
         }
     }
     sample_texture(sampler, &at, result);
@@ -73,7 +78,8 @@ typedef struct grey_reading {
 } grey_reading;
 
 LANE_INLINE bool read_alike(const tex_sampler *a, const tex_sampler *b) {
-    return a && a->texture == b->texture && a->filter == b->filter && !a->placed && !b->placed;
+    return a && a->texture == b->texture && a->filter == b->filter && a->sharp == b->sharp &&
+           !a->placed && !b->placed;
 }
 
 LANE_PASS void read_grey(const tex_surface_setup *setup, const tex_sampler *sampler, points *hit,
@@ -170,6 +176,46 @@ LANE_PASS void tint(const tex_surface_setup *setup, const points *hit,
     }
 }
 
+LANE_INLINE void paint_vertices(const points *hit, float planes[restrict][TEX_SPAN]) {
+    for (size_t c = 0; c < 3; c++) {
+        for (size_t g = 0; g < hit->tiled.groups; g++)
+            store(planes[c], g, load(planes[c], g) * hit->color[c][g]);
+    }
+}
+
+LANE_PASS void read_alpha(const tex_surface_setup *setup, points *hit, float *restrict alpha) {
+    _Alignas(64) float opacity[TEX_SPAN];
+    grey_reading last;
+    last.sampler = NULL;
+    read_grey(setup, &setup->alpha, hit, &last, alpha);
+    read_grey(setup, &setup->maps[TEX_KIND_OPACITY], hit, &last, opacity);
+    for (size_t g = 0; g < hit->tiled.groups; g++) {
+        const vfloat product = load(alpha, g) * load(opacity, g);
+        store(alpha, g, clamped(setup->vertex_colors ? product * hit->color[3][g] : product, 0, 1));
+    }
+}
+
+/* What only the toon and lit models have. */
+LANE_INLINE void dress_classic(const tex_surface_setup *setup, float pixel, points *hit,
+                               grey_reading *last, tex_surfaces *surfaces) {
+    const tex_sampler *maps = setup->maps;
+    float(*planes)[TEX_SPAN] = surfaces->planes;
+    read_grey(setup, &maps[TEX_KIND_MASK], hit, last, planes[TEX_PLANE_MASK]);
+    if (setup->planes == TEX_CHARACTER_PLANES) {
+        read_grey(setup, &maps[TEX_KIND_OCCLUSION], hit, last, planes[TEX_PLANE_OCCLUSION]);
+        read_grey(setup, &maps[TEX_KIND_RAMP_MAP], hit, last, planes[TEX_PLANE_RAMP_MAP]);
+    }
+    if (setup->dark_plane)
+        paint(setup, TEX_KIND_SHADE, setup->dark, hit, &planes[setup->dark_plane]);
+    if (setup->shift_plane)
+        read_grey(setup, &maps[TEX_KIND_RAMP_SHIFT], hit, last, planes[setup->shift_plane]);
+    if (setup->rim.on) {
+        _Alignas(64) float shares[3][TEX_SPAN];
+        paint(setup, TEX_KIND_RIM_MAP, setup->rim.light, hit, shares);
+        add_rim(setup, pixel, shares, surfaces);
+    }
+}
+
 LANE_PASS void dress(const tex_frame *frame, points *hit, tex_surfaces *surfaces) {
     const tex_surface_setup *setup = &frame->materials[surfaces->span.material].surface;
     const tex_sampler *maps = setup->maps;
@@ -183,6 +229,12 @@ LANE_PASS void dress(const tex_frame *frame, points *hit, tex_surfaces *surfaces
         read_grey(setup, &maps[setup->shown], hit, &last, planes[TEX_PLANE_COLOR + c]);
     if (maps[TEX_KIND_TINT].texture)
         tint(setup, hit, &planes[TEX_PLANE_COLOR]);
+    if (setup->vertex_colors && setup->shown == TEX_KIND_ALBEDO)
+        paint_vertices(hit, &planes[TEX_PLANE_COLOR]);
+    if (setup->blends)
+        read_alpha(setup, hit, planes[setup->weight_plane]);
+    for (size_t g = 0; setup->weight_plane && !setup->blends && g < hit->tiled.groups; g++)
+        store(planes[setup->weight_plane], g, splat(1));
     bump(setup, hit, surfaces);
     if (setup->planes > TEX_CLASSIC_PLANES)
         paint(setup, TEX_KIND_EMISSION, setup->emission, hit, &planes[TEX_PLANE_GLOW]);
@@ -192,29 +244,21 @@ LANE_PASS void dress(const tex_frame *frame, points *hit, tex_surfaces *surfaces
         read_grey(setup, &maps[TEX_KIND_METALLIC], hit, &last, planes[TEX_PLANE_METALLIC]);
         read_grey(setup, &maps[TEX_KIND_OCCLUSION], hit, &last, occlusion);
         add_surroundings(setup, frame->camera.pixel, occlusion, surfaces);
-        return;
-    }
-    read_grey(setup, &maps[TEX_KIND_MASK], hit, &last, planes[TEX_PLANE_MASK]);
-    if (setup->planes == TEX_CHARACTER_PLANES) {
-        read_grey(setup, &maps[TEX_KIND_OCCLUSION], hit, &last, planes[TEX_PLANE_OCCLUSION]);
-        read_grey(setup, &maps[TEX_KIND_RAMP_MAP], hit, &last, planes[TEX_PLANE_RAMP_MAP]);
+    } else {
+        dress_classic(setup, frame->camera.pixel, hit, &last, surfaces);
     }
 }
 
-/* A bit for each point that is at least as opaque as the cutout. */
+/* A bit for each point that is at least as opaque as the cutout, or half opaque if it blends. */
 LANE_PASS uint64_t find_opaque(const tex_surface_setup *setup, points *hit) {
     /* Filtering 65535s may come out a rounding short of 1. */
-    const float least = setup->cutout - 2e-7F;
+    const float least = (setup->blends ? 0.5F : setup->cutout) - 2e-7F;
     _Alignas(64) float alpha[TEX_SPAN];
-    _Alignas(64) float opacity[TEX_SPAN];
-    grey_reading last;
-    last.sampler = NULL;
     tile_points(setup, hit);
-    read_grey(setup, &setup->alpha, hit, &last, alpha);
-    read_grey(setup, &setup->maps[TEX_KIND_OPACITY], hit, &last, opacity);
+    read_alpha(setup, hit, alpha);
     uint64_t opaque = 0;
     for (size_t g = 0; g < hit->tiled.groups; g++)
-        opaque |= to_span_bits(bits_of(least - load(alpha, g) * load(opacity, g)), g);
+        opaque |= to_span_bits(bits_of(least - load(alpha, g)), g);
     return opaque;
 }
 
