@@ -13,7 +13,10 @@ static const char *const changes[][2] = {
     {"layout", "oct"},     {"samples", "1"},        {"samples", "3"},
     {"bits", "16"},        {"cutout", "0.5"},       {"zoom", "3"},
     {"turn", "40,25"},     {"tile", "9,7"},         {"highlight-edge", "0.5"},
-    {"view", "normal"},    {"background", "#f008"}, {"tonemap", "none"}};
+    {"view", "normal"},    {"background", "#f008"}, {"tonemap", "none"},
+    {"shadows", "true"},   {"outline", "3%"},       {"rim-color", "teal"},
+    {"rim-side", "lit"},   {"alpha", "blend"},      {"alpha", "opaque"},
+    {"alpha", "opaque"}};
 
 static void render_at_random(tex_buffer *result, const tex_context *context, const void *input) {
     uint64_t seed = *(const uint64_t *)input;

@@ -71,15 +71,36 @@ START_TEST(a_texture_flag_replaces_that_of_every_part) {
 }
 END_TEST
 
-START_TEST(a_part_takes_another_scene_by_name) {
+START_TEST(a_part_with_a_ramp_keeps_its_textures) {
+    write_row("a.png", 1, (uint8_t[]){40, 0, 0, 255});
+    start_on_squares("newmtl left\nmap_Kd a.png\nnewmtl right\nKd 0 0 0\n");
+    give_atlas();
+    set("ramp-row=2");
+    tex_scene *own = NULL;
+    tex_preview_params settings = tex_preview_defaults();
+    ASSERT_OK(tex_params_set(tex_preview_table(), &settings, "ramp", "a.png", &last_error));
+    ASSERT_OK(tex_scene_create(&own, NULL, &last_error));
+    ASSERT_OK(tex_scene_set_part(scene, "left", own, &settings, &last_error));
+    ck_assert_str_eq(reds(), "40 0 255");
+    /* The top level's row is a row of its own ramp alone. */
+    set("view=ramp");
+    ck_assert_str_eq(reds(), "40 30 30");
+    tex_scene_free(own);
+}
+END_TEST
+
+START_TEST(a_part_takes_each_key_from_itself_then_the_top_then_the_mesh) {
     start_on_squares("newmtl left\nKd 0 0 0\nnewmtl right\nKd 0.21586 0 0\n");
     tex_scene *own = NULL;
     tex_preview_params settings = tex_preview_defaults();
     ASSERT_OK(tex_scene_create(&own, NULL, &last_error));
     ASSERT_OK(tex_scene_set_part(scene, "left", own, &settings, &last_error));
-    ck_assert_str_eq(reds(), "255 128 255");
+    ck_assert_str_eq(reds(), "0 128 255");
+    set("base-color=#464646");
+    ck_assert_str_eq(reds(), "70 70 70");
     ASSERT_OK(tex_params_set(tex_preview_table(), &settings, "base-color", "#323232", &last_error));
-    ck_assert_str_eq(reds(), "50 128 255");
+    ck_assert_str_eq(reds(), "50 70 70");
+    params.shading = tex_preview_defaults().shading;
     tex_probe probe;
     ASSERT_OK(tex_scene_probe(scene, &params, 2, 1, &probe, &last_error));
     ck_assert_str_eq(probe.material, "right");
@@ -118,7 +139,7 @@ END_TEST
 START_TEST(a_cut_sphere_shows_its_inside) {
     write_row("a.png", 3, (uint8_t[]){70, 0, 0, 255, 200, 0, 0, 0, 70, 0, 0, 255});
     start(NULL);
-    set("albedo=a.png tile=1,1 size=1 samples=1 view=albedo filter=nearest");
+    set("mesh=sphere albedo=a.png tile=1,1 size=1 samples=1 view=albedo filter=nearest");
     ck_assert_int_eq(sample_at(render(), 0, 0, 0), 200);
     set("cutout=0.5");
     ck_assert_int_eq(sample_at(render(), 0, 0, 0), 70);
@@ -164,7 +185,11 @@ static const struct {
     {SHIFTED, MIRROR, "", "30 40 40 30"},
     {ALBEDO("") ", 'alphaMode': 'MASK'", REPEAT, "", "10 20 0 40"},
     {ALBEDO("") ", 'alphaMode': 'MASK', 'alphaCutoff': 0.3", REPEAT, "", "10 20 30 40"},
-    {ALBEDO("") ", 'alphaMode': 'BLEND'", REPEAT, "", "10 20 0 40"},
+    {ALBEDO("") ", 'alphaMode': 'BLEND'", REPEAT, "alpha=cutout", "10 20 0 40"},
+    /* 30 at an alpha of 99, over 130. */
+    {ALBEDO("") ", 'alphaMode': 'BLEND'", REPEAT, "background=820000", "10 20 91 40"},
+    {ALBEDO(""), REPEAT, "turn=180,0", "0 0 0 0"},
+    {ALBEDO("") ", 'doubleSided': true", REPEAT, "turn=180,0", "40 30 20 10"},
     {"'pbrMetallicRoughness': {'baseColorFactor': [0.21586, 0, 0, 1]}", REPEAT, "",
      "128 128 128 128"},
     {"'pbrMetallicRoughness': {'roughnessFactor': 0.2}", REPEAT, "view=roughness", "51 51 51 51"},
@@ -206,9 +231,9 @@ START_TEST(the_model_follows_the_maps) {
 }
 END_TEST
 
-TEST_MAIN(EACH(a_ramp_map_chooses_the_row, rows), TIMES(a_ramp_map_is_never_blended, 2),
-          ONCE(a_texture_flag_replaces_that_of_every_part),
-          ONCE(a_part_takes_another_scene_by_name), EACH(a_cutout_shows_what_lies_behind, cutouts),
-          ONCE(a_cut_sphere_shows_its_inside),
+TEST_MAIN(ONCE(a_part_with_a_ramp_keeps_its_textures), EACH(a_ramp_map_chooses_the_row, rows),
+          TIMES(a_ramp_map_is_never_blended, 2), ONCE(a_texture_flag_replaces_that_of_every_part),
+          ONCE(a_part_takes_each_key_from_itself_then_the_top_then_the_mesh),
+          EACH(a_cutout_shows_what_lies_behind, cutouts), ONCE(a_cut_sphere_shows_its_inside),
           EACH(a_gltf_material_is_drawn_as_it_says, gltf_materials),
           EACH(the_model_follows_the_maps, defaults))

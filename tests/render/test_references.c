@@ -2,7 +2,7 @@
  * tests of tangent frames. */
 #include "render/scenes.h"
 
-enum { SPHERE_SCENES = 7, MESH_SCENES = 5, SIZE = 256 };
+enum { SPHERE_SCENES = 7, MESH_SCENES = 5, TOON_SCENES = 3, SIZE = 256 };
 
 /* `bare` shows the geometry's normals. */
 static bool is_away_from_outlines(const tex_image *bare, uint32_t x, uint32_t y) {
@@ -63,6 +63,39 @@ END_TEST
 
 START_TEST(a_mesh_is_within_two_steps) {
     ck_assert_double_le(share_wrong("mesh-previews", _i, 2), 0.01);
+}
+END_TEST
+
+/* Over every value of the picture, edges included. */
+static double toon_share_wrong(int index, const char *flags) {
+    size_t size = 0;
+    const char *line = read_file(data_path("toon-previews/scenes.txt"), &size);
+    for (int i = 0; i < index; i++)
+        line += strcspn(line, "\n") + 1;
+    char name[64];
+    char command[1024];
+    ck_assert_int_eq(sscanf(line, "%63[^:]: %1023[^\n]", name, command), 2);
+    ASSERT_EXITS(shell("here=$PWD && cd \"$DATA\"/toon-previews && %s %s -o \"$here\"/ours.png",
+                       command, flags),
+                 0);
+    tex_image ours;
+    tex_image expected;
+    ASSERT_OK(tex_image_load(&ours, "ours.png", &last_error));
+    ASSERT_OK(tex_image_load(&expected, data_path(text_of("toon-previews/%s", name)), &last_error));
+    const uint32_t side = expected.shape.width;
+    int wrong = 0;
+    for (uint32_t i = 0; i < 3 * side * side; i++)
+        wrong += abs(sample_at(&ours, i / 3 % side, i / 3 / side, i % 3) -
+                     sample_at(&expected, i / 3 % side, i / 3 / side, i % 3)) > 2;
+    tex_image_free(&ours);
+    tex_image_free(&expected);
+    return wrong / (3.0 * side * side);
+}
+
+START_TEST(a_toon_mesh_is_within_two_steps_and_only_with_its_outline_and_rim) {
+    ck_assert_double_le(toon_share_wrong(_i, ""), 0.001);
+    ck_assert_double_gt(toon_share_wrong(_i, "--outline off"), 0.01);
+    ck_assert_double_gt(toon_share_wrong(_i, "--rim-color black"), 0.01);
 }
 END_TEST
 
@@ -144,4 +177,6 @@ END_TEST
 
 TEST_MAIN_WITH_DATA(EACH(every_disc_has_the_normals_of_a_dome, tangent_tests),
                     TIMES(a_sphere_is_within_one_step, SPHERE_SCENES),
-                    TIMES(a_mesh_is_within_two_steps, MESH_SCENES))
+                    TIMES(a_mesh_is_within_two_steps, MESH_SCENES),
+                    TIMES(a_toon_mesh_is_within_two_steps_and_only_with_its_outline_and_rim,
+                          TOON_SCENES))

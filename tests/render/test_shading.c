@@ -122,40 +122,29 @@ static void give_random_textures(uint64_t seed) {
     }
 }
 
-static const char *const changes[] = {"light=1,0,-1",
-                                      "gloss=900",
-                                      "turn=180,90",
-                                      "turn=33,-70",
-                                      "tile=-3,40",
-                                      "filter=nearest",
-                                      "filter=bilinear",
-                                      "filter=trilinear",
-                                      "workflow=gamma",
-                                      "layout=oct",
-                                      "layout=ag",
-                                      "green=down",
-                                      "bump-scale=-4",
-                                      "model=lit",
-                                      "ramp-wrap=repeat",
-                                      "ramp-row=0",
-                                      "samples=1",
-                                      "samples=3",
-                                      "size=71",
-                                      "bits=16",
-                                      "view=normal",
-                                      "view=specular",
-                                      "view=shaded",
-                                      "albedo=none",
-                                      "base-color=teal",
-                                      "background=f008",
-                                      "mesh=cube",
-                                      "mesh=torus",
-                                      "mesh=sphere",
-                                      "zoom=2",
-                                      "cutout=0.5",
-                                      "highlight-edge=0.4",
-                                      "ambient-mix=multiply",
-                                      "model=pbr environment=none"};
+static const char *const changes[] = {"light=1,0,-1",     "gloss=900",
+                                      "turn=180,90",      "turn=33,-70",
+                                      "tile=-3,40",       "filter=nearest",
+                                      "filter=bilinear",  "filter=trilinear",
+                                      "workflow=gamma",   "layout=oct",
+                                      "layout=ag",        "green=down",
+                                      "bump-scale=-4",    "model=lit",
+                                      "ramp-wrap=repeat", "ramp-row=0",
+                                      "samples=1",        "samples=3",
+                                      "size=71",          "bits=16",
+                                      "view=normal",      "view=specular",
+                                      "view=shaded",      "albedo=none",
+                                      "base-color=teal",  "background=f008",
+                                      "mesh=cube",        "mesh=torus",
+                                      "mesh=sphere",      "zoom=2",
+                                      "cutout=0.5",       "highlight-edge=0.4",
+                                      "ambient-mix=add",  "shadows=true",
+                                      "shadows=false",    "outline=4%",
+                                      "outline=off",      "rim-color=teal",
+                                      "rim-side=lit",     "light-color=orange",
+                                      "alpha=blend",      "alpha=opaque",
+                                      "sides=one",        "pan=0.3,0.2",
+                                      "model=unlit",      "model=pbr environment=none"};
 
 START_TEST(plain_and_avx2_kernels_give_the_same_bytes) {
     tex_image pictures[2];
@@ -177,7 +166,7 @@ END_TEST
 START_TEST(earlier_frames_never_show_through) {
     uint64_t seed = (uint64_t)_i;
     start(NULL);
-    set("size=40");
+    set("size=40 alpha=opaque");
     give_random_textures(seed);
     for (uint64_t step = 1; step < 40; step++) {
         set(changes[random_below(&seed, TEX_COUNT_OF(changes))]);

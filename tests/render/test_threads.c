@@ -4,7 +4,8 @@ static const char *const pictures[] = {
     "mesh=torus turn=20,60 model=pbr size=90",
     "mesh=sphere cutout=0.4 size=77 samples=3",
     "mesh=cube turn=30,30 model=pbr environment=none size=130 samples=1",
-    "model=toon size=100",
+    "model=toon size=100 alpha=opaque",
+    "mesh=torus turn=20,60 model=toon size=70 shadows=true outline=2% alpha=blend",
 };
 
 START_TEST(no_picture_depends_on_the_threads) {

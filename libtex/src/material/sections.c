@@ -3,6 +3,8 @@
 #include "core/path.h"
 #include "maps/channels_params.h"
 #include "material/graph.h"
+#include "material/steps.h"
+#include "render/matcaps.h"
 
 #include <cjson/cJSON.h>
 
@@ -263,6 +265,11 @@ tex_status tex_read_source(tex_map *map, const char *text, tex_error *error) {
         TEX_TRY(tex_parse_channel_source(&source, text, error));
         return take_channel(map, &source, error);
     }
+    uint32_t unused = 0;
+    if (map->kind == TEX_KIND_MATCAP && tex_find_matcap(text, &unused)) {
+        TEX_TRY(tex_map_set_operation(map, &tex_matcap_operation, error));
+        return tex_operation_set(&map->recipe, "name", text, error);
+    }
     const bool is_ramp = kind->role == TEX_ROLE_RAMP && !tex_names_map(text);
     map->method = is_ramp ? TEX_MAP_RAMP_SOURCE : TEX_MAP_FINISHED;
     return tex_map_set_input(map, text, error);
@@ -277,13 +284,14 @@ static tex_status read_named(const tex_material *material, tex_map *map, tex_err
         TEX_TRY(tex_setting_read(&document, map->section, &key, &grey, error));
         TEX_TRY(take_channel(map, &grey, error));
     } else {
-        const tex_param key = {.type =
-                                   kind->role == TEX_ROLE_RAMP ? TEX_PARAM_SOURCE : TEX_PARAM_PATH};
+        const tex_param key = {.type = kind->role == TEX_ROLE_RAMP || map->kind == TEX_KIND_MATCAP
+                                           ? TEX_PARAM_SOURCE
+                                           : TEX_PARAM_PATH};
         char text[TEX_TEXT_SIZE] = "";
         TEX_TRY(tex_setting_read(&document, map->section, &key, text, error));
         TEX_TRY(tex_read_source(map, text, error));
     }
-    if (map->input || map->method == TEX_MAP_CONSTANT)
+    if (map->input || map->method == TEX_MAP_CONSTANT || map->method == TEX_MAP_RECIPE)
         return TEX_OK;
     return TEX_FAIL_AT(material, map->section, error,
                        "names nothing; give a path, or remove the key");

@@ -1,6 +1,7 @@
 #include "material/steps.h"
 
 #include "pixel/resize.h"
+#include "render/matcaps.h"
 
 #include <string.h>
 
@@ -106,3 +107,17 @@ const tex_operation tex_coverage_operation = {
     .table = no_settings,
     .ports = {{"input", .type = TEX_PORT_COLOR}, {"opacity", .type = TEX_PORT_GREY}},
     .apply = cover};
+
+static const tex_param_table *matcap_table(void) {
+    static const tex_param name[] = {
+        {.key = "name", .help = "", .type = TEX_PARAM_KEYWORD, .keywords = tex_matcap_names}};
+    static const tex_param_table table = TEX_PARAM_TABLE(uint32_t, name);
+    return &table;
+}
+
+static tex_status make_matcap(tex_stream **stream, tex_operation_call *call, tex_error *error) {
+    return tex_stream_matcap(stream, *(const uint32_t *)call->params, &call->context, error);
+}
+
+const tex_operation tex_matcap_operation = {
+    .name = "matcap", .table = matcap_table, .gives = TEX_ROLE_COLOR, .apply = make_matcap};

@@ -12,5 +12,7 @@ tex_status tex_stream_cap_nearest(tex_stream *stream, uint32_t longest, tex_erro
 
 /* Multiplies the first input's alpha by the second's grey, at the larger of their sizes. */
 extern const tex_operation tex_coverage_operation;
+/* A built-in matcap, whose one key is "name". */
+extern const tex_operation tex_matcap_operation;
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/path.h"
 #include "render/colors.h"
+#include "render/matcaps.h"
 #include "render/params.h"
 #include "render/settings.h"
 
@@ -51,6 +52,9 @@ static tex_status add_map(tex_surface_map *map, tex_scene *scene, tex_kind kind,
         return TEX_OK;
     if (tex_kind_takes_numbers(kind))
         return add_grey(map, scene, kind, text, frame, error);
+    uint32_t matcap = 0;
+    if (kind == TEX_KIND_MATCAP && tex_find_matcap(text, &matcap))
+        return tex_scene_find_matcap(scene, matcap, &map->source, error);
     tex_color color;
     if (tex_kind_describe(kind)->role == TEX_ROLE_COLOR && !tex_file_exists(text) &&
         tex_color_parse(&color, text, NULL) == TEX_OK) {

@@ -101,6 +101,9 @@ void tex_preview_format(const tex_param *param, const tex_preview_params *params
     if (param->offset == offsetof(tex_preview_params, shading.tile) &&
         isnan(params->shading.tile[0]))
         param->format(tex_usual_tile(&params->view), text);
+    else if (param->offset == offsetof(tex_preview_params, view.mesh) && !params->view.mesh[0] &&
+             params->shading.cutout == 0)
+        tex_format_text(text, TEX_TEXT_SIZE, TEX_SPHERE);
     else
         tex_param_format(param, params, text);
 }
@@ -119,7 +122,7 @@ static tex_status visit_texture(const tex_preview_params *params, tex_kind kind,
     const char *source = params->maps[kind];
     if (!source[0] || tex_names_built_in(source, TEX_NO_TEXTURE))
         return TEX_OK;
-    if (tex_kind_takes_ramps(kind))
+    if (tex_kind_takes_ramps(kind) || kind == TEX_KIND_MATCAP)
         return visit_source(source, each, user, error);
     if (!tex_kind_takes_numbers(kind))
         return each(user, source, error);

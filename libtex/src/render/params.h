@@ -20,7 +20,7 @@ bool tex_names_built_in(const char *source, const char *built_in);
 bool tex_shows_sphere(const tex_view_params *view);
 /* The repeats of a surface that states none, on the view's mesh. */
 const float *tex_usual_tile(const tex_view_params *view);
-/* As tex_param_format, but gives an automatic `tile` as its numbers. */
+/* As tex_param_format, but says what an automatic `tile` or `mesh` stands for. */
 void tex_preview_format(const tex_param *param, const tex_preview_params *params,
                         char text[TEX_TEXT_SIZE]);
 

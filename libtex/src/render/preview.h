@@ -16,6 +16,9 @@ tex_status tex_scene_set_stream(tex_scene *scene, tex_kind kind, tex_stream *str
 tex_status tex_scene_describe(tex_scene *scene, const tex_preview_params *params, const char *part,
                               tex_surface *surface, tex_error *error);
 
+/* NULL unless the scene has drawn or described that mesh. It lasts until the scene's next call. */
+const tex_mesh *tex_scene_loaded_mesh(const tex_scene *scene, const char *name);
+
 /* Sets RGBA pictures of one sample type in a grid, each over its label, as a new image. Labels are
  * UTF-8; letters beyond Latin-1 come from the system's fonts. */
 tex_status tex_preview_sheet(tex_image *sheet, const tex_image *pictures, const char *const *labels,

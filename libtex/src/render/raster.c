@@ -40,7 +40,8 @@ static void settle_candidates(const tex_frame *frame, candidates *waiting, tex_t
                                     (waiting->count + TEX_RUN - 1) / TEX_RUN);
     for (uint32_t i = 0; i < waiting->count; i++) {
         const size_t at = tex_tile_index(tile, fragments->x[i], fragments->y[i]);
-        if (opaque >> i & 1 && waiting->depths[i] > tile->depths[at]) {
+        if (opaque >> i & 1 &&
+            waiting->depths[i] + tex_depth_slack(fragments->face[i]) > tile->depths[at]) {
             tile->depths[at] = waiting->depths[i];
             tile->faces[at] = fragments->face[i];
         }
@@ -60,7 +61,7 @@ static void draw_scanline(tex_tile *tile, scanline line) {
     int32_t *restrict faces = tile->faces + tex_tile_index(tile, line.left, line.y);
     for (int32_t i = 0; i < line.count; i++) {
         const int32_t depth = depth_of(line.nearness + (float)i * line.slope);
-        const int32_t nearer = -(depth > depths[i]);
+        const int32_t nearer = -(depth + tex_depth_slack(line.face) > depths[i]);
         faces[i] ^= (faces[i] ^ line.face) & nearer;
         depths[i] ^= (depths[i] ^ depth) & nearer;
     }
@@ -70,7 +71,8 @@ static void offer_scanline(const tex_frame *frame, candidates *waiting, tex_tile
                            scanline line) {
     for (int32_t i = 0; i < line.count; i++) {
         const int32_t depth = depth_of(line.nearness + (float)i * line.slope);
-        if (depth <= tile->depths[tex_tile_index(tile, line.left + i, line.y)])
+        if (depth + tex_depth_slack(line.face) <=
+            tile->depths[tex_tile_index(tile, line.left + i, line.y)])
             continue;
         waiting->fragments.x[waiting->count] = line.left + i;
         waiting->fragments.y[waiting->count] = line.y;

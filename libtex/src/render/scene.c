@@ -3,7 +3,7 @@
 
 #include "core/path.h"
 #include "platform/system.h"
-#include "render/params.h"
+#include "render/preview.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +65,8 @@ void tex_scene_free(tex_scene *scene) {
     while (scene->named)
         drop_file(&scene->named);
     tex_loaded_free(&scene->checker);
+    for (size_t i = 0; i < TEX_MATCAP_COUNT; i++)
+        tex_loaded_free(&scene->matcaps[i]);
     for (size_t i = 0; i < TEX_KEPT_MESHES; i++)
         free_mesh(&scene->meshes[i]);
     for (size_t i = 0; i < TEX_KEPT_ENVIRONMENTS; i++)
@@ -147,6 +149,20 @@ tex_status tex_scene_find_file(tex_scene *scene, const char *name, bool takes_ra
     return TEX_OK;
 }
 
+tex_status tex_scene_find_matcap(tex_scene *scene, uint32_t index, tex_loaded **found,
+                                 tex_error *error) {
+    *found = &scene->matcaps[index];
+    if ((*found)->images.count)
+        return TEX_OK;
+    tex_stream *stream = NULL;
+    TEX_TRY(tex_stream_matcap(&stream, index, &scene->context, error));
+    const tex_status status = tex_loaded_hold(*found, stream, error);
+    tex_stream_close(stream);
+    if (status != TEX_OK)
+        tex_loaded_free(*found);
+    return status;
+}
+
 static tex_status read_shading(tex_shading **shading, const tex_mesh_material *material,
                                const tex_context *context, tex_error *error) {
     tex_preview_params params;
@@ -181,6 +197,14 @@ static tex_status load_mesh(tex_scene_mesh *kept, const char *name, const tex_co
             TEX_TRY(read_shading(&kept->shadings[i], &kept->mesh->materials[i], context, error));
     }
     return TEX_OK;
+}
+
+const tex_mesh *tex_scene_loaded_mesh(const tex_scene *scene, const char *name) {
+    for (size_t i = 0; i < TEX_KEPT_MESHES; i++) {
+        if (scene->meshes[i].name && strcmp(scene->meshes[i].name, name) == 0)
+            return scene->meshes[i].mesh;
+    }
+    return NULL;
 }
 
 tex_status tex_scene_find_mesh(tex_scene *scene, const char *name, tex_scene_mesh **found,

@@ -4,6 +4,7 @@
 
 #include "render/canvas.h"
 #include "render/loaded.h"
+#include "render/matcaps.h"
 #include "render/triangles.h"
 
 /* So many of each stay loaded, for pictures that are compared in turn. */
@@ -45,7 +46,7 @@ struct tex_scene {
     tex_preview_params *plan; /* may be NULL */
     tex_loaded own[TEX_KIND_COUNT];
     tex_loaded *named; /* the latest to be used comes first */
-    tex_loaded checker;
+    tex_loaded checker, matcaps[TEX_MATCAP_COUNT];
     /* In both, the next to be replaced is the one that has been there longest. */
     tex_scene_mesh meshes[TEX_KEPT_MESHES];
     size_t next_mesh;
@@ -59,6 +60,8 @@ struct tex_scene {
 /* Each finds a thing among those that the scene has loaded, or loads it. */
 tex_status tex_scene_find_file(tex_scene *scene, const char *name, bool takes_ramps, uint64_t frame,
                                tex_loaded **found, tex_error *error);
+tex_status tex_scene_find_matcap(tex_scene *scene, uint32_t index, tex_loaded **found,
+                                 tex_error *error);
 tex_status tex_scene_find_mesh(tex_scene *scene, const char *name, tex_scene_mesh **found,
                                tex_error *error);
 /* Gives NULL for none. */

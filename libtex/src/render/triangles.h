@@ -42,7 +42,13 @@ static inline int32_t tex_face_of(uint32_t triangle, bool back) {
     return (int32_t)((triangle + 1) << 1 | back);
 }
 
-/* Faces are drawn in this order, so the front wins where two coincide. */
+/* Of two faces that coincide but for rounding, a later front face wins, as on a GPU, and a back
+ * face never does. This is added to a face's depth before it is compared. */
+static inline int32_t tex_depth_slack(int32_t face) {
+    return face & 1 ? -4 : 4;
+}
+
+/* Faces are drawn in this order. */
 typedef enum tex_face_kind {
     TEX_FACES_SMALL_FRONT,
     TEX_FACES_SMALL_BACK,

@@ -14,7 +14,9 @@ static const struct {
     int in_viewer;
 } view_keys[] = {{'i', 'w'},      {'j', 'a'},      {'k', 's'},       {'l', 'd'}, {'I', KEY_UP},
                  {'J', KEY_LEFT}, {'K', KEY_DOWN}, {'L', KEY_RIGHT}, {'+', '+'}, {'=', '+'},
-                 {'-', '-'},      {'m', 'n'},      {'v', 'v'},       {'V', 'V'}};
+                 {'-', '-'},      {'m', 'n'},      {'v', 'v'},       {'V', 'V'}, {'f', 'f'},
+                 {'F', 'F'},      {'h', 'h'},      {'W', 'W'},       {'A', 'A'}, {'S', 'S'},
+                 {'D', 'D'}};
 
 static void choose_setting(editor *state, size_t index) {
     tex_edit_setting setting;

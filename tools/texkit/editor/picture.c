@@ -44,6 +44,7 @@ static tex_status frame_params(editor *state, tex_preview_params *params, tex_er
     params->output.size =
         params->output.size ? params->output.size : TEX_MAX(state->layout.side, 1);
     TRY(tex_scene_describe(picture->shown.scene, params, NULL, &picture->controls.scene, error));
+    picture->controls.mesh = tex_scene_loaded_mesh(picture->shown.scene, params->view.mesh);
     if (tex_surface_has(&picture->controls.scene, TEX_KIND_RAMP_MAP) ||
         choice.slot != TEX_KIND_RAMP || !choice.ramp || !tex_ramp_is_atlas(choice.ramp))
         return TEX_OK;

@@ -7,8 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char CONTROLS_HELP[] = "arrows:light  wasd:turn  +/-:zoom  n:shape  t:row  0-9:maps  v:view  "
-                             "m/p:model  g/G:gloss  b/B:bump  r:reset  q:quit";
+const char CONTROLS_HELP[] =
+    "arrows:light  h:shadows  wasd:turn  WASD:pan  +/-:zoom  f:focus  n:shape  t:row\n"
+    "0-9:maps  v:view  m/p:model  g/G:gloss  b/B:bump  r:reset  q:quit";
 
 /* The keys 1 to 9, then 0. */
 static const tex_kind TOGGLED_KINDS = (tex_kind)10;
@@ -77,7 +78,8 @@ static tex_model model_of(const controls *state) {
         return TEX_MODEL_TOON;
     const tex_model known =
         state->drawn.shading.model ? state->drawn.shading.model : state->scene.shading.model;
-    return known == TEX_MODEL_PBR ? known : TEX_MODEL_LIT;
+    return known == TEX_MODEL_TOON && tex_surface_has(&state->drawn, TEX_KIND_RAMP) ? TEX_MODEL_LIT
+                                                                                    : known;
 }
 
 static void toggle_pbr(controls *state) {
@@ -89,15 +91,50 @@ static void toggle_pbr(controls *state) {
 static void step_shape(controls *state, bool back) {
     enum { MOST_MESHES = 16 };
     const char *meshes[MOST_MESHES] = {state->loaded.view.mesh};
-    size_t count = !tex_mesh_is_shape(state->loaded.view.mesh);
+    const char *shown = state->params->view.mesh[0] ? state->params->view.mesh : TEX_SPHERE;
+    size_t count = meshes[0][0] && !tex_mesh_is_shape(meshes[0]);
     for (size_t i = 0; tex_mesh_shape_name(i) && count < MOST_MESHES; i++)
         meshes[count++] = tex_mesh_shape_name(i);
     size_t at = 0;
-    while (at + 1 < count && tex_strcasecmp(meshes[at], state->params->view.mesh) != 0)
+    while (at + 1 < count && tex_strcasecmp(meshes[at], shown) != 0)
         at++;
-    if (count > 0 && !state->keeps_mesh)
-        tex_format_text(state->params->view.mesh, sizeof state->params->view.mesh, "%s",
-                        meshes[(at + (back ? count - 1 : 1)) % count]);
+    if (count == 0 || state->keeps_mesh)
+        return;
+    const char *next = meshes[(at + (back ? count - 1 : 1)) % count];
+    const bool as_loaded = !state->loaded.view.mesh[0] && strcmp(next, TEX_SPHERE) == 0 &&
+                           state->scene.shading.alpha != TEX_ALPHA_MODE_CUTOUT;
+    tex_format_text(state->params->view.mesh, TEX_TEXT_SIZE, "%s", as_loaded ? "" : next);
+    state->params->view.focus[0] = '\0';
+    state->mesh = NULL;
+}
+
+/* Each of the mesh's materials, or else its objects, and then all of it again. */
+static void step_focus(controls *state, bool back) {
+    const tex_mesh *mesh = state->mesh;
+    tex_view_params *view = &state->params->view;
+    if (!mesh || mesh->format == TEX_MESH_SHAPE)
+        return;
+    const bool by_material = mesh->material_count > 1;
+    const size_t count = by_material ? mesh->material_count : mesh->part_count;
+    const char *next = "";
+    bool passed = !view->focus[0];
+    for (size_t step = 0; step < count && !next[0]; step++) {
+        const size_t i = back ? count - 1 - step : step;
+        const char *name = by_material ? mesh->materials[i].name : mesh->parts[i].name;
+        const bool current = tex_same_word(name, view->focus);
+        next = passed && !current ? name : "";
+        passed |= current;
+    }
+    tex_format_text(view->focus, sizeof view->focus, "%s", next);
+    view->zoom = 1;
+    view->pan[0] = view->pan[1] = 0;
+}
+
+/* By a tenth of the picture. A focus magnifies too, so it takes smaller steps. */
+static void pan_view(tex_view_params *view, double right, double up) {
+    const double step = (view->focus[0] ? 0.05 : 0.2) / (double)view->zoom;
+    view->pan[0] = rounded(tex_clamp((double)view->pan[0] + right * step, -4, 4), 10000);
+    view->pan[1] = rounded(tex_clamp((double)view->pan[1] + up * step, -4, 4), 10000);
 }
 
 static void step_row(controls *state, bool back) {
@@ -151,6 +188,8 @@ static bool apply_direction(tex_preview_params *params, event pressed) {
             swing_light(params->view.light, right, up);
         else if (pressed.key == directions[i].arrow || pressed.key == directions[i].letter)
             turn_mesh(params->view.turn, right, -up);
+        else if (pressed.key == directions[i].letter - 'a' + 'A')
+            pan_view(&params->view, directions[i].right, directions[i].up);
         else
             continue;
         return true;
@@ -166,6 +205,10 @@ static bool apply_framing_key(controls *state, event pressed) {
         step_zoom(&state->params->view.zoom, -1);
     else if (key == 'n' || key == 'N')
         step_shape(state, key == 'N');
+    else if (key == 'f' || key == 'F')
+        step_focus(state, key == 'F');
+    else if (key == 'h')
+        state->params->view.shadows = !state->params->view.shadows;
     else
         return apply_direction(state->params, pressed);
     return true;
@@ -254,6 +297,10 @@ void controls_describe(const controls *state, char *text, size_t size) {
     tex_buffer_print(&line, "  bump %g", (double)params->shading.bump_scale);
     if (params->view.zoom != 1)
         tex_buffer_print(&line, "  zoom %g", (double)params->view.zoom);
+    if (params->view.focus[0])
+        tex_buffer_print(&line, "  focus %s", params->view.focus);
+    if (params->view.shadows)
+        tex_buffer_print(&line, "  shadows");
     if (state->drawn.ramp_row_name[0] || params->ramp_row[0])
         tex_buffer_print(&line, "  row %s",
                          state->drawn.ramp_row_name[0] ? state->drawn.ramp_row_name

@@ -12,6 +12,7 @@ typedef struct controls {
     tex_preview_params loaded; /* as the files and flags gave them */
     tex_surface scene;         /* under `loaded` */
     tex_surface drawn;         /* under the last frame's params; may be left empty */
+    const tex_mesh *mesh;      /* of the last frame, for the names to focus on; may be NULL */
     bool keeps_mesh;           /* whose materials are replaced by name */
     event last_mouse;
 } controls;

@@ -283,8 +283,8 @@ static const char *subject_of(const lineup *shown) {
         if (!set_input_is_mesh(call->inputs[i]))
             return call->inputs[i];
     }
-    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT && tex_mesh_is_shape(mesh);
-         kind++) {
+    for (tex_kind kind = TEX_KIND_ALBEDO;
+         kind < TEX_KIND_COUNT && (!*mesh || tex_mesh_is_shape(mesh)); kind++) {
         if (names_a_file(shown->params.maps[kind]))
             return shown->params.maps[kind];
     }

@@ -31,6 +31,7 @@ static void reload(viewer *view) {
     lineup *shown = view->shown;
     const tex_preview_params params = shown->params;
     view->notice[0] = '\0';
+    view->controls.mesh = NULL;
     view->failure.status = lineup_load(shown, &view->failure);
     if (view->failure.status != TEX_OK)
         return;
@@ -51,6 +52,7 @@ static tex_status draw(viewer *view, tex_error *error) {
         own.status = lineup_render(shown, term_screen_side(&view->screen, shown->count), &own);
         if (own.status == TEX_OK)
             own.status = lineup_describe(shown, &view->controls.drawn, &own);
+        view->controls.mesh = tex_scene_loaded_mesh(shown->sets[0]->scene, shown->params.view.mesh);
         drawn = own.status == TEX_OK;
         if (!drawn && failure.status == TEX_OK)
             failure = own;

@@ -31,6 +31,7 @@ LANE_INLINE void draw_small_face(const tex_corners *corners, int32_t face, tex_b
                                     (at[1].y - at[0].y) * (at[2].x - at[0].x));
     const float toward_b = (at[1].nearness - at[0].nearness) * share;
     const float toward_c = (at[2].nearness - at[0].nearness) * share;
+    const int32_t slack = tex_depth_slack(face);
     const size_t first_row = (size_t)(bounds.top - tile->top) * tile->stride;
     for (int32_t x = bounds.left; x <= bounds.right; x += LANES) {
         vint weights[3] = {a.value, b.value, c.value};
@@ -41,7 +42,8 @@ LANE_INLINE void draw_small_face(const tex_corners *corners, int32_t face, tex_b
             const vint depth = bits_of(nearness) & INT32_MAX;
             const vint old_depth = load_ints(tile->depths + index, 0);
             const vint old_face = load_ints(tile->faces + index, 0);
-            const vint wins = (~(weights[0] | weights[1] | weights[2]) & (old_depth - depth)) >> 31;
+            const vint wins =
+                (~(weights[0] | weights[1] | weights[2]) & (old_depth - slack - depth)) >> 31;
             store_ints(tile->depths + index, 0, old_depth ^ ((old_depth ^ depth) & wins));
             store_ints(tile->faces + index, 0, old_face ^ ((old_face ^ face) & wins));
             weights[0] += a.down;
