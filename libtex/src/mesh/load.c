@@ -129,15 +129,19 @@ static tex_status read_source(tex_mesh_builder *builder, tex_error *error) {
     return status;
 }
 
+tex_status tex_builder_load(tex_mesh **mesh, tex_mesh_builder *builder, tex_error *error) {
+    const char *name = tex_input_name(builder->path);
+    *mesh = NULL;
+    tex_status status = read_source(builder, error);
+    if (status == TEX_OK)
+        status = tex_at(name, tex_builder_finish(mesh, builder, error), error);
+    tex_builder_free(builder);
+    return status;
+}
+
 tex_status tex_mesh_load(tex_mesh **mesh, const char *source, const tex_context *context,
                          tex_error *error) {
-    tex_mesh_builder builder = {.path = source, .context = context};
-    *mesh = NULL;
-    tex_status status = read_source(&builder, error);
-    if (status == TEX_OK)
-        status = tex_at(tex_input_name(source), tex_builder_finish(mesh, &builder, error), error);
-    tex_builder_free(&builder);
-    return status;
+    return tex_builder_load(mesh, &(tex_mesh_builder){.path = source, .context = context}, error);
 }
 
 tex_status tex_mesh_files(const char *source, tex_path_visitor *each, void *user,

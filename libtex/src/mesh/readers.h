@@ -5,6 +5,9 @@
 #include "mesh/builder.h"
 #include "mesh/files.h"
 
+/* tex_mesh_load, with a builder that has been set up. */
+tex_status tex_builder_load(tex_mesh **mesh, tex_mesh_builder *builder, tex_error *error);
+
 /* `index` is one that tex_mesh_shape_name knows. */
 void tex_make_shape(tex_mesh_builder *builder, size_t index);
 

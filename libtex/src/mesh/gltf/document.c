@@ -185,7 +185,7 @@ static tex_status check_extension(const char *name, tex_error *error) {
                     strstr(name, "meshopt") ? "meshopt compression" : "that extension");
 }
 
-static bool lists(const tex_gltf *gltf, const char *key, const char *extension) {
+bool tex_gltf_lists(const tex_gltf *gltf, const char *key, const char *extension) {
     TEX_JSON_EACH(name, tex_json_get(gltf->root, key)) {
         if (tex_json_string(name) && strcmp(tex_json_string(name), extension) == 0)
             return true;
@@ -234,9 +234,9 @@ static tex_status read_content(tex_gltf *gltf) {
         TEX_TRY(tex_builder_reserve(
             builder, gltf->counts[TEX_GLTF_MATERIAL],
             gltf->counts[TEX_GLTF_IMAGE] + (gltf->fbx ? gltf->fbx->map_count : 0), gltf->error));
-    if (lists(gltf, "extensionsUsed", "EXT_mesh_gpu_instancing"))
+    if (tex_gltf_lists(gltf, "extensionsUsed", "EXT_mesh_gpu_instancing"))
         tex_gltf_leave_out(gltf, "the copies that EXT_mesh_gpu_instancing makes");
-    if (!gltf->converted && lists(gltf, "extensionsRequired", TEX_GLTF_DRACO))
+    if (!gltf->converted && tex_gltf_lists(gltf, "extensionsRequired", TEX_GLTF_DRACO))
         return tex_gltf_read_draco(gltf);
     TEX_TRY(tex_gltf_scene(gltf));
     if (!builder->inspect)

@@ -8,7 +8,7 @@ static tex_status copy_geometry(tex_buffer *file, tex_glb *glb) {
     const tex_gltf *gltf = glb->source;
     tex_buffer *json = &glb->json;
     tex_glb_print(json,
-                  "\"asset\":{\"version\":\"2.0\"},\"extensionsUsed\":[\"%s\"],"
+                  "{\"asset\":{\"version\":\"2.0\"},\"extensionsUsed\":[\"%s\"],"
                   "\"extensionsRequired\":[\"%s\"],\"materials\":[",
                   TEX_GLTF_DRACO, TEX_GLTF_DRACO);
     for (size_t i = 0; i < gltf->counts[TEX_GLTF_MATERIAL]; i++)

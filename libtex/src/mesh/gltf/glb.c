@@ -21,6 +21,16 @@ void tex_glb_print(tex_buffer *json, const char *format, ...) {
     tex_buffer_add(json, text);
 }
 
+void tex_glb_print_array(tex_buffer *json, const char *key, tex_buffer *items) {
+    if (items->size > 0) {
+        tex_glb_print(json, "\"%s\":[", key);
+        tex_buffer_append(json, items->data, items->size);
+        tex_buffer_add(json, "]");
+    }
+    json->failed |= items->failed;
+    tex_buffer_free(items);
+}
+
 static void pad(tex_buffer *buffer, char filler) {
     while (buffer->size % ALIGNMENT && !buffer->failed)
         tex_buffer_add_byte(buffer, filler);
@@ -79,7 +89,7 @@ static bool is_listed(const char *const *list, const char *key) {
     return key && list && *list;
 }
 
-static tex_status copy_extensions(tex_glb *glb, tex_buffer *json, const tex_json *extensions) {
+tex_status tex_glb_copy_extensions(tex_glb *glb, tex_buffer *json, const tex_json *extensions) {
     bool any = false;
     TEX_JSON_EACH(extension, extensions) {
         if (!is_listed(glb->extensions, tex_json_key(extension)))
@@ -102,7 +112,7 @@ tex_status tex_glb_copy_members(tex_glb *glb, tex_buffer *json, const tex_json *
         if (key && strcmp(key, "bufferView") == 0)
             TEX_TRY(copy_view(glb, json, object));
         else if (key && strcmp(key, "extensions") == 0)
-            TEX_TRY(copy_extensions(glb, json, member));
+            TEX_TRY(tex_glb_copy_extensions(glb, json, member));
         else
             TEX_TRY(tex_glb_copy(glb, json, member));
     }
@@ -150,27 +160,22 @@ static void append_chunk(tex_buffer *file, const char type[4], const tex_buffer 
 }
 
 tex_status tex_glb_finish(tex_buffer *file, tex_glb *glb, tex_error *error) {
-    if (glb->json.failed || glb->views.failed || glb->accessors.failed || glb->binary.failed)
+    tex_buffer *json = &glb->json;
+    tex_glb_print_array(json, "accessors", &glb->accessors);
+    tex_glb_print_array(json, "bufferViews", &glb->views);
+    tex_glb_print(json, "\"buffers\":[{\"byteLength\":%zu}]}", glb->binary.size);
+    pad(json, ' ');
+    if (json->failed || glb->binary.failed)
         return TEX_FAIL_MEMORY(error);
-    tex_buffer json = {0};
-    tex_buffer_print(
-        &json, "{%s,\"accessors\":[%s],\"bufferViews\":[%s],\"buffers\":[{\"byteLength\":%zu}]}",
-        glb->json.data, glb->accessors.size ? glb->accessors.data : "",
-        glb->views.size ? glb->views.data : "", glb->binary.size);
-    pad(&json, ' ');
-    const size_t size = HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + json.size + glb->binary.size;
-    if (size <= UINT32_MAX) {
-        tex_buffer_add(file, "glTF");
-        append_word(file, 2);
-        append_word(file, size);
-        append_chunk(file, "JSON", &json);
-        append_chunk(file, "BIN", &glb->binary);
-    }
-    file->failed |= json.failed;
-    tex_buffer_free(&json);
+    const size_t size = HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + json->size + glb->binary.size;
     if (size > UINT32_MAX)
         return TEX_FAIL(error, TEX_ERROR_LIMIT,
                         "a .glb holds at most 4 GiB; use a smaller mesh, or set \"size\"");
+    tex_buffer_add(file, "glTF");
+    append_word(file, 2);
+    append_word(file, size);
+    append_chunk(file, "JSON", json);
+    append_chunk(file, "BIN", &glb->binary);
     return tex_buffer_status(file, error);
 }
 

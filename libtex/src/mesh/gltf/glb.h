@@ -8,7 +8,7 @@
 typedef struct tex_glb {
     tex_gltf *source;
     const char *const *extensions; /* that a copy keeps, up to a NULL */
-    tex_buffer json;               /* the members of the root, but for the next two and "buffers" */
+    tex_buffer json;               /* the root, left open for the next two and "buffers" */
     tex_buffer views;
     tex_buffer accessors;
     tex_buffer binary;
@@ -20,6 +20,8 @@ typedef struct tex_glb {
 
 /* Prints a member or an item, after a comma if it follows another. */
 void tex_glb_print(tex_buffer *json, const char *format, ...) TEX_PRINTF(2);
+/* Prints a member that holds these items, unless there are none, and frees them. */
+void tex_glb_print_array(tex_buffer *json, const char *key, tex_buffer *items);
 /* Makes a view of what was appended to `binary` since the last. Either number may be 0 for none. */
 size_t tex_glb_end_view(tex_glb *glb, size_t target, size_t stride);
 /* Makes an accessor of the same, whose elements are padded to four bytes unless they are indices.
@@ -34,6 +36,8 @@ tex_status tex_glb_copy(tex_glb *glb, tex_buffer *json, const tex_json *value);
 /* The same for the members of `object`, but for those in `skipped`, which ends with NULL. */
 tex_status tex_glb_copy_members(tex_glb *glb, tex_buffer *json, const tex_json *object,
                                 const char *const *skipped);
+/* The same for an "extensions" member, if any of them is kept. */
+tex_status tex_glb_copy_extensions(tex_glb *glb, tex_buffer *json, const tex_json *extensions);
 /* Copies all accessors, so that their indices hold. Call it before any is made. */
 tex_status tex_glb_copy_accessors(tex_glb *glb);
 

@@ -92,6 +92,8 @@ tex_status tex_gltf_numbers(const tex_gltf *gltf, const tex_json *owner, const c
 tex_status tex_gltf_floats(const tex_gltf *gltf, const tex_json *owner, const char *key,
                            float *values, size_t count, float low, float high);
 const tex_json *tex_gltf_extension(const tex_json *owner, const char *name);
+/* Whether the root's array of that key names the extension. */
+bool tex_gltf_lists(const tex_gltf *gltf, const char *key, const char *extension);
 /* The name, or "". */
 const char *tex_gltf_name(const tex_json *owner);
 
@@ -116,6 +118,13 @@ tex_status tex_gltf_mtoon(tex_gltf *gltf, tex_gltf_object *material, const tex_j
 /* Reads the whole material from VRM 0's properties. Where they leave it to glTF, `*found` is false.
  */
 tex_status tex_gltf_vrm0_material(tex_gltf *gltf, tex_gltf_object *material, bool *found);
+/* Before version 1, a VRM avatar faced away from the eye. */
+static inline bool tex_gltf_faces_away(const tex_gltf *gltf) {
+    return tex_gltf_extension((gltf->original ? gltf->original : gltf)->root, "VRM") != NULL;
+}
+
+/* Fails for more triangles than a mesh may have, or than the file's size can account for. */
+tex_status tex_gltf_check_triangles(tex_gltf *gltf, uint64_t count);
 /* Adds every triangle of the scene to the builder. */
 tex_status tex_gltf_scene(tex_gltf *gltf);
 

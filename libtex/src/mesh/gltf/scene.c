@@ -156,9 +156,9 @@ static tex_status find_instances(scene_walk *walk) {
 }
 
 /* Every instance is copied, so this keeps memory in step with the size of the files. */
-static tex_status check_repeats(const scene_walk *walk) {
-    tex_gltf *gltf = walk->gltf;
-    for (size_t i = 0; walk->triangle_count > MOST_REPEATED_TRIANGLES + gltf->input_size; i++) {
+tex_status tex_gltf_check_triangles(tex_gltf *gltf, uint64_t count) {
+    TEX_TRY(tex_check_mesh_limit(count, TEX_MAX_TRIANGLES, "triangles", gltf->error));
+    for (size_t i = 0; count > MOST_REPEATED_TRIANGLES + gltf->input_size; i++) {
         if (i == gltf->counts[TEX_GLTF_BUFFER])
             return TEX_FAIL(gltf->error, TEX_ERROR_LIMIT,
                             "repeats its meshes past the limit of %d million triangles more than "
@@ -266,17 +266,13 @@ static tex_status add_instance(scene_walk *walk, instance shown) {
 }
 
 tex_status tex_gltf_scene(tex_gltf *gltf) {
-    /* Before version 1, a VRM avatar faced away from the eye. */
     scene_walk walk = {.gltf = gltf,
                        .placer = {gltf, gltf->builder, .elements = NULL},
-                       .base =
-                           tex_gltf_extension((gltf->original ? gltf->original : gltf)->root, "VRM")
-                               ? about_face
-                               : TEX_IDENTITY,
+                       .base = tex_gltf_faces_away(gltf) ? about_face : TEX_IDENTITY,
                        .worlds = calloc(gltf->counts[TEX_GLTF_NODE] + 1, sizeof(tex_affine))};
     tex_status status = walk.worlds ? find_instances(&walk) : TEX_FAIL_MEMORY(gltf->error);
     if (status == TEX_OK)
-        status = check_repeats(&walk);
+        status = tex_gltf_check_triangles(gltf, walk.triangle_count);
     const instance *instances = (const void *)walk.instances.data;
     for (size_t i = 0; status == TEX_OK && i < walk.instances.size / sizeof *instances; i++)
         status = add_instance(&walk, instances[i]);
