@@ -21,7 +21,7 @@ def attribute(name, kind, value):
     return f"{name}\0{kind}\0".encode() + struct.pack("<i", len(value)) + value
 
 
-def save_exr(path, channels, origin=(0, 0), claimed=None, zipped_rows=None):
+def save_exr(path, channels, origin=(0, 0), claimed=None, zipped_rows=None, display=None):
     """Scan lines, from a dictionary of float16 or float32 planes."""
     names = sorted(channels)
     height, width = channels[names[0]].shape
@@ -37,7 +37,7 @@ def save_exr(path, channels, origin=(0, 0), claimed=None, zipped_rows=None):
             attribute("channels", "chlist", listed + b"\0"),
             attribute("compression", "compression", b"\2" if zipped_rows else b"\0"),
             attribute("dataWindow", "box2i", window),
-            attribute("displayWindow", "box2i", window),
+            attribute("displayWindow", "box2i", struct.pack("<4i", *display) if display else window),
             attribute("lineOrder", "lineOrder", b"\0"),
             attribute("pixelAspectRatio", "float", struct.pack("<f", 1)),
             attribute("screenWindowCenter", "v2f", bytes(8)),
@@ -97,6 +97,17 @@ class OpenExr(TestCase):
         planes = waves("Y", shape=(300, 1100))
         save_exr("in.exr", planes, origin=(-7, 1000))
         self.assert_holds("in.exr", planes.values())
+
+    def test_the_picture_is_the_display_window(self):
+        planes = waves("RGBA")
+        for x, y in (3, 5), (-20, 40), (30, -8), (500, 0):
+            with self.subTest(x=x, y=y):
+                save_exr("in.exr", planes, origin=(x + 7, y - 2), display=(7, -2, 66, 77))
+                canvas = np.zeros((4, 1200, 1200))
+                canvas[:, 100 + y : 170 + y, 100 + x : 145 + x] = list(planes.values())
+                self.assert_holds("in.exr", canvas[:, 100:180, 100:160])
+        save_exr("in.exr", planes, display=(0, 0, 16000, 16000))
+        self.assertIn(b"limit", self.texkit("info", "in.exr", status=2).stderr)
 
     def test_channels_are_chosen_by_name(self):
         for names, others in (

@@ -18,6 +18,9 @@ enum { X_SAMPLING_AT = 8, Y_SAMPLING_AT = 12, CHANNEL_BYTES = 16 };
 enum { LINE_PLACE = 4, TILE_PLACE = 16 };
 enum { WINDOW_BYTES = 16, LARGEST_SPARE_TILE_SIDE = 2048 };
 
+/* That a display window may add for nothing: a picture of 8192 by 4096. */
+enum { MOST_EMPTY_PIXELS = 1 << 25 };
+
 static const float LARGEST_HALF = 65504;
 
 typedef struct exr_part {
@@ -37,6 +40,8 @@ typedef struct exr_source {
     uint64_t at; /* while the headers are read */
     tex_shape shape;
     char names[TEX_MAX_CHANNELS][NAME_SIZE];
+    int64_t corner[2]; /* of the data window, in the display window */
+    float *row;        /* of the data window, unless the two are the same */
     tex_exr_chunks chunks;
     tex_exr_library *library;
     bool any_not_finite;
@@ -299,19 +304,42 @@ static void choose_channels(exr_source *source, tex_stream *stream, const channe
                    stream->name, found, list->count, chosen[0]->name);
 }
 
+static tex_status read_rows(exr_source *source, float *values, uint32_t first, uint32_t count,
+                            tex_error *error) {
+    const char *const names[] = {source->names[0], source->names[1], source->names[2],
+                                 source->names[3]};
+    TEX_TRY(tex_exr_check_chunks(&source->chunks, first + count, error));
+    return tex_exr_library_read(source->library, values, first, count, names,
+                                source->shape.channels, error);
+}
+
+/* The picture is the display window. Where the data does not reach, it is clear black. */
+static tex_status read_displayed(exr_source *source, const tex_strip *strip, tex_error *error) {
+    const int64_t channels = source->shape.channels;
+    const int64_t left = TEX_MAX(source->corner[0], 0);
+    const int64_t right =
+        TEX_MIN(source->corner[0] + source->chunks.width, (int64_t)source->shape.width);
+    memset(strip->output, 0, strip->result_size);
+    for (int64_t y = 0; y < strip->rows && left < right; y++) {
+        const int64_t row = strip->first_row + y - source->corner[1];
+        if (row < 0 || row >= source->chunks.height)
+            continue;
+        TEX_TRY(read_rows(source, source->row, (uint32_t)row, 1, error));
+        memcpy((float *)strip->output + (y * source->shape.width + left) * channels,
+               source->row + (left - source->corner[0]) * channels,
+               (size_t)((right - left) * channels) * sizeof(float));
+    }
+    return TEX_OK;
+}
+
 static tex_status run_reading(void *state, tex_strip *strip, tex_error *error) {
     exr_source *source = state;
     const tex_stream *stream = source->stream;
-    const char *const names[] = {source->names[0], source->names[1], source->names[2],
-                                 source->names[3]};
     float *values = strip->output;
-    TEX_TRY(tex_at(stream->name,
-                   tex_exr_check_chunks(&source->chunks, strip->first_row + strip->rows, error),
-                   error));
-    TEX_TRY(tex_at(stream->name,
-                   tex_exr_library_read(source->library, values, strip->first_row, strip->rows,
-                                        names, source->shape.channels, error),
-                   error));
+    const tex_status status = source->row
+                                  ? read_displayed(source, strip, error)
+                                  : read_rows(source, values, strip->first_row, strip->rows, error);
+    TEX_TRY(tex_at(stream->name, status, error));
     /* A sun that overflowed a half is still the brightest thing in its sky. */
     for (size_t i = 0; i < strip->result_size / sizeof *values; i++) {
         if (!isfinite(values[i])) {
@@ -331,14 +359,34 @@ static tex_status plan_chunks(exr_source *source, const exr_part *part, tex_erro
     tex_exr_chunks *chunks = &source->chunks;
     chunks->reader = source->reader;
     chunks->compression = part->compression;
-    chunks->width = source->shape.width;
-    chunks->height = source->shape.height;
+    chunks->width = (uint32_t)window_side(part->data_window, 0);
+    chunks->height = (uint32_t)window_side(part->data_window, 1);
     if (chunks->head_bytes >= TILE_PLACE) {
         chunks->chunk_width = tex_le32(part->tile_sides);
         chunks->chunk_height = tex_le32(part->tile_sides + 4);
     }
     TEX_TRY(tex_exr_plan_chunks(chunks, error));
     return tex_exr_check_chunks(chunks, 1, error);
+}
+
+static tex_status place_data(exr_source *source, tex_stream *stream, const exr_part *part,
+                             tex_error *error) {
+    const uint64_t width = window_side(part->display_window, 0);
+    const uint64_t height = window_side(part->display_window, 1);
+    TEX_TRY(tex_check_size(width, height, error));
+    if (width * height >
+        4 * (uint64_t)source->chunks.width * source->chunks.height + MOST_EMPTY_PIXELS)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                        "its display window is past the limit for so few pixels; crop it");
+    source->shape = (tex_shape){(uint32_t)width, (uint32_t)height, 1, TEX_SAMPLE_F32};
+    if (memcmp(part->data_window, part->display_window, WINDOW_BYTES) == 0)
+        return TEX_OK;
+    for (size_t axis = 0; axis < 2; axis++)
+        source->corner[axis] = (int64_t)(int32_t)tex_le32(part->data_window + 4 * axis) -
+                               (int32_t)tex_le32(part->display_window + 4 * axis);
+    source->row =
+        tex_stream_allocate(stream, sizeof(float[TEX_MAX_CHANNELS]) * source->chunks.width, NULL);
+    return source->row ? TEX_OK : TEX_FAIL_MEMORY(error);
 }
 
 static void release(void *source) {
@@ -358,14 +406,9 @@ tex_status tex_exr_open(tex_stream *stream, tex_reader *reader, tex_error *error
     TEX_TRY(tex_reader_allow_seeking(reader, &source->file_size, error));
     TEX_TRY(read_headers(&part, source, error));
     TEX_TRY(read_channels(channels, source, &part, error));
-    source->shape = (tex_shape){(uint32_t)window_side(part.data_window, 0),
-                                (uint32_t)window_side(part.data_window, 1), 1, TEX_SAMPLE_F32};
     TEX_TRY(plan_chunks(source, &part, error));
+    TEX_TRY(place_data(source, stream, &part, error));
     choose_channels(source, stream, channels);
-    if (memcmp(part.data_window, part.display_window, WINDOW_BYTES) != 0)
-        tex_notify(&stream->context, TEX_WARNING,
-                   "%s: its pixels do not fill its display window exactly; they are read as stored",
-                   stream->name);
     TEX_TRY(
         tex_exr_library_open(&source->library, (tex_exr_input){tex_exr_read_at, reader}, error));
     stream->meaning.encoding = TEX_ENCODING_LINEAR;
