@@ -37,7 +37,9 @@ def save_exr(path, channels, origin=(0, 0), claimed=None, zipped_rows=None, disp
             attribute("channels", "chlist", listed + b"\0"),
             attribute("compression", "compression", b"\2" if zipped_rows else b"\0"),
             attribute("dataWindow", "box2i", window),
-            attribute("displayWindow", "box2i", struct.pack("<4i", *display) if display else window),
+            attribute(
+                "displayWindow", "box2i", struct.pack("<4i", *display) if display else window
+            ),
             attribute("lineOrder", "lineOrder", b"\0"),
             attribute("pixelAspectRatio", "float", struct.pack("<f", 1)),
             attribute("screenWindowCenter", "v2f", bytes(8)),

@@ -41,7 +41,7 @@ static const char base[] =
         ACCESSOR(0, 0, 5126, 4, VEC3) SPARSE "},"
         "{'componentType':5126,'count':4,'type':'VEC3'" SPARSE "},"
         ACCESSOR(0, 0, 5126, 5, VEC3) "}," ACCESSOR(1, 16, 5121, 3, SCALAR) "},"
-        ACCESSOR(0, 24, 5126, 3, VEC2) "}," ACCESSOR(1, 0, 5121, 30000003, SCALAR) "}],"
+        ACCESSOR(0, 24, 5126, 3, VEC2) "}," ACCESSOR(1, 0, 5121, 90000003, SCALAR) "}],"
     "'meshes':[{'primitives':[{'indices':4,"
         "'attributes':{'POSITION':0,'NORMAL':1,'TEXCOORD_0':2,'TANGENT':3}}]}]";
 /* clang-format on */
@@ -242,7 +242,7 @@ START_TEST(a_material_keeps_its_factors_and_textures) {
     const tex_mesh_texture *maps = skin->textures;
     ck_assert_str_eq(skin->name, "skin?");
     ASSERT_VECTOR(tex_vec3_load(skin->base_color + 1), 0.25, 1, 0.75);
-    ASSERT_VECTOR(tex_vec3_load(skin->emission), 4, 2, 0);
+    ASSERT_VECTOR(tex_vec3_load(skin->emission), 0, 0, 0);
     ck_assert(skin->pbr && skin->roughness == 0.125F && skin->metallic == 1);
     ck_assert(skin->alpha == TEX_MESH_ALPHA_MASK && skin->alpha_cutoff == 0.25F);
     ck_assert_float_eq(skin->normal_scale, -2);
@@ -256,8 +256,7 @@ START_TEST(a_material_keeps_its_factors_and_textures) {
     ASSERT_VECTOR(tex_vec3_load(maps[TEX_KIND_ALBEDO].transform[0]), 0, -3, 3.5);
     ASSERT_VECTOR(tex_vec3_load(maps[TEX_KIND_ALBEDO].transform[1]), 2, 0, 0.75);
     ASSERT_VECTOR(tex_vec3_load(maps[TEX_KIND_NORMAL].transform[1]), 0, 1, 0);
-    ck_assert(!maps[TEX_KIND_OCCLUSION].image && !maps[TEX_KIND_EMISSION].image);
-    ASSERT_CONTAINS(notices.data, "occlusionTexture uses a second UV set");
+    ck_assert(maps[TEX_KIND_OCCLUSION].second_uvs && !maps[TEX_KIND_EMISSION].image);
     ASSERT_CONTAINS(notices.data, "cannot find the texture \"no.png\"");
     ck_assert_uint_eq(mesh->file_count, 3);
     tex_mesh_free(mesh);
@@ -271,8 +270,78 @@ START_TEST(a_material_chooses_its_uv_set) {
 }
 END_TEST
 
+START_TEST(parts_and_materials_are_named_apart) {
+    tex_mesh *mesh = gltf_with(
+        "'materials':[{'name':'a'},{'name':'A'},{'name':'a_2'},{'emissiveFactor':[1,0.5,0],"
+        "'extensions':{'KHR_materials_emissive_strength':{'emissiveStrength':4}}}],"
+        "'nodes':[{'name':'hero','children':[1]},{'name':'head','children':[2]},{'name':'eye','"
+        "mesh':0}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'material':0},{'attributes':{'"
+        "POSITION':0},'material':1},"
+        "{'attributes':{'POSITION':0},'material':2},{'attributes':{'POSITION':0},'material':3}]}]");
+    static const char *const names[] = {"a", "A_2", "a_2_2", "material_4"};
+    for (size_t i = 0; i < TEX_COUNT_OF(names); i++)
+        ck_assert_str_eq(mesh->parts[i].material->name, names[i]);
+    ck_assert_str_eq(mesh->parts[0].name, "eye");
+    ck_assert_str_eq(mesh->parts[0].ancestors, "head\nhero\n");
+    ASSERT_VECTOR(tex_vec3_load(mesh->materials[3].emission), 4, 2, 0);
+    ck_assert(!mesh->has_uvs && !mesh->has_normals && !mesh->colors && !notices.data);
+    tex_mesh_free(mesh);
+}
+END_TEST
+
+/* Half metal of the colour (0.8, 0.4, 0.2) has half of that as diffuse, and 0.02 more as specular.
+ */
+START_TEST(specular_and_glossiness_become_metal_and_roughness) {
+    tex_mesh *mesh =
+        gltf_with("'materials':[{'extensions':{'KHR_materials_pbrSpecularGlossiness':{'"
+                  "glossinessFactor':0.75,"
+                  "'diffuseFactor':[0.4,0.2,0.1,1],'specularFactor':[0.42,0.22,0.12]}}}]," MESH(
+                      PLAIN, "'indices':4,'material':0"));
+    ASSERT_VECTOR(tex_vec3_load(mesh->materials->base_color), 0.8, 0.4, 0.2);
+    ck_assert_float_eq_tol(mesh->materials->metallic, 0.5F, 1e-4F);
+    ck_assert_float_eq(mesh->materials->roughness, 0.25F);
+    tex_mesh_free(mesh);
+}
+END_TEST
+
+/* One material as VRM 0 has it, and as the add-on for Blender converts that to 1.0. */
+static const char *const toons[] = {
+    "'materials':[{}],'extensions':{'VRM':{'materialProperties':[{'shader':'VRM/"
+    "MToon','renderQueue':3002,"
+    "'keywordMap':{'_ALPHABLEND_ON':true},'textureProperties':{'_MainTex':-1},"
+    "'vectorProperties':{'_ShadeColor':[0.2,0.4,1,1],'_RimColor':[1,0,0,1]},"
+    "'floatProperties':{'_ShadeShift':-0.45,'_ShadeToony':0.8,'_RimFresnelPower':3,'_"
+    "RimLightingMix':1,"
+    "'_OutlineWidthMode':2,'_OutlineWidth':0.25,'_OutlineColorMode':1,'_OutlineLightingMix':0.925}}"
+    "]}}",
+    "'materials':[{'alphaMode':'BLEND','extensions':{'KHR_materials_unlit':{},'VRMC_materials_"
+    "mtoon':{"
+    "'shadingShiftFactor':0.305,'shadingToonyFactor':0.855,'shadeColorFactor':[0.0331,0.1329,1],"
+    "'parametricRimColorFactor':[1,0,0],'parametricRimFresnelPowerFactor':3,'"
+    "renderQueueOffsetNumber':2,"
+    "'outlineWidthMode':'screenCoordinates','outlineWidthFactor':0.00125,'outlineLightingMixFactor'"
+    ":0.925}}}]"};
+
+START_TEST(mtoon_of_both_versions_becomes_the_same_settings) {
+    tex_mesh *mesh =
+        gltf_with(text_of("%s,%s", toons[_i], MESH(PLAIN, "'indices':4,'material':0")));
+    const tex_mesh_material *toon = mesh->materials;
+    const char *settings = "";
+    for (size_t i = 0; i < toon->setting_count; i++)
+        settings = text_of("%s%s=%s ", settings, toon->settings[i].key, toon->settings[i].value);
+    ck_assert_str_eq(
+        settings,
+        "specular-color=black shade-color=#3366ff rim-color=#ff0000 rim-power=3 outline=0.125% "
+        "outline-color=#000000 outline-lighting=0.925 outline-normals=mesh ");
+    ck_assert_str_eq(toon->ramp, "linear-gradient(in srgb-linear, black 27.50%, white 42.00%)");
+    ck_assert(toon->alpha == TEX_MESH_ALPHA_BLEND && toon->queue == 2 && !toon->double_sided &&
+              !toon->pbr);
+    tex_mesh_free(mesh);
+}
+END_TEST
+
 static const char *const refusals[][2] = {
-    {"'extensionsRequired':['KHR_draco_mesh_compression']", "requires KHR_draco_mesh_compression"},
     {"'extensionsRequired':['EXT_meshopt_compression']", "without meshopt compression"},
     {"'extensionsRequired':['ACME_new']", "m.gltf: requires ACME_new"},
     {"'asset':{'version':'1.0'}", "is glTF 1.0"},
@@ -287,13 +356,12 @@ static const char *const refusals[][2] = {
     {"'nodes':[{'mesh':0,'scale':[1,2]}]", "is not 3 numbers"},
     {"'nodes':[{'mesh':0,'scale':[0,0,0]}]", "at one point"},
     {"'scenes':[{'nodes':[0]}],'nodes':[{'children':[1]},{'children':[0]}]", "own ancestor"},
-    {MESH("'POSITION':0", "'indices':4"), "has no UVs"},
     {MESH(PLAIN, "'mode':1"), "has no triangles"},
     {MESH(PLAIN, "'indices':11"), "has the index 255, but 4 vertices"},
     {MESH(PLAIN, "'indices':0"), "not an accessor of type SCALAR"},
     {MESH("'POSITION':10", "'indices':4"), "more than its buffer view holds"},
     {MESH("'POSITION':0,'TEXCOORD_0':12", "'indices':4"), "3 elements for 4 positions"},
-    {"'nodes':[{'mesh':0},{'mesh':0}]," MESH(PLAIN, "'indices':13"), "limit of 20 million"},
+    {"'nodes':[{'mesh':0},{'mesh':0}]," MESH(PLAIN, "'indices':13"), "limit of 50 million"},
 };
 
 START_TEST(a_damaged_file_is_refused_with_its_cause) {
@@ -322,5 +390,8 @@ TEST_MAIN(EACH(a_square_reads_the_same_however_it_is_stored, squares),
           ONCE(a_normal_stays_square_to_a_sheared_face),
           TIMES(a_mirrored_instance_keeps_its_front_and_turns_its_sign, 2),
           ONCE(a_material_keeps_its_factors_and_textures), ONCE(a_material_chooses_its_uv_set),
+          ONCE(parts_and_materials_are_named_apart),
+          ONCE(specular_and_glossiness_become_metal_and_roughness),
+          EACH(mtoon_of_both_versions_becomes_the_same_settings, toons),
           EACH(a_damaged_file_is_refused_with_its_cause, refusals),
           ONCE(what_is_not_a_mesh_is_named))

@@ -40,7 +40,6 @@ END_TEST
 static const char *const refusals[][2] = {
     {"", "m.obj: is empty"},
     {SQUARE, "has no triangles"},
-    {SQUARE "f 1 2 3\n", "has no UVs"},
     {SQUARE "f 1/1 2/2 5/3\n", "line 9: the corner \"5/3\" is not among the 4 vertices"},
     {SQUARE "f 1/1 2/2 3/-5\n", "the 4 UVs"},
     {SQUARE "f 0/1 2/2 3/3\n", "\"0/1\""},
@@ -72,7 +71,7 @@ START_TEST(too_many_triangles_are_refused_before_any_is_read) {
         corners[i] = i % 2 ? '1' : ' ';
     tex_mesh *mesh = NULL;
     write_bytes("m.obj", text.data, text.size);
-    ASSERT_FAILS(tex_mesh_load(&mesh, "m.obj", NULL, &last_error), "limit of 20 million triangles");
+    ASSERT_FAILS(tex_mesh_load(&mesh, "m.obj", NULL, &last_error), "limit of 50 million triangles");
     tex_buffer_free(&text);
 }
 END_TEST

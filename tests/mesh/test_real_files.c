@@ -42,5 +42,32 @@ START_TEST(a_sample_opens_whole) {
 }
 END_TEST
 
-TEST_MAIN_WITH_DATA(EACH(tangents_are_those_that_blender_stored, baked),
+START_TEST(an_fbx_file_stands_upright_in_metres) {
+    tex_mesh *y_up = load_mesh(data_path("meshes/fbx/y_up.fbx"));
+    tex_mesh *z_up = load_mesh(data_path("meshes/fbx/z_up.fbx"));
+    for (size_t corner = 0; corner < 3 * (size_t)y_up->triangle_count; corner++)
+        ASSERT_VECTOR(tex_vec3_sub(file_position_at(z_up, corner), file_position_at(y_up, corner)),
+                      0, 0, 0);
+    /* The first object is Blender's cube, two metres wide. */
+    ck_assert_double_eq_tol(fabs(file_position_at(y_up, 0).x), 1, 1e-4);
+    tex_mesh_free(y_up);
+    tex_mesh_free(z_up);
+}
+END_TEST
+
+START_TEST(blenders_fbx_keeps_its_maps) {
+    tex_mesh *mesh = load_mesh(data_path("meshes/fbx/blender_textures.fbx"));
+    const tex_mesh_material *material = mesh->materials;
+    ASSERT_VECTOR(tex_vec3_load(material->base_color), 1, 1, 1);
+    ASSERT_VECTOR(tex_vec3_load(material->emission), 1, 1, 1);
+    ck_assert(material->pbr && material->roughness == 1 && material->metallic == 1);
+    ASSERT_CONTAINS(material->textures[TEX_KIND_ROUGHNESS].image->path, "_roughness.png");
+    ASSERT_CONTAINS(material->textures[TEX_KIND_METALLIC].image->path, "_metallic.png");
+    ASSERT_CONTAINS(notices.data, "checkerboard_weight.png");
+    tex_mesh_free(mesh);
+}
+END_TEST
+
+TEST_MAIN_WITH_DATA(ONCE(an_fbx_file_stands_upright_in_metres), ONCE(blenders_fbx_keeps_its_maps),
+                    EACH(tangents_are_those_that_blender_stored, baked),
                     EACH(a_sample_opens_whole, samples))

@@ -32,9 +32,10 @@ typedef struct tex_import_set {
 
 typedef struct tex_import_report tex_import_report;
 
-/* Each of `paths` is an image or a folder. Materials go into `folder`, or beside their images if
- * that is NULL or empty. A set that fails does not stop the others: the call then gives the first
- * failure and a report as well. `*report` is NULL if the import as a whole failed. */
+/* Each of `paths` is an image, a folder of them, or a mesh, which is a set of its own.
+ * Materials go into `folder`, or beside their files if that is NULL or empty. A set that fails does
+ * not stop the others: the call then gives the first failure and a report as well. `*report` is
+ * NULL if the import as a whole failed. */
 TEX_API tex_status tex_import(tex_import_report **report, const char *const *paths, size_t count,
                               const char *folder, const tex_import_params *params,
                               const tex_context *context, tex_error *error);

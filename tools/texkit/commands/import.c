@@ -66,11 +66,13 @@ static tex_status run(cli_call *call, tex_error *error) {
 const cli_command import_command = {
     .name = "import",
     .arguments = "PATH... [-o FOLDER]",
-    .summary = "Sort images into texture sets, and write a material for each",
+    .summary = "Write a material for each texture set, or for a mesh and its parts",
     .details = "Each PATH is an image or a folder. Names such as wall_Color, wall_nor_gl and "
                "T_Wall_ORM say what each image is, and a normal map's pixels say where its green "
                "points. An image that cannot be placed is listed and left out.\n"
-               "NAME.json goes beside the images, or into FOLDER. No image is copied or changed.",
+               "NAME.json goes beside the images, or into FOLDER. No image is copied or changed.\n"
+               "A PATH that is a mesh gives a material with every part, and its embedded images in "
+               "NAME_textures. --derive then adds bakes, from NAME_high if that lies beside it.",
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .traits = CLI_WRITES,

@@ -4,7 +4,9 @@
 #include "io/replace.h"
 #include "kinds/names.h"
 #include "material/fingerprints.h"
+#include "material/import/model.h"
 #include "material/import/sets.h"
+#include "mesh/files.h"
 #include "params/table.h"
 #include "platform/files.h"
 #include "platform/libc.h"
@@ -22,6 +24,8 @@ struct tex_import_report {
     size_t set_count;
     tex_import_file *files; /* set by set, and then the strays */
     size_t first_stray;
+    tex_file_list meshes;
+    tex_model_import *models; /* of those, which follow the sets */
 };
 
 typedef struct import_job {
@@ -71,16 +75,20 @@ static tex_status add_folder(tex_file_list *list, const char *folder, const tex_
     return status;
 }
 
-static tex_status gather_paths(tex_file_list *list, const char *const *paths, size_t count,
-                               const tex_context *context, tex_error *error) {
+static tex_status gather_paths(tex_file_list *list, tex_file_list *meshes, const char *const *paths,
+                               size_t count, const tex_context *context, tex_error *error) {
     for (size_t i = 0; i < count; i++) {
         if (tex_is_folder(paths[i]))
             TEX_TRY(add_folder(list, paths[i], context, error));
         else if (!tex_file_exists(paths[i]))
             return TEX_FAIL(error, TEX_ERROR_IO, "%s: there is no such file or folder", paths[i]);
+        else if (tex_is_mesh(paths[i]))
+            TEX_TRY(tex_file_list_add(meshes, paths[i], error));
         else if (is_image(NULL, paths[i]) || count == 1) /* a shell's * brings other files too */
             TEX_TRY(tex_file_list_add(list, paths[i], error));
     }
+    if (list->count == 0 && meshes->count > 0)
+        return TEX_OK;
     if (list->count == 0)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "%s: no image was found; unpack any archives",
                         count == 1 ? paths[0] : "import");
@@ -257,7 +265,14 @@ static void list_files(tex_import_report *report) {
 static tex_status run_import(import_job *job, const char *const *paths, size_t count,
                              const char *folder, const tex_context *context, tex_error *error) {
     tex_import_report *report = job->report;
-    TEX_TRY(gather_paths(&report->paths, paths, count, context, error));
+    TEX_TRY(gather_paths(&report->paths, &report->meshes, paths, count, context, error));
+    report->models = calloc(report->meshes.count + 1, sizeof *report->models);
+    if (!report->models)
+        return TEX_FAIL_MEMORY(error);
+    for (size_t i = 0; i < report->meshes.count; i++)
+        tex_import_model(&report->models[i], report->meshes.paths[i], folder, job->params, context);
+    if (report->paths.count == 0)
+        return TEX_OK;
     TEX_TRY(form_groups(report, job->params.derive, context, error));
     job->inner = context ? *context : tex_context_defaults();
     job->inner.progress = NULL;
@@ -287,8 +302,8 @@ tex_status tex_import(tex_import_report **report, const char *const *paths, size
         return status;
     }
     *report = job.report;
-    for (size_t i = 0; i < job.report->set_count; i++) {
-        const tex_error *failure = &job.report->sets[i].result.error;
+    for (size_t i = 0; tex_import_set_at(job.report, i); i++) {
+        const tex_error *failure = &tex_import_set_at(job.report, i)->error;
         if (failure->status != TEX_OK)
             return TEX_FAIL(error, failure->status, "%s", failure->message);
     }
@@ -296,7 +311,10 @@ tex_status tex_import(tex_import_report **report, const char *const *paths, size
 }
 
 const tex_import_set *tex_import_set_at(const tex_import_report *report, size_t index) {
-    return index < report->set_count ? &report->sets[index].result : NULL;
+    if (index < report->set_count)
+        return &report->sets[index].result;
+    index -= report->set_count;
+    return index < report->meshes.count ? &report->models[index].result : NULL;
 }
 
 const tex_import_file *tex_import_stray_at(const tex_import_report *report, size_t index) {
@@ -310,6 +328,10 @@ void tex_import_report_free(tex_import_report *report) {
         return;
     for (size_t i = 0; i < report->group_count; i++)
         free(report->sets[i].material);
+    for (size_t i = 0; report->models && i < report->meshes.count; i++)
+        tex_model_import_free(&report->models[i]);
+    free(report->models);
+    tex_file_list_free(&report->meshes);
     tex_file_list_free(&report->paths);
     free(report->images);
     free(report->sets);
