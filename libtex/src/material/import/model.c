@@ -96,11 +96,11 @@ static tex_status name_image(tex_model_import *model, size_t index, const char *
     const bool known =
         image->bytes && tex_identify(&format, image->bytes,
                                      TEX_MIN(image->size, TEX_SIGNATURE_BYTES), NULL) == TEX_OK;
-    extension = known ? tex_format_row(format)->extension : ".bin";
+    extension = known ? tex_format_row(format)->extension : "bin";
     TEX_TRY(image->path ? tex_path_format(path, error, "%s", image->path)
-                        : tex_path_format(path, error, "%s/%s%s", folder, stem, extension));
+                        : tex_path_format(path, error, "%s/%s.%s", folder, stem, extension));
     for (size_t number = index + 1; !image->path && is_taken(model, index, path); number++)
-        TEX_TRY(tex_path_format(path, error, "%s/%s_%zu%s", folder, stem, number, extension));
+        TEX_TRY(tex_path_format(path, error, "%s/%s_%zu.%s", folder, stem, number, extension));
     model->images[index].path = tex_strdup(path);
     return model->images[index].path ? TEX_OK : TEX_FAIL_MEMORY(error);
 }
