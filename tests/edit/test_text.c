@@ -1,5 +1,6 @@
 /* What each change does to a file's text, to the byte. */
 #include "edit/interactive.h"
+#include "render/preview.h"
 #include "support/support.h"
 
 #include <tex/file.h>
@@ -51,6 +52,11 @@ static const struct {
     const char *after;
 } changes[] = {
     {ONE("0.515"), 0, 0, "stop.position+1", ONE("0.525")},
+    {"{'preview':{'outline':'0.3%'}}", 0, 0, "preview.outline+1",
+     "{'preview':{'outline':'0.35%'}}"},
+    {"{'preview':{'outline':'0.004m'}}", 0, 0, "preview.outline+-2",
+     "{'preview':{'outline':'0.003m'}}"},
+    {"{'preview':{'outline':'0.1%'}}", 0, 0, "preview.outline+-5", "{'preview':{'outline':'off'}}"},
     {ONE("0.995"), 0, 0, "stop.position+5", ONE("1")},
     {ONE("'40%'"), 0, 0, "stop.position+-2", ONE("'38%'")},
     {ONE("'95deg'"), 0, 0, "stop.position+1", ONE("'94deg'")},
@@ -340,7 +346,63 @@ START_TEST(only_a_recipes_change_makes_a_map_and_a_draft_leaves_no_trace) {
 }
 END_TEST
 
-TEST_MAIN(EACH(a_change_rewrites_only_its_own_value, changes),
+/* "HEADING: LABEL" of each setting that is listed once the edit has been drawn, a line each. */
+static const char *listing_of(tex_edit *edit) {
+    tex_scene *scene = NULL;
+    tex_preview_params params;
+    tex_surface surface;
+    tex_edit_setting setting;
+    ASSERT_OK(tex_edit_show(edit, (tex_edit_look){0}, &scene, &params, &last_error));
+    ASSERT_OK(tex_scene_describe(scene, &params, NULL, &surface, &last_error));
+    tex_edit_heed(edit, &surface, &params.view);
+    const char *lines = "";
+    for (size_t i = 0; tex_edit_setting_at(edit, i, &setting); i++) {
+        ck_assert_msg(!strpbrk(setting.label, ".-123") && strlen(setting.label) <= 15, "%s",
+                      setting.label);
+        lines = text_of("%s%s: %s\n", lines, setting.heading, setting.label);
+    }
+    return lines;
+}
+
+/* A material, a line that it lacks, and the change that brings that line. */
+static const char *const idle[][3] = {
+    {"{'roughness':0.5,'mask':{'input':'h.png'}}", "mask: input black", "preview.model=lit"},
+    {"{'ramp':'clay','roughness':{'input':'h.png'}}", "roughness: output white",
+     "preview.model=pbr"},
+    {"{'roughness':0.5}", "highlight: gloss", "preview.model=lit"},
+    {"{'mask':{'input':'h.png'}}", "mask: edge", "mask.blur=2"},
+    {"{'ramp':'clay'}", "rim: power", "preview.rim-color=red"},
+    {"{'ramp':'clay','preview':{'rim-color':'red'}}", "rim: edge softness", "preview.rim-edge+1"},
+    {"{'ramp':'clay'}", "outline: color", "preview.outline+1"},
+    {"{'ramp':'clay'}", "ramp: shift range low", "preview.ramp-shift+1"},
+    {"{'ramp':'cel-two'}", "row: hue", "row.space=oklch"},
+    {"{'ramp':'clay'}", "alpha: alpha", "preview.opacity+-1"},
+};
+
+START_TEST(a_setting_is_listed_only_while_it_has_an_effect) {
+    write_heights();
+    tex_edit *edit = edit_of(idle[_i][0]);
+    ck_assert_ptr_null(strstr(listing_of(edit), idle[_i][1]));
+    ASSERT_OK(act(edit, idle[_i][2]));
+    ASSERT_CONTAINS(listing_of(edit), idle[_i][1]);
+    tex_edit_free(edit);
+}
+END_TEST
+
+START_TEST(a_map_is_listed_for_the_sake_of_one_that_reads_it) {
+    write_heights();
+    tex_edit *edit = edit_of("{'maps':{'a':{'make':'mask','input':'h.png'},'b':{'make':'mask','"
+                             "input':'h.png'}},'normal':{'height-map':'@a'}}");
+    ASSERT_CONTAINS(listing_of(edit), "a: gamma");
+    ck_assert_ptr_null(strstr(listing_of(edit), "b: gamma"));
+    ASSERT_OK(act(edit, "maps.b.gamma=2"));
+    tex_edit_free(edit);
+}
+END_TEST
+
+TEST_MAIN(EACH(a_setting_is_listed_only_while_it_has_an_effect, idle),
+          ONCE(a_map_is_listed_for_the_sake_of_one_that_reads_it),
+          EACH(a_change_rewrites_only_its_own_value, changes),
           EACH(a_refused_change_leaves_the_text_alone, refusals),
           ONCE(every_adjustable_setting_moves),
           EACH(a_named_ramp_is_written_in_whole_once_it_is_changed, named_ramps),

@@ -35,6 +35,8 @@ typedef struct tex_edit_setting {
      * of a material's recipes and constants, and "preview". */
     char name[TEX_EDIT_NAME_SIZE];
     size_t group_length;
+    char heading[TEX_EDIT_NAME_SIZE]; /* these two are plain words for a list on screen */
+    char label[TEX_EDIT_NAME_SIZE];
     const char *help;
     char value[TEX_COLOR_TEXT_SIZE];
     bool adjustable; /* false if it can only be typed */
@@ -42,7 +44,7 @@ typedef struct tex_edit_setting {
     tex_color color; /* in sRGB */
 } tex_edit_setting;
 
-/* False past the last. */
+/* Lists those that have an effect; the rest can still be set by name. False past the last. */
 TEX_API bool tex_edit_setting_at(const tex_edit *edit, size_t index, tex_edit_setting *setting);
 /* Moves a number within its range, or goes round the keywords. */
 TEX_API tex_status tex_edit_adjust(tex_edit *edit, const char *name, int steps, tex_error *error);

@@ -1,6 +1,6 @@
 /* The inside of an edit. Its text is the truth: a change splices a copy, and reads that back.
- * Each file calls only those before it: choice, fields, show, session, rows, stops, settings,
- * values. */
+ * Each file calls only those before it: choice, effects, fields, show, session, rows, stops,
+ * settings, values. */
 #ifndef TEX_EDIT_EDIT_H
 #define TEX_EDIT_EDIT_H
 
@@ -46,6 +46,14 @@ typedef struct tex_edit_nudge {
     double lch[3];
 } tex_edit_nudge;
 
+/* What tex_edit_heed was told. */
+typedef struct tex_edit_drawn {
+    bool is_known;
+    tex_surface surface; /* without what it pointed to */
+    bool has_alpha;
+    bool on_sphere;
+} tex_edit_drawn;
+
 struct tex_edit {
     char path[TEX_TEXT_SIZE];
     tex_context context;
@@ -59,10 +67,21 @@ struct tex_edit {
     tex_buffer history; /* every text so far, with the choice before and after it */
     size_t step;
     size_t revision;
-    tex_buffer nudges; /* tex_edit_nudge, for each stop of the chosen row */
-    tex_buffer fields; /* what the settings are */
+    tex_buffer nudges;      /* tex_edit_nudge, for each stop of the chosen row */
+    tex_buffer fields;      /* the settings that are listed */
+    tex_buffer idle_fields; /* and those that have no effect */
+    tex_edit_drawn drawn;
+    tex_preview_params listed_params; /* the file's, over what is drawn */
     tex_edit_preview preview;
 };
+
+static inline const tex_material *tex_edit_material(const tex_edit *edit) {
+    return edit->now.material;
+}
+
+static inline const tex_preview_params *tex_edit_params(const tex_edit *edit) {
+    return &edit->now.params;
+}
 
 /* Makes `text` the present one, with `stop` chosen, unless it cannot be read. Frees `text` either
  * way. With `merge`, it replaces the last step of the history. */

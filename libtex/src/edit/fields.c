@@ -1,8 +1,11 @@
 /* An edit's settings: the chosen stop and its row, and whatever the parameter tables of a
  * material's recipes and preview offer. */
 #include "edit/fields.h"
+#include "color/spaces.h"
+#include "material/textures.h"
 #include "ramp/preset.h"
 #include "ramp/ramp.h"
+#include "render/loaded.h"
 #include "render/params.h"
 
 #include <stdlib.h>
@@ -12,6 +15,9 @@ static const tex_param built_in_param = {.key = "start-from",
 static const tex_param constant_param = {
     .key = "value", .help = "The same everywhere", .type = TEX_PARAM_DOUBLE, .max = 1};
 static const tex_param_table constant_table = {&constant_param, 1, sizeof(double)};
+static const tex_param color_param = {
+    .key = "value", .help = "The same everywhere", .type = TEX_PARAM_COLOR};
+static const tex_param_table color_table = {&color_param, 1, sizeof(tex_color)};
 
 static const tex_param lch_params[] = {
     {.key = "lightness", .help = "OKLCH lightness, 0..1"},
@@ -21,33 +27,36 @@ static const tex_param lch_params[] = {
 /* They change how a file is stored or how large the picture is, not how the surface looks. */
 static const char *const hidden_keys[] = {"bits", "size", "bare"};
 
-static void add(tex_edit *edit, tex_edit_field added) {
-    tex_buffer_append(&edit->fields, &added, sizeof added);
+static void add(tex_edit *edit, tex_edit_field added, bool has_effect) {
+    tex_buffer_append(has_effect ? &edit->fields : &edit->idle_fields, &added, sizeof added);
 }
 
-static void add_key(tex_edit *edit, tex_field_kind kind, const char *group,
-                    const tex_param_table *table, const void *values, const char *key) {
-    add(edit,
-        (tex_edit_field){kind, group, tex_params_find(table, key), table, values, 0, false, 0});
+static void add_lch(tex_edit *edit, tex_field_kind kind, const char *group) {
+    for (size_t i = 0; i < TEX_COUNT_OF(lch_params); i++)
+        add(edit, (tex_edit_field){kind, group, &lch_params[i], .component = i}, true);
 }
 
 static void add_ramp_fields(tex_edit *edit, tex_edit_choice choice) {
+    static const char *const stop_keys[] = {"position", "color", "ease", "midpoint"};
     static const char *const row_keys[] = {"softness", "ease", "space", "hue", "reverse"};
     const tex_stop *stop = &choice.ramp->rows[choice.ramp_row].stops[choice.stop];
+    const tex_mixing *mixing = tex_edit_mixing(choice);
     const tex_param_table *table = tex_ramp_stop_table();
-    add_key(edit, TEX_FIELD_POSITION, "stop", table, stop, "position");
-    add_key(edit, TEX_FIELD_STOP_KEY, "stop", table, stop, "color");
-    for (size_t i = 0; i < TEX_COUNT_OF(lch_params); i++)
+    for (size_t i = 0; i < TEX_COUNT_OF(stop_keys); i++) {
         add(edit,
-            (tex_edit_field){TEX_FIELD_STOP_LCH, "stop", &lch_params[i], NULL, NULL, i, false, 0});
-    add_key(edit, TEX_FIELD_STOP_KEY, "stop", table, stop, "ease");
-    add_key(edit, TEX_FIELD_STOP_KEY, "stop", table, stop, "midpoint");
-    for (size_t i = 0; i < TEX_COUNT_OF(lch_params); i++)
-        add(edit,
-            (tex_edit_field){TEX_FIELD_ALL_LCH, "all", &lch_params[i], NULL, NULL, i, false, 0});
+            (tex_edit_field){i ? TEX_FIELD_STOP_KEY : TEX_FIELD_POSITION, "stop",
+                             tex_params_find(table, stop_keys[i]), table, .values = stop},
+            true);
+        if (strcmp(stop_keys[i], "color") == 0)
+            add_lch(edit, TEX_FIELD_STOP_LCH, "stop");
+    }
+    add_lch(edit, TEX_FIELD_ALL_LCH, "all");
+    table = tex_ramp_row_table();
     for (size_t i = 0; i < TEX_COUNT_OF(row_keys); i++)
-        add_key(edit, TEX_FIELD_ROW_KEY, "row", tex_ramp_row_table(), tex_edit_mixing(choice),
-                row_keys[i]);
+        add(edit,
+            (tex_edit_field){TEX_FIELD_ROW_KEY, "row", tex_params_find(table, row_keys[i]), table,
+                             .values = mixing},
+            strcmp(row_keys[i], "hue") != 0 || tex_hue_index(mixing->space) >= 0);
 }
 
 /* As tex_param_format, but gives the numbers that the preview uses where it was given none. */
@@ -86,28 +95,17 @@ static bool is_offered(const tex_param *param, const char *value) {
 
 static bool has_map(const tex_material *material, const char *key) {
     const tex_kind kind = tex_kind_find(key);
-    const tex_material_map *map = NULL;
-    for (size_t i = 0; kind != TEX_KIND_NONE && (map = tex_material_map_at(material, i)); i++) {
-        if (map->kind != TEX_KIND_NONE &&
-            (map->kind == kind || map->kind == tex_kind_describe(kind)->inverse))
-            return true;
-    }
-    return false;
+    return kind != TEX_KIND_NONE && tex_drawn_map(material, kind);
 }
 
-static void add_section(tex_edit *edit, const char *group, const tex_param_table *table,
-                        const void *values, bool is_users_map) {
-    for (const tex_param *param = table->params; param < table->params + table->count; param++) {
-        /* The material's own constant or map takes the place of the preview's. */
-        if (table == tex_preview_table() && has_map(edit->now.material, param->key))
-            continue;
-        char value[TEX_TEXT_SIZE];
-        tex_edit_format_param(param, values, value);
-        const size_t count = TEX_MAX(tex_edit_count_numbers(value), 1);
-        for (size_t i = 0; i < count && is_offered(param, value); i++)
-            add(edit, (tex_edit_field){TEX_FIELD_SECTION_KEY, group, param, table, values, i,
-                                       is_users_map, count > 1 ? count : 0});
-    }
+/* One field for each of its numbers. */
+static void add_param(tex_edit *edit, tex_edit_field field, bool has_effect) {
+    char value[TEX_TEXT_SIZE];
+    tex_edit_format_param(field.param, field.values, value);
+    const size_t count = TEX_MAX(tex_edit_count_numbers(value), 1);
+    field.list_length = count > 1 ? count : 0;
+    for (; field.component < count && is_offered(field.param, value); field.component++)
+        add(edit, field, has_effect);
 }
 
 size_t tex_field_owner(const tex_buffer *text, const tex_edit_field *own) {
@@ -115,45 +113,105 @@ size_t tex_field_owner(const tex_buffer *text, const tex_edit_field *own) {
     return own->is_users_map ? tex_splice_member(text, root, "maps") : root;
 }
 
-bool tex_field_constant(const tex_edit *edit, const tex_edit_field *own, double *number) {
-    const tex_buffer *text = &edit->now.text;
-    const size_t value = tex_splice_member(text, tex_field_owner(text, own), own->group);
-    const char first = tex_splice_first_byte(text, value);
-    const char *cursor = first ? text->data + value + (first == '"') : "";
-    return tex_scan_number(&cursor, number) && (first != '"' || *cursor == '"');
+void tex_field_constant(const tex_edit *edit, const tex_edit_field *own, char text[TEX_TEXT_SIZE]) {
+    const tex_buffer *whole = &edit->now.text;
+    const size_t value = tex_splice_member(whole, tex_field_owner(whole, own), own->group);
+    const char first = tex_splice_first_byte(whole, value);
+    const char *cursor = first ? whole->data + value + (first == '"') : "";
+    double number = 0;
+    text[0] = '\0';
+    if (first == '"')
+        tex_format_text(text, TEX_TEXT_SIZE, "%.*s", (int)strcspn(cursor, "\""), cursor);
+    else if (tex_scan_number(&cursor, &number))
+        tex_format_text(text, TEX_TEXT_SIZE, "%s", tex_decimal_of(number).text);
 }
 
-static void add_material_fields(tex_edit *edit) {
-    const tex_material_map *map = NULL;
-    for (size_t i = 0; (map = tex_material_map_at(edit->now.material, i)); i++) {
-        const bool is_users = map->kind == TEX_KIND_NONE;
-        const tex_edit_field constant = {.kind = TEX_FIELD_CONSTANT,
-                                         .group = map->key,
-                                         .param = &constant_param,
-                                         .table = &constant_table,
-                                         .is_users_map = is_users};
-        double number = 0;
-        if (map->operation)
-            add_section(edit, map->key, map->operation->table(), map->params, is_users);
-        else if (tex_field_constant(edit, &constant, &number))
-            add(edit, constant);
+static void add_map_fields(tex_edit *edit, const tex_map *map) {
+    tex_edit_field field = {TEX_FIELD_CONSTANT, map->key,
+                            .is_users_map = map->kind == TEX_KIND_NONE};
+    const bool has_effect = tex_map_has_effect(edit, map);
+    if (map->recipe.operation) {
+        field.kind = TEX_FIELD_SECTION_KEY;
+        field.table = map->recipe.operation->table();
+        field.values = map->recipe.params;
+        for (size_t i = 0; i < field.table->count; i++) {
+            field.param = &field.table->params[i];
+            add_param(edit, field, has_effect && tex_recipe_key_has_effect(map, field.param->key));
+        }
+    } else if (map->method == TEX_MAP_CONSTANT) {
+        char value[TEX_TEXT_SIZE];
+        tex_field_constant(edit, &field, value);
+        field.table = tex_edit_count_numbers(value) == 1 ? &constant_table : &color_table;
+        field.param = field.table->params;
+        if (value[0])
+            add(edit, field, has_effect);
     }
+}
+
+/* What the file leaves open may come from the mesh's own material. */
+static void take_drawn_values(tex_edit *edit) {
+    tex_preview_params *params = &edit->listed_params;
+    const tex_surface *surface = &edit->drawn.surface;
+    *params = *tex_edit_params(edit);
+    for (size_t i = 0; edit->drawn.is_known && i < tex_setting_count; i++) {
+        const tex_setting *setting = &tex_settings[i];
+        const size_t offset = setting->param.offset;
+        if (setting->map && !params->maps[setting->map][0] &&
+            tex_kind_describe(setting->map)->grey &&
+            surface->maps[setting->map].fill == TEX_FILL_VALUE)
+            tex_format_text(params->maps[setting->map], TEX_TEXT_SIZE, "%.3g",
+                            (double)tex_surface_value(surface, setting->map));
+        else if (setting->size && !params->shading.stated[i] && !setting->param.keywords)
+            memcpy((char *)params + offset,
+                   (const char *)&surface->shading +
+                       (offset - offsetof(tex_preview_params, shading)),
+                   setting->size);
+    }
+}
+
+static void add_preview_fields(tex_edit *edit) {
     const tex_buffer *text = &edit->now.text;
-    if (tex_splice_first_byte(text, tex_splice_member(text, tex_splice_root(text), "preview")) !=
+    if (tex_splice_first_byte(text, tex_splice_member(text, tex_splice_root(text), "preview")) ==
         'f')
-        add_section(edit, "preview", tex_preview_table(), &edit->now.params, false);
+        return;
+    take_drawn_values(edit);
+    tex_edit_field field = {TEX_FIELD_SECTION_KEY, "preview", .table = tex_preview_table(),
+                            .values = &edit->listed_params};
+    for (size_t i = 0; i < field.table->count; i++) {
+        field.param = &field.table->params[i];
+        field.heading = field.param->heading ? field.param->heading : field.heading;
+        /* The material's own constant or map takes the place of the preview's. */
+        if (!has_map(tex_edit_material(edit), field.param->key))
+            add_param(edit, field, tex_preview_key_has_effect(edit, field.param->key));
+    }
 }
 
 static void list_fields(tex_edit *edit) {
     const tex_edit_choice choice = tex_edit_chosen(edit, false);
+    const tex_material *material = tex_edit_material(edit);
     tex_buffer_free(&edit->fields);
+    tex_buffer_free(&edit->idle_fields);
     if (choice.ramp)
         add_ramp_fields(edit, choice);
-    if (edit->now.material)
-        add_material_fields(edit);
+    for (size_t i = 0; material && i < material->own_count; i++)
+        add_map_fields(edit, material->maps[i]);
+    if (material)
+        add_preview_fields(edit);
     else if (edit->is_new)
-        add(edit, (tex_edit_field){
-                      .kind = TEX_FIELD_BUILT_IN, .group = "file", .param = &built_in_param});
+        add(edit,
+            (tex_edit_field){.kind = TEX_FIELD_BUILT_IN, .group = "file", .param = &built_in_param},
+            true);
+}
+
+void tex_edit_heed(tex_edit *edit, const tex_surface *surface, const tex_view_params *view) {
+    const tex_loaded *albedo = surface->maps[TEX_KIND_ALBEDO].source;
+    edit->drawn =
+        (tex_edit_drawn){.is_known = true,
+                         .surface = *surface,
+                         .has_alpha = (albedo && !albedo->lacks_alpha) ||
+                                      surface->maps[TEX_KIND_OPACITY].fill >= TEX_FILL_VALUE,
+                         .on_sphere = tex_shows_sphere(view)};
+    list_fields(edit);
 }
 
 void tex_edit_choose(tex_edit *edit, size_t row, size_t stop) {

@@ -3,6 +3,7 @@
 #define TEX_EDIT_FIELDS_H
 
 #include "edit/edit.h"
+#include "material/material.h"
 
 typedef enum tex_field_kind {
     TEX_FIELD_BUILT_IN, /* what a new file starts from */
@@ -23,8 +24,14 @@ typedef struct tex_edit_field {
     const void *values;
     size_t component; /* of a list of numbers, or of OKLCH */
     bool is_users_map;
-    size_t list_length; /* 0 unless the value is numbers with commas between */
+    size_t list_length;  /* 0 unless the value is numbers with commas between */
+    const char *heading; /* of its part of the preview's table */
 } tex_edit_field;
+
+/* Whether a change could show in the picture. Before any is drawn, every map and setting could. */
+bool tex_map_has_effect(const tex_edit *edit, const tex_map *map);
+bool tex_recipe_key_has_effect(const tex_map *map, const char *key);
+bool tex_preview_key_has_effect(const tex_edit *edit, const char *key);
 
 tex_status tex_field_find(const tex_edit *edit, const char *name, tex_edit_field *found,
                           tex_error *error);
@@ -34,7 +41,8 @@ void tex_field_format(const tex_edit *edit, const tex_edit_field *own, char text
 const char *tex_field_part(const tex_edit_field *own, const char *whole, size_t *length);
 /* The object that has the field's section as a member. */
 size_t tex_field_owner(const tex_buffer *text, const tex_edit_field *own);
-bool tex_field_constant(const tex_edit *edit, const tex_edit_field *own, double *number);
+/* A map that is a number or a colour, as the file spells it; "" for any other. */
+void tex_field_constant(const tex_edit *edit, const tex_edit_field *own, char text[TEX_TEXT_SIZE]);
 void tex_edit_format_param(const tex_param *param, const void *values, char text[TEX_TEXT_SIZE]);
 
 /* How many, if `text` is nothing but numbers with commas between; else 0. */

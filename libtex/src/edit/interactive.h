@@ -2,8 +2,9 @@
 #ifndef TEX_EDIT_INTERACTIVE_H
 #define TEX_EDIT_INTERACTIVE_H
 
+#include "render/surface.h"
+
 #include <tex/edit.h>
-#include <tex/preview.h>
 
 /* Rises whenever the text changes. */
 size_t tex_edit_revision(const tex_edit *edit);
@@ -51,8 +52,12 @@ tex_status tex_edit_delete_stop(tex_edit *edit, tex_error *error);
  * and the move before it are undone as one. */
 tex_status tex_edit_move_stop(tex_edit *edit, double t, bool continues, tex_error *error);
 
+/* Tells the edit how its surface is drawn, flags and all, so that it lists only the settings that
+ * could change that picture. */
+void tex_edit_heed(tex_edit *edit, const tex_surface *surface, const tex_view_params *view);
+
 size_t tex_edit_setting_count(const tex_edit *edit);
-/* False if there is none of that name. */
+/* False if none of that name is listed. */
 bool tex_edit_find_setting(const tex_edit *edit, const char *name, size_t *index);
 
 typedef struct tex_edit_look {

@@ -254,6 +254,7 @@ void tex_edit_free(tex_edit *edit) {
     tex_buffer_free(&edit->history);
     tex_buffer_free(&edit->nudges);
     tex_buffer_free(&edit->fields);
+    tex_buffer_free(&edit->idle_fields);
     free(edit);
 }
 

@@ -27,7 +27,6 @@ static void name_of(char name[TEX_EDIT_NAME_SIZE], const tex_edit_field *own) {
 }
 
 void tex_field_format(const tex_edit *edit, const tex_edit_field *own, char text[TEX_TEXT_SIZE]) {
-    double number = 0;
     if (own->kind == TEX_FIELD_BUILT_IN)
         tex_format_text(text, TEX_TEXT_SIZE, "%s", edit->start ? edit->start->name : "");
     else if (own->kind == TEX_FIELD_POSITION)
@@ -36,8 +35,7 @@ void tex_field_format(const tex_edit *edit, const tex_edit_field *own, char text
         tex_format_text(text, TEX_TEXT_SIZE, "%.*f", lch_decimals[own->component],
                         tex_edit_lch(edit, own->component, own->kind == TEX_FIELD_ALL_LCH));
     else if (own->kind == TEX_FIELD_CONSTANT)
-        tex_format_text(text, TEX_TEXT_SIZE, "%s",
-                        tex_field_constant(edit, own, &number) ? tex_decimal_of(number).text : "");
+        tex_field_constant(edit, own, text);
     else
         tex_edit_format_param(own->param, own->values, text);
 }
@@ -48,6 +46,63 @@ const char *tex_field_part(const tex_edit_field *own, const char *whole, size_t 
         whole = strchr(whole, ',') + 1;
     *length = has_parts ? strcspn(whole, ",") : strlen(whole);
     return whole;
+}
+
+/* The words for the numbers of a list, where its placeholder's are not plain. */
+static const char *const component_labels[][4] = {
+    {"levels", "input black", "input white"}, {"range", "output black", "output white"},
+    {"tile", "tile across", "tile up"},       {"light", "from right", "from above", "from front"},
+    {"pan", "pan right", "pan up"},
+};
+
+static void make_plain(char *text) {
+    for (; *text; text++)
+        *text = *text == '-'                   ? ' '
+                : *text >= 'A' && *text <= 'Z' ? (char)(*text - 'A' + 'a')
+                                               : *text;
+}
+
+static void heading_of(char heading[TEX_EDIT_NAME_SIZE], const tex_edit_field *own) {
+    static const char *const shorter[][2] = {{"all", "all stops"},
+                                             {"How maps are read", "maps"},
+                                             {"Transparency", "alpha"},
+                                             {"Rim and matcap", "rim"}};
+    const char *text = own->heading ? own->heading : own->group;
+    for (size_t i = 0; i < TEX_COUNT_OF(shorter) && !own->is_users_map; i++)
+        text = strcmp(text, shorter[i][0]) == 0 ? shorter[i][1] : text;
+    tex_format_text(heading, TEX_EDIT_NAME_SIZE, "%s", text);
+    if (own->heading)
+        make_plain(heading);
+}
+
+/* Under the heading "rim", "rim-edge" T[,SOFTNESS] gives "edge" and "edge softness". */
+static void label_of(char label[TEX_EDIT_NAME_SIZE], const tex_edit_field *own,
+                     const char *heading) {
+    enum { LONGEST = 15 };
+    const char *key = own->param->key;
+    for (size_t i = 0; own->list_length && i < TEX_COUNT_OF(component_labels); i++) {
+        if (strcmp(key, component_labels[i][0]) == 0 && own->component < 3 &&
+            component_labels[i][own->component + 1]) {
+            tex_format_text(label, TEX_EDIT_NAME_SIZE, "%s",
+                            component_labels[i][own->component + 1]);
+            return;
+        }
+    }
+    if (strncmp(key, heading, strlen(heading)) == 0 && key[strlen(heading)] == '-')
+        key += strlen(heading) + 1;
+    size_t length = 0;
+    const char *word = "";
+    if (own->list_length && own->param->placeholder) {
+        word = tex_field_part(own, own->param->placeholder, &length);
+        length = strncmp(word, "T[", 2) == 0 ? 0 : strcspn(word, ",[]|");
+    }
+    const bool is_long = length > 0 && strlen(key) + 1 + length > LONGEST;
+    tex_format_text(label, TEX_EDIT_NAME_SIZE, "%s%s%.*s",
+                    is_long                       ? ""
+                    : strcmp(key, "outline") == 0 ? "width"
+                                                  : key,
+                    length > 0 && !is_long ? " " : "", (int)length, word);
+    make_plain(label);
 }
 
 bool tex_edit_setting_at(const tex_edit *edit, size_t index, tex_edit_setting *setting) {
@@ -65,36 +120,47 @@ bool tex_edit_setting_at(const tex_edit *edit, size_t index, tex_edit_setting *s
         .help = own->kind == TEX_FIELD_ALL_LCH ? help_for_all[own->component] : param->help,
         .is_color = param->type == TEX_PARAM_COLOR};
     name_of(setting->name, own);
+    heading_of(setting->heading, own);
+    label_of(setting->label, own, setting->heading);
     tex_format_text(setting->value, sizeof setting->value, "%.*s", (int)length, part);
     setting->adjustable =
         !setting->is_color && (param->type != TEX_PARAM_CUSTOM || strcmp(whole, "off") == 0 ||
                                tex_scan_number(&part, &number));
-    if (setting->is_color) {
+    if (setting->is_color && own->values)
         memcpy(&setting->color, (const char *)own->values + param->offset, sizeof setting->color);
-        setting->color = tex_color_map_to_srgb(setting->color);
-    }
+    else if (setting->is_color)
+        (void)tex_color_parse(&setting->color, whole, NULL);
+    setting->color = tex_color_map_to_srgb(setting->color);
     return true;
 }
 
-bool tex_edit_find_setting(const tex_edit *edit, const char *name, size_t *index) {
-    for (size_t i = 0; i < tex_edit_setting_count(edit); i++) {
+static const tex_edit_field *find_among(const tex_buffer *fields, const char *name) {
+    const tex_edit_field *own = (const void *)fields->data;
+    for (size_t left = fields->size / sizeof *own; left > 0; left--, own++) {
         char own_name[TEX_EDIT_NAME_SIZE];
-        name_of(own_name, field_at(edit, i));
-        if (tex_same_word(name, own_name)) {
-            *index = i;
-            return true;
-        }
+        name_of(own_name, own);
+        if (tex_same_word(name, own_name))
+            return own;
     }
-    return false;
+    return NULL;
+}
+
+bool tex_edit_find_setting(const tex_edit *edit, const char *name, size_t *index) {
+    const tex_edit_field *found = find_among(&edit->fields, name);
+    if (found)
+        *index = (size_t)(found - field_at(edit, 0));
+    return found != NULL;
 }
 
 tex_status tex_field_find(const tex_edit *edit, const char *name, tex_edit_field *found,
                           tex_error *error) {
-    size_t index = 0;
-    if (tex_edit_find_setting(edit, name, &index)) {
-        *found = *field_at(edit, index);
+    const tex_edit_field *own = find_among(&edit->fields, name);
+    own = own ? own : find_among(&edit->idle_fields, name);
+    if (own) {
+        *found = *own;
         return TEX_OK;
     }
     TEX_TRY(tex_buffer_status(&edit->fields, error));
+    TEX_TRY(tex_buffer_status(&edit->idle_fields, error));
     return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "%s: has no setting \"%.80s\"", edit->path, name);
 }

@@ -183,12 +183,14 @@ static const char *step_keywords(const tex_edit_field *own, const char *now, int
     return words[index];
 }
 
-static double step_size(const tex_param *param, double value) {
+static double step_size(const tex_param *param, double value, const char *unit) {
     size_t size = 0;
     while (fabs(value) >= step_sizes[size].below)
         size++;
     if (strcmp(param->key, "turn") == 0)
         return TURN_STEP;
+    if (strcmp(param->key, "outline") == 0) /* a figure is about 2 of the mesh's units tall */
+        return *unit == 'm' ? 0.0005 : 0.05;
     if (param->type == TEX_PARAM_COUNT)
         return fmax(step_sizes[size].step, 1);
     const bool is_narrow = has_range(param) ? param->max - param->min <= NARROW_RANGE : value < 1;
@@ -205,14 +207,17 @@ static tex_status step_number(tex_edit *edit, const tex_edit_field *own, const c
     const char *part = tex_field_part(own, whole, &length);
     const char *unit = part;
     double old = 0;
-    if (strcmp(whole, "off") == 0) /* a threshold */
-        return write_value(edit, own, "0.5", error);
+    const bool can_be_off = param->initial && strcmp(param->initial, "off") == 0;
+    if (strcmp(whole, "off") == 0)
+        return write_value(edit, own, strcmp(param->key, "outline") == 0 ? "0.3%" : "0.5", error);
     if (!tex_scan_number(&unit, &old))
         unit = part + length;
     double number = old;
     for (int64_t i = 0; i < llabs(steps); i++)
-        number += direction * step_size(param, number + direction / finest);
+        number += direction * step_size(param, number + direction / finest, unit);
     number = round(number * finest) / finest + 0;
+    if (can_be_off && own->component == 0 && number <= 0)
+        return write_value(edit, own, "off", error);
     if (has_range(param))
         number = tex_clamp(number, param->min, param->max);
     else if (param->type == TEX_PARAM_SOURCE || param->file) /* a grey map's constant */

@@ -79,8 +79,10 @@ static bool follow_files(editor *state, watched_files *watched) {
 
 static tex_status redraw(editor *state, tex_error *error) {
     editor_arrange(state);
-    if (state->picture.stale && state->layout.fits)
+    if (state->picture.stale && state->layout.fits) {
         (void)editor_render(state, true, NULL);
+        editor_arrange(state); /* the picture decides which settings are listed */
+    }
     return editor_draw(state, error);
 }
 

@@ -31,7 +31,7 @@ static size_t step_round(size_t index, size_t count, bool backward) {
 }
 
 static bool same_group(const tex_edit_setting *a, const tex_edit_setting *b) {
-    return strncmp(a->name, b->name, a->group_length + 1) == 0;
+    return strcmp(a->heading, b->heading) == 0;
 }
 
 /* Goes to the first setting of the next group, or of this or the last one. */

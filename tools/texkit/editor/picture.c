@@ -70,7 +70,11 @@ static tex_status shade(editor *state, tex_edit_look look, const tex_image **fra
     tex_preview_params params;
     TRY(prepare(state, look, error));
     TRY(frame_params(state, &params, error));
-    return tex_scene_render(state->picture.shown.scene, &params, frame, error);
+    TRY(tex_scene_render(state->picture.shown.scene, &params, frame, error));
+    /* The list is of the edited text, whichever is on show. */
+    if (!look.saved)
+        tex_edit_heed(state->edit, &state->picture.controls.scene, &params.view);
+    return TEX_OK;
 }
 
 tex_status editor_render(editor *state, bool may_draft, tex_error *error) {

@@ -77,20 +77,11 @@ static void print_color(tex_buffer *out, const editor *state, term_layer layer, 
     term_print_color(out, &state->layout.window, layer, rgb);
 }
 
-static void print_group(tex_buffer *out, const tex_edit_setting *setting) {
-    char group[TEX_EDIT_NAME_SIZE];
-    tex_format_text(group, sizeof group, "%.*s", (int)setting->group_length, setting->name);
-    const char *dot = strchr(group, '.');
-    tex_buffer_print(out, BOLD);
-    print_field(out, strcmp(group, "all") == 0 ? "all stops" : dot ? dot + 1 : group, LIST_KEY - 1);
-    tex_buffer_print(out, PLAIN " ");
-}
-
 static void draw_setting(tex_buffer *out, const editor *state, const tex_edit_setting *setting,
                          bool is_chosen) {
     const bool has_arrows = is_chosen && setting->adjustable;
     tex_buffer_print(out, "%s", is_chosen ? INVERSE : "");
-    print_field(out, setting->name + setting->group_length + 1, LIST_LESS - LIST_KEY - 2);
+    print_field(out, setting->label, LIST_LESS - LIST_KEY - 2);
     if (setting->is_color) {
         tex_buffer_print(out, " " PLAIN);
         print_color(out, state, TERM_BACKGROUND, setting->color);
@@ -120,12 +111,11 @@ static void draw_list(tex_buffer *out, const editor *state) {
                              count - index);
             continue;
         }
-        if (strncmp(above, setting.name, setting.group_length + 1) != 0)
-            print_group(out, &setting);
-        else
-            print_field(out, "", LIST_KEY);
+        tex_buffer_print(out, BOLD);
+        print_field(out, strcmp(above, setting.heading) == 0 ? "" : setting.heading, LIST_KEY - 1);
+        tex_buffer_print(out, PLAIN " ");
         draw_setting(out, state, &setting, index == chosen);
-        memcpy(above, setting.name, sizeof above);
+        memcpy(above, setting.heading, sizeof above);
     }
 }
 
@@ -203,7 +193,7 @@ static bool draw_status(tex_buffer *out, const editor *state) {
     if (state->message[0] && state->message_is_warning)
         return print_warning(out, state, state->message);
     if (state->mode == EDITOR_TYPING) {
-        print_prompt(out, state, setting.name + setting.group_length + 1, columns);
+        print_prompt(out, state, setting.label, columns);
     } else if (state->mode != EDITOR_ADJUSTING) {
         print_warning(out, state, question(state));
     } else if (state->message[0] || state->picture.failure.status != TEX_OK) {

@@ -1,0 +1,112 @@
+/* Which settings could change the picture. The editor lists no others. */
+#include "edit/fields.h"
+#include "material/textures.h"
+
+#include <string.h>
+
+/* They say how a file is stored or read, which texkit knows unless the material overrules it. */
+static const char storage_keys[] =
+    " layout green from from-green role cutout profile orientation ramp-encoding uv-tile ";
+
+/* A recipe's key counts only while one of its rows holds: that the other key has one of these
+ * values, or with a '!' in front has none of them. */
+static const struct {
+    const char *operation, *key, *other, *values;
+} conditions[] = {
+    {"mask", "joint-width", "source", " joints "},
+    {"mask", "edge", "source", " joints "},
+    {"mask", "edge", "blur", "! 0px 0% "},
+    {"height", "detail", "source", "! normal "},
+    {"convert", "edge", "resize", "!  "},
+};
+
+static bool is_among(const char *words, const char *word) {
+    char spaced[TEX_EDIT_NAME_SIZE];
+    return tex_format_text(spaced, sizeof spaced, " %s ", word) && strstr(words, spaced);
+}
+
+static bool is_drawn(const tex_edit *edit, const tex_map *map) {
+    const tex_surface *surface = &edit->drawn.surface;
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        if (tex_drawn_map(tex_edit_material(edit), kind) == map)
+            return !tex_surface_lacks(surface, tex_kind_key(kind));
+    }
+    return false;
+}
+
+bool tex_map_has_effect(const tex_edit *edit, const tex_map *map) {
+    const tex_material *material = tex_edit_material(edit);
+    if (!edit->drawn.is_known)
+        return true;
+    /* From the last in the order, so that a map's users have had their turn. */
+    tex_buffer reached = {0};
+    bool *is_reached = tex_buffer_extend(&reached, material->count);
+    if (!is_reached)
+        return true;
+    memset(is_reached, 0, material->count);
+    for (size_t i = material->count; i-- > 0;) {
+        const tex_map *user = material->order[i];
+        is_reached[user->index] |= is_drawn(edit, user);
+        for (size_t need = 0; is_reached[user->index] && need < user->need_count; need++)
+            is_reached[user->needs[need]->index] = true;
+    }
+    const bool has_effect = is_reached[map->index];
+    tex_buffer_free(&reached);
+    return has_effect;
+}
+
+bool tex_recipe_key_has_effect(const tex_map *map, const char *key) {
+    const tex_operation *operation = map->recipe.operation;
+    bool is_conditional = false;
+    if (is_among(storage_keys, key))
+        return tex_json_get(map->section, key) != NULL;
+    for (size_t i = 0; i < TEX_COUNT_OF(conditions); i++) {
+        if (strcmp(conditions[i].operation, operation->name) != 0 ||
+            strcmp(conditions[i].key, key) != 0)
+            continue;
+        char value[TEX_TEXT_SIZE];
+        tex_param_format(tex_params_find(operation->table(), conditions[i].other),
+                         map->recipe.params, value);
+        if (is_among(conditions[i].values, value) != (conditions[i].values[0] == '!'))
+            return true;
+        is_conditional = true;
+    }
+    return !is_conditional;
+}
+
+static bool has_textures(const tex_surface *surface) {
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        const tex_setting *setting = tex_setting_of_map(kind);
+        if (setting && tex_setting_is_used(setting, surface) && kind != TEX_KIND_RAMP &&
+            kind != TEX_KIND_TINT && kind != TEX_KIND_MATCAP)
+            return true;
+    }
+    return false;
+}
+
+bool tex_preview_key_has_effect(const tex_edit *edit, const char *key) {
+    const tex_edit_drawn *drawn = &edit->drawn;
+    const tex_surface *surface = &drawn->surface;
+    const tex_alpha_mode alpha = surface->shading.alpha;
+    const tex_setting *setting = tex_setting_find(key);
+    if (!drawn->is_known)
+        return true;
+    if (tex_surface_lacks(surface, key) ||
+        (setting && setting->map && tex_surface_has(surface, setting->map)))
+        return false;
+    if (is_among(" tile filter ", key))
+        return has_textures(surface);
+    if (strcmp(key, "alpha") == 0)
+        return drawn->has_alpha || alpha != TEX_ALPHA_MODE_OPAQUE;
+    if (strcmp(key, "cutout") == 0)
+        return alpha == TEX_ALPHA_MODE_CUTOUT;
+    if (strcmp(key, "sides") == 0)
+        return !drawn->on_sphere || alpha != TEX_ALPHA_MODE_OPAQUE;
+    if (is_among(" shadows outline-normals ", key))
+        return !drawn->on_sphere;
+    /* Only an engine draws parallax, and the width itself does what a constant outline map would.
+     */
+    if (is_among(" parallax outline-map ", key) || is_among(storage_keys, key))
+        return setting && tex_edit_params(edit)->shading.stated[setting - tex_settings];
+    return true;
+}
