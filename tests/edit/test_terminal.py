@@ -173,6 +173,28 @@ class Editor(TestCase):
         self.assertNotEqual([session.screen.buffer[9][column] for column in range(30)], before)
         self.assertEqual(Path("f.json").read_text(), text.replace("1%", "9%"))
 
+    def test_keys_focus_pan_and_cast_shadows(self):
+        quads = {"left": (-2, -1, 0), "right": (1, 2, 0), "awning": (2, 3, 1)}
+        Path("m.obj").write_text(
+            "".join(
+                f"o {name}\nv {a} -1 {z}\nv {b} -1 {z}\nv {b} 1 {z}\nv {a} 1 {z}\nf -4 -3 -2 -1\n"
+                for name, (a, b, z) in quads.items()
+            )
+        )
+        session = self.start("f.json", *FLAT, "--mesh", "m.obj", "--light", "1,0,1")
+
+        def middle(color):
+            row = session.screen.buffer[8]
+            session.until(lambda: (row[16].fg if row[16].data.strip() else None) == color)
+
+        middle(None)
+        session.send("ff", "Focus: right")
+        middle("ff0000")
+        session.send("h")
+        middle("0000ff")
+        session.send("W" * 20)
+        middle(None)
+
     def test_a_texture_that_goes_missing_is_named_at_once(self):
         Image.new("RGB", (8, 8), "white").save("a.png")
         Path("r.json").write_text(BANDS)

@@ -2,10 +2,12 @@
  * material's recipes and preview offer. */
 #include "edit/fields.h"
 #include "color/spaces.h"
+#include "material/steps.h"
 #include "material/textures.h"
 #include "ramp/preset.h"
 #include "ramp/ramp.h"
 #include "render/loaded.h"
+#include "render/matcaps.h"
 #include "render/params.h"
 
 #include <stdlib.h>
@@ -130,7 +132,7 @@ static void add_map_fields(tex_edit *edit, const tex_map *map) {
     tex_edit_field field = {TEX_FIELD_CONSTANT, map->key,
                             .is_users_map = map->kind == TEX_KIND_NONE};
     const bool has_effect = tex_map_has_effect(edit, map);
-    if (map->recipe.operation) {
+    if (map->recipe.operation && map->recipe.operation != &tex_matcap_operation) {
         field.kind = TEX_FIELD_SECTION_KEY;
         field.table = map->recipe.operation->table();
         field.values = map->recipe.params;
@@ -146,6 +148,22 @@ static void add_map_fields(tex_edit *edit, const tex_map *map) {
         if (value[0])
             add(edit, field, has_effect);
     }
+}
+
+/* The built-in matcaps can be gone through, unless the material has a picture of its own. */
+static void add_matcap_field(tex_edit *edit) {
+    static const tex_param param = {.key = "built-in",
+                                    .help = "Light from a picture of a sphere",
+                                    .type = TEX_PARAM_KEYWORD,
+                                    .keywords = tex_matcap_names};
+    static const tex_param_table table = {&param, 1, sizeof(uint32_t)};
+    const tex_map *map = tex_drawn_map(tex_edit_material(edit), TEX_KIND_MATCAP);
+    if (!map || map->recipe.operation == &tex_matcap_operation)
+        add(edit,
+            (tex_edit_field){TEX_FIELD_CONSTANT, "matcap", &param, &table,
+                             .heading = "Rim and matcap",
+                             .values = map ? map->recipe.params : NULL},
+            !edit->drawn.is_known || !tex_surface_lacks(&edit->drawn.surface, "matcap"));
 }
 
 /* What the file leaves open may come from the mesh's own material. */
@@ -180,6 +198,8 @@ static void add_preview_fields(tex_edit *edit) {
     for (size_t i = 0; i < field.table->count; i++) {
         field.param = &field.table->params[i];
         field.heading = field.param->heading ? field.param->heading : field.heading;
+        if (strcmp(field.param->key, "matcap") == 0)
+            add_matcap_field(edit);
         /* The material's own constant or map takes the place of the preview's. */
         if (!has_map(tex_edit_material(edit), field.param->key))
             add_param(edit, field, tex_preview_key_has_effect(edit, field.param->key));

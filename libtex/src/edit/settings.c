@@ -34,7 +34,7 @@ void tex_field_format(const tex_edit *edit, const tex_edit_field *own, char text
     else if (own->kind == TEX_FIELD_STOP_LCH || own->kind == TEX_FIELD_ALL_LCH)
         tex_format_text(text, TEX_TEXT_SIZE, "%.*f", lch_decimals[own->component],
                         tex_edit_lch(edit, own->component, own->kind == TEX_FIELD_ALL_LCH));
-    else if (own->kind == TEX_FIELD_CONSTANT)
+    else if (own->kind == TEX_FIELD_CONSTANT && !own->values)
         tex_field_constant(edit, own, text);
     else
         tex_edit_format_param(own->param, own->values, text);
@@ -79,7 +79,8 @@ static void heading_of(char heading[TEX_EDIT_NAME_SIZE], const tex_edit_field *o
 static void label_of(char label[TEX_EDIT_NAME_SIZE], const tex_edit_field *own,
                      const char *heading) {
     enum { LONGEST = 15 };
-    const char *key = own->param->key;
+    const char *key =
+        own->kind == TEX_FIELD_CONSTANT && own->heading ? own->group : own->param->key;
     for (size_t i = 0; own->list_length && i < TEX_COUNT_OF(component_labels); i++) {
         if (strcmp(key, component_labels[i][0]) == 0 && own->component < 3 &&
             component_labels[i][own->component + 1]) {

@@ -171,16 +171,19 @@ tex_status tex_edit_set(tex_edit *edit, const char *name, const char *value, tex
 static const char *step_keywords(const tex_edit_field *own, const char *now, int steps) {
     const char *const *words = own->param->keywords;
     size_t count = 0;
-    size_t index = 0;
+    size_t index = SIZE_MAX;
     for (; words[count]; count++)
         index = strcmp(words[count], now) == 0 ? count : index;
-    const size_t stride = steps > 0 ? 1 : count - 1;
-    for (size_t tries = 0; count > 0 && tries < count; tries++) {
-        index = (index + stride) % count;
-        if (words[index][0] || !own->param->initial)
+    /* A map may also be left out, which comes after the last word. */
+    const size_t choices = count + (own->kind == TEX_FIELD_CONSTANT);
+    const size_t stride = steps > 0 ? 1 : choices - 1;
+    index = TEX_MIN(index, choices - 1);
+    for (size_t tries = 0; tries < choices; tries++) {
+        index = (index + stride) % choices;
+        if (index == count || words[index][0] || !own->param->initial)
             break;
     }
-    return words[index];
+    return index < count ? words[index] : "";
 }
 
 static double step_size(const tex_param *param, double value, const char *unit) {

@@ -79,9 +79,10 @@ static bool follow_files(editor *state, watched_files *watched) {
 
 static tex_status redraw(editor *state, tex_error *error) {
     editor_arrange(state);
-    if (state->picture.stale && state->layout.fits) {
+    /* The picture decides which settings and keys are listed, and those may change its size. */
+    for (int pass = 0; pass < 2 && state->picture.stale && state->layout.fits; pass++) {
         (void)editor_render(state, true, NULL);
-        editor_arrange(state); /* the picture decides which settings are listed */
+        editor_arrange(state);
     }
     return editor_draw(state, error);
 }

@@ -28,6 +28,7 @@ typedef struct editor_picture {
     bool unsent;
     bool changed_outline;
     bool is_draft;
+    bool shows_mesh_file;
     double full_seconds; /* the longest that full-size maps have taken */
     tex_error failure;   /* why `frame` is out of date; TEX_OK if it is not */
 } editor_picture;
@@ -67,8 +68,9 @@ void editor_say(editor *state, bool is_warning, const char *format, ...) TEX_PRI
 void editor_apply(editor *state, event happened);
 /* The chosen setting and its index, or the one in its place if it has gone. */
 size_t editor_chosen_setting(const editor *state, tex_edit_setting *setting);
-/* The keys that do something now. Returns how many. */
-size_t editor_hints(const editor *state, const editor_hint *hints[EDITOR_MOST_HINTS]);
+/* The keys that do something in that mode. Returns how many. */
+size_t editor_hints(const editor *state, editor_mode mode,
+                    const editor_hint *hints[EDITOR_MOST_HINTS]);
 
 /* Offers the latest changes that an earlier session left. */
 void editor_find_unsaved(editor *state);

@@ -165,8 +165,14 @@ static void answer(editor *state, int key) {
 
 static void move_view(editor *state, event happened) {
     editor_picture *picture = &state->picture;
+    picture->controls.mesh =
+        picture->shown.scene
+            ? tex_scene_loaded_mesh(picture->shown.scene, picture->shown.params.view.mesh)
+            : NULL;
     if (controls_apply(&picture->controls, happened, state->layout.picture))
         picture->stale = picture->changed_outline = true;
+    if ((happened.key == 'f' || happened.key == 'F') && picture->shown.params.view.focus[0])
+        editor_say(state, false, "Focus: %s", picture->shown.params.view.focus);
 }
 
 static bool apply_choice_key(editor *state, event pressed) {

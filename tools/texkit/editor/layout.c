@@ -7,7 +7,7 @@
 enum {
     MARGIN = 1,
     HINT_GAP = 2,
-    HINT_LINES = 2, /* are kept free whatever the mode, so that the picture stays put */
+    HINT_LINES = 2, /* at least, for a long warning to run on into */
     STRIP_ROWS = 2,
     LEAST_PICTURE_ROWS = 3,
     LARGEST_SIDE = 1024, /* more pixels would only slow each key */
@@ -62,8 +62,12 @@ void editor_arrange(editor *state) {
     *layout = (editor_layout){.window = term_window_of(state->screen.display)};
     const uint32_t columns = layout->window.columns;
     const uint32_t rows = layout->window.rows;
-    layout->hint_count = editor_hints(state, layout->hints);
-    const uint32_t hint_lines = flow_hints(layout);
+    /* Room for the most keys is kept in every mode, so that the picture stays put. */
+    layout->hint_count = editor_hints(state, EDITOR_ADJUSTING, layout->hints);
+    const uint32_t most_lines = flow_hints(layout);
+    layout->hint_count = editor_hints(state, state->mode, layout->hints);
+    const uint32_t own_lines = flow_hints(layout);
+    const uint32_t hint_lines = TEX_MAX(most_lines, own_lines);
     const uint32_t gap = rows >= ROOMY_ROWS;
     const uint32_t ramp_rows = tex_edit_chosen(state->edit, false).ramp ? STRIP_ROWS + 1 : 0;
     const uint32_t fixed_rows = 1 + 3 * gap + ramp_rows + 1 + hint_lines;

@@ -5,7 +5,7 @@
 #include "edit/interactive.h"
 #include "term/window.h"
 
-enum { EDITOR_MOST_HINTS = 20 };
+enum { EDITOR_MOST_HINTS = 24 };
 
 /* An entry in the line of keys. A click on its nth cell presses its nth key, or else its last. */
 typedef struct editor_hint {

@@ -44,7 +44,6 @@ static tex_status frame_params(editor *state, tex_preview_params *params, tex_er
     params->output.size =
         params->output.size ? params->output.size : TEX_MAX(state->layout.side, 1);
     TRY(tex_scene_describe(picture->shown.scene, params, NULL, &picture->controls.scene, error));
-    picture->controls.mesh = tex_scene_loaded_mesh(picture->shown.scene, params->view.mesh);
     if (tex_surface_has(&picture->controls.scene, TEX_KIND_RAMP_MAP) ||
         choice.slot != TEX_KIND_RAMP || !choice.ramp || !tex_ramp_is_atlas(choice.ramp))
         return TEX_OK;
@@ -71,6 +70,8 @@ static tex_status shade(editor *state, tex_edit_look look, const tex_image **fra
     TRY(prepare(state, look, error));
     TRY(frame_params(state, &params, error));
     TRY(tex_scene_render(state->picture.shown.scene, &params, frame, error));
+    const tex_mesh *mesh = tex_scene_loaded_mesh(state->picture.shown.scene, params.view.mesh);
+    state->picture.shows_mesh_file = mesh && mesh->format != TEX_MESH_SHAPE;
     /* The list is of the edited text, whichever is on show. */
     if (!look.saved)
         tex_edit_heed(state->edit, &state->picture.controls.scene, &params.view);

@@ -1,7 +1,7 @@
 /* What both the keys and the screen ask of the editor. */
 #include "editor/editor.h"
 
-typedef enum hint_need { ALWAYS, WITH_RAMP, WITH_ROWS } hint_need;
+typedef enum hint_need { ALWAYS, WITH_RAMP, WITH_ROWS, WITH_MESH, HINT_NEEDS } hint_need;
 
 static const struct {
     editor_mode mode;
@@ -21,6 +21,9 @@ static const struct {
     {EDITOR_ADJUSTING, ALWAYS, {"ijkl", "turn", {'i', 'j', 'k', 'l'}, NULL}},
     {EDITOR_ADJUSTING, ALWAYS, {"IJKL", "light", {'I', 'J', 'K', 'L'}, NULL}},
     {EDITOR_ADJUSTING, ALWAYS, {"-+", "zoom", {'-', '+'}, NULL}},
+    {EDITOR_ADJUSTING, WITH_MESH, {"WASD", "pan", {'W', 'A', 'S', 'D'}, NULL}},
+    {EDITOR_ADJUSTING, WITH_MESH, {"f", "focus", {'f'}, NULL}},
+    {EDITOR_ADJUSTING, WITH_MESH, {"h", "shadows", {'h'}, NULL}},
     {EDITOR_ADJUSTING, ALWAYS, {"m", "mesh", {'m'}, NULL}},
     {EDITOR_ADJUSTING, ALWAYS, {"s", "save", {'s'}, NULL}},
     {EDITOR_ADJUSTING, ALWAYS, {"q", "quit", {'q'}, NULL}},
@@ -38,12 +41,16 @@ static const struct {
     {EDITOR_ASKS_TO_OVERWRITE, ALWAYS, {"Esc", "go back", {KEY_ESCAPE}, NULL}},
 };
 
-size_t editor_hints(const editor *state, const editor_hint *hints[EDITOR_MOST_HINTS]) {
+size_t editor_hints(const editor *state, editor_mode mode,
+                    const editor_hint *hints[EDITOR_MOST_HINTS]) {
     const size_t row_count = tex_edit_chosen(state->edit, false).row_count;
-    const hint_need met = row_count > 1 ? WITH_ROWS : row_count > 0 ? WITH_RAMP : ALWAYS;
+    const bool met[HINT_NEEDS] = {[ALWAYS] = true,
+                                  [WITH_RAMP] = row_count > 0,
+                                  [WITH_ROWS] = row_count > 1,
+                                  [WITH_MESH] = state->picture.shows_mesh_file};
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(hints_by_mode); i++) {
-        if (hints_by_mode[i].mode == state->mode && hints_by_mode[i].need <= met)
+        if (hints_by_mode[i].mode == mode && met[hints_by_mode[i].need])
             hints[count++] = &hints_by_mode[i].hint;
     }
     return count;
