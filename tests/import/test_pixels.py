@@ -151,6 +151,12 @@ class Pixels(TestCase):
             self.assertNotIn("preview", self.imported(w_AlbedoSmoothness=leaf))
         self.assertNotIn("preview", self.imported(w_albedo=stack(COLOR, WHITE)))
 
+    def test_what_is_partly_transparent_is_blended(self):
+        glass = self.imported(w_AlbedoTransparency=stack(COLOR, WHITE / 3))
+        self.assertEqual(glass["preview"], {"alpha": "blend"})
+        self.assertNotIn("preview", self.imported(w_albedo=COLOR, w_opacity=WHITE / 3))
+        self.assertEqual(self.imported(w_opacity=HALF), {"opacity": "w_opacity"} | CUT_OUT)
+
     def test_a_specular_colour_map_may_have_srgb_on(self):
         for name, values in (
             ("w_specular", COLOR * [1, 1, 0]),

@@ -118,6 +118,17 @@ static void print_derivations(tex_buffer *json, tex_texture_set *set) {
     }
 }
 
+/* NULL where the default serves: a soft opacity map is blended, and an albedo's alpha ignored. */
+static const char *alpha_setting(const tex_texture_set *set) {
+    const tex_set_image *image = set->maps[TEX_KIND_OPACITY].image;
+    if (!image)
+        return NULL;
+    const bool of_albedo = image == set->maps[TEX_KIND_ALBEDO].image;
+    if (of_albedo ? image->pixels.cut_out : image->pixels.binary)
+        return "\"cutout\": 0.5";
+    return of_albedo && !image->pixels.binary ? "\"alpha\": \"blend\"" : NULL;
+}
+
 tex_status tex_print_set_material(tex_buffer *json, tex_texture_set *set, bool derive,
                                   tex_error *error) {
     tex_buffer_print(json, "{\n  \"version\": 1");
@@ -129,11 +140,8 @@ tex_status tex_print_set_material(tex_buffer *json, tex_texture_set *set, bool d
     }
     if (derive)
         print_derivations(json, set);
-    const bool cut_out = set->maps[TEX_KIND_OPACITY].image != NULL;
-    const bool toon = set->maps[TEX_KIND_RAMP].image != NULL;
-    if (cut_out || toon)
-        tex_buffer_print(json, ",\n  \"preview\": { %s%s%s }", cut_out ? "\"cutout\": 0.5" : "",
-                         cut_out && toon ? ", " : "", toon ? "\"ambient-mix\": \"multiply\"" : "");
+    if (alpha_setting(set))
+        tex_buffer_print(json, ",\n  \"preview\": { %s }", alpha_setting(set));
     tex_buffer_print(json, "\n}\n");
     return tex_buffer_status(json, error);
 }
