@@ -13,10 +13,8 @@ static const char storage_keys[] =
 static const struct {
     const char *operation, *key, *other, *values;
 } conditions[] = {
-    {"mask", "joint-width", "source", " joints "},
-    {"mask", "edge", "source", " joints "},
-    {"mask", "edge", "blur", "! 0px 0% "},
-    {"height", "detail", "source", "! normal "},
+    {"mask", "joint-width", "source", " joints "}, {"mask", "edge", "source", " joints "},
+    {"mask", "edge", "blur", "! 0px 0% "},         {"height", "detail", "source", "! normal "},
     {"convert", "edge", "resize", "!  "},
 };
 
