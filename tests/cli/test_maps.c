@@ -41,7 +41,11 @@ static const struct {
     {"mask color.png grey.png -o all && mv all/grey_mask.png out.png", 4, {255, 0, 0, 0}, ""},
     {"mask color.png --source a -o out.png", 2, {255, 255}, "color.png: has no alpha"},
     {"mask color.png --source joints -o out.png", 2, {54, 182}, "no joints"},
-    {"mask color.png --normal tilt.png -o out.png", 2, {54, 182}, "without --source joints"},
+    {"mask color.png --normal tilt.png -o out.png", 2, {54, 182}, "no joints"},
+    {"mask color.png --source luma --normal tilt.png -o out.png",
+     2,
+     {54, 182},
+     "without --source joints"},
     {"normal grey.png --preset dx.json --layout rg -o all/ && mv all/grey_normal.png out.png",
      12,
      {128, 127, 0, 185, 127, 0, 128, 127, 0, 70, 127, 0},
@@ -182,12 +186,12 @@ START_TEST(a_normal_map_given_as_heights_is_warned_of) {
     static const char *const commands[][2] = {
         {"normal in.png", "texkit pack"},
         {"normal in.png --blur 1", "texkit pack"},
-        {"mask wall.png --source joints --height-map in.png", "give it as --normal"},
+        {"mask wall.png --source joints --height-map in.png", "taken as --normal"},
     };
     for (size_t i = 0; i < TEX_COUNT_OF(commands); i++) {
         const shell_result result = shell("texkit %s -o out.png", commands[i][0]);
         ASSERT_EXITS(result, 0);
-        const bool warned = strstr(result.err, "warning: in.png: looks like a normal map");
+        const bool warned = strstr(result.err, "in.png: looks like a normal map");
         ck_assert_msg(warned == given_heights[_i].normals, "%s: %s", commands[i][0], result.err);
         ASSERT_CONTAINS(result.err, warned ? commands[i][1] : "");
     }

@@ -178,6 +178,20 @@ class OpenExr(TestCase):
             self.assertIn(b"NaN", said)
             self.assertIn(b"outside 0..1", said)
 
+    def test_heights_in_any_unit_are_scaled_to_fit(self):
+        heights = np.float32(np.linspace(-2, 2, 64).reshape(8, 8))
+        save_exr("rock_height.exr", {"Y": heights})
+        Path("m.json").write_text('{"height": "rock_height.exr", "preview": false}')
+        Path("r.json").write_text('{"height": "rock_height.exr:r", "preview": false}')
+        for command, made in [
+            ("build m.json -o .", "m_height.png"),
+            ("build r.json -o .", "r_height.png"),
+            ("convert rock_height.exr -o c.png", "c.png"),
+            ("height rock_height.exr -o h.png", "h.png"),
+        ]:
+            self.assertIn(b"from -2 to 2", self.texkit(*command.split()).stderr)
+            np.testing.assert_allclose(np.array(Image.open(made)), (heights + 2) / 4 * 65535, atol=1)
+
     def test_a_cut_is_noticed_even_in_mip_levels(self):
         save_exr("in.exr", waves("RGB", np.float16))
         self.repack("-m", "-z", "dwaa")

@@ -106,21 +106,21 @@ static const struct {
     uint8_t left[4], right[4], packed_left[4], packed_right[4];
     const char *said;
 } packings[] = {
-    {"green=down",
+    {"from-green=up green=down",
      4,
      {128, 128, 255, 9},
      {218, 128, 218, 200},
      {128, 127, 255, 9},
      {218, 127, 218, 200},
      ""},
-    {"from=rg layout=rg green=down",
+    {"from=rg layout=rg from-green=up green=down",
      3,
      {140, 120, 60},
      {100, 128, 180},
      {140, 135, 60},
      {100, 127, 180},
      ""},
-    {"green=down", 3, {128, 128, 255}, {0, 0, 0}, {128, 127, 255}, {0, 0, 0}, ""},
+    {"from-green=up green=down", 3, {128, 128, 255}, {0, 0, 0}, {128, 127, 255}, {0, 0, 0}, ""},
     {"layout=rg", 3, {128, 128, 255}, {218, 128, 218}, {128, 128, 0}, {218, 128, 0}, ""},
     /* Short vectors, as shrinking leaves them, are still normals. */
     {"", 3, {128, 128, 235}, {128, 128, 245}, {128, 128, 255}, {128, 128, 255}, ""},

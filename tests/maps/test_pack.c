@@ -32,7 +32,8 @@ START_TEST(flat_stays_flat_at_any_strength_through_any_layout) {
     static const char *const layouts[] = {"rgb", "rg", "ag", "oct", "hemi-oct"};
     const tex_image flat = IMAGE8(2, 1, 3, 128, 128, 255, 127, 127, 255);
     tex_image packed = pack(&flat, text_of("strength=8 green=down layout=%s", layouts[_i]));
-    tex_image back = pack(&packed, text_of("strength=-1000 from-green=down from=%s", layouts[_i]));
+    tex_image back =
+        pack(&packed, text_of("strength=-1000 from-green=down green=up from=%s", layouts[_i]));
     EXPECT8(&back, 128, 128, 255, 128, 128, 255);
     tex_image_free(&packed);
 }
@@ -50,6 +51,7 @@ START_TEST(every_8_bit_pair_moves_untouched_and_gets_its_exact_z) {
     tex_image pairs = random_image((tex_shape){256, 256, 3, TEX_SAMPLE_U8}, 0);
     for (size_t i = 0; i < 65536; i++)
         memcpy((uint8_t *)pairs.pixels + 3 * i, (uint8_t[]){(uint8_t)i, (uint8_t)(i >> 8)}, 2);
+    pairs.meaning.green = TEX_GREEN_UP;
     tex_image packed = pack(&pairs, _i ? "green=down bits=16" : "green=down");
     for (uint32_t y = 0; y < 256; y++) {
         for (uint32_t x = 0; x < 256; x++) {
@@ -66,12 +68,14 @@ END_TEST
 
 START_TEST(a_round_trip_changes_no_byte) {
     static const char *const trips[][3] = {
-        {"", "layout=ag green=down", "from=ag from-green=down"},
+        {"", "layout=ag green=down", "from=ag from-green=down green=up"},
         {"layout=ag", "from=ag layout=rg", "from=rg layout=ag"},
-        {"layout=oct", "from=oct layout=oct green=down", "from=oct from-green=down layout=oct"},
+        {"layout=oct", "from=oct layout=oct green=down",
+         "from=oct from-green=down green=up layout=oct"},
         {"layout=hemi-oct", "from=hemi-oct layout=hemi-oct", "from=hemi-oct layout=hemi-oct"},
     };
     tex_image noise = random_image((tex_shape){301, 17, 3, _i % 2}, 2);
+    noise.meaning.green = TEX_GREEN_UP;
     tex_image sound = pack(&noise, _i < 4 ? "normalize=true" : "");
     tex_image start = pack(&sound, trips[_i / 2][0]);
     tex_image away = pack(&start, trips[_i / 2][1]);

@@ -128,9 +128,10 @@ START_TEST(a_chain_gives_what_its_commands_would) {
     run("mask", "albedo.png", NULL, "h.png", WITH("blur", "1"));
     run("normal", "h.png", NULL, "ag.png", WITH("depth", "5%", "layout", "ag"));
     run("normal", "h.png", NULL, "n.png", WITH("depth", "5%"));
-    run("normal", "albedo.png", NULL, "fine.png", NULL);
-    run("blend", "n.png", "fine.png", "wet.png", NULL);
-    run("pack", "fine.png", NULL, "flat.png", WITH("strength", "0.5"));
+    run("normal", "albedo.png", NULL, "fine.png", WITH("green", "down"));
+    run("normal", "albedo.png", NULL, "fine_up.png", NULL);
+    run("blend", "n.png", "fine_up.png", "wet.png", NULL);
+    run("pack", "fine.png", NULL, "flat.png", WITH("strength", "0.5", "from-green", "down"));
     assert_same_pixels("out/m_height.png", "h.png");
     assert_same_pixels("out/m_normal.png", "ag.png");
     /* Each recipe read its normal maps in the layout and green that they have. */

@@ -15,7 +15,8 @@ static tex_status configure(cli_call *call, tex_operation_call *work, tex_error 
     if (green)
         *green = TEX_GREEN_AUTO;
     TRY(cli_configure(call, table, work->params, error));
-    if (green && *green == TEX_GREEN_AUTO)
+    work->for_engine = call->options.engine != TEX_ENGINE_NONE;
+    if (green && *green == TEX_GREEN_AUTO && work->for_engine)
         *green = tex_engine_green(call->options.engine);
     for (size_t i = 0; i < table->count; i++)
         work->stated |= (uint64_t)cli_given(call, table->params[i].key) << i;

@@ -24,7 +24,8 @@ typedef struct tex_convert_params {
     tex_role role;
     tex_layout layout; /* this and `green` describe the input of TEX_ROLE_NORMAL, and stay */
     tex_green green;
-    /* Above 0, becomes tex_meaning.cutout, and the visible colour is spread over hidden texels. */
+    /* Above 0, becomes tex_meaning.cutout, and the visible colour is spread over hidden texels. At
+     * 0 the same is done for a colour image that is resized, if its alpha looks like coverage. */
     float cutout;
 
 } tex_convert_params;

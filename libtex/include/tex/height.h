@@ -12,7 +12,7 @@ typedef enum tex_height_source {
 } tex_height_source;
 
 typedef struct tex_height_findings {
-    tex_height_source source; /* never TEX_HEIGHT_AUTO */
+    tex_height_source source; /* nothing is filled in for floats that were heights already */
     float depth;      /* of a normal map: from black to white, in percent of the image's width */
     float confidence; /* that an albedo has joints, 0..1. Below 0.5 the heights are only grain */
 } tex_height_findings;
@@ -24,6 +24,7 @@ typedef struct tex_height_params {
     tex_green green;
     tex_edge edge;
     tex_bits bits;
+    float cutout;                  /* as in tex_normal_params */
     tex_height_findings *findings; /* filled in, unless NULL */
 } tex_height_params;
 
@@ -37,19 +38,27 @@ TEX_API tex_status tex_stream_height(tex_stream *stream, const tex_height_params
 TEX_API tex_status tex_height_from_image(tex_image *height, const tex_image *image,
                                          const tex_height_params *params, tex_error *error);
 
+/* How an image that is not grey is read as heights. */
+typedef enum tex_relief_source {
+    TEX_RELIEF_AUTO, /* a picture with joints as tex_stream_height estimates it, and else as luma */
+    TEX_RELIEF_LUMA
+} tex_relief_source;
+
 typedef struct tex_occlusion_params {
     tex_length depth;  /* the distance from black to white */
     tex_length radius; /* how far away the horizon is sought */
     bool invert;       /* black is high */
     tex_edge edge;
     tex_bits bits;
+    float cutout; /* as in tex_normal_params */
+    tex_relief_source source;
 } tex_occlusion_params;
 
 TEX_API tex_occlusion_params tex_occlusion_defaults(void);
 TEX_API const tex_param_table *tex_occlusion_table(void);
 
 /* Turns heights into the share of an even sky's light that reaches a level surface at each texel.
- * Colour is read as luma. Runs the stream's earlier steps. */
+ * A normal map is integrated first. Runs the stream's earlier steps. */
 TEX_API tex_status tex_stream_occlusion(tex_stream *stream, const tex_occlusion_params *params,
                                         tex_error *error);
 TEX_API tex_status tex_occlusion_from_height(tex_image *occlusion, const tex_image *height,
@@ -62,6 +71,7 @@ typedef struct tex_curvature_params {
     tex_green green;
     tex_edge edge;
     tex_bits bits;
+    float cutout; /* as in tex_normal_params */
 } tex_curvature_params;
 
 TEX_API tex_curvature_params tex_curvature_defaults(void);

@@ -77,6 +77,9 @@ typedef enum tex_evidence {
     TEX_EVIDENCE_STATED    /* by a setting, a material or a rule */
 } tex_evidence;
 
+/* For a `cutout` setting, where 0 finds out whether alpha is coverage: it is not. */
+#define TEX_CUTOUT_OFF (-1.0F)
+
 /* What the values stand for, which decides mip filtering, GPU codecs and import settings. What
  * stays unknown is read as sRGB, the rgb layout, green up, and data in alpha. */
 typedef struct tex_meaning {

@@ -66,8 +66,10 @@ typedef struct tex_mask_params {
     float range[2]; /* what 0 and 1 become */
     tex_edge edge;
     tex_bits bits;
+    /* As in tex_normal_params, for the steps that look beyond one pixel. */
+    float cutout;
 
-    /* The rest serves TEX_MASK_JOINTS. */
+    /* The rest serves TEX_MASK_JOINTS, which a width or evidence implies in place of luma. */
     tex_length joint_width; /* 0 estimates it */
     /* Better evidence than the colours, as files. Empty for none. */
     char normal[TEX_TEXT_SIZE];

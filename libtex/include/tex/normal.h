@@ -5,8 +5,7 @@
 #ifndef TEX_NORMAL_H
 #define TEX_NORMAL_H
 
-#include <tex/params.h>
-#include <tex/stream.h>
+#include <tex/height.h>
 
 /* Each gives a plane's true slope. They differ in how they weigh the neighbouring lines. */
 typedef enum tex_kernel {
@@ -25,14 +24,15 @@ typedef struct tex_normal_params {
     tex_green green;
     tex_bits bits;
     /* Above 0, the input's alpha is coverage, tested at this: hidden heights play no part, and the
-     * normal map keeps the alpha. */
+     * normal map keeps the alpha. 0 finds out. */
     float cutout;
+    tex_relief_source source;
 } tex_normal_params;
 
 TEX_API tex_normal_params tex_normal_defaults(void);
 TEX_API const tex_param_table *tex_normal_table(void);
 
-/* Turns heights into normals; colour is read as luma. Runs the stream's earlier steps. */
+/* Turns heights into normals; see tex_relief_source for colour. Runs the stream's earlier steps. */
 TEX_API tex_status tex_stream_normal(tex_stream *stream, const tex_normal_params *params,
                                      tex_error *error);
 TEX_API tex_status tex_normal_from_height(tex_image *normal, const tex_image *height,
@@ -40,11 +40,11 @@ TEX_API tex_status tex_normal_from_height(tex_image *normal, const tex_image *he
 
 typedef struct tex_pack_params {
     tex_layout from;
-    tex_green from_green; /* TEX_GREEN_AUTO holds the whole picture, and takes up if unsure */
+    tex_green from_green; /* TEX_GREEN_AUTO is found from the pixels or the name, or is up */
     float strength;       /* scales slopes; negative turns bumps into dents */
     bool normalize;       /* make each vector unit length */
     tex_layout layout;
-    tex_green green;
+    tex_green green; /* TEX_GREEN_AUTO keeps the input's */
     tex_bits bits;
 } tex_pack_params;
 
@@ -65,8 +65,8 @@ typedef struct tex_blend_params {
     float strength;       /* scales the detail's slopes */
     float tile[2];        /* repeats of the detail across and up, from the bottom left corner */
     tex_layout layout;
-    tex_green green;
-    tex_bits bits; /* TEX_BITS_KEEP takes the deeper input's */
+    tex_green green; /* TEX_GREEN_AUTO keeps the base's */
+    tex_bits bits;   /* TEX_BITS_KEEP takes the deeper input's */
 } tex_blend_params;
 
 TEX_API tex_blend_params tex_blend_defaults(void);

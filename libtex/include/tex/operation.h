@@ -61,8 +61,8 @@ typedef struct tex_operation_call {
     tex_context context;
     struct tex_argument *arguments; /* what the ports were given */
     size_t argument_count;
-    /* Whether the result goes where its meaning counts: to a GPU format, or to an engine. */
-    bool needs_meaning;
+    bool needs_meaning; /* the result goes where its role counts, such as to a GPU format */
+    bool for_engine;    /* and so do its green and its alpha */
     uint32_t size; /* of the material's longer sides, for a result that has no image to follow */
 
     /* Unless NULL, opens the image that `name` stands for, in place of the file of that name. */

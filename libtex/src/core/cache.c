@@ -1,5 +1,7 @@
 #include "core/cache.h"
+#include "core/text.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 
 /* Enough to undo a change or two, with their drafts, without making anything twice. */
@@ -66,4 +68,25 @@ void tex_cache_next_round(tex_cache *cache) {
 void tex_cache_empty(tex_cache *cache) {
     while (cache->first)
         unlink_entry(&cache->first);
+}
+
+static void release_nothing(void *value) {
+    (void)value;
+}
+
+void tex_note_once(const tex_context *context, const char *format, ...) {
+    if (!context->notice)
+        return;
+    char message[TEX_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)tex_vformat(message, sizeof message, format, arguments);
+    va_end(arguments);
+    const tex_hash key = tex_hash_bytes(message, strlen(message));
+    if (tex_cache_find(context->cache, key))
+        return;
+    /* Without the memory to remember it, it is only said again. */
+    if (context->cache)
+        (void)tex_cache_keep(context->cache, key, message, 0, release_nothing);
+    tex_notify(context, TEX_NOTE, "%s", message);
 }

@@ -23,4 +23,7 @@ void tex_cache_drop(tex_cache *cache, tex_hash key);
 void tex_cache_next_round(tex_cache *cache);
 void tex_cache_empty(tex_cache *cache);
 
+/* A note that those who share the context's cache give only once. */
+void tex_note_once(const tex_context *context, const char *format, ...) TEX_PRINTF(2);
+
 #endif

@@ -140,6 +140,7 @@ tex_status tex_stream_add(tex_stream *stream, tex_stage stage, tex_error *error)
     stream->shape = stage.shape;
     stream->image = NULL;
     stream->constant = NULL;
+    stream->can_reopen = false;
     return TEX_OK;
 }
 
@@ -163,7 +164,7 @@ tex_status tex_stream_join(tex_stream *stream, tex_stream *other, tex_error *err
     const tex_shape own = stream->shape;
     if (stream->joined_count == TEX_MOST_JOINED)
         return TEX_FAIL(error, TEX_ERROR_LIMIT, "%s: too many images are joined", stream->name);
-    if (other->joined_count) {
+    if (other->joined_count || other->top) {
         const tex_image *whole = NULL;
         TEX_TRY(tex_stream_snapshot(other, &whole, error));
     }
@@ -188,7 +189,7 @@ static tex_status lend_rows(void *image, tex_strip *strip, tex_error *error) {
 tex_status tex_stream_restart(tex_stream *stream, const tex_image *image, tex_error *error) {
     stream->stage_count = stream->joined_count = 0;
     stream->spent = false;
-    stream->image = NULL;
+    stream->image = stream->top = NULL;
     if (!image)
         return TEX_OK;
     tex_image *borrowed = tex_stream_allocate(stream, sizeof *borrowed, NULL);
@@ -258,6 +259,30 @@ tex_status tex_stream_collect(tex_stream *stream, tex_image *image, tex_error *e
         status = tex_stream_run(stream, error);
     if (status != TEX_OK)
         tex_image_free(image);
+    return status;
+}
+
+tex_status tex_stream_peek(tex_stream *stream, size_t pixels, const tex_image **top,
+                           tex_error *error) {
+    *top = stream->image;
+    if (!*top && stream->top_stages == stream->stage_count)
+        *top = stream->top;
+    if (*top)
+        return TEX_OK;
+    tex_shape shape = stream->shape;
+    const size_t strip_rows = tex_strip_rows(shape.width);
+    const size_t rows = TEX_MAX(pixels / shape.width, stream->top ? stream->top->shape.height : 1);
+    const size_t strips = (rows - 1) / strip_rows + 1;
+    shape.height = (uint32_t)TEX_MIN(strips * strip_rows, shape.height);
+    tex_image *kept = tex_stream_keep_image(stream);
+    TEX_TRY(kept ? tex_image_create(kept, shape, error) : TEX_FAIL_MEMORY(error));
+    const bool can_reopen = stream->can_reopen;
+    TEX_TRY(tex_stream_add(stream, (tex_stage){keep_rows, kept, .shape = stream->shape}, error));
+    const tex_status status = tex_run_strips(stream, strips, error);
+    stream->spent = status != TEX_OK;
+    stream->can_reopen = can_reopen;
+    stream->top_stages = --stream->stage_count;
+    *top = stream->top = kept;
     return status;
 }
 

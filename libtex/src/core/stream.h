@@ -52,6 +52,11 @@ struct tex_stream {
     tex_stage *stages;
     size_t stage_count;
     size_t joined_count;
+    /* The first rows, which tex_stream_peek has taken through the first `top_stages` already. */
+    const tex_image *top;
+    size_t top_stages;
+    bool can_reopen; /* `name` is a file that would give these same rows again */
+    const struct tex_roughening *roughening; /* for its mip levels, or NULL */
     bool spent;
     struct tex_allocation *allocations;
 };
@@ -98,6 +103,13 @@ tex_status tex_stream_restart(tex_stream *stream, const tex_image *image, tex_er
 /* Adds a stage that converts samples, unless they are of that type already. */
 tex_status tex_stream_to_sample(tex_stream *stream, tex_sample sample, tex_error *error);
 
+/* Gives the first rows, of at least `pixels` pixels or else all, and leaves the stream to go on as
+ * if nothing had been read. The image lasts until the stream is closed. */
+tex_status tex_stream_peek(tex_stream *stream, size_t pixels, const tex_image **top,
+                           tex_error *error);
+
+/* Passes the first `count` strips through the stages. */
+tex_status tex_run_strips(const tex_stream *stream, size_t count, tex_error *error);
 /* Passes every strip through the stages, which uses them up. */
 tex_status tex_stream_run(tex_stream *stream, tex_error *error);
 

@@ -56,7 +56,16 @@ static tex_status carry_strip(void *state, size_t index, size_t worker, tex_erro
     tex_strip strip = {.first_row = (uint32_t)index * run->strip_rows};
     strip.rows = TEX_MIN(run->strip_rows, stream->shape.height - strip.first_row);
 
-    for (size_t s = 0; s < stream->stage_count; s++) {
+    const size_t first =
+        stream->top && strip.first_row < stream->top->shape.height ? stream->top_stages : 0;
+    if (first > 0) {
+        strip.result = tex_image_row(stream->top, strip.first_row);
+        strip.result_size = strip.rows * tex_row_bytes(stream->top->shape);
+    }
+    for (size_t s = 0; s < first; s++)
+        scratch += padded(stream->stages[s].scratch_bytes);
+
+    for (size_t s = first; s < stream->stage_count; s++) {
         const tex_stage *stage = &stream->stages[s];
         const bool first_is_taken =
             (uintptr_t)strip.result - (uintptr_t)buffers < run->buffer_bytes;
@@ -89,7 +98,11 @@ static void plan_memory(strip_run *run) {
     run->worker_bytes += 2 * run->buffer_bytes;
 }
 
-tex_status tex_stream_run(tex_stream *stream, tex_error *error) {
+static size_t strips_in(tex_shape shape) {
+    return (shape.height - 1) / tex_strip_rows(shape.width) + 1;
+}
+
+tex_status tex_run_strips(const tex_stream *stream, size_t count, tex_error *error) {
     strip_run run = {
         .stream = stream,
         .strip_rows = tex_strip_rows(stream->shape.width),
@@ -98,13 +111,15 @@ tex_status tex_stream_run(tex_stream *stream, tex_error *error) {
         .first_failed = SIZE_MAX,
     };
     plan_memory(&run);
-    const size_t strips = (stream->shape.height + run.strip_rows - 1) / run.strip_rows;
+    const size_t strips = TEX_MIN(count, strips_in(stream->shape));
     const tex_context context = tex_settle_workers(&stream->context, strips);
 
     uint8_t *memory = calloc(context.threads * run.worker_bytes + CACHE_LINE, 1);
     run.turns = calloc(stream->stage_count + 1, sizeof *run.turns);
     tex_status status = memory && run.turns ? TEX_OK : TEX_FAIL_MEMORY(error);
     if (status == TEX_OK) {
+        for (size_t s = 0; stream->top && s < stream->top_stages; s++)
+            run.turns[s] = strips_in(stream->top->shape);
         run.memory = memory + -(uintptr_t)memory % CACHE_LINE;
         status = tex_parallel_for(&context, strips, carry_strip, &run, error);
     }
@@ -112,8 +127,13 @@ tex_status tex_stream_run(tex_stream *stream, tex_error *error) {
     free(memory);
     tex_condition_destroy(&run.turn_passed);
     tex_mutex_destroy(&run.lock);
+    return status;
+}
+
+tex_status tex_stream_run(tex_stream *stream, tex_error *error) {
+    const tex_status status = tex_run_strips(stream, SIZE_MAX, error);
     stream->stage_count = 0;
     stream->spent = true;
-    stream->image = NULL;
+    stream->image = stream->top = NULL;
     return status;
 }

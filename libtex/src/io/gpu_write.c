@@ -3,6 +3,7 @@
 
 #include "blocks/bc1.h"
 #include "core/parallel.h"
+#include "io/evidence.h"
 #include "io/gpu_read.h"
 #include "io/levels.h"
 #include "pixel/blue.h"
@@ -48,6 +49,9 @@ static bool is_ag(tex_meaning meaning, tex_shape shape) {
 tex_codec tex_gpu_codec_for(tex_meaning meaning, tex_shape shape, const tex_write_params *params) {
     if (params && params->codec != TEX_CODEC_AUTO)
         return params->codec;
+    /* Direct3D refuses blocks that hang over the border. */
+    if (params && params->format == TEX_FORMAT_DDS && (shape.width % 4 || shape.height % 4))
+        return TEX_CODEC_RAW;
     switch (meaning.role) {
     case TEX_ROLE_MASK:
         return TEX_CODEC_BC4;
@@ -132,6 +136,9 @@ static void warn_of_limits(const tex_gpu_writer *writer) {
 static tex_status gather_levels(tex_gpu_writer *writer, tex_stream *stream, tex_sample sample,
                                 tex_error *error) {
     TEX_TRY(tex_stream_to_integers(stream, sample, error));
+    if (writer->texture.level_count > 1 && stream->meaning.role == TEX_ROLE_COLOR &&
+        stream->meaning.evidence.alpha != TEX_EVIDENCE_STATED && !tex_stream_gpu_texture(stream))
+        TEX_TRY(tex_stream_pad_coverage(stream, 0, TEX_EDGE_WRAP, error));
     const tex_image *image = NULL;
     TEX_TRY(tex_stream_snapshot(stream, &image, error));
     writer->mips = (tex_mips){.count = 1, .levels = {*image}};
@@ -185,7 +192,8 @@ static tex_status read_pixels(tex_gpu_writer *writer, tex_stream *stream,
     }
     const bool is_raw = writer->texture.format.codec == TEX_CODEC_RAW;
     TEX_TRY(gather_levels(writer, stream, is_raw ? shape.sample : TEX_SAMPLE_U8, error));
-    if (is_auto && meaning.role == TEX_ROLE_COLOR && !uses_alpha(&writer->mips.levels[0]))
+    if (is_auto && !is_raw && meaning.role == TEX_ROLE_COLOR &&
+        !uses_alpha(&writer->mips.levels[0]))
         TEX_TRY(choose_format(writer, TEX_CODEC_BC1, shape, error));
     if (!is_raw && shape.sample != TEX_SAMPLE_U8)
         warn(writer, "blocks are made from 8 bits a channel; use --codec raw to keep 16");
@@ -246,6 +254,12 @@ tex_status tex_gpu_prepare(tex_gpu_writer *writer, tex_stream *stream, const tex
         TEX_TRY(read_pixels(writer, stream, params, shape, error));
     }
     warn_of_limits(writer);
+    if (params->codec == TEX_CODEC_AUTO &&
+        tex_gpu_codec_for(meaning, shape, params) != tex_gpu_codec_for(meaning, shape, NULL))
+        tex_notify(&writer->context, TEX_NOTE,
+                   "%s: stored raw, since Direct3D needs the sides of a compressed texture to be "
+                   "multiples of 4; resize it, or name a --codec",
+                   writer->name);
     if (params->srgb_mark != TEX_SRGB_MARK_AUTO)
         texture->srgb =
             params->srgb_mark == TEX_SRGB_MARK_ALWAYS && tex_has_srgb_twin(&texture->format);

@@ -1,6 +1,7 @@
 /* Opening image files. */
 #include "core/path.h"
 #include "io/format.h"
+#include <string.h>
 
 tex_status tex_stream_create_image(tex_stream *stream, tex_image **image, tex_shape shape,
                                    tex_error *error) {
@@ -64,7 +65,10 @@ tex_status tex_stream_open(tex_stream **stream, const char *path, const tex_cont
     *stream = NULL;
     tex_reader source;
     TEX_TRY(tex_reader_open(&source, path, error));
-    return open_stream(stream, source, tex_input_name(path), context, error);
+    TEX_TRY(open_stream(stream, source, tex_input_name(path), context, error));
+    (*stream)->can_reopen =
+        strcmp(path, "-") != 0 && tex_path_status(path).kind == TEX_FILE_REGULAR;
+    return TEX_OK;
 }
 
 tex_status tex_stream_decode(tex_stream **stream, const void *bytes, size_t size, const char *name,

@@ -20,7 +20,7 @@ static const tex_param blend_params[] = {
      .min = -1000, .max = 1000, .help = "Scale the detail's slopes"},
     {FIELD("tile", tile, TEX_PARAM_PAIR), .placeholder = "U,V", .initial = "1,1", .min = 0.001,
      .max = 1000, .help = "Repeat the detail this often across and up"},
-    TEX_OUTPUT_FORM_PARAMS(tex_blend_params),
+    TEX_OUTPUT_FORM_PARAMS(tex_blend_params, NULL, "; otherwise as the input's"),
     TEX_BITS_PARAM(tex_blend_params, NULL),
 };
 
@@ -188,12 +188,14 @@ tex_status tex_stream_blend(tex_stream *stream, tex_stream *detail, const tex_bl
         .height = height,
         .strength = (double)params->strength,
         .blend = TEX_CHOOSE_KERNELS(&stream->context, blend_plain, blend_avx2, blend_plain)};
-    TEX_TRY(tex_stream_take_normals(&job->base, stream, params->from, params->from_green, error));
-    TEX_TRY(tex_stream_take_normals(&job->detail, detail, params->from, params->from_green, error));
+    const tex_meaning stated = {.layout = params->from, .green = params->from_green};
+    TEX_TRY(tex_stream_take_normals(&job->base, stream, stated, true, params->green, error));
+    const tex_green green = params->green ? params->green : stream->meaning.green;
+    TEX_TRY(tex_stream_take_normals(&job->detail, detail, stated, true, green, error));
     const tex_sample deeper = TEX_MAX(job->base.sample, job->detail.sample);
     const tex_sample sample = tex_sample_for(params->bits, deeper);
-    job->result = tex_with_alpha_of(tex_written_form(stream, params->layout, params->green, sample),
-                                    job->base);
+    job->result =
+        tex_with_alpha_of(tex_written_form(stream, params->layout, green, sample), job->base);
     TEX_TRY(tex_stream_watch_losses(stream, &job->result, error));
     TEX_TRY(tex_stream_watch_losses(detail, NULL, error));
     TEX_TRY(tex_stream_enlarge(stream, width, height, error));
@@ -218,13 +220,9 @@ tex_status tex_normal_blend(tex_image *blended, const tex_image *base, const tex
 }
 
 static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
-    tex_blend_params params = *(const tex_blend_params *)call->params;
     tex_stream *detail = NULL;
     TEX_TRY(tex_port_image(&detail, call, "detail", 0, error));
-    (*stream)->meaning.green = tex_green_to_read(call, params.from_green, *stream);
-    detail->meaning.green = tex_green_to_read(call, params.from_green, detail);
-    params.from_green = TEX_GREEN_AUTO;
-    return tex_stream_blend(*stream, detail, &params, error);
+    return tex_stream_blend(*stream, detail, call->params, error);
 }
 
 const tex_operation tex_blend_operation = {
@@ -242,7 +240,7 @@ const tex_operation tex_blend_operation = {
         "both inputs. The output has the larger size and depth of the two, and the base's alpha.",
     .examples =
         {
-            "texkit normal albedo.png --depth 2px -o grain.png",
+            "texkit normal albedo.png --source luma --depth 2px -o grain.png",
             "texkit blend normal.png grain.png -o blended.png",
             "texkit blend normal.png grain.png --tile 4,4 --strength 0.5 -o blended.png",
         },

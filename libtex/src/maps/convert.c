@@ -1,13 +1,14 @@
 #include <tex/convert.h>
 
+#include "io/evidence.h"
 #include "maps/operation.h"
-#include "meaning/settle.h"
 #include "pixel/cutout.h"
 #include "pixel/layout.h"
 #include "pixel/meaning.h"
 #include "pixel/resize.h"
 
 #include <math.h>
+#include <tex/kinds.h>
 
 enum { MOST_PERCENT = 100 * TEX_MAX_SIDE };
 
@@ -79,9 +80,7 @@ static const tex_param convert_params[] = {
      .keywords = tex_layout_keywords},
     {FIELD("green", green, TEX_PARAM_KEYWORD), .help = "Where a normal map's green points",
      .keywords = tex_green_keywords},
-    TEX_CUTOUT_PARAM(tex_convert_params,
-                     "Alpha is coverage, tested at T: spread the visible colour outward, and keep "
-                     "the share that shows in every mip level"),
+    TEX_CUTOUT_PARAM(tex_convert_params),
 };
 
 TEX_DEFINE_PARAMS(convert, convert_params)
@@ -105,21 +104,15 @@ static tex_status take_meaning(tex_stream *stream, const tex_convert_params *par
     if (params->role == TEX_ROLE_NORMAL)
         TEX_TRY(
             tex_at(stream->name, tex_check_layout(stream->shape, params->layout, error), error));
-    tex_stream_state(stream, (tex_meaning){params->role, .layout = params->layout,
-                                           .green = params->green, .cutout = params->cutout});
+    tex_stream_state(stream,
+                     (tex_meaning){params->role, .layout = params->layout, .green = params->green});
     if (params->role == TEX_ROLE_COLOR && stream->shape.sample != TEX_SAMPLE_F32)
         meaning->encoding = TEX_ENCODING_SRGB;
-    if (params->cutout > 0 && !tex_cuts_out(*meaning, stream->shape))
-        tex_notify(&stream->context, TEX_WARNING, "%s: %s, so the cutout does nothing",
-                   stream->name,
-                   tex_has_alpha(stream->shape) ? "its alpha holds X" : "has no alpha");
-    return TEX_OK;
+    return tex_stream_state_cutout(stream, params->cutout, error);
 }
 
 static tex_status resize(tex_stream *stream, tex_size size, tex_edge edge, tex_error *error) {
-    const tex_shape shape = stream->shape;
-    if (size.width == shape.width && size.height == shape.height)
-        return TEX_OK;
+
     TEX_TRY(tex_at(stream->name, tex_check_size(size.width, size.height, error), error));
     const tex_image *source = NULL;
     TEX_TRY(tex_stream_snapshot(stream, &source, error));
@@ -139,12 +132,16 @@ tex_status tex_stream_convert(tex_stream *stream, const tex_convert_params *give
         stream->preset = NULL;
     /* Resizing is done at the greater depth. */
     TEX_TRY(tex_stream_to_sample(stream, TEX_MAX(input, output), error));
-    if (params.cutout > 0) {
+    const tex_size size = size_for(params.resize, stream->shape);
+    const bool averages = size.width != stream->shape.width || size.height != stream->shape.height;
+    const bool may_cover = stream->meaning.role == TEX_ROLE_COLOR && tex_has_alpha(stream->shape);
+    if (params.cutout > 0 || (averages && may_cover)) {
         /* Encoding also undoes premultiplying, which has to come before colours move. */
         TEX_TRY(tex_stream_encode_light(stream, error));
-        TEX_TRY(tex_stream_spread_color(stream, params.edge, error));
+        TEX_TRY(tex_stream_pad_coverage(stream, 0, params.edge, error));
     }
-    TEX_TRY(resize(stream, size_for(params.resize, stream->shape), params.edge, error));
+    if (averages)
+        TEX_TRY(resize(stream, size, params.edge, error));
     if (had_preset && !stream->preset)
         tex_notify(&stream->context, TEX_WARNING,
                    "%s: the ramp's preset is lost, with its rows and encoding; `texkit ramp` takes "
@@ -169,12 +166,21 @@ static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error
     }
     /* Guessing holds the whole picture, so it is left out where nothing depends on the answer. */
     const bool may_be_light = (*stream)->shape.sample == TEX_SAMPLE_F32;
-    if (call->needs_meaning || may_be_light || tex_operation_states(call, "resize")) {
+    if (call->needs_meaning || call->for_engine || may_be_light ||
+        tex_operation_states(call, "resize")) {
         const tex_meaning before = (*stream)->meaning;
         const tex_meaning stated = {params.role, .layout = params.layout, .green = params.green};
-        TEX_TRY(tex_stream_settle(*stream, stated, TEX_ASPECT_ROLE | TEX_ASPECT_LAYOUT, error));
-        tex_tell_decisions(*stream, before, (tex_input_flags){"--role", .layout = "--layout"});
+        const unsigned for_engine = call->for_engine ? TEX_ASPECT_GREEN | TEX_ASPECT_ALPHA : 0;
+        const unsigned aspects =
+            params.cutout != 0 ? for_engine & ~(unsigned)TEX_ASPECT_ALPHA : for_engine;
+        TEX_TRY(tex_stream_settle(*stream, stated, TEX_ASPECT_ROLE | TEX_ASPECT_LAYOUT | aspects,
+                                  error));
+        tex_tell_decisions(*stream, before,
+                           (tex_input_flags){"--role", "--layout", "--green", "--cutout"});
     }
+    if ((*stream)->meaning.role == TEX_ROLE_DATA && may_be_light &&
+        tex_name_read((*stream)->name).kind == TEX_KIND_HEIGHT)
+        TEX_TRY(tex_stream_fit_heights(*stream, NULL, error));
     return tex_stream_convert(*stream, &params, error);
 }
 
@@ -190,7 +196,8 @@ const tex_operation tex_convert_operation = {
                "codec a DDS or KTX2 file gets, and what --engine writes. Where any of these "
                "applies and --role is not given, texkit guesses it and says so.\n"
                "Colour in a float file is linear light, and is encoded as sRGB.\n"
-               "--cutout is for leaves, grass and sprites, whose alpha says what shows.\n"
+               "In leaves, grass and sprites, alpha says what shows. Where texkit does not see "
+               "that for itself, give --cutout 0.5.\n"
                "--layout and --green say what a normal map already is. To change them, use pack.",
     .examples =
         {

@@ -1,13 +1,20 @@
 /* `height` and `curvature`, which both find out what form a normal map has. */
 #include <tex/height.h>
 
+#include "core/cache.h"
+#include "io/evidence.h"
+#include "maps/extract.h"
 #include "maps/field.h"
 #include "maps/joints.h"
 #include "maps/operation.h"
 #include "maps/photo/photo.h"
-#include "meaning/settle.h"
+#include "maps/relief.h"
 #include "pixel/blur.h"
+#include "pixel/cutout.h"
+#include "pixel/meaning.h"
+#include "pixel/normals/diagnosis.h"
 #include "pixel/poisson.h"
+#include "pixel/samples.h"
 
 #include <math.h>
 
@@ -33,6 +40,7 @@ static const tex_param height_params[] = {
     NORMAL_FORM_PARAMS(tex_height_params),
     TEX_EDGE_PARAM(tex_height_params),
     TEX_BITS_PARAM(tex_height_params, "16"),
+    TEX_CUTOUT_PARAM(tex_height_params),
 };
 
 static const tex_param curvature_params[] = {
@@ -43,6 +51,7 @@ static const tex_param curvature_params[] = {
     NORMAL_FORM_PARAMS(tex_curvature_params),
     TEX_EDGE_PARAM(tex_curvature_params),
     TEX_BITS_PARAM(tex_curvature_params, "8"),
+    TEX_CUTOUT_PARAM(tex_curvature_params),
 };
 
 TEX_DEFINE_PARAMS(height, height_params)
@@ -62,12 +71,12 @@ static tex_status hold_normals(tex_normal_form *form, tex_stream *stream, tex_me
     const tex_meaning before = *meaning;
     TEX_TRY(tex_stream_settle(stream, stated, TEX_ASPECT_LAYOUT | TEX_ASPECT_GREEN, error));
     TEX_TRY(tex_at(stream->name, tex_check_layout(stream->shape, meaning->layout, error), error));
-    if (meaning->evidence.green == TEX_EVIDENCE_GUESS) {
+    if (!before.green && meaning->evidence.green == TEX_EVIDENCE_GUESS) {
         TEX_TRY(tex_green_by_joints(&meaning->green, normals, meaning->layout, edge,
                                     &stream->context, error));
         meaning->green = meaning->green ? meaning->green : TEX_GREEN_UP;
     }
-    tex_tell_decisions(stream, before, (tex_input_flags){NULL, "--layout", "--green"});
+    tex_tell_decisions(stream, before, (tex_input_flags){.layout = "--layout", .green = "--green"});
     *form = tex_normal_form_of(stream->shape, meaning->layout, meaning->green, &stream->context);
     return TEX_OK;
 }
@@ -146,26 +155,76 @@ static tex_status integrate(grey_source *source, tex_height_findings *findings, 
     return TEX_OK;
 }
 
-static tex_status estimate(grey_source *source, tex_height_findings *findings, tex_stream *stream,
-                           const tex_height_params *params, tex_error *error) {
+/* Leaves the source empty if the confidence in joints is below `least`. */
+static tex_status sculpt(grey_source *source, float *confidence, float least, tex_stream *stream,
+                         const tex_height_params *params, tex_error *error) {
     const tex_context *context = &stream->context;
     const tex_image *albedo = NULL;
     TEX_TRY(tex_stream_snapshot(stream, &albedo, error));
     tex_photo photo;
     tex_status status = tex_photo_read(&photo, albedo, 0, params->edge, context, error);
-    if (status == TEX_OK)
+    *confidence = photo.confidence;
+    if (status == TEX_OK && *confidence >= least)
         status = tex_photo_heights(&source->plane, &photo, albedo, params->detail, params->edge,
                                    context, error);
-    findings->confidence = photo.confidence;
     tex_photo_free(&photo);
-    TEX_TRY(status);
-    stretch(source);
-    tex_notify(context, TEX_NOTE,
-               findings->confidence >= 0.5F
-                   ? "%s: estimated the relief of a surface with joints (confidence %.0f%%)"
-                   : "%s: found no joints (confidence %.0f%%), so the heights are only fine grain: "
-                     "colour does not tell the shape of rock or soil",
-               stream->name, 100 * (double)findings->confidence);
+    if (status == TEX_OK && source->plane.values)
+        stretch(source);
+    return status;
+}
+
+tex_status tex_stream_sink_joints(tex_stream *stream, tex_edge edge, tex_error *error) {
+    tex_height_params params = tex_height_defaults();
+    params.edge = edge;
+    float confidence = 0;
+    grey_source *source = tex_stream_allocate(stream, sizeof *source, release_plane);
+    TEX_TRY(source ? sculpt(source, &confidence, 0.5F, stream, &params, error)
+                   : TEX_FAIL_MEMORY(error));
+    if (!source->plane.values)
+        return TEX_OK;
+    tex_note_once(&stream->context,
+                  "%s: has joints (confidence %.0f%%), so its relief is estimated; to read it as "
+                  "brightness, give --source luma",
+                  stream->name, 100 * (double)confidence);
+    return restart_from(stream, source, params.bits, error);
+}
+
+tex_status tex_role_of_heights(tex_role *role, tex_stream *stream, tex_error *error) {
+    enum { SAMPLES = 1024 };
+    const float trace = 2.5F / UINT8_MAX; /* of colour, as lossy files leave in grey */
+    *role = TEX_ROLE_DATA;
+    if (stream->shape.channels < 3)
+        return TEX_OK;
+    const tex_image *image = NULL;
+    tex_samples samples;
+    TEX_TRY(tex_stream_snapshot(stream, &image, error));
+    TEX_TRY(tex_samples_take(&samples, image, SAMPLES, error));
+    const bool is_grey = tex_color_quantile(&samples, 0.9F) < trace;
+    const tex_diagnosis found = tex_diagnose_samples(&samples, stream->file);
+    const bool are_normals = found.likeness >= TEX_LIKENESS_FAIR &&
+                             found.layout == TEX_LAYOUT_RGB && !tex_is_damaged(found.damage) &&
+                             !tex_leans(&found) && found.lengths <= TEX_LENGTHS_UNEVEN;
+    tex_samples_free(&samples);
+    if (is_grey)
+        return TEX_OK;
+    TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, TEX_ASPECT_ROLE, error));
+    const tex_meaning meaning = stream->meaning;
+    if (meaning.role != TEX_ROLE_NORMAL || meaning.evidence.role != TEX_EVIDENCE_GUESS ||
+        are_normals)
+        *role = meaning.role;
+    return TEX_OK;
+}
+
+static tex_status estimate(grey_source *source, tex_height_findings *findings, tex_stream *stream,
+                           const tex_height_params *params, tex_error *error) {
+    TEX_TRY(sculpt(source, &findings->confidence, 0, stream, params, error));
+    tex_note_once(
+        &stream->context,
+        findings->confidence >= 0.5F
+            ? "%s: estimated the relief of a surface with joints (confidence %.0f%%)"
+            : "%s: found no joints (confidence %.0f%%), so the heights are only fine grain: "
+              "colour does not tell the shape of rock or soil",
+        stream->name, 100 * (double)findings->confidence);
     return TEX_OK;
 }
 
@@ -175,6 +234,7 @@ tex_status tex_stream_height(tex_stream *stream, const tex_height_params *given,
     grey_source *source = tex_stream_allocate(stream, sizeof *source, release_plane);
     if (!source)
         return TEX_FAIL_MEMORY(error);
+    TEX_TRY(tex_stream_pad_coverage(stream, params.cutout, params.edge, error));
     tex_height_findings findings = {.source = params.source};
     if (params.source == TEX_HEIGHT_AUTO) {
         /* Only a normal map has a layout to state. */
@@ -183,6 +243,13 @@ tex_status tex_stream_height(tex_stream *stream, const tex_height_params *given,
         findings.source =
             stream->meaning.role == TEX_ROLE_NORMAL ? TEX_HEIGHT_NORMAL : TEX_HEIGHT_ALBEDO;
     }
+    /* Grey floats beyond black and white are no photograph, but heights in a unit of their own. */
+    bool were_heights = false;
+    if (params.source == TEX_HEIGHT_AUTO && stream->meaning.role == TEX_ROLE_DATA)
+        TEX_TRY(tex_stream_fit_heights(stream, &were_heights, error));
+    if (were_heights)
+        return tex_stream_extract(stream, TEX_CHANNEL_LUMA,
+                                  tex_sample_for(params.bits, TEX_SAMPLE_F32), error);
     TEX_TRY(findings.source == TEX_HEIGHT_NORMAL
                 ? integrate(source, &findings, stream, &params, error)
                 : estimate(source, &findings, stream, &params, error));
@@ -198,6 +265,7 @@ tex_status tex_stream_curvature(tex_stream *stream, const tex_curvature_params *
     grey_source *source = tex_stream_allocate(stream, sizeof *source, release_plane);
     if (!source)
         return TEX_FAIL_MEMORY(error);
+    TEX_TRY(tex_stream_pad_coverage(stream, params.cutout, params.edge, error));
     const tex_meaning meaning = {TEX_ROLE_NORMAL, .layout = params.layout, .green = params.green};
     tex_normal_form form;
     TEX_TRY(hold_normals(&form, stream, meaning, params.edge, error));
@@ -226,6 +294,8 @@ static tex_status apply_height(tex_stream **stream, tex_operation_call *call, te
     params.findings = &findings;
 
     TEX_TRY(tex_stream_height(*stream, &params, error));
+    if (findings.source == TEX_HEIGHT_AUTO)
+        return TEX_OK;
     tex_operation_tell(
         call, (tex_measure){"source", TEX_MEASURE_TEXT, .text = source_keywords[findings.source]});
     tex_operation_tell(call, findings.source == TEX_HEIGHT_NORMAL

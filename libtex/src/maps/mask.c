@@ -2,6 +2,7 @@
  * or automatic levels need the whole picture. */
 #include <tex/mask.h>
 
+#include "io/evidence.h"
 #include "maps/extract.h"
 #include "maps/mask_joints.h"
 #include "maps/mask_params.h"
@@ -11,6 +12,7 @@
 #include "maps/tone.h"
 #include "params/table.h"
 #include "pixel/blur.h"
+#include "pixel/cutout.h"
 #include "pixel/meaning.h"
 
 static const double AUTO_LEVELS_TAIL = 0.005;
@@ -76,9 +78,25 @@ static tex_status find_levels(tex_tone *tone, const tex_plane *plane, const tex_
     return TEX_OK;
 }
 
+static tex_status find_visible_levels(tex_tone *tone, const tex_plane *plane,
+                                      const tex_image *sprite, float cutout,
+                                      const tex_stream *stream, tex_error *error) {
+    tex_plane visible;
+    TEX_TRY(tex_plane_from_image(&visible, sprite, TEX_CHANNEL_A, &stream->context, error));
+    uint32_t count = 0;
+    for (size_t i = 0; i < tex_plane_count(plane); i++) {
+        if (visible.values[i] >= cutout)
+            visible.values[count++] = plane->values[i];
+    }
+    const tex_status status =
+        count ? find_levels(tone, &(tex_plane){count, 1, visible.values}, stream, error) : TEX_OK;
+    tex_plane_free(&visible);
+    return status;
+}
+
 /* Runs the reader into a plane, and leaves `pass` set to finish from there. */
 static tex_status hold(mask_pass *pass, tex_stream *stream, const tex_mask_params *params,
-                       tex_error *error) {
+                       const tex_image *sprite, float cutout, tex_error *error) {
     tex_image *held = tex_stream_keep_image(stream);
     if (!held)
         return TEX_FAIL_MEMORY(error);
@@ -91,7 +109,8 @@ static tex_status hold(mask_pass *pass, tex_stream *stream, const tex_mask_param
     pass->tone.low *= HELD_WHITE;
     pass->tone.high *= HELD_WHITE;
     if (params->levels.automatic)
-        TEX_TRY(find_levels(&pass->tone, &plane, stream, error));
+        TEX_TRY(sprite ? find_visible_levels(&pass->tone, &plane, sprite, cutout, stream, error)
+                       : find_levels(&pass->tone, &plane, stream, error));
     pass->reader = (tex_mask_reader){held->shape, TEX_MASK_LUMA, .grey = pass->reader.grey,
                                      .read = pass->reader.read};
     return tex_stream_restart(stream, held, error);
@@ -104,14 +123,26 @@ static bool reads_color(const tex_mask_params *params) {
            source == TEX_MASK_SATURATION;
 }
 
-static tex_status add_mask(tex_stream *stream, const tex_mask_params *params,
+static tex_status add_mask(tex_stream *stream, tex_mask_params *params,
                            const tex_operation_call *call, tex_error *error) {
     TEX_TRY(tex_mask_check(params, error));
+    if (params->source == TEX_MASK_LUMA && !tex_operation_states(call, "source") &&
+        (tex_has_joint_evidence(params) || params->joint_width.value > 0))
+        params->source = TEX_MASK_JOINTS;
     TEX_TRY(tex_stream_watch_range(stream, error));
     if (reads_color(params)) {
         stream->meaning.role = TEX_ROLE_COLOR;
         TEX_TRY(tex_stream_encode_light(stream, error));
     }
+    const bool holds = params->blur.value > 0 || params->levels.automatic;
+    const tex_image *sprite = NULL;
+    if (params->source != TEX_MASK_A &&
+        (holds || params->source == TEX_MASK_JOINTS || params->cutout > 0)) {
+        TEX_TRY(tex_stream_pad_coverage(stream, params->cutout, params->edge, error));
+        if (tex_cuts_out(stream->meaning, stream->shape))
+            TEX_TRY(tex_stream_snapshot(stream, &sprite, error));
+    }
+    const float cutout = stream->meaning.cutout;
     mask_pass pass = {.tone = tex_tone_of(params),
                       .sample = tex_sample_for(params->bits, stream->shape.sample)};
     const float *faces = NULL;
@@ -120,8 +151,8 @@ static tex_status add_mask(tex_stream *stream, const tex_mask_params *params,
     tex_stream_becomes(stream, TEX_ROLE_MASK);
 
     tex_channel channel = TEX_CHANNEL_LUMA;
-    if (params->blur.value > 0 || params->levels.automatic)
-        TEX_TRY(hold(&pass, stream, params, error));
+    if (holds)
+        TEX_TRY(hold(&pass, stream, params, sprite, cutout, error));
     else if (tex_mask_reader_channel(&pass.reader, &channel) &&
              tex_tone_changes_nothing(&pass.tone))
         return tex_stream_extract(stream, channel, pass.sample, error);
@@ -129,9 +160,9 @@ static tex_status add_mask(tex_stream *stream, const tex_mask_params *params,
 }
 
 tex_status tex_stream_mask(tex_stream *stream, const tex_mask_params *params, tex_error *error) {
-    const tex_mask_params defaults = tex_mask_defaults();
+    tex_mask_params own = params ? *params : tex_mask_defaults();
     const tex_operation_call alone = {.context = stream->context};
-    return add_mask(stream, params ? params : &defaults, &alone, error);
+    return add_mask(stream, &own, &alone, error);
 }
 
 tex_status tex_mask_from_albedo(tex_image *mask, const tex_image *albedo,
@@ -174,7 +205,7 @@ const tex_operation tex_mask_operation = {
     .examples =
         {
             "texkit mask albedo.png --levels auto -o mask.png",
-            "texkit mask albedo.png --source joints --height-map height.png -o mask.png",
+            "texkit mask albedo.png --height-map height.png -o mask.png",
             "texkit mask albedo.png --key '#4a6b2a:0.15=0' --range 0,0.8 -o mask.png",
             "texkit mask albedo.png --preset stone -o masks/",
         },

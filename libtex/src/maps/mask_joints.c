@@ -1,7 +1,9 @@
 #include "maps/mask_joints.h"
 
+#include "core/cache.h"
+#include "io/evidence.h"
 #include "maps/joints.h"
-#include "maps/mistaken_normals.h"
+#include "maps/relief.h"
 #include "params/table.h"
 #include "pixel/layout.h"
 
@@ -13,14 +15,20 @@ static tex_status open_evidence(tex_stream **opened, const tex_image **image, co
     return *opened ? tex_stream_snapshot(*opened, image, error) : TEX_OK;
 }
 
-/* The snapshot outlasts the run. */
-static tex_status doubt_heights(tex_stream *height, tex_error *error) {
-    tex_normal_probe *probe = NULL;
-    TEX_TRY(tex_stream_probe_normals(&probe, height, error));
-    if (probe)
-        TEX_TRY(tex_stream_run(height, error));
-    tex_warn_of_normals(probe, height, "give it as --normal, not --height-map");
-    return TEX_OK;
+/* A green that is only guessed is left to the joints. */
+static tex_status describe_normals(tex_joints_input *input, tex_stream *normal,
+                                   const tex_mask_params *params, tex_error *error) {
+    const tex_meaning before = normal->meaning;
+    const tex_meaning stated = {TEX_ROLE_NORMAL, .layout = params->layout, .green = params->green};
+    TEX_TRY(tex_stream_settle(normal, stated, TEX_ASPECT_LAYOUT | TEX_ASPECT_GREEN, error));
+    input->layout = normal->meaning.layout;
+    input->green = normal->meaning.evidence.green == TEX_EVIDENCE_GUESS ? TEX_GREEN_AUTO
+                                                                        : normal->meaning.green;
+    tex_tell_decisions(
+        normal, before,
+        (tex_input_flags){.layout = "--layout",
+                          .green = input->green == TEX_GREEN_DOWN ? "--green" : NULL});
+    return tex_at(normal->name, tex_check_layout(normal->shape, input->layout, error), error);
 }
 
 static tex_status find(tex_joints *joints, tex_stream *stream, const tex_mask_params *params,
@@ -36,16 +44,19 @@ static tex_status find(tex_joints *joints, tex_stream *stream, const tex_mask_pa
     tex_stream *height = NULL;
     tex_stream *normal = NULL;
     tex_status status = open_evidence(&height, &input.height, params->height_map, call, error);
-    if (status == TEX_OK && height)
-        status = doubt_heights(height, error);
     if (status == TEX_OK)
         status = open_evidence(&normal, &input.normal, params->normal, call, error);
-    if (status == TEX_OK && normal) {
-        tex_stream_state(normal, (tex_meaning){.layout = params->layout, .green = params->green});
-        input.layout = tex_layout_or_rgb(normal->meaning.layout);
-        input.green = normal->meaning.green;
-        status = tex_at(normal->name, tex_check_layout(normal->shape, input.layout, error), error);
+    tex_role role = TEX_ROLE_DATA;
+    if (status == TEX_OK && height)
+        status = tex_role_of_heights(&role, height, error);
+    if (role == TEX_ROLE_NORMAL) {
+        tex_note_once(context, "%s: looks like a normal map, so it is taken as --normal",
+                      height->name);
+        input.normal = normal ? input.normal : input.height;
+        input.height = NULL;
     }
+    if (status == TEX_OK && input.normal)
+        status = describe_normals(&input, normal ? normal : height, params, error);
     if (status == TEX_OK)
         status = tex_stream_snapshot(stream, &input.albedo, error);
     if (status == TEX_OK)
@@ -55,7 +66,7 @@ static tex_status find(tex_joints *joints, tex_stream *stream, const tex_mask_pa
     return status;
 }
 
-static bool has_evidence(const tex_mask_params *params) {
+bool tex_has_joint_evidence(const tex_mask_params *params) {
     return params->normal[0] || params->height_map[0] || params->normal_image ||
            params->height_image;
 }
@@ -64,21 +75,22 @@ static void announce(const tex_joints *joints, const tex_stream *stream,
                      const tex_mask_params *params) {
     const double percent = 100 * (double)joints->confidence;
     if (joints->found)
-        tex_notify(&stream->context, TEX_NOTE,
-                   "%s: found joints by %s, about %.1f pixels wide (confidence %.0f%%)",
-                   stream->name, joints->cue, (double)joints->width, percent);
+        tex_note_once(&stream->context,
+                      "%s: found joints by %s, about %.1f pixels wide (confidence %.0f%%)",
+                      stream->name, joints->cue, (double)joints->width, percent);
     else
         tex_notify(&stream->context, TEX_WARNING,
                    "%s: found no joints (confidence %.0f%%), so the mask is luma; if there are "
                    "some, give %s",
                    stream->name, percent,
-                   has_evidence(params) ? "--joint-width"
-                                        : "--height-map, --normal or --joint-width");
+                   tex_has_joint_evidence(params) ? "--joint-width"
+                                                  : "--height-map, --normal or --joint-width");
     if (joints->guessed_green != TEX_GREEN_AUTO)
-        tex_notify(&stream->context, TEX_NOTE,
-                   "%s: the normal map does not show which way green points, so it is taken as %s, "
-                   "going by the joints; if you know, give --green up or down",
-                   stream->name, tex_green_keywords[joints->guessed_green]);
+        tex_note_once(
+            &stream->context,
+            "%s: the normal map does not show which way green points, so it is taken as %s, "
+            "going by the joints; if you know, give --green up or down",
+            stream->name, tex_green_keywords[joints->guessed_green]);
     if (params->findings)
         *params->findings = (tex_joint_findings){
             joints->found, joints->found ? joints->cue : "luma", joints->confidence, joints->width};
@@ -88,7 +100,7 @@ tex_status tex_mask_joints(const float **faces, tex_stream *stream, const tex_ma
                            const tex_operation_call *call, tex_error *error) {
     *faces = NULL;
     if (params->source != TEX_MASK_JOINTS) {
-        if (has_evidence(params) || params->joint_width.value > 0)
+        if (tex_has_joint_evidence(params) || params->joint_width.value > 0)
             tex_notify(&stream->context, TEX_WARNING,
                        "%s: --normal, --height-map and --joint-width do nothing without --source "
                        "joints",

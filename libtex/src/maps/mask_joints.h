@@ -11,4 +11,7 @@
 tex_status tex_mask_joints(const float **faces, tex_stream *stream, const tex_mask_params *params,
                            const tex_operation_call *call, tex_error *error);
 
+/* Whether a height map or a normal map is given. */
+bool tex_has_joint_evidence(const tex_mask_params *params);
+
 #endif

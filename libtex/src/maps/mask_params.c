@@ -2,6 +2,7 @@
 #include "maps/mask_params.h"
 
 #include "maps/field.h"
+#include "pixel/cutout.h"
 
 #include <string.h>
 
@@ -195,6 +196,7 @@ static const tex_param mask_params[] = {
     {FIELD("green", green, TEX_PARAM_KEYWORD), .initial = "auto",
      .keywords = tex_green_or_auto_keywords, .help = "Where that normal map's green points"},
     TEX_BITS_PARAM(tex_mask_params, "8"),
+    TEX_CUTOUT_PARAM(tex_mask_params),
 };
 
 TEX_DEFINE_PARAMS(mask, mask_params)

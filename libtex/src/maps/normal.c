@@ -1,11 +1,12 @@
 /* Normals from heights. */
 #include <tex/normal.h>
 
+#include "io/evidence.h"
 #include "maps/carry.h"
 #include "maps/extract.h"
-#include "maps/mistaken_normals.h"
 #include "maps/normal_stream.h"
 #include "maps/operation.h"
+#include "maps/relief.h"
 #include "maps/shortcuts.h"
 #include "pixel/blur.h"
 #include "pixel/cutout.h"
@@ -13,6 +14,7 @@
 #define FIELD(...) TEX_FIELD(tex_normal_params, __VA_ARGS__)
 
 static const tex_param normal_params[] = {
+    TEX_RELIEF_PARAM(tex_normal_params),
     {FIELD("depth", depth, TEX_PARAM_LENGTH), .initial = "1%", .max = 1e6,
      .help = "The distance from black to white"},
     {FIELD("kernel", kernel, TEX_PARAM_KEYWORD), .initial = "sobel",
@@ -21,10 +23,9 @@ static const tex_param normal_params[] = {
     TEX_BLUR_PARAM(tex_normal_params),
     TEX_EDGE_PARAM(tex_normal_params),
     {FIELD("invert", invert, TEX_PARAM_SWITCH), .help = "Black is high, as in a depth map"},
-    TEX_OUTPUT_FORM_PARAMS(tex_normal_params),
+    TEX_OUTPUT_FORM_PARAMS(tex_normal_params, "up", ""),
     TEX_BITS_PARAM(tex_normal_params, "8"),
-    TEX_CUTOUT_PARAM(tex_normal_params, "Alpha is coverage, tested at T: hidden heights play no "
-                                        "part, and the alpha is kept"),
+    TEX_CUTOUT_PARAM(tex_normal_params),
 };
 
 TEX_DEFINE_PARAMS(normal, normal_params)
@@ -171,24 +172,32 @@ static tex_status hold_stored(tex_image *heights, tex_stream *stream, tex_error 
 
 static tex_status take_alpha(derivation *job, tex_stream *stream, const tex_normal_params *params,
                              tex_error *error) {
-    const float cutout = params->cutout > 0 ? params->cutout : stream->meaning.cutout;
-    if (cutout == 0)
+    TEX_TRY(tex_stream_pad_coverage(stream, params->cutout, params->edge, error));
+    if (stream->meaning.evidence.alpha == TEX_EVIDENCE_GUESS)
         return tex_stream_watch_alpha(
             stream, "if that is coverage, give --cutout 0.5, or hidden colour tilts the rims",
             error);
-    if (!tex_has_alpha(stream->shape)) {
-        tex_notify(&stream->context, TEX_WARNING, "%s: has no alpha, so the cutout does nothing",
-                   stream->name);
+    if (!tex_cuts_out(stream->meaning, stream->shape))
         return TEX_OK;
-    }
-    stream->meaning = (tex_meaning){TEX_ROLE_DATA, .cutout = cutout, .alpha = TEX_ALPHA_COVERAGE};
-    TEX_TRY(tex_stream_spread_color(stream, params->edge, error));
     if (params->layout != TEX_LAYOUT_AG)
         return tex_stream_snapshot(stream, &job->cutout, error);
     tex_notify(&stream->context, TEX_WARNING,
                "%s: its alpha is dropped, since the ag layout keeps X there; choose another layout",
                stream->name);
     return TEX_OK;
+}
+
+static tex_status take_relief(tex_stream *stream, const tex_normal_params *params,
+                              tex_error *error) {
+    tex_role role = TEX_ROLE_DATA;
+    if (params->source == TEX_RELIEF_AUTO)
+        TEX_TRY(tex_role_of_heights(&role, stream, error));
+    if (role == TEX_ROLE_NORMAL)
+        tex_notify(&stream->context, TEX_WARNING,
+                   "%s: looks like a normal map, not a height map; to change its layout or green, "
+                   "use `texkit pack`",
+                   stream->name);
+    return role == TEX_ROLE_COLOR ? tex_stream_sink_joints(stream, params->edge, error) : TEX_OK;
 }
 
 tex_status tex_stream_normal(tex_stream *stream, const tex_normal_params *params,
@@ -202,11 +211,12 @@ tex_status tex_stream_normal(tex_stream *stream, const tex_normal_params *params
     const tex_shape shape = stream->shape;
     const float sigma = tex_length_in_pixels(params->blur, shape.width);
     TEX_TRY(take_alpha(job, stream, params, error));
-    tex_normal_probe *probe = NULL;
-    TEX_TRY(tex_stream_probe_normals(&probe, stream, error));
+    const tex_meaning input = stream->meaning;
+    TEX_TRY(take_relief(stream, params, error));
+    stream->meaning = input;
     TEX_TRY(sigma > 0 ? hold_blurred(&job->heights, stream, sigma, params->edge, error)
                       : hold_stored(&job->heights, stream, error));
-    tex_warn_of_normals(probe, stream, "to change its layout or green, use `texkit pack`");
+
     job->edge = params->edge;
     job->shortcuts = tex_shortcuts_for(&stream->context);
     job->derive = TEX_CHOOSE_KERNELS(&stream->context, derive_plain, derive_avx2, derive_plain);
@@ -243,10 +253,10 @@ const tex_operation tex_normal_operation = {
     .apply = apply,
     .arguments = "HEIGHT... [-o OUT]",
     .summary = "Make a tangent-space normal map from a height map",
-    .details = "White is high, and a colour image is read as luma. --depth sets the strength; in "
-               "percent, which is of the image's width, it gives the same normals at any "
-               "resolution. If an 8-bit height map shows terraces, add --blur 1. For a sprite or a "
-               "leaf, give --cutout 0.5.",
+    .details = "White is high. A photograph of a wall gets the relief that `height` estimates, and "
+               "any other colour image is read as luma. --depth sets the strength; in percent, "
+               "which is of the image's width, it gives the same normals at any resolution. If an "
+               "8-bit height map shows terraces, add --blur 1. A sprite keeps its alpha.",
     .examples =
         {
             "texkit normal height.png -o normal.png",

@@ -1,13 +1,21 @@
 #include "maps/normal_stream.h"
 
-#include "meaning/settle.h"
+#include "io/evidence.h"
 
-tex_status tex_stream_take_normals(tex_normal_form *form, tex_stream *stream, tex_layout layout,
-                                   tex_green green, tex_error *error) {
+tex_status tex_stream_take_normals(tex_normal_form *form, tex_stream *stream, tex_meaning stated,
+                                   bool depends_on_green, tex_green result, tex_error *error) {
     const tex_meaning before = stream->meaning;
-    const tex_meaning stated = {TEX_ROLE_NORMAL, TEX_ENCODING_LINEAR, layout, .green = green};
-    TEX_TRY(tex_stream_settle(stream, stated, TEX_ASPECT_GREEN, error));
-    tex_tell_decisions(stream, before, (tex_input_flags){.green = "--from-green"});
+    stated.role = TEX_ROLE_NORMAL;
+    tex_stream_state(stream, stated);
+    TEX_TRY(tex_settle_x_in_alpha(stream, error));
+    if (depends_on_green || stream->meaning.layout == TEX_LAYOUT_HEMI_OCT)
+        TEX_TRY(tex_settle_green(stream, error));
+    const bool is_news =
+        stream->meaning.green == TEX_GREEN_DOWN ||
+        (result == TEX_GREEN_DOWN && stream->meaning.evidence.green == TEX_EVIDENCE_GUESS);
+    tex_tell_decisions(stream, before,
+                       (tex_input_flags){.layout = before.layout ? NULL : "--from",
+                                         .green = is_news ? "--from-green" : NULL});
     *form = tex_normal_form_of(stream->shape, stream->meaning.layout, stream->meaning.green,
                                &stream->context);
     stream->meaning.layout = form->layout;

@@ -4,10 +4,12 @@
 #include <tex/height.h>
 
 #include "core/cpu.h"
+#include "io/evidence.h"
 #include "maps/extract.h"
 #include "maps/field.h"
-#include "maps/mistaken_normals.h"
 #include "maps/operation.h"
+#include "maps/relief.h"
+#include "pixel/cutout.h"
 #include "pixel/plane.h"
 
 #include <math.h>
@@ -17,6 +19,7 @@
 #define FIELD(...) TEX_FIELD(tex_occlusion_params, __VA_ARGS__)
 
 static const tex_param occlusion_params[] = {
+    TEX_RELIEF_PARAM(tex_occlusion_params),
     {FIELD("depth", depth, TEX_PARAM_LENGTH), .initial = "1%", .max = 1e6,
      .help = "The distance from black to white"},
     {FIELD("radius", radius, TEX_PARAM_LENGTH), .initial = "5%", .max = TEX_MAX_SIDE,
@@ -24,6 +27,7 @@ static const tex_param occlusion_params[] = {
     {FIELD("invert", invert, TEX_PARAM_SWITCH), .help = "Black is high, as in a depth map"},
     TEX_EDGE_PARAM(tex_occlusion_params),
     TEX_BITS_PARAM(tex_occlusion_params, "8"),
+    TEX_CUTOUT_PARAM(tex_occlusion_params),
 };
 
 TEX_DEFINE_PARAMS(occlusion, occlusion_params)
@@ -208,13 +212,34 @@ static tex_status hold_heights(shading *job, tex_stream *stream, tex_error *erro
         malloc(((size_t)job->shape.width + 2 * BLOCK) * job->shape.height * sizeof(float));
     if (!job->heights)
         return TEX_FAIL_MEMORY(error);
-    tex_normal_probe *probe = NULL;
-    TEX_TRY(tex_stream_probe_normals(&probe, stream, error));
+
     TEX_TRY(tex_stream_extract(stream, TEX_CHANNEL_LUMA, TEX_SAMPLE_F32, error));
     TEX_TRY(tex_stream_add(stream, (tex_stage){hold_strip, job, .shape = stream->shape}, error));
-    TEX_TRY(tex_stream_run(stream, error));
-    tex_warn_of_normals(probe, stream, "make heights of it first");
-    return TEX_OK;
+    return tex_stream_run(stream, error);
+}
+
+static tex_status take_relief(tex_stream *stream, const tex_occlusion_params *params,
+                              tex_error *error) {
+    tex_role role = TEX_ROLE_DATA;
+    TEX_TRY(tex_stream_pad_coverage(stream, params->cutout, params->edge, error));
+    if (params->source == TEX_RELIEF_AUTO)
+        TEX_TRY(tex_role_of_heights(&role, stream, error));
+    if (role != TEX_ROLE_NORMAL)
+        return role == TEX_ROLE_COLOR ? tex_stream_sink_joints(stream, params->edge, error)
+                                      : TEX_OK;
+    tex_notify(
+        &stream->context, TEX_NOTE,
+        "%s: looks like a normal map, so its heights are found first; if not, give --source luma",
+        stream->name);
+    tex_height_params integrating = tex_height_defaults();
+    integrating.edge = params->edge;
+    integrating.cutout = TEX_CUTOUT_OFF;
+    /* `height` would name flags that this command lacks. */
+    const tex_context context = stream->context;
+    stream->context.notice = NULL;
+    const tex_status status = tex_stream_height(stream, &integrating, error);
+    stream->context = context;
+    return status;
 }
 
 tex_status tex_stream_occlusion(tex_stream *stream, const tex_occlusion_params *given,
@@ -235,6 +260,7 @@ tex_status tex_stream_occlusion(tex_stream *stream, const tex_occlusion_params *
     for (size_t i = 0; i < DIRECTIONS; i++)
         plan_ray(&job->rays[i], 2 * TEX_PI * (double)i / DIRECTIONS, (double)(i * 3 % 8) / 8,
                  radius, params.invert ? -depth : depth, job);
+    TEX_TRY(take_relief(stream, &params, error));
     TEX_TRY(hold_heights(job, stream, error));
     TEX_TRY(tex_stream_restart(stream, NULL, error));
     tex_stream_becomes(stream, TEX_ROLE_DATA);

@@ -1,6 +1,7 @@
 /* From one normal layout to another. */
 #include <tex/normal.h>
 
+#include "io/evidence.h"
 #include "maps/carry.h"
 #include "maps/normal_stream.h"
 #include "maps/operation.h"
@@ -15,7 +16,7 @@ static const tex_param pack_params[] = {
     {FIELD("strength", strength, TEX_PARAM_NUMBER), .placeholder = "S", .initial = "1",
      .min = -1000, .max = 1000, .help = "Scale slopes; a negative S turns bumps into dents"},
     {FIELD("normalize", normalize, TEX_PARAM_SWITCH), .help = "Make each vector unit length"},
-    TEX_OUTPUT_FORM_PARAMS(tex_pack_params),
+    TEX_OUTPUT_FORM_PARAMS(tex_pack_params, NULL, "; otherwise as the input's"),
     TEX_BITS_PARAM(tex_pack_params, NULL),
 };
 
@@ -69,10 +70,13 @@ tex_status tex_stream_pack(tex_stream *stream, const tex_pack_params *params, te
     params = params ? params : &defaults;
     TEX_TRY(tex_params_check(tex_pack_table(), params, error));
     tex_normal_form from;
-    TEX_TRY(tex_stream_take_normals(&from, stream, params->from, params->from_green, error));
+    const tex_meaning stated = {.layout = params->from, .green = params->from_green};
+    const bool depends_on_green = params->green || params->layout == TEX_LAYOUT_HEMI_OCT;
+    TEX_TRY(tex_stream_take_normals(&from, stream, stated, depends_on_green, params->green, error));
+    const tex_green green = params->green ? params->green : stream->meaning.green;
     const tex_sample sample = tex_sample_for(params->bits, from.sample);
     const tex_normal_form to =
-        tex_with_alpha_of(tex_written_form(stream, params->layout, params->green, sample), from);
+        tex_with_alpha_of(tex_written_form(stream, params->layout, green, sample), from);
     TEX_TRY(tex_stream_watch_losses(stream, &to, error));
     const bool octahedral =
         tex_layout_is_octahedral(from.layout) || tex_layout_is_octahedral(to.layout);
@@ -91,8 +95,21 @@ tex_status tex_stream_pack(tex_stream *stream, const tex_pack_params *params, te
     /* An octahedral pair sits where rg keeps X and Y. */
     if (job->moves && octahedral)
         job->from.layout = job->to.layout = TEX_LAYOUT_RG;
-    return tex_stream_add_normals(stream, (tex_stage){.run = repack_strip, .state = job}, to,
-                                  error);
+    TEX_TRY(
+        tex_stream_add_normals(stream, (tex_stage){.run = repack_strip, .state = job}, to, error));
+    stream->meaning.green = green;
+    return TEX_OK;
+}
+
+tex_status tex_stream_turn_green(tex_stream *stream, tex_error *error) {
+    tex_meaning meaning = stream->meaning;
+    tex_pack_params params = tex_pack_defaults();
+    /* Read as rg, blue is carried along whatever it holds. */
+    params.from = params.layout = TEX_MAX(meaning.layout, TEX_LAYOUT_RG);
+    params.green = meaning.green = meaning.green == TEX_GREEN_DOWN ? TEX_GREEN_UP : TEX_GREEN_DOWN;
+    TEX_TRY(tex_stream_pack(stream, &params, error));
+    stream->meaning = meaning;
+    return TEX_OK;
 }
 
 tex_status tex_normal_pack(tex_image *packed, const tex_image *normal,
@@ -101,9 +118,21 @@ tex_status tex_normal_pack(tex_image *packed, const tex_image *normal,
 }
 
 static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
-    tex_pack_params params = *(const tex_pack_params *)call->params;
-    params.from_green = tex_green_to_read(call, params.from_green, *stream);
-    return tex_stream_pack(*stream, &params, error);
+    const tex_pack_params *params = call->params;
+    const bool describes_input = tex_operation_states(call, "from-green");
+    if (describes_input && !params->from_green) {
+        const tex_meaning before = (*stream)->meaning;
+        tex_stream_state(*stream, (tex_meaning){.layout = params->from});
+        TEX_TRY(tex_settle_x_in_alpha(*stream, error));
+        TEX_TRY(tex_settle_green(*stream, error));
+        tex_tell_decisions(*stream, before,
+                           (tex_input_flags){.layout = "--from", .green = "--from-green"});
+    }
+    TEX_TRY(tex_stream_pack(*stream, params, error));
+    if (describes_input && !params->green && (*stream)->meaning.green == TEX_GREEN_DOWN)
+        tex_notify(&call->context, TEX_NOTE, "%s: green stays down; to turn it, give --green up",
+                   (*stream)->name);
+    return TEX_OK;
 }
 
 const tex_operation tex_pack_operation = {
@@ -126,7 +155,7 @@ const tex_operation tex_pack_operation = {
         {
             "texkit pack normal.png --layout ag -o packed.png",
             "texkit pack packed.png --from ag --green down -o directx.png",
-            "texkit pack directx.png --from-green auto --strength 0.5 -o gentle.png",
+            "texkit pack directx.png --green up --strength 0.5 -o gentle.png",
             "texkit pack normal.png -o normal.ktx2",
         },
 };

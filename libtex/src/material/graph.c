@@ -207,11 +207,8 @@ static void find_meaning(const tex_material *material, tex_map *map) {
     const bool passes_on = recipe->operation ? !tex_operation_gives(recipe) : tex_map_is_alias(map);
     tex_meaning *meaning = &map->meaning;
     if (map->kind == TEX_KIND_NORMAL) {
-        const bool says_green = material->preview.shading.green == TEX_GREEN_DOWN ||
-                                tex_json_get(tex_json_get(material->root, "preview"), "green");
-        *meaning =
-            (tex_meaning){TEX_ROLE_NORMAL, .layout = material->preview.shading.layout,
-                          .green = says_green ? material->preview.shading.green : TEX_GREEN_AUTO};
+        *meaning = (tex_meaning){TEX_ROLE_NORMAL, .layout = material->preview.shading.layout,
+                                 .green = material->preview.shading.green};
     }
     if (passes_on && input && (!role || !*role || *role == input->meaning.role) &&
         (input->meaning.role == TEX_ROLE_NORMAL || map->kind == TEX_KIND_NONE))
@@ -219,7 +216,8 @@ static void find_meaning(const tex_material *material, tex_map *map) {
     const tex_layout *layout = tex_operation_field(recipe, "layout");
     const tex_green *green = tex_operation_field(recipe, "green");
     if (tex_map_makes_normals(map))
-        *meaning = (tex_meaning){TEX_ROLE_NORMAL, .layout = TEX_LAYOUT_RGB};
+        *meaning = (tex_meaning){TEX_ROLE_NORMAL, .layout = TEX_LAYOUT_RGB,
+                                 .green = input ? input->meaning.green : TEX_GREEN_AUTO};
     if (layout && *layout && (passes_on || tex_map_makes_normals(map)))
         meaning->role = TEX_ROLE_NORMAL, meaning->layout = *layout;
     if (green && *green && (passes_on || tex_map_makes_normals(map)))

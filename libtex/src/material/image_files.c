@@ -2,6 +2,7 @@
 #include "core/stream.h"
 #include "engine/settings.h"
 #include "material/outputs.h"
+#include "material/roughness.h"
 #include "material/textures.h"
 
 #include <stdlib.h>
@@ -42,9 +43,15 @@ static tex_status encode_texture(tex_job *job, const void *detail, tex_buffer *b
     tex_stream *stream = NULL;
     void *encoded = NULL;
     tex_status status =
-        tex_open_texture(&job->maker, map, is_wanted_later(job, map), &stream, error);
+        tex_open_roughened(&job->maker, map, is_wanted_later(job, map), &stream, error);
     if (status == TEX_OK) {
         job->meaning = stream->meaning;
+        if (stream->meaning.evidence.green == TEX_EVIDENCE_GUESS)
+            job->meaning.green = TEX_GREEN_AUTO;
+        /* The engine's own packed map was given its codec, not asked for it. */
+        if (!map->section && write.format == TEX_FORMAT_DDS && !job->material->write.codec &&
+            !map->kind && (stream->shape.width % 4 || stream->shape.height % 4))
+            write.codec = TEX_CODEC_RAW;
         stream->context = *job->context;
         status = tex_engine_fit_file(job->material->engine, stream, file->path, map->asked_bits,
                                      &write, error);
@@ -120,7 +127,25 @@ static tex_status describe_texture(tex_job *job, const tex_map *map, tex_hash *r
                      tex_map_is_for_gpu(map) ? (int)job->material->engine : 0,
                      tex_map_is_for_gpu(map) ? (int)map->asked_bits : 0);
     tex_maker_describe(&job->maker, &text, tex_write_table(), &map->write);
+    const tex_map *normals = tex_roughening_normals(job->material, map);
+    if (normals)
+        tex_buffer_print(&text, "%s %s\n", job->maker.states[normals->index].digest.text,
+                         tex_decimal_of_float(job->material->preview.shading.bump_scale).text);
     return tex_digest_finish(recipe, &text, error);
+}
+
+/* A normal map that stays where it is cannot be turned, so the engine has to be told of it. */
+static tex_status read_green(const tex_job *job, tex_job_texture *texture, tex_error *error) {
+    if (texture->meaning.green || !tex_file_exists(texture->path))
+        return TEX_OK;
+    tex_stream *stream = NULL;
+    TEX_TRY(tex_stream_open(&stream, texture->path, NULL, error));
+    stream->context.threads = job->context->threads;
+    const tex_status status = tex_stream_settle(stream, texture->meaning, TEX_ASPECT_GREEN, error);
+    if (stream->meaning.evidence.green != TEX_EVIDENCE_GUESS)
+        texture->meaning.green = stream->meaning.green;
+    tex_stream_close(stream);
+    return status;
 }
 
 static tex_status make_texture(tex_job *job, const tex_map *map, const char *key,
@@ -134,6 +159,8 @@ static tex_status make_texture(tex_job *job, const tex_map *map, const char *key
     TEX_TRY(describe_texture(job, map, &texture->recipe, error));
     texture->meaning = state->meaning;
     texture->path = map->input;
+    if (stays && map->kind == TEX_KIND_NORMAL && job->material->engine)
+        TEX_TRY(read_green(job, texture, error));
     if (stays)
         return ensure_import_settings(job, map, map->kind != TEX_KIND_ALBEDO, error);
 

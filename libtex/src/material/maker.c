@@ -1,5 +1,7 @@
 #include "material/maker.h"
 
+#include "io/evidence.h"
+#include "maps/normal_stream.h"
 #include "material/ramps.h"
 #include "material/steps.h"
 #include "pixel/meaning.h"
@@ -125,23 +127,39 @@ static tex_status hold_image(tex_maker *maker, const char *path, const cached_im
     return hold(maker, digest, opened, status, held, error);
 }
 
+/* A normal map whose green nobody stated is found out, and turned to the engine's. */
+static tex_status settle_green(const tex_material *material, tex_stream *stream, tex_error *error) {
+    const tex_meaning before = stream->meaning;
+    TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, TEX_ASPECT_GREEN, error));
+    const tex_green found = stream->meaning.green;
+    const tex_green wanted = material->engine ? tex_engine_green(material->engine) : found;
+    if (found == TEX_GREEN_DOWN ||
+        (found != wanted && stream->meaning.evidence.green == TEX_EVIDENCE_GUESS))
+        tex_tell_decisions(stream, before, (tex_input_flags){.green = "the preview \"green\":"});
+    return found == wanted ? TEX_OK : tex_stream_turn_green(stream, error);
+}
+
 /* Gives a stream the meaning of the map that it is. Its file says what the map leaves open. */
 static tex_status give_meaning(const tex_maker *maker, const tex_map *map, tex_stream *stream,
                                tex_error *error) {
-    tex_meaning stated = state_of(maker, map)->meaning;
+    tex_meaning stated = map->meaning;
     tex_meaning *meaning = &stream->meaning;
     if (stated.role == TEX_ROLE_AUTO)
         return TEX_OK;
-    if (map->kind != TEX_KIND_RAMP || !maker->material->preview.shading.ramp_encoding)
-        stated.encoding = TEX_ENCODING_AUTO;
+    if (map->kind == TEX_KIND_RAMP)
+        stated.encoding = maker->material->preview.shading.ramp_encoding;
     tex_stream_state(stream, stated);
     TEX_TRY(tex_stream_encode_light(stream, error));
+    if (map->kind == TEX_KIND_HEIGHT)
+        TEX_TRY(tex_stream_fit_heights(stream, NULL, error));
     if (stated.role == TEX_ROLE_COLOR)
         meaning->encoding = TEX_ENCODING_SRGB;
     if (!tex_has_alpha(stream->shape) ||
         (stated.role != TEX_ROLE_NORMAL && stated.role != TEX_ROLE_COLOR))
         meaning->cutout = 0;
-    return TEX_OK;
+    return map->kind == TEX_KIND_NORMAL && !stated.green
+               ? settle_green(maker->material, stream, error)
+               : TEX_OK;
 }
 
 /* Opens a file, or a map that is held or is another name for one of those. */
@@ -370,7 +388,12 @@ static tex_status start_map(tex_maker *maker, const tex_map *map, source *opened
         TEX_TRY(tex_stream_constant(&opened->stream, map->constant, &maker->context, error));
     } else if (map->method == TEX_MAP_FINISHED) {
         TEX_TRY(open_name(maker, map->input, false, opened, error));
-        if (!tex_map_is_alias(map))
+        if (map->kind == TEX_KIND_HEIGHT && !tex_map_is_alias(map) &&
+            opened->stream->shape.sample == TEX_SAMPLE_F32) {
+            TEX_TRY(tex_stream_extract(opened->stream, map->channel, TEX_SAMPLE_F32, error));
+            TEX_TRY(tex_stream_fit_heights(opened->stream, NULL, error));
+            TEX_TRY(tex_stream_take_grey(opened->stream, TEX_CHANNEL_LUMA, map->invert, error));
+        } else if (!tex_map_is_alias(map))
             TEX_TRY(tex_stream_take_grey(opened->stream, map->channel, map->invert, error));
     } else {
         TEX_TRY(start_ramp(maker, map, opened, error));

@@ -127,11 +127,12 @@ static tex_status describe_normal_map(tex_material *material, tex_error *error) 
     const tex_json *at_odds = material->preview.shading.layout != map->meaning.layout
                                   ? tex_json_get(preview, "layout")
                                   : NULL;
-    const tex_green green = map->meaning.green ? map->meaning.green : TEX_GREEN_UP;
+    const tex_green green = map->meaning.green;
     const bool engine_decides = material->engine && !tex_operation_states(&map->recipe, "green") &&
                                 green != TEX_GREEN_UP &&
                                 green == tex_engine_green(material->engine);
-    if (!at_odds && material->preview.shading.green != green && !engine_decides)
+    if (!at_odds && material->preview.shading.green && material->preview.shading.green != green &&
+        !engine_decides)
         at_odds = tex_json_get(preview, "green");
     if (at_odds)
         return TEX_FAIL_AT(material, at_odds, error,

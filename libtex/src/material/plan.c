@@ -62,7 +62,8 @@ static tex_status make_normals_plain(tex_plan *plan, tex_material *material, tex
     const tex_map *given = plan->engine_maps[TEX_KIND_NORMAL];
     const tex_green green = tex_engine_green(material->engine);
     if (!given || tex_map_makes_normals(given) ||
-        (given->meaning.layout == TEX_LAYOUT_RGB && material->preview.shading.green == green))
+        (given->meaning.layout == TEX_LAYOUT_RGB &&
+         (!given->meaning.green || given->meaning.green == green)))
         return TEX_OK;
     tex_map *map = NULL;
     TEX_TRY(tex_material_add_map(material, &map, given->key, TEX_KIND_NORMAL, error));
@@ -167,7 +168,7 @@ void tex_plan_params(const tex_plan *plan, const tex_material *material,
     params->shading.model = plan->model;
     if (normal) {
         params->shading.layout = normal->meaning.layout;
-        if (normal->meaning.green)
-            params->shading.green = normal->meaning.green;
+        params->shading.green =
+            normal->meaning.green ? normal->meaning.green : tex_engine_green(material->engine);
     }
 }

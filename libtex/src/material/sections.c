@@ -186,10 +186,14 @@ static tex_status read_recipe(const tex_material *material, tex_map *map,
     tex_green *green = operation->outputs || operation->gives == TEX_ROLE_NORMAL
                            ? tex_operation_field(&map->recipe, "green")
                            : NULL;
+    /* Without one, a recipe that is told nothing of green at all keeps its input's. */
+    const bool keeps_green = green && !*green && !operation->outputs && !material->engine &&
+                             !tex_json_get(map->section, "from-green") &&
+                             !tex_json_get(tex_json_get(material->root, "preview"), "green");
     if (green)
         *green = TEX_GREEN_AUTO;
     TEX_TRY(read_settings(material, map, error));
-    if (green && *green == TEX_GREEN_AUTO)
+    if (green && *green == TEX_GREEN_AUTO && !keeps_green)
         *green = tex_engine_green(material->engine);
     TEX_JSON_EACH(member, map->section)
         map->recipe.stated |= tex_param_bit(operation->table(), tex_json_key(member));

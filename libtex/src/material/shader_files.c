@@ -93,16 +93,6 @@ static tex_status make_file(tex_job *job, const engine_files *files, tex_error *
     return tex_job_make(job, files->file->extension, recipe, write_file, files, error);
 }
 
-static void doubt_green(const tex_job *job) {
-    const tex_map *map = tex_material_kind(job->material, TEX_KIND_NORMAL);
-    if (map && tex_map_is_file(map) && !map->meaning.green &&
-        tex_name_read(map->input).green == TEX_GREEN_DOWN)
-        tex_notify(job->context, TEX_WARNING,
-                   "%s: its name says that green points down, and it is taken as up; set "
-                   "\"green\": \"down\" under \"preview\"",
-                   map->input);
-}
-
 static tex_status ensure_settings(tex_job *job, const char *asset, tex_error *error) {
     const tex_engine_editor *editor = tex_engine_of(job->material->engine)->editor;
     if (!editor || !editor->start)
@@ -127,8 +117,10 @@ static tex_status make_files(tex_job *job, engine_files *files, tex_error *error
             continue;
         TEX_TRY(refer_to(files->references[i], job, job->textures[map->index].path, error));
         material->textures[i] = files->references[i];
+        if (i == TEX_KIND_NORMAL && job->textures[map->index].meaning.green)
+            files->params.shading.green = job->textures[map->index].meaning.green;
     }
-    doubt_green(job);
+
     const tex_engine_delivery *delivery = tex_engine_delivery_of(material->engine, job->plan.model);
     for (size_t i = 0; delivery->files[i].extension; i++) {
         files->file = &delivery->files[i];

@@ -1,6 +1,7 @@
 #include "material/textures.h"
 
 #include "core/stream.h"
+#include "io/evidence.h"
 #include "material/steps.h"
 #include "pixel/cutout.h"
 #include "pixel/layout.h"
@@ -35,6 +36,10 @@ static tex_status finish(tex_stream *stream, const tex_material *material, const
         TEX_TRY(tex_stream_take_grey(stream, TEX_CHANNEL_LUMA, false, error));
     if (map->kind == TEX_KIND_RAMP_MAP)
         return tex_stream_cap_nearest(stream, material->size, error);
+    const bool shrinks =
+        material->size && TEX_MAX(stream->shape.width, stream->shape.height) > material->size;
+    if (shrinks && stream->meaning.role == TEX_ROLE_COLOR && stream->meaning.cutout == 0)
+        TEX_TRY(tex_stream_pad_coverage(stream, 0, TEX_EDGE_WRAP, error));
     TEX_TRY(tex_stream_cap(stream, material->size, error));
     if (map->kind == TEX_KIND_ALBEDO)
         TEX_TRY(tex_stream_spread_color(stream, TEX_EDGE_WRAP, error));
@@ -85,10 +90,13 @@ static tex_status open_damaged(tex_maker *maker, const tex_map *map, tex_stream 
     tex_status status = tex_open_texture(maker, map, false, &whole, error);
     if (status == TEX_OK)
         status = tex_stream_encode(whole, &encoded, &size, &upright, error);
+    const tex_green green = whole ? whole->meaning.green : TEX_GREEN_AUTO;
     tex_stream_close(whole);
     TEX_TRY(status);
-    return tex_stream_decode_buffer(stream, &(tex_buffer){encoded, size, size, false}, map->key,
-                                    &maker->context, error);
+    TEX_TRY(tex_stream_decode_buffer(stream, &(tex_buffer){encoded, size, size, false}, map->key,
+                                     &maker->context, error));
+    (*stream)->meaning.green = green;
+    return TEX_OK;
 }
 
 bool tex_map_is_texture(const tex_map *map) {

@@ -3,13 +3,16 @@
  */
 #include "pixel/cutout.h"
 
+#include "params/table.h"
 #include "pixel/blue.h"
 #include "pixel/grey.h"
+#include "pixel/samples.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { DITHER_LEVELS = 256, SURVEYED_LINES = 64 };
+enum { DITHER_LEVELS = 256, SURVEYED_LINES = 64, SURVEYED_TEXELS = 1 << 16 };
 
 static const struct {
     double coverage_error; /* that is let pass, since dithering would fray a straight edge */
@@ -18,7 +21,9 @@ static const struct {
     double clear_share;    /* below which zeros in alpha are only the low end of data */
     double hard_share;     /* of wholly clear or opaque texels, in art drawn for an alpha test */
     double thinning;       /* the share of its coverage that a cutout may lose unnoticed */
-    float usual_cutout;    /* the default of glTF, Unity and Godot */
+    double least_hidden;   /* share of the texels; fewer are stray ones */
+    float flat_within;     /* of the hidden colour, which lossy files let wander */
+    double flat_share;     /* of hidden texels; some programs pad the rim alone */
 } limits = {
     .coverage_error = 0.1,
     .rim_contrast = 3,
@@ -26,8 +31,78 @@ static const struct {
     .clear_share = 0.02,
     .hard_share = 0.75,
     .thinning = 0.25,
-    .usual_cutout = 0.5F,
+    .least_hidden = 0.002,
+    .flat_within = 4.5F / UINT8_MAX,
+    .flat_share = 0.75,
 };
+
+tex_status tex_parse_cutout(void *field, const char *text, tex_error *error) {
+    double cutout = 0;
+    const bool automatic = tex_same_word(text, "auto");
+    if (!automatic && !tex_same_word(text, "off") &&
+        !(tex_parse_numbers(&cutout, 1, text) && cutout >= 0 && cutout <= 1))
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "\"%.80s\" will not do; use a number from 0 to 1, off or auto", text);
+    *(float *)field = automatic || cutout > 0 ? (float)cutout : TEX_CUTOUT_OFF;
+    return TEX_OK;
+}
+
+void tex_format_cutout(const void *field, char text[TEX_TEXT_SIZE]) {
+    const float cutout = *(const float *)field;
+    tex_format_text(text, TEX_TEXT_SIZE, "%s",
+                    cutout > 0   ? tex_decimal_of_float(cutout).text
+                    : cutout < 0 ? "off"
+                                 : "auto");
+}
+
+tex_status tex_stream_state_cutout(tex_stream *stream, float cutout, tex_error *error) {
+    if (!(cutout >= 0 && cutout <= 1) && cutout != TEX_CUTOUT_OFF)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "cutout: use a number from 0 to 1, or off");
+    tex_stream_state(stream, cutout < 0 ? (tex_meaning){.alpha = TEX_ALPHA_DATA}
+                                        : (tex_meaning){.cutout = cutout});
+    if (cutout > 0 && !tex_cuts_out(stream->meaning, stream->shape))
+        tex_notify(&stream->context, TEX_WARNING, "%s: %s, so the cutout does nothing",
+                   stream->name,
+                   tex_has_alpha(stream->shape) ? "its alpha holds X" : "has no alpha");
+    return TEX_OK;
+}
+
+typedef struct alpha_census {
+    size_t hidden, opaque, flat;
+    float color[4]; /* of most hidden texels, if most have one: Boyer and Moore's majority vote */
+    size_t lead;
+} alpha_census;
+
+static void take_census(alpha_census *census, const tex_image *image, size_t count, bool votes) {
+    const float step = 2.5F / UINT8_MAX;
+    census->hidden = census->opaque = census->flat = 0;
+    for (size_t i = 0; i < count; i++) {
+        const tex_sample_place place = tex_place_of_sample(image->shape, i, count);
+        float pixel[4];
+        tex_image_pixel(image, place.x, place.y, pixel);
+        census->opaque += pixel[3] > 1 - step;
+        if (pixel[3] >= step)
+            continue;
+        if (votes && census->lead == 0)
+            memcpy(census->color, pixel, sizeof pixel);
+        const bool is_flat = tex_pixel_distance(pixel, census->color, 3) < limits.flat_within;
+        census->lead = is_flat ? census->lead + 1 : census->lead - votes;
+        census->flat += is_flat;
+        census->hidden++;
+    }
+}
+
+bool tex_looks_like_coverage(const tex_image *image) {
+    const size_t count = TEX_MIN(tex_pixel_count(image->shape), (size_t)SURVEYED_TEXELS);
+    alpha_census census = {0};
+    take_census(&census, image, count, true);
+    const size_t partial = count - census.hidden - census.opaque;
+    if ((double)census.hidden <= limits.least_hidden * (double)count ||
+        2 * census.opaque <= partial || (double)partial > (1 - limits.hard_share) * (double)count)
+        return false;
+    take_census(&census, image, count, false);
+    return (double)census.flat >= limits.flat_share * (double)census.hidden;
+}
 
 float tex_least_shown(float cutout, tex_sample sample) {
     /* A cutout such as 0.2 is a whole code, but for its rounding to a float. */
@@ -183,9 +258,12 @@ static rim_survey survey_rim(const tex_image *image) {
 void tex_warn_of_cutout(const tex_stream *stream, const tex_image *image,
                         const tex_image *smaller) {
     tex_meaning supposed = stream->meaning;
-    supposed.cutout = limits.usual_cutout;
+    supposed.cutout = TEX_USUAL_CUTOUT;
     const bool may_need_one = supposed.role != TEX_ROLE_DATA && supposed.role != TEX_ROLE_RAMP;
-    if (stream->meaning.cutout > 0 || !may_need_one || !tex_cuts_out(supposed, image->shape))
+    const bool is_known = stream->meaning.alpha == TEX_ALPHA_DATA &&
+                          stream->meaning.evidence.alpha != TEX_EVIDENCE_GUESS;
+    if (stream->meaning.cutout > 0 || is_known || !may_need_one ||
+        !tex_cuts_out(supposed, image->shape))
         return;
     const rim_survey survey = survey_rim(image);
     if (survey.rim == 0 || (double)survey.clear < limits.clear_share * (double)survey.texels)

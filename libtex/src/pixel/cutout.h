@@ -5,12 +5,26 @@
 
 #include "core/stream.h"
 
+#define TEX_USUAL_CUTOUT 0.5F /* the default of glTF, Unity and Godot */
+
 /* The row for a `float cutout` field. */
-#define TEX_CUTOUT_PARAM(params_type, words)                                                       \
+#define TEX_CUTOUT_PARAM(params_type)                                                              \
     {                                                                                              \
-        .key = "cutout", .placeholder = "T", .help = (words), .type = TEX_PARAM_NUMBER,            \
-        .offset = offsetof(params_type, cutout), .min = 0, .max = 1                                \
+        TEX_FIELD(params_type, "cutout", cutout, TEX_PARAM_CUSTOM),                                \
+            .placeholder = "T|off", .initial = "auto", .parse = tex_parse_cutout,                  \
+            .format = tex_format_cutout,                                                           \
+            .help = "Alpha is coverage, tested at T, and hidden texels play no part; off takes "   \
+                    "it as data"                                                                   \
     }
+
+tex_status tex_parse_cutout(void *field, const char *text, tex_error *error);
+void tex_format_cutout(const void *field, char text[TEX_TEXT_SIZE]);
+/* Gives the stream what that setting says, and warns if it has no alpha for it. */
+tex_status tex_stream_state_cutout(tex_stream *stream, float cutout, tex_error *error);
+
+/* Whether alpha is nearly all 0 or 1, over one flat colour, as in a sprite that was saved as it
+ * was drawn. */
+bool tex_looks_like_coverage(const tex_image *image);
 
 /* Whether the meaning has a cutout, and an image of this shape the alpha for it. */
 static inline bool tex_cuts_out(tex_meaning meaning, tex_shape shape) {

@@ -9,16 +9,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BAND_ROWS = 66, BLOCK_SIDE = 8, CURL_BANDS = 8, SURVEYED_SIDE = 512 };
-
-/* Sums over pixels, of a = d(x/z)/dy and b = d(y/z)/dx. */
-typedef struct curl_sums {
-    double ab, aa, bb;
-    double others;        /* the squares of the other two derivatives */
-    double pixel_squares; /* of ab */
-    double block_squares; /* of each block's sum of ab */
-} curl_sums;
 
 typedef struct curl_survey {
     const tex_image *normals;
@@ -26,7 +19,7 @@ typedef struct curl_survey {
     bool alpha_cuts_out;
     float sigma;
     size_t band_step; /* every so many bands are read */
-    curl_sums *bands;
+    tex_curl_sums *bands;
     float *scratch; /* two bands and a row of whole pixels for each worker */
 } curl_survey;
 
@@ -35,7 +28,7 @@ static size_t scratch_floats(const tex_image *normals) {
            (2 * TEX_MIN(BAND_ROWS, normals->shape.height) + TEX_MAX_CHANNELS);
 }
 
-static void add_block(curl_sums *sums, const tex_plane slopes[2], uint32_t left, uint32_t top) {
+static void add_block(tex_curl_sums *sums, const tex_plane slopes[2], uint32_t left, uint32_t top) {
     const uint32_t width = slopes[0].width;
     const uint32_t right = TEX_MIN(left + BLOCK_SIDE, width - 1);
     float ab = 0;
@@ -119,10 +112,9 @@ static tex_status survey_band(void *state, size_t index, size_t worker, tex_erro
     return TEX_OK;
 }
 
-static tex_status sum_curl(curl_sums *sums, const tex_image *normals, tex_normal_form form,
+static tex_status sum_curl(tex_curl_sums *sums, const tex_image *normals, tex_normal_form form,
                            float sigma, size_t most_bands, const tex_context *context,
                            tex_error *error) {
-    *sums = (curl_sums){0};
     if (normals->shape.width < 3 || normals->shape.height < 3)
         return TEX_OK;
     const size_t all_bands = (normals->shape.height - 3) / (BAND_ROWS - 2) + 1;
@@ -135,13 +127,13 @@ static tex_status sum_curl(curl_sums *sums, const tex_image *normals, tex_normal
                           tex_alpha_cuts_out(normals, form.layout),
                           sigma,
                           step,
-                          calloc(count, sizeof(curl_sums)),
+                          calloc(count, sizeof(tex_curl_sums)),
                           malloc(floats * sizeof(float))};
     const tex_status status = survey.bands && survey.scratch
                                   ? tex_parallel_for(&settled, count, survey_band, &survey, error)
                                   : TEX_FAIL_MEMORY(error);
     for (size_t i = 0; status == TEX_OK && i < count; i++) {
-        const curl_sums band = survey.bands[i];
+        const tex_curl_sums band = survey.bands[i];
         sums->ab += band.ab;
         sums->aa += band.aa;
         sums->bb += band.bb;
@@ -156,33 +148,50 @@ static tex_status sum_curl(curl_sums *sums, const tex_image *normals, tex_normal
 
 /* The correlation of a and b, or 0 if chance could have given it. A weak one must hold across many
  * blocks; a strong one in unblurred pixels is believed even where there are few. */
-static double believed_correlation(curl_sums sums, bool blurred) {
+static double believed_correlation(tex_curl_sums sums, bool blurred, bool from_part) {
     if (!(sums.aa * sums.bb > 0))
         return 0;
     const double correlation = sums.ab / sqrt(sums.aa * sums.bb);
-    const bool widespread =
-        fabs(sums.ab) > (blurred ? limits.green.blurred_sigmas : limits.green.block_sigmas) *
-                            sqrt(sums.block_squares);
-    const bool plain = !blurred && fabs(correlation) > limits.green.plain &&
+    const double sigmas = (blurred ? limits.green.blurred_sigmas : limits.green.block_sigmas) *
+                          (from_part ? limits.green.part_margin : 1);
+    const bool widespread = fabs(sums.ab) > sigmas * sqrt(sums.block_squares);
+    const bool plain = !blurred && !from_part && fabs(correlation) > limits.green.plain &&
                        fabs(sums.ab) > limits.green.plain_sigmas * sqrt(sums.pixel_squares);
     return plain || (widespread && fabs(correlation) > limits.green.faint) ? correlation : 0;
 }
 
-/* Positive for green up, negative for green down. */
-static tex_status weigh_green(double *vote, const tex_image *normals, tex_layout layout,
-                              float sigma, const tex_context *context, tex_error *error) {
-    curl_sums sums;
-    tex_normal_form form = tex_normal_form_of(normals->shape, layout, TEX_GREEN_UP, context);
-    TEX_TRY(sum_curl(&sums, normals, form, sigma, SIZE_MAX, context, error));
-    *vote = believed_correlation(sums, sigma > 0);
-    if (layout != TEX_LAYOUT_HEMI_OCT)
+tex_status tex_tally_green(tex_green_tally *tally, const tex_image *rows, bool blurred,
+                           const tex_context *context, tex_error *error) {
+    const size_t step = tex_pixel_bytes(rows->shape);
+    const uint8_t *bytes = rows->pixels;
+    if (memcmp(bytes, bytes + step, (tex_pixel_count(rows->shape) - 1) * step) == 0)
         return TEX_OK;
-    /* Here the wrong green swaps x and y instead of negating y, so each way is tried. */
-    form.green_down = true;
-    TEX_TRY(sum_curl(&sums, normals, form, sigma, SIZE_MAX, context, error));
-    const double lead = fmax(*vote, 0) - fmax(believed_correlation(sums, sigma > 0), 0);
-    *vote = fabs(lead) > limits.green.faint ? lead : 0;
+    /* In hemi-oct the wrong green swaps x and y instead of negating y, so each way is tried. */
+    for (size_t down = 0; down <= (tally->layout == TEX_LAYOUT_HEMI_OCT); down++) {
+        const tex_normal_form form = tex_normal_form_of(
+            rows->shape, tally->layout, down ? TEX_GREEN_DOWN : TEX_GREEN_UP, context);
+        TEX_TRY(sum_curl(&tally->sums[blurred][down], rows, form, blurred ? limits.green.blur : 0,
+                         SIZE_MAX, context, error));
+    }
     return TEX_OK;
+}
+
+/* Positive for green up, negative for green down. */
+static double vote_of(const tex_green_tally *tally, bool blurred, bool from_part) {
+    const double up = believed_correlation(tally->sums[blurred][0], blurred, from_part);
+    if (tally->layout != TEX_LAYOUT_HEMI_OCT)
+        return up;
+    const double down = believed_correlation(tally->sums[blurred][1], blurred, from_part);
+    const double lead = fmax(up, 0) - fmax(down, 0);
+    return fabs(lead) > limits.green.faint ? lead : 0;
+}
+
+tex_green tex_judge_green(const tex_green_tally *tally, bool from_part) {
+    const double sharp = vote_of(tally, false, from_part);
+    const double blurred = vote_of(tally, true, from_part);
+    const double vote =
+        fabs(sharp) < limits.green.decisive && fabs(blurred) > fabs(sharp) ? blurred : sharp;
+    return vote == 0 ? TEX_GREEN_AUTO : vote > 0 ? TEX_GREEN_UP : TEX_GREEN_DOWN;
 }
 
 tex_status tex_find_green(tex_green *green, const tex_image *normals, tex_layout layout,
@@ -190,15 +199,11 @@ tex_status tex_find_green(tex_green *green, const tex_image *normals, tex_layout
     *green = TEX_GREEN_AUTO;
     if (tex_check_layout(normals->shape, layout, NULL) != TEX_OK)
         return TEX_OK;
-    double vote = 0;
-    TEX_TRY(weigh_green(&vote, normals, layout, 0, context, error));
-    if (fabs(vote) < limits.green.decisive) {
-        double blurred_vote = 0;
-        TEX_TRY(weigh_green(&blurred_vote, normals, layout, limits.green.blur, context, error));
-        vote = fabs(blurred_vote) > fabs(vote) ? blurred_vote : vote;
-    }
-    if (vote != 0)
-        *green = vote > 0 ? TEX_GREEN_UP : TEX_GREEN_DOWN;
+    tex_green_tally tally = {.layout = layout};
+    TEX_TRY(tex_tally_green(&tally, normals, false, context, error));
+    if (fabs(vote_of(&tally, false, false)) < limits.green.decisive)
+        TEX_TRY(tex_tally_green(&tally, normals, true, context, error));
+    *green = tex_judge_green(&tally, false);
     return TEX_OK;
 }
 
@@ -206,7 +211,7 @@ tex_status tex_measure_curl(double *share, const tex_image *normals, tex_layout 
                             const tex_context *context, tex_error *error) {
     *share = 1;
     for (tex_green green = TEX_GREEN_UP; green <= TEX_GREEN_DOWN; green++) {
-        curl_sums sums;
+        tex_curl_sums sums = {0};
         const tex_normal_form form = tex_normal_form_of(normals->shape, layout, green, context);
         TEX_TRY(sum_curl(&sums, normals, form, 1, CURL_BANDS, context, error));
         const double all = sums.aa + sums.bb + sums.others;

@@ -1,6 +1,7 @@
 #include "pixel/meaning.h"
 
 #include "color/spaces.h"
+#include "core/cache.h"
 
 #include <float.h>
 #include <stdatomic.h>
@@ -72,6 +73,9 @@ tex_status tex_stream_encode_light(tex_stream *stream, tex_error *error) {
     return tex_stream_add(stream, (tex_stage){encode_strip, source, .shape = stream->shape}, error);
 }
 
+/* Halves and lossy codecs overshoot by less than an 8-bit step. */
+static const float slack = 1.0F / UINT8_MAX;
+
 typedef struct range_watch {
     const tex_stream *stream;
     atomic_bool warned; /* the one field that strips write */
@@ -79,8 +83,7 @@ typedef struct range_watch {
 
 static tex_status watch_range(void *state, tex_strip *strip, tex_error *error) {
     (void)error;
-    /* Halves and lossy codecs overshoot by less than an 8-bit step. */
-    const float slack = 1.0F / UINT8_MAX;
+
     range_watch *watch = state;
     const float *values = strip->result = strip->input;
     size_t outside = 0;
@@ -102,6 +105,56 @@ tex_status tex_stream_watch_range(tex_stream *stream, tex_error *error) {
         return TEX_FAIL_MEMORY(error);
     watch->stream = stream;
     return tex_stream_add(stream, (tex_stage){watch_range, watch, .shape = stream->shape}, error);
+}
+
+typedef struct height_range {
+    double low, high;
+    tex_shape shape;
+} height_range;
+
+static bool is_alpha(tex_shape shape, size_t sample) {
+    return tex_has_alpha(shape) && sample % shape.channels == shape.channels - 1;
+}
+
+static tex_status fit_strip(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const height_range *range = state;
+    const float *values = strip->input;
+    for (size_t i = 0; i < strip->input_size / sizeof *values; i++)
+        ((float *)strip->output)[i] =
+            is_alpha(range->shape, i)
+                ? values[i]
+                : (float)(((double)values[i] - range->low) / (range->high - range->low));
+    return TEX_OK;
+}
+
+tex_status tex_stream_fit_heights(tex_stream *stream, bool *fitted, tex_error *error) {
+    const tex_shape shape = stream->shape;
+    const tex_image *image = NULL;
+    if (shape.sample != TEX_SAMPLE_F32)
+        return TEX_OK;
+    TEX_TRY(tex_stream_snapshot(stream, &image, error));
+    height_range *range = tex_stream_allocate(stream, sizeof *range, NULL);
+    if (!range)
+        return TEX_FAIL_MEMORY(error);
+    *range = (height_range){DBL_MAX, -DBL_MAX, shape};
+    const float *values = image->pixels;
+    for (size_t i = 0; i < tex_pixel_count(shape) * shape.channels; i++) {
+        if (is_alpha(shape, i))
+            continue;
+        range->low = TEX_MIN(range->low, (double)values[i]);
+        range->high = TEX_MAX(range->high, (double)values[i]);
+    }
+    if (range->low == range->high ||
+        (range->low >= (double)-slack && range->high <= 1 + (double)slack))
+        return TEX_OK;
+    tex_note_once(&stream->context,
+                  "%s: its heights run from %.4g to %.4g, and are scaled to 0..1; `mask` would "
+                  "clip them instead",
+                  stream->name, range->low, range->high);
+    if (fitted)
+        *fitted = true;
+    return tex_stream_add(stream, (tex_stage){fit_strip, range, .shape = shape}, error);
 }
 
 tex_status tex_stream_to_integers(tex_stream *stream, tex_sample sample, tex_error *error) {

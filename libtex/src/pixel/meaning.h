@@ -17,6 +17,10 @@ tex_status tex_stream_encode_light(tex_stream *stream, tex_error *error);
 /* For floats that are about to be clipped to 0..1: adds a stage that warns if any will be. */
 tex_status tex_stream_watch_range(tex_stream *stream, tex_error *error);
 
+/* Heights in a float file may have any unit. If they leave 0..1, this scales them to span it, says
+ * so and sets `*fitted`, which may be NULL. */
+tex_status tex_stream_fit_heights(tex_stream *stream, bool *fitted, tex_error *error);
+
 /* Adds the stages that store floats as integers: colour is encoded, and clipping gets a warning.
  * Integers only change their depth. */
 tex_status tex_stream_to_integers(tex_stream *stream, tex_sample sample, tex_error *error);

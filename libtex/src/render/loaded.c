@@ -1,8 +1,10 @@
 #include "render/loaded.h"
 
 #include "core/path.h"
+#include "io/evidence.h"
 #include "io/levels.h"
 #include "params/table.h"
+#include "pixel/layout.h"
 #include "ramp/images.h"
 
 #include <math.h>
@@ -17,6 +19,7 @@ static tex_status copy_stored_levels(tex_mips *copy, tex_stream *stream, tex_err
         TEX_TRY(tex_image_create(&copy->levels[copy->count], level->shape, error));
         memcpy(copy->levels[copy->count].pixels, level->pixels,
                tex_row_bytes(level->shape) * level->shape.height);
+        copy->levels[copy->count].meaning = stream->meaning;
     }
     return TEX_OK;
 }
@@ -138,8 +141,31 @@ static tex_status pack_levels(tex_loaded *source, const tex_mips *levels, const 
     return TEX_OK;
 }
 
+/* For a normal map whose green was not stated. */
+static tex_status settle_green(const tex_loaded *source, tex_stream *stream, const char *name,
+                               tex_error *error) {
+    for (const tex_packed *packed = source->forms; packed; packed = packed->next) {
+        const tex_meaning wanted = packed->texture.form.meaning;
+        const tex_meaning before = stream->meaning;
+        if (wanted.role != TEX_ROLE_NORMAL || wanted.green || before.green ||
+            tex_check_layout(stream->shape, wanted.layout, NULL) != TEX_OK)
+            continue;
+        stream->name = name;
+        stream->meaning.layout = wanted.layout;
+        TEX_TRY(tex_settle_green(stream, error));
+        if (stream->meaning.green == TEX_GREEN_DOWN)
+            tex_tell_decisions(stream, before, (tex_input_flags){.green = "--green"});
+    }
+    return TEX_OK;
+}
+
 static tex_status pack_stream(tex_loaded *source, tex_stream *stream, const char *name,
                               tex_error *error) {
+    TEX_TRY(settle_green(source, stream, name, error));
+    if (source->images.count)
+        source->images.levels[0].meaning.green = stream->meaning.green;
+    if (source->images.count > 1)
+        return pack_levels(source, &source->images, name, error);
     if (tex_stream_file_info(stream).levels > 1) {
         const tex_mips *stored = NULL;
         TEX_TRY(tex_stream_mips(stream, &stored, error));
@@ -171,8 +197,6 @@ static tex_status open_image(tex_stream **stream, const tex_loaded *source, cons
 
 static tex_status pack_image(tex_loaded *source, const char *name, const tex_context *context,
                              tex_error *error) {
-    if (source->images.count > 1)
-        return pack_levels(source, &source->images, name, error);
     tex_stream *stream = NULL;
     TEX_TRY(open_image(&stream, source, name, context, error));
     const tex_status status = pack_stream(source, stream, name, error);

@@ -60,7 +60,7 @@ static tex_status add_frame(tex_stream *stream, tex_scene *scene, const tex_prev
     TEX_TRY(tex_scene_frame(scene, params, frame, error));
     TEX_TRY(cast_shadows(scene, frame, error));
     TEX_TRY(sort_triangles(scene, frame, error));
-    stream->meaning = (tex_meaning){.role = TEX_ROLE_COLOR};
+    stream->meaning = (tex_meaning){TEX_ROLE_COLOR, .alpha = TEX_ALPHA_COVERAGE};
     const tex_stage stage = {.run = render_strip,
                              .state = frame,
                              .shape = frame->shape,

@@ -165,8 +165,10 @@ const tex_setting tex_settings[] = {
     {SETTING("layout", layout, TEX_PARAM_KEYWORD, .heading = "How maps are read", .initial = "rgb",
              .keywords = tex_layout_keywords, .help = "What the normal map keeps in each channel"),
      .about = TEX_KIND_NORMAL, .needs = &NORMAL_MAP},
-    {SETTING("green", green, TEX_PARAM_KEYWORD, .initial = "up", .keywords = tex_green_keywords,
-             .help = "Where the normal map's green points: up for OpenGL, down for DirectX"),
+    {SETTING("green", green, TEX_PARAM_KEYWORD, .initial = "auto",
+             .keywords = tex_green_or_auto_keywords,
+             .help = "Where the normal map's green points: up for OpenGL, down for DirectX; auto "
+                     "finds out from its pixels or name"),
      .about = TEX_KIND_NORMAL, .needs = &NORMAL_MAP},
     {SETTING("bump-scale", bump_scale, TEX_PARAM_NUMBER, .initial = "1", .min = -1000, .max = 1000,
              .help = "Scales the normal map's slopes; negative turns bumps into dents"),

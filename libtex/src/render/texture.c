@@ -72,7 +72,7 @@ void tex_texture_free(tex_texture *texture) {
 
 static void choose_channels(packing *job) {
     tex_texture *texture = job->texture;
-    const tex_meaning meaning = texture->form.meaning;
+    const tex_meaning meaning = job->meaning;
     if (meaning.role == TEX_ROLE_NORMAL) {
         const tex_normal_form form =
             tex_normal_form_of(job->shape, meaning.layout, meaning.green, NULL);
@@ -249,6 +249,7 @@ tex_status tex_texture_tap(tex_texture *texture, tex_stream *stream, tex_error *
     if (!job)
         return TEX_FAIL_MEMORY(error);
     job->meaning = texture->form.meaning;
+    job->meaning.green = job->meaning.green ? job->meaning.green : stream->meaning.green;
     /* EXR and HDR hold light itself, where any other colour map is taken for sRGB. */
     if (stream->shape.sample == TEX_SAMPLE_F32 && stream->meaning.encoding == TEX_ENCODING_LINEAR)
         job->meaning.encoding = TEX_ENCODING_LINEAR;
@@ -263,6 +264,7 @@ tex_status tex_texture_tap(tex_texture *texture, tex_stream *stream, tex_error *
 
 tex_status tex_texture_pack_levels(tex_texture *texture, const tex_mips *stored, tex_error *error) {
     packing job = {.meaning = texture->form.meaning};
+    job.meaning.green = job.meaning.green ? job.meaning.green : stored->levels[0].meaning.green;
     const tex_status status =
         start_packing(&job, texture, stored->levels[0].shape, stored->count, error);
     for (uint32_t level = 0; status == TEX_OK && level < texture->level_count; level++) {

@@ -64,7 +64,7 @@ typedef struct tex_normal_thresholds {
     } lean;
     struct {
         float least_z, blur;
-        double plain, plain_sigmas, faint, block_sigmas, blurred_sigmas, decisive;
+        double plain, plain_sigmas, faint, block_sigmas, blurred_sigmas, part_margin, decisive;
     } green;
     struct {
         uint32_t beside;
@@ -224,10 +224,11 @@ static const tex_normal_thresholds limits = {
         .least_z = 0.25F,           /* keeps a few nearly vertical texels from outvoting the rest */
         .blur = 2,                  /* the sigma that takes out JPEG's noise */
         .plain = 0.65,              /* a correlation that is believed even of a few blocks... */
-        .plain_sigmas = 3.5,        /* ...if chance is this unlikely, counting texels */
+        .plain_sigmas = 4.5,        /* ...if chance is this unlikely, counting texels */
         .faint = 0.1,               /* a weaker one is never believed */
         .block_sigmas = 5,          /* between the two, chance must be this unlikely by blocks */
         .blurred_sigmas = 7,        /* more, since a blur ties neighbouring blocks together */
+        .part_margin = 2,           /* times those, to decide from a part of the map */
         .decisive = 0.3,            /* a blur could add nothing to this */
     },
     .seam = {
