@@ -216,6 +216,13 @@ class OpenExr(TestCase):
                     Path("wide.exr").write_bytes(whole.replace(*windows))
                     self.assertIn(b"damaged", self.texkit("info", "wide.exr", status=2).stderr)
 
+    def test_a_header_that_the_library_would_read_otherwise_is_refused(self):
+        save_exr("in.exr", waves("Y"))
+        whole = Path("in.exr").read_bytes()
+        for old, new in (b"dataWindow", b"dateWindow"), (b"Center\0v2f", b"Cen\0chlist"):
+            Path("odd.exr").write_bytes(whole.replace(old, new))
+            self.assertIn(b"damaged", self.texkit("info", "odd.exr", status=2).stderr)
+
     def test_any_chunk_that_inflates_short_is_refused(self):
         for short_row in None, 0, 69:
             rows = [zlib.compress(bytes(180 - 4 * (y == short_row))) for y in range(70)]

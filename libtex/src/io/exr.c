@@ -11,11 +11,13 @@
 #include <string.h>
 
 enum { FLAGS_AT = 4, FIRST_HEADER_AT = 8, TILED = 0x200, DEEP = 0x800, MULTIPART = 0x1000 };
-enum { NAME_SIZE = 256, MOST_CHANNELS = 1024, MOST_PARTS = 1024, HALF = 1, ZIP_COMPRESSION = 3 };
+enum { NAME_SIZE = 256, MOST_CHANNELS = 1024, MOST_PARTS = 1024, HALF = 1 };
 /* After a channel's name. */
 enum { X_SAMPLING_AT = 8, Y_SAMPLING_AT = 12, CHANNEL_BYTES = 16 };
 /* The bytes in which a chunk says where it belongs. */
 enum { LINE_PLACE = 4, TILE_PLACE = 16 };
+/* Both windows and the compression, for which the library has defaults of its own. */
+enum { REQUIRED_ATTRIBUTES = 7 };
 enum { WINDOW_BYTES = 16, LARGEST_SPARE_TILE_SIDE = 2048 };
 
 /* That a display window may add for nothing: a picture of 8192 by 4096. */
@@ -28,6 +30,7 @@ typedef struct exr_part {
     uint8_t display_window[WINDOW_BYTES];
     uint8_t tile_sides[8];
     uint8_t compression;
+    uint32_t found; /* a bit for each attribute that is kept */
     char type[16];
     uint64_t channels_at;
     uint32_t channels_size;
@@ -73,8 +76,8 @@ static tex_status keep_attribute(exr_part *part, exr_source *source, const char 
     } kept[] = {
         {"dataWindow", part->data_window, WINDOW_BYTES},
         {"displayWindow", part->display_window, WINDOW_BYTES},
-        {"tiles", part->tile_sides, sizeof part->tile_sides},
         {"compression", &part->compression, 1},
+        {"tiles", part->tile_sides, sizeof part->tile_sides},
         {"type", part->type, sizeof part->type - 1},
     };
     if (strcmp(name, "channels") == 0) {
@@ -85,16 +88,18 @@ static tex_status keep_attribute(exr_part *part, exr_source *source, const char 
         part->channels_size = size;
     }
     for (size_t i = 0; i < TEX_COUNT_OF(kept); i++) {
-        if (strcmp(name, kept[i].name) == 0)
-            return tex_exr_read_at(source->reader, source->at, kept[i].value,
-                                   TEX_MIN(size, kept[i].room), error);
+        if (strcmp(name, kept[i].name) != 0)
+            continue;
+        part->found |= 1U << i;
+        return tex_exr_read_at(source->reader, source->at, kept[i].value,
+                               TEX_MIN(size, kept[i].room), error);
     }
     return TEX_OK;
 }
 
 /* The library reads a value by its type, whatever size is claimed for it. Where the two differ, it
  * would go on to read another header than the one that is checked here. */
-static bool size_fits_type(const char *type, uint32_t size) {
+static bool size_fits_type(const char *name, const char *type, uint32_t size) {
     static const struct {
         const char *type;
         uint32_t size;
@@ -112,12 +117,14 @@ static bool size_fits_type(const char *type, uint32_t size) {
         if (strcmp(type, sizes[i].type) == 0)
             return size == sizes[i].size;
     }
-    return true;
+    if (strcmp(type, "chlist") == 0) /* it ends itself, and only this one is followed there */
+        return strcmp(name, "channels") == 0;
+    return strcmp(type, "floatvector") != 0 || size % 4 == 0;
 }
 
 /* An empty header ends those of a file with several parts. */
 static tex_status read_part(exr_part *part, bool *is_empty, exr_source *source, tex_error *error) {
-    *part = (exr_part){.compression = ZIP_COMPRESSION};
+    *part = (exr_part){0};
     for (*is_empty = true;; *is_empty = false) {
         char name[NAME_SIZE];
         char type[NAME_SIZE];
@@ -129,7 +136,7 @@ static tex_status read_part(exr_part *part, bool *is_empty, exr_source *source, 
         TEX_TRY(read_on(source, size, sizeof size, error));
         if (tex_le32(size) > source->file_size - source->at)
             return TEX_FAIL_CUT_OFF(error);
-        if (!size_fits_type(type, tex_le32(size)))
+        if (!size_fits_type(name, type, tex_le32(size)))
             return TEX_FAIL_DAMAGED(error, "%s has the wrong size", name);
         TEX_TRY(keep_attribute(part, source, name, tex_le32(size), error));
         source->at += tex_le32(size);
@@ -198,8 +205,8 @@ static tex_status read_headers(exr_part *first, exr_source *source, tex_error *e
         if (parts == MOST_PARTS)
             return TEX_FAIL(error, TEX_ERROR_LIMIT, "has more than %d parts; export one of them",
                             MOST_PARTS);
-        if (!part.channels_at)
-            return TEX_FAIL_DAMAGED(error, "it has no channels");
+        if (!part.channels_at || (part.found & REQUIRED_ATTRIBUTES) != REQUIRED_ATTRIBUTES)
+            return TEX_FAIL_DAMAGED(error, "it lacks its channels, windows or compression");
         TEX_TRY(check_part(&part, error));
         tiled[parts] = strcmp(part.type, "tiledimage") == 0;
         if (parts == 0)

@@ -38,11 +38,12 @@ static size_t write_positions(tex_glb *glb, const tex_mesh *mesh, const tex_vert
 }
 
 /* The sphere's own two repeats go into its UVs, which leaves the material fit for other meshes. */
-static float stretch_of(const tex_model_material *replacement) {
+static float stretch_of(const tex_model_file *model, const tex_model_material *replacement) {
     const tex_engine_material *material = replacement ? replacement->material : NULL;
-    return material && material->surface.usual_tile && material->view
-               ? tex_usual_tile(material->view)[0]
-               : 1;
+    if (!material || !material->surface.usual_tile ||
+        !tex_names_built_in(model->source, TEX_SPHERE))
+        return 1;
+    return tex_usual_tile(material->view)[0];
 }
 
 static void print_part(const flattening *job, const tex_mesh_part *part) {
@@ -65,7 +66,7 @@ static void print_part(const flattening *job, const tex_mesh_part *part) {
     tex_glb_print(json, "\"NORMAL\":%zu", tex_write_floats(glb, &vertices, mesh->normals, 3));
     if (mesh->has_uvs || tex_needs_tangents(model, material))
         tex_glb_print(json, "\"TANGENT\":%zu", tex_write_tangents(glb, &vertices));
-    const size_t uvs = tex_write_uvs(glb, &vertices, mesh->uvs, stretch_of(material));
+    const size_t uvs = tex_write_uvs(glb, &vertices, mesh->uvs, stretch_of(model, material));
     tex_glb_print(json, "\"TEXCOORD_0\":%zu", uvs);
     if (job->smooth)
         tex_glb_print(json, "\"TEXCOORD_1\":%zu,\"TEXCOORD_2\":%zu", uvs,

@@ -76,9 +76,11 @@ tex_status tex_write_model(tex_buffer *file, const tex_model_file *model, tex_er
 
 static tex_status write_glb(tex_buffer *file, const tex_engine_material *material,
                             tex_error *error) {
+    const char *shape =
+        material->surface.shading.alpha == TEX_ALPHA_MODE_CUTOUT ? "plane" : TEX_SPHERE;
     const tex_model_material only = {.name = material->name, .material = material};
-    const tex_model_file model = {material->view->mesh[0] ? material->view->mesh : TEX_SPHERE,
-                                  &only, 1, .context = material->context};
+    const tex_model_file model = {material->view->mesh[0] ? material->view->mesh : shape, &only, 1,
+                                  .context = material->context};
     return tex_write_model(file, &model, error);
 }
 
