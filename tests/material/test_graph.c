@@ -395,7 +395,44 @@ START_TEST(a_cutout_puts_opacity_into_the_albedo) {
 }
 END_TEST
 
-TEST_MAIN(EACH(a_fault_is_named_with_its_place, faults), EACH(a_grey_map_is_one_channel, spellings),
+/* The editor holds a decoded file, where a build reads it straight into the recipe. */
+START_TEST(an_exr_with_alpha_is_the_same_in_the_editor) {
+    static const char exr[] =
+        "v/1\1\2\0\0\0channels\0chlist\0\x25\0\0\0"
+        "A\0\1\0\0\0\0\0\0\0\1\0\0\0\1\0\0\0Y\0\1\0\0\0\0\0\0\0\1\0\0\0\1\0\0\0\0"
+        "compression\0compression\0\1\0\0\0\0"
+        "dataWindow\0box2i\0\x10\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+        "displayWindow\0box2i\0\x10\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+        "lineOrder\0lineOrder\0\1\0\0\0\0\0";
+    /* One line: its offset, its number, its size, and the halves 0.5 and 0.25. */
+    uint8_t file[sizeof exr - 1 + 20] = {0};
+    uint8_t *line = (uint8_t *)memcpy(file, exr, sizeof exr - 1) + sizeof exr - 1;
+    line[0] = sizeof exr - 1 + 8, line[12] = 4, line[17] = 0x38, line[19] = 0x34;
+    write_bytes("a.exr", file, sizeof file);
+    const char *text = "{'albedo': {'input': 'a.exr', 'bits': 8}, 'preview': {'size': 16}}";
+    tex_image built;
+    if (tex_image_load(&built, "a.exr", &last_error) == TEX_ERROR_UNSUPPORTED)
+        return;
+    tex_image_free(&built);
+    built = map_of(text, "albedo");
+    ck_assert_int_eq(sample_at(&built, 0, 0, 0), 188);
+    tex_material *material = decode(text);
+    tex_map_cache *cache = NULL;
+    tex_scene *scene = NULL;
+    tex_preview_params params;
+    ASSERT_OK(tex_map_cache_create(&cache, &last_error));
+    ASSERT_OK(tex_scene_create(&scene, NULL, &last_error));
+    ASSERT_OK(tex_material_show(material, cache, scene, NULL, &params, NULL, &last_error));
+    assert_shows(scene, &params, material);
+    tex_scene_free(scene);
+    tex_map_cache_free(cache);
+    tex_material_free(material);
+    tex_image_free(&built);
+}
+END_TEST
+
+TEST_MAIN(ONCE(an_exr_with_alpha_is_the_same_in_the_editor),
+          EACH(a_fault_is_named_with_its_place, faults), EACH(a_grey_map_is_one_channel, spellings),
           ONCE(a_file_wins_over_a_map_of_its_name), ONCE(a_chain_gives_what_its_commands_would),
           ONCE(tiled_maps_are_cut_where_the_albedo_is), ONCE(a_hidden_map_is_not_rounded),
           ONCE(the_longest_chain_builds_and_a_longer_is_refused),
