@@ -34,8 +34,11 @@ static const struct {
      "--light -3,3,3 --ambient 484850 --specular-color black"},
     {"true", "--mesh cube --albedo stone_albedo.png",
      "--mesh cube --albedo stone_albedo.png --tile 1,1"},
-    /* One material replaces all of a mesh's, and of several each replaces its namesake. */
-    {"echo '{\"albedo\": \"stone_height.png\"}' > a.json", "a.json tower.obj",
+    /* One material lies over all of a mesh's, and of several each over its namesake. */
+    {"echo '{\"ramp\": \"cel-two\"}' > a.json", "a.json tower.obj", "tower.obj --ramp cel-two"},
+    {"echo '{\"mesh\": \"tower.obj\", \"parts\": {\"door\": {\"ramp\": \"ink\"}}}' > a.json",
+     "a.json --ramp cel-two --gloss 9 --bare", "tower.obj --ramp cel-two --gloss 9 --bare"},
+    {"echo '{\"albedo\": \"stone_height.png\"}' > a.json", "a.json tower.obj --bare",
      "--mesh tower.obj --bare --albedo stone_height.png"},
     {"echo '{\"preview\": {\"base-color\": \"red\"}}' > door.json && "
      "echo '{\"name\": \"gold\", \"preview\": {\"base-color\": \"blue\"}}' > b.json && "

@@ -8,6 +8,7 @@
 #include <tex/operation.h>
 #include <tex/preview.h>
 
+#define TEX_MAX_PARTS 256   /* of a material's "mesh" */
 #define TEX_MAX_MAPS 256    /* in a material's "maps" */
 #define TEX_MAP_KEY_SIZE 64 /* of a map's name, with its NUL */
 

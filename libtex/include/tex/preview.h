@@ -167,6 +167,8 @@ typedef struct tex_preview_params {
     /* A row's name, or its index from the top. Empty reads an atlas's first row, and any other
      * image's diagonal. */
     char ramp_row[TEX_TEXT_SIZE];
+    /* A bit for each kind whose map holds the factor of the mesh's material already. */
+    uint32_t factored;
     tex_shading shading;
     tex_view_params view;
     tex_picture_params output;

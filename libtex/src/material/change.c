@@ -81,7 +81,7 @@ tex_status tex_material_set(tex_material *material, const char *setting, const c
         status = tex_buffer_status(&text, error);
     }
     if (status == TEX_OK)
-        status = tex_material_parse(&changed, text.data, text.size, material->path, NULL, error);
+        status = tex_material_parse_again(&changed, text.data, text.size, material, NULL, error);
     if (status == TEX_OK) {
         const tex_material old = *material;
         *material = *changed;

@@ -101,6 +101,10 @@ static tex_status describe_map(tex_maker *maker, const tex_map *map, tex_buffer 
                      tex_map_is_generated(map) ? maker->material->size : maker->draft_side,
                      map->kind, map->method, tex_decimal_of(map->constant).text, map->channel,
                      map->invert, map->keeps_precision);
+    tex_buffer_add(text, map->color);
+    for (size_t c = 0; map->scaled && c <= TEX_COUNT_OF(map->factor); c++)
+        tex_buffer_print(text, "%s ",
+                         tex_decimal_of_float(c ? map->factor[c - 1] : map->bias).text);
     const bool cuts_out = map->kind == TEX_KIND_ALBEDO || map->kind == TEX_KIND_NORMAL;
     const float cutout = cuts_out ? maker->material->preview.shading.cutout : 0;
     tex_buffer_print(text, "%d %d %d %d %s\n", meaning->role, meaning->encoding, meaning->layout,

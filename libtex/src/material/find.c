@@ -1,6 +1,7 @@
 /* Telling the materials in a folder from the other JSON that lies there. */
 #include "core/path.h"
 #include "material/material.h"
+#include "mesh/files.h"
 
 #include <string.h>
 
@@ -55,7 +56,14 @@ static bool is_material(const tex_json *root) {
         const char *key = tex_json_key(member);
         if (!key || is_common(key))
             continue;
-        const bool is_map = tex_same_word(key, "maps")
+        /* A built-in shape is more likely a preview's preset. */
+        if (tex_same_word(key, "mesh") && tex_json_string(member) &&
+            !tex_mesh_is_shape(tex_json_string(member))) {
+            keys.maps++;
+            keys.known++;
+            continue;
+        }
+        const bool is_map = tex_same_word(key, "maps") || tex_same_word(key, "parts")
                                 ? tex_json_type_of(member) == TEX_JSON_OBJECT
                                 : is_near_a_kind(key) && could_be_map(member);
         if (!tex_kind_find(key) && !is_setting(key) && is_presets_key(key))

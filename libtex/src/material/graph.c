@@ -171,7 +171,8 @@ static tex_status order_maps(tex_material *material, tex_error *error) {
 static void shorten_source(const tex_material *material, tex_channel_source *source) {
     const tex_map *map = NULL;
     while (source->origin == TEX_ORIGIN_FILE && source->channel == TEX_CHANNEL_LUMA &&
-           (map = tex_material_named(material, source->path)) && map->method <= TEX_MAP_FINISHED) {
+           (map = tex_material_named(material, source->path)) && map->method <= TEX_MAP_FINISHED &&
+           !map->scaled && !map->color[0]) {
         source->invert ^= map->invert;
         source->channel = map->channel;
         source->constant = map->constant;
@@ -185,7 +186,7 @@ static void shorten_source(const tex_material *material, tex_channel_source *sou
 static tex_status shorten_needs(tex_material *material, tex_map *map, tex_error *error) {
     const tex_map *input = tex_material_named(material, map->input);
     if (map->method == TEX_MAP_FINISHED && input && input->method == TEX_MAP_CONSTANT &&
-        tex_kind_describe(map->kind)->grey) {
+        !input->color[0] && tex_kind_describe(map->kind)->grey) {
         map->method = TEX_MAP_CONSTANT;
         map->constant = map->invert ? 1 - input->constant : input->constant;
         map->invert = false;

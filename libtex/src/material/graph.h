@@ -23,7 +23,8 @@ tex_map *tex_material_named(const tex_material *material, const char *name);
 
 /* Whether the map is its input and no more, so that those who need it can read that instead. */
 static inline bool tex_map_is_alias(const tex_map *map) {
-    return map->method == TEX_MAP_FINISHED && map->channel == TEX_CHANNEL_LUMA && !map->invert;
+    return map->method == TEX_MAP_FINISHED && map->channel == TEX_CHANNEL_LUMA && !map->invert &&
+           !map->scaled;
 }
 
 static inline bool tex_map_is_ramp(const tex_map *map) {

@@ -103,7 +103,9 @@ static tex_status fits_size(const tex_job *job, const tex_map *map, bool *fits, 
     tex_shape shape = {0};
     if (job->material->size && !tex_map_is_ramp(map) && tex_file_exists(map->input))
         TEX_TRY(read_shape(&shape, map->input, error));
-    *fits = TEX_MAX(shape.width, shape.height) <= job->material->size;
+    const tex_size size = job->material->stated_size;
+    *fits = size.height && shape.width ? shape.width == size.width && shape.height == size.height
+                                       : TEX_MAX(shape.width, shape.height) <= job->material->size;
     return TEX_OK;
 }
 
@@ -126,6 +128,8 @@ static tex_status describe_texture(tex_job *job, const tex_map *map, tex_hash *r
                      map->meaning.role == TEX_ROLE_RAMP ? 0 : job->material->size,
                      tex_map_is_for_gpu(map) ? (int)job->material->engine : 0,
                      tex_map_is_for_gpu(map) ? (int)map->asked_bits : 0);
+    if (job->material->stated_size.height && map->meaning.role != TEX_ROLE_RAMP)
+        tex_maker_describe(&job->maker, &text, tex_size_key_table(), job->material);
     tex_maker_describe(&job->maker, &text, tex_write_table(), &map->write);
     const tex_map *normals = tex_roughening_normals(job->material, map);
     if (normals)

@@ -85,7 +85,7 @@ static tex_status hold(tex_maker *maker, tex_hash digest, source opened, tex_sta
 
 static tex_status shrink_for_draft(const tex_maker *maker, source *opened, tex_error *error) {
     const uint32_t width = opened->stream->shape.width;
-    TEX_TRY(tex_stream_cap(opened->stream, maker->draft_side, error));
+    TEX_TRY(tex_stream_cap(opened->stream, (tex_size){.width = maker->draft_side}, error));
     opened->lineage.scale = (float)opened->stream->shape.width / (float)width;
     return TEX_OK;
 }
@@ -162,6 +162,19 @@ static tex_status give_meaning(const tex_maker *maker, const tex_map *map, tex_s
                : TEX_OK;
 }
 
+static tex_status open_constant(const tex_maker *maker, const tex_map *map, source *opened,
+                                tex_error *error) {
+    return map->color[0]
+               ? tex_stream_color(&opened->stream, map->color, &maker->context, error)
+               : tex_stream_constant(&opened->stream, map->constant, &maker->context, error);
+}
+
+static tex_status finish_map(const tex_maker *maker, const tex_map *map, tex_stream *stream,
+                             tex_error *error) {
+    TEX_TRY(give_meaning(maker, map, stream, error));
+    return map->scaled ? tex_stream_scale(stream, map->factor, map->bias, error) : TEX_OK;
+}
+
 /* Opens a file, or a map that is held or is another name for one of those. */
 static tex_status open_name(tex_maker *maker, const char *name, bool for_recipe, source *opened,
                             tex_error *error) {
@@ -179,7 +192,7 @@ static tex_status open_name(tex_maker *maker, const char *name, bool for_recipe,
         TEX_TRY(held ? open_held(maker, held, name, opened, error)
                      : read_image(maker, name, opened, error));
     else if (map->method == TEX_MAP_CONSTANT)
-        TEX_TRY(tex_stream_constant(&opened->stream, map->constant, &maker->context, error));
+        TEX_TRY(open_constant(maker, map, opened, error));
     else
         TEX_TRY(open_map(maker, map, name, opened, error));
     return first ? give_meaning(maker, first, opened->stream, error) : TEX_OK;
@@ -256,7 +269,7 @@ static tex_status finish_recipe(const recipe_run *run, source *opened, tex_error
     opened->lineage = run->lineage;
     if (kind && kind->grey)
         TEX_TRY(tex_stream_take_grey(opened->stream, TEX_CHANNEL_LUMA, false, error));
-    return give_meaning(run->maker, run->map, opened->stream, error);
+    return finish_map(run->maker, run->map, opened->stream, error);
 }
 
 static void end_call(void *call) {
@@ -385,7 +398,7 @@ static tex_status start_map(tex_maker *maker, const tex_map *map, source *opened
     if (map->method == TEX_MAP_RECIPE)
         return start_recipe(maker, map, opened, error);
     if (map->method == TEX_MAP_CONSTANT) {
-        TEX_TRY(tex_stream_constant(&opened->stream, map->constant, &maker->context, error));
+        TEX_TRY(open_constant(maker, map, opened, error));
     } else if (map->method == TEX_MAP_FINISHED) {
         TEX_TRY(open_name(maker, map->input, false, opened, error));
         if (map->kind == TEX_KIND_HEIGHT && !tex_map_is_alias(map) &&
@@ -393,12 +406,12 @@ static tex_status start_map(tex_maker *maker, const tex_map *map, source *opened
             TEX_TRY(tex_stream_extract(opened->stream, map->channel, TEX_SAMPLE_F32, error));
             TEX_TRY(tex_stream_fit_heights(opened->stream, NULL, error));
             TEX_TRY(tex_stream_take_grey(opened->stream, TEX_CHANNEL_LUMA, map->invert, error));
-        } else if (!tex_map_is_alias(map))
+        } else if (!tex_map_is_alias(map) && map->meaning.role != TEX_ROLE_COLOR)
             TEX_TRY(tex_stream_take_grey(opened->stream, map->channel, map->invert, error));
     } else {
         TEX_TRY(start_ramp(maker, map, opened, error));
     }
-    return give_meaning(maker, map, opened->stream, error);
+    return finish_map(maker, map, opened->stream, error);
 }
 
 /* Another build may be writing to the same folder. */

@@ -1,19 +1,42 @@
-/* Reading a material file as a whole. */
+/* Reading the keys of one material, or of one part. */
 #include "material/material.h"
 
 #include "core/path.h"
-#include "io/format.h"
 #include "material/graph.h"
+#include "material/model.h"
 #include "material/sections.h"
 #include "ramp/preset.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+static tex_status parse_size(void *field, const char *text, tex_error *error) {
+    const tex_param *resize = tex_params_find(tex_convert_table(), "resize");
+    if (strchr(text, '%') || !text[strspn(text, "0x")] ||
+        resize->parse(field, text, NULL) != TEX_OK)
+        return TEX_FAIL(
+            error, TEX_ERROR_ARGUMENT,
+            "\"%.80s\" is not a size; give the longer side, 1 to %d, or \"WIDTHxHEIGHT\"", text,
+            TEX_MAX_SIDE);
+    return TEX_OK;
+}
+
+static void format_size(const void *field, char text[TEX_TEXT_SIZE]) {
+    tex_params_find(tex_convert_table(), "resize")->format(field, text);
+}
+
 const tex_param_table *tex_size_key_table(void) {
-    static const tex_param key = {TEX_FIELD(tex_material, "size", size, TEX_PARAM_COUNT), .min = 1,
-                                  .max = TEX_MAX_SIDE,
-                                  .help = "Caps the longer side of every texture but ramps"};
+    static const tex_param key = {
+        TEX_FIELD(tex_material, "size", stated_size, TEX_PARAM_CUSTOM), .placeholder = "N|WxH",
+        .parse = parse_size, .format = format_size,
+        .help = "Caps the longer side of every texture but ramps, or sets both sides"};
+    static const tex_param_table table = {&key, 1, sizeof(tex_material)};
+    return &table;
+}
+
+const tex_param_table *tex_mesh_key_table(void) {
+    static const tex_param key = {TEX_FIELD(tex_material, "mesh", mesh, TEX_PARAM_SOURCE),
+                                  .help = "The model that the material is for"};
     static const tex_param_table table = {&key, 1, sizeof(tex_material)};
     return &table;
 }
@@ -41,6 +64,10 @@ static tex_status read_map(tex_material *material, const char *key, tex_kind kin
                            const tex_json *section, tex_error *error) {
     if (tex_json_type_of(section) <= TEX_JSON_NULL)
         return TEX_OK;
+    if (kind && tex_json_is_none(section)) {
+        material->left_out |= 1U << kind | 1U << tex_kind_describe(kind)->inverse;
+        return TEX_OK;
+    }
     tex_map *map = NULL;
     TEX_TRY(tex_material_add_map(material, &map, key, kind, error));
     material->own_count++;
@@ -114,7 +141,13 @@ static tex_status read_preview(tex_material *material, tex_error *error) {
     if (type > TEX_JSON_BOOL)
         TEX_TRY(tex_read_over_preset(material, section, bindings, TEX_COUNT_OF(bindings), NULL,
                                      TEX_PRESET_PREVIEW, error));
-    material->preview.view.bare = true;
+    /* A mesh that is only the preview's is there to show this material alone. */
+    tex_view_params *view = &material->preview.view;
+    view->bare |= view->mesh[0] && !material->mesh[0] && !material->part && !material->part_count;
+    if (material->mesh[0])
+        memcpy(view->mesh, material->mesh, sizeof view->mesh);
+    if (view->bare)
+        material->own = NULL;
     return adopt_preview_textures(material, section, error);
 }
 
@@ -158,23 +191,25 @@ static tex_status read_settings(tex_material *material, tex_error *error) {
     if (tex_json_get(material->root, "stops") || tex_json_get(material->root, "rows"))
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                         "is a ramp preset, not a material; give it to `texkit ramp` or --ramp");
-    const char *sections[TEX_KIND_COUNT + 2] = {"maps", "preview"};
+    const char *sections[TEX_KIND_COUNT + 3] = {"maps", "preview", "parts"};
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
-        sections[kind + 1] = tex_kind_describe(kind)->key;
+        sections[kind + 2] = tex_kind_describe(kind)->key;
     const tex_binding bindings[] = {{tex_engine_table(), &material->engine},
                                     {tex_write_table(), &material->write},
-                                    {tex_size_key_table(), material}};
+                                    {tex_size_key_table(), material},
+                                    {tex_mesh_key_table(), material}};
     const tex_document document = tex_document_of(material);
     const char *name = tex_json_string(tex_json_get(material->root, "name"));
-    if (name && name[0])
+    if (name && name[0] && material->text.data)
         tex_format_text(material->name, sizeof material->name, "%s", name);
     return tex_settings_read(&document, material->root, bindings, TEX_COUNT_OF(bindings), sections,
                              error);
 }
 
-static tex_status read_document(tex_material *material, const tex_build_params *build,
-                                tex_error *error) {
+tex_status tex_material_read_root(tex_material *material, const tex_build_params *build,
+                                  tex_error *error) {
     TEX_TRY(read_settings(material, error));
+    material->size = TEX_MAX(material->stated_size.width, material->stated_size.height);
     if (build && build->engine)
         material->engine = build->engine;
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
@@ -184,6 +219,7 @@ static tex_status read_document(tex_material *material, const tex_build_params *
     TEX_TRY(read_preview(material, error));
     TEX_TRY(read_own_maps(material, error));
     TEX_TRY(check_opposites(material, error));
+    TEX_TRY(tex_inherit_from_mesh(material, build != NULL, error));
     for (size_t i = 0; build && i < material->count; i++)
         override_map(material->maps[i], build);
     if (build) {
@@ -195,69 +231,15 @@ static tex_status read_document(tex_material *material, const tex_build_params *
     return describe_normal_map(material, error);
 }
 
-tex_status tex_material_parse(tex_material **material, const char *bytes, size_t size,
-                              const char *path, const tex_build_params *build, tex_error *error) {
-    tex_material *read = *material = calloc(1, sizeof **material);
-    if (!read)
-        return TEX_FAIL_MEMORY(error);
-    TEX_TRY(tex_path_format(read->path, error, "%s", path));
-    const char *name = tex_path_name(path);
-    tex_format_text(read->name, sizeof read->name, "%.*s", (int)(tex_path_extension(name) - name),
-                    name);
-    tex_params_reset(tex_preview_table(), &read->preview);
-    read->write = tex_write_defaults();
-    tex_format format = TEX_FORMAT_AUTO;
-    if (memchr(bytes, '\0', size) &&
-        tex_identify(&format, (const uint8_t *)bytes, TEX_MIN(size, TEX_SIGNATURE_BYTES), NULL) ==
-            TEX_OK)
-        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
-                        "is an image, not a material; `texkit preview --albedo` shows one");
-    tex_buffer_append(&read->text, bytes, size);
-    TEX_TRY(tex_buffer_status(&read->text, error));
-    TEX_TRY(tex_json_parse(&read->root, read->text.data, size, error));
-    return read_document(read, build, error);
-}
-
-tex_status tex_material_read(tex_material **material, const char *path,
-                             const tex_build_params *build, tex_error *error) {
-    *material = NULL;
-    if (tex_preset_find(TEX_PRESET_MATERIAL, path) && !tex_file_exists(path))
-        return TEX_FAIL(error, TEX_ERROR_IO,
-                        "%s: no such file; `texkit presets %s > %s.json` copies that example", path,
-                        path, path);
-    tex_buffer text = {0};
-    tex_status status = tex_read_file(&text, path, TEX_MAX_TEXT_BYTES, error);
-    if (status == TEX_OK)
-        status =
-            tex_at(tex_input_name(path),
-                   tex_material_parse(material, text.data, text.size, path, build, error), error);
-    tex_buffer_free(&text);
-    return status;
-}
-
-static tex_status keep_if_whole(tex_material **material, tex_status status) {
-    if (status != TEX_OK) {
-        tex_material_free(*material);
-        *material = NULL;
-    }
-    return status;
-}
-
-tex_status tex_material_load(tex_material **material, const char *path, tex_error *error) {
-    return keep_if_whole(material, tex_material_read(material, path, NULL, error));
-}
-
-tex_status tex_material_decode(tex_material **material, const char *text, size_t size,
-                               const char *path, tex_error *error) {
-    const tex_status status = tex_material_parse(material, text, size, path, NULL, error);
-    return keep_if_whole(material, tex_at(tex_input_name(path), status, error));
-}
-
 void tex_material_free(tex_material *material) {
     if (!material)
         return;
     for (size_t i = 0; i < material->count; i++)
         tex_map_free(material->maps[i]);
+    for (size_t i = 0; i < material->part_count; i++)
+        tex_material_free(material->parts[i]);
+    free((void *)material->parts);
+    tex_shared_mesh_release(material->shared);
     free((void *)material->maps);
     free((void *)material->order);
     tex_json_free(material->root);
@@ -303,6 +285,10 @@ tex_status tex_material_visit(const tex_material *material, tex_path_visitor *ea
                               tex_error *error) {
     file_visit visit = {each, user};
     TEX_TRY(each(user, material->path, error));
+    TEX_TRY(visit_preset(material->mesh, &visit, error));
+    TEX_TRY(visit_preset(material->part_file, &visit, error));
+    for (size_t i = 0; i < material->part_count; i++)
+        TEX_TRY(tex_material_visit(material->parts[i], each, user, error));
     TEX_TRY(visit_preset(material->preview_preset, &visit, error));
     for (size_t i = 0; i < material->own_count; i++) {
         TEX_TRY(
@@ -311,17 +297,4 @@ tex_status tex_material_visit(const tex_material *material, tex_path_visitor *ea
         TEX_TRY(visit_rows(material, material->maps[i], &visit, error));
     }
     return tex_params_files(tex_preview_table(), &material->preview, each, user, error);
-}
-
-tex_status tex_material_inputs(const char *path, tex_path_visitor *each, void *user,
-                               tex_error *error) {
-    tex_material *material = NULL;
-    tex_status status = tex_material_read(&material, path, NULL, error);
-    if (status != TEX_ERROR_MEMORY)
-        status =
-            material ? tex_material_visit(material, each, user, error) : each(user, path, error);
-    if (status == TEX_OK && material)
-        status = tex_preview_inputs(&material->preview, each, user, error);
-    tex_material_free(material);
-    return status;
 }

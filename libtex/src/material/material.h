@@ -8,6 +8,7 @@
 
 #include "render/preview.h"
 #include <tex/build.h>
+#include <tex/convert.h>
 #include <tex/material.h>
 
 /* The most maps that one recipe may use. */
@@ -34,8 +35,13 @@ typedef struct tex_map {
     tex_bits asked_bits; /* by the recipe or the build */
 
     double constant;
-    tex_channel channel; /* of a finished map, as is `invert` */
+    char color[TEX_COLOR_TEXT_SIZE]; /* in CSS, for a constant that is no number */
+    tex_channel channel;             /* of a finished map, as is `invert` */
     bool invert;
+    bool from_mesh; /* it is the texture or value that the mesh's own material has */
+    bool scaled;    /* by that material, as bias + factor * value, in linear light for a colour */
+    float factor[3];
+    float bias;
 
     tex_operation_call recipe;  /* its operation is NULL for any other method */
     tex_ramp_load_params *load; /* of an edited ramp */
@@ -61,13 +67,27 @@ struct tex_material {
     size_t count;
     tex_map **order; /* the same, each after all that it needs */
 
-    uint32_t size; /* 0 for no cap */
+    uint32_t size;        /* of the longer side; 0 for no cap */
+    tex_size stated_size; /* with a height, every texture but ramps has just that size */
+    uint32_t left_out;    /* a bit for each kind that is "none" */
     tex_write_params write;
     tex_engine engine;
     tex_bits asked_bits;        /* by the build */
     tex_preview_params preview; /* names no textures */
     char preview_preset[TEX_TEXT_SIZE];
     bool has_picture;
+
+    char mesh[TEX_TEXT_SIZE];
+    struct tex_shared_mesh *shared; /* its hold on `model` */
+    const tex_mesh *model;          /* NULL unless `mesh` is a file */
+    /* What it takes the keys that it lacks from. NULL for none, and with "bare". */
+    const tex_mesh_material *own;
+    const char *part;              /* the mesh's material that it is for, or NULL */
+    char part_file[TEX_TEXT_SIZE]; /* that "parts" names for it, or "" */
+    /* A material for each of the mesh's, with all that it inherits. Its `root` is a merged copy. */
+    tex_material **parts;
+    size_t part_count;
+    bool is_all_parts; /* they cover the mesh, so its own maps are neither drawn nor built */
 };
 
 /* Reads the file at `path`, with the settings of `build`, if not NULL, over its own. Even after a
@@ -77,6 +97,14 @@ tex_status tex_material_read(tex_material **material, const char *path,
 /* The same for text in memory. Messages do not name the file. */
 tex_status tex_material_parse(tex_material **material, const char *bytes, size_t size,
                               const char *path, const tex_build_params *build, tex_error *error);
+
+/* The same, for new text of `earlier`, whose mesh is not loaded again if it is unchanged. */
+tex_status tex_material_parse_again(tex_material **material, const char *bytes, size_t size,
+                                    const tex_material *earlier, const tex_build_params *build,
+                                    tex_error *error);
+/* Reads the settings and maps of one material or part from its `root`. */
+tex_status tex_material_read_root(tex_material *material, const tex_build_params *build,
+                                  tex_error *error);
 
 /* Gives `each` the material file and every file that it names, but for those that its mesh
  * names in turn. A file may come twice. */
@@ -117,12 +145,13 @@ tex_status tex_material_show(const tex_material *material, tex_map_cache *cache,
                              tex_show_options *how, tex_preview_params *params,
                              const tex_context *context, tex_error *error);
 
-/* Tables of one key each: "size" for a tex_material, and "preset" for a text field. */
+/* Tables of one key each: "size" and "mesh" for a tex_material, and "preset" for a text field. */
 const tex_param_table *tex_size_key_table(void);
+const tex_param_table *tex_mesh_key_table(void);
 const tex_param_table *tex_preset_key_table(void);
 
 static inline bool tex_needs_mesh(const tex_material *material) {
-    return material->has_picture || tex_engine_of(material->engine)->holds_all;
+    return material->has_picture || material->model || tex_engine_of(material->engine)->holds_all;
 }
 
 static inline tex_document tex_document_of(const tex_material *material) {

@@ -10,15 +10,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SPELL(number) #number
-#define SPELL_VALUE(macro) SPELL(macro)
+#define TEXT_OF(number) #number
+#define TEXT_OF_VALUE(macro) TEXT_OF(macro)
 
 #define LIST_OF(items) "\"type\": \"array\", \"minItems\": 1, \"items\": " items
 #define EITHER(first, second) "{ \"anyOf\": [" first ", " second "] }"
 #define STOPS                                                                                      \
     "{ " LIST_OF(                                                                                  \
         EITHER(TEX_SCHEMA_REF("color"),                                                            \
-               TEX_SCHEMA_REF("stop"))) ", \"maxItems\": " SPELL_VALUE(TEX_MAX_STOPS) " }"
+               TEX_SCHEMA_REF("stop"))) ", \"maxItems\": " TEXT_OF_VALUE(TEX_MAX_STOPS) " }"
 #define MAKE_RAMP "{ \"const\": \"ramp\" }"
 #define REQUIRED(key) "\"required\": [\"" key "\"]"
 
@@ -125,7 +125,7 @@ typedef struct material_schema {
     recipe_text recipes[MOST_OPERATIONS];
 
     char kinds[TEX_KIND_COUNT][PHRASE_SIZE];
-    const char *properties[2 * (TEX_KIND_COUNT + 2)];
+    const char *properties[2 * (TEX_KIND_COUNT + 4)];
 } material_schema;
 
 static void list_material_properties(material_schema *schema) {
@@ -138,10 +138,20 @@ static void list_material_properties(material_schema *schema) {
     *next++ = "maps";
     *next++ = "{ \"description\": \"Maps of your own, by name; those that begin with _ are not "
               "written\", "
-              "\"type\": [\"object\", \"null\"], \"maxProperties\": " SPELL_VALUE(
+              "\"type\": [\"object\", \"null\"], \"maxProperties\": " TEXT_OF_VALUE(
                   TEX_MAX_MAPS) ", "
                                 "\"additionalProperties\": " EITHER("{ \"type\": \"null\" }",
                                                                     TEX_SCHEMA_REF("recipe")) " }";
+    *next++ = "size";
+    *next++ = "{ \"description\": \"Caps the longer side of every texture but ramps, or as WxH "
+              "sets both sides\", "
+              "\"type\": [\"integer\", \"string\"], \"minimum\": 1, \"maximum\": " TEXT_OF_VALUE(
+                  TEX_MAX_SIDE) " }";
+    *next++ = "parts";
+    *next++ = "{ \"description\": \"For each of the mesh's materials, by name: keys of its own, or "
+              "a material file\", "
+              "\"type\": [\"object\", \"null\"], \"additionalProperties\": " EITHER(
+                  "{ \"type\": [\"string\", \"null\"] }", "{ \"$ref\": \"#\" }") " }";
     *next++ = "preview";
     *next = EITHER("{ \"type\": [\"boolean\", \"null\"] }", TEX_SCHEMA_REF("preview"));
 }
@@ -156,7 +166,7 @@ static void print_material(tex_buffer *json) {
 
     tex_schema_object *next = schema->objects;
     *next++ = (tex_schema_object){"material",
-                                  {tex_size_key_table(), tex_engine_table(), tex_write_table()},
+                                  {tex_mesh_key_table(), tex_engine_table(), tex_write_table()},
                                   .properties = schema->properties};
     tex_buffer any = {0};
     tex_buffer_print(&any, "{ \"type\": \"object\", " REQUIRED("make") ", \"anyOf\": [");

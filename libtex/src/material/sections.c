@@ -3,6 +3,7 @@
 #include "core/path.h"
 #include "maps/channels_params.h"
 #include "material/graph.h"
+#include "material/model.h"
 #include "material/steps.h"
 #include "render/matcaps.h"
 
@@ -121,7 +122,9 @@ static tex_status fill_port(const tex_material *material, tex_map *map, const te
     const tex_json *usual = port->fallback ? tex_json_get(material->root, port->fallback) : NULL;
     if (tex_argument_at(&map->recipe, port, 0))
         return TEX_OK;
-    if (tex_json_type_of(usual) > TEX_JSON_NULL) {
+    if (tex_json_type_of(usual) > TEX_JSON_NULL
+            ? !tex_json_is_none(usual)
+            : port->fallback && tex_mesh_offers(material->own, tex_kind_find(port->fallback))) {
         char name[TEX_MAP_KEY_SIZE];
         tex_format_text(name, sizeof name, "@%s", port->fallback);
         return port->type == TEX_PORT_MESH
@@ -199,6 +202,11 @@ static tex_status read_recipe(const tex_material *material, tex_map *map,
         map->recipe.stated |= tex_param_bit(operation->table(), tex_json_key(member));
     if (tex_operation_states(&map->recipe, "bits"))
         map->asked_bits = *(const tex_bits *)tex_operation_field(&map->recipe, "bits");
+    if (material->part && tex_operation_field(&map->recipe, "part") &&
+        !tex_operation_states(&map->recipe, "part") &&
+        !tex_argument_at(&map->recipe, operation->ports, 0) && material->model &&
+        !material->text.data)
+        TEX_TRY(tex_operation_set(&map->recipe, "part", material->part, error));
     TEX_EACH_PORT(port, operation)
         TEX_TRY(fill_port(material, map, port, error));
     return TEX_OK;
@@ -262,6 +270,12 @@ static tex_status take_channel(tex_map *map, const tex_channel_source *source, t
     return tex_map_set_input(map, source->path, error);
 }
 
+static bool is_color(const tex_map *map, const char *text) {
+    tex_color color;
+    return tex_kind_describe(map->kind)->role == TEX_ROLE_COLOR && text &&
+           tex_color_parse(&color, text, NULL) == TEX_OK;
+}
+
 tex_status tex_read_source(tex_map *map, const char *text, tex_error *error) {
     const tex_kind_info *kind = tex_kind_describe(map->kind);
     if (kind->grey) {
@@ -273,6 +287,12 @@ tex_status tex_read_source(tex_map *map, const char *text, tex_error *error) {
     if (map->kind == TEX_KIND_MATCAP && tex_find_matcap(text, &unused)) {
         TEX_TRY(tex_map_set_operation(map, &tex_matcap_operation, error));
         return tex_operation_set(&map->recipe, "name", text, error);
+    }
+    if (is_color(map, text) && !tex_file_exists(text)) {
+        tex_color color;
+        TEX_TRY(tex_color_parse(&color, text, error));
+        tex_color_format(color, map->color);
+        return TEX_OK;
     }
     const bool is_ramp = kind->role == TEX_ROLE_RAMP && !tex_names_map(text);
     map->method = is_ramp ? TEX_MAP_RAMP_SOURCE : TEX_MAP_FINISHED;
@@ -293,7 +313,9 @@ static tex_status read_named(const tex_material *material, tex_map *map, tex_err
                                            : TEX_PARAM_PATH};
         char text[TEX_TEXT_SIZE] = "";
         TEX_TRY(tex_setting_read(&document, map->section, &key, text, error));
-        TEX_TRY(tex_read_source(map, text, error));
+        const char *written = tex_json_string(map->section);
+        TEX_TRY(tex_read_source(
+            map, is_color(map, written) && !tex_file_exists(text) ? written : text, error));
     }
     if (map->input || map->method == TEX_MAP_CONSTANT || map->method == TEX_MAP_RECIPE)
         return TEX_OK;

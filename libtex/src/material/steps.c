@@ -1,11 +1,15 @@
 #include "material/steps.h"
 
+#include "color/spaces.h"
 #include "pixel/resize.h"
 #include "render/matcaps.h"
 
 #include <string.h>
 
-static tex_shape capped(tex_shape shape, uint32_t longest) {
+static tex_shape capped(tex_shape shape, tex_size size) {
+    const uint32_t longest = size.width;
+    if (size.height)
+        return (tex_shape){size.width, size.height, shape.channels, shape.sample};
     const uint64_t longer = TEX_MAX(shape.width, shape.height);
     if (longest && longer > longest) {
         shape.width = (uint32_t)TEX_MAX(1, ((uint64_t)shape.width * longest + longer / 2) / longer);
@@ -15,14 +19,14 @@ static tex_shape capped(tex_shape shape, uint32_t longest) {
     return shape;
 }
 
-tex_status tex_stream_cap(tex_stream *stream, uint32_t longest, tex_error *error) {
-    const tex_shape shape = capped(stream->shape, longest);
+tex_status tex_stream_cap(tex_stream *stream, tex_size size, tex_error *error) {
+    const tex_shape shape = capped(stream->shape, size);
     return tex_stream_resize(stream, shape.width, shape.height, error);
 }
 
-tex_status tex_stream_cap_nearest(tex_stream *stream, uint32_t longest, tex_error *error) {
+tex_status tex_stream_cap_nearest(tex_stream *stream, tex_size size, tex_error *error) {
     const tex_shape from = stream->shape;
-    const tex_shape to = capped(from, longest);
+    const tex_shape to = capped(from, size);
     if (to.width == from.width && to.height == from.height)
         return TEX_OK;
     const tex_image *whole = NULL;
@@ -31,15 +35,60 @@ tex_status tex_stream_cap_nearest(tex_stream *stream, uint32_t longest, tex_erro
     if (!picked)
         return TEX_FAIL_MEMORY(error);
     TEX_TRY(tex_image_create(picked, to, error));
-    const size_t size = tex_pixel_bytes(from);
+    const size_t bytes = tex_pixel_bytes(from);
     for (uint32_t y = 0; y < to.height; y++) {
         const uint8_t *input = tex_image_row(whole, (2 * y + 1) * from.height / (2 * to.height));
         uint8_t *output = tex_image_row(picked, y);
         for (uint32_t x = 0; x < to.width; x++)
-            memcpy(output + x * size, input + (2 * x + 1) * from.width / (2 * to.width) * size,
-                   size);
+            memcpy(output + x * bytes, input + (2 * x + 1) * from.width / (2 * to.width) * bytes,
+                   bytes);
     }
     return tex_stream_restart(stream, picked, error);
+}
+
+typedef struct scaling {
+    tex_shape from;
+    size_t channels; /* of the result: 3 for a colour, and else 1 */
+    float factor[3];
+    float bias;
+} scaling;
+
+static tex_status scale_strip(void *state, tex_strip *strip, tex_error *error) {
+    (void)error;
+    const scaling *job = state;
+    const size_t width = job->from.width;
+    float *given = strip->scratch;
+    float *result = given + 4 * width;
+    for (uint32_t y = 0; y < strip->rows; y++) {
+        tex_load_samples(given, (const uint8_t *)strip->input + y * tex_row_bytes(job->from),
+                         width * job->from.channels, job->from.sample);
+        for (size_t i = 0; i < width * job->channels; i++) {
+            const size_t c = i % job->channels;
+            const float value =
+                given[i / job->channels * job->from.channels + (job->from.channels < 3 ? 0 : c)];
+            result[i] = job->channels == 1
+                            ? job->bias + job->factor[0] * value
+                            : (float)tex_srgb_from_linear((double)job->factor[c] *
+                                                          tex_linear_from_srgb((double)value));
+        }
+        tex_store_samples((uint8_t *)strip->output +
+                              y * job->channels * width * tex_sample_bytes(job->from.sample),
+                          result, job->channels * width, job->from.sample);
+    }
+    return TEX_OK;
+}
+
+tex_status tex_stream_scale(tex_stream *stream, const float factor[3], float bias,
+                            tex_error *error) {
+    scaling *job = tex_stream_allocate(stream, sizeof *job, NULL);
+    if (!job)
+        return TEX_FAIL_MEMORY(error);
+    tex_shape shape = stream->shape;
+    shape.channels = stream->meaning.role == TEX_ROLE_COLOR ? 3 : 1;
+    *job = (scaling){stream->shape, shape.channels, {factor[0], factor[1], factor[2]}, bias};
+    const tex_stage stage = {scale_strip, job, .shape = shape,
+                             .scratch_bytes = (4 + 3) * sizeof(float) * shape.width};
+    return tex_stream_add(stream, stage, error);
 }
 
 typedef struct coverage {

@@ -35,12 +35,12 @@ static tex_status finish(tex_stream *stream, const tex_material *material, const
     if (tex_map_is_alias(map) && tex_kind_describe(map->kind)->grey && map->kind != TEX_KIND_MASK)
         TEX_TRY(tex_stream_take_grey(stream, TEX_CHANNEL_LUMA, false, error));
     if (map->kind == TEX_KIND_RAMP_MAP)
-        return tex_stream_cap_nearest(stream, material->size, error);
+        return tex_stream_cap_nearest(stream, material->stated_size, error);
     const bool shrinks =
         material->size && TEX_MAX(stream->shape.width, stream->shape.height) > material->size;
     if (shrinks && stream->meaning.role == TEX_ROLE_COLOR && stream->meaning.cutout == 0)
         TEX_TRY(tex_stream_pad_coverage(stream, 0, TEX_EDGE_WRAP, error));
-    TEX_TRY(tex_stream_cap(stream, material->size, error));
+    TEX_TRY(tex_stream_cap(stream, material->stated_size, error));
     if (map->kind == TEX_KIND_ALBEDO)
         TEX_TRY(tex_stream_spread_color(stream, TEX_EDGE_WRAP, error));
     return TEX_OK;
@@ -99,20 +99,67 @@ static tex_status open_damaged(tex_maker *maker, const tex_map *map, tex_stream 
     return TEX_OK;
 }
 
+/* Of the colours, only an opaque albedo has a setting to stand in for it. */
+static bool is_painted(const tex_map *map) {
+    tex_color color;
+    return map->color[0] &&
+           (map->kind != TEX_KIND_ALBEDO || tex_color_parse(&color, map->color, NULL) != TEX_OK ||
+            color.alpha < 1);
+}
+
+bool tex_is_left_to_mesh(const tex_material *material, const tex_map *map) {
+    return map && map->from_mesh && map->method == TEX_MAP_FINISHED && !material->size &&
+           !tex_shows_damage(map);
+}
+
 bool tex_map_is_texture(const tex_map *map) {
     return map && (map->method != TEX_MAP_CONSTANT || map->kind == TEX_KIND_MASK ||
-                   map->kind == TEX_KIND_RAMP_MAP || map->kind == TEX_KIND_RAMP_SHIFT ||
-                   map->kind == TEX_KIND_OUTLINE_MAP);
+                   is_painted(map) || map->kind == TEX_KIND_RAMP_MAP ||
+                   map->kind == TEX_KIND_RAMP_SHIFT || map->kind == TEX_KIND_OUTLINE_MAP);
 }
 
 void tex_describe_drawn(const tex_maker *maker, tex_buffer *text, tex_kind kind) {
     const tex_map *map = tex_drawn_map(maker->material, kind);
     if (!tex_map_is_texture(map))
         return;
-    tex_buffer_print(text, "%d %s %u\n", kind, maker->states[map->index].digest.text,
-                     map->meaning.role == TEX_ROLE_RAMP ? 0 : maker->material->size);
+    tex_buffer_print(text, "%d %s %d ", kind, maker->states[map->index].digest.text,
+                     tex_is_left_to_mesh(maker->material, map));
+    if (map->meaning.role != TEX_ROLE_RAMP)
+        tex_maker_describe(maker, text, tex_size_key_table(), maker->material);
     if (tex_shows_damage(map))
         tex_maker_describe(maker, text, tex_write_table(), &map->write);
+}
+
+tex_status tex_drawn_digest(const tex_maker *maker, tex_kind kind, tex_hash *digest,
+                            tex_error *error) {
+    tex_buffer text = {0};
+    tex_describe_drawn(maker, &text, kind);
+    return tex_digest_finish(digest, &text, error);
+}
+
+typedef struct drawn_texture {
+    tex_hash digest;
+    tex_scene *scene;
+} drawn_texture;
+
+tex_status tex_find_drawn(tex_shared_textures *shared, const tex_maker *maker, tex_kind kind,
+                          tex_scene *scene, bool *found, tex_error *error) {
+    const tex_map *map = tex_drawn_map(maker->material, kind);
+    drawn_texture own = {.scene = scene};
+    tex_scene_borrow(scene, kind, NULL);
+    *found = tex_is_left_to_mesh(maker->material, map);
+    if (!*found && tex_map_is_texture(map)) {
+        TEX_TRY(tex_drawn_digest(maker, kind, &own.digest, error));
+        const drawn_texture *drawn = (const drawn_texture *)(const void *)shared->drawn.data;
+        for (size_t i = 0; i < shared->drawn.size / sizeof own && !*found; i++) {
+            *found = tex_same_hash(drawn[i].digest, own.digest);
+            tex_scene_borrow(scene, kind, *found ? drawn[i].scene : NULL);
+        }
+        if (!*found)
+            tex_buffer_append(&shared->drawn, &own, sizeof own);
+    }
+    return *found ? tex_scene_set_image(scene, kind, NULL, error)
+                  : tex_buffer_status(&shared->drawn, error);
 }
 
 tex_status tex_show_drawn(tex_maker *maker, tex_kind kind, tex_scene *scene, tex_error *error) {

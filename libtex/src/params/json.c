@@ -367,6 +367,36 @@ tex_status tex_json_load(tex_json **root, const char *path, tex_error *error) {
     return status;
 }
 
+/* cJSON leaves two fields unused: an object's text, which holds the root's list of files, and the
+ * integer of all but a number, which is one past the offset of its file in that list. */
+static void mark_origin(tex_json *value, int mark) {
+    if (!cJSON_IsNumber(value) && !cJSON_IsBool(value))
+        value->valueint = mark;
+    for (tex_json *inner = value->child; inner; inner = inner->next)
+        mark_origin(inner, mark);
+}
+
+tex_status tex_json_set_origin(tex_json *root, tex_json *value, const char *path,
+                               tex_error *error) {
+    const size_t used = root->valuestring ? (size_t)root->valueint : 0;
+    const size_t size = strlen(path) + 1;
+    char *files = realloc(root->valuestring, used + size);
+    if (!files)
+        return TEX_FAIL_MEMORY(error);
+    memcpy(files + used, path, size);
+    root->valuestring = files;
+    root->valueint = (int)(used + size);
+    mark_origin(value, (int)used + 1);
+    return TEX_OK;
+}
+
+const char *tex_json_origin(const tex_json *root, const tex_json *value, const char *usual) {
+    const bool is_marked = cJSON_IsObject(root) && root->valuestring && value != root &&
+                           !cJSON_IsNumber(value) && !cJSON_IsBool(value) && value &&
+                           value->valueint;
+    return is_marked ? root->valuestring + value->valueint - 1 : usual;
+}
+
 void tex_json_print(tex_buffer *json, const tex_json *value) {
     tex_locale previous = tex_enter_c_locale();
     char *text = cJSON_PrintUnformatted(value);

@@ -49,6 +49,11 @@ bool tex_json_is_true(const tex_json *value);
 tex_status tex_json_at(const tex_json *root, const tex_json *value, tex_status status,
                        tex_error *error);
 
+/* Notes that `value`, which is or will be under `root`, was read from the file `path`. */
+tex_status tex_json_set_origin(tex_json *root, tex_json *value, const char *path, tex_error *error);
+/* That file, for a value that is no number, or else `usual`. */
+const char *tex_json_origin(const tex_json *root, const tex_json *value, const char *usual);
+
 /* Appends `text` as a JSON string, quotes included. */
 void tex_json_quote(tex_buffer *json, const char *text);
 /* Appends `value` without white space. */

@@ -69,7 +69,7 @@ static bool is_constant(const char *text, const tex_param *param) {
            (!*tex_skip_space(text) || *text == ':');
 }
 
-static tex_status parse_path(const tex_document *document, const char *text, const tex_param *param,
+static tex_status parse_path(const char *owner, const char *text, const tex_param *param,
                              void *values, tex_error *error) {
     /* "maps\normal.png" is valid JSON, and holds a line feed. */
     if (param->type != TEX_PARAM_SOURCE || !strchr(text, '(')) {
@@ -87,7 +87,7 @@ static tex_status parse_path(const tex_document *document, const char *text, con
         return tex_param_parse(param, values, text, error);
     char beside[TEX_TEXT_SIZE];
     char path[TEX_TEXT_SIZE];
-    TEX_TRY(tex_path_beside(beside, document->path, text, error));
+    TEX_TRY(tex_path_beside(beside, owner, text, error));
     TEX_TRY(tex_path_format(path, error, "%s%s", tex_names_map(beside) ? "./" : "", beside));
     TEX_TRY(tex_param_parse(param, values, path, error));
     const char *file = tex_param_file(param, values);
@@ -111,7 +111,8 @@ static tex_status read_one(const tex_document *document, const tex_json *value,
     tex_status status = spell(&text, value, param, error);
     if (status == TEX_OK &&
         (param->type == TEX_PARAM_PATH || param->type == TEX_PARAM_SOURCE || param->file))
-        status = parse_path(document, text.data, param, values, error);
+        status = parse_path(tex_json_origin(document->root, value, document->path), text.data,
+                            param, values, error);
     else if (status == TEX_OK)
         status = tex_param_parse(param, values, text.data, error);
     tex_buffer_free(&text);

@@ -41,13 +41,14 @@ static tex_status add_grey(tex_surface_map *map, tex_scene *scene, tex_kind kind
 
 static tex_status add_map(tex_surface_map *map, tex_scene *scene, tex_kind kind, const char *text,
                           uint64_t frame, tex_error *error) {
-    if (map->fill != TEX_FILL_OPEN || (!text[0] && !scene->own[kind].given))
+    tex_loaded *own = &(scene->lenders[kind] ? scene->lenders[kind] : scene)->own[kind];
+    if (map->fill != TEX_FILL_OPEN || (!text[0] && !own->given))
         return TEX_OK;
     if (tex_names_built_in(text, TEX_NO_TEXTURE)) {
         map->fill = TEX_FILL_NONE;
         return TEX_OK;
     }
-    *map = texture_of(text[0] ? NULL : &scene->own[kind], TEX_CHANNEL_R);
+    *map = texture_of(text[0] ? NULL : own, TEX_CHANNEL_R);
     if (!text[0])
         return TEX_OK;
     if (tex_kind_takes_numbers(kind))
@@ -85,6 +86,7 @@ tex_status tex_surface_add_params(tex_surface *surface, tex_scene *scene,
                                   tex_error *error) {
     TEX_TRY(tex_preview_check(params, error));
     add_shading(surface, &params->shading);
+    surface->factored |= params->factored;
     if (!surface->asked_row[0] && surface->maps[TEX_KIND_RAMP].fill == TEX_FILL_OPEN)
         surface->asked_row = params->ramp_row;
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
@@ -94,9 +96,11 @@ tex_status tex_surface_add_params(tex_surface *surface, tex_scene *scene,
 
 /* A factor multiplies the mesh's texture, and so any that replaces it. Where the mesh has none, the
  * factor is itself the value that a texture replaces. */
-static void take_factor(tex_surface_map *map, const float *factor, size_t count, float bias) {
+static void take_factor(tex_surface *surface, tex_kind kind, const float *factor, size_t count,
+                        float bias) {
+    tex_surface_map *map = &surface->maps[kind];
     const bool textured = map->fill == TEX_FILL_TEXTURE;
-    if (textured ? !map->placement : map->fill == TEX_FILL_VALUE)
+    if (surface->factored >> kind & 1 || (textured ? !map->placement : map->fill == TEX_FILL_VALUE))
         return;
     for (size_t c = 0; c < count; c++)
         map->factor[c] = textured ? map->factor[c] * factor[c] : factor[c];
@@ -123,15 +127,15 @@ static void add_factors(tex_surface *surface, const tex_mesh_material *material)
     tex_surface_map *maps = surface->maps;
     const float *color = material->base_color;
     const bool recolored = tex_shading_states(&surface->shading, "base-color");
-    take_factor(&maps[TEX_KIND_ALBEDO], recolored ? (const float[]){1, 1, 1, color[3]} : color, 4,
+    take_factor(surface, TEX_KIND_ALBEDO, recolored ? (const float[]){1, 1, 1, color[3]} : color, 4,
                 0);
-    take_factor(&maps[TEX_KIND_ROUGHNESS], &material->roughness, 1,
+    take_factor(surface, TEX_KIND_ROUGHNESS, &material->roughness, 1,
                 maps[TEX_KIND_ROUGHNESS].fill == TEX_FILL_TEXTURE ? material->roughness_bias : 0);
-    take_factor(&maps[TEX_KIND_METALLIC], &material->metallic, 1, 0);
-    take_factor(&maps[TEX_KIND_OCCLUSION], &material->occlusion_strength, 1,
+    take_factor(surface, TEX_KIND_METALLIC, &material->metallic, 1, 0);
+    take_factor(surface, TEX_KIND_OCCLUSION, &material->occlusion_strength, 1,
                 1 - material->occlusion_strength);
     if (maps[TEX_KIND_EMISSION].fill != TEX_FILL_NONE)
-        take_factor(&maps[TEX_KIND_EMISSION], material->emission, 3, 0);
+        take_factor(surface, TEX_KIND_EMISSION, material->emission, 3, 0);
     if (maps[TEX_KIND_NORMAL].placement && !tex_shading_states(&surface->shading, "bump-scale"))
         surface->shading.bump_scale = material->normal_scale;
 }

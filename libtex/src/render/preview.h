@@ -10,6 +10,13 @@
 tex_status tex_scene_set_stream(tex_scene *scene, tex_kind kind, tex_stream *stream,
                                 tex_error *error);
 
+/* Gives the part of that name, which is made and set if it is new, and lasts as long as `scene`. */
+tex_status tex_scene_own_part(tex_scene *scene, const char *name, tex_scene **textures,
+                              tex_preview_params **params, tex_error *error);
+void tex_scene_drop_own_parts(tex_scene *scene);
+/* Has `scene` use the texture that `lender`, unless that is NULL, was given for that kind. */
+void tex_scene_borrow(tex_scene *scene, tex_kind kind, tex_scene *lender);
+
 /* The surface of the mesh's material called `part`. With NULL it is the first's, but has the
  * textures of all, and heeds what any does. It renders nothing. What it points to lasts until the
  * scene's next call. */

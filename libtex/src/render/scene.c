@@ -57,9 +57,52 @@ static void free_last_frame(tex_last_frame *last) {
     tex_aligned_free(last->scratch);
 }
 
+typedef struct tex_owned_part {
+    struct tex_owned_part *next;
+    tex_scene *textures;
+    tex_preview_params params;
+    char name[];
+} tex_owned_part;
+
+tex_status tex_scene_own_part(tex_scene *scene, const char *name, tex_scene **textures,
+                              tex_preview_params **params, tex_error *error) {
+    tex_owned_part *part = scene->owned;
+    while (part && strcmp(part->name, name) != 0)
+        part = part->next;
+    if (!part) {
+        part = calloc(1, sizeof *part + strlen(name) + 1);
+        if (!part || tex_scene_create(&part->textures, &scene->context, error) != TEX_OK) {
+            free(part);
+            return TEX_FAIL_MEMORY(error);
+        }
+        memcpy(part->name, name, strlen(name));
+        part->params = tex_preview_defaults();
+        part->next = scene->owned;
+        scene->owned = part;
+    }
+    *textures = part->textures;
+    *params = &part->params;
+    return tex_scene_set_part(scene, name, *textures, *params, error);
+}
+
+void tex_scene_drop_own_parts(tex_scene *scene) {
+    while (scene->owned) {
+        tex_owned_part *part = scene->owned;
+        scene->owned = part->next;
+        (void)tex_scene_set_part(scene, part->name, NULL, NULL, NULL);
+        tex_scene_free(part->textures);
+        free(part);
+    }
+}
+
+void tex_scene_borrow(tex_scene *scene, tex_kind kind, tex_scene *lender) {
+    scene->lenders[kind] = lender;
+}
+
 void tex_scene_free(tex_scene *scene) {
     if (!scene)
         return;
+    tex_scene_drop_own_parts(scene);
     for (size_t kind = 0; kind < TEX_KIND_COUNT; kind++)
         tex_loaded_free(&scene->own[kind]);
     while (scene->named)

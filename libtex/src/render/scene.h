@@ -45,6 +45,8 @@ struct tex_scene {
     tex_context context;
     tex_preview_params *plan; /* may be NULL */
     tex_loaded own[TEX_KIND_COUNT];
+    tex_scene *lenders[TEX_KIND_COUNT]; /* whose own texture serves instead; NULL for none */
+    struct tex_owned_part *owned;
     tex_loaded *named; /* the latest to be used comes first */
     tex_loaded checker, matcaps[TEX_MATCAP_COUNT];
     /* In both, the next to be replaced is the one that has been there longest. */

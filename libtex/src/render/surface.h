@@ -32,6 +32,7 @@ typedef struct tex_surface {
     bool usual_tile;     /* none was given, so the preview's sphere has its own */
     bool vertex_colors;  /* the mesh's multiply the albedo */
     int32_t queue;       /* of two that blend, the lower is drawn first */
+    uint32_t factored;   /* see tex_preview_params */
     uint64_t heeded;     /* a bit for each row of tex_settings that has an effect */
 
     const char *asked_row; /* tex_preview_params.ramp_row, until the surface is settled */

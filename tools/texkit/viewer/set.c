@@ -1,5 +1,7 @@
 #include "viewer/set.h"
 
+#include "core/path.h"
+#include "material/material.h"
 #include "mesh/files.h"
 #include "viewer/controls.h"
 
@@ -142,6 +144,48 @@ static tex_status load_parts(material_set *set, tex_material *const *materials, 
     return plan(set, request->planned_side, error);
 }
 
+/* The material has given the scene its parts, whose settings the flags and keys are to change too.
+ */
+static tex_status follow_parts(material_set *set, const tex_material *whole, cli_call *call,
+                               tex_error *error) {
+    set->parts = calloc(whole->part_count + 1, sizeof *set->parts);
+    if (!set->parts)
+        return fail_memory(error);
+    for (; set->part_count < whole->part_count; set->part_count++) {
+        set_part *part = &set->parts[set->part_count];
+        const char *name = whole->parts[set->part_count]->part;
+        tex_scene *textures = NULL;
+        tex_preview_params *own = NULL;
+        TRY(tex_scene_own_part(set->scene, name, &textures, &own, error));
+        part->loaded = *own;
+        TRY(set_configure(call, &part->loaded, error));
+        part->params = part->loaded;
+        TRY(tex_scene_set_part(set->scene, name, textures, &part->params, error));
+    }
+    return TEX_OK;
+}
+
+/* What a material takes from its mesh is settled as it is read, so these flags go into it. */
+static tex_status choose_mesh(tex_material *material, cli_call *call, tex_error *error) {
+    tex_preview_params *asked = calloc(1, sizeof *asked);
+    if (!asked)
+        return fail_memory(error);
+    tex_params_reset(tex_preview_table(), asked);
+    tex_status status = set_configure(call, asked, error);
+    const char *mesh = asked->view.mesh;
+    const bool is_model = material->mesh[0] || material->part_count;
+    if (status == TEX_OK && is_model && cli_given(call, "bare"))
+        status =
+            tex_material_set(material, "preview.bare", asked->view.bare ? "true" : "false", error);
+    if (status == TEX_OK && is_model && mesh[0] && !tex_same_file(mesh, material->mesh))
+        status = tex_material_set(material, "mesh", mesh, error);
+    if (!is_model && mesh[0])
+        material->preview.view.bare =
+            tex_json_is_true(tex_json_get(tex_json_get(material->root, "preview"), "bare"));
+    free(asked);
+    return status;
+}
+
 static tex_status load_materials(material_set *set, tex_material **materials,
                                  const set_request *request, tex_error *error) {
     cli_call *call = request->call;
@@ -149,6 +193,12 @@ static tex_status load_materials(material_set *set, tex_material **materials,
     for (size_t i = 0; i < call->input_count; i++) {
         if (!set_input_is_mesh(call->inputs[i]))
             TRY(tex_material_load(&materials[count++], call->inputs[i], error));
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (count > 1 && materials[i]->part_count)
+            return tex_fail(error, TEX_ERROR_ARGUMENT, "%s: is for a whole model; give it alone",
+                            materials[i]->path);
+        TRY(choose_mesh(materials[i], call, error));
     }
     if (request->setting)
         TRY(change_recipes(materials, count, request, error));
@@ -158,7 +208,10 @@ static tex_status load_materials(material_set *set, tex_material **materials,
         tex_material_params(materials[0], &set->loaded);
     TRY(set_configure(call, &set->loaded, error));
     TRY(plan(set, request->planned_side, error));
-    return count == 1 ? give_textures(materials[0], set->scene, request, error) : TEX_OK;
+    if (count == 0)
+        return TEX_OK;
+    TRY(give_textures(materials[0], set->scene, request, error));
+    return follow_parts(set, materials[0], call, error);
 }
 
 tex_status set_load(material_set *set, const set_request *request, tex_error *error) {
