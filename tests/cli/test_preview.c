@@ -147,7 +147,8 @@ static const struct {
     {"--ramp ink --metallic 1", "needs --model pbr"},
     {"--metallic 1 --gloss 5", "needs --model lit"},
     {"--ramp-map 0.5", "needs --ramp"},
-    {"--opacity 0.5", "needs --cutout"},
+    {"--rim-power 2", "needs --rim-color"},
+    {"--outline-color red", "needs --outline"},
     {"--opacity 0.5 --cutout 0.2 --gloss 5", NULL},
     {"--environment none --vs model=pbr", NULL},
 };

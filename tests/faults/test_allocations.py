@@ -104,6 +104,10 @@ class Allocations(TestCase):
     def test_preview(self):
         self.sweep("preview --albedo in.png --normal in.png --ramp in.png --size 8 -o out/a.png")
         self.sweep("preview --size 8 --vs gloss=5 -o out/a.png")
+        self.sweep(
+            "preview --size 8 --mesh cube --outline 1% --shadows --opacity 0.5 --matcap skin"
+            " -o out/a.png"
+        )
         Path("a.obj").write_text(TRIANGLE)
         self.sweep("preview --mesh a.obj --albedo in.png --normal in.png --size 8 -o out/a.png")
         # glibc leaks a few bytes if it cannot load a locale, which drawing asks for.

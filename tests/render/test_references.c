@@ -99,6 +99,73 @@ START_TEST(a_toon_mesh_is_within_two_steps_and_only_with_its_outline_and_rim) {
 }
 END_TEST
 
+typedef struct likeness {
+    double difference; /* the mean, of 255, a pixel or more inside both silhouettes */
+    double overlap;
+} likeness;
+
+static bool is_inside(const tex_image *image, uint32_t x, uint32_t y) {
+    return sample_at(image, x - 1, y, 3) + sample_at(image, x + 1, y, 3) +
+               sample_at(image, x, y - 1, 3) + sample_at(image, x, y + 1, 3) ==
+           4 * 255;
+}
+
+static likeness compare_with_three_vrm(const char *name) {
+    tex_image theirs;
+    ASSERT_OK(tex_image_load(&theirs, data_path(text_of("avatars/%s.png", name)), &last_error));
+    const tex_image *ours = render();
+    double sums[4] = {0};
+    for (uint32_t y = 1; y + 1 < theirs.shape.height; y++) {
+        for (uint32_t x = 1; x + 1 < theirs.shape.width; x++) {
+            const bool inside = is_inside(ours, x, y) && is_inside(&theirs, x, y);
+            for (uint32_t c = 0; c < 3 && inside; c++, sums[1]++)
+                sums[0] += abs(sample_at(ours, x, y, c) - sample_at(&theirs, x, y, c));
+            sums[2] += sample_at(ours, x, y, 3) > 127 && sample_at(&theirs, x, y, 3) > 127;
+            sums[3] += sample_at(ours, x, y, 3) > 127 || sample_at(&theirs, x, y, 3) > 127;
+        }
+    }
+    tex_image_free(&theirs);
+    return (likeness){sums[0] / sums[1], sums[2] / sums[3]};
+}
+
+/* All but the first have outlines. */
+static const char *const avatars[] = {"banana", "citizen", "godette-0", "godette-1"};
+
+START_TEST(an_avatar_looks_as_three_vrm_draws_it) {
+    start(NULL);
+    set(text_of("environment=none tonemap=none mesh=%s",
+                data_path(text_of("avatars/%s.vrm", avatars[_i]))));
+    const likeness found = compare_with_three_vrm(avatars[_i]);
+    ck_assert_double_le(found.difference, 3);
+    ck_assert_double_ge(found.overlap, 0.99);
+    set("outline=off");
+    ck_assert(_i == 0 || compare_with_three_vrm(avatars[_i]).overlap < 0.99);
+}
+END_TEST
+
+/* The sheets mark a failure with red, and a pass with green. */
+static const char *const conformance_tests[] = {"NegativeScaleTest", "TextureSettingsTest"};
+
+static int count_of_hue(uint32_t channel) {
+    const tex_image *frame = render();
+    int count = 0;
+    for (uint32_t i = 0; i < SIZE * SIZE; i++)
+        count += sample_at(frame, i % SIZE, i / SIZE, channel) >
+                 100 + sample_at(frame, i % SIZE, i / SIZE, !channel);
+    return count;
+}
+
+START_TEST(a_conformance_test_shows_ticks_only_while_back_faces_are_culled) {
+    start(NULL);
+    set(text_of("size=%d mesh=%s", SIZE,
+                data_path(text_of("meshes/khronos/%s.glb", conformance_tests[_i]))));
+    ck_assert_int_eq(count_of_hue(0), 0);
+    ck_assert_int_gt(count_of_hue(1), 50);
+    set("sides=two");
+    ck_assert_int_gt(count_of_hue(0), 10);
+}
+END_TEST
+
 /* Columns or rows, with the last outside. */
 typedef struct run {
     uint32_t from, to;
@@ -175,7 +242,10 @@ START_TEST(every_disc_has_the_normals_of_a_dome) {
 }
 END_TEST
 
-TEST_MAIN_WITH_DATA(EACH(every_disc_has_the_normals_of_a_dome, tangent_tests),
+TEST_MAIN_WITH_DATA(EACH(an_avatar_looks_as_three_vrm_draws_it, avatars),
+                    EACH(a_conformance_test_shows_ticks_only_while_back_faces_are_culled,
+                         conformance_tests),
+                    EACH(every_disc_has_the_normals_of_a_dome, tangent_tests),
                     TIMES(a_sphere_is_within_one_step, SPHERE_SCENES),
                     TIMES(a_mesh_is_within_two_steps, MESH_SCENES),
                     TIMES(a_toon_mesh_is_within_two_steps_and_only_with_its_outline_and_rim,
