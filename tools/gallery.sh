@@ -48,7 +48,7 @@ TEXT
 
 spheres images/ramps.png 208 --ramp warm-cool --vs ramp=gold --vs ramp=sunset --vs ramp=foliage
 "$texkit" preview "$root"/presets/materials/{pbr-stone.json,pbr-metal.json,tower.obj} -o images/mesh.png \
-    --size 380 --samples 4 --turn 15,8 --zoom 1.06 --ambient-mix multiply --vs ramp=warm-cool \
+    --size 380 --samples 4 --turn 15,8 --zoom 1.06 --vs ramp=warm-cool \
     --vs view=normal --vs view=uv --background '#24262e' --compression small --quiet
 
 work=$(mktemp -d)
@@ -58,3 +58,9 @@ cp "$root/presets/materials/stone_albedo.png" "$work/photo.png"
 "$texkit" preview "$work/photo.json" -o images/photographs.png --mesh cube --turn 35,20 \
     --light -3,3,2 --size 280 --samples 4 --view albedo --vs view=normal --vs view=roughness \
     --vs view=shaded --background '#24262e' --compression small --quiet
+
+cp "$root/tools/sample/figure.json" "$work"
+(cd "$work" && "$(dirname "$texkit")/tools/figure")
+"$texkit" preview "$work/figure.json" -o images/figure.png --size 400 --samples 4 --shadows \
+    --light -3,1.2,3.5 --turn 12,4 --zoom 1.08 --vs turn=-40,4 --vs focus=Hair \
+    --background '#d8dce8' --compression small --quiet

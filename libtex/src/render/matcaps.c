@@ -42,9 +42,9 @@ static tex_vec3 metal(tex_vec3 n) {
 static tex_vec3 hair(tex_vec3 n) {
     const double around = atan2(n.x, n.z);
     const double off_ring = fabs(0.95 * n.y + 0.3 * n.z - 0.72);
-    const double strands = 0.6 * sin(17 * around) + 0.4 * sin(41 * around + 1);
+    const double strands = pow(sin(9 * around), 8) + 0.5 * pow(sin(14 * around + 1), 8);
     const double fade = 1 - smoothstep(0.7, 1.35, fabs(around + 0.15));
-    const double width = (0.04 + 0.024 * strands) * fade;
+    const double width = (0.03 + 0.04 * strands) * fade;
     const double ring = 1 - smoothstep(width - 0.008, width + 0.008, off_ring);
     const double halo = 1 - smoothstep(0, 0.2, off_ring);
     return tex_vec3_scale((tex_vec3){1, 0.95, 0.88}, (0.3 * ring + 0.04 * halo) * fade);
