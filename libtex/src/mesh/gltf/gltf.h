@@ -112,7 +112,7 @@ tex_status tex_gltf_material(tex_gltf *gltf, tex_gltf_object *material);
 tex_status tex_gltf_texture(tex_gltf *gltf, tex_gltf_object *material, const tex_json *info,
                             tex_kind kind);
 /* Fills in the image and the sampling of the texture that `index`, if there is one, refers to. */
-tex_status tex_gltf_sample(tex_gltf *gltf, const tex_json *index, tex_mesh_texture *texture);
+tex_status tex_gltf_sample(tex_gltf *gltf, const tex_json *index, tex_mesh_texture *out);
 /* Adds what VRMC_materials_mtoon gives to a material whose own keys have been read. */
 tex_status tex_gltf_mtoon(tex_gltf *gltf, tex_gltf_object *material, const tex_json *extension);
 /* Reads the whole material from VRM 0's properties. Where they leave it to glTF, `*found` is false.
