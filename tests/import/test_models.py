@@ -60,6 +60,15 @@ def read(path):
 
 
 class Models(TestCase):
+    def draw(self, source):
+        self.texkit("preview", source, "--size", 128, "-o", "out.png")
+        return np.array(Image.open("out.png")).astype(int)
+
+    def test_it_looks_as_the_mesh_does(self):
+        for model in rigged(), varied():
+            self.texkit("import", model.save(), "-o", "out", "--force")
+            self.assertLessEqual(abs(self.draw("out/m.json") - self.draw("m.gltf")).max(), 2)
+
     def test_every_part_is_written_with_its_images(self):
         self.texkit("import", rigged().save("hero.gltf"))
         material = read("hero.json")

@@ -174,7 +174,8 @@ const char *tex_builder_add_file(tex_mesh_builder *builder, const char *path) {
     const tex_file_id *ids = (const void *)builder->file_ids.data;
     const tex_file_id id = tex_path_status(path).id;
     for (size_t i = 0; !builder->failed && i < builder->files.size / sizeof *files; i++) {
-        if (tex_compare_file_ids(&ids[i], &id) == 0)
+        /* Some network drives give no file a number. */
+        if (id.number ? tex_compare_file_ids(&ids[i], &id) == 0 : strcmp(files[i], path) == 0)
             return files[i];
     }
     const char *copy = tex_builder_keep(builder, path, strlen(path));
