@@ -17,6 +17,11 @@ static struct {
     OSMesaContext context;
     uint32_t unused_window;
     GLuint program;
+    struct {
+        GLuint program;
+        GLenum culled; /* or 0 */
+    } passes[4];
+    size_t pass_count;
     GLsizei size;
     GLsizei index_count;
     GLint texture_count;
@@ -46,10 +51,27 @@ static void attach_shader(GLenum stage, const char *text) {
     glAttachShader(gl.program, shader);
 }
 
-static void use_program(const mesa_setup *setup) {
-    gl.program = glCreateProgram();
-    attach_shader(GL_VERTEX_SHADER, setup->vertex);
-    attach_shader(GL_FRAGMENT_SHADER, setup->fragment);
+static void attach_target(GLenum attachment, GLenum format) {
+    GLuint target = 0;
+    glGenRenderbuffers(1, &target);
+    glBindRenderbuffer(GL_RENDERBUFFER, target);
+    glRenderbufferStorage(GL_RENDERBUFFER, format, gl.size, gl.size);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, target);
+}
+
+static void test_depth(void) {
+    attach_target(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
+    glEnable(GL_DEPTH_TEST);
+}
+
+void mesa_add_pass(const char *vertex_text, const char *fragment_text, bool front, bool back) {
+    require(gl.pass_count < sizeof gl.passes / sizeof *gl.passes, "too many passes");
+    gl.passes[gl.pass_count].program = gl.program = glCreateProgram();
+    gl.passes[gl.pass_count++].culled = front && back ? 0 : front ? GL_BACK : GL_FRONT;
+    if (back)
+        test_depth();
+    attach_shader(GL_VERTEX_SHADER, vertex_text);
+    attach_shader(GL_FRAGMENT_SHADER, fragment_text);
     glLinkProgram(gl.program);
     char log[4096] = "";
     glGetProgramInfoLog(gl.program, sizeof log, NULL, log);
@@ -63,6 +85,7 @@ static void use_program(const mesa_setup *setup) {
     const float columns[] = {zoom, 0, 0, 0, 0, zoom, 0, 0, 0, 0, -2, -1, 0, 0, 0, eye};
     glUniformMatrix4fv(glGetUniformLocation(gl.program, "view_projection"), 1, GL_FALSE, columns);
     glUniform3f(glGetUniformLocation(gl.program, "eye_position"), 0, 0, eye);
+    glUniform1i(glGetUniformLocation(gl.program, "outline_pass"), !front);
 }
 
 static vertex in_our_axes(vertex point) {
@@ -134,19 +157,6 @@ static void upload_sphere(uint32_t segments) {
     finish_geometry();
 }
 
-static void attach_target(GLenum attachment, GLenum format) {
-    GLuint target = 0;
-    glGenRenderbuffers(1, &target);
-    glBindRenderbuffer(GL_RENDERBUFFER, target);
-    glRenderbufferStorage(GL_RENDERBUFFER, format, gl.size, gl.size);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, target);
-}
-
-static void test_depth(void) {
-    attach_target(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
-    glEnable(GL_DEPTH_TEST);
-}
-
 void mesa_use_mesh(const tex_mesh *mesh) {
     const size_t index_count = (size_t)3 * mesh->triangle_count;
     vertex *vertices = NULL;
@@ -183,13 +193,14 @@ void mesa_start(const mesa_setup *setup) {
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     attach_target(GL_COLOR_ATTACHMENT0, setup->srgb_target ? GL_SRGB8_ALPHA8 : GL_RGBA8);
-    if (setup->two_sided)
-        test_depth();
-    else
-        glEnable(GL_CULL_FACE);
+    if (setup->blend)
+        glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glEnable(GL_FRAMEBUFFER_SRGB);
     glViewport(0, 0, gl.size, gl.size);
-    use_program(setup);
+    gl.pass_count = 0;
+    if (setup->vertex)
+        mesa_add_pass(setup->vertex, setup->fragment, true, false);
     upload_sphere(setup->segments);
 }
 
@@ -214,14 +225,26 @@ void mesa_add_texture(const char *uniform, const char *path, bool srgb, bool rep
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-    glUniform1i(glGetUniformLocation(gl.program, uniform), gl.texture_count++);
+    for (size_t i = 0; i < gl.pass_count; i++) {
+        const GLuint program = gl.passes[i].program;
+        glProgramUniform1i(program, glGetUniformLocation(program, uniform), gl.texture_count);
+    }
+    gl.texture_count++;
     free(texels);
     tex_image_free(&image);
 }
 
 void mesa_draw(void) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glDrawElements(GL_TRIANGLES, gl.index_count, GL_UNSIGNED_INT, NULL);
+    for (size_t i = 0; i < gl.pass_count; i++) {
+        glUseProgram(gl.passes[i].program);
+        glDisable(GL_CULL_FACE);
+        if (gl.passes[i].culled) {
+            glEnable(GL_CULL_FACE);
+            glCullFace(gl.passes[i].culled);
+        }
+        glDrawElements(GL_TRIANGLES, gl.index_count, GL_UNSIGNED_INT, NULL);
+    }
     glFinish();
     require(glGetError() == GL_NO_ERROR, "OpenGL reported an error");
 }

@@ -7,20 +7,22 @@
 #include <tex/mesh.h>
 
 typedef struct mesa_setup {
-    const char *vertex; /* GLSL text; attributes 0 to 3 are position, normal, tangent and UV */
+    const char *vertex; /* the first pass, which draws front faces; or NULL */
     const char *fragment;
     uint32_t size;
     uint32_t segments; /* around the sphere; half as many run from pole to pole */
     bool srgb_target;
     bool left_handed; /* Unity's axes: Z points away from the eye, and tangent.w is -1 */
-    bool two_sided;   /* needs a depth buffer, which a mesh has too */
+    bool blend;
 } mesa_setup;
 
-/* Sets the uniforms view_projection and eye_position, where the shaders have them. */
 void mesa_start(const mesa_setup *setup);
+/* GLSL text; attributes 0 to 3 are position, normal, tangent and UV. Sets view_projection and
+ * eye_position, and outline_pass for back faces alone, where the shaders have them. */
+void mesa_add_pass(const char *vertex, const char *fragment, bool front, bool back);
 /* In place of the sphere. */
 void mesa_use_mesh(const tex_mesh *mesh);
-/* Bilinear, with no mip levels. */
+/* For every pass. Bilinear, with no mip levels. */
 void mesa_add_texture(const char *uniform, const char *path, bool srgb, bool repeat);
 /* Returns when the picture is finished. */
 void mesa_draw(void);

@@ -66,6 +66,45 @@ CLASSIC = {
     },
 }
 
+ANIME = {
+    **STONE,
+    "ramp": "linear-gradient(#202030 45%, white 55%)",
+    "shade": "glow.png",
+    "ramp-shift": "orm.png:r",
+    "matcap": "matcap.png",
+    "rim-map": "orm.png",
+    "outline-map": "orm.png:r",
+}
+LOOK = {
+    "shade-color": "#c0a0ff",
+    "ramp-shift-range": [-0.5, 0.25],
+    "rim-color": "#80ffc0",
+    "rim-power": 2,
+    "rim-lift": 0.1,
+    "rim-lighting": 0.7,
+    "matcap-color": "#a0a0a0",
+    "outline": "2%",
+    "outline-color": "#ff8040",
+    "outline-lighting": 0.5,
+    "light-color": "#e0e0d0",
+}
+HARD_RIM = {"rim-color": "orange", "rim-power": 1, "rim-edge": [0.5, 0.1], "rim-side": "lit"}
+CLASSIC |= {
+    "anime": {**ANIME, "preview": LOOK},
+    "inked": {
+        "ramp": "warm-cool",
+        "ramp-shift": 0.4,
+        "outline-map": 0.5,
+        "preview": {**HARD_RIM, "model": "lit", "shade-color": "teal", "outline": "0.08m"},
+    },
+    "sticker": {
+        "albedo": "albedo.png",
+        "opacity": "holes.png",
+        "preview": {"model": "unlit", "cutout": 0.5, "outline": "1%", "outline-normals": "mesh"},
+    },
+    "veil": {"albedo": "albedo.png", "opacity": "orm.png:g", "preview": {"sides": "one"}},
+}
+
 DIRECT = {"environment": "none", "tonemap": "none", "ambient": "black"}
 PBR = {
     "metal": {
@@ -89,6 +128,8 @@ PBR = {
 
 # Mistakes that a comparison must catch: each is drawn, and held to the sound material's preview.
 FAULTS = {
+    "anime-no-outline": ("anime", {"preview": {**LOOK, "outline": "off"}}),
+    "anime-no-rim": ("anime", {"preview": {**LOOK, "rim-color": "black"}}),
     "character-flipped-green": ("character", {"normal": "flipped.png"}),
     "metal-flipped-green": ("metal", {"normal": "flipped.png"}),
     "metal-swapped-channels": ("metal", {"roughness": "orm.png:b", "metallic": "orm.png:g"}),
@@ -132,6 +173,7 @@ def write_textures():
     save("orm.png", 0.6 + 0.4 * np.sin(u - 3 * v), 0.45 + 0.2 * np.sin(v + 1), metal)
     save("glow.png", 0.5 * np.sin(3 * u + 1) * np.sin(v), 0.3 * np.sin(u + 2 * v), 0 * u)
     save("holes.png", 0.8 + 0.7 * np.sin(3 * u + 1) * np.sin(2 * v + 0.5))
+    save("matcap.png", u / 9, 0.3 + 0.2 * np.sin(v), u * v / 50)
     save("rows.png", np.array([[0, 85, 170], [255, 169, 84]]) / 255)
 
 
@@ -218,13 +260,14 @@ class Stage:
         key = (name, mesh, *flags)
         if key not in self.previews:
             tile = ",".join(map(str, self.settings(name)["tile"]))
-            picture = self.render(mesh, f"{name}.json", "--tile", tile, *flags)
-            self.previews[key] = picture[..., :3] * picture[..., 3:] / 255
+            flags = ["--tile", tile, "--background", "black", *flags]
+            self.previews[key] = self.render(mesh, f"{name}.json", *flags)[..., :3]
         return self.previews[key]
 
     def distance(self, mesh, one, other):
-        """The mean difference over the whole mesh, in 8-bit steps."""
-        return np.abs(one[..., :3] - other[..., :3])[self.inside[mesh]].mean()
+        """The mean difference in 8-bit steps, over the mesh and whatever else either shows."""
+        apart = np.abs(one[..., :3] - other[..., :3])
+        return apart[self.inside[mesh] | one[..., :3].any(2) | other[..., :3].any(2)].mean()
 
     def difference(self, name, mesh, picture):
         sound = FAULTS[name][0] if name in FAULTS else name

@@ -23,8 +23,7 @@ static const struct {
     /* Random texels are no tangent-space normals, so they stay raw. */
     {TEX_ENGINE_URP, TEX_ROLE_NORMAL, "a.dds", .deep = true, .format = 28},
     {TEX_ENGINE_GODOT, TEX_ROLE_NORMAL, "a.ktx2", .format = 41},
-    {TEX_ENGINE_UNITY, TEX_ROLE_COLOR, "a.dds", .flip_asked = true, .format = 72, .flipped = true,
-     .warning = "drop --flip-rows"},
+    {TEX_ENGINE_UNITY, TEX_ROLE_COLOR, "a.dds", .flip_asked = true, .format = 72},
     {TEX_ENGINE_URP, TEX_ROLE_DATA, "a.dds", TEX_CODEC_BC7, .format = 98, .flipped = true},
     {TEX_ENGINE_UNITY, TEX_ROLE_COLOR, "a.ktx2", .format = 132, .flipped = true},
     {TEX_ENGINE_UNITY, TEX_ROLE_DATA, "a.dds", .deep = true, .format = 28},
@@ -40,8 +39,7 @@ static const struct {
     {TEX_ENGINE_GODOT, TEX_ROLE_COLOR, "a.ktx2", .ragged = true, .format = 41, .warning = "raw"},
     {TEX_ENGINE_GODOT, TEX_ROLE_DATA, "a.dds", TEX_CODEC_BC7, .ragged = true, .format = 28,
      .warning = "multiples of 4"},
-    {TEX_ENGINE_GODOT, TEX_ROLE_COLOR, "a.ktx2", .flip_asked = true, .format = 131,
-     .warning = "is ignored"},
+    {TEX_ENGINE_GODOT, TEX_ROLE_COLOR, "a.ktx2", .flip_asked = true, .format = 131},
 #if TEX_HAS_ASTC
     {TEX_ENGINE_GODOT, TEX_ROLE_DATA, "a.ktx2", TEX_CODEC_ASTC4, .format = 158},
     {TEX_ENGINE_GODOT, TEX_ROLE_DATA, "a.ktx2", TEX_CODEC_ASTC8, .ragged = true, .format = 172},

@@ -61,7 +61,7 @@ def gpu_format(path):
     return Path(path).read_bytes()[128 if path.endswith("dds") else 12]
 
 
-class Deliveries(TestCase):
+class Building(TestCase):
     def setUp(self):
         super().setUp()
         Image.new("RGB", (8, 8), (200, 120, 40)).save("albedo.png")
@@ -74,6 +74,8 @@ class Deliveries(TestCase):
         flags = ["--engine", engine, "--no-preview", "-o", folder or engine, *flags]
         return self.texkit("build", f"./{name}.json", *flags, status=status).stderr.decode()
 
+
+class Deliveries(Building):
     def unity_project(self, *packages):
         Path("game/Packages").mkdir(parents=True, exist_ok=True)
         Path("game/Assets").mkdir(exist_ok=True)
@@ -168,7 +170,7 @@ class Deliveries(TestCase):
         self.build({**TOON, "preview": {"tile": [2, 1]}}, "glsl")
         self.assertIn("tile = vec2(2.0, 1.0)", Path("glsl/m.frag").read_text())
 
-    def test_a_material_for_the_wrong_pipeline_gets_a_warning(self):
+    def test_a_material_for_the_wrong_pipeline_is_refused(self):
         for packages, engine, advice in [
             (["universal"], "unity", "--engine urp"),
             (["universal"], "urp", None),
@@ -177,19 +179,28 @@ class Deliveries(TestCase):
             (["high-definition"], "urp", "HDRP"),
         ]:
             self.unity_project(*packages)
+            folder = f"game/Assets/{engine}{len(packages)}{advice}"
             for material in [TOON, PBR]:
-                said = self.build(material, engine, folder="game/Assets/M")
-                self.assertEqual("magenta" in said, bool(advice), said)
+                said = self.build(material, engine, folder=folder, status=2 if advice else 0)
                 self.assertIn(advice or "", said)
+                self.assertEqual(not list(Path(folder).glob("m*")), bool(advice))
 
-    def test_a_name_that_says_directx_gets_the_key_to_set(self):
-        Image.new("RGB", (8, 8), LEANING_UP).save("stone_NormalDX.jpg")
+    def test_a_pipeline_that_is_only_installed_is_not_in_use(self):
+        self.unity_project("universal")
+        Path("game/ProjectSettings").mkdir()
+        graphics = "GraphicsSettings:\n  m_CustomRenderPipeline: {fileID: 0}\n"
+        Path("game/ProjectSettings/GraphicsSettings.asset").write_text(graphics)
+        self.build(TOON, "unity", folder="game/Assets/A")
+        quality = "    customRenderPipeline: {fileID: 11400000, guid: 0f, type: 2}\n"
+        Path("game/ProjectSettings/QualitySettings.asset").write_text(quality)
+        self.build(TOON, "unity", folder="game/Assets/B", status=2)
+
+    def test_a_map_whose_name_says_directx_is_turned(self):
+        Image.new("RGB", (8, 8), LEANING_UP).save("stone_NormalDX.png")
         for engine in ["unity", "urp", "godot"]:
             for model in [TOON, PBR]:
-                material = {**model, "normal": "stone_NormalDX.jpg"}
-                self.assertIn('"green": "down"', self.build(material, engine))
-                material["preview"] = {"green": "down"}
-                self.assertNotIn("green", self.build(material, engine))
+                self.build({**model, "normal": "stone_NormalDX.png"}, engine)
+                self.assertEqual(pixel(f"{engine}/m_normal.png")[1], 255 - LEANING_UP[1])
 
     def test_a_recipe_gets_the_engines_green_unless_it_states_one(self):
         """The height rises toward the bottom, so the surface faces up."""
@@ -303,7 +314,7 @@ class Deliveries(TestCase):
             self.build(TOON, engine, name="plain")
             plain = Path(f"{engine}/plain{suffix}").read_text()
             pattern = re.escape(plain).replace("plain", r"[\w .🧱-]+")
-            for name in HOSTILE if engine == "godot" else [*HOSTILE, NOT_UTF8]:
+            for name in HOSTILE[:-1] if engine == "godot" else [*HOSTILE, NOT_UTF8]:
                 self.build(TOON, engine, name=name)
                 text = Path(f"{engine}/{name}{suffix}").read_text()
                 self.assertTrue(re.fullmatch(pattern, text), (engine, name))
@@ -313,8 +324,9 @@ class Deliveries(TestCase):
             for model in [TOON, PBR]:
                 self.build(model, "urp", name=name)
                 self.assertEqual(read_yaml(f"urp/{name}.mat")["Material"]["m_Name"], name)
-                said = self.build(model, "godot", name=name)
-                self.assertEqual("rename the material" in said, "\\" in name)
+                self.build(model, "godot", name=name, status=2 * ("\\" in name))
+                if "\\" in name:  # Godot would take it for the end of a folder's name
+                    continue
                 links, values = read_tres(f"godot/{name}.tres")
                 self.assertEqual(json.loads(values["resource_name"]), name)
                 self.assertEqual(links["normal_map"].name, f"{name}_normal.png")

@@ -187,7 +187,9 @@ class ImportSettings(TestCase):
 
     def test_unity_takes_dds_as_it_is(self):
         self.assertEqual(self.ramp("r.dds", "unity").stderr, b"")
-        self.assertIn(b"upside down", self.ramp("r.dds", "unity", "--flip-rows").stderr)
+        upright = Path("r.dds").read_bytes()
+        self.assertIn(b"is ignored", self.ramp("r.dds", "unity", "--flip-rows").stderr)
+        self.assertEqual(Path("r.dds").read_bytes(), upright)
         self.assertEqual(meta("r.dds")["IHVImageFormatImporter"]["textureSettings"]["wrapU"], "1")
 
     def test_a_godot_ramp_stays_lossless(self):

@@ -30,45 +30,49 @@ def setUpModule():
         stage.build(engine, engine, with_faults(CLASSIC))
 
 
-def draw(shaders, linear, hand, two_sided, textures):
-    """Gives a picture of each mesh."""
-    state = ["srgb" if linear else "plain", hand, "both" if two_sided else "front"]
-    arguments = [MESHES["mirrored"], str(SIZE), *state, *itertools.chain(*textures)]
-    run(os.environ["MESA_DRAW"], *shaders, *arguments)
+def draw(passes, linear, hand, blends, textures):
+    """Gives a picture of each mesh. A pass is its two shaders, and the faces that it draws."""
+    state = ["srgb" if linear else "plain", hand, "blend" if blends else "opaque", str(len(passes))]
+    arguments = [*state, *itertools.chain(*passes, *textures)]
+    run(os.environ["MESA_DRAW"], MESHES["mirrored"], str(SIZE), *arguments)
     return {"sphere": read("sphere.png"), "mirrored": read("mesh.png")}
 
 
 def draw_glsl(name):
-    """Each texture is bound as the comment beside its sampler asks."""
-    shaders = [Path(f"glsl/{name}.{suffix}").read_text() for suffix in ("vert", "frag")]
+    """It is drawn, and each texture is bound, as its comments ask."""
+    vertex, text = (Path(f"glsl/{name}.{suffix}").read_text() for suffix in ("vert", "frag"))
+    keys = {"row": "ramp-map", "shift": "ramp-shift", "rim": "rim-map", "outline": "outline-map"}
     textures = []
-    for slot, form, wrap in re.findall(r"(\w+)_map; // (\w+) format, (\w+)", shaders[1]):
-        built = Path(f"glsl/{name}_{slot.replace('row', 'ramp-map')}.png")
+    for slot, form, wrap in re.findall(r"(\w+)_map; // (\w+) format, (\w+)", text):
+        built = Path(f"glsl/{name}_{keys.get(slot, slot)}.png")
         path = built if built.exists() else stage.materials[name]["albedo"]
         textures.append([f"{slot}_map", path, form.lower(), wrap])
-    linear, two_sided = (word in shaders[1] for word in ("GL_FRAMEBUFFER_SRGB", "GL_CULL_FACE off"))
-    return draw(shaders, linear, "right", two_sided, textures)
+    faces = ["back"] * ("outline_pass" in text) + [
+        "both" if "GL_CULL_FACE off" in text else "front"
+    ]
+    passes = [[vertex, text, drawn] for drawn in faces]
+    return draw(passes, "GL_FRAMEBUFFER_SRGB" in text, "right", "GL_BLEND" in text, textures)
 
 
 def load(engine, name):
     return Material(f"{engine}/{name}.mat", stage.settings(name)["workflow"] == "linear")
 
 
-def source(material, name, light_mode):
+def draw_unity(engine, name, *keywords, only=None, version=UNITY_2022, scene=()):
+    """As in Unity, a keyword that a pass does not declare stays off."""
+    material = load(engine, name)
     settings = stage.settings(name)
     color = [value / 255 for value in ImageColor.getrgb(settings["light-color"])]
-    return material.hlsl(light_mode, settings["light"], color)
-
-
-def draw_unity(engine, name, *keywords, light_mode=None, version=UNITY_2022, scene=()):
-    """As in Unity, a keyword that the pass does not declare stays off."""
-    material = load(engine, name)
-    light_mode = light_mode or next(iter(material.passes))
-    chosen = material.passes[light_mode]
-    declared = set(itertools.chain(*chosen.keyword_sets(version)))
-    macros = [f"UNITY_VERSION={version}", *scene, *declared.intersection(keywords)]
-    shaders = to_glsl(source(material, name, light_mode), chosen.entries, macros)
-    return draw(shaders, material.linear, "left", "Cull Off" in material.text, material.textures)
+    passes = []
+    for key in (
+        [only] if only else [key for key in ["Outline", "Forward"] if key in material.passes]
+    ):
+        chosen = material.passes[key]
+        declared = set(itertools.chain(*chosen.keyword_sets(version)))
+        macros = [f"UNITY_VERSION={version}", *scene, *declared.intersection(keywords)]
+        hlsl = material.hlsl(key, settings["light"], color)
+        passes.append([*to_glsl(hlsl, chosen.entries, macros), chosen.faces])
+    return draw(passes, material.linear, "left", material.blends, material.textures)
 
 
 class Truth(unittest.TestCase):
@@ -93,6 +97,28 @@ class Truth(unittest.TestCase):
 
     def test_urp(self):
         self.judge("urp", with_faults(CLASSIC), lambda name: draw_unity("urp", name))
+
+
+class BuiltIn(unittest.TestCase):
+    """The scene is that of stand_ins/unity.hlsl."""
+
+    def test_shadows_more_lights_and_both_eyes(self):
+        lit, dark = (stage.preview("leaf", "sphere", *f) for f in [(), ("--light-color", "black")])
+        half = np.hstack([lit[:, : SIZE // 2], dark[:, SIZE // 2 :]])
+        direct = stage.preview("atlas", "sphere", "--ambient", "black")
+        for pictures, expected in [
+            (draw_unity("unity", "leaf", "SHADOWS_SCREEN"), half),
+            (draw_unity("unity", "atlas", "POINT", only="MoreLights"), direct),
+            (draw_unity("unity", "anime", scene=["STEREO"]), stage.preview("anime", "sphere")),
+        ]:
+            self.assertLess(stage.distance("sphere", pictures["sphere"], expected), LIMIT)
+
+    def test_the_outline_lies_in_the_fog(self):
+        for engine in ["unity", "urp"]:
+            clear, foggy = (draw_unity(engine, "anime", *k)["sphere"] for k in [(), ("FOG_EXP",)])
+            outline = (clear[..., 3] > 0) & ~stage.inside["sphere"]
+            expected = (np.array(decoded(clear[outline].mean(0)[:3] / 255)) + [0, 0, 0.5]) / 2
+            np.testing.assert_allclose(decoded(foggy[outline].mean(0)[:3] / 255), expected, 0.1)
 
 
 class Urp(unittest.TestCase):
@@ -136,13 +162,18 @@ class Urp(unittest.TestCase):
         flags = ["--tile", "1,1", "--view", "normal"]
         covered = stage.render("sphere", "leaf.json", *flags)[..., 3] > 0
         self.assertLess(covered[stage.inside["sphere"]].mean(), 0.99)
-        for light_mode in ["ShadowCaster", "DepthOnly"]:
-            drawn = draw_unity("urp", "leaf", light_mode=light_mode)["sphere"][..., 0] > 0
+        for name in ["ShadowCaster", "DepthOnly"]:
+            drawn = draw_unity("urp", "leaf", only=name)["sphere"][..., 0] > 0
             self.assertLess((drawn != covered)[stage.inside["sphere"]].mean(), 0.001)
+
+    def test_every_pass_fades_between_levels_of_detail(self):
+        for name in load("urp", "anime").passes:
+            drawn = draw_unity("urp", "anime", "LOD_FADE_CROSSFADE", only=name)["sphere"].any(2)
+            self.assertEqual([drawn[:, 0::2].any(), drawn[:, 1::2].any()], [False, True], name)
 
     def test_the_normals_pass_has_the_bumps(self):
         """The target clips what is below 0, and Unity's Z points away."""
-        pictures = draw_unity("urp", "gamma", light_mode="DepthNormalsOnly")
+        pictures = draw_unity("urp", "gamma", only="DepthNormals")
         normals = stage.preview("gamma", "sphere", "--view", "normal") * 2 - 255
         expected = np.clip(normals * [1, 1, -1], 0, 255)
         self.assert_shows(pictures, expected)

@@ -14,6 +14,8 @@ UNITY_2022, UNITY_6_1 = 202230, 60010000
 UNITY_KEYWORDS = {
     "fog": ["_", "FOG_LINEAR", "FOG_EXP", "FOG_EXP2"],
     "instancing": ["_", "INSTANCING_ON"],
+    "fwdbase": ["_", "SHADOWS_SCREEN"],
+    "fwdadd": ["_", "POINT"],
 }
 
 
@@ -53,8 +55,9 @@ def literal(numbers):
 
 
 class Pass:
-    def __init__(self, shared, text):
-        self.light_mode = re.search(r'"LightMode" = "(\w+)"', text)[1]
+    def __init__(self, shared, text, two_sided):
+        self.name = re.search(r'Name "(\w+)"', text)[1]
+        self.faces = "back" if "Cull Front" in text else "both" if two_sided else "front"
         self.code = shared + re.search(r"(?:CG|HLSL)PROGRAM\n(.*)END(?:CG|HLSL)", text, re.S)[1]
         self.entries = {
             stage: re.search(rf"#pragma {stage}\w+ (\w+)", text)[1] for stage in ("vert", "frag")
@@ -79,10 +82,12 @@ class Material:
         saved = read_yaml(path)["Material"]
         files = assets()
         self.text = files[saved["m_Shader"]["guid"]].read_text()
-        shared = re.search(r"HLSLINCLUDE\n(.*)ENDHLSL", self.text.split("Pass {")[0], re.S)
-        self.pipeline = "urp" if shared else "unity"
-        passes = [Pass(shared[1] if shared else "", p) for p in self.text.split("Pass {")[1:]]
-        self.passes = {one.light_mode: one for one in passes}
+        head, *passes = self.text.split("Pass {")
+        language, shared = re.search(r"(CG|HLSL)INCLUDE\n(.*)END(?:CG|HLSL)", head, re.S).groups()
+        self.pipeline = "urp" if language == "HLSL" else "unity"
+        passes = [Pass(shared, text, "Cull Off" in head) for text in passes]
+        self.passes = {one.name: one for one in passes}
+        self.blends = "Blend SrcAlpha OneMinusSrcAlpha" in head
         self.linear = linear
 
         textures = properties(saved, "m_TexEnvs")
@@ -115,18 +120,18 @@ class Material:
         wrap = "clamp" if importer["textureSettings"]["wrapU"] == 1 else "repeat"
         return [uniform, path, "srgb" if srgb else "plain", wrap]
 
-    def hlsl(self, light_mode, light, light_color):
+    def hlsl(self, name, light, light_color):
         """The pass after the stand-ins, with the material's numbers as constants."""
         x, y, z = light
         sun = {"DIRECTION": [x, y, -z], "COLOR": self.working(light_color)}
         values = self.values | {"_LightDirection": [x, y, -z], "_LightPosition": [x, y, -z]}
         head = "".join(f"#define SUN_{key} {literal(value)}\n" for key, value in sun.items())
-        for name in ["common", self.pipeline]:
-            head += (STAND_INS / f"{name}.hlsl").read_text()
+        for file in ["common", self.pipeline]:
+            head += (STAND_INS / f"{file}.hlsl").read_text()
         return head + re.sub(
             r"\b(float\d?) (_\w+);",
             lambda m: f"static const {m[1]} {m[2]} = {literal(values[m[2]])};",
-            re.sub(r"#(include|pragma).*", "", self.passes[light_mode].code),
+            re.sub(r"#(include|pragma).*", "", self.passes[name].code),
         )
 
 

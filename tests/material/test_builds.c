@@ -238,8 +238,7 @@ START_TEST(pruning_deletes_only_unedited_leftovers) {
     write_text(
         "out/wall_albedo.png.meta",
         text_of("%s  userData: mine\n", read_file("out/wall_albedo.png.meta", &(size_t){0})));
-    write_json("wall.json",
-               "{'mask': {'input': 'out/wall_ramp.png'}, 'metallic': 1, 'preview': false}");
+    write_json("wall.json", "{'mask': {'input': 'out/wall_ramp.png'}, 'preview': false}");
     const char *all =
         "wall.mat wall.shader wall_albedo.png wall_normal.png wall_preview.png wall_ramp.png ";
     ck_assert_str_eq(leftovers_of(&(tex_build_params){.prune = true}), all);

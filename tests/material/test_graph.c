@@ -358,7 +358,7 @@ START_TEST(a_build_writes_each_map_or_what_its_engine_reads) {
                      "m_emission.png m_smoothness.png m_own.png");
     ck_assert_str_eq(
         build_one("m.json", "unreal", &(tex_build_params){.engine = TEX_ENGINE_UNREAL}, NULL),
-        "m_albedo.png m_normal.png m_mask.png m_emission.png m_own.png m_packed.png");
+        "m_normal.png m_emission.png m_own.png m_albedo.png m_packed.png");
     tex_image orm = load_image("orm.png");
     tex_image packed = load_image("unreal/m_packed.png");
     tex_image up = load_image("plain/m_normal.png");

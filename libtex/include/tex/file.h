@@ -71,6 +71,7 @@ typedef struct tex_write_params {
     tex_srgb_mark srgb_mark;
     bool rgba8_as_integers; /* calls raw 8-bit RGBA UINT, for a loader that lacks UNORM */
     bool normals_in_place;  /* keeps a normal's Y in green, where ASTC would move it to alpha */
+    bool normal_x_in_alpha; /* repeats a normal's X in alpha, for shaders that look there */
 } tex_write_params;
 
 TEX_API tex_write_params tex_write_defaults(void);

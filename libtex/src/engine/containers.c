@@ -1,6 +1,6 @@
 /* Fitting a DDS or KTX2 file to what an engine's loader takes. */
 #include "core/stream.h"
-#include "engine/engine.h"
+#include "engine/settings.h"
 #include "io/gpu_write.h"
 
 typedef struct fitting {
@@ -37,13 +37,10 @@ static void fit_rows(const fitting *file, tex_write_params *write) {
                        file->path, file->title);
         write->flip_rows = true;
     } else if (file->rules->top_down && write->flip_rows) {
-        tex_notify(file->context, TEX_WARNING,
-                   file->rules->rows_are_verified
-                       ? "%s: %s would show flipped rows upside down, so --flip-rows is ignored"
-                       : "%s: %s turns this kind of file over by itself, so it will be upside "
-                         "down; drop --flip-rows",
+        tex_notify(file->context, TEX_NOTE,
+                   "%s: %s would show flipped rows upside down, so --flip-rows is ignored",
                    file->path, file->title);
-        write->flip_rows = !file->rules->rows_are_verified;
+        write->flip_rows = false;
     }
 }
 
@@ -92,6 +89,8 @@ tex_status tex_engine_fit_file(tex_engine engine, tex_stream *stream, const char
     if (among(rules->always_srgb, file.codec))
         write->srgb_mark = TEX_SRGB_MARK_ALWAYS;
     write->rgba8_as_integers |= rules->rgba8_as_integers;
+    write->normal_x_in_alpha = rules->astc_x_in_alpha && among(TEX_ASTC_CODECS, file.codec) &&
+                               tex_is_plain_normal_map(stream->meaning);
     file.may_stay_raw = file.codec == TEX_CODEC_BC5 && write->codec == TEX_CODEC_AUTO;
     fit_rows(&file, write);
     return fit_depth(&file, stream, bits, error);

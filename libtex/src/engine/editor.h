@@ -22,6 +22,8 @@ struct tex_engine_editor {
     /* Sets what follows from an image's shape and meaning. Empty text becomes a new file. */
     tex_status (*edit)(tex_buffer *text, const char *image_path, tex_shape shape,
                        tex_meaning meaning, tex_unity_project *project, tex_error *error);
+    /* Has the packed map's mip levels turn what the normals lose into roughness. May be NULL. */
+    tex_status (*filter_roughness)(tex_buffer *text, const char *normal_path, tex_error *error);
     /* Fills the empty settings of a shader or a material. NULL if those have none. */
     tex_status (*start)(tex_buffer *text, const char *asset_path, tex_unity_project *project,
                         tex_error *error);

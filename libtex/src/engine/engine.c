@@ -1,6 +1,8 @@
 #include "engine/engine.h"
 
 #include "engine/editor.h"
+#include "engine/shaders.h"
+#include "render/settings.h"
 
 const char *const tex_engine_keywords[] = {"",    "unity", "godot",  "glsl",
                                            "urp", "gltf",  "unreal", NULL};
@@ -32,33 +34,47 @@ const tex_engine_descriptor *tex_engine_of(tex_engine engine) {
     return engines[(size_t)engine < count ? engine : TEX_ENGINE_NONE];
 }
 
+/* An engine that takes no shaders has its own material for unlit. */
 const tex_engine_delivery *tex_engine_delivery_of(tex_engine engine, tex_model model) {
-    return model == TEX_MODEL_PBR ? &tex_engine_of(engine)->pbr : &tex_engine_of(engine)->classic;
+    const tex_engine_descriptor *descriptor = tex_engine_of(engine);
+    return model == TEX_MODEL_PBR || (model == TEX_MODEL_UNLIT && descriptor->classic.refusal)
+               ? &descriptor->pbr
+               : &descriptor->classic;
 }
 
-tex_status tex_engine_needs_of(tex_engine_needs *needs, tex_engine engine, tex_model model,
-                               const tex_shading *shading, tex_error *error) {
-    const tex_engine_delivery *delivery = tex_engine_delivery_of(engine, model);
-    *needs = (tex_engine_needs){0};
-    if (delivery->refusal)
-        return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "%s", delivery->refusal);
-    if (engine == TEX_ENGINE_NONE)
-        return TEX_OK;
-    const bool pbr = model == TEX_MODEL_PBR;
-    const bool packed = pbr || delivery->stock_shader;
+tex_status tex_engine_needs_of(tex_engine_needs *needs, tex_engine engine,
+                               const tex_surface *sketch, tex_error *error) {
+    const tex_shading *shading = &sketch->shading;
+    const tex_engine_delivery *delivery = tex_engine_delivery_of(engine, shading->model);
+    const bool pbr = shading->model == TEX_MODEL_PBR;
+    const bool packed = pbr || (delivery->stock_shader && shading->model != TEX_MODEL_UNLIT);
     *needs =
-        (tex_engine_needs){.reads = {[TEX_KIND_ALBEDO] = true,
-                                     [TEX_KIND_NORMAL] = true,
-                                     [TEX_KIND_MASK] = !pbr,
-                                     [TEX_KIND_RAMP] = !pbr,
-                                     [TEX_KIND_TINT] = !pbr || !delivery->stock_shader,
-                                     [TEX_KIND_OCCLUSION] = !packed,
-                                     [TEX_KIND_EMISSION] = true,
-                                     [TEX_KIND_RAMP_MAP] = !pbr},
-                           .packing = packed ? tex_engine_of(engine)->packing : TEX_PACKING_NONE,
+        (tex_engine_needs){.packing = packed ? tex_engine_of(engine)->packing : TEX_PACKING_NONE,
                            .plain_normals = delivery->stock_shader,
-                           .opacity_in_albedo = shading->cutout > 0};
-    return TEX_OK;
+                           .opacity_in_albedo = shading->alpha != TEX_ALPHA_MODE_OPAQUE};
+    for (const tex_setting *row = tex_settings; row < tex_settings + tex_setting_count; row++)
+        needs->reads[row->map] |=
+            row->map && row->uniforms[0].name && tex_setting_applies(row, sketch);
+    needs->reads[TEX_KIND_OCCLUSION] &= !packed;
+    if (delivery->stock_shader && delivery->files[0].extension)
+        needs->reads[TEX_KIND_TINT] = needs->reads[TEX_KIND_OUTLINE_MAP] = false;
+    needs->reads[TEX_KIND_HEIGHT] =
+        pbr && shading->parallax > 0 && delivery->stock_shader && !tex_engine_of(engine)->holds_all;
+    return delivery->refusal ? TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "%s", delivery->refusal)
+                             : TEX_OK;
+}
+
+/* Where the outline has files of its own, each file sees only its own shader and pass. */
+tex_status tex_engine_write_file(tex_buffer *bytes, const tex_engine_file *file,
+                                 const tex_engine_material *material, tex_error *error) {
+    if (file->write)
+        return file->write(bytes, material, error);
+    tex_engine_material pass = *material;
+    if (file->is_outline)
+        pass.files[0] = material->files[1];
+    else if (tex_engine_delivery_of(pass.engine, pass.surface.shading.model)->outline_files)
+        pass.surface.shading.outline.width = 0;
+    return tex_write_shader(bytes, file->source, &pass, error);
 }
 
 void tex_engine_review_normals(tex_engine engine, const char *path, tex_meaning meaning,
@@ -82,10 +98,16 @@ static void review_stock_material(const tex_engine_material *material, const cha
                        "\"layout\" out of its recipe",
                        path, title);
     }
-    if (material->textures[TEX_KIND_TINT] && material->surface.shading.model == TEX_MODEL_PBR)
-        tex_notify(material->context, TEX_WARNING,
-                   "%s: %s's own pbr material has no place for the tint, so it is left out", path,
-                   title);
+    const tex_engine_delivery *delivery = tex_engine_delivery_of(material->engine, shading->model);
+    const char *const left_out[] = {
+        material->surface.maps[TEX_KIND_TINT].fill >= TEX_FILL_VALUE ? "the tint" : NULL,
+        shading->outline.width > 0 ? "the outline" : NULL,
+        delivery->one_sided && shading->sides == TEX_SIDES_TWO ? "back faces" : NULL};
+    for (size_t i = 0; i < TEX_COUNT_OF(left_out) && delivery->files[0].extension; i++) {
+        if (left_out[i])
+            tex_notify(material->context, TEX_WARNING, "%s: %s's own material cannot draw %s", path,
+                       title, left_out[i]);
+    }
 }
 
 tex_status tex_engine_review(const tex_engine_material *material, const char *path,

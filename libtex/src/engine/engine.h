@@ -33,7 +33,8 @@ typedef struct tex_engine_material {
     /* What the material's file calls each texture: a guid for Unity, and else its path from that
      * file. NULL for a texture that it lacks. */
     const char *textures[TEX_TEXTURE_COUNT];
-    const char *files[TEX_MOST_ENGINE_FILES]; /* the same for the files made before this one */
+    /* The same for each of the delivery's files that was made before this one. */
+    const char *files[TEX_MOST_ENGINE_FILES];
     tex_texture_encoder *encode;
     void *user;
     const tex_context *context;
@@ -47,12 +48,16 @@ typedef struct tex_engine_file {
     const char *extension;
     const char *source;       /* its template in engine/shaders, */
     tex_engine_writer *write; /* or else this */
+    bool is_shader;           /* another file gives it all its values, so materials may share it */
+    bool is_outline;          /* it is only for a material with an outline, and draws that */
 } tex_engine_file;
 
 /* How an engine comes to draw a lighting model. */
 typedef struct tex_engine_delivery {
     const char *refusal; /* why it cannot, or NULL */
     bool stock_shader;   /* the engine's own, which reads NAME_packed and only plain normal maps */
+    bool outline_files;  /* its other files leave the outline to those that say `is_outline` */
+    bool one_sided;      /* it never draws back faces */
     tex_engine_file files[TEX_MOST_ENGINE_FILES + 1]; /* made in this order, up to an empty one */
 } tex_engine_delivery;
 
@@ -72,7 +77,8 @@ typedef struct tex_container_rules {
     uint32_t always_srgb;   /* and only with it */
     bool whole_blocks;      /* it loads BC blocks only if the sides are multiples of 4 */
     bool rgba8_as_integers; /* it reads raw RGBA rightly only if that is marked UINT */
-    bool rows_are_verified; /* by a run of the engine, so they overrule flip_rows */
+    bool astc_x_in_alpha;   /* it may read an ASTC normal map's X from alpha */
+    const char *unlinkable; /* why a material cannot use such a file, or NULL */
 } tex_container_rules;
 
 typedef struct tex_engine_editor tex_engine_editor;
@@ -85,11 +91,13 @@ typedef struct tex_engine_descriptor {
     tex_green green;
     const tex_container_rules *dds; /* NULL asks nothing */
     const tex_container_rules *ktx2;
-    tex_engine_delivery classic; /* toon and lit */
+    tex_engine_delivery classic; /* toon, lit and unlit */
     tex_engine_delivery pbr;
     /* Whether a material built into `folder` can use the finished `image` where it lies. NULL finds
      * none. */
     tex_status (*finds_image)(bool *found, const char *folder, const char *image, tex_error *error);
+    /* Fails if the engine could not draw a material of that name in `folder`. May be NULL. */
+    tex_status (*admit)(tex_engine engine, const char *folder, const char *name, tex_error *error);
     /* Warns of what the project around the material's file will make of it. May be NULL. */
     tex_status (*review)(const tex_engine_material *material, const char *path, tex_error *error);
 } tex_engine_descriptor;
@@ -117,9 +125,18 @@ typedef struct tex_engine_needs {
     bool opacity_in_albedo;     /* it takes coverage from the albedo's alpha alone */
 } tex_engine_needs;
 
-/* `model` is not TEX_MODEL_AUTO. Fails if the engine has no way to draw it. */
-tex_status tex_engine_needs_of(tex_engine_needs *needs, tex_engine engine, tex_model model,
-                               const tex_shading *shading, tex_error *error);
+/* `sketch` needs only its shading, with the model settled, and the `fill` of its maps. Fails if the
+ * engine has no way to draw it. */
+tex_status tex_engine_needs_of(tex_engine_needs *needs, tex_engine engine,
+                               const tex_surface *sketch, tex_error *error);
+
+static inline bool tex_engine_file_is_made(const tex_engine_file *file,
+                                           const tex_shading *shading) {
+    return !file->is_outline || shading->outline.width > 0;
+}
+
+tex_status tex_engine_write_file(tex_buffer *bytes, const tex_engine_file *file,
+                                 const tex_engine_material *material, tex_error *error);
 
 /* Call this before saving `stream` to `path`. It settles the row order, depth and sRGB mark of a
  * DDS or KTX2 file so that the engine loads it. `bits` is the depth that was asked for. */
@@ -127,7 +144,7 @@ tex_status tex_engine_fit_file(tex_engine engine, tex_stream *stream, const char
                                tex_bits bits, tex_write_params *write, tex_error *error);
 
 /* Warns of what the engine will draw differently from the preview. `path` is the material's file.
- * Of the surface, it reads only the shading. */
+ * It needs only a sketch of the surface. */
 tex_status tex_engine_review(const tex_engine_material *material, const char *path,
                              tex_error *error);
 

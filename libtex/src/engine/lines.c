@@ -69,7 +69,7 @@ void tex_replace_value(tex_buffer *text, size_t offset, const char *value) {
 }
 
 void tex_insert_line(tex_buffer *text, size_t offset, const char *format, ...) {
-    char line[128];
+    char line[2 * TEX_TEXT_SIZE];
     va_list arguments;
     va_start(arguments, format);
     tex_vformat(line, sizeof line, format, arguments);

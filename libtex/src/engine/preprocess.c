@@ -89,8 +89,8 @@ static const char *next_item(const preprocessor *state) {
 
 static tex_status look_up(const preprocessor *state, const char *item, span name,
                           const char **value) {
-    const char *macro = item ? find_macro(item, name) : "";
-    macro = *macro ? macro : find_macro(state->macros->data, name);
+    const char *macro = find_macro(state->macros->data, name);
+    macro = *macro || !item ? macro : find_macro(item, name);
     *value = *macro ? after(macro) : "";
     return *macro ? TEX_OK : fault(state, "an unknown name", name);
 }

@@ -16,7 +16,8 @@
 
 /* `macros` holds names and values in turn, each ended by a NUL. The value "0" is false. */
 void tex_add_macro(tex_buffer *macros, const char *name, const char *value);
-/* The macros that follow are an item's, and hold only within an #each. */
+/* The macros that follow are an item's, and hold only within an #each. Of two with one name, the
+ * first holds. */
 void tex_start_item(tex_buffer *macros);
 
 tex_status tex_preprocess(tex_buffer *shader, const char *file, const tex_buffer *macros,

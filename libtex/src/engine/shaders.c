@@ -1,6 +1,7 @@
 #include "engine/shaders.h"
 
 #include "engine/editor.h"
+#include "engine/lines.h"
 #include "engine/preprocess.h"
 #include "render/colors.h"
 #include "render/settings.h"
@@ -99,6 +100,10 @@ static void add_choices(tex_buffer *macros, const tex_engine_material *material)
     add_flag(macros, "TK_URP", material->engine == TEX_ENGINE_URP);
     add_flag(macros, "TK_TOON", shading->model == TEX_MODEL_TOON);
     add_flag(macros, "TK_PBR", pbr);
+    add_flag(macros, "TK_UNLIT", shading->model == TEX_MODEL_UNLIT);
+    add_flag(macros, "TK_PARALLAX", material->textures[TEX_KIND_HEIGHT]);
+    add_flag(macros, "TK_NEXT_PASS", material->files[2]);
+    add_flag(macros, "TK_OUTLINE_IN_PICTURE", !shading->outline.in_mesh_units);
     add_flag(macros, "TK_LINEAR", workflow_of(shading) == TEX_WORKFLOW_LINEAR);
     add_flag(macros, "TK_TONEMAP", pbr && shading->tonemap == TEX_TONEMAP_NEUTRAL);
     add_flag(macros, "TK_EVENLY_OCCLUDED", tex_surface_value(surface, TEX_KIND_OCCLUSION) < 1);
@@ -129,6 +134,8 @@ static void add_numbers(tex_buffer *macros, const tex_engine_material *material)
     add_number(macros, "TK_DIELECTRIC_F0", TEX_DIELECTRIC_F0);
     add_number(macros, "TK_EVEN_OCCLUSION",
                tex_surface_value(&material->surface, TEX_KIND_OCCLUSION));
+    add_number(macros, "TK_PARALLAX_DEPTH", shading->parallax);
+    add_number(macros, "TK_PARALLAX_PERCENT", 100 * shading->parallax);
     add_number(macros, "TK_BUMP_SCALE", shading->bump_scale);
     add_number(macros, "TK_CUTOFF", shading->cutout);
     add_number(macros, "TK_TILE_FROM_TOP", 1 - shading->tile[1]);
@@ -148,6 +155,8 @@ static void add_links(tex_buffer *macros, const tex_engine_material *material,
     const char *const *textures = material->textures;
     add_spelled(macros, "TK_QUOTED_NAME", format->quote, material->name);
     add_spelled(macros, "TK_SHADER_LINK", format->link, material->files[0]);
+    add_spelled(macros, "TK_NEXT_PASS_LINK", format->link, material->files[2]);
+    add_spelled(macros, "TK_HEIGHT_LINK", format->link, textures[TEX_KIND_HEIGHT]);
     add_spelled(macros, "TK_ALBEDO_LINK", format->link, textures[TEX_KIND_ALBEDO]);
     add_spelled(macros, "TK_NORMAL_LINK", format->link, textures[TEX_KIND_NORMAL]);
     add_spelled(macros, "TK_EMISSION_LINK", format->link, textures[TEX_KIND_EMISSION]);
@@ -159,9 +168,9 @@ static void add_links(tex_buffer *macros, const tex_engine_material *material,
 static void add_sampling(tex_buffer *macros, const tex_surface *surface, tex_kind kind) {
     const tex_shading *shading = &surface->shading;
     const bool exact = kind == TEX_KIND_RAMP_MAP;
-    const bool mips = !exact && kind != TEX_KIND_RAMP && kind != TEX_KIND_TINT;
-    const bool repeats =
-        mips || (kind == TEX_KIND_RAMP && shading->ramp_wrap == TEX_RAMP_WRAP_REPEAT);
+    const bool mips = !tex_setting_of_map(kind) || !tex_setting_of_map(kind)->top_level;
+    const bool repeats = mips || kind == TEX_KIND_OUTLINE_MAP ||
+                         (kind == TEX_KIND_RAMP && shading->ramp_wrap == TEX_RAMP_WRAP_REPEAT);
     const bool blends_levels = mips && shading->filter == TEX_FILTER_TRILINEAR;
     const bool is_dark = kind && tex_kind_describe(kind)->absent[0] == 0;
     add_flag(macros, "TK_IS_NORMAL", kind == TEX_KIND_NORMAL);
@@ -199,6 +208,9 @@ static void add_uniform(tex_buffer *macros, const tex_engine_material *material,
     tex_add_macro(macros, "TK_LABEL", uniform->label ? uniform->label : "");
     tex_add_macro(macros, "TK_TYPE", count == 2 ? "vec2" : "vec3");
     tex_buffer_print(macros, "TK_SAMPLER%csampler%s%c", 0, property, 0);
+    add_flag(
+        macros, "TK_MOVES_VERTICES",
+        tex_is_among(uniform->name, strlen(uniform->name), " tile outline_width outline_map "));
     add_flag(macros, "TK_IS_MAP", count == 0);
     add_flag(macros, "TK_IS_FLOAT", count == 1);
     add_flag(macros, "TK_IS_SHARE", uniform->type == TEX_UNIFORM_SHARE);
@@ -218,15 +230,21 @@ static void add_uniforms(tex_buffer *macros, const tex_engine_material *material
                 add_uniform(macros, material, &row->uniforms[i], i ? TEX_KIND_NONE : row->map);
         }
     }
+    if (material->textures[TEX_KIND_HEIGHT])
+        add_uniform(macros, material, &(tex_uniform){.name = "height_map"}, TEX_KIND_HEIGHT);
     if (material->textures[TEX_TEXTURE_PACKED])
         add_uniform(macros, material, &(tex_uniform){.name = "packed_map"}, TEX_TEXTURE_PACKED);
 }
 
-tex_status tex_write_shader(tex_buffer *shader, const char *file,
-                            const tex_engine_material *material, tex_error *error) {
+static tex_status fill_in(tex_buffer *shader, const char *file, const tex_engine_material *material,
+                          bool with_values, tex_error *error) {
     const tex_engine_editor *editor = tex_engine_of(material->engine)->editor;
     tex_buffer macros = {0};
-    tex_add_macro(&macros, "TK_NAME", plain_name_of(material->name).text);
+    tex_add_macro(&macros, "TK_NAME", with_values ? plain_name_of(material->name).text : "");
+    if (!with_values) {
+        tex_add_macro(&macros, "TK_VALUE", "");
+        tex_add_macro(&macros, "TK_BASE_COLOR", "");
+    }
     add_choices(&macros, material);
     add_numbers(&macros, material);
     if (editor)
@@ -240,5 +258,22 @@ tex_status tex_write_shader(tex_buffer *shader, const char *file,
                               "%s reads only names in UTF-8; rename the material or its images",
                               tex_engine_of(material->engine)->title);
     }
+    return status;
+}
+
+tex_status tex_write_shader(tex_buffer *shader, const char *file,
+                            const tex_engine_material *material, tex_error *error) {
+    return fill_in(shader, file, material, true, error);
+}
+
+tex_status tex_shader_digest(tex_hash *digest, const tex_engine_material *material,
+                             tex_error *error) {
+    const tex_engine_file *first =
+        tex_engine_delivery_of(material->engine, material->surface.shading.model)->files;
+    tex_buffer text = {0};
+    const tex_status status =
+        first->is_shader ? fill_in(&text, first->source, material, false, error) : TEX_OK;
+    *digest = text.size ? tex_hash_bytes(text.data, text.size) : (tex_hash){""};
+    tex_buffer_free(&text);
     return status;
 }

@@ -199,6 +199,8 @@ static tex_status read_pixels(tex_gpu_writer *writer, tex_stream *stream,
         warn(writer, "blocks are made from 8 bits a channel; use --codec raw to keep 16");
     warn_of_losses(writer, meaning, blue);
     choose_sources(writer, meaning, blue == TEX_BLUE_REDUNDANT && !params->normals_in_place);
+    if (params->normal_x_in_alpha)
+        writer->sources[ALPHA] = RED;
     return TEX_OK;
 }
 
@@ -247,7 +249,7 @@ tex_status tex_gpu_prepare(tex_gpu_writer *writer, tex_stream *stream, const tex
     tex_gpu_texture *texture = &writer->texture;
     TEX_TRY(choose_format(writer, tex_gpu_codec_for(meaning, shape, params), shape, error));
     const tex_gpu_texture *input = tex_stream_gpu_texture(stream);
-    if (can_copy(texture, input, params)) {
+    if (!params->normal_x_in_alpha && can_copy(texture, input, params)) {
         memcpy(texture->levels, input->levels, sizeof texture->levels);
         texture->swizzle = input->swizzle;
     } else {

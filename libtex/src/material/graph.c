@@ -2,6 +2,7 @@
 
 #include "core/path.h"
 #include "maps/channels_params.h"
+#include "pixel/cutout.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -226,8 +227,11 @@ static void find_meaning(const tex_material *material, tex_map *map) {
     const tex_kind_info *kind = tex_kind_describe(map->kind);
     if (kind && kind->role != TEX_ROLE_NORMAL)
         *meaning = (tex_meaning){.role = kind->role};
-    if (map->kind == TEX_KIND_ALBEDO)
-        meaning->cutout = material->preview.shading.cutout;
+    const tex_shading *shading = &material->preview.shading;
+    if (map->kind == TEX_KIND_ALBEDO && shading->alpha == TEX_ALPHA_MODE_CUTOUT)
+        meaning->cutout = shading->cutout > 0 ? shading->cutout : TEX_USUAL_CUTOUT;
+    else if (map->kind == TEX_KIND_ALBEDO && shading->alpha == TEX_ALPHA_MODE_AUTO)
+        meaning->cutout = shading->cutout;
 }
 
 /* An operation that remembers its first image takes the surface's own files as one set. */

@@ -1,6 +1,6 @@
 /* A build's images: each texture with its import settings, and the picture. */
 #include "core/stream.h"
-#include "engine/settings.h"
+#include "engine/editor.h"
 #include "material/outputs.h"
 #include "material/roughness.h"
 #include "material/textures.h"
@@ -71,6 +71,26 @@ static tex_status read_shape(tex_shape *shape, const char *path, tex_error *erro
     return TEX_OK;
 }
 
+/* What the settings of one texture take from the rest of the material. */
+static tex_status fit_to_material(const tex_job *job, const tex_map *map, tex_buffer *text,
+                                  tex_error *error) {
+    const tex_engine_descriptor *engine = tex_engine_of(job->material->engine);
+    const tex_map *normal = job->plan.engine_maps[TEX_KIND_NORMAL];
+    if (normal && map == job->plan.engine_maps[TEX_TEXTURE_PACKED] &&
+        engine->editor->filter_roughness)
+        return engine->editor->filter_roughness(text, job->textures[normal->index].path, error);
+    if (map != normal)
+        return TEX_OK;
+    /* The map or our shader has turned green over where that was due, so the importer must not. */
+    const tex_green green = job->textures[map->index].meaning.green;
+    const bool stock = tex_engine_delivery_of(job->material->engine, job->plan.model)->stock_shader;
+    tex_import_settings settings = {0};
+    engine->editor->read(&settings, text);
+    if (settings.flips_green && green != TEX_GREEN_AUTO && (!stock || green == engine->green))
+        engine->editor->fix(text, TEX_FIX_REVERSE_GREEN);
+    return TEX_OK;
+}
+
 /* An image that is not the build's own, and has settings already, keeps them as they are. */
 static tex_status ensure_import_settings(tex_job *job, const tex_map *map, bool is_own,
                                          tex_error *error) {
@@ -82,15 +102,18 @@ static tex_status ensure_import_settings(tex_job *job, const tex_map *map, bool 
     tex_status status = read_shape(&shape, texture->path, error);
     if (status != TEX_OK && (job->mode == TEX_JOB_WRITE || status == TEX_ERROR_MEMORY))
         return status;
-    /* Compression would make it choose other rows. */
-    const tex_meaning meaning =
-        map->kind == TEX_KIND_RAMP_MAP
-            ? (tex_meaning){.role = TEX_ROLE_RAMP, .encoding = TEX_ENCODING_LINEAR}
-            : texture->meaning;
+    /* Compression would make a ramp map choose other rows, and a matcap is clamped as a ramp is. */
+    tex_meaning meaning = texture->meaning;
+    if (map->kind == TEX_KIND_RAMP_MAP || map->kind == TEX_KIND_MATCAP)
+        meaning = (tex_meaning){.role = TEX_ROLE_RAMP,
+                                .encoding =
+                                    tex_is_srgb(meaning) ? TEX_ENCODING_SRGB : TEX_ENCODING_LINEAR};
     char path[TEX_TEXT_SIZE] = "";
     tex_buffer text = {0};
     status = tex_import_settings_plan(path, &text, job->material->engine, texture->path, shape,
                                       meaning, job->setting->project, error);
+    if (status == TEX_OK && path[0])
+        status = fit_to_material(job, map, &text, error);
     if (!is_own && tex_file_exists(path) && status != TEX_ERROR_MEMORY)
         status = tex_inputs_add(&job->inputs, path, error);
     else if (status == TEX_OK && path[0])
@@ -183,6 +206,10 @@ static tex_status make_texture(tex_job *job, const tex_map *map, const char *key
 }
 
 tex_status tex_job_make_textures(tex_job *job, tex_error *error) {
+    const tex_engine_descriptor *engine = tex_engine_of(job->material->engine);
+    if (engine->admit && job->mode == TEX_JOB_WRITE)
+        TEX_TRY(engine->admit(job->material->engine, job->setting->folder,
+                              tex_path_name(job->prefix), error));
     job->textures = calloc(job->material->count + 1, sizeof *job->textures);
     if (!job->textures)
         return TEX_FAIL_MEMORY(error);

@@ -92,24 +92,66 @@ static tex_status put_opacity_in_albedo(tex_plan *plan, tex_material *material, 
     return tex_operation_set(&map->recipe, "opacity", "@opacity", error);
 }
 
+void tex_plan_sketch(const tex_plan *plan, const tex_material *material, tex_surface *sketch) {
+    *sketch = (tex_surface){.shading = material->preview.shading};
+    sketch->shading.model = plan->model;
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
+        sketch->maps[kind].fill = tex_drawn_map(material, kind) ? TEX_FILL_TEXTURE : TEX_FILL_NONE;
+}
+
+/* Whether the map's file, as it is to be written, would lose alpha. */
+static bool drops_alpha(const tex_map *map) {
+    const tex_codec codec = tex_map_is_for_gpu(map) ? map->write.codec : TEX_CODEC_AUTO;
+    return map->write.format == TEX_FORMAT_JPEG || codec == TEX_CODEC_BC1 ||
+           codec == TEX_CODEC_BC4 || codec == TEX_CODEC_BC5;
+}
+
+static void keep_alpha(tex_map *map) {
+    if (map && drops_alpha(map) && tex_map_is_for_gpu(map))
+        map->write.codec = TEX_CODEC_BC7;
+    else if (map && drops_alpha(map))
+        map->write.format = TEX_FORMAT_PNG;
+}
+
+static tex_status fit_formats(const tex_plan *plan, tex_material *material, tex_packing packing,
+                              tex_error *error) {
+    const tex_engine_descriptor *engine = tex_engine_of(material->engine);
+    const tex_shading *shading = &material->preview.shading;
+    const bool shows_through = shading->cutout > 0 || shading->alpha > TEX_ALPHA_MODE_OPAQUE ||
+                               tex_material_kind(material, TEX_KIND_OPACITY);
+    for (size_t i = 0; i < TEX_TEXTURE_COUNT; i++) {
+        tex_map *map = plan->engine_maps[i] ? material->maps[plan->engine_maps[i]->index] : NULL;
+        if (i == TEX_TEXTURE_PACKED ? packing == TEX_PACKING_URP
+                                    : i == TEX_KIND_ALBEDO && shows_through)
+            keep_alpha(map);
+        /* Unity reads heights from green, which a GPU file of one channel lacks. */
+        if (map && i == TEX_KIND_HEIGHT && engine->packing == TEX_PACKING_URP &&
+            tex_map_is_for_gpu(map))
+            map->write.format = TEX_FORMAT_PNG;
+        if (map && map->write.format == TEX_FORMAT_KTX2 && engine->ktx2 && engine->ktx2->unlinkable)
+            return TEX_FAIL(error, TEX_ERROR_UNSUPPORTED, "%s", engine->ktx2->unlinkable);
+    }
+    return TEX_OK;
+}
+
 static tex_status choose_engine_maps(tex_plan *plan, tex_material *material, tex_error *error) {
+    tex_surface sketch;
     tex_engine_needs needs;
-    TEX_TRY(tex_engine_needs_of(&needs, material->engine, plan->model, &material->preview.shading,
-                                error));
+    tex_plan_sketch(plan, material, &sketch);
+    TEX_TRY(tex_engine_needs_of(&needs, material->engine, &sketch, error));
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
-        const tex_map *map = tex_drawn_map(material, kind);
-        const bool is_classic = kind <= TEX_KIND_TINT && map &&
-                                (plan->model != TEX_MODEL_PBR || map->method != TEX_MAP_CONSTANT);
-        if ((needs.reads[kind] || is_classic) && tex_map_is_texture(map))
+        const tex_map *map = tex_material_kind(material, kind);
+        if (needs.reads[kind] && tex_map_is_texture(map))
             plan->engine_maps[kind] = map;
     }
     const size_t first = material->count;
-    if (needs.packing)
-        TEX_TRY(add_packed(plan, material, needs.packing, error));
     if (needs.plain_normals)
         TEX_TRY(make_normals_plain(plan, material, error));
     if (needs.opacity_in_albedo)
         TEX_TRY(put_opacity_in_albedo(plan, material, error));
+    if (needs.packing)
+        TEX_TRY(add_packed(plan, material, needs.packing, error));
+    TEX_TRY(fit_formats(plan, material, needs.packing, error));
     return material->count > first ? tex_material_link(material, first, error) : TEX_OK;
 }
 
@@ -122,8 +164,7 @@ static bool is_written(const tex_plan *plan, const tex_material *material, const
         return false;
     if (!material->engine)
         return map->kind != TEX_KIND_ALBEDO || !tex_map_is_file(map);
-    return map->kind == TEX_KIND_NONE || map->kind == TEX_KIND_MASK || map->kind == TEX_KIND_RAMP ||
-           map->kind == TEX_KIND_TINT;
+    return map->kind == TEX_KIND_NONE;
 }
 
 static tex_status list_outputs(tex_plan *plan, const tex_material *material, tex_error *error) {
@@ -144,8 +185,10 @@ static tex_status list_outputs(tex_plan *plan, const tex_material *material, tex
     if (material->has_picture)
         TEX_TRY(tex_file_list_add(&plan->keys, TEX_PICTURE_KEY, error));
     const tex_engine_delivery *delivery = tex_engine_delivery_of(material->engine, plan->model);
-    for (const tex_engine_file *file = delivery->files; file->extension; file++)
-        TEX_TRY(tex_file_list_add(&plan->keys, file->extension, error));
+    for (const tex_engine_file *file = delivery->files; file->extension; file++) {
+        if (tex_engine_file_is_made(file, &material->preview.shading))
+            TEX_TRY(tex_file_list_add(&plan->keys, file->extension, error));
+    }
     return TEX_OK;
 }
 

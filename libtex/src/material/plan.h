@@ -19,6 +19,8 @@ typedef struct tex_plan {
 
 /* Adds to the material the maps that its engine needs. Free the plan even after a failure. */
 tex_status tex_plan_outputs(tex_plan *plan, tex_material *material, tex_error *error);
+/* What is known of the surface before any map is made: see tex_engine_needs_of. */
+void tex_plan_sketch(const tex_plan *plan, const tex_material *material, tex_surface *sketch);
 void tex_plan_free(tex_plan *plan);
 
 /* The preview's settings as they hold for the engine's textures. */

@@ -1,7 +1,6 @@
 #include "core/stream.h"
 #include "engine/editor.h"
 #include "engine/lines.h"
-#include "engine/shaders.h"
 #include "material/outputs.h"
 #include "material/textures.h"
 
@@ -42,23 +41,35 @@ static tex_status encode_png(void *user, size_t texture, tex_buffer *png, tex_er
     return status;
 }
 
-/* Of the textures' content, a shader needs only the ramps'. */
+/* The maps whose content a shader depends on: ramps for their rows and encodings, and opacity for
+ * whether it is cut out or blended. */
+static const tex_kind STUDIED[] = {TEX_KIND_RAMP, TEX_KIND_TINT, TEX_KIND_OPACITY};
+
 static tex_status describe_surface(tex_job *job, const tex_preview_params *params,
                                    tex_engine_material *material, tex_error *error) {
+    const tex_image blank = {.shape = {1, 1, 1, TEX_SAMPLE_U8}, .pixels = &(uint8_t){0}};
+    tex_surface *surface = &material->surface;
     tex_scene *scene = NULL;
-    TEX_TRY(tex_scene_create(&scene, &job->maker.context, error));
-    tex_status status = tex_show_drawn(&job->maker, TEX_KIND_RAMP, scene, error);
+    tex_status status = tex_scene_create(&scene, &job->maker.context, error);
+    for (size_t i = 0; i < TEX_COUNT_OF(STUDIED) && status == TEX_OK; i++)
+        status = tex_show_drawn(&job->maker, STUDIED[i], scene, error);
+    /* It changes the default of its colour. */
+    if (status == TEX_OK && material->textures[TEX_KIND_SHADE])
+        status = tex_scene_set_image(scene, TEX_KIND_SHADE, &blank, error);
     if (status == TEX_OK)
-        status = tex_show_drawn(&job->maker, TEX_KIND_TINT, scene, error);
-    if (status == TEX_OK)
-        status = tex_scene_describe(scene, params, NULL, &material->surface, error);
+        status = tex_scene_describe(scene, params, NULL, surface, error);
     tex_scene_free(scene);
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
-        material->surface.maps[kind].source = NULL;
+        surface->maps[kind].source = NULL;
         if (material->textures[kind])
-            material->surface.maps[kind] =
+            surface->maps[kind] =
                 (tex_surface_map){.fill = TEX_FILL_TEXTURE, .factor = {1, 1, 1, 1}};
+        else if (tex_surface_has(surface, kind))
+            surface->maps[kind].fill = TEX_FILL_NONE;
     }
+    /* The far side of a closed, opaque mesh never shows, and engines are quicker without it. */
+    if (params->shading.sides == TEX_SIDES_AUTO && surface->shading.alpha == TEX_ALPHA_MODE_OPAQUE)
+        surface->shading.sides = TEX_SIDES_ONE;
     return status;
 }
 
@@ -67,12 +78,10 @@ static tex_status write_file(tex_job *job, const void *detail, tex_buffer *bytes
     const engine_files *files = detail;
     tex_engine_material material = files->material;
     TEX_TRY(describe_surface(job, &files->params, &material, error));
-    return files->file->write ? files->file->write(bytes, &material, error)
-                              : tex_write_shader(bytes, files->file->source, &material, error);
+    return tex_engine_write_file(bytes, files->file, &material, error);
 }
 
-/* A shader depends on which textures there are, but on the content of the ramps alone. A glTF file
- * holds its textures and its mesh. */
+/* A shader depends on which textures there are. A glTF file holds them, and its mesh. */
 static tex_status make_file(tex_job *job, const engine_files *files, tex_error *error) {
     const tex_engine_material *material = &files->material;
     const bool holds_all = tex_engine_of(material->engine)->holds_all;
@@ -81,8 +90,8 @@ static tex_status make_file(tex_job *job, const engine_files *files, tex_error *
                      material->name, material->files[0] ? material->files[0] : "",
                      holds_all ? job->mesh.text : "");
     tex_maker_describe(&job->maker, &text, tex_preview_table(), &files->params);
-    tex_describe_drawn(&job->maker, &text, TEX_KIND_RAMP);
-    tex_describe_drawn(&job->maker, &text, TEX_KIND_TINT);
+    for (size_t i = 0; i < TEX_COUNT_OF(STUDIED); i++)
+        tex_describe_drawn(&job->maker, &text, STUDIED[i]);
     for (size_t i = 0; i < TEX_TEXTURE_COUNT; i++) {
         const tex_map *map = job->plan.engine_maps[i];
         tex_buffer_print(&text, "%s %s\n", map ? material->textures[i] : "",
@@ -124,6 +133,8 @@ static tex_status make_files(tex_job *job, engine_files *files, tex_error *error
     const tex_engine_delivery *delivery = tex_engine_delivery_of(material->engine, job->plan.model);
     for (size_t i = 0; delivery->files[i].extension; i++) {
         files->file = &delivery->files[i];
+        if (!tex_engine_file_is_made(files->file, &files->params.shading))
+            continue;
         TEX_TRY(make_file(job, files, error));
         const tex_build_output made = *tex_job_last_output(job);
         TEX_TRY(ensure_settings(job, made.path, error));
@@ -152,6 +163,7 @@ tex_status tex_job_make_shaders(tex_job *job, tex_error *error) {
                                             .user = job,
                                             .context = job->context};
     tex_plan_params(&job->plan, job->material, &files->params);
+    tex_plan_sketch(&job->plan, job->material, &files->material.surface);
     files->material.surface.shading = files->params.shading;
     const tex_status status = make_files(job, files, error);
     free(files);

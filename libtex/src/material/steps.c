@@ -1,7 +1,9 @@
 #include "material/steps.h"
 
 #include "color/spaces.h"
+#include "pixel/cutout.h"
 #include "pixel/resize.h"
+#include "render/loaded.h"
 #include "render/matcaps.h"
 
 #include <string.h>
@@ -132,13 +134,15 @@ static tex_status cover(tex_stream **stream, tex_operation_call *call, tex_error
     coverage *job = tex_stream_allocate(color, sizeof *job, NULL);
     if (!job)
         return TEX_FAIL_MEMORY(error);
-
+    const tex_image *whole = NULL;
+    TEX_TRY(tex_stream_snapshot(opacity, &whole, error));
+    const bool is_cut_out = tex_is_mostly_binary(whole, TEX_CHANNEL_R);
     TEX_TRY(tex_stream_resize(opacity, width, height, error));
-
     TEX_TRY(tex_stream_resize(color, width, height, error));
     *job = (coverage){color->shape, opacity->shape};
     TEX_TRY(tex_stream_join(color, opacity, error));
     color->meaning.alpha = TEX_ALPHA_COVERAGE;
+    color->meaning.cutout = is_cut_out ? TEX_USUAL_CUTOUT : 0;
     color->preset = NULL;
     const tex_stage stage = {cover_strip, job, .shape = {width, height, 4, job->from.sample},
                              .scratch_bytes = (4 + 1 + 4) * sizeof(float) * width};

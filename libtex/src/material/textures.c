@@ -30,6 +30,8 @@ static tex_status finish(tex_stream *stream, const tex_material *material, const
                          tex_error *error) {
     if (stream->meaning.role == TEX_ROLE_RAMP)
         return TEX_OK;
+    if (map->kind == TEX_KIND_ALBEDO && material->preview.shading.alpha == TEX_ALPHA_MODE_BLEND)
+        stream->meaning.cutout = 0;
     if (map->kind == TEX_KIND_NORMAL)
         TEX_TRY(finish_normals(stream, map, error));
     if (tex_map_is_alias(map) && tex_kind_describe(map->kind)->grey && map->kind != TEX_KIND_MASK)

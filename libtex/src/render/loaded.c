@@ -78,7 +78,7 @@ void tex_loaded_free(tex_loaded *source) {
     *source = (tex_loaded){.next = source->next};
 }
 
-static bool is_mostly_binary(const tex_image *image, tex_channel channel) {
+bool tex_is_mostly_binary(const tex_image *image, tex_channel channel) {
     enum { STRIDE = 7, MOST_LOOKS = 1 << 18 };
     const size_t count = tex_pixel_count(image->shape);
     const size_t step = count / MOST_LOOKS / STRIDE * STRIDE + (count > MOST_LOOKS ? STRIDE : 1);
@@ -98,7 +98,7 @@ tex_status tex_loaded_is_binary(tex_loaded *source, tex_channel channel, const t
     const uint8_t bit = (uint8_t)(1U << channel);
     if (!source->images.count)
         TEX_TRY(tex_loaded_hold_named(source, context, error));
-    if (!(source->looked_at & bit) && is_mostly_binary(&source->images.levels[0], channel))
+    if (!(source->looked_at & bit) && tex_is_mostly_binary(&source->images.levels[0], channel))
         source->binary |= bit;
     source->looked_at |= bit;
     *binary = source->binary & bit;

@@ -51,4 +51,7 @@ const char *tex_loaded_name(const tex_loaded *source, const char *otherwise);
 tex_status tex_loaded_find_row(const tex_loaded *source, const char *row, tex_surface *surface,
                                tex_error *error);
 
+/* Whether an opacity is one to cut out, and not to blend. */
+bool tex_is_mostly_binary(const tex_image *image, tex_channel channel);
+
 #endif

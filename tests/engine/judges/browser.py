@@ -1,4 +1,4 @@
-"""Runs index.html in Chromium, served from the current folder's parent on loopback."""
+"""Runs index.html in Chromium, served on loopback from two folders above the current one."""
 
 import http.server
 import json
@@ -8,6 +8,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+from pathlib import Path
 
 PATIENCE = 900  # seconds
 FLAGS = [
@@ -32,7 +33,7 @@ def run_page():
 
     class Handler(http.server.SimpleHTTPRequestHandler):
         def __init__(self, *arguments):
-            super().__init__(*arguments, directory="..")
+            super().__init__(*arguments, directory="../..")
 
         def do_POST(self):
             reports.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
@@ -48,7 +49,7 @@ def run_page():
         open("chromium.log", "w") as log,
     ):
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/index.html"
+        address = f"http://127.0.0.1:{server.server_port}/index.html?{Path.cwd().name}"
         command = ["chromium", *FLAGS, f"--user-data-dir={profile}", "--enable-logging=stderr"]
         browser = subprocess.Popen([*command, address], stderr=log, start_new_session=True)
         threading.Thread(target=lambda: reports.put(browser.wait()), daemon=True).start()

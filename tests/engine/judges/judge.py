@@ -1,23 +1,21 @@
 """Godot, three.js and gltf-validator judge what texkit writes for them. run.sh starts this."""
 
-import base64
 import itertools
 import json
-import os
+import math
 import shutil
 import subprocess
-import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from browser import run_page
 from gpu_files import fault_of, write_gpu_files
+from harness import conclude, draw, enter
 from PIL import ImageColor
 from scenes import CLASSIC, FAULTS, MESHES, PBR, Stage, examples, read, with_faults, write_globe
 
 SIZE = 512  # the preview's own
-LIMITS = {"toon and lit": 1, "pbr": 3}  # mean differences, in 8-bit steps
+LIMITS = {"toon and lit": 1, "outlines": 2, "pbr": 3}  # mean differences, in 8-bit steps
 EXAMPLES = ["bump", "toon"]  # their fine stone is drawn from its mip levels
 SHAPES = ["sphere", "plane", "cube", "cylinder", "torus"]
 
@@ -83,35 +81,9 @@ def validate(stage):
         glb = build_glb(stage, '"\\\t\udcff', material, mesh=shape, cutout=0.5)
         glb.rename(f"gltf/{shape}-{len(material)}.glb")
     files = sorted(Path("gltf").glob("*.glb"))
-    if subprocess.run(["node", "../validate.js", *files], check=False).returncode:
+    if subprocess.run(["node", "../../validate.js", *files], check=False).returncode:
         yield "gltf-validator has complaints"
     print(f"gltf-validator: {len(files)} files")
-
-
-def draw(drawings, textures):
-    """Leaves the pictures in pictures/, and gives the engines' complaints."""
-    scenes = [drawing.scene | {"id": drawing.name} for drawing in drawings]
-    plan = {
-        "size": SIZE,
-        "three": [scene for scene in scenes if "glb" in scene],
-        "godot": [scene for scene in scenes if "mesh" in scene],
-        "textures": [{"id": path.name, "path": f"res://gpu/{path.name}"} for path, _ in textures],
-    }
-    Path("project/plan.json").write_text(json.dumps(plan))
-    Path("project/.godot").mkdir()
-    Path("project/.godot/global_script_class_cache.cfg").write_text("list=[]\n")
-    files = [path for path in Path("project").rglob("*") if path.is_file()]
-    plan["files"] = [str(path.relative_to("project")) for path in files]
-    Path("plan.json").write_text(json.dumps(plan))
-
-    report = run_page()
-    print(*(f"{judge} {version}" for judge, version in report["versions"].items()), sep=", ")
-    Path("pictures").mkdir()
-    for name, data in report["pictures"].items():
-        Path(f"pictures/{name}.png").write_bytes(base64.b64decode(data))
-    # Godot says so when it converts a format that the browser's GPU lacks.
-    harmless = ["not supported by hardware", "at: _get_gl_image_and_format"]
-    return [line for line in report["complaints"] if not any(text in line for text in harmless)]
 
 
 def compare(stage, drawings):
@@ -120,6 +92,8 @@ def compare(stage, drawings):
         picture = read(f"pictures/{drawing.name}.png")
         mean = stage.difference(drawing.material, drawing.mesh, picture)
         model = "pbr" if drawing.material in with_faults(PBR) else "toon and lit"
+        if "outline" in stage.settings(drawing.material):
+            model = "outlines"
         is_fault = drawing.material in FAULTS
         (faulty if is_fault else sound)[drawing.judge.split("-")[0], model].append(mean)
         if (mean > LIMITS[model]) != is_fault:
@@ -131,29 +105,48 @@ def compare(stage, drawings):
         )
 
 
+def lights(stage):
+    """Godot adds a light with shadows in a pass of its own, and an omni light has no band."""
+    for name in ["toon", "anime", "inked"]:
+        scene = {"mesh": "res://sphere.gltf", "material": f"res://png/{name}.tres"}
+        yield scene | lighting(stage, name) | {"id": f"{name}-shadows", "shadows": True}
+    yield scene | lighting(stage, name) | {"id": "omni", "omni": True, "light_color": [0, 0, 0]}
+
+
+def compare_lights(stage):
+    x, y, z = stage.settings("toon")["light"]
+    normals = stage.render("sphere", "--view", "normal")[..., :3] / 127.5 - 1
+    lit = stage.inside["sphere"] & (normals @ [x, y, z] > 0.3 * math.hypot(x, y, z))
+    for name in ["toon", "anime", "inked"]:
+        plain = read(f"pictures/godot-png-{name}-sphere.png")
+        mean = abs(read(f"pictures/{name}-shadows.png") - plain)[lit][:, :3].mean()
+        print(f"godot, {name} with shadows: {mean:.2f} where it is lit")
+        if mean > 1:
+            yield f"shadows change {name} by {mean:.2f}"
+    ambient = stage.preview("inked", "sphere", "--light-color", "black")[lit].mean()
+    if not 0.5 < read("pictures/omni.png")[lit][:, :3].mean() / ambient < 1.5:
+        yield "lit with a ramp has no ambient light without a sun"
+
+
 def failures():
-    shutil.rmtree("work", ignore_errors=True)
-    shutil.copytree(Path(__file__).parent / "godot", "work/project")
-    os.chdir("work")
+    enter("materials")
     stage = Stage(with_faults({name: examples()[name] for name in EXAMPLES} | CLASSIC | PBR), SIZE)
-    drawings = [*godot_drawings(stage), *three_drawings(stage)]
+    godot, three = list(godot_drawings(stage)), list(three_drawings(stage))
     textures = list(write_gpu_files("project/gpu"))
     yield from validate(stage)
-    yield from draw(drawings, textures)
-    yield from compare(stage, drawings)
+    yield from draw(
+        SIZE,
+        godot=[*(one.scene | {"id": one.name} for one in godot), *lights(stage)],
+        three=[one.scene | {"id": one.name} for one in three],
+        textures=[{"id": path.name, "path": f"res://gpu/{path.name}"} for path, _ in textures],
+    )
+    yield from compare(stage, godot + three)
+    yield from compare_lights(stage)
     for path, kind in textures:
         if fault := fault_of(path, kind, read(f"pictures/{path.name}.png")):
             yield f"{path.name} {fault}"
     print(f"godot: {len(textures)} DDS and KTX2 files")
 
 
-def main():
-    status = 0
-    for failure in failures():
-        print("FAILED:", failure)
-        status = 1
-    return status
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    conclude(failures())

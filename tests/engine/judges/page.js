@@ -1,11 +1,13 @@
-// Draws the scenes of work/plan.json with three.js and with Godot, and posts the pictures back.
+// Draws the scenes of work/NAME/plan.json with three.js and with Godot, and posts the pictures back.
 import * as THREE from "three";
 import { GLTFLoader } from "./node_modules/three/examples/jsm/loaders/GLTFLoader.js";
 
 const report = { pictures: {}, complaints: [], versions: { three: THREE.REVISION } };
 
+const folder = `work/${location.search.slice(1)}`;
+
 function workFile(path) {
-  return `work/${path.split("/").map(encodeURIComponent).join("/")}`;
+  return `${folder}/${path.split("/").map(encodeURIComponent).join("/")}`;
 }
 
 function color(srgb) {
@@ -56,9 +58,9 @@ async function drawWithGodot(plan) {
 }
 
 try {
-  const plan = await (await fetch("work/plan.json")).json();
-  await drawWithThree(plan);
-  await drawWithGodot(plan);
+  const plan = await (await fetch(workFile("plan.json"))).json();
+  if (plan.three.length) await drawWithThree(plan);
+  if (plan.godot.length) await drawWithGodot(plan);
 } catch (error) {
   report.complaints.push(String(error.stack ?? error));
 }

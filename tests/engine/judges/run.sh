@@ -31,5 +31,5 @@ sha256sum --check --quiet <<<"f5a3c69fbbbfc729c156764e1019bc82be15ed9daeec79496a
 tar -xzf $archive --strip-components 1 package/godot/index.js package/godot/index.wasm
 
 export TEXKIT=$build/texkit PYTHONPATH=$here/..:$here/../../support
-printf '%s\0' "$here/judge.py" "$here/urp_variants.py" |
+printf '%s\0' "$here"/judge*.py "$here/urp_variants.py" |
     xargs -0 -n 1 -P 2 /usr/bin/python3 -B

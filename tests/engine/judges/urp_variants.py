@@ -23,12 +23,12 @@ def variants(shader_pass, version):
 
 def compile_variants(stage):
     count = 0
-    for name, version, reversed_z in [("character", UNITY_2022, 0), ("leaf", UNITY_6_1, 1)]:
+    for name, version, reversed_z in [("anime", UNITY_2022, 0), ("leaf", UNITY_6_1, 1)]:
         stage.build("urp", "urp", [name])
         material = Material(f"urp/{name}.mat", linear=True)
-        assert len(material.passes) == 4
-        for light_mode, shader_pass in material.passes.items():
-            hlsl = material.hlsl(light_mode, [0, 1, 0], [1, 1, 1])
+        assert len(material.passes) == 4 + (name == "anime")
+        for key, shader_pass in material.passes.items():
+            hlsl = material.hlsl(key, [0, 1, 0], [1, 1, 1])
             for keywords in variants(shader_pass, version):
                 macros = [f"UNITY_VERSION={version}", f"UNITY_REVERSED_Z={reversed_z}", *keywords]
                 # Either stage checks the whole text.

@@ -5,7 +5,7 @@
 //   the second light shines as the sun would, and the sun is then dark. It is on layer 2
 //   fog              is half of FOG_COLOR
 //   screen occlusion is one half
-#define FOG_COLOR float3(0.0, 0.0, 0.5)
+//   cross-fading     hides the even columns
 
 #if UNITY_VERSION >= 60010000
     #if defined(_FORWARD_PLUS)
@@ -125,6 +125,10 @@ Light GetAdditionalLight(uint i, float3 positionWS, half4 shadowMask) {
     #define LIGHT_LOOP_BEGIN(lightCount) for (uint lightIndex = 0; lightIndex < lightCount; lightIndex++) {
 #endif
 #define LIGHT_LOOP_END }
+
+#if defined(LOD_FADE_CROSSFADE)
+void LODFadeCrossFade(float4 positionCS) { clip(frac(positionCS.x / 2) - 0.5); }
+#endif
 
 float InitializeInputDataFog(float4 positionWS, float vertFogFactor) { return 0.5; }
 

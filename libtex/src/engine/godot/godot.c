@@ -5,11 +5,8 @@
 
 #define AS_IT_IS "Godot loads this format as it is, with no .import file"
 
-static const tex_container_rules dds = {.remark = AS_IT_IS,
-                                        .top_down = true,
-                                        .eight_bits = true,
-                                        .whole_blocks = true,
-                                        .rows_are_verified = true};
+static const tex_container_rules dds = {
+    .remark = AS_IT_IS, .top_down = true, .eight_bits = true, .whole_blocks = true};
 
 /* Godot leaves sRGB to the shader, so the mark decides only whether a file loads. 4.6 refuses sRGB
  * BC blocks and raw UNORM, darkens raw sRGB, and takes unmarked ASTC for HDR. */
@@ -21,8 +18,7 @@ static const tex_container_rules ktx2 = {.remark = AS_IT_IS,
                                                        TEX_CODEC_BIT(TEX_CODEC_BC7),
                                          .always_srgb = TEX_ASTC_CODECS,
                                          .whole_blocks = true,
-                                         .rgba8_as_integers = true,
-                                         .rows_are_verified = true};
+                                         .rgba8_as_integers = true};
 
 static tex_status finds_image(bool *found, const char *folder, const char *image,
                               tex_error *error) {
@@ -39,13 +35,14 @@ static tex_status finds_image(bool *found, const char *folder, const char *image
     return TEX_OK;
 }
 
-static tex_status review(const tex_engine_material *material, const char *path, tex_error *error) {
-    (void)error;
-    if (strchr(material->name, '\\'))
-        tex_notify(material->context, TEX_WARNING,
-                   "%s: Godot takes the \\ in its name for a folder's end, and will not find the "
-                   "files; rename the material",
-                   path);
+static tex_status admit(tex_engine engine, const char *folder, const char *name, tex_error *error) {
+    (void)engine, (void)folder;
+    for (const char *c = name; *c;) {
+        const uint32_t character = tex_next_character(&c);
+        if (character == '\\' || character == TEX_BROKEN_CHARACTER)
+            return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                            "Godot finds only files whose names are UTF-8, with no \\; rename it");
+    }
     return TEX_OK;
 }
 
@@ -56,8 +53,13 @@ const tex_engine_descriptor tex_godot_engine = {
     .green = TEX_GREEN_UP,
     .dds = &dds,
     .ktx2 = &ktx2,
-    .classic = {.files = {{".gdshader", "godot.gdshader"}, {".tres", "godot.tres"}}},
+    .classic = {.files = {{".gdshader", "godot.gdshader", .is_shader = true},
+                          {".outline.gdshader", "godot.gdshader", .is_shader = true,
+                           .is_outline = true},
+                          {".outline.tres", "godot.tres", .is_outline = true},
+                          {".tres", "godot.tres"}},
+                .outline_files = true},
     .pbr = {.stock_shader = true, .files = {{".tres", "godot_stock.tres"}}},
     .finds_image = finds_image,
-    .review = review,
+    .admit = admit,
 };

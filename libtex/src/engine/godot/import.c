@@ -1,4 +1,5 @@
 /* Godot's .import files, for versions 3 and 4, and the projects that they lie in. */
+#include "core/path.h"
 #include "engine/editor.h"
 #include "engine/lines.h"
 
@@ -6,6 +7,7 @@
 
 /* Godot's own numbers. */
 enum { MODE_LOSSLESS = 0, MODE_UNCOMPRESSED = 3, REMAP_INVERTED_GREEN = 5 };
+enum { ROUGHNESS_DETECT = 0, ROUGHNESS_GREEN = 3 };
 
 static const char invert_y_key[] = "process/normal_map_invert_y";
 
@@ -125,6 +127,29 @@ static tex_status edit_import(tex_buffer *import, const char *image_path, tex_sh
     return tex_buffer_status(import, error);
 }
 
+/* Outside a project, the folder is taken for one's root. Another mode is the artist's choice. */
+static tex_status filter_roughness(tex_buffer *import, const char *normal_path, tex_error *error) {
+    const double mode = get(import, "roughness/mode", ROUGHNESS_DETECT);
+    if (is_godot_3(import) || (mode != ROUGHNESS_DETECT && mode != ROUGHNESS_GREEN))
+        return TEX_OK;
+    tex_project project;
+    char inside[TEX_TEXT_SIZE];
+    char address[TEX_TEXT_SIZE];
+    TEX_TRY(tex_find_project(&project, normal_path, error));
+    TEX_TRY(tex_relative_path(inside, project.engine ? project.folder : normal_path, normal_path,
+                              error));
+    TEX_TRY(tex_path_format(address, error, "res://%s", inside));
+    tex_buffer quoted = {0};
+    tex_godot_material_format.quote(&quoted, address);
+    if (!quoted.failed) {
+        set(import, "roughness/mode", "3");
+        set(import, "roughness/src_normal", quoted.data);
+    }
+    import->failed |= quoted.failed;
+    tex_buffer_free(&quoted);
+    return tex_buffer_status(import, error);
+}
+
 static void fix_import(tex_buffer *import, tex_import_fix fix) {
     switch (fix) {
     case TEX_FIX_CLAMP:
@@ -209,5 +234,6 @@ const tex_engine_editor tex_godot_editor = {
     .read = read_import,
     .fix = fix_import,
     .edit = edit_import,
+    .filter_roughness = filter_roughness,
     .material = &tex_godot_material_format,
 };

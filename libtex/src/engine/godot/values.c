@@ -8,7 +8,8 @@
 
 static const char OWNED[] =
     " shader transparency cull_mode diffuse_mode albedo_texture orm_texture emission_enabled "
-    "emission_texture normal_enabled normal_texture ao_enabled texture_filter ";
+    "emission_texture normal_enabled normal_texture ao_enabled texture_filter "
+    "heightmap_enabled heightmap_texture next_pass ";
 
 static const struct {
     const char *key;
@@ -18,6 +19,7 @@ static const struct {
     {" albedo_color ", "=Color(1,1,1,1)"},
     {" normal_scale ", "=1"},
     {" uv1_scale ", "=Vector3(1,1,1)"},
+    {" heightmap_scale ", "=5"},
     {" uv1_offset ", "=Vector3(0,0,0)"},
 };
 

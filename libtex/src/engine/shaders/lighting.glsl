@@ -1,7 +1,8 @@
 /// The equations of docs/preview.md. A point's colour is
 ///   s.emission + ambient_light(the main light's band) + the sum of each light's direct_light
 /// `shadow` is 1 where nothing stands between the point and the light.
-#if TK_PBR
+#if TK_UNLIT
+#elif TK_PBR
 vec3 ambient_light(Surface s) {
     return s.around * s.color * (1.0 - s.metallic);
 }
@@ -52,12 +53,15 @@ float facing(vec3 n, vec3 L, float shadow) {
     return mix(-abs(d), d, shadow);
 }
 
-vec3 band(Surface s, float d) {
+vec3 band_at(Surface s, float d) {
+#if TK_SHIFT
+    d += s.shift;
+#endif
 #if TK_TOON || TK_RAMP
 #if TK_LAMBERT
-    float t = max(d, 0.0);
+    float t = clamp(d, 0.0, 1.0);
 #else
-    float t = 0.5 * d + 0.5;
+    float t = clamp(0.5 * d + 0.5, 0.0, 1.0);
 #endif
 #endif
 #if TK_ROW_MAP || TK_ONE_ROW
@@ -71,34 +75,93 @@ vec3 band(Surface s, float d) {
 #endif
 }
 
-// d is how the main light faces the point.
-vec3 ambient_light(Surface s, float d) {
-#if TK_TOON && !TK_AMBIENT_MULTIPLIES
-    return s.around;
-#elif TK_TOON || !TK_RAMP
-    return s.around * s.color;
+vec3 paint(Surface s, vec3 band) {
+#if TK_SHADE
+    return mix(s.dark, s.color, band);
 #else
-    return s.around * s.color * band(s, d);
+    return s.color * band;
 #endif
 }
+#if TK_HARD_HIGHLIGHT || TK_HARD_RIM
 
-#if TK_HARD_HIGHLIGHT
 float hard_edge(float value, float threshold, float softness) {
     float t = clamp((value - threshold) / max(softness, TK_LEAST_SOFTNESS) + 0.5, 0.0, 1.0);
     return t * t * (3.0 - 2.0 * t);
 }
-
 #endif
+#if TK_RIM_OR_MATCAP
+
+// Adds what depends on the view. `up` is the camera's.
+Surface seen_from(Surface s, vec3 n, vec3 V, vec3 up) {
+#if TK_MATCAP
+    vec3 X = normalize(cross(up, V));
+    vec3 Y = cross(V, X);
+#if TK_UNITY
+    X = -X; // the world is left-handed
+#endif
+    s.gleam *= READ_COLOR(matcap_map, 0.5 + 0.495 * vec2(dot(X, n), dot(Y, n))).rgb;
+#endif
+#if TK_RIM
+    float edge = pow(clamp(1.0 - dot(n, V) + rim_lift, 1e-30, 1.0), rim_power);
+#if TK_HARD_RIM
+    edge = hard_edge(edge, rim_edge, rim_softness);
+#endif
+    s.edge *= edge;
+#endif
+    return s;
+}
+
+vec3 rim(Surface s, vec3 band) {
+#if TK_MATCAP && TK_LIT_RIM
+    return s.gleam + s.edge * band;
+#elif TK_MATCAP && TK_RIM
+    return s.gleam + s.edge;
+#elif TK_MATCAP
+    return s.gleam;
+#elif TK_LIT_RIM
+    return s.edge * band;
+#else
+    return s.edge;
+#endif
+}
+#endif
+
+// d is how the main light faces the point.
+vec3 ambient_light(Surface s, float d) {
+#if TK_TOON && !TK_AMBIENT_MULTIPLIES
+    vec3 result = s.around;
+#elif TK_TOON || !TK_RAMP
+    vec3 result = s.around * s.color;
+#else
+    vec3 result = s.around * paint(s, band_at(s, d));
+#endif
+#if TK_RIM_OR_MATCAP
+    result += rim(s, band_at(s, d)) * (1.0 - rim_lighting + rim_lighting * ambient.rgb);
+#endif
+    return result;
+}
+
 vec3 direct_light(Surface s, vec3 n, vec3 V, vec3 L, vec3 radiance, float shadow) {
+    vec3 band = band_at(s, facing(n, L, shadow));
+    vec3 result = paint(s, band);
+#if !TK_TOON
+    result *= max(dot(n, L), 0.0) * shadow;
+#endif
     float spot = pow(max(dot(n, normalize(L + V)), 1e-30), gloss);
 #if TK_HARD_HIGHLIGHT
     spot = hard_edge(spot, highlight_edge, highlight_softness);
 #endif
-    vec3 shine = specular_color.rgb * s.mask * spot * shadow;
-    vec3 diffuse = s.color * band(s, facing(n, L, shadow));
-#if !TK_TOON
-    diffuse *= max(dot(n, L), 0.0) * shadow;
+    result += specular_color.rgb * s.mask * spot * shadow;
+#if TK_RIM_OR_MATCAP
+    result += rim(s, band) * rim_lighting;
 #endif
-    return radiance * (diffuse + shine);
+    return radiance * result;
+}
+#endif
+#if TK_OUTLINE
+
+// `shaded` is the surface's own result, with its normal not turned round.
+vec3 outlined(vec3 shaded) {
+    return outline_color.rgb * (1.0 - outline_lighting + outline_lighting * shaded);
 }
 #endif

@@ -4,7 +4,7 @@
 /// The target declares the uniforms, and these ways to read a texture, where v = 1 is the top row:
 ///   READ, READ_COLOR       with mip levels: data, and sRGB
 ///   READ_RAMP, READ_TINT   with the encoding that each has
-///   READ_TOP, ROW_MAP_SIZE the row map's top level, and its size
+///   READ_TOP, ROW_MAP_SIZE data's top level, and the row map's size
 struct Surface {
     vec3 color;
     float coverage;
@@ -16,6 +16,18 @@ struct Surface {
 #else
     float mask;
     float ramp_v;
+#endif
+#if TK_SHADE
+    vec3 dark; // what the ramp's dark end shows
+#endif
+#if TK_SHIFT
+    float shift;
+#endif
+#if TK_RIM
+    vec3 edge;
+#endif
+#if TK_MATCAP
+    vec3 gleam;
 #endif
 };
 
@@ -33,7 +45,9 @@ Surface read_surface(vec2 uv, vec2 mesh_uv) {
 #if TK_TINT
     s.color *= READ_TINT(tint_map, mesh_uv).rgb;
 #endif
-#if TK_PBR
+#if TK_UNLIT
+    s.around = vec3(0.0, 0.0, 0.0);
+#elif TK_PBR
     vec3 orm = READ(packed_map, uv).rgb;
     s.around = ambient.rgb * orm.r;
     s.roughness = orm.g;
@@ -64,6 +78,27 @@ Surface read_surface(vec2 uv, vec2 mesh_uv) {
     s.ramp_v = ramp_row;
 #elif !TK_PBR
     s.ramp_v = 0.0;
+#endif
+#if TK_SHADE_MAP
+    s.dark = shade_color.rgb * READ_COLOR(shade_map, uv).rgb;
+#elif TK_SHADE
+    s.dark = shade_color.rgb;
+#endif
+#if TK_SHIFT
+    s.shift = mix(shift_low, shift_high, READ(shift_map, uv).r);
+#endif
+#if TK_RIM_MAP
+    vec3 rim_mask = READ_COLOR(rim_map, uv).rgb;
+#endif
+#if TK_RIM && TK_RIM_MAP
+    s.edge = rim_color.rgb * rim_mask;
+#elif TK_RIM
+    s.edge = rim_color.rgb;
+#endif
+#if TK_MATCAP && TK_RIM_MAP
+    s.gleam = matcap_color.rgb * rim_mask;
+#elif TK_MATCAP
+    s.gleam = matcap_color.rgb;
 #endif
     return s;
 }

@@ -18,20 +18,29 @@ Shader "texkit/TK_NAME" {
         #include "unity_properties.shader"
     }
     SubShader {
-#if TK_CUTOUT
+#if TK_BLEND
+        Tags { "RenderPipeline" = "UniversalPipeline" "RenderType" = "Transparent" "Queue" = "Transparent" }
+        Blend SrcAlpha OneMinusSrcAlpha, One OneMinusSrcAlpha
+        ZWrite Off
+#elif TK_CUTOUT
         Tags { "RenderPipeline" = "UniversalPipeline" "RenderType" = "TransparentCutout" "Queue" = "AlphaTest" }
-        Cull Off
 #else
         Tags { "RenderPipeline" = "UniversalPipeline" "RenderType" = "Opaque" "Queue" = "Geometry" }
+#endif
+#if TK_TWO_SIDED
+        Cull Off
 #endif
 
         HLSLINCLUDE
         #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
         #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
+        #if defined(LOD_FADE_CROSSFADE)
+        #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/LODCrossFade.hlsl"
+        #endif
 
         // The SRP Batcher needs every number of the material here, alike in all passes.
         CBUFFER_START(UnityPerMaterial)
-            float4 _BaseMap_ST; // tiles every map but the ramp and the tint
+            float4 _BaseMap_ST; // tiles every map but the ramp, the tint and the matcap
             float4 _BaseColor;
             #include "unity_numbers.hlsl"
         CBUFFER_END
@@ -56,6 +65,9 @@ Shader "texkit/TK_NAME" {
             float3 normalOS : NORMAL;
             float4 tangentOS : TANGENT;
             float2 uv : TEXCOORD0;
+#if TK_SMOOTH_OUTLINE
+            float2 smoothNormal : TEXCOORD2;
+#endif
             UNITY_VERTEX_INPUT_INSTANCE_ID
         };
 
@@ -83,19 +95,21 @@ Shader "texkit/TK_NAME" {
             return output;
         }
 
-        // Every pass starts here, so all of them cut out the same texels.
+        // Every pass starts here, so all of them cut out and fade the same texels.
         Surface SurfaceAt(Varyings input) {
             Surface s = read_surface(TRANSFORM_TEX(input.uv, _BaseMap), input.uv);
 #if TK_CUTOUT
             clip(s.coverage - _Cutoff);
 #endif
+            #if defined(LOD_FADE_CROSSFADE)
+            LODFadeCrossFade(input.positionCS);
+            #endif
             return s;
         }
 
-        float3 NormalAt(Varyings input, FRONT_FACE_TYPE face) {
+        float3 NormalAt(Varyings input) {
             float3 B = cross(input.normalWS, input.tangentWS.xyz) * input.tangentWS.w;
-            float3 n = shading_normal(TRANSFORM_TEX(input.uv, _BaseMap), input.normalWS, input.tangentWS.xyz, B);
-            return IS_FRONT_VFACE(face, n, -n);
+            return shading_normal(TRANSFORM_TEX(input.uv, _BaseMap), input.normalWS, input.tangentWS.xyz, B);
         }
 
         half4 DepthFragment(Varyings input) : SV_Target {
@@ -112,75 +126,61 @@ Shader "texkit/TK_NAME" {
             Tags { "LightMode" = "UniversalForwardOnly" }
 
             HLSLPROGRAM
-            #pragma target 3.5
             #pragma vertex Vertex
             #pragma fragment ForwardFragment
-            #pragma multi_compile _ _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE _MAIN_LIGHT_SHADOWS_SCREEN
-            #pragma multi_compile _ _ADDITIONAL_LIGHTS_VERTEX _ADDITIONAL_LIGHTS
-            #pragma multi_compile_fragment _ _ADDITIONAL_LIGHT_SHADOWS
-            #pragma multi_compile_fragment _ _SHADOWS_SOFT _SHADOWS_SOFT_LOW _SHADOWS_SOFT_MEDIUM _SHADOWS_SOFT_HIGH
-            #pragma multi_compile_fragment _ _SCREEN_SPACE_OCCLUSION
-            #pragma multi_compile_fragment _ _LIGHT_COOKIES
-            #pragma multi_compile _ _LIGHT_LAYERS
-            #if UNITY_VERSION >= 60010000
-            #pragma multi_compile _ _CLUSTER_LIGHT_LOOP
-            #else
-            #pragma multi_compile _ _FORWARD_PLUS
-            #endif
-            #pragma multi_compile_fog
-            #pragma multi_compile_instancing
-            #pragma instancing_options renderinglayer
-
-            float3 LightFrom(Light light, Surface s, float3 n, float3 V) {
-                #if defined(_LIGHT_LAYERS)
-                if (!IsMatchingLightLayer(light.layerMask, GetMeshRenderingLayer())) light.color = 0.0;
-                #endif
-                float3 radiance = light.color * light.distanceAttenuation;
-                return direct_light(s, n, V, light.direction, radiance, light.shadowAttenuation);
-            }
+            #include "urp_forward.hlsl"
 
             half4 ForwardFragment(Varyings input, FRONT_FACE_TYPE face : FRONT_FACE_SEMANTIC) : SV_Target {
                 UNITY_SETUP_INSTANCE_ID(input);
                 UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
-                float3 n = NormalAt(input, face);
-                float3 V = GetWorldSpaceNormalizeViewDir(input.positionWS);
+                float3 n = NormalAt(input);
                 Surface s = SurfaceAt(input);
-
-                // LIGHT_LOOP_BEGIN reads these two fields, under this name.
-                InputData inputData = (InputData)0;
-                inputData.positionWS = input.positionWS;
-                inputData.normalizedScreenSpaceUV = GetNormalizedScreenSpaceUV(input.positionCS);
-                #if defined(_SCREEN_SPACE_OCCLUSION)
-                s.around *= GetScreenSpaceAmbientOcclusion(inputData.normalizedScreenSpaceUV).indirectAmbientOcclusion;
-                #endif
-
-                #if defined(_MAIN_LIGHT_SHADOWS_SCREEN)
-                float4 shadowCoord = ComputeScreenPos(TransformWorldToHClip(input.positionWS));
-                #else
-                float4 shadowCoord = TransformWorldToShadowCoord(input.positionWS);
-                #endif
-                half4 unbaked = half4(1.0, 1.0, 1.0, 1.0);
-                Light sun = GetMainLight(shadowCoord, input.positionWS, unbaked);
-                float3 result = s.emission + ambient_light(s, facing(n, sun.direction, sun.shadowAttenuation));
-                result += LightFrom(sun, s, n, V);
-
-                #if USE_CLUSTER_LIGHT_LOOP || USE_FORWARD_PLUS
-                // Forward+ keeps directional lights out of its clusters.
-                [loop] for (uint i = 0; i < min(URP_FP_DIRECTIONAL_LIGHTS_COUNT, MAX_VISIBLE_LIGHTS); i++)
-                    result += LightFrom(GetAdditionalLight(i, input.positionWS, unbaked), s, n, V);
-                #endif
-                #if USE_CLUSTER_LIGHT_LOOP || USE_FORWARD_PLUS || defined(_ADDITIONAL_LIGHTS) || defined(_ADDITIONAL_LIGHTS_VERTEX)
-                uint lightCount = GetAdditionalLightsCount();
-                LIGHT_LOOP_BEGIN(lightCount)
-                    result += LightFrom(GetAdditionalLight(lightIndex, input.positionWS, unbaked), s, n, V);
-                LIGHT_LOOP_END
-                #endif
-
-                float fog = InitializeInputDataFog(float4(input.positionWS, 1.0), 0.0);
-                return half4(MixFog(result, fog), 1.0);
+                return Fogged(input, s, Lit(input, s, IS_FRONT_VFACE(face, n, -n)));
             }
             ENDHLSL
         }
+#if TK_OUTLINE
+
+        // URP draws one pass of each light mode, and this mode needs no renderer feature.
+        Pass {
+            Name "Outline"
+            Tags { "LightMode" = "SRPDefaultUnlit" }
+            Cull Front
+
+            HLSLPROGRAM
+            #pragma vertex OutlineVertex
+            #pragma fragment OutlineFragment
+            #include "urp_forward.hlsl"
+
+            #include "outline.glsl"
+
+            Varyings OutlineVertex(Attributes input) {
+                Varyings output = Vertex(input);
+#if TK_SMOOTH_OUTLINE
+                // Unity's importers turn v over.
+                float2 code = float2(input.smoothNormal.x, 1.0 - input.smoothNormal.y);
+                float3 B = cross(output.normalWS, output.tangentWS.xyz) * output.tangentWS.w;
+                float3 outward = outline_normal(output.normalWS, output.tangentWS.xyz, B, code);
+#else
+                float3 outward = output.normalWS;
+#endif
+                float height = 2.0 * output.positionCS.w / abs(UNITY_MATRIX_P[1][1]);
+                output.positionWS += outward * outline_reach(TRANSFORM_TEX(input.uv, _BaseMap), height);
+                output.positionCS = TransformWorldToHClip(output.positionWS);
+                return output;
+            }
+
+            half4 OutlineFragment(Varyings input) : SV_Target {
+                UNITY_SETUP_INSTANCE_ID(input);
+                UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
+                float3 n = NormalAt(input);
+                Surface s = SurfaceAt(input);
+                return Fogged(input, s, outlined(Lit(input, s, n)));
+            }
+            ENDHLSL
+        }
+#endif
+#if !TK_BLEND
 
         Pass {
             Name "ShadowCaster"
@@ -192,6 +192,7 @@ Shader "texkit/TK_NAME" {
             #pragma vertex ShadowVertex
             #pragma fragment DepthFragment
             #pragma multi_compile_vertex _ _CASTING_PUNCTUAL_LIGHT_SHADOW
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
             #pragma multi_compile_instancing
 
             // URP sets these for the light whose shadow it draws.
@@ -226,6 +227,7 @@ Shader "texkit/TK_NAME" {
             #pragma target 3.5
             #pragma vertex Vertex
             #pragma fragment DepthFragment
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
             #pragma multi_compile_instancing
             ENDHLSL
         }
@@ -239,12 +241,14 @@ Shader "texkit/TK_NAME" {
             #pragma vertex Vertex
             #pragma fragment NormalsFragment
             #pragma multi_compile_fragment _ _GBUFFER_NORMALS_OCT
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
             #pragma multi_compile_instancing
 
             half4 NormalsFragment(Varyings input, FRONT_FACE_TYPE face : FRONT_FACE_SEMANTIC) : SV_Target {
                 UNITY_SETUP_INSTANCE_ID(input);
                 UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
-                float3 n = NormalAt(input, face);
+                float3 n = NormalAt(input);
+                n = IS_FRONT_VFACE(face, n, -n);
                 SurfaceAt(input);
                 #if defined(_GBUFFER_NORMALS_OCT)
                 n = PackFloat2To888(saturate(0.5 * PackNormalOctQuadEncode(n) + 0.5));
@@ -253,6 +257,7 @@ Shader "texkit/TK_NAME" {
             }
             ENDHLSL
         }
+#endif
     }
     Fallback "Hidden/Universal Render Pipeline/FallbackError"
 }

@@ -1,5 +1,6 @@
 #include "engine/unity/importer.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Unity has about 20. The limit keeps the work on a damaged file in step with its size. */
@@ -118,17 +119,31 @@ static void add_section(tex_buffer *meta, tex_meta_section where) {
     }
 }
 
-void tex_meta_set(tex_buffer *meta, tex_meta_section where, const char *key, int32_t value) {
+static void set_text(tex_buffer *meta, tex_meta_section where, const char *key, const char *value) {
     if (tex_meta_find_section(meta, where).start == 0)
         add_section(meta, where);
-    char text[16];
-    tex_format_text(text, sizeof text, " %d", (int)value);
+    char text[40];
+    tex_format_text(text, sizeof text, " %s", value);
     const size_t offset = tex_meta_find(meta, where, key);
     if (offset)
         tex_replace_value(meta, offset, text);
     else
         tex_insert_line(meta, tex_meta_find_section(meta, where).end, "%*s%s:%s",
                         (int)indent_of(where), "", key, text);
+}
+
+void tex_meta_set(tex_buffer *meta, tex_meta_section where, const char *key, int32_t value) {
+    char text[16];
+    tex_format_text(text, sizeof text, "%d", (int)value);
+    set_text(meta, where, key, text);
+}
+
+/* Unity's own spelling of the same number stays. */
+void tex_meta_set_float(tex_buffer *meta, tex_meta_section where, const char *key, float value) {
+    const char *text = tex_value_at(meta, tex_meta_find(meta, where, key));
+    double before = 0;
+    if (!tex_scan_number(&text, &before) || fabs(before - (double)value) > 1e-6)
+        set_text(meta, where, key, tex_decimal_of_float(value).text);
 }
 
 void tex_meta_set_if_present(tex_buffer *meta, tex_meta_section where, const char *key,

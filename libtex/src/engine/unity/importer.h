@@ -32,6 +32,7 @@ size_t tex_meta_find(const tex_buffer *meta, tex_meta_section where, const char 
 int32_t tex_meta_get(const tex_buffer *meta, tex_meta_section where, const char *key,
                      int32_t usual);
 void tex_meta_set(tex_buffer *meta, tex_meta_section where, const char *key, int32_t value);
+void tex_meta_set_float(tex_buffer *meta, tex_meta_section where, const char *key, float value);
 /* For a key that only some versions of Unity write, and whose absence is harmless. */
 void tex_meta_set_if_present(tex_buffer *meta, tex_meta_section where, const char *key,
                              int32_t value);

@@ -255,6 +255,11 @@ static void edit_texture_importer(tex_buffer *meta, tex_shape shape, tex_meaning
         fix_meta(meta, TEX_FIX_NOT_FROM_HEIGHTS);
     if (meaning.role == TEX_ROLE_NORMAL && meaning.layout == TEX_LAYOUT_AG)
         keep_alpha(meta);
+    /* Else thin leaves vanish in the mip levels. */
+    if (meaning.role == TEX_ROLE_COLOR && meaning.cutout > 0) {
+        tex_meta_set(meta, TEX_META_MIPMAPS, "mipMapsPreserveCoverage", 1);
+        tex_meta_set_float(meta, TEX_META_MIPMAPS, "alphaTestReferenceValue", meaning.cutout);
+    }
     /* It would repaint the colour wherever alpha is 0. */
     if (meaning.role != TEX_ROLE_COLOR)
         tex_meta_set_if_present(meta, TEX_META_IMPORTER, "alphaIsTransparency", 0);

@@ -9,9 +9,15 @@
 static const tex_container_rules dds = {
     .bottom_up = TEX_CODEC_BIT(TEX_CODEC_BC7), .top_down = true, .eight_bits = true};
 
+/* KtxUnity adds its texture as a scripted importer's object, whose id and colour space only the
+ * editor can settle. On phones, UnpackNormal reads X from red or from alpha, by a player setting.
+ */
 static const tex_container_rules ktx2 = {
     .remark = "Unity reads KTX2 only through a package, so the .meta holds just a guid",
-    .bottom_up = UINT32_MAX};
+    .bottom_up = UINT32_MAX,
+    .astc_x_in_alpha = true,
+    .unlinkable = "a Unity material cannot link KTX2 files, which only a package imports; use png "
+                  "or dds"};
 
 /* An image that has a guid is some project's, and is taken for this one's unless they are known to
  * differ. One without must lie in this project, which has yet to import it. */
@@ -32,46 +38,53 @@ static tex_status finds_image(bool *found, const char *folder, const char *image
     return TEX_OK;
 }
 
-/* The lock file lists the packages that others bring along, too. */
-static tex_status has_package(bool *found, const tex_project *project, const char *package,
-                              tex_error *error) {
-    static const char *const lists[] = {"manifest.json", "packages-lock.json"};
-    char quoted[TEX_MESSAGE_SIZE];
-    tex_format_text(quoted, sizeof quoted, "\"com.unity.render-pipelines.%s\"", package);
+/* Whether any of two files of the project holds `text`. */
+static tex_status mentions(bool *found, const tex_project *project, const char *const names[2],
+                           const char *text, tex_error *error) {
     *found = false;
-    for (size_t i = 0; i < TEX_COUNT_OF(lists) && !*found; i++) {
+    for (size_t i = 0; i < 2 && !*found; i++) {
         char path[TEX_TEXT_SIZE];
-        TEX_TRY(tex_path_format(path, error, "%sPackages/%s", project->folder, lists[i]));
-        tex_buffer text = {0};
-        const tex_status status = tex_read_settings_file(&text, path, NULL);
-        *found = status == TEX_OK && strstr(text.data, quoted);
-        tex_buffer_free(&text);
+        tex_buffer file = {0};
+        const tex_status status = tex_project_holds(project, names[i], path)
+                                      ? tex_read_settings_file(&file, path, NULL)
+                                      : TEX_ERROR_IO;
+        *found = status == TEX_OK && strstr(file.data, text);
+        tex_buffer_free(&file);
         if (status == TEX_ERROR_MEMORY)
             return TEX_FAIL_MEMORY(error);
     }
     return TEX_OK;
 }
 
-static tex_status review_pipeline(const tex_engine_material *material, const tex_project *project,
-                                  const char *path, tex_error *error) {
+/* The lock file lists the packages that others bring along, too. A pipeline that is installed is
+ * still not in use while no setting names its asset. */
+static tex_status admit(tex_engine engine, const char *folder, const char *name, tex_error *error) {
+    (void)name;
+    static const char *const lists[] = {"Packages/manifest.json", "Packages/packages-lock.json"};
+    static const char *const settings[] = {"ProjectSettings/GraphicsSettings.asset",
+                                           "ProjectSettings/QualitySettings.asset"};
+    tex_project project;
+    TEX_TRY(tex_find_project_of_folder(&project, folder, error));
     char manifest[TEX_TEXT_SIZE];
-    TEX_TRY(tex_path_format(manifest, error, "%sPackages/manifest.json", project->folder));
+    if (project.engine != TEX_ENGINE_UNITY || !tex_project_holds(&project, lists[0], manifest))
+        return TEX_OK;
     bool urp = false;
     bool hdrp = false;
-    TEX_TRY(has_package(&urp, project, "universal", error));
-    TEX_TRY(has_package(&hdrp, project, "high-definition", error));
-    const bool for_urp = material->engine == TEX_ENGINE_URP;
-    const char *fault = NULL;
-    if (urp && !for_urp)
-        fault = "has URP, which draws the built-in pipeline's shaders magenta; build with --engine "
-                "urp";
-    else if (!urp && hdrp)
-        fault = "has HDRP, which draws this material magenta; texkit writes none for HDRP";
-    else if (!urp && for_urp && tex_file_exists(manifest))
-        fault = "has no URP, so this material will be magenta; build with --engine unity";
-    if (fault)
-        tex_notify(material->context, TEX_WARNING, "%s: its project %s", path, fault);
-    return TEX_OK;
+    bool unset = false;
+    bool set = false;
+    TEX_TRY(mentions(&urp, &project, lists, "\"com.unity.render-pipelines.universal\"", error));
+    TEX_TRY(
+        mentions(&hdrp, &project, lists, "\"com.unity.render-pipelines.high-definition\"", error));
+    TEX_TRY(mentions(&unset, &project, settings, "m_CustomRenderPipeline: {fileID: 0}", error));
+    TEX_TRY(mentions(&set, &project, settings, "ustomRenderPipeline: {fileID: 11400000", error));
+    const bool built_in = (!urp && !hdrp) || (unset && !set);
+    if (engine == TEX_ENGINE_URP ? urp : built_in)
+        return TEX_OK;
+    return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                    "the project %s would draw this magenta, since it %s", project.folder,
+                    built_in ? "has no URP; build with --engine unity"
+                    : urp    ? "uses URP; build with --engine urp"
+                             : "uses HDRP, which texkit writes nothing for");
 }
 
 static tex_status review(const tex_engine_material *material, const char *path, tex_error *error) {
@@ -86,7 +99,7 @@ static tex_status review(const tex_engine_material *material, const char *path, 
                    "%s: its project's colour space is Gamma, and the preview is lit in linear "
                    "light%s",
                    path, classic ? "; set \"workflow\": \"gamma\" under \"preview\"" : "");
-    return review_pipeline(material, &project, path, error);
+    return TEX_OK;
 }
 
 const tex_engine_descriptor tex_unity_engine = {
@@ -96,9 +109,10 @@ const tex_engine_descriptor tex_unity_engine = {
     .green = TEX_GREEN_UP,
     .dds = &dds,
     .ktx2 = &ktx2,
-    .classic = {.files = {{".shader", "unity.shader"}, {".mat", "unity.mat"}}},
-    .pbr = {.stock_shader = true, .files = {{".mat", "unity_stock.mat"}}},
+    .classic = {.files = {{".shader", "unity.shader", .is_shader = true}, {".mat", "unity.mat"}}},
+    .pbr = {.stock_shader = true, .one_sided = true, .files = {{".mat", "unity_stock.mat"}}},
     .finds_image = finds_image,
+    .admit = admit,
     .review = review,
 };
 
@@ -109,8 +123,9 @@ const tex_engine_descriptor tex_urp_engine = {
     .green = TEX_GREEN_UP,
     .dds = &dds,
     .ktx2 = &ktx2,
-    .classic = {.files = {{".shader", "urp.shader"}, {".mat", "unity.mat"}}},
+    .classic = {.files = {{".shader", "urp.shader", .is_shader = true}, {".mat", "unity.mat"}}},
     .pbr = {.stock_shader = true, .files = {{".mat", "unity_stock.mat"}}},
     .finds_image = finds_image,
+    .admit = admit,
     .review = review,
 };

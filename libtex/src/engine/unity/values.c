@@ -11,12 +11,15 @@ static const char MAPPINGS[] = " Material m_SavedProperties m_TexEnvs m_Floats m
 static const char OWNED[] =
     " m_Shader _BaseMap _MetallicGlossMap _BaseColor _EmissionColor _GlossMapScale _Mode "
     "_OcclusionStrength _SmoothnessTextureChannel _AlphaClip _Cull _Smoothness _Surface "
-    "_WorkflowMode ";
+    "_WorkflowMode _Parallax _ParallaxMap ";
 
 /* Unity works these out from the owned values, each version in its own way. They are written with
  * them, and never compared. */
-static const char DERIVED[] = " RenderType _AlphaToMask m_DoubleSidedGI _ALPHATEST_ON _EMISSION "
-                              "_METALLICSPECGLOSSMAP _METALLICGLOSSMAP _NORMALMAP _OCCLUSIONMAP ";
+static const char DERIVED[] =
+    " RenderType _AlphaToMask m_DoubleSidedGI _ALPHATEST_ON _EMISSION "
+    "_METALLICSPECGLOSSMAP _METALLICGLOSSMAP _NORMALMAP _OCCLUSIONMAP "
+    "_PARALLAXMAP _ALPHABLEND_ON _SURFACE_TYPE_TRANSPARENT _SrcBlend _DstBlend "
+    "_DstBlendAlpha _ZWrite _BlendModePreserveSpecular ";
 
 /* A key, with all the lines under it. */
 typedef struct entry {
