@@ -1,6 +1,7 @@
 #include "engine/engine.h"
 
 #include "engine/editor.h"
+#include "engine/placement.h"
 #include "engine/shaders.h"
 #include "render/settings.h"
 
@@ -99,7 +100,15 @@ static void review_stock_material(const tex_engine_material *material, const cha
                        path, title);
     }
     const tex_engine_delivery *delivery = tex_engine_delivery_of(material->engine, shading->model);
+    float unused[2];
     const char *const left_out[] = {
+        tex_engine_of(material->engine)->holds_all || tex_place_all_alike(material, unused, unused)
+            ? NULL
+            : "textures that are turned, mirrored, placed apart or on second UVs",
+        material->surface.vertex_colors &&
+                tex_engine_of(material->engine)->editor == &tex_unity_editor
+            ? "vertex colours"
+            : NULL,
         material->surface.maps[TEX_KIND_TINT].fill >= TEX_FILL_VALUE ? "the tint" : NULL,
         shading->outline.width > 0 ? "the outline" : NULL,
         delivery->one_sided && shading->sides == TEX_SIDES_TWO ? "back faces" : NULL};

@@ -2,6 +2,7 @@
 
 #include "engine/editor.h"
 #include "engine/lines.h"
+#include "engine/placement.h"
 #include "engine/preprocess.h"
 #include "render/colors.h"
 #include "render/settings.h"
@@ -138,9 +139,6 @@ static void add_numbers(tex_buffer *macros, const tex_engine_material *material)
     add_number(macros, "TK_PARALLAX_PERCENT", 100 * shading->parallax);
     add_number(macros, "TK_BUMP_SCALE", shading->bump_scale);
     add_number(macros, "TK_CUTOFF", shading->cutout);
-    add_number(macros, "TK_TILE_FROM_TOP", 1 - shading->tile[1]);
-    tex_add_macro(macros, "TK_TILE", tex_floats(shading->tile, 2).text);
-    add_mapping(macros, "TK_TILE_MAPPING", shading->tile, 2);
     tex_working_color(shading->base_color, TEX_WORKFLOW_GAMMA, values);
     tex_add_macro(macros, "TK_BASE_COLOR", tex_floats(values, 3).text);
     add_mapping(macros, "TK_BASE_COLOR_MAPPING", values, 3);
@@ -148,6 +146,47 @@ static void add_numbers(tex_buffer *macros, const tex_engine_material *material)
     tex_add_macro(macros, "TK_LIGHT", tex_floats(values, 3).text);
     tex_add_macro(macros, "TK_WORKING_LIGHT_COLOR",
                   tex_color_floats(material->view->light_color, workflow_of(shading)).text);
+}
+
+/* What a mesh's own material asks for beyond the settings. Our shaders place each texture
+ * themselves. */
+static void add_placement(tex_buffer *macros, const tex_engine_material *material) {
+    enum { UNITY_TRANSPARENT = 3000, GODOT_PRIORITIES = 127 };
+    const tex_surface *surface = &material->surface;
+    const tex_mesh_texture *albedo = tex_placement_of(surface, TEX_KIND_ALBEDO);
+    float scale[2] = {surface->shading.tile[0], surface->shading.tile[1]};
+    float offset[2] = {0};
+    if (tex_engine_delivery_of(material->engine, surface->shading.model)->stock_shader)
+        (void)tex_place_all_alike(material, scale, offset);
+    tex_add_macro(macros, "TK_TILE", tex_floats(scale, 2).text);
+    add_mapping(macros, "TK_TILE_MAPPING", scale, 2);
+    add_mapping(macros, "TK_OFFSET_MAPPING", offset, 2);
+    offset[1] = 1 - scale[1] - offset[1];
+    tex_add_macro(macros, "TK_OFFSET_FROM_TOP", tex_floats(offset, 2).text);
+
+    tex_buffer code = {0};
+    for (size_t i = 0; i < TEX_TEXTURE_COUNT; i++) {
+        tex_buffer_add(&code, " ");
+        if (material->textures[i])
+            tex_print_placement(&code, surface, i);
+    }
+    macros->failed |= code.failed;
+    const char *used = code.failed ? "" : code.data;
+    add_flag(macros, "TK_PLACED", strstr(used, "placed"));
+    add_flag(macros, "TK_FOLDED", strstr(used, "folded"));
+    add_flag(macros, "TK_MORE_ATTRIBUTES", surface->vertex_colors || strstr(used, "second_uv"));
+    tex_buffer_free(&code);
+    add_flag(macros, "TK_VERTEX_COLORS", surface->vertex_colors);
+    add_flag(macros, "TK_CLAMPED", tex_placement_clamps(albedo));
+    add_flag(macros, "TK_SHARP", albedo->nearest);
+
+    const bool ordered = surface->shading.alpha == TEX_ALPHA_MODE_BLEND && surface->queue;
+    const int queue = ordered ? (int)tex_clamp(surface->queue, -UNITY_TRANSPARENT, 2000) : 0;
+    const int priority = (int)tex_clamp(queue, -GODOT_PRIORITIES, GODOT_PRIORITIES);
+    const bool under =
+        surface->shading.alpha == TEX_ALPHA_MODE_BLEND && surface->shading.outline.width > 0;
+    tex_buffer_print(macros, "TK_QUEUE%c%d%c", 0, ordered ? UNITY_TRANSPARENT + queue : -1, 0);
+    tex_buffer_print(macros, "TK_PRIORITY%c%d%c", 0, priority - under, 0);
 }
 
 static void add_links(tex_buffer *macros, const tex_engine_material *material,
@@ -165,13 +204,18 @@ static void add_links(tex_buffer *macros, const tex_engine_material *material,
 }
 
 /* OpenGL's user is told in comments how to bind each texture, and Godot in hints. */
-static void add_sampling(tex_buffer *macros, const tex_surface *surface, tex_kind kind) {
+static void add_sampling(tex_buffer *macros, const tex_surface *surface, size_t texture) {
     const tex_shading *shading = &surface->shading;
+    const tex_mesh_texture *placement = tex_placement_of(surface, texture);
+    const tex_kind kind = texture < TEX_KIND_COUNT ? (tex_kind)texture : TEX_KIND_NONE;
     const bool exact = kind == TEX_KIND_RAMP_MAP;
     const bool mips = !tex_setting_of_map(kind) || !tex_setting_of_map(kind)->top_level;
-    const bool repeats = mips || kind == TEX_KIND_OUTLINE_MAP ||
-                         (kind == TEX_KIND_RAMP && shading->ramp_wrap == TEX_RAMP_WRAP_REPEAT);
-    const bool blends_levels = mips && shading->filter == TEX_FILTER_TRILINEAR;
+    const bool repeats = kind == TEX_KIND_RAMP ? shading->ramp_wrap == TEX_RAMP_WRAP_REPEAT
+                                               : (mips || kind == TEX_KIND_OUTLINE_MAP) &&
+                                                     !tex_placement_clamps(placement);
+    const bool sharp = exact || placement->nearest || shading->filter == TEX_FILTER_NEAREST;
+    const bool blends_levels =
+        mips && !placement->no_mips && shading->filter == TEX_FILTER_TRILINEAR;
     const bool is_dark = kind && tex_kind_describe(kind)->absent[0] == 0;
     add_flag(macros, "TK_IS_NORMAL", kind == TEX_KIND_NORMAL);
     add_flag(macros, "TK_EXACT", exact);
@@ -180,10 +224,8 @@ static void add_sampling(tex_buffer *macros, const tex_surface *surface, tex_kin
     tex_add_macro(macros, "TK_FORMAT", is_decoded(surface, kind) ? "sRGB" : "linear");
     tex_add_macro(macros, "TK_WRAP", repeats ? "repeat" : "clamp");
     tex_add_macro(macros, "TK_REPEAT", repeats ? "repeat_enable" : "repeat_disable");
-    tex_add_macro(macros, "TK_FILTER",
-                  exact || shading->filter == TEX_FILTER_NEAREST ? "filter_nearest"
-                  : blends_levels                                ? "filter_linear_mipmap"
-                                                                 : "filter_linear");
+    tex_buffer_print(macros, "TK_FILTER%cfilter_%s%s%c", 0, sharp ? "nearest" : "linear",
+                     blends_levels ? "_mipmap" : "", 0);
     tex_add_macro(macros, "TK_BLANK",
                   kind == TEX_KIND_NORMAL ? "linearGray"
                   : is_dark               ? "black"
@@ -218,7 +260,10 @@ static void add_uniform(tex_buffer *macros, const tex_engine_material *material,
     /* Unity's shaders always have the albedo and its colour, under each pipeline's own names. */
     add_flag(macros, "TK_IS_PROPERTY",
              property[0] && texture != TEX_KIND_ALBEDO && strcmp(property, "_Color") != 0);
-    add_sampling(macros, surface, texture < TEX_KIND_COUNT ? (tex_kind)texture : TEX_KIND_NONE);
+    add_sampling(macros, surface, texture);
+    tex_buffer_print(macros, "TK_UV_NAME%c%s_uv%cTK_UV%c", 0, uniform->name, 0, 0);
+    tex_print_placement(macros, surface, texture);
+    tex_buffer_add_byte(macros, 0);
     if (editor && count == 0)
         add_spelled(macros, "TK_LINK", editor->material->link, material->textures[texture]);
 }
@@ -247,6 +292,7 @@ static tex_status fill_in(tex_buffer *shader, const char *file, const tex_engine
     }
     add_choices(&macros, material);
     add_numbers(&macros, material);
+    add_placement(&macros, material);
     if (editor)
         add_links(&macros, material, editor->material);
     add_uniforms(&macros, material);

@@ -9,7 +9,7 @@
 static const char OWNED[] =
     " shader transparency cull_mode diffuse_mode albedo_texture orm_texture emission_enabled "
     "emission_texture normal_enabled normal_texture ao_enabled texture_filter "
-    "heightmap_enabled heightmap_texture next_pass ";
+    "heightmap_enabled heightmap_texture vertex_color_use_as_albedo texture_repeat ";
 
 static const struct {
     const char *key;
@@ -97,6 +97,17 @@ static tex_status spell_link(tex_values *values, quoted link, const char *path, 
     return TEX_OK;
 }
 
+/* A next pass of the artist's own is theirs. */
+static bool is_ours(const tex_buffer *text, const char *line) {
+    static const char ending[] = ".outline.tres";
+    if (!tex_starts_with(line, "next_pass"))
+        return usual_of(line);
+    const char *link = find_link(text, find_quoted(line, "ExtResource(\""));
+    const quoted path = link ? find_quoted(link, " path=\"") : (quoted){0};
+    return path.length > (int)strlen(ending) &&
+           tex_starts_with(path.text + path.length - strlen(ending), ending);
+}
+
 static tex_status read_values(tex_values *values, const tex_buffer *text, const char *path,
                               tex_error *error) {
     /* Far more than a material has, and few enough to look each one's link up. */
@@ -104,7 +115,7 @@ static tex_status read_values(tex_values *values, const tex_buffer *text, const 
     size_t count = 0;
     for (size_t at = body_of(text); at && at < text->size; at = tex_next_line(text, at)) {
         const char *line = text->data + at;
-        if (!usual_of(line) || ++count > MOST_VALUES)
+        if (!is_ours(text, line) || ++count > MOST_VALUES)
             continue;
         const quoted id = find_quoted(line, "ExtResource(\"");
         const char *link = id.text ? find_link(text, id) : NULL;
@@ -120,7 +131,8 @@ static tex_status read_values(tex_values *values, const tex_buffer *text, const 
 
 static bool keeps(const tex_buffer *theirs, size_t at, size_t body) {
     const char *line = theirs->data + at;
-    return at < body || !(usual_of(line) || tex_starts_with(line, "resource_name"));
+    return at < body || !(is_ours(theirs, line) || tex_starts_with(line, "resource_name") ||
+                          tex_starts_with(line, "render_priority = 0"));
 }
 
 /* Whether a line that stays refers to the link. */

@@ -35,6 +35,10 @@ in vec3 world_position;
 in vec3 world_normal;
 in vec4 world_tangent;
 in vec2 mesh_uv;
+#if TK_MORE_ATTRIBUTES
+in vec2 mesh_second_uv;
+in vec4 mesh_color;
+#endif
 
 out vec4 fragment;
 
@@ -53,7 +57,11 @@ out vec4 fragment;
 
 void main() {
     vec2 uv = mesh_uv * tile;
+#if TK_MORE_ATTRIBUTES
+    Surface s = read_surface(uv, mesh_uv, mesh_second_uv, mesh_color);
+#else
     Surface s = read_surface(uv, mesh_uv);
+#endif
 #if TK_UNLIT
     vec3 result = s.color + s.emission;
 #else

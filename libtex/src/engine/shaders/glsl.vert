@@ -8,6 +8,10 @@ layout(location = 3) in vec2 texcoord;
 #if TK_SMOOTH_OUTLINE
 layout(location = 4) in vec2 smooth_normal; // TEXCOORD_2 of a model that texkit wrote
 #endif
+#if TK_MORE_ATTRIBUTES
+layout(location = 5) in vec2 second_texcoord;
+layout(location = 6) in vec4 color;
+#endif
 
 uniform mat4 model = mat4(1.0);
 uniform mat4 view_projection;
@@ -22,10 +26,15 @@ out vec3 world_position;
 out vec3 world_normal;
 out vec4 world_tangent;
 out vec2 mesh_uv;
+#if TK_MORE_ATTRIBUTES
+out vec2 mesh_second_uv;
+out vec4 mesh_color;
+#endif
 
 #if TK_OUTLINE
 #define READ_TOP(map, uv) textureLod(map, uv, 0.0)
 
+#include "placement.glsl"
 #include "outline.glsl"
 
 #endif
@@ -35,6 +44,10 @@ void main() {
     world_normal = normalize(transpose(inverse(basis)) * normal);
     world_tangent = vec4(normalize(basis * tangent.xyz), tangent.w * sign(determinant(basis)));
     mesh_uv = texcoord;
+#if TK_MORE_ATTRIBUTES
+    mesh_second_uv = second_texcoord;
+    mesh_color = color;
+#endif
 #if TK_OUTLINE
     if (outline_pass) {
         mat4 rows = transpose(view_projection);

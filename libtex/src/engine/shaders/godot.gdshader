@@ -168,7 +168,11 @@ void vertex() {
 
 void fragment() {
     vec2 uv = turned(UV) * tile;
+#if TK_MORE_ATTRIBUTES
+    Surface s = read_surface(uv, turned(UV), turned(UV2), COLOR);
+#else
     Surface s = read_surface(uv, turned(UV));
+#endif
 #if TK_CUTOUT || TK_BLEND
     ALPHA = s.coverage;
 #endif

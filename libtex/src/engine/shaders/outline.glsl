@@ -19,7 +19,7 @@ float outline_reach(vec2 uv, float height) {
     float reach = outline_width;
 #endif
 #if TK_OUTLINE_MAP
-    reach *= READ_TOP(outline_map, uv).r;
+    reach *= READ_TOP(outline_map, outline_map_uv).r;
 #endif
     return reach;
 }

@@ -5,6 +5,7 @@
 ///   READ, READ_COLOR       with mip levels: data, and sRGB
 ///   READ_RAMP, READ_TINT   with the encoding that each has
 ///   READ_TOP, ROW_MAP_SIZE data's top level, and the row map's size
+#include "placement.glsl"
 struct Surface {
     vec3 color;
     float coverage;
@@ -32,15 +33,26 @@ struct Surface {
 };
 
 // uv is mesh_uv after tiling.
+#if TK_MORE_ATTRIBUTES
+Surface read_surface(vec2 uv, vec2 mesh_uv, vec2 second_uv, vec4 vertex_color) {
+#else
 Surface read_surface(vec2 uv, vec2 mesh_uv) {
+#endif
     Surface s;
+#if TK_UNITY && !TK_ALBEDO
+#define albedo_map_uv uv
+#endif
 #if TK_ALBEDO || TK_UNITY
-    vec4 texel = READ_COLOR(albedo_map, uv);
+    vec4 texel = READ_COLOR(albedo_map, albedo_map_uv);
     s.color = base_color.rgb * texel.rgb;
     s.coverage = texel.a;
 #else
     s.color = base_color.rgb;
     s.coverage = 1.0;
+#endif
+#if TK_VERTEX_COLORS
+    s.color *= vertex_color.rgb;
+    s.coverage *= vertex_color.a;
 #endif
 #if TK_TINT
     s.color *= READ_TINT(tint_map, mesh_uv).rgb;
@@ -48,24 +60,24 @@ Surface read_surface(vec2 uv, vec2 mesh_uv) {
 #if TK_UNLIT
     s.around = vec3(0.0, 0.0, 0.0);
 #elif TK_PBR
-    vec3 orm = READ(packed_map, uv).rgb;
+    vec3 orm = READ(packed_map, packed_map_uv).rgb;
     s.around = ambient.rgb * orm.r;
     s.roughness = orm.g;
     s.metallic = orm.b;
 #elif TK_OCCLUSION
-    s.around = ambient.rgb * READ(occlusion_map, uv).r;
+    s.around = ambient.rgb * READ(occlusion_map, occlusion_map_uv).r;
 #elif TK_EVENLY_OCCLUDED
     s.around = ambient.rgb * TK_EVEN_OCCLUSION;
 #else
     s.around = ambient.rgb;
 #endif
 #if TK_EMISSION
-    s.emission = READ_COLOR(emission_map, uv).rgb;
+    s.emission = READ_COLOR(emission_map, emission_map_uv).rgb;
 #else
     s.emission = vec3(0.0, 0.0, 0.0);
 #endif
 #if TK_MASK
-    s.mask = READ(mask_map, uv).r;
+    s.mask = READ(mask_map, mask_map_uv).r;
 #elif !TK_PBR
     s.mask = 1.0;
 #endif
@@ -80,15 +92,15 @@ Surface read_surface(vec2 uv, vec2 mesh_uv) {
     s.ramp_v = 0.0;
 #endif
 #if TK_SHADE_MAP
-    s.dark = shade_color.rgb * READ_COLOR(shade_map, uv).rgb;
+    s.dark = shade_color.rgb * READ_COLOR(shade_map, shade_map_uv).rgb;
 #elif TK_SHADE
     s.dark = shade_color.rgb;
 #endif
 #if TK_SHIFT
-    s.shift = mix(shift_low, shift_high, READ(shift_map, uv).r);
+    s.shift = mix(shift_low, shift_high, READ(shift_map, shift_map_uv).r);
 #endif
 #if TK_RIM_MAP
-    vec3 rim_mask = READ_COLOR(rim_map, uv).rgb;
+    vec3 rim_mask = READ_COLOR(rim_map, rim_map_uv).rgb;
 #endif
 #if TK_RIM && TK_RIM_MAP
     s.edge = rim_color.rgb * rim_mask;
@@ -106,11 +118,11 @@ Surface read_surface(vec2 uv, vec2 mesh_uv) {
 
 vec3 read_normal(vec2 uv) {
 #if TK_UNITY && TK_LAYOUT_RGB
-    vec2 xy = UnpackNormal(READ(normal_map, uv)).xy;
+    vec2 xy = UnpackNormal(READ(normal_map, normal_map_uv)).xy;
 #elif TK_LAYOUT_AG
-    vec2 xy = 2.0 * READ(normal_map, uv).ag - 1.0;
+    vec2 xy = 2.0 * READ(normal_map, normal_map_uv).ag - 1.0;
 #else
-    vec2 xy = 2.0 * READ(normal_map, uv).rg - 1.0;
+    vec2 xy = 2.0 * READ(normal_map, normal_map_uv).rg - 1.0;
 #endif
 #if TK_GREEN_DOWN
     xy.y = -xy.y; // green points down

@@ -62,6 +62,10 @@ Shader "texkit/TK_NAME" {
             float3 normal : NORMAL;
             float4 tangent : TANGENT;
             float2 uv : TEXCOORD0;
+#if TK_MORE_ATTRIBUTES
+            float2 secondUV : TEXCOORD1;
+            float4 color : COLOR;
+#endif
 #if TK_SMOOTH_OUTLINE
             float2 smoothNormal : TEXCOORD2;
 #endif
@@ -74,6 +78,10 @@ Shader "texkit/TK_NAME" {
             float3 normal : TEXCOORD1;
             float4 tangent : TEXCOORD2;
             float2 uv : TEXCOORD3;
+#if TK_MORE_ATTRIBUTES
+            float2 secondUV : TEXCOORD6;
+            float4 color : COLOR;
+#endif
             SHADOW_COORDS(4)
             UNITY_FOG_COORDS(5)
             UNITY_VERTEX_OUTPUT_STEREO
@@ -88,6 +96,10 @@ Shader "texkit/TK_NAME" {
             o.normal = UnityObjectToWorldNormal(v.normal);
             o.tangent = float4(UnityObjectToWorldDir(v.tangent.xyz), v.tangent.w * unity_WorldTransformParams.w);
             o.uv = v.uv;
+#if TK_MORE_ATTRIBUTES
+            o.secondUV = v.secondUV;
+            o.color = v.color;
+#endif
             TRANSFER_SHADOW(o)
             UNITY_TRANSFER_FOG(o, o.pos);
             return o;
@@ -96,7 +108,11 @@ Shader "texkit/TK_NAME" {
         // The pass's light. Only the base pass has the ambient light and the emission.
         float4 shaded(Varyings i, bool front, bool base, float attenuation, float shadow) {
             float2 uv = TRANSFORM_TEX(i.uv, _MainTex);
+#if TK_MORE_ATTRIBUTES
+            Surface s = read_surface(uv, i.uv, i.secondUV, i.color);
+#else
             Surface s = read_surface(uv, i.uv);
+#endif
 #if TK_UNLIT
             float3 result = s.color + s.emission;
 #else

@@ -65,6 +65,10 @@ Shader "texkit/TK_NAME" {
             float3 normalOS : NORMAL;
             float4 tangentOS : TANGENT;
             float2 uv : TEXCOORD0;
+#if TK_MORE_ATTRIBUTES
+            float2 secondUV : TEXCOORD1;
+            float4 color : COLOR;
+#endif
 #if TK_SMOOTH_OUTLINE
             float2 smoothNormal : TEXCOORD2;
 #endif
@@ -77,6 +81,10 @@ Shader "texkit/TK_NAME" {
             float3 normalWS : TEXCOORD1;
             float4 tangentWS : TEXCOORD2;
             float2 uv : TEXCOORD3;
+#if TK_MORE_ATTRIBUTES
+            float2 secondUV : TEXCOORD6;
+            float4 color : COLOR;
+#endif
             UNITY_VERTEX_INPUT_INSTANCE_ID
             UNITY_VERTEX_OUTPUT_STEREO
         };
@@ -92,12 +100,20 @@ Shader "texkit/TK_NAME" {
             output.tangentWS = float4(TransformObjectToWorldDir(input.tangentOS.xyz),
                                       input.tangentOS.w * GetOddNegativeScale());
             output.uv = input.uv;
+#if TK_MORE_ATTRIBUTES
+            output.secondUV = input.secondUV;
+            output.color = input.color;
+#endif
             return output;
         }
 
         // Every pass starts here, so all of them cut out and fade the same texels.
         Surface SurfaceAt(Varyings input) {
+#if TK_MORE_ATTRIBUTES
+            Surface s = read_surface(TRANSFORM_TEX(input.uv, _BaseMap), input.uv, input.secondUV, input.color);
+#else
             Surface s = read_surface(TRANSFORM_TEX(input.uv, _BaseMap), input.uv);
+#endif
 #if TK_CUTOUT
             clip(s.coverage - _Cutoff);
 #endif
