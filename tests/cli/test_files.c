@@ -46,7 +46,7 @@ START_TEST(behaves) {
 }
 
 static const char *const mistakes[][2] = {
-    {"out.avif", "\".avif\" is not a format"},
+    {"out.jxl", "\".jxl\" is not a format"},
     {"out.webp", "read but not written"},
     {"out.tiff", "read but not written"},
     {"out.png --format tga", "--format says tga"},

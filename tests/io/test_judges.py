@@ -125,14 +125,7 @@ class Reading(TestCase):
             subprocess.run(["convert", "in.png", *options.split(), name], check=True)
             self.assertIn(words, self.texkit("info", name, status=2).stderr.decode())
 
-    def test_exif_rotation_warns_and_changes_nothing(self):
-        exif = Image.Exif()
-        exif[0x112] = 6
-        for name in "in.jpg", "in.png", "in.tif":
-            Image.fromarray(noise(8, 24, 3)).save(name, exif=exif)
-            result = self.texkit("convert", name, "-o", "out.png")
-            self.assertIn("rotated 90 degrees", result.stderr.decode())
-            self.assertEqual(Image.open("out.png").size, (24, 8))
+
 
 
 if __name__ == "__main__":

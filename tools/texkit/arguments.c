@@ -1,5 +1,6 @@
 /* From the command line to inputs and flags. */
 #include "cli.h"
+#include "io/format.h"
 #include "watch.h"
 
 #include <stdio.h>
@@ -77,6 +78,8 @@ size_t cli_tables_of(const cli_command *command, const tex_param_table *tables[C
         if (!forces)
             tables[count++] = &force_table;
     }
+    if (command->traits & (CLI_DRAWS | CLI_READS_IMAGES))
+        tables[count++] = tex_reading_table();
     if (has_trait(command, CLI_DRAWS))
         tables[count++] = &display_table;
     tables[count++] = &general_table;
@@ -149,10 +152,15 @@ static tex_status take_flag(cli_call *call, char ***next, tex_error *error) {
 
 static tex_status apply_options(cli_call *call, tex_error *error) {
     const tex_binding bindings[] = {
-        {&output_table, &call->options},   {&preset_table, &call->options},
-        {&display_table, &call->options},  {&watch_table, &call->options},
-        {&general_table, &call->options},  {tex_engine_table(), &call->options.engine},
-        {tex_write_table(), &call->write}, {&force_table, &call->options},
+        {&output_table, &call->options},
+        {&preset_table, &call->options},
+        {&display_table, &call->options},
+        {&watch_table, &call->options},
+        {&general_table, &call->options},
+        {tex_engine_table(), &call->options.engine},
+        {tex_write_table(), &call->write},
+        {&force_table, &call->options},
+        {tex_reading_table(), &call->options.reading},
     };
     for (size_t i = 0; i < COUNT_OF(bindings); i++)
         TRY(cli_apply_flags(call, bindings[i].table, bindings[i].values, error));

@@ -13,7 +13,7 @@
 enum {
     CLI_MOST_TABLES = 4,
     CLI_MOST_EXAMPLES = TEX_MAX_EXAMPLES,
-    CLI_ALL_TABLES = CLI_MOST_TABLES + 9
+    CLI_ALL_TABLES = CLI_MOST_TABLES + 10
 };
 
 typedef enum cli_exit { CLI_EXIT_DONE, CLI_EXIT_FOUND, CLI_EXIT_ERROR } cli_exit;
@@ -24,7 +24,8 @@ typedef enum cli_trait {
     CLI_DRAWS = 2,                                 /* --display */
     CLI_MAKES_IMAGES = 4 | CLI_WRITES | CLI_DRAWS, /* --engine, --watch, and tex_write_table */
     CLI_TAKES_PRESET = 8,                          /* --preset */
-    CLI_JOINS_INPUTS = 16                          /* several inputs give one output */
+    CLI_READS_IMAGES = 32, /* --profile and --orientation, which CLI_DRAWS brings too */
+    CLI_JOINS_INPUTS = 16  /* several inputs give one output */
 } cli_trait;
 
 typedef struct cli_call cli_call;
@@ -58,6 +59,7 @@ typedef struct cli_options {
     char preset[TEX_TEXT_SIZE];
     tex_engine engine;
     term_display display;
+    tex_reading_params reading;
     uint32_t threads;
     bool watch; /* false for a command that has a --watch of its own */
     bool force; /* false for a command that has a --force of its own */

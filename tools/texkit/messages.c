@@ -119,6 +119,7 @@ static bool draw_progress(void *user, float done) {
 tex_context cli_context(cli_call *call) {
     tex_context context = tex_context_defaults();
     context.threads = call->options.threads;
+    context.reading = call->options.reading;
     context.notice = print_notice;
     context.progress = draw_progress;
     context.user = call;

@@ -1,4 +1,4 @@
-/* How work runs, as opposed to what it makes. Nothing here changes a result. */
+/* How work runs, as opposed to what it makes. Only `reading` changes a result. */
 #ifndef TEX_CONTEXT_H
 #define TEX_CONTEXT_H
 
@@ -7,6 +7,14 @@
 typedef enum tex_severity { TEX_NOTE, TEX_WARNING, TEX_ERROR } tex_severity;
 
 #define TEX_MAX_THREADS 256
+
+typedef enum tex_tag_use { TEX_TAG_APPLY, TEX_TAG_IGNORE } tex_tag_use;
+
+/* What becomes of an image file's colour profile, and of its Exif orientation. */
+typedef struct tex_reading_params {
+    tex_tag_use profile;
+    tex_tag_use orientation;
+} tex_reading_params;
 
 /* Every `const tex_context *` argument may be NULL, which means the defaults. */
 typedef struct tex_context {
@@ -18,6 +26,7 @@ typedef struct tex_context {
      * Any thread may call it. */
     bool (*progress)(void *user, float done);
     void *user;
+    tex_reading_params reading;
     struct tex_cache *cache; /* libtex's own, where a material's recipes share costly results */
 } tex_context;
 

@@ -19,7 +19,9 @@ typedef enum tex_format {
     TEX_FORMAT_EXR,
     TEX_FORMAT_HDR, /* Radiance */
     TEX_FORMAT_WEBP,
-    TEX_FORMAT_R16 /* a square of little-endian 16-bit heights, with no header */
+    TEX_FORMAT_R16, /* a square of little-endian 16-bit heights, with no header */
+    TEX_FORMAT_HEIC,
+    TEX_FORMAT_AVIF
 } tex_format;
 
 /* How DDS and KTX2 store texels. TEX_CODEC_AUTO chooses by the image's meaning. */
@@ -83,6 +85,8 @@ typedef struct tex_file_info {
     tex_codec codec;      /* TEX_CODEC_RAW outside DDS and KTX2 */
     uint32_t stored_bits; /* of a sample, before palettes and low depths are expanded */
     uint32_t levels;      /* mip levels, counting the first */
+    uint32_t orientation; /* Exif's, 2 to 8, if the picture is turned by it; else 0 */
+    bool has_profile;     /* one that is not sRGB's, and is not ignored */
 } tex_file_info;
 
 /* Lower case, as `--format` spells it. */
@@ -97,7 +101,9 @@ TEX_API const char *tex_codec_name(tex_codec codec);
 TEX_API tex_status tex_format_for_path(tex_format *format, const char *path, tex_format asked,
                                        tex_error *error);
 
-/* Knows the format by content. Damage further into the file is reported when the stream runs. */
+/* Knows the format by content, and turns the picture upright. A colour profile is applied by
+ * tex_stream_settle or an operation, if the image is colour. Damage further into the file is
+ * reported when the stream runs. */
 TEX_API tex_status tex_stream_open(tex_stream **stream, const char *path,
                                    const tex_context *context, tex_error *error);
 /* Borrows `bytes` until the stream is closed. Messages call them `name`. */

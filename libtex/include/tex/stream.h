@@ -30,7 +30,8 @@ typedef enum tex_aspect {
 
 /* Gives the stream what is not zero in `stated`. Then finds those of `aspects` that are still
  * unknown, from the file, its import settings, its pixels and its name, and records the evidence.
- * It may read the stream into memory, which can still be used. */
+ * Colour is brought to sRGB by its file's profile. It may read the stream into memory, which can
+ * still be used. */
 TEX_API tex_status tex_stream_settle(tex_stream *stream, tex_meaning stated, unsigned aspects,
                                      tex_error *error);
 

@@ -54,9 +54,8 @@ static bool has_extension(const char *path, const char *list) {
 }
 
 static bool is_unreadable_format(const char *path) {
-    return has_extension(path,
-                         " gif svg avif heic heif jxl jp2 qoi psb xcf kra ora ase aseprite ico "
-                         "iff pict pct ktx pvr astc basis pgm ppm pfm ");
+    return has_extension(path, " gif svg jxl jp2 qoi psb xcf kra ora ase aseprite ico "
+                               "iff pict pct ktx pvr astc basis pgm ppm pfm ");
 }
 
 static bool is_image(void *user, const char *path) {

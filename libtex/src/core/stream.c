@@ -125,6 +125,7 @@ void tex_stream_becomes(tex_stream *stream, tex_role role) {
     stream->meaning =
         (tex_meaning){role, .encoding = is_color ? TEX_ENCODING_SRGB : TEX_ENCODING_LINEAR};
     stream->preset = NULL;
+    stream->profile = NULL;
 }
 
 tex_status tex_stream_add(tex_stream *stream, tex_stage stage, tex_error *error) {

@@ -47,8 +47,9 @@ struct tex_stream {
     /* The ramp preset that a PNG carries, or NULL. Adding a stage leaves it; an operation that
      * changes values clears it. */
     const char *preset;
-    const tex_image *image; /* the pixels, while they are all in memory with no step pending */
-    const float *constant;  /* likewise, the exact RGBA of a colour or a number */
+    struct tex_profile *profile; /* the file's, while it waits to be applied; see io/profile.h */
+    const tex_image *image;      /* the pixels, while they are all in memory with no step pending */
+    const float *constant;       /* likewise, the exact RGBA of a colour or a number */
     tex_stage *stages;
     size_t stage_count;
     size_t joined_count;

@@ -1,5 +1,6 @@
 /* Reading BMP, with any of the headers of Windows and the first of OS/2. */
 #include "io/format.h"
+#include "io/profile.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,9 @@ enum {
     COMPRESSION_AT = 30,
     PIXEL_BYTES_AT = 34,
     MASKS_AT = 54,
+    COLOR_SPACE_AT = 70,
+    PROFILE_OFFSET_AT = 126,
+    PROFILE_BYTES_AT = 130,
     CORE_HEIGHT_AT = 20,
     CORE_BITS_AT = 24,
     CORE_INFO_BYTES = 12,
@@ -257,11 +261,30 @@ static tex_status run_decoding(void *state, tex_strip *strip, tex_error *error) 
     return TEX_OK;
 }
 
+/* It may lie anywhere, and mostly follows the pixels, so this comes before anything is consumed. */
+static tex_status take_profile(tex_stream *stream, tex_reader *reader, tex_error *error) {
+    const uint8_t *file = NULL;
+    size_t size = 0;
+    TEX_TRY(tex_reader_peek(reader, INFO_AT + V5_INFO_BYTES, &file, &size, error));
+    if (size < INFO_AT + V5_INFO_BYTES || tex_le32(file + INFO_AT) != V5_INFO_BYTES ||
+        memcmp(file + COLOR_SPACE_AT, "DEBM", 4) != 0)
+        return TEX_OK;
+    const uint64_t width = tex_le32(file + WIDTH_AT);
+    const uint64_t height = (uint64_t)llabs((int32_t)tex_le32(file + HEIGHT_AT));
+    TEX_TRY(tex_check_size(width, height, error));
+    const size_t at =
+        INFO_AT + TEX_MIN(tex_le32(file + PROFILE_OFFSET_AT), tex_largest_file(width * height));
+    size = TEX_MIN(tex_le32(file + PROFILE_BYTES_AT), (size_t)TEX_MOST_PROFILE_BYTES);
+    TEX_TRY(tex_reader_peek(reader, at + size, &file, &size, error));
+    return tex_take_icc(stream, file + TEX_MIN(at, size), size - TEX_MIN(at, size), error);
+}
+
 tex_status tex_bmp_open(tex_stream *stream, tex_reader *reader, tex_error *error) {
     bmp_source *source = tex_stream_allocate(stream, sizeof *source, NULL);
     if (!source)
         return TEX_FAIL_MEMORY(error);
     bmp_header *header = &source->header;
+    TEX_TRY(take_profile(stream, reader, error));
     TEX_TRY(read_header(header, reader, error));
     source->shape =
         (tex_shape){(uint32_t)header->width, (uint32_t)llabs(header->height), 3, TEX_SAMPLE_U8};

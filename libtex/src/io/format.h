@@ -20,7 +20,7 @@ typedef tex_status tex_format_write(tex_stream *stream, tex_sink *sink,
 
 tex_format_open tex_png_open, tex_jpeg_open, tex_tga_open, tex_bmp_open, tex_psd_open,
     tex_tiff_open, tex_dds_open, tex_ktx2_open, tex_exr_open, tex_hdr_open, tex_webp_open,
-    tex_r16_open;
+    tex_r16_open, tex_heif_open;
 tex_format_write tex_png_write, tex_jpeg_write, tex_tga_write, tex_bmp_write, tex_dds_write,
     tex_ktx2_write;
 
@@ -79,9 +79,12 @@ void tex_note_extra_channels(const tex_stream *stream, uint32_t read, uint32_t s
 /* Warns of a flaw that lies outside the pixels. */
 void tex_note_oddity(const tex_stream *stream, const char *oddity);
 
-/* Warns if Exif data, from its byte-order mark on, asks for the picture to be turned. */
-void tex_note_exif(const tex_stream *stream, const uint8_t *exif, size_t size);
-/* The same for the value of the orientation tag. */
-void tex_note_orientation(const tex_stream *stream, uint32_t orientation);
+/* Sets stream->file.orientation from Exif data, if that has the tag. */
+void tex_take_exif(tex_stream *stream, const uint8_t *exif, size_t size);
+/* Turns a stream that has only been opened as stream->file.orientation asks. */
+tex_status tex_stream_orient(tex_stream *stream, tex_error *error);
+
+/* Describes tex_reading_params. */
+const tex_param_table *tex_reading_table(void);
 
 #endif

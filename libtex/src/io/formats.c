@@ -11,6 +11,11 @@
 #else
 #define OPEN_WEBP NULL
 #endif
+#if TEX_HAS_HEIF
+#define OPEN_HEIF tex_heif_open
+#else
+#define OPEN_HEIF NULL
+#endif
 
 static const tex_file_format formats[] = {
     [TEX_FORMAT_AUTO] = {"auto", "png", .title = "PNG"},
@@ -44,6 +49,12 @@ static const tex_file_format formats[] = {
     [TEX_FORMAT_WEBP] = {"webp", "webp", .title = "WebP",
                          .signatures = {TEX_SIGNATURE("RIFF????WEBP")}, .open = OPEN_WEBP},
     [TEX_FORMAT_R16] = {"r16", "r16", "raw", .title = "R16", .open = tex_r16_open},
+    [TEX_FORMAT_HEIC] = {"heic", "heic", "heif", .title = "HEIC",
+                         .signatures = {TEX_SIGNATURE("????ftyphei"), TEX_SIGNATURE("????ftyphev"),
+                                        TEX_SIGNATURE("????ftypmif1")},
+                         .open = OPEN_HEIF},
+    [TEX_FORMAT_AVIF] = {"avif", "avif", .title = "AVIF",
+                         .signatures = {TEX_SIGNATURE("????ftypavi")}, .open = OPEN_HEIF},
 };
 
 const tex_file_format *tex_format_row(tex_format format) {

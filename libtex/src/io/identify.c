@@ -22,9 +22,6 @@ static const refusal refusals[] = {
            "a Git LFS pointer, not the image itself; run `git lfs pull`"),
     REFUSE("/annex/objects/", "a git-annex pointer, not the image itself; run `git annex get`"),
     EXPORT("GIF8?a", "a GIF image", "PNG"),
-    EXPORT("????ftypavi", "an AVIF image", "PNG"),
-    EXPORT("????ftyphei", "a HEIF image", "PNG"),
-    EXPORT("????ftypmif1", "a HEIF image", "PNG"),
     EXPORT("\xff\x0a", "a JPEG XL image", "PNG"),
     EXPORT("\0\0\0\x0cJXL ", "a JPEG XL image", "PNG"),
     EXPORT("\0\0\0\x0cjP  ", "a JPEG 2000 image", "PNG"),
@@ -86,7 +83,7 @@ static tex_format find_format(const uint8_t *bytes, size_t size, size_t shortest
                 continue;
             if (size >= known->size)
                 return format;
-            *begun = true;
+            *begun = *begun || size > strspn(known->pattern, "?");
         }
     }
     return TEX_FORMAT_AUTO;
@@ -127,8 +124,8 @@ tex_status tex_identify_named(tex_format *format, const uint8_t *bytes, size_t s
     if (is_netpbm(bytes, size))
         return TEX_FAIL_UNSUPPORTED(error, "PNG or TIFF", "a Netpbm image (PGM, PPM or PFM)");
     return TEX_FAIL(error, TEX_ERROR_FORMAT,
-                    "is %s; use PNG, JPEG, TGA, BMP, PSD, TIFF, EXR, HDR, WebP, DDS or KTX2, or "
-                    "name raw heights .r16",
+                    "is %s; use PNG, JPEG, HEIC, AVIF, WebP, TGA, BMP, PSD, TIFF, EXR, HDR, DDS or "
+                    "KTX2, or name raw heights .r16",
                     is_text(bytes, size) ? "text, not an image" : "not an image of a known format");
 }
 

@@ -1,10 +1,12 @@
 /* The adapter for libjpeg-turbo. */
 #include "io/format.h"
+#include "io/profile.h"
 
 #include <jpeglib.h>
 
 #include <jerror.h>
 #include <setjmp.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -14,6 +16,7 @@ enum {
     MOST_SCANS = 100,
     RESTART_MARKERS = 8,
     EXIF_MARKER = JPEG_APP0 + 1,
+    PROFILE_MARKER = JPEG_APP0 + 2,
 };
 
 typedef struct jpeg_codec {
@@ -32,6 +35,8 @@ typedef struct jpeg_codec {
     tex_buffer encoded;
     bool past_header;
     bool had_spare_bytes;
+    bool keeps_inks;  /* for their profile */
+    bool has_trailer; /* all pixels have been read, and more bytes follow */
     /* Of the call in progress. */
     jmp_buf escape;
     tex_status status;
@@ -83,7 +88,7 @@ static void on_message(j_common_ptr common, int level) {
     jpeg_codec *codec = common->client_data;
     const int code = common->err->msg_code;
     if (level >= 0 || code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL ||
-        (code == JWRN_EXTRANEOUS_DATA && !codec->past_header))
+        code == JWRN_BOGUS_ICC || (code == JWRN_EXTRANEOUS_DATA && !codec->past_header))
         return;
     const int marker = common->err->msg_parm.i[1];
     if (code != JWRN_EXTRANEOUS_DATA ||
@@ -138,22 +143,42 @@ static void skip(j_decompress_ptr decoder, long count) {
     require(codec, tex_reader_skip(codec->reader, size - buffered, codec->error));
 }
 
-static void limit_scans(j_common_ptr common) {
+/* Whether every coefficient has been read to its last bit. */
+static bool is_whole(const struct jpeg_decompress_struct *decoder) {
+    bool whole = decoder->input_iMCU_row == decoder->total_iMCU_rows &&
+                 (decoder->coef_bits || decoder->comps_in_scan == decoder->num_components);
+    for (int i = 0; whole && decoder->coef_bits && i < decoder->num_components * DCTSIZE2; i++)
+        whole = decoder->coef_bits[i / DCTSIZE2][i % DCTSIZE2] == 0;
+    return whole;
+}
+
+static void look_for_trailer(jpeg_codec *codec) {
+    const int marker = codec->decoder.unread_marker;
+    if (is_whole(&codec->decoder) && marker != JPEG_EOI &&
+        (marker || codec->source.bytes_in_buffer > 1))
+        codec->has_trailer = true;
+}
+
+static void watch_scans(j_common_ptr common) {
     jpeg_codec *codec = common->client_data;
+    look_for_trailer(codec);
     if (codec->decoder.input_scan_number > MOST_SCANS)
         require(codec, TEX_FAIL(codec->error, TEX_ERROR_LIMIT,
                                 "has more than %d progressive scans; export it again", MOST_SCANS));
 }
 
-static void note_exif(const jpeg_codec *codec) {
-    static const char start[] = "Exif\0";
+static void take_tags(jpeg_codec *codec) {
     for (jpeg_saved_marker_ptr marker = codec->decoder.marker_list; marker; marker = marker->next) {
-        if (marker->data_length > sizeof start && memcmp(marker->data, start, sizeof start) == 0) {
-            tex_note_exif(codec->stream, marker->data + sizeof start,
-                          marker->data_length - sizeof start);
-            return;
-        }
+        if (marker->marker == EXIF_MARKER && !codec->stream->file.orientation)
+            tex_take_exif(codec->stream, marker->data, marker->data_length);
     }
+    JOCTET *profile = NULL;
+    unsigned size = 0;
+    if (!jpeg_read_icc_profile(&codec->decoder, &profile, &size))
+        return;
+    const tex_status status = tex_take_icc(codec->stream, profile, size, codec->error);
+    free(profile);
+    require(codec, status);
 }
 
 static void read_header(jpeg_codec *codec, tex_strip *unused) {
@@ -166,10 +191,12 @@ static void read_header(jpeg_codec *codec, tex_strip *unused) {
                                              .resync_to_restart = jpeg_resync_to_restart,
                                              .term_source = leave_source};
     decoder->src = &codec->source;
-    codec->progress.progress_monitor = limit_scans;
+    codec->progress.progress_monitor = watch_scans;
     decoder->progress = &codec->progress;
     jpeg_save_markers(decoder, EXIF_MARKER, UINT16_MAX);
+    jpeg_save_markers(decoder, PROFILE_MARKER, UINT16_MAX);
     jpeg_read_header(decoder, TRUE);
+    take_tags(codec);
     codec->past_header = true;
 }
 
@@ -181,25 +208,50 @@ static void rgb_of_inks(uint8_t *rgb, const uint8_t *inks, size_t count) {
     }
 }
 
+static void start_reading(jpeg_codec *codec, tex_strip *unused) {
+    (void)unused;
+    jpeg_start_decompress(&codec->decoder);
+}
+
 static void read_strip(jpeg_codec *codec, tex_strip *strip) {
     j_decompress_ptr decoder = &codec->decoder;
-    if (strip->first_row == 0)
-        jpeg_start_decompress(decoder);
     const size_t row_bytes = strip->result_size / strip->rows;
-    const bool inked = decoder->out_color_space == JCS_CMYK;
+    const bool inked = decoder->out_color_space == JCS_CMYK && !codec->keeps_inks;
     for (uint32_t y = 0; y < strip->rows; y++) {
         JSAMPROW row = (JSAMPROW)strip->output + y * row_bytes;
         jpeg_read_scanlines(decoder, &(JSAMPROW){inked ? strip->scratch : row}, 1);
         if (inked)
             rgb_of_inks(row, strip->scratch, decoder->output_width);
     }
-    if (decoder->output_scanline == decoder->output_height)
-        jpeg_finish_decompress(decoder);
+}
+
+static void finish_reading(jpeg_codec *codec, tex_strip *unused) {
+    (void)unused;
+    look_for_trailer(codec);
+    jpeg_finish_decompress(&codec->decoder);
+}
+
+/* For the steps that look for the end marker. Some phones write data of their own in its place. */
+static tex_status attempt_to_end(jpeg_codec *codec, jpeg_step *step, tex_error *error) {
+    const tex_status status = attempt(codec, step, NULL, error);
+    const int marker = codec->decoder.unread_marker;
+    const bool lost_its_place = codec->decoder.restart_interval && marker >= JPEG_RST0 &&
+                                marker < JPEG_RST0 + RESTART_MARKERS;
+    if (status != TEX_ERROR_FORMAT || !codec->has_trailer || lost_its_place)
+        return status;
+    codec->status = TEX_OK;
+    codec->decoder.unread_marker = JPEG_EOI;
+    return attempt(codec, step, NULL, error);
 }
 
 static tex_status run_reading(void *state, tex_strip *strip, tex_error *error) {
     jpeg_codec *codec = state;
-    return tex_at(codec->stream->name, attempt(codec, read_strip, strip, error), error);
+    tex_status status = strip->first_row ? TEX_OK : attempt_to_end(codec, start_reading, error);
+    if (status == TEX_OK)
+        status = attempt(codec, read_strip, strip, error);
+    if (status == TEX_OK && codec->decoder.output_scanline == codec->decoder.output_height)
+        status = attempt_to_end(codec, finish_reading, error);
+    return tex_at(codec->stream->name, status, error);
 }
 
 tex_status tex_jpeg_open(tex_stream *stream, tex_reader *reader, tex_error *error) {
@@ -212,14 +264,16 @@ tex_status tex_jpeg_open(tex_stream *stream, tex_reader *reader, tex_error *erro
     TEX_TRY(tex_check_size(decoder->image_width, decoder->image_height, error));
     if (decoder->out_color_space == JCS_UNKNOWN)
         return TEX_FAIL_UNSUPPORTED(error, "PNG", "a JPEG of %d channels", decoder->num_components);
-    if (decoder->out_color_space == JCS_CMYK)
+    const bool inked = decoder->out_color_space == JCS_CMYK;
+    codec->keeps_inks = inked && tex_profile_is_cmyk(stream);
+    if (inked && !codec->keeps_inks && stream->context.reading.profile == TEX_TAG_APPLY)
         tex_notify(&stream->context, TEX_WARNING,
-                   "%s: is CMYK, and becomes RGB without its ink profile; for true colours, "
+                   "%s: is CMYK with no profile of its inks, so its colours are approximate; "
                    "export it as RGB",
                    stream->name);
-    note_exif(codec);
     stream->file.stored_bits = 8;
-    const uint32_t channels = decoder->out_color_space == JCS_GRAYSCALE ? 1 : 3;
+    const uint32_t channels =
+        decoder->out_color_space == JCS_GRAYSCALE ? 1 : 3U + codec->keeps_inks;
     const tex_stage source = {
         .run = run_reading,
         .state = codec,
@@ -227,7 +281,15 @@ tex_status tex_jpeg_open(tex_stream *stream, tex_reader *reader, tex_error *erro
         .ordered = true,
         .scratch_bytes = (size_t)decoder->image_width * TEX_MAX_CHANNELS,
     };
-    return tex_stream_add(stream, source, error);
+    TEX_TRY(tex_stream_add(stream, source, error));
+    if (codec->keeps_inks)
+        TEX_TRY(tex_stream_use_profile(stream, true, error));
+    /* The profile turned out to be of no use. */
+    if (stream->shape.channels == TEX_MAX_CHANNELS) {
+        codec->keeps_inks = false;
+        stream->shape.channels = stream->stages->shape.channels = 3;
+    }
+    return TEX_OK;
 }
 
 static void offer_buffer(j_compress_ptr encoder) {

@@ -44,6 +44,7 @@ static tex_status open_source(tex_stream *stream, tex_reader *source, tex_error 
                         "is %s, which this build leaves out; export it as PNG or TIFF",
                         format->title);
     TEX_TRY(format->open(stream, reader, error));
+    TEX_TRY(tex_stream_orient(stream, error));
     if (!tex_has_alpha(stream->shape))
         stream->meaning.alpha = TEX_ALPHA_NONE;
     tex_stream_credit_file(stream);
@@ -80,8 +81,15 @@ tex_file_info tex_stream_file_info(const tex_stream *stream) {
     return stream->file;
 }
 
-tex_status tex_image_load(tex_image *image, const char *path, tex_error *error) {
-    tex_stream *stream = NULL;
-    const tex_status status = tex_stream_open(&stream, path, NULL, error);
-    return tex_stream_finish(stream, status, image, error);
+const tex_param_table *tex_reading_table(void) {
+    static const char *const uses[] = {"apply", "ignore", NULL};
+    static const tex_param rows[] = {
+        {TEX_FIELD(tex_reading_params, "profile", profile, TEX_PARAM_KEYWORD), .initial = "apply",
+         .keywords = uses, .help = "Whether colour images are brought to sRGB by their profiles"},
+        {TEX_FIELD(tex_reading_params, "orientation", orientation, TEX_PARAM_KEYWORD),
+         .initial = "apply", .keywords = uses,
+         .help = "Whether pictures are turned upright by their Exif orientation"},
+    };
+    static const tex_param_table table = TEX_PARAM_TABLE(tex_reading_params, rows);
+    return &table;
 }

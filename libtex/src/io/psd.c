@@ -1,5 +1,6 @@
 /* Reading the flattened picture that ends a Photoshop document. */
 #include "io/format.h"
+#include "io/profile.h"
 
 #include <string.h>
 
@@ -15,9 +16,11 @@ enum {
 
 enum { GREY = 1, RGB = 3 };
 enum { RAW = 0, RLE = 1, ROW_SIZE_BYTES = 2, LONGEST_RUN = 128 };
-enum { VERSION_RESOURCE = 1057, HAS_COMPOSITE_AT = 4, MOST_CHANNELS = 56 };
+enum { PROFILE_RESOURCE = 1039, VERSION_RESOURCE = 1057, EXIF_RESOURCE = 1058 };
+enum { HAS_COMPOSITE_AT = 4, MOST_CHANNELS = 56 };
 
 typedef struct psd_document {
+    tex_stream *stream;
     tex_shape shape; /* with the first extra channel as alpha */
     uint32_t stored_channels;
     bool
@@ -94,15 +97,31 @@ static tex_status read_section(psd_document *psd, tex_reader *reader, section_re
     return skip(&part, part.left, error);
 }
 
+static tex_status inspect_resource(tex_stream *stream, uint32_t id, tex_reader *reader,
+                                   tex_error *error) {
+    const uint8_t *bytes = NULL;
+    size_t size = 0;
+    TEX_TRY(tex_reader_peek(reader, 4, &bytes, &size, error));
+    if (size < 4)
+        return TEX_FAIL_CUT_OFF(error);
+    size = TEX_MIN(tex_be32(bytes), (size_t)TEX_MOST_PROFILE_BYTES);
+    TEX_TRY(tex_reader_peek(reader, 4 + size, &bytes, &size, error));
+    if (id == PROFILE_RESOURCE)
+        return tex_take_icc(stream, bytes + 4, size - 4, error);
+    tex_take_exif(stream, bytes + 4, size - 4);
+    return TEX_OK;
+}
+
 /* Without "Maximize Compatibility", Photoshop stores a blank in place of the flattened picture. */
 static tex_status read_resources(psd_document *psd, section *part, tex_error *error) {
-    (void)psd;
     enum { ID_AT = 4, NAME_LENGTH_AT = 6, START_BYTES = 7, SMALLEST_BYTES = 12 };
     while (part->left >= SMALLEST_BYTES) {
         const uint8_t *start = NULL;
         TEX_TRY(take(part, START_BYTES, &start, error));
         const uint32_t id = tex_be16(start + ID_AT);
         TEX_TRY(skip(part, start[NAME_LENGTH_AT] | 1U, error));
+        if ((id == PROFILE_RESOURCE && !psd->stream->profile) || id == EXIF_RESOURCE)
+            TEX_TRY(inspect_resource(psd->stream, id, part->reader, error));
         uint8_t content[8];
         TEX_TRY(pass_block(part, 2, content, error));
         if (id == VERSION_RESOURCE && !content[HAS_COMPOSITE_AT])
@@ -229,7 +248,7 @@ static bool could_be_over_white(const tex_image *image) {
 }
 
 tex_status tex_psd_open(tex_stream *stream, tex_reader *reader, tex_error *error) {
-    psd_document psd = {0};
+    psd_document psd = {.stream = stream};
     TEX_TRY(read_header(&psd, reader, error));
     TEX_TRY(read_section(&psd, reader, NULL, error));
     TEX_TRY(read_section(&psd, reader, read_resources, error));

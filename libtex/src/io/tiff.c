@@ -1,6 +1,7 @@
 /* The adapter for libtiff. A file's strips or tiles (here, blocks) are decoded one band of them at
  * a time, so memory follows the image's width unless the file is a single block. */
 #include "io/format.h"
+#include "io/profile.h"
 #include "io/tiff_samples.h"
 
 #include <errno.h>
@@ -375,7 +376,11 @@ tex_status tex_tiff_open(tex_stream *stream, tex_reader *reader, tex_error *erro
     tex_shape band = source->shape;
     band.height = TEX_MIN(source->block_height, band.height);
     TEX_TRY(tex_stream_create_image(stream, &source->band, band, error));
-    tex_note_orientation(stream, short_tag(source, TIFFTAG_ORIENTATION));
+    stream->file.orientation = short_tag(source, TIFFTAG_ORIENTATION);
+    uint32_t profile_size = 0;
+    const uint8_t *profile = NULL;
+    if (TIFFGetField(source->tiff, TIFFTAG_ICCPROFILE, &profile_size, &profile))
+        TEX_TRY(tex_take_icc(stream, profile, profile_size, error));
     stream->file.stored_bits = source->samples.bits;
     const tex_stage stage = {
         .run = run_reading, .state = source, .shape = source->shape, .ordered = true};

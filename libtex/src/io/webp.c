@@ -1,5 +1,6 @@
 /* The adapter for libwebp. */
 #include "io/format.h"
+#include "io/profile.h"
 
 #if TEX_HAS_WEBP
 
@@ -16,14 +17,18 @@ static tex_status outcome(VP8StatusCode code, tex_error *error) {
     return TEX_FAIL_DAMAGED(error, "it cannot be decoded");
 }
 
-static void note_exif(const tex_stream *stream, const uint8_t *bytes, size_t size) {
+static tex_status take_tags(tex_stream *stream, const uint8_t *bytes, size_t size,
+                            tex_error *error) {
     for (size_t at = FIRST_CHUNK_AT; at + CHUNK_HEAD_BYTES <= size;) {
         const size_t room = size - at - CHUNK_HEAD_BYTES;
         const size_t length = TEX_MIN((size_t)tex_le32(bytes + at + LENGTH_AT), room);
         if (memcmp(bytes + at, "EXIF", 4) == 0)
-            tex_note_exif(stream, bytes + at + CHUNK_HEAD_BYTES, length);
+            tex_take_exif(stream, bytes + at + CHUNK_HEAD_BYTES, length);
+        else if (memcmp(bytes + at, "ICCP", 4) == 0 && !stream->profile)
+            TEX_TRY(tex_take_icc(stream, bytes + at + CHUNK_HEAD_BYTES, length, error));
         at += CHUNK_HEAD_BYTES + length + length % 2;
     }
+    return TEX_OK;
 }
 
 tex_status tex_webp_open(tex_stream *stream, tex_reader *reader, tex_error *error) {
@@ -50,7 +55,7 @@ tex_status tex_webp_open(tex_stream *stream, tex_reader *reader, tex_error *erro
     config.output.u.RGBA = (WebPRGBABuffer){image->pixels, (int)tex_row_bytes(shape),
                                             shape.height * tex_row_bytes(shape)};
     TEX_TRY(outcome(WebPDecode(bytes, size, &config), error));
-    note_exif(stream, bytes, size);
+    TEX_TRY(take_tags(stream, bytes, size, error));
     tex_reader_close(reader);
     stream->file.stored_bits = 8;
     return tex_stream_restart(stream, image, error);

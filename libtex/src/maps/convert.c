@@ -125,6 +125,7 @@ tex_status tex_stream_convert(tex_stream *stream, const tex_convert_params *give
     const tex_convert_params params = given ? *given : tex_convert_defaults();
     TEX_TRY(tex_params_check(tex_convert_table(), &params, error));
     TEX_TRY(take_meaning(stream, &params, error));
+    TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, 0, error));
     const tex_sample input = stream->shape.sample;
     const tex_sample output = tex_sample_for(params.bits, input);
     const bool had_preset = stream->preset != NULL;

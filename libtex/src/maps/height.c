@@ -231,6 +231,7 @@ static tex_status estimate(grey_source *source, tex_height_findings *findings, t
 tex_status tex_stream_height(tex_stream *stream, const tex_height_params *given, tex_error *error) {
     const tex_height_params params = given ? *given : tex_height_defaults();
     TEX_TRY(tex_params_check(tex_height_table(), &params, error));
+    TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, 0, error));
     grey_source *source = tex_stream_allocate(stream, sizeof *source, release_plane);
     if (!source)
         return TEX_FAIL_MEMORY(error);

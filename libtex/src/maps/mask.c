@@ -162,6 +162,7 @@ static tex_status add_mask(tex_stream *stream, tex_mask_params *params,
 tex_status tex_stream_mask(tex_stream *stream, const tex_mask_params *params, tex_error *error) {
     tex_mask_params own = params ? *params : tex_mask_defaults();
     const tex_operation_call alone = {.context = stream->context};
+    TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, 0, error));
     return add_mask(stream, &own, &alone, error);
 }
 

@@ -91,6 +91,7 @@ static tex_status open_argument(tex_stream **stream, const tex_operation_call *c
         tex_stream_state(*stream, (tex_meaning){.role = argument->port->needs});
     if (argument->port->type != TEX_PORT_GREY)
         return TEX_OK;
+    (*stream)->profile = NULL;
     return tex_stream_unless_failed(
         stream, tex_stream_take_grey(*stream, argument->channel, argument->invert, error));
 }
@@ -182,8 +183,19 @@ tex_status tex_port_mesh(const tex_mesh **mesh, tex_operation_call *call, const 
     return tex_stream_keep(call->keeper, &loaded, sizeof loaded, release_mesh, error);
 }
 
+static tex_status use_profile(tex_stream *stream, const tex_operation_call *call,
+                              tex_error *error) {
+    const tex_role *role = tex_operation_field(call, "role");
+    if (!stream || !stream->profile)
+        return TEX_OK;
+    return tex_stream_settle(stream, (tex_meaning){.role = role ? *role : TEX_ROLE_AUTO}, 0, error);
+}
+
 static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
     TEX_TRY(tex_operation_open_ports(stream, call, error));
+    TEX_TRY(use_profile(*stream, call, error));
+    for (size_t i = 0; i < call->argument_count; i++)
+        TEX_TRY(use_profile(call->arguments[i].stream, call, error));
     if (!call->operation->make)
         return call->operation->apply(stream, call, error);
     tex_image image = {0};

@@ -1,6 +1,7 @@
 /* What each map is made from, as one hash. It holds no path, time or line end, so it is the same in
  * every checkout. */
 #include "core/stream.h"
+#include "io/format.h"
 #include "material/maker.h"
 #include "material/ramps.h"
 
@@ -111,6 +112,7 @@ static tex_status describe_map(tex_maker *maker, const tex_map *map, tex_buffer 
                      meaning->green, tex_decimal_of_float(cutout).text);
     if (map->kind == TEX_KIND_NORMAL && !meaning->green && maker->material->engine)
         tex_buffer_print(text, "turned %d\n", tex_engine_green(maker->material->engine));
+    tex_maker_describe(maker, text, tex_reading_table(), &maker->context.reading);
     if (!map->recipe.operation)
         return TEX_OK;
     if (map->leader && map->leader != map) {
@@ -131,13 +133,16 @@ static tex_status describe_map(tex_maker *maker, const tex_map *map, tex_buffer 
 
 tex_hash tex_maker_image_digest(const tex_maker *maker, tex_hash content) {
     char text[2 * sizeof content];
-    tex_format_text(text, sizeof text, "%s %u", content.text, maker->draft_side);
+    tex_format_text(text, sizeof text, "%s %u %d", content.text, maker->draft_side,
+                    maker->context.reading.orientation);
     return tex_hash_bytes(text, strlen(text));
 }
 
 tex_status tex_maker_begin(tex_maker *maker, tex_error *error) {
     const tex_material *material = maker->material;
     maker->context.cache = maker->cache;
+    maker->context.reading.profile |= material->reading.profile;
+    maker->context.reading.orientation |= material->reading.orientation;
     maker->states = calloc(material->count + 1, sizeof *maker->states);
     if (!maker->states)
         return TEX_FAIL_MEMORY(error);

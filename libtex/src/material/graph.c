@@ -234,17 +234,6 @@ static void find_meaning(const tex_material *material, tex_map *map) {
         meaning->cutout = shading->cutout;
 }
 
-/* An operation that remembers its first image takes the surface's own files as one set. */
-static const tex_map *find_leader(const tex_material *material, const tex_map *map) {
-    if (!map->kind || !map->recipe.operation || !map->recipe.operation->forget || map->need_count)
-        return NULL;
-    tex_map *const *first = material->maps;
-    while ((*first)->recipe.operation != map->recipe.operation || !(*first)->kind ||
-           (*first)->need_count)
-        first++;
-    return *first;
-}
-
 static bool starts_from(const tex_material *material, const tex_map *map, const tex_map *input) {
     for (size_t i = 0; i < map->recipe.argument_count; i++) {
         if (tex_material_named(material, map->recipe.arguments[i].name) == input)
@@ -283,7 +272,6 @@ tex_status tex_material_link(tex_material *material, size_t first, tex_error *er
         TEX_TRY(shorten_needs(material, map, error));
 
         find_meaning(material, map);
-        map->leader = find_leader(material, map);
         const char *source = tex_map_source(map);
         map->about = (tex_material_map){map->key,
                                         map->kind,

@@ -53,6 +53,10 @@ static inline bool tex_map_is_hidden(const tex_map *map) {
 tex_status tex_map_visit(const tex_map *map, const tex_context *context, tex_path_visitor *each,
                          void *user, tex_error *error);
 
+/* Makes the files of a surface follow the first that `tile` cuts, if there is one. Before linking.
+ */
+tex_status tex_material_cut_alike(tex_material *material, tex_error *error);
+
 /* Joins the maps that were added since the last call to those that they name, orders them, and
  * works out what each one holds. Fails for an unknown name or a cycle. */
 tex_status tex_material_link(tex_material *material, size_t first, tex_error *error);

@@ -122,13 +122,22 @@ static tex_status ensure_import_settings(tex_job *job, const tex_map *map, bool 
     return status;
 }
 
-static tex_status fits_size(const tex_job *job, const tex_map *map, bool *fits, tex_error *error) {
-    tex_shape shape = {0};
-    if (job->material->size && !tex_map_is_ramp(map) && tex_file_exists(map->input))
-        TEX_TRY(read_shape(&shape, map->input, error));
+/* Engines apply neither a profile nor an orientation. */
+static tex_status needs_no_change(const tex_job *job, const tex_map *map, bool *sound,
+                                  tex_error *error) {
+    if (tex_map_is_ramp(map) || !tex_file_exists(map->input))
+        return TEX_OK;
+    tex_stream *stream = NULL;
+    const tex_context quiet = {.reading = job->maker.context.reading};
+    TEX_TRY(tex_stream_open(&stream, map->input, &quiet, error));
+    const tex_shape shape = stream->shape;
     const tex_size size = job->material->stated_size;
-    *fits = size.height && shape.width ? shape.width == size.width && shape.height == size.height
-                                       : TEX_MAX(shape.width, shape.height) <= job->material->size;
+    const bool fits = size.height ? shape.width == size.width && shape.height == size.height
+                                  : !job->material->size ||
+                                        TEX_MAX(shape.width, shape.height) <= job->material->size;
+    *sound = fits && !stream->file.orientation &&
+             !(stream->profile && map->meaning.role == TEX_ROLE_COLOR);
+    tex_stream_close(stream);
     return TEX_OK;
 }
 
@@ -141,7 +150,7 @@ static tex_status stays_in_place(const tex_job *job, const tex_map *map, const c
     if (!*stays && engine->finds_image && tex_map_is_file(map) && map->kind == TEX_KIND_ALBEDO &&
         map->meaning.cutout == 0)
         TEX_TRY(engine->finds_image(stays, job->setting->folder, map->input, error));
-    return *stays ? fits_size(job, map, stays, error) : TEX_OK;
+    return *stays ? needs_no_change(job, map, stays, error) : TEX_OK;
 }
 
 static tex_status describe_texture(tex_job *job, const tex_map *map, tex_hash *recipe,

@@ -124,6 +124,11 @@ static tex_status hold_image(tex_maker *maker, const char *path, const cached_im
         return TEX_OK;
     source opened = {0};
     const tex_status status = read_image(maker, path, &opened, error);
+    /* Whether its profile applies depends on the map that reads it. */
+    if (status == TEX_OK && opened.stream->profile) {
+        tex_stream_close(opened.stream);
+        return TEX_OK;
+    }
     return hold(maker, digest, opened, status, held, error);
 }
 
@@ -148,7 +153,7 @@ static tex_status give_meaning(const tex_maker *maker, const tex_map *map, tex_s
         return TEX_OK;
     if (map->kind == TEX_KIND_RAMP)
         stated.encoding = maker->material->preview.shading.ramp_encoding;
-    tex_stream_state(stream, stated);
+    TEX_TRY(tex_stream_settle(stream, stated, 0, error));
     TEX_TRY(tex_stream_encode_light(stream, error));
     if (map->kind == TEX_KIND_HEIGHT)
         TEX_TRY(tex_stream_fit_heights(stream, NULL, error));

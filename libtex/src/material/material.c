@@ -1,5 +1,6 @@
 /* Reading the keys of one material, or of one part. */
 #include "material/material.h"
+#include "io/format.h"
 
 #include "core/path.h"
 #include "material/graph.h"
@@ -196,6 +197,7 @@ static tex_status read_settings(tex_material *material, tex_error *error) {
         sections[kind + 2] = tex_kind_describe(kind)->key;
     const tex_binding bindings[] = {{tex_engine_table(), &material->engine},
                                     {tex_write_table(), &material->write},
+                                    {tex_reading_table(), &material->reading},
                                     {tex_size_key_table(), material},
                                     {tex_mesh_key_table(), material}};
     const tex_document document = tex_document_of(material);
@@ -219,6 +221,7 @@ tex_status tex_material_read_root(tex_material *material, const tex_build_params
     TEX_TRY(read_preview(material, error));
     TEX_TRY(read_own_maps(material, error));
     TEX_TRY(check_opposites(material, error));
+    TEX_TRY(tex_material_cut_alike(material, error));
     TEX_TRY(tex_inherit_from_mesh(material, build != NULL, error));
     for (size_t i = 0; build && i < material->count; i++)
         override_map(material->maps[i], build);

@@ -70,6 +70,7 @@ struct tex_material {
     uint32_t size;        /* of the longer side; 0 for no cap */
     tex_size stated_size; /* with a height, every texture but ramps has just that size */
     uint32_t left_out;    /* a bit for each kind that is "none" */
+    tex_reading_params reading;
     tex_write_params write;
     tex_engine engine;
     tex_bits asked_bits;        /* by the build */

@@ -1,4 +1,5 @@
 /* Which tables and keys make up each kind of JSON file. */
+#include "io/format.h"
 #include "material/sections.h"
 #include "params/schema.h"
 #include "ramp/preset.h"
@@ -165,9 +166,10 @@ static void print_material(tex_buffer *json) {
     list_material_properties(schema);
 
     tex_schema_object *next = schema->objects;
-    *next++ = (tex_schema_object){"material",
-                                  {tex_mesh_key_table(), tex_engine_table(), tex_write_table()},
-                                  .properties = schema->properties};
+    *next++ = (tex_schema_object){
+        "material",
+        {tex_mesh_key_table(), tex_engine_table(), tex_write_table(), tex_reading_table()},
+        .properties = schema->properties};
     tex_buffer any = {0};
     tex_buffer_print(&any, "{ \"type\": \"object\", " REQUIRED("make") ", \"anyOf\": [");
     for (size_t i = 0; i < MOST_OPERATIONS && tex_operation_at(i); i++) {

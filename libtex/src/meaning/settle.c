@@ -1,6 +1,7 @@
 /* Finding out what an image means. */
 #include "io/evidence.h"
 
+#include "io/profile.h"
 #include "meaning/role.h"
 #include "ramp/images.h"
 
@@ -44,10 +45,12 @@ tex_status tex_stream_settle(tex_stream *stream, tex_meaning stated, unsigned as
                              tex_error *error) {
     const tex_meaning *meaning = &stream->meaning;
     tex_stream_state(stream, stated);
-    const bool for_role = aspects & TEX_ASPECT_ROLE && lacks_role(stream);
+    const bool for_role = (aspects & TEX_ASPECT_ROLE || stream->profile) && lacks_role(stream);
     const bool for_layout = aspects & TEX_ASPECT_LAYOUT && !meaning->layout;
     if (for_role || (for_layout && meaning->role == TEX_ROLE_NORMAL))
         TEX_TRY(study(stream, for_role, for_layout, error));
+    TEX_TRY(tex_stream_use_profile(
+        stream, meaning->role == TEX_ROLE_COLOR || meaning->role == TEX_ROLE_RAMP, error));
     if (aspects & TEX_ASPECT_ROLE && meaning->role == TEX_ROLE_RAMP &&
         meaning->evidence.encoding != TEX_EVIDENCE_STATED)
         TEX_TRY(take_ramp_encoding(stream, error));
@@ -56,4 +59,12 @@ tex_status tex_stream_settle(tex_stream *stream, tex_meaning stated, unsigned as
     if (aspects & TEX_ASPECT_ALPHA && meaning->role <= TEX_ROLE_COLOR)
         TEX_TRY(tex_settle_alpha(stream, error));
     return TEX_OK;
+}
+
+tex_status tex_image_load(tex_image *image, const char *path, tex_error *error) {
+    tex_stream *stream = NULL;
+    tex_status status = tex_stream_open(&stream, path, NULL, error);
+    if (status == TEX_OK)
+        status = tex_stream_settle(stream, (tex_meaning){0}, 0, error);
+    return tex_stream_finish(stream, status, image, error);
 }

@@ -136,9 +136,12 @@ void tex_let_maps_replace_factors(tex_mesh_material *material) {
 
 tex_status tex_mesh_open_image(tex_stream **stream, const tex_mesh_image *image,
                                const tex_context *context, tex_error *error) {
+    /* UVs address the stored rows, and glTF has readers ignore profiles, as engines do. */
+    tex_context stored = context ? *context : tex_context_defaults();
+    stored.reading = (tex_reading_params){TEX_TAG_IGNORE, TEX_TAG_IGNORE};
     if (image->path)
-        return tex_stream_open(stream, image->path, context, error);
-    return tex_stream_decode(stream, image->bytes, image->size, image->name, context, error);
+        return tex_stream_open(stream, image->path, &stored, error);
+    return tex_stream_decode(stream, image->bytes, image->size, image->name, &stored, error);
 }
 
 bool tex_mesh_image_has_alpha(const tex_mesh_image *image) {

@@ -30,6 +30,10 @@ typedef void *tex_locale;
 tex_locale tex_enter_c_locale(void);
 void tex_leave_c_locale(tex_locale previous);
 
+/* Loads a shared library for good, and fills `functions`, `count` pointers in a row, with those
+ * that `names` gives. False if it or any of them is missing. */
+bool tex_load_library(const char *file, const char *const *names, void *functions, size_t count);
+
 typedef enum tex_child_outcome {
     TEX_CHILD_EXITED,        /* `code` is its exit status */
     TEX_CHILD_CRASHED,       /* `code` is the signal or exception */

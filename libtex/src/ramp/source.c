@@ -2,6 +2,7 @@
 
 #include "core/path.h"
 #include "io/format.h"
+#include "io/profile.h"
 #include "ramp/preset.h"
 
 #include <string.h>
@@ -106,12 +107,12 @@ static tex_status open_bytes(tex_source *source, tex_error *error) {
     if (tex_photoshop_importer.recognises(import))
         source->importer = &tex_photoshop_importer;
     else if (is_for_image_reader((const uint8_t *)import->text, import->size))
-        return tex_stream_decode(&source->stream, import->text, import->size, import->name,
-                                 import->context, error);
+        TEX_TRY(tex_stream_decode(&source->stream, import->text, import->size, import->name,
+                                  import->context, error));
     else
         TEX_TRY(tex_at(import->name, open_text(source, error), error));
     if (!source->importer)
-        return TEX_OK;
+        return source->stream ? tex_stream_use_profile(source->stream, true, error) : TEX_OK;
     return tex_at(import->name, tex_import_survey(import, source->importer, error), error);
 }
 
@@ -132,7 +133,8 @@ static tex_status open_path(tex_source *source, const char *path, tex_error *err
     const bool is_image = is_for_image_reader(start, size);
     if (is_image && file != stdin && tex_open_file_status(file).kind == TEX_FILE_REGULAR) {
         tex_input_close(file);
-        return tex_stream_open(&source->stream, path, source->import.context, error);
+        TEX_TRY(tex_stream_open(&source->stream, path, source->import.context, error));
+        return tex_stream_use_profile(source->stream, true, error);
     }
     tex_buffer_append(&source->bytes, start, size);
     const tex_status status =

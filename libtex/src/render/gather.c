@@ -33,7 +33,7 @@ static tex_status add_grey(tex_surface_map *map, tex_scene *scene, tex_kind kind
     map->bias = grey.invert ? 1 : 0;
     map->factor[0] = grey.invert ? -1 : 1;
     if (grey.origin == TEX_ORIGIN_FILE)
-        return tex_scene_find_file(scene, grey.path, false, frame, &map->source, error);
+        return tex_scene_find_file(scene, grey.path, TEX_ROLE_DATA, frame, &map->source, error);
     map->fill = TEX_FILL_VALUE;
     map->factor[0] *= (float)grey.constant;
     return TEX_OK;
@@ -64,7 +64,9 @@ static tex_status add_map(tex_surface_map *map, tex_scene *scene, tex_kind kind,
         tex_working_color(color, TEX_WORKFLOW_LINEAR, map->factor);
         return TEX_OK;
     }
-    return tex_scene_find_file(scene, text, tex_kind_takes_ramps(kind), frame, &map->source, error);
+    return tex_scene_find_file(
+        scene, text, tex_kind_takes_ramps(kind) ? TEX_ROLE_RAMP : tex_kind_describe(kind)->role,
+        frame, &map->source, error);
 }
 
 static void add_shading(tex_surface *surface, const tex_shading *shading) {
@@ -157,7 +159,7 @@ tex_status tex_surface_add_material(tex_surface *surface, tex_scene *scene,
     if (!material->ramp || ramp->fill != TEX_FILL_OPEN)
         return TEX_OK;
     *ramp = texture_of(NULL, TEX_CHANNEL_R);
-    return tex_scene_find_file(scene, material->ramp, true, frame, &ramp->source, error);
+    return tex_scene_find_file(scene, material->ramp, TEX_ROLE_RAMP, frame, &ramp->source, error);
 }
 
 static tex_status settle_ramps(tex_surface *surface, tex_error *error) {

@@ -14,6 +14,7 @@ static tex_status fill_own(tex_scene *scene, tex_kind kind, tex_stream *stream, 
     own->given = true;
     own->lacks_alpha = !tex_has_alpha(stream->shape);
     own->takes_ramps = tex_kind_takes_ramps(kind);
+    own->is_color = tex_kind_describe(kind)->role == TEX_ROLE_COLOR;
     const uint64_t frame = tex_next_serial();
     bool known = false;
     if (scene->plan && !own->takes_ramps && kind != TEX_KIND_OPACITY)

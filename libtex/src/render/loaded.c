@@ -3,6 +3,7 @@
 #include "core/path.h"
 #include "io/evidence.h"
 #include "io/levels.h"
+#include "io/profile.h"
 #include "params/table.h"
 #include "pixel/layout.h"
 #include "ramp/images.h"
@@ -30,6 +31,7 @@ static void note_ramp(tex_loaded *source) {
 }
 
 tex_status tex_loaded_hold(tex_loaded *source, tex_stream *stream, tex_error *error) {
+    TEX_TRY(tex_stream_use_profile(stream, source->is_color, error));
     source->encoding = tex_stream_meaning(stream).encoding;
     if (source->takes_ramps)
         TEX_TRY(tex_ramp_carried(&source->ramp, stream, error));
@@ -161,6 +163,7 @@ static tex_status settle_green(const tex_loaded *source, tex_stream *stream, con
 
 static tex_status pack_stream(tex_loaded *source, tex_stream *stream, const char *name,
                               tex_error *error) {
+    TEX_TRY(tex_stream_use_profile(stream, source->is_color, error));
     TEX_TRY(settle_green(source, stream, name, error));
     if (source->images.count)
         source->images.levels[0].meaning.green = stream->meaning.green;

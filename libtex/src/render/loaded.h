@@ -18,6 +18,7 @@ typedef struct tex_loaded {
     const tex_mesh_image *embedded; /* for a mesh's own */
     bool given;                     /* as a scene's own */
     bool takes_ramps;
+    bool is_color;             /* so its file's profile applies */
     bool lacks_alpha;          /* known once it has been read */
     uint8_t looked_at, binary; /* a bit for each tex_channel; see tex_loaded_is_binary */
     tex_mips images; /* the top level, and any others that its file stores; all are owned */

@@ -2,6 +2,7 @@
  */
 #include "color/spaces.h"
 #include "core/path.h"
+#include "io/profile.h"
 #include "render/environment.h"
 
 #include <math.h>
@@ -111,6 +112,7 @@ tex_status tex_environment_load(tex_environment_maps *environment, const char *p
                                 const tex_context *context, tex_error *error) {
     tex_stream *stream = NULL;
     TEX_TRY(tex_stream_open(&stream, path, context, error));
+    TEX_TRY(tex_stream_unless_failed(&stream, tex_stream_use_profile(stream, true, error)));
     panorama image = {0};
     tex_status status = read_panorama(&image, stream, error);
     tex_stream_close(stream);

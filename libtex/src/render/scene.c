@@ -152,12 +152,15 @@ tex_status tex_scene_set_part(tex_scene *scene, const char *name, tex_scene *tex
     return TEX_OK;
 }
 
-static tex_status add_file(tex_scene *scene, const char *name, bool takes_ramps, tex_error *error) {
+static tex_status add_file(tex_scene *scene, const char *name, tex_role role, tex_error *error) {
     tex_loaded *source = malloc(sizeof *source);
     if (!source)
         return TEX_FAIL_MEMORY(error);
-    *source =
-        (tex_loaded){.name = tex_strdup(name), .takes_ramps = takes_ramps, .next = scene->named};
+    const bool takes_ramps = role == TEX_ROLE_RAMP;
+    *source = (tex_loaded){.name = tex_strdup(name),
+                           .takes_ramps = takes_ramps,
+                           .is_color = role == TEX_ROLE_COLOR,
+                           .next = scene->named};
     scene->named = source;
     const bool can_wait = scene->plan && !takes_ramps && strcmp(name, "-") != 0 &&
                           tex_path_status(name).kind == TEX_FILE_REGULAR;
@@ -169,12 +172,13 @@ static tex_status add_file(tex_scene *scene, const char *name, bool takes_ramps,
     return status;
 }
 
-tex_status tex_scene_find_file(tex_scene *scene, const char *name, bool takes_ramps, uint64_t frame,
+tex_status tex_scene_find_file(tex_scene *scene, const char *name, tex_role role, uint64_t frame,
                                tex_loaded **found, tex_error *error) {
     size_t count = 0;
     for (tex_loaded **link = &scene->named; *link;) {
         tex_loaded *source = *link;
-        if (source->takes_ramps == takes_ramps && strcmp(source->name, name) == 0) {
+        if (source->takes_ramps == (role == TEX_ROLE_RAMP) &&
+            source->is_color == (role == TEX_ROLE_COLOR) && strcmp(source->name, name) == 0) {
             *link = source->next;
             source->next = scene->named;
             source->used = frame;
@@ -186,7 +190,7 @@ tex_status tex_scene_find_file(tex_scene *scene, const char *name, bool takes_ra
         else
             link = &source->next;
     }
-    TEX_TRY(add_file(scene, name, takes_ramps, error));
+    TEX_TRY(add_file(scene, name, role, error));
     *found = scene->named;
     (*found)->used = frame;
     return TEX_OK;

@@ -60,7 +60,7 @@ struct tex_scene {
 };
 
 /* Each finds a thing among those that the scene has loaded, or loads it. */
-tex_status tex_scene_find_file(tex_scene *scene, const char *name, bool takes_ramps, uint64_t frame,
+tex_status tex_scene_find_file(tex_scene *scene, const char *name, tex_role role, uint64_t frame,
                                tex_loaded **found, tex_error *error);
 tex_status tex_scene_find_matcap(tex_scene *scene, uint32_t index, tex_loaded **found,
                                  tex_error *error);

@@ -33,6 +33,8 @@ static tex_status compare(cli_call *call, tex_stream *streams[2], const tex_diff
                           tex_error *error) {
     for (size_t i = 0; i < 2; i++)
         TRY(tex_stream_open(&streams[i], call->inputs[i], &call->context, error));
+    for (size_t i = 0; i < 2; i++)
+        TRY(tex_stream_settle(streams[i], (tex_meaning){0}, 0, error));
     tex_difference difference;
     TRY(tex_stream_diff(streams[0], streams[1], params, &difference, error));
     if (difference.exceeds)

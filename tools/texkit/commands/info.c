@@ -175,6 +175,7 @@ const cli_command info_command = {
     .details = "Values are as stored: 0..255, 0..65535 or floats. Every pixel is read, so a "
                "damaged file is an error here too. For a mesh it lists the triangles, and each "
                "material with its textures.",
+    .traits = CLI_READS_IMAGES,
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
     .examples = {"texkit info albedo.png height.png", "texkit info normal.png --json",

@@ -184,8 +184,11 @@ tex_status editor_run(cli_call *call, const char *path, const char *start, tex_e
     picture->controls.params = &picture->shown.params;
     const tex_context usual = call->context;
     cli_show_progress(NULL);
-    call->context = (tex_context){
-        .threads = usual.threads, .notice = hear_notice, .progress = hear_progress, .user = state};
+    call->context = (tex_context){.threads = usual.threads,
+                                  .reading = usual.reading,
+                                  .notice = hear_notice,
+                                  .progress = hear_progress,
+                                  .user = state};
     watched_files watched = {0};
     const tex_status status = run_in_terminal(state, &watched, start, error);
     call->context = usual;

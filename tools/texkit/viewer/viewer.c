@@ -176,7 +176,8 @@ tex_status viewer_run(lineup *shown, tex_error *error) {
                    .screen = {.display = call->options.display, .status_lines = 3}};
     const tex_context usual = call->context;
     cli_show_progress(NULL);
-    call->context = (tex_context){.threads = usual.threads, .notice = keep_notice, .user = &view};
+    call->context = (tex_context){
+        .threads = usual.threads, .reading = usual.reading, .notice = keep_notice, .user = &view};
     const tex_status status = run_in_terminal(&view, error);
     call->context = usual;
     return status;

@@ -1,5 +1,7 @@
 /* The adapter for libpng. It uses the classic API and no gamma call, so stored values are kept. */
+#include "io/png/isal.h"
 #include "io/png/png_codec.h"
+#include "io/profile.h"
 
 #include <png.h>
 #include <stdlib.h>
@@ -19,7 +21,8 @@ struct tex_libpng {
     tex_sink *sink;     /* when writing */
     tex_png_header header;
     bool past_header;
-    bool in_preset; /* the chunk being read is the one that it came from */
+    bool in_preset;  /* the chunk being read is the one that it came from */
+    bool has_colors; /* a profile or code points have been met; code points come first */
     bool out_of_memory;
     /* Of the call in progress. */
     jmp_buf escape;
@@ -122,8 +125,32 @@ static void keep_preset(tex_libpng *codec, size_t length) {
     codec->stream->preset = memcpy(text, bytes + sizeof preset_start, size - sizeof preset_start);
 }
 
+/* The chunk is a name, a method, and a zlib stream. */
+static void take_icc(tex_libpng *codec, size_t length) {
+    enum { BEFORE_DEFLATE = 4, LENGTH_BYTES = 4 };
+    size_t size = 0, found = 0, more = 0;
+    const uint8_t *chunk = peek(codec, TEX_MIN(length, (size_t)TEX_MOST_PROFILE_BYTES), &size);
+    const uint8_t *name_end = memchr(chunk, 0, size);
+    const size_t start =
+        name_end ? TEX_MIN((size_t)(name_end - chunk) + BEFORE_DEFLATE, size) : size;
+    tex_inflater *inflater = tex_stream_allocate(codec->stream, tex_inflater_bytes(), NULL);
+    require_memory(codec, inflater);
+    tex_inflater_start(inflater);
+    tex_inflater_feed(inflater, (uint8_t *)chunk + start, size - start);
+    uint8_t head[LENGTH_BYTES] = {0};
+    bool sound = tex_inflate(inflater, head, sizeof head, &found, NULL) == TEX_OK;
+    size = TEX_MAX(TEX_MIN(tex_be32(head), (size_t)TEX_MOST_PROFILE_BYTES), sizeof head);
+    uint8_t *profile = tex_stream_allocate(codec->stream, size + 1, NULL);
+    require_memory(codec, profile);
+    memcpy(profile, head, sizeof head);
+    sound =
+        sound && tex_inflate(inflater, profile + found, size + 1 - found, &more, NULL) == TEX_OK;
+    codec->has_colors = true;
+    require(codec, tex_take_icc(codec->stream, profile, sound ? found + more : 0, codec->error));
+}
+
 /* libpng is told to skip metadata, which it would otherwise inflate and hoard whatever its size.
- * The two chunks of interest are looked at on their way past. */
+ * The chunks of interest are looked at on their way past. */
 static void inspect_chunk(tex_libpng *codec, const uint8_t head[TEX_PNG_HEAD_BYTES]) {
     memcpy(codec->header.first_data_head, head, TEX_PNG_HEAD_BYTES);
     size_t size = tex_be32(head);
@@ -133,7 +160,15 @@ static void inspect_chunk(tex_libpng *codec, const uint8_t head[TEX_PNG_HEAD_BYT
         codec->in_preset = true;
     } else if (memcmp(head + 4, "eXIf", 4) == 0) {
         const uint8_t *exif = peek(codec, TEX_MIN(size, (size_t)MOST_EXIF_BYTES), &size);
-        tex_note_exif(codec->stream, exif, size);
+        tex_take_exif(codec->stream, exif, size);
+    } else if (memcmp(head + 4, "iCCP", 4) == 0 && !codec->has_colors) {
+        take_icc(codec, size);
+    } else if (memcmp(head + 4, "cICP", 4) == 0) {
+        const uint8_t *codes = peek(codec, 2, &size);
+        codec->stream->profile = NULL;
+        codec->has_colors = true;
+        if (size == 2)
+            require(codec, tex_take_cicp(codec->stream, codes[0], codes[1], codec->error));
     } else if (memcmp(head + 4, "IHDR", 4) == 0) {
         const uint8_t *sides = peek(codec, 8, &size);
         if (size == 8)

@@ -107,6 +107,7 @@ static tex_status take_overlaps(float overlaps[2], const tex_stream *stream, tex
 tex_status tex_stream_tile(tex_stream *stream, const tex_tile_params *given, tex_error *error) {
     const tex_tile_params params = given ? *given : tex_tile_defaults();
     TEX_TRY(tex_params_check(tex_tile_table(), &params, error));
+    TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, 0, error));
     const tex_seams *known = params.seams ? *params.seams : NULL;
     float overlaps[2] = {0};
     if (!known)

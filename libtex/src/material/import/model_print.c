@@ -1,6 +1,7 @@
 /* A model's material. What it leaves unsaid, such as a texture's factor, stays the mesh's own. */
 #include "color/spaces.h"
 #include "core/path.h"
+#include "core/stream.h"
 #include "engine/project.h"
 #include "material/import/model.h"
 #include "params/json.h"
@@ -161,12 +162,32 @@ static tex_status print_bake(tex_buffer *json, tex_model_import *model, tex_kind
     return TEX_OK;
 }
 
+/* A mesh's textures are taken as stored, and must be once they are the material's files too. */
+static tex_status print_reading(tex_buffer *json, const tex_mesh *mesh, tex_error *error) {
+    bool has_tags = false;
+    for (size_t i = 0; !has_tags && i < mesh->image_count; i++) {
+        const tex_mesh_image *image = &mesh->images[i];
+        tex_stream *stream = NULL;
+        const tex_status status =
+            image->path ? tex_stream_open(&stream, image->path, NULL, NULL)
+                        : tex_stream_decode(&stream, image->bytes, image->size, NULL, NULL, NULL);
+        if (status == TEX_ERROR_MEMORY)
+            return TEX_FAIL_MEMORY(error);
+        has_tags = stream && (stream->file.has_profile || stream->file.orientation);
+        tex_stream_close(stream);
+    }
+    if (has_tags)
+        tex_buffer_add(json, ",\n  \"profile\": \"ignore\",\n  \"orientation\": \"ignore\"");
+    return TEX_OK;
+}
+
 tex_status tex_print_model_material(tex_buffer *json, tex_model_import *model, bool derive,
                                     tex_error *error) {
     const tex_mesh *mesh = model->mesh;
     tex_buffer_add(json, "{\n  \"version\": 1");
     print_key(json, TOP, "mesh");
     TEX_TRY(print_path(json, model, model->source, "", error));
+    TEX_TRY(print_reading(json, mesh, error));
     if (derive && model->high[0])
         TEX_TRY(print_bake(json, model, TEX_KIND_NORMAL, error));
     if (derive)

@@ -2,6 +2,7 @@
 
 #include "platform/libc.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
@@ -25,6 +26,15 @@ double tex_seconds(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+bool tex_load_library(const char *file, const char *const *names, void *functions, size_t count) {
+    void *library = dlopen(file, RTLD_LAZY | RTLD_LOCAL), *function = library;
+    for (size_t i = 0; function && i < count; i++) {
+        function = dlsym(library, names[i]);
+        memcpy((char *)functions + i * sizeof function, (const void *)&function, sizeof function);
+    }
+    return function != NULL;
 }
 
 void tex_sleep(uint32_t milliseconds) {

@@ -20,6 +20,17 @@ double tex_seconds(void) {
     return (double)ticks.QuadPart / (double)per_second.QuadPart;
 }
 
+bool tex_load_library(const char *file, const char *const *names, void *functions, size_t count) {
+    const HMODULE library = LoadLibraryExA(file, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+    bool found = library != NULL;
+    for (size_t i = 0; found && i < count; i++) {
+        const FARPROC function = GetProcAddress(library, names[i]);
+        memcpy((char *)functions + i * sizeof function, &function, sizeof function);
+        found = function != NULL;
+    }
+    return found;
+}
+
 void tex_sleep(uint32_t milliseconds) {
     Sleep(milliseconds);
 }
