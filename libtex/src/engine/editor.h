@@ -6,6 +6,22 @@
 #include "engine/settings.h"
 #include "engine/values.h"
 
+/* One of a model's materials, and the file of the one that is to take its place. */
+typedef struct tex_model_slot {
+    const char *name; /* NULL for the faces that have none */
+    const char *path;
+} tex_model_slot;
+
+typedef struct tex_model_remap {
+    const char *path; /* of the model */
+    bool is_built;    /* else it is the artist's, and so is any choice that its settings hold */
+    const tex_model_slot *slots;
+    size_t count;
+    const tex_project *project;
+    tex_unity_project *guids;
+    const tex_context *context;
+} tex_model_remap;
+
 struct tex_engine_editor {
     tex_engine engine; /* what findings and projects call it */
 
@@ -32,10 +48,26 @@ struct tex_engine_editor {
     tex_status (*refer)(tex_unity_project *project, tex_guid *id, const char *asset_path,
                         tex_error *error);
     const tex_material_format *material;
+
+    /* The extensions of models that it imports as they are, up to a NULL. Others become a .glb. */
+    const char *models[3];
+    /* Has a model's import settings put each material in its slot. It may leave empty text empty.
+     */
+    tex_status (*remap)(tex_buffer *text, const tex_model_remap *model, tex_error *error);
+    /* For an editor that can remap only within a project: a file beside the model that does it. */
+    const char *scene;
+    void (*write_scene)(tex_buffer *text, const char *model, const tex_model_slot *slots,
+                        size_t count);
 };
 
 /* Up to a NULL. */
 extern const tex_engine_editor *const tex_engine_editors[];
 extern const tex_engine_editor tex_unity_editor, tex_godot_editor;
+
+/* Those two editors' own. */
+tex_status tex_unity_remap(tex_buffer *meta, const tex_model_remap *model, tex_error *error);
+tex_status tex_godot_remap(tex_buffer *import, const tex_model_remap *model, tex_error *error);
+void tex_godot_write_scene(tex_buffer *text, const char *model, const tex_model_slot *slots,
+                           size_t count);
 
 #endif

@@ -54,7 +54,7 @@ bool tex_stops_short(const tex_buffer *text, char separator) {
     return *last && (!*value || tex_is_among(value, strlen(value), " t tr tru f fa fal fals "));
 }
 
-static void splice(tex_buffer *text, size_t offset, size_t removed, const char *inserted) {
+void tex_splice_text(tex_buffer *text, size_t offset, size_t removed, const char *inserted) {
     const size_t tail = text->size - offset - removed;
     const size_t length = strlen(inserted);
     if (!tex_buffer_extend(text, length))
@@ -65,7 +65,7 @@ static void splice(tex_buffer *text, size_t offset, size_t removed, const char *
 }
 
 void tex_replace_value(tex_buffer *text, size_t offset, const char *value) {
-    splice(text, offset, strcspn(text->data + offset, "\r\n"), value);
+    tex_splice_text(text, offset, strcspn(text->data + offset, "\r\n"), value);
 }
 
 void tex_insert_line(tex_buffer *text, size_t offset, const char *format, ...) {
@@ -76,10 +76,10 @@ void tex_insert_line(tex_buffer *text, size_t offset, const char *format, ...) {
     va_end(arguments);
     const char *ending = text->data[strcspn(text->data, "\r\n")] == '\r' ? "\r\n" : "\n";
     const bool follows_unended_line = offset > 0 && text->data[offset - 1] != '\n';
-    splice(text, offset, 0, ending);
-    splice(text, offset, 0, line);
+    tex_splice_text(text, offset, 0, ending);
+    tex_splice_text(text, offset, 0, line);
     if (follows_unended_line)
-        splice(text, offset, 0, ending);
+        tex_splice_text(text, offset, 0, ending);
 }
 
 static int line_length(const char *line) {
@@ -121,6 +121,6 @@ tex_status tex_read_settings_file(tex_buffer *text, const char *path, tex_error 
     if (strstr(text->data, "\n=======") && strstr(text->data, "<<<<<<< "))
         return TEX_FAIL(error, TEX_ERROR_FORMAT, "%s: holds a merge conflict; resolve it first",
                         path);
-    splice(text, 0, (size_t)(start - text->data), "");
+    tex_splice_text(text, 0, (size_t)(start - text->data), "");
     return tex_buffer_status(text, error);
 }

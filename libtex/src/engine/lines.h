@@ -31,6 +31,7 @@ void tex_copy_lines(tex_buffer *copy, const tex_buffer *text, tex_lines lines);
 /* Whether the text stops within a line that has no `separator`, or no value after it. */
 bool tex_stops_short(const tex_buffer *text, char separator);
 
+void tex_splice_text(tex_buffer *text, size_t offset, size_t removed, const char *inserted);
 /* Replaces the rest of the line at `offset`. */
 void tex_replace_value(tex_buffer *text, size_t offset, const char *value);
 

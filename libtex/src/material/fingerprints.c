@@ -1,5 +1,6 @@
 #include "material/fingerprints.h"
 
+#include "io/format.h"
 #include "io/replace.h"
 #include "params/json.h"
 #include "params/table.h"
@@ -9,7 +10,7 @@
 #include <string.h>
 
 /* Far more than any material leaves behind, and few enough to search quickly. */
-enum { MOST_FINGERPRINTS = 16 * TEX_MAX_MAPS, MOST_BYTES = 512 * MOST_FINGERPRINTS };
+enum { MOST_FINGERPRINTS = 32 * TEX_MAX_MAPS, MOST_BYTES = 512 * MOST_FINGERPRINTS };
 
 static tex_hash read_hash(const tex_json *entry, const char *key) {
     const char *text = tex_json_string(tex_json_get(entry, key));
@@ -220,6 +221,14 @@ tex_status tex_fingerprint_put(tex_fingerprints *prints, const tex_fingerprint *
         items[place] = items[place - 1];
     items[place] = *print;
     return TEX_OK;
+}
+
+bool tex_is_texture_key(const char *key) {
+    return tex_format_of_extension(tex_path_extension(key)) != TEX_FORMAT_AUTO;
+}
+
+bool tex_is_text_key(const char *key) {
+    return !tex_is_texture_key(key) && strcmp(key, ".glb") != 0 && strcmp(key, ".fbx") != 0;
 }
 
 tex_status tex_is_build_output(bool *found, const char *path, tex_error *error) {

@@ -11,8 +11,8 @@
 /* Within a build's folder. It holds NAME.json for each material. */
 #define TEX_FINGERPRINTS_FOLDER ".texkit"
 
-/* Of what follows the material's name in an output's: "_mask.png". */
-enum { TEX_OUTPUT_KEY_SIZE = TEX_MAP_KEY_SIZE + 8 };
+/* Of what follows the material's name in an output's: "_mask.png", or "_Face_mask.png". */
+enum { TEX_PART_KEY_SIZE = 72, TEX_OUTPUT_KEY_SIZE = TEX_PART_KEY_SIZE + TEX_MAP_KEY_SIZE + 8 };
 
 /* What shows that a file is as a build left it. */
 typedef struct tex_proof {
@@ -65,10 +65,9 @@ tex_status tex_fingerprint_put(tex_fingerprints *prints, const tex_fingerprint *
 bool tex_fingerprints_material(char path[TEX_TEXT_SIZE], const tex_fingerprints *prints,
                                const char *folder);
 
-/* An engine's files, whose keys are just extensions, are text but for one. */
-static inline bool tex_is_text_key(const char *key) {
-    return key[0] == '.' && strcmp(key, ".glb") != 0;
-}
+bool tex_is_texture_key(const char *key);
+/* An engine's files are text, but for some models. */
+bool tex_is_text_key(const char *key);
 
 /* Whether the fingerprints beside the image at `path` list it. */
 tex_status tex_is_build_output(bool *found, const char *path, tex_error *error);

@@ -115,7 +115,7 @@ static tex_status ensure_import_settings(tex_job *job, const tex_map *map, bool 
     if (status == TEX_OK && path[0])
         status = fit_to_material(job, map, &text, error);
     if (!is_own && tex_file_exists(path) && status != TEX_ERROR_MEMORY)
-        status = tex_inputs_add(&job->inputs, path, error);
+        status = tex_inputs_add(&job->shared->inputs, path, error);
     else if (status == TEX_OK && path[0])
         status = tex_job_ensure(job, path, &text, error);
     tex_buffer_free(&text);
@@ -153,10 +153,10 @@ static tex_status stays_in_place(const tex_job *job, const tex_map *map, const c
     return *stays ? needs_no_change(job, map, stays, error) : TEX_OK;
 }
 
-static tex_status describe_texture(tex_job *job, const tex_map *map, tex_hash *recipe,
-                                   tex_error *error) {
+static tex_status describe_texture(tex_job *job, const tex_map *map, const char *digest,
+                                   tex_hash *recipe, tex_error *error) {
     tex_buffer text = {0};
-    tex_buffer_print(&text, "%s %u %d %d\n", job->maker.states[map->index].digest.text,
+    tex_buffer_print(&text, "%s %u %d %d\n", digest,
                      map->meaning.role == TEX_ROLE_RAMP ? 0 : job->material->size,
                      tex_map_is_for_gpu(map) ? (int)job->material->engine : 0,
                      tex_map_is_for_gpu(map) ? (int)map->asked_bits : 0);
@@ -184,6 +184,32 @@ static tex_status read_green(const tex_job *job, tex_job_texture *texture, tex_e
     return status;
 }
 
+/* One colour image is the same texture whichever of these keys names it. */
+static tex_status identify(tex_job *job, const tex_map *map, tex_error *error) {
+    tex_job_texture *texture = &job->textures[map->index];
+    const tex_map *source = tex_material_named(job->material, map->input);
+    texture->identity = texture->recipe;
+    if (!tex_map_is_alias(map) || map->meaning.role != TEX_ROLE_COLOR ||
+        map->kind == TEX_KIND_MATCAP || map->meaning.cutout > 0 || (source && !source->from_mesh))
+        return TEX_OK;
+    return describe_texture(job, map,
+                            source ? job->maker.states[source->index].digest.text
+                                   : tex_inputs_known_hash(&job->shared->inputs, map->input),
+                            &texture->identity, error);
+}
+
+/* Among the textures of a model that are in place already. */
+static const tex_job_texture *find_twin(const tex_job *job, tex_hash identity) {
+    for (const tex_job *other = job->shared->jobs;
+         other <= job && (job->material->is_part || job->material->own); other++) {
+        for (size_t i = 0; i < other->material->count; i++) {
+            if (other->textures[i].key && tex_same_hash(other->textures[i].identity, identity))
+                return &other->textures[i];
+        }
+    }
+    return NULL;
+}
+
 static tex_status make_texture(tex_job *job, const tex_map *map, const char *key,
                                tex_error *error) {
     tex_job_texture *texture = &job->textures[map->index];
@@ -192,7 +218,7 @@ static tex_status make_texture(tex_job *job, const tex_map *map, const char *key
     bool stays = false;
     TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, key));
     TEX_TRY(stays_in_place(job, map, path, &stays, error));
-    TEX_TRY(describe_texture(job, map, &texture->recipe, error));
+    TEX_TRY(describe_texture(job, map, state->digest.text, &texture->recipe, error));
     texture->meaning = state->meaning;
     texture->path = map->input;
     if (stays && map->kind == TEX_KIND_NORMAL && job->material->engine)
@@ -200,18 +226,22 @@ static tex_status make_texture(tex_job *job, const tex_map *map, const char *key
     if (stays)
         return ensure_import_settings(job, map, map->kind != TEX_KIND_ALBEDO, error);
 
-    TEX_TRY(
-        tex_job_make(job, key, texture->recipe, encode_texture, &(texture_file){map, path}, error));
-    texture->path = tex_job_last_output(job)->path;
+    TEX_TRY(identify(job, map, error));
+    const tex_job_texture *twin = find_twin(job, texture->identity);
+    if (!twin)
+        TEX_TRY(tex_job_make(job, key, texture->recipe, encode_texture, &(texture_file){map, path},
+                             error));
+    texture->path = twin ? twin->path : tex_job_last_output(job)->path;
+    texture->key = texture->path + strlen(job->shared->prefix);
     job->wrote_texture |= tex_job_last_output(job)->state == TEX_OUTPUT_WRITTEN;
-    const tex_fingerprint *print = tex_fingerprint_find(&job->made, key);
+    const tex_fingerprint *print = tex_fingerprint_find(&job->shared->made, texture->key);
     if (print) {
         texture->meaning = state->meaning = print->meaning;
         state->file = can_read_back(job, map) ? texture->path : NULL;
         state->file_content = print->built.content;
         tex_maker_settle(&job->maker, map);
     }
-    return ensure_import_settings(job, map, true, error);
+    return twin ? TEX_OK : ensure_import_settings(job, map, true, error);
 }
 
 tex_status tex_job_make_textures(tex_job *job, tex_error *error) {
@@ -240,26 +270,46 @@ tex_status tex_job_make_textures(tex_job *job, tex_error *error) {
     return TEX_OK;
 }
 
-static tex_status draw_picture(tex_job *job, tex_scene *scene, const tex_preview_params *params,
-                               tex_buffer *bytes, tex_error *error) {
-    TEX_TRY(tex_scene_plan(scene, params, error));
-    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+static tex_status show_textures(tex_job *job, tex_scene *scene, tex_shared_textures *shown,
+                                tex_error *error) {
+    if (job->material->is_part) {
+        tex_preview_params *params = NULL;
+        TEX_TRY(tex_scene_own_part(scene, job->material->part, &scene, &params, error));
+        tex_material_params(job->material, params);
+    }
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT && !job->material->is_all_parts;
+         kind++) {
         const tex_map *map = tex_drawn_map(job->material, kind);
         const bool has_file = map && job->maker.states[map->index].file;
         /* Whatever making a texture has to say was said when its file was made. */
         const char *path = map ? job->textures[map->index].path : NULL;
         job->maker.context.notice = path && path != map->input ? NULL : job->context->notice;
-        TEX_TRY(tex_show_drawn(&job->maker, kind, scene, error));
+        bool is_elsewhere = false;
+        TEX_TRY(tex_find_drawn(shown, &job->maker, kind, scene, &is_elsewhere, error));
+        if (!is_elsewhere)
+            TEX_TRY(tex_show_drawn(&job->maker, kind, scene, error));
         if (map && !has_file)
             tex_maker_release(&job->maker, map);
     }
     job->maker.context.notice = NULL;
+    return TEX_OK;
+}
+
+static tex_status draw_picture(tex_job *job, tex_scene *scene, const tex_preview_params *params,
+                               tex_buffer *bytes, tex_error *error) {
+    tex_shared_textures shown = {0};
+    /* A planned scene keeps too little of a texture to lend it to a part. */
+    tex_status status = job->material->part_count ? TEX_OK : tex_scene_plan(scene, params, error);
+    for (size_t i = 0; i < job->shared->job_count && status == TEX_OK; i++)
+        status = show_textures(&job->shared->jobs[i], scene, &shown, error);
+    tex_buffer_free(&shown.drawn);
+    TEX_TRY(status);
     tex_write_params write = tex_write_defaults();
     if (job->material->write.compression == TEX_COMPRESSION_SMALL)
         write.compression = TEX_COMPRESSION_SMALL;
     tex_stream *stream = NULL;
     void *encoded = NULL;
-    tex_status status = tex_stream_preview(&stream, scene, params, error);
+    status = tex_stream_preview(&stream, scene, params, error);
     if (status == TEX_OK)
         status = tex_stream_encode(stream, &encoded, &bytes->size, &write, error);
     tex_stream_close(stream);
@@ -278,15 +328,19 @@ static tex_status encode_picture(tex_job *job, const void *params, tex_buffer *b
 
 tex_status tex_job_make_picture(tex_job *job, tex_error *error) {
     tex_preview_params params;
-    tex_material_params(job->material, &params);
     tex_buffer text = {0};
-    tex_maker_describe(&job->maker, &text, tex_preview_table(), &params);
-    tex_buffer_print(&text, "%d %s\n", job->material->write.compression, job->mesh.text);
-    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
-        tex_describe_drawn(&job->maker, &text, kind);
+    tex_buffer_print(&text, "%d %s\n", job->material->write.compression, job->shared->mesh.text);
+    /* Backwards, which leaves the top level's in `params`. */
+    for (size_t i = job->shared->job_count; i-- > 0;) {
+        const tex_maker *maker = &job->shared->jobs[i].maker;
+        tex_material_params(maker->material, &params);
+        tex_describe_params(maker, &text, &params);
+        for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
+            tex_describe_drawn(maker, &text, kind);
+    }
     tex_hash recipe;
     TEX_TRY(tex_digest_finish(&recipe, &text, error));
     TEX_TRY(tex_job_make(job, TEX_PICTURE_KEY, recipe, encode_picture, &params, error));
-    job->picture = job->record->result.output_count;
+    job->shared->picture = job->record->result.output_count;
     return TEX_OK;
 }

@@ -11,9 +11,9 @@
 enum { MOST_ATTEMPTS = 3 };
 
 static tex_status add_mesh_file(tex_job *job, const char *path, tex_error *error) {
-    tex_hash both[2] = {job->mesh};
-    TEX_TRY(tex_inputs_hash(&job->inputs, path, &both[1], error));
-    job->mesh = tex_hash_bytes(both, sizeof both);
+    tex_hash both[2] = {job->shared->mesh};
+    TEX_TRY(tex_inputs_hash(&job->shared->inputs, path, &both[1], error));
+    job->shared->mesh = tex_hash_bytes(both, sizeof both);
     return TEX_OK;
 }
 
@@ -30,41 +30,79 @@ static tex_status check_input(tex_job *job, const tex_input *input, tex_error *e
         return TEX_OK;
     if (job->mode == TEX_JOB_WRITE || !tex_survey_output(job->setting->survey, input->path))
         return tex_fail_system(error, input->path, "cannot open", ENOENT);
-    job->awaits_input = true;
+    job->shared->awaits_input = true;
     return TEX_OK;
 }
 
 /* Every input is noted before any is used, so that one that changes meanwhile is found out. */
 static tex_status note_inputs(tex_job *job, tex_error *error) {
-    job->inputs.by_content = true;
-    TEX_TRY(tex_material_visit(job->material, tex_inputs_add, &job->inputs, error));
-    for (size_t i = 0; i < job->inputs.count; i++)
-        TEX_TRY(check_input(job, &job->inputs.files[i], error));
+    job->shared->inputs.by_content = true;
+    TEX_TRY(tex_material_visit(job->material, tex_inputs_add, &job->shared->inputs, error));
+    for (size_t i = 0; i < job->shared->inputs.count; i++)
+        TEX_TRY(check_input(job, &job->shared->inputs.files[i], error));
     for (size_t i = 0; tex_needs_mesh(job->material) && i < job->record->mesh_files.count; i++)
         TEX_TRY(add_mesh_file(job, job->record->mesh_files.paths[i], error));
     return TEX_OK;
 }
 
+static tex_status begin_job(tex_job *job, tex_error *error) {
+    TEX_TRY(tex_plan_outputs(&job->plan, job->material, error));
+    job->maker = (tex_maker){job->material, &job->shared->inputs, &job->shared->cache,
+                             .context = *job->context};
+    return tex_maker_begin(&job->maker, error);
+}
+
+static tex_status for_each_job(tex_job_shared *shared, tex_status (*step)(tex_job *, tex_error *),
+                               tex_error *error) {
+    for (tex_job *job = shared->jobs; job < shared->jobs + shared->job_count; job++) {
+        const tex_status status = step(job, error);
+        TEX_TRY(job->material->is_part ? tex_at(job->material->part, status, error) : status);
+    }
+    return TEX_OK;
+}
+
+static tex_status list_jobs(const tex_job *whole, tex_error *error) {
+    const size_t count = 1 + whole->material->part_count;
+    tex_job *jobs = whole->shared->jobs = calloc(count, sizeof *jobs);
+    if (!jobs)
+        return TEX_FAIL_MEMORY(error);
+    for (size_t i = 0; i < count; i++) {
+        char suffix[TEX_PART_KEY_SIZE] = "";
+        jobs[whole->shared->job_count++] = *whole;
+        if (i > 0) {
+            jobs[i].material = whole->material->parts[i - 1];
+            tex_part_suffix(suffix, whole->material, i - 1);
+        }
+        TEX_TRY(tex_path_format(jobs[i].prefix, error, "%s%s", whole->prefix, suffix));
+    }
+    return TEX_OK;
+}
+
 static tex_status make_outputs(tex_job *job, tex_error *error) {
     const tex_job_record *record = job->record;
-    TEX_TRY(tex_material_parse(&job->material, record->text.data, record->text.size,
-                               record->result.material, job->setting->params, error));
-    TEX_TRY(tex_plan_outputs(&job->plan, job->material, error));
+    const tex_build_params *params = job->setting->params;
+    const tex_buffer *text = &record->text;
+    TEX_TRY(record->surveyed ? tex_material_parse_again(&job->material, text->data, text->size,
+                                                        record->surveyed, params, error)
+                             : tex_material_parse(&job->material, text->data, text->size,
+                                                  record->result.material, params, error));
     TEX_TRY(note_inputs(job, error));
-    job->maker = (tex_maker){job->material, &job->inputs, &job->cache, .context = *job->context};
-    TEX_TRY(tex_maker_begin(&job->maker, error));
-    TEX_TRY(tex_job_make_textures(job, error));
+    TEX_TRY(list_jobs(job, error));
+    TEX_TRY(for_each_job(job->shared, begin_job, error));
+    TEX_TRY(for_each_job(job->shared, tex_job_make_textures, error));
     if (job->material->has_picture)
-        TEX_TRY(tex_job_make_picture(job, error));
-    TEX_TRY(tex_job_make_shaders(job, error));
+        TEX_TRY(tex_job_make_picture(job->shared->jobs, error));
+    TEX_TRY(for_each_job(job->shared, tex_job_make_shaders, error));
+    TEX_TRY(tex_job_make_model(job->shared->jobs, error));
     return tex_job_prune(job, error);
 }
 
 static tex_status locate(tex_job *job, tex_error *error) {
     const char *name = job->record->result.name;
     TEX_TRY(tex_path_format(job->prefix, error, "%s%s", job->setting->folder, name));
-    return tex_path_format(job->prints_path, error, "%s/%s.json", job->setting->prints_folder,
-                           name);
+    memcpy(job->shared->prefix, job->prefix, sizeof job->prefix);
+    return tex_path_format(job->shared->prints_path, error, "%s/%s.json",
+                           job->setting->prints_folder, name);
 }
 
 static tex_status build_material(tex_job *job, tex_error *error) {
@@ -74,16 +112,16 @@ static tex_status build_material(tex_job *job, tex_error *error) {
     const tex_status saved = tex_job_finish(job, made ? NULL : error);
     TEX_TRY(made ? made : saved);
     tex_file_list_free(&record->inputs);
-    for (size_t i = 0; i < job->inputs.count; i++)
-        TEX_TRY(tex_file_list_add(&record->inputs, job->inputs.files[i].path, error));
+    for (size_t i = 0; i < job->shared->inputs.count; i++)
+        TEX_TRY(tex_file_list_add(&record->inputs, job->shared->inputs.files[i].path, error));
     return TEX_OK;
 }
 
 static void find_picture(const tex_job *job, bool failed) {
     tex_job_record *record = job->record;
     char path[TEX_TEXT_SIZE];
-    if (job->picture) {
-        record->result.preview = &record->outputs[job->picture - 1];
+    if (job->shared->picture) {
+        record->result.preview = &record->outputs[job->shared->picture - 1];
     } else if (failed &&
                tex_path_format(path, NULL, "%s%s", job->prefix, TEX_PICTURE_KEY) == TEX_OK &&
                tex_file_exists(path)) {
@@ -98,16 +136,21 @@ static tex_status attempt(tex_job *job, tex_error *error) {
     if (status == TEX_OK && !job->record->refused)
         status = build_material(job, error);
     /* A half-saved file is no fault of the material's. */
-    job->was_unsteady |= status != TEX_OK && !tex_inputs_are_steady(&job->inputs);
+    job->shared->was_unsteady |= status != TEX_OK && !tex_inputs_are_steady(&job->shared->inputs);
     find_picture(job, status != TEX_OK || job->record->refused);
-    tex_maker_end(&job->maker);
-    tex_cache_empty(&job->cache);
-    tex_inputs_free(&job->inputs);
-    tex_plan_free(&job->plan);
-    tex_fingerprints_free(&job->saved);
-    tex_fingerprints_free(&job->made);
+    for (size_t i = 0; i < job->shared->job_count; i++) {
+        tex_job *done = &job->shared->jobs[i];
+        tex_maker_end(&done->maker);
+        tex_plan_free(&done->plan);
+        free(done->textures);
+        free(done->files);
+    }
+    free(job->shared->jobs);
+    tex_cache_empty(&job->shared->cache);
+    tex_inputs_free(&job->shared->inputs);
+    tex_fingerprints_free(&job->shared->saved);
+    tex_fingerprints_free(&job->shared->made);
     tex_material_free(job->material);
-    free(job->textures);
     return status;
 }
 
@@ -117,9 +160,10 @@ tex_status tex_job_run(tex_job_record *record, const tex_build_setting *setting,
     if (mode != TEX_JOB_WRITE)
         voice.notice = NULL;
     for (int attempts = 1;; attempts++) {
-        tex_job job = {.record = record, .setting = setting, .mode = mode, .context = &voice};
+        tex_job_shared shared = {0};
+        tex_job job = {record, setting, mode, &voice, .shared = &shared};
         const tex_status status = attempt(&job, error);
-        if (!job.was_unsteady || mode != TEX_JOB_WRITE || status == TEX_ERROR_CANCELLED)
+        if (!shared.was_unsteady || mode != TEX_JOB_WRITE || status == TEX_ERROR_CANCELLED)
             return status;
         if (attempts < MOST_ATTEMPTS)
             continue;
@@ -151,6 +195,7 @@ void tex_job_record_free(tex_job_record *record) {
     tex_file_list_free(&record->keys);
     tex_file_list_free(&record->mesh_files);
     tex_buffer_free(&record->text);
+    tex_material_free(record->surveyed);
     free((void *)record->result.material);
     free((void *)record->result.name);
 }

@@ -6,7 +6,7 @@
 #include "engine/settings.h"
 
 #include <tex/build.h>
-#include <tex/folder.h>
+#include <tex/material.h>
 
 /* What outlasts the job, in the report. Its strings are its own. */
 typedef struct tex_job_record {
@@ -20,6 +20,7 @@ typedef struct tex_job_record {
 
     /* From the survey. */
     tex_buffer text;          /* the material's, which is read once */
+    tex_material *surveyed;   /* kept only for its loaded mesh; may be NULL */
     tex_file_list keys;       /* of its outputs */
     tex_file_list mesh_files; /* with the environment; listing them means loading the mesh */
     size_t wave;              /* from 1; it reads the outputs of earlier waves only */

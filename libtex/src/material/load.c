@@ -110,6 +110,7 @@ static tex_status add_part(tex_material *whole, const char *name, const tex_mesh
     tex_material *part = whole->parts[whole->part_count - 1];
     tex_format_text(part->name, sizeof part->name, "%s", name);
     part->part = name;
+    part->is_part = true;
     tex_share_model(part, whole);
     part->own = own;
     const tex_json *keys = tex_json_get(tex_json_get(whole->root, "parts"), name);

@@ -202,7 +202,7 @@ static tex_status read_settings(tex_material *material, tex_error *error) {
                                     {tex_mesh_key_table(), material}};
     const tex_document document = tex_document_of(material);
     const char *name = tex_json_string(tex_json_get(material->root, "name"));
-    if (name && name[0] && material->text.data)
+    if (name && name[0] && !material->is_part)
         tex_format_text(material->name, sizeof material->name, "%s", name);
     return tex_settings_read(&document, material->root, bindings, TEX_COUNT_OF(bindings), sections,
                              error);

@@ -88,6 +88,7 @@ struct tex_material {
     /* A material for each of the mesh's, with all that it inherits. Its `root` is a merged copy. */
     tex_material **parts;
     size_t part_count;
+    bool is_part;
     bool is_all_parts; /* they cover the mesh, so its own maps are neither drawn nor built */
 };
 

@@ -42,10 +42,11 @@ tex_status tex_job_ensure(tex_job *job, const char *path, const tex_buffer *text
 }
 
 static tex_status load_fingerprints(tex_job *job, tex_error *error) {
-    TEX_TRY(tex_fingerprints_load(&job->saved, job->prints_path, error));
+    TEX_TRY(tex_fingerprints_load(&job->shared->saved, job->shared->prints_path, error));
     char other[TEX_TEXT_SIZE];
-    if (job->setting->params->force || strcmp(job->saved.material, job->source) == 0 ||
-        !tex_fingerprints_material(other, &job->saved, job->setting->folder) ||
+    if (job->setting->params->force ||
+        strcmp(job->shared->saved.material, job->shared->source) == 0 ||
+        !tex_fingerprints_material(other, &job->shared->saved, job->setting->folder) ||
         tex_same_file(other, job->record->result.material))
         return TEX_OK;
     char absolute[TEX_TEXT_SIZE];
@@ -59,7 +60,8 @@ static tex_status load_fingerprints(tex_job *job, tex_error *error) {
 }
 
 tex_status tex_job_begin(tex_job *job, tex_error *error) {
-    TEX_TRY(tex_relative_path(job->source, job->prefix, job->record->result.material, error));
+    TEX_TRY(
+        tex_relative_path(job->shared->source, job->prefix, job->record->result.material, error));
     return load_fingerprints(job, error);
 }
 
@@ -87,7 +89,7 @@ static bool is_theirs(const output *file) {
 }
 
 static tex_status examine(tex_job *job, output *file, tex_error *error) {
-    const tex_fingerprint *known = tex_fingerprint_find(&job->saved, file->print.key);
+    const tex_fingerprint *known = tex_fingerprint_find(&job->shared->saved, file->print.key);
     file->known = known ? *known : (tex_fingerprint){0};
     const tex_file_status status = tex_link_status(file->path);
     if (tex_file_is_unchanged(file->print.seen, status))
@@ -126,8 +128,8 @@ static tex_status under_lock(tex_job *job, locked_step *step, output *file, tex_
 static tex_status look_at(tex_job *job, output *file, tex_error *error) {
     TEX_TRY(examine(job, file, error));
     const tex_file_status *seen = &file->print.seen;
-    for (size_t i = 0; i < job->inputs.count && seen->kind == TEX_FILE_REGULAR; i++) {
-        if (tex_compare_file_ids(&job->inputs.files[i].status.id, &seen->id) == 0)
+    for (size_t i = 0; i < job->shared->inputs.count && seen->kind == TEX_FILE_REGULAR; i++) {
+        if (tex_compare_file_ids(&job->shared->inputs.files[i].status.id, &seen->id) == 0)
             return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                             "the output %s would replace an input; build into another folder",
                             file->path);
@@ -147,7 +149,7 @@ static tex_status refuse(tex_job *job, const output *file, tex_error *error) {
                         "%s: was edited since it was built, and is kept; replace it with --force, "
                         "or make the edit a source: %s",
                         file->path,
-                        file->print.key[0] == '.'
+                        !tex_is_texture_key(file->print.key)
                             ? "set the value in the material, or use a copy of this file"
                             : "move the file beside the material, and name it there as that map");
     if (tex_survey_reads(job->setting->survey, file->path))
@@ -185,8 +187,8 @@ static tex_status put_in_place(tex_job *job, output *file, tex_error *error) {
     if (is_ours(file))
         ahead.replaced =
             proves(&file->known.built, &file->found) ? file->known.built : file->known.replaced;
-    memcpy(job->saved.material, job->source, sizeof job->source);
-    TEX_TRY(tex_fingerprints_log(&job->saved, &ahead, job->prints_path, error));
+    memcpy(job->shared->saved.material, job->shared->source, sizeof job->shared->source);
+    TEX_TRY(tex_fingerprints_log(&job->shared->saved, &ahead, job->shared->prints_path, error));
     const tex_status status = tex_output_close(file->pending, TEX_OK, error);
     file->pending = NULL;
     file->print.seen = tex_link_status(file->path);
@@ -221,26 +223,26 @@ static tex_status deliver(tex_job *job, output *file, tex_error *error) {
     if (!in_place && job->mode != TEX_JOB_WRITE)
         return list_output(job, file->path, TEX_OUTPUT_STALE, error);
     /* It may have been made from other bytes than its recipe says. */
-    job->was_unsteady |= !tex_inputs_are_steady(&job->inputs);
-    if (job->was_unsteady)
+    job->shared->was_unsteady |= !tex_inputs_are_steady(&job->shared->inputs);
+    if (job->shared->was_unsteady)
         file->print.recipe = (tex_hash){""};
     if (!in_place)
         TEX_TRY(write_output(job, file, error));
-    TEX_TRY(tex_fingerprint_put(&job->made, &file->print, error));
+    TEX_TRY(tex_fingerprint_put(&job->shared->made, &file->print, error));
     return list_output(job, file->path, in_place ? TEX_OUTPUT_CURRENT : TEX_OUTPUT_WRITTEN, error);
 }
 
 tex_status tex_job_make(tex_job *job, const char *key, tex_hash recipe, tex_output_maker *make,
                         const void *detail, tex_error *error) {
     output file = {.print.recipe = recipe};
-    tex_format_text(file.print.key, sizeof file.print.key, "%s", key);
+    tex_job_key(file.print.key, job, key);
     TEX_TRY(tex_path_format(file.path, error, "%s%s", job->prefix, key));
     TEX_TRY(look_at(job, &file, error));
     job->meaning = file.print.meaning = file.known.meaning;
     file.print.for_engine = file.known.for_engine || job->material->engine;
     if (proves(&file.known.built, &file.found) && tex_same_hash(file.known.recipe, recipe)) {
         file.print.built = (tex_proof){file.known.built.content, file.found.values};
-        TEX_TRY(tex_fingerprint_put(&job->made, &file.print, error));
+        TEX_TRY(tex_fingerprint_put(&job->shared->made, &file.print, error));
         return list_output(job, file.path, TEX_OUTPUT_CURRENT, error);
     }
     /* Without writing, it is made only to be compared: another recipe may give the same bytes. */
@@ -256,7 +258,8 @@ tex_status tex_job_make(tex_job *job, const char *key, tex_hash recipe, tex_outp
         status = deliver(job, &file, error);
     else if (checks && !is_fatal)
         status = list_output(job, file.path, TEX_OUTPUT_STALE, error);
-    else if (job->awaits_input && !is_fatal) /* so it cannot be shown to hold the right bytes */
+    else if (job->shared->awaits_input &&
+             !is_fatal) /* so it cannot be shown to hold the right bytes */
         status = refuse(job, &file, error);
     tex_buffer_free(&file.bytes);
     return status;
@@ -264,13 +267,13 @@ tex_status tex_job_make(tex_job *job, const char *key, tex_hash recipe, tex_outp
 
 static tex_file_status status_of(const tex_job *job, const tex_fingerprint *print) {
     char path[TEX_TEXT_SIZE];
-    return tex_format_text(path, sizeof path, "%s%s", job->prefix, print->key)
+    return tex_format_text(path, sizeof path, "%s%s", job->shared->prefix, print->key)
                ? tex_link_status(path)
                : (tex_file_status){0};
 }
 
 static bool is_saved(const tex_job *job, const tex_fingerprint *print) {
-    const tex_fingerprint *saved = tex_fingerprint_find(&job->saved, print->key);
+    const tex_fingerprint *saved = tex_fingerprint_find(&job->shared->saved, print->key);
     return saved && tex_same_hash(saved->recipe, print->recipe) &&
            saved->for_engine == print->for_engine &&
            tex_same_hash(saved->built.content, print->built.content) &&
@@ -280,34 +283,35 @@ static bool is_saved(const tex_job *job, const tex_fingerprint *print) {
 
 /* A file that this job did not make keeps its fingerprint for as long as it is there. */
 static bool is_gone(const tex_job *job, const tex_fingerprint *print) {
-    return !tex_fingerprint_find(&job->made, print->key) &&
+    return !tex_fingerprint_find(&job->shared->made, print->key) &&
            status_of(job, print).kind == TEX_FILE_MISSING;
 }
 
 static tex_status update_fingerprints(tex_job *job, output *none, tex_error *error) {
     (void)none;
     size_t kept = 0;
-    for (size_t i = 0; i < job->saved.count; i++) {
-        if (!is_gone(job, &job->saved.items[i]))
-            job->saved.items[kept++] = job->saved.items[i];
+    for (size_t i = 0; i < job->shared->saved.count; i++) {
+        if (!is_gone(job, &job->shared->saved.items[i]))
+            job->shared->saved.items[kept++] = job->shared->saved.items[i];
     }
-    job->saved.count = kept;
-    for (size_t i = 0; i < job->made.count; i++) {
-        const tex_fingerprint *print = &job->made.items[i];
+    job->shared->saved.count = kept;
+    for (size_t i = 0; i < job->shared->made.count; i++) {
+        const tex_fingerprint *print = &job->shared->made.items[i];
         if (tex_file_is_unchanged(print->seen, status_of(job, print)))
-            TEX_TRY(tex_fingerprint_put(&job->saved, print, error));
+            TEX_TRY(tex_fingerprint_put(&job->shared->saved, print, error));
     }
-    memcpy(job->saved.material, job->source, sizeof job->source);
-    return tex_fingerprints_save(&job->saved, job->prints_path, error);
+    memcpy(job->shared->saved.material, job->shared->source, sizeof job->shared->source);
+    return tex_fingerprints_save(&job->shared->saved, job->shared->prints_path, error);
 }
 
 tex_status tex_job_finish(tex_job *job, tex_error *error) {
-    bool differs = job->saved.journal.kind != TEX_FILE_MISSING ||
-                   (job->made.count > 0 && strcmp(job->saved.material, job->source) != 0);
-    for (size_t i = 0; i < job->made.count; i++)
-        differs |= !is_saved(job, &job->made.items[i]);
-    for (size_t i = 0; i < job->saved.count; i++)
-        differs |= is_gone(job, &job->saved.items[i]);
+    bool differs = job->shared->saved.journal.kind != TEX_FILE_MISSING ||
+                   (job->shared->made.count > 0 &&
+                    strcmp(job->shared->saved.material, job->shared->source) != 0);
+    for (size_t i = 0; i < job->shared->made.count; i++)
+        differs |= !is_saved(job, &job->shared->made.items[i]);
+    for (size_t i = 0; i < job->shared->saved.count; i++)
+        differs |= is_gone(job, &job->shared->saved.items[i]);
     job->record->has_work |= differs;
     return differs && job->mode == TEX_JOB_WRITE ? under_lock(job, update_fingerprints, NULL, error)
                                                  : TEX_OK;

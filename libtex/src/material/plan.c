@@ -1,5 +1,6 @@
 #include "material/plan.h"
 
+#include "engine/editor.h"
 #include "material/steps.h"
 #include "material/textures.h"
 
@@ -163,8 +164,13 @@ static bool is_written(const tex_plan *plan, const tex_material *material, const
     if (map->method == TEX_MAP_CONSTANT || tex_map_is_hidden(map))
         return false;
     if (!material->engine)
-        return map->kind != TEX_KIND_ALBEDO || !tex_map_is_file(map);
+        return map->kind != TEX_KIND_ALBEDO || !(tex_map_is_file(map) || map->from_mesh);
     return map->kind == TEX_KIND_NONE;
+}
+
+bool tex_is_held_by_model(const tex_material *material) {
+    return tex_engine_of(material->engine)->holds_all &&
+           (material->mesh[0] || material->is_part || material->part_count);
 }
 
 static tex_status list_outputs(tex_plan *plan, const tex_material *material, tex_error *error) {
@@ -182,11 +188,10 @@ static tex_status list_outputs(tex_plan *plan, const tex_material *material, tex
         TEX_TRY(tex_file_list_add(&plan->keys, key, error));
         plan->textures[plan->texture_count++] = map;
     }
-    if (material->has_picture)
-        TEX_TRY(tex_file_list_add(&plan->keys, TEX_PICTURE_KEY, error));
     const tex_engine_delivery *delivery = tex_engine_delivery_of(material->engine, plan->model);
     for (const tex_engine_file *file = delivery->files; file->extension; file++) {
-        if (tex_engine_file_is_made(file, &material->preview.shading))
+        if (tex_engine_file_is_made(file, &material->preview.shading) &&
+            !tex_is_held_by_model(material))
             TEX_TRY(tex_file_list_add(&plan->keys, file->extension, error));
     }
     return TEX_OK;
@@ -194,9 +199,82 @@ static tex_status list_outputs(tex_plan *plan, const tex_material *material, tex
 
 tex_status tex_plan_outputs(tex_plan *plan, tex_material *material, tex_error *error) {
     *plan = (tex_plan){.model = model_of(material)};
+    if (material->is_all_parts)
+        return TEX_OK;
     if (material->engine)
         TEX_TRY(choose_engine_maps(plan, material, error));
     return list_outputs(plan, material, error);
+}
+
+static void spell_suffix(char suffix[TEX_PART_KEY_SIZE], const char *name) {
+    enum { ROOM_FOR_NUMBER = 8 };
+    size_t length = 0;
+    suffix[length++] = '_';
+    for (const char *next = name; *next && length + 4 < TEX_PART_KEY_SIZE - ROOM_FOR_NUMBER;) {
+        const char *start = next;
+        const uint32_t code = tex_next_character(&next);
+        /* Windows, or a depfile, could not hold it. */
+        if (!tex_is_printable(code) || (code < 128 && strchr("/\\:*?\"<>|;=%&'^`", (int)code))) {
+            suffix[length++] = '_';
+            continue;
+        }
+        while (start < next)
+            suffix[length++] = *start++;
+    }
+    suffix[length] = '\0';
+}
+
+void tex_part_suffix(char suffix[TEX_PART_KEY_SIZE], const tex_material *whole, size_t index) {
+    spell_suffix(suffix, whole->parts[index]->part);
+    bool is_taken = false;
+    for (size_t i = 0; i < index && !is_taken; i++) {
+        char earlier[TEX_PART_KEY_SIZE];
+        spell_suffix(earlier, whole->parts[i]->part);
+        is_taken = tex_compare_paths_folded(suffix, earlier) == 0;
+    }
+    if (is_taken)
+        tex_format_text(suffix + strlen(suffix), TEX_PART_KEY_SIZE - strlen(suffix), "-%zu",
+                        index + 1);
+}
+
+const char *tex_model_extension(const tex_material *whole) {
+    const tex_engine_descriptor *engine = tex_engine_of(whole->engine);
+    if (!whole->mesh[0] || !(engine->holds_all || engine->editor))
+        return NULL;
+    for (const char *const *own = engine->editor ? engine->editor->models : NULL; own && *own;
+         own++) {
+        if (tex_same_word(tex_path_extension(whole->mesh), *own))
+            return *own;
+    }
+    return ".glb";
+}
+
+static tex_status add_keys(tex_file_list *keys, tex_material *material, const char *suffix,
+                           tex_error *error) {
+    tex_plan plan;
+    tex_status status = tex_plan_outputs(&plan, material, error);
+    for (size_t i = 0; i < plan.keys.count && status == TEX_OK; i++) {
+        char key[TEX_OUTPUT_KEY_SIZE];
+        tex_format_text(key, sizeof key, "%s%s", suffix, plan.keys.paths[i]);
+        status = tex_file_list_add(keys, key, error);
+    }
+    tex_plan_free(&plan);
+    return material->is_part ? tex_at(material->part, status, error) : status;
+}
+
+tex_status tex_plan_keys(tex_file_list *keys, tex_material *whole, tex_error *error) {
+    if (!whole->mesh[0] && tex_is_held_by_model(whole))
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "has \"parts\" but no \"mesh\" to put them on; name one");
+    TEX_TRY(add_keys(keys, whole, "", error));
+    for (size_t i = 0; i < whole->part_count; i++) {
+        char suffix[TEX_PART_KEY_SIZE];
+        tex_part_suffix(suffix, whole, i);
+        TEX_TRY(add_keys(keys, whole->parts[i], suffix, error));
+    }
+    if (tex_model_extension(whole))
+        TEX_TRY(tex_file_list_add(keys, tex_model_extension(whole), error));
+    return whole->has_picture ? tex_file_list_add(keys, TEX_PICTURE_KEY, error) : TEX_OK;
 }
 
 void tex_plan_free(tex_plan *plan) {
@@ -208,6 +286,7 @@ void tex_plan_params(const tex_plan *plan, const tex_material *material,
                      tex_preview_params *params) {
     const tex_map *normal = plan->engine_maps[TEX_KIND_NORMAL];
     tex_material_params(material, params);
+    params->view.bare = true;
     params->shading.model = plan->model;
     if (normal) {
         params->shading.layout = normal->meaning.layout;

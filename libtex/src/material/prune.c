@@ -24,7 +24,7 @@ static tex_status print_fresh_settings(tex_buffer *text, const char *asset,
                                        const tex_fingerprint *print, tex_error *error) {
     tex_buffer_extend(text, 0);
     TEX_TRY(tex_buffer_status(text, error));
-    if (print->key[0] == '.')
+    if (!tex_is_texture_key(print->key))
         return editor->start ? editor->start(text, asset, NULL, error) : TEX_OK;
     tex_stream *stream = NULL;
     TEX_TRY(tex_stream_open(&stream, asset, NULL, error));
@@ -91,11 +91,11 @@ static tex_status prune(tex_job *job, const tex_fingerprint *print, const char *
 }
 
 tex_status tex_job_prune(tex_job *job, tex_error *error) {
-    for (size_t i = 0; i < job->saved.count; i++) {
+    for (size_t i = 0; i < job->shared->saved.count; i++) {
         char path[TEX_TEXT_SIZE];
-        TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, job->saved.items[i].key));
+        TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, job->shared->saved.items[i].key));
         if (!is_planned(job, path) && tex_link_status(path).kind == TEX_FILE_REGULAR)
-            TEX_TRY(prune(job, &job->saved.items[i], path, error));
+            TEX_TRY(prune(job, &job->shared->saved.items[i], path, error));
     }
     return TEX_OK;
 }

@@ -202,10 +202,8 @@ static tex_status read_recipe(const tex_material *material, tex_map *map,
         map->recipe.stated |= tex_param_bit(operation->table(), tex_json_key(member));
     if (tex_operation_states(&map->recipe, "bits"))
         map->asked_bits = *(const tex_bits *)tex_operation_field(&map->recipe, "bits");
-    if (material->part && tex_operation_field(&map->recipe, "part") &&
-        !tex_operation_states(&map->recipe, "part") &&
-        !tex_argument_at(&map->recipe, operation->ports, 0) && material->model &&
-        !material->text.data)
+    if (tex_operation_field(&map->recipe, "part") && !tex_operation_states(&map->recipe, "part") &&
+        !tex_argument_at(&map->recipe, operation->ports, 0) && material->model && material->is_part)
         TEX_TRY(tex_operation_set(&map->recipe, "part", material->part, error));
     TEX_EACH_PORT(port, operation)
         TEX_TRY(fill_port(material, map, port, error));

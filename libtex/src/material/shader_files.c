@@ -1,17 +1,12 @@
 #include "core/stream.h"
 #include "engine/editor.h"
 #include "engine/lines.h"
+#include "engine/shaders.h"
+#include "material/model.h"
 #include "material/outputs.h"
 #include "material/textures.h"
 
 #include <stdlib.h>
-
-typedef struct engine_files {
-    tex_engine_material material;
-    tex_preview_params params;
-    const tex_engine_file *file; /* the one that is being made */
-    char references[TEX_TEXTURE_COUNT + TEX_MOST_ENGINE_FILES][TEX_TEXT_SIZE];
-} engine_files;
 
 static tex_status refer_to(char reference[TEX_TEXT_SIZE], const tex_job *job, const char *path,
                            tex_error *error) {
@@ -45,8 +40,27 @@ static tex_status encode_png(void *user, size_t texture, tex_buffer *png, tex_er
  * whether it is cut out or blended. */
 static const tex_kind STUDIED[] = {TEX_KIND_RAMP, TEX_KIND_TINT, TEX_KIND_OPACITY};
 
-static tex_status describe_surface(tex_job *job, const tex_preview_params *params,
-                                   tex_engine_material *material, tex_error *error) {
+/* What the mesh's material has that no key can say. */
+static void take_from_mesh(const tex_material *material, tex_surface *surface) {
+    const tex_mesh_material *own = material->own;
+    for (tex_kind kind = TEX_KIND_ALBEDO; own && kind < TEX_KIND_COUNT; kind++)
+        surface->maps[kind].placement =
+            own->textures[kind].image && kind != TEX_KIND_MATCAP ? &own->textures[kind] : NULL;
+    surface->queue = own ? own->queue : 0;
+    surface->vertex_colors =
+        material->model && material->model->colors && !material->preview.view.bare;
+    const tex_map *emission = tex_material_kind(material, TEX_KIND_EMISSION);
+    if (emission && tex_glows_past_white(material) &&
+        (emission->from_mesh || own->textures[TEX_KIND_EMISSION].image))
+        memcpy(surface->maps[TEX_KIND_EMISSION].factor, own->emission, sizeof own->emission);
+}
+
+tex_status tex_job_describe(tex_job *job, tex_error *error) {
+    if (job->files->is_described)
+        return TEX_OK;
+    job->files->is_described = true;
+    const tex_preview_params *params = &job->files->params;
+    tex_engine_material *material = &job->files->material;
     const tex_image blank = {.shape = {1, 1, 1, TEX_SAMPLE_U8}, .pixels = &(uint8_t){0}};
     tex_surface *surface = &material->surface;
     tex_scene *scene = NULL;
@@ -70,26 +84,27 @@ static tex_status describe_surface(tex_job *job, const tex_preview_params *param
     /* The far side of a closed, opaque mesh never shows, and engines are quicker without it. */
     if (params->shading.sides == TEX_SIDES_AUTO && surface->shading.alpha == TEX_ALPHA_MODE_OPAQUE)
         surface->shading.sides = TEX_SIDES_ONE;
+    take_from_mesh(job->material, surface);
     return status;
 }
 
-static tex_status write_file(tex_job *job, const void *detail, tex_buffer *bytes,
-                             tex_error *error) {
-    const engine_files *files = detail;
-    tex_engine_material material = files->material;
-    TEX_TRY(describe_surface(job, &files->params, &material, error));
-    return tex_engine_write_file(bytes, files->file, &material, error);
+static tex_status write_file(tex_job *job, const void *file, tex_buffer *bytes, tex_error *error) {
+    TEX_TRY(tex_job_describe(job, error));
+    return tex_engine_write_file(bytes, file, &job->files->material, error);
 }
 
 /* A shader depends on which textures there are. A glTF file holds them, and its mesh. */
-static tex_status make_file(tex_job *job, const engine_files *files, tex_error *error) {
+static tex_status find_recipe(tex_job *job, tex_error *error) {
+    tex_job_files *files = job->files;
     const tex_engine_material *material = &files->material;
     const bool holds_all = tex_engine_of(material->engine)->holds_all;
     tex_buffer text = {0};
-    tex_buffer_print(&text, "%s\n%s\n%s\n%s\n", tex_engine_keywords[material->engine],
-                     material->name, material->files[0] ? material->files[0] : "",
-                     holds_all ? job->mesh.text : "");
-    tex_maker_describe(&job->maker, &text, tex_preview_table(), &files->params);
+    tex_buffer_print(&text, "%s\n%s\n%s\n", tex_engine_keywords[material->engine], material->name,
+                     holds_all || job->material->model ? job->shared->mesh.text : "");
+    for (size_t i = 0; i < TEX_MOST_ENGINE_FILES; i++)
+        tex_buffer_print(&text, "%s\n", material->files[i] ? material->files[i] : "");
+    tex_buffer_print(&text, "%d\n", job->material->preview.view.bare);
+    tex_describe_params(&job->maker, &text, &files->params);
     for (size_t i = 0; i < TEX_COUNT_OF(STUDIED); i++)
         tex_describe_drawn(&job->maker, &text, STUDIED[i]);
     for (size_t i = 0; i < TEX_TEXTURE_COUNT; i++) {
@@ -97,9 +112,20 @@ static tex_status make_file(tex_job *job, const engine_files *files, tex_error *
         tex_buffer_print(&text, "%s %s\n", map ? material->textures[i] : "",
                          map && holds_all ? job->textures[map->index].recipe.text : "");
     }
-    tex_hash recipe;
-    TEX_TRY(tex_digest_finish(&recipe, &text, error));
-    return tex_job_make(job, files->file->extension, recipe, write_file, files, error);
+    return tex_digest_finish(&files->recipe, &text, error);
+}
+
+/* The first of the model's parts that has the same shader, which may be this one. */
+static tex_status find_shader_owner(const tex_job **owner, tex_job *job, tex_error *error) {
+    *owner = job;
+    if (job->shared->job_count == 1 || job->shared->awaits_input)
+        return TEX_OK;
+    TEX_TRY(tex_job_describe(job, error));
+    TEX_TRY(tex_shader_digest(&job->files->shader, &job->files->material, error));
+    *owner = job->shared->jobs;
+    while (!(*owner)->files || !tex_same_hash((*owner)->files->shader, job->files->shader))
+        ++*owner;
+    return TEX_OK;
 }
 
 static tex_status ensure_settings(tex_job *job, const char *asset, tex_error *error) {
@@ -118,7 +144,8 @@ static tex_status ensure_settings(tex_job *job, const char *asset, tex_error *er
     return status;
 }
 
-static tex_status make_files(tex_job *job, engine_files *files, tex_error *error) {
+static tex_status refer_to_textures(tex_job *job, tex_error *error) {
+    tex_job_files *files = job->files;
     tex_engine_material *material = &files->material;
     for (size_t i = 0; i < TEX_TEXTURE_COUNT; i++) {
         const tex_map *map = job->plan.engine_maps[i];
@@ -129,43 +156,54 @@ static tex_status make_files(tex_job *job, engine_files *files, tex_error *error
         if (i == TEX_KIND_NORMAL && job->textures[map->index].meaning.green)
             files->params.shading.green = job->textures[map->index].meaning.green;
     }
-
-    const tex_engine_delivery *delivery = tex_engine_delivery_of(material->engine, job->plan.model);
-    for (size_t i = 0; delivery->files[i].extension; i++) {
-        files->file = &delivery->files[i];
-        if (!tex_engine_file_is_made(files->file, &files->params.shading))
-            continue;
-        TEX_TRY(make_file(job, files, error));
-        const tex_build_output made = *tex_job_last_output(job);
-        TEX_TRY(ensure_settings(job, made.path, error));
-        if (!delivery->files[i + 1].extension && made.state == TEX_OUTPUT_WRITTEN)
-            TEX_TRY(tex_engine_review(material, made.path, error));
-        TEX_TRY(refer_to(files->references[TEX_TEXTURE_COUNT + i], job, made.path, error));
-        material->files[i] = files->references[TEX_TEXTURE_COUNT + i];
-    }
-    if (!delivery->files[0].extension && job->wrote_texture)
-        TEX_TRY(tex_engine_review(material, job->prefix, error));
     return TEX_OK;
 }
 
+static tex_status make_files(tex_job *job, tex_error *error) {
+    tex_job_files *files = job->files;
+    tex_engine_material *material = &files->material;
+    const tex_engine_delivery *delivery = tex_engine_delivery_of(material->engine, job->plan.model);
+    const tex_job *owner = job;
+    if (delivery->files[0].is_shader)
+        TEX_TRY(find_shader_owner(&owner, job, error));
+    bool wrote = job->wrote_texture;
+    for (size_t i = 0; delivery->files[i].extension; i++) {
+        const tex_engine_file *file = &delivery->files[i];
+        if (file->is_shader && owner != job && owner->files->material.files[i]) {
+            material->files[i] = owner->files->material.files[i];
+            continue;
+        }
+        if (!tex_engine_file_is_made(file, &files->params.shading))
+            continue;
+        TEX_TRY(find_recipe(job, error));
+        TEX_TRY(tex_job_make(job, file->extension, files->recipe, write_file, file, error));
+        files->own = tex_job_last_output(job)->path;
+        wrote = tex_job_last_output(job)->state == TEX_OUTPUT_WRITTEN;
+        TEX_TRY(ensure_settings(job, files->own, error));
+        TEX_TRY(refer_to(files->references[TEX_TEXTURE_COUNT + i], job, files->own, error));
+        material->files[i] = files->references[TEX_TEXTURE_COUNT + i];
+    }
+    return wrote ? tex_engine_review(material, files->own ? files->own : job->prefix, error)
+                 : TEX_OK;
+}
+
 tex_status tex_job_make_shaders(tex_job *job, tex_error *error) {
-    if (job->material->engine == TEX_ENGINE_NONE)
+    if (job->material->engine == TEX_ENGINE_NONE || job->material->is_all_parts)
         return TEX_OK;
     /* Whatever making a texture has to say has been said. */
     job->maker.context.notice = NULL;
-    engine_files *files = calloc(1, sizeof *files);
+    tex_job_files *files = job->files = calloc(1, sizeof *files);
     if (!files)
         return TEX_FAIL_MEMORY(error);
     files->material = (tex_engine_material){.engine = job->material->engine,
-                                            .name = job->record->result.name,
+                                            .name = tex_path_name(job->prefix),
                                             .view = &files->params.view,
                                             .encode = encode_png,
                                             .user = job,
                                             .context = job->context};
     tex_plan_params(&job->plan, job->material, &files->params);
+    TEX_TRY(refer_to_textures(job, error));
     tex_plan_sketch(&job->plan, job->material, &files->material.surface);
     files->material.surface.shading = files->params.shading;
-    const tex_status status = make_files(job, files, error);
-    free(files);
-    return status;
+    return tex_is_held_by_model(job->material) ? find_recipe(job, error) : make_files(job, error);
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_CHAIN = 1000 };
+enum { LONGEST_CHAIN = 1000, MOST_KEPT_MESHES = 16 };
 
 typedef struct surveying {
     tex_survey *survey;
@@ -65,16 +65,15 @@ static tex_status read_one(void *state, size_t index, size_t worker, tex_error *
     const char *path = record->result.material;
     tex_error *failure = &record->result.error;
     tex_material *material = NULL;
-    tex_plan plan = {0};
     tex_status status = tex_material_read(&material, path, run->params, failure);
     if (status == TEX_OK)
-        status = tex_at(path, tex_plan_outputs(&plan, material, failure), failure);
+        status = tex_at(path, tex_plan_keys(&record->keys, material, failure), failure);
     record->refused = status != TEX_OK;
     if (status == TEX_OK) {
-        record->keys = plan.keys;
         record->text = material->text;
-        plan.keys = (tex_file_list){0};
         material->text = (tex_buffer){0};
+    } else {
+        tex_file_list_free(&record->keys);
     }
     /* What a broken material names is still the artist's. */
     status = material ? tex_material_visit(material, tex_file_list_visit, &record->inputs, error)
@@ -84,8 +83,10 @@ static tex_status read_one(void *state, size_t index, size_t worker, tex_error *
             tex_preview_inputs(&material->preview, tex_file_list_visit, &record->mesh_files, error);
     for (size_t i = 0; status == TEX_OK && i < record->mesh_files.count; i++)
         status = tex_file_list_add(&record->inputs, record->mesh_files.paths[i], error);
-    tex_plan_free(&plan);
-    tex_material_free(material);
+    if (!record->refused && material->model && run->count <= MOST_KEPT_MESHES)
+        record->surveyed = material;
+    else
+        tex_material_free(material);
     return status;
 }
 

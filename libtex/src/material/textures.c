@@ -120,6 +120,13 @@ bool tex_map_is_texture(const tex_map *map) {
                    map->kind == TEX_KIND_RAMP_SHIFT || map->kind == TEX_KIND_OUTLINE_MAP);
 }
 
+void tex_describe_params(const tex_maker *maker, tex_buffer *text,
+                         const tex_preview_params *params) {
+    tex_maker_describe(maker, text, tex_preview_table(), params);
+    tex_buffer_append(text, params->shading.stated, sizeof params->shading.stated);
+    tex_buffer_print(text, "%s\n", maker->material->part ? maker->material->part : "");
+}
+
 void tex_describe_drawn(const tex_maker *maker, tex_buffer *text, tex_kind kind) {
     const tex_map *map = tex_drawn_map(maker->material, kind);
     if (!tex_map_is_texture(map))

@@ -19,6 +19,9 @@ bool tex_is_left_to_mesh(const tex_material *material, const tex_map *map);
 /* Whether the preview shows the map after a trip through its file format. */
 bool tex_shows_damage(const tex_map *map);
 
+/* Appends the settings to the text of a digest, and which of them were stated. */
+void tex_describe_params(const tex_maker *maker, tex_buffer *text,
+                         const tex_preview_params *params);
 /* Appends to the text of a digest all that decides what tex_show_drawn gives a scene. */
 void tex_describe_drawn(const tex_maker *maker, tex_buffer *text, tex_kind kind);
 tex_status tex_drawn_digest(const tex_maker *maker, tex_kind kind, tex_hash *digest,

@@ -207,11 +207,13 @@ static tex_status load_materials(material_set *set, tex_material **materials,
     if (count == 1)
         tex_material_params(materials[0], &set->loaded);
     TRY(set_configure(call, &set->loaded, error));
-    TRY(plan(set, request->planned_side, error));
+    /* A planned scene keeps too little of a texture to lend it to a part. */
+    if (count == 0 || materials[0]->part_count == 0)
+        TRY(plan(set, request->planned_side, error));
     if (count == 0)
         return TEX_OK;
     TRY(give_textures(materials[0], set->scene, request, error));
-    return follow_parts(set, materials[0], call, error);
+    return materials[0]->part_count ? follow_parts(set, materials[0], call, error) : TEX_OK;
 }
 
 tex_status set_load(material_set *set, const set_request *request, tex_error *error) {

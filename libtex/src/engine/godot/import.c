@@ -236,4 +236,7 @@ const tex_engine_editor tex_godot_editor = {
     .edit = edit_import,
     .filter_roughness = filter_roughness,
     .material = &tex_godot_material_format,
+    .remap = tex_godot_remap,
+    .scene = ".tscn",
+    .write_scene = tex_godot_write_scene,
 };

@@ -419,4 +419,6 @@ const tex_engine_editor tex_unity_editor = {
     .start = start_meta,
     .refer = tex_unity_project_guid,
     .material = &tex_unity_material_format,
+    .models = {".fbx", ".obj"},
+    .remap = tex_unity_remap,
 };

@@ -1,0 +1,109 @@
+/* A model importer's "Remapped Materials", which a .meta file calls externalObjects. */
+#include "core/path.h"
+#include "engine/editor.h"
+#include "engine/lines.h"
+
+#include <string.h>
+
+static const char IMPORTER[] = "ModelImporter:\n"
+                               "  serializedVersion: 21300\n"
+                               "  externalObjects: {}\n"
+                               "  materials:\n"
+                               "    materialImportMode: 2\n"
+                               "    materialLocation: 1\n"
+                               "  meshes:\n"
+                               "    globalScale: 1\n"
+                               "    useFileScale: 1\n"
+                               "  tangentSpace:\n"
+                               "    normalImportMode: 0\n"
+                               "    tangentImportMode: 3\n";
+
+/* Unity writes a name bare or in single quotes where it can, and else as we do. */
+static bool spells(const char *value, const char *name, const char *quoted) {
+    const size_t length = strcspn(value, "\r\n");
+    const size_t skipped = value[0] == '\'' && length > 1;
+    return (length - 2 * skipped == strlen(name) &&
+            strncmp(value + skipped, name, strlen(name)) == 0) ||
+           tex_starts_with(value, quoted);
+}
+
+/* The offset of the value of that slot's "second", or 0. */
+static size_t find_slot(const tex_buffer *meta, size_t list, const char *name, const char *quoted) {
+    bool is_material = false;
+    bool is_named = false;
+    for (size_t at = tex_next_line(meta, list);
+         at < meta->size && strspn(meta->data + at, " -") > 2; at = tex_next_line(meta, at)) {
+        const char *line = meta->data + at + strspn(meta->data + at, " -");
+        if (tex_starts_with(line, "type: "))
+            is_material = tex_starts_with(line, "type: UnityEngine:Material");
+        if (tex_starts_with(line, "name: "))
+            is_named = spells(line + strlen("name: "), name, quoted);
+        if (is_material && is_named && tex_starts_with(line, "second:"))
+            return (size_t)(line - meta->data) + strlen("second:");
+    }
+    return 0;
+}
+
+static void set_slot(tex_buffer *meta, size_t list, const tex_model_remap *model, const char *name,
+                     const char *quoted, tex_guid guid) {
+    char link[TEX_MESSAGE_SIZE];
+    tex_format_text(link, sizeof link, " {fileID: 2100000, guid: %s, type: 2}", guid.text);
+    const size_t known = find_slot(meta, list, name, quoted);
+    if (known && (model->is_built || tex_starts_with(meta->data + known, " {instanceID: 0}"))) {
+        tex_replace_value(meta, known, link);
+    } else if (known && !tex_starts_with(meta->data + known, link)) {
+        tex_notify(model->context, TEX_NOTE,
+                   "%s: \"%s\" is remapped to another material, and stays so; clear that under "
+                   "Materials in its inspector",
+                   model->path, name);
+    } else if (!known) {
+        tex_replace_value(meta, list, "");
+        const size_t at = tex_next_line(meta, list);
+        tex_insert_line(meta, at, "    second:%s", link);
+        tex_insert_line(meta, at, "      name: ");
+        tex_splice_text(meta, at + strlen("      name: "), 0, quoted);
+        tex_insert_line(meta, at, "      assembly: UnityEngine.CoreModule");
+        tex_insert_line(meta, at, "      type: UnityEngine:Material");
+        tex_insert_line(meta, at, "  - first:");
+    }
+}
+
+tex_status tex_unity_remap(tex_buffer *meta, const tex_model_remap *model, tex_error *error) {
+    tex_guid guid;
+    if (!*tex_skip_space(meta->data) && strcmp(tex_path_extension(model->path), ".glb") == 0) {
+        tex_notify(model->context, TEX_NOTE,
+                   "%s: Unity imports glTF only through a package; once that has, build again to "
+                   "remap its materials",
+                   model->path);
+        return TEX_OK;
+    }
+    if (!*tex_skip_space(meta->data)) {
+        TEX_TRY(tex_unity_project_guid(model->guids, &guid, model->path, error));
+        meta->size = 0;
+        tex_buffer_print(meta, "fileFormatVersion: 2\nguid: %s\n%s", guid.text, IMPORTER);
+    }
+    TEX_TRY(tex_buffer_status(meta, error));
+    const size_t list = tex_find_value(meta, (tex_lines){0, meta->size}, 2, "externalObjects", ':');
+    if (!list)
+        return TEX_FAIL(error, TEX_ERROR_FORMAT,
+                        "%s.meta: has no externalObjects; have Unity import the model again, or "
+                        "delete the file",
+                        model->path);
+    for (size_t i = model->count; i-- > 0 && !meta->failed;) {
+        if (!model->slots[i].name)
+            continue;
+        TEX_TRY(tex_unity_project_guid(model->guids, &guid, model->slots[i].path, error));
+        const char *name = model->slots[i].name;
+        const bool is_bare =
+            name[0] > '9' &&
+            !name[strspn(name,
+                         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-")];
+        tex_buffer quoted = {0};
+        (is_bare ? tex_buffer_add : tex_unity_material_format.quote)(&quoted, name);
+        meta->failed |= quoted.failed;
+        if (!quoted.failed)
+            set_slot(meta, list, model, name, quoted.data, guid);
+        tex_buffer_free(&quoted);
+    }
+    return tex_buffer_status(meta, error);
+}
