@@ -75,9 +75,7 @@ START_TEST(a_queue_overrules_depth) {
     start_on_two_panes("newmtl near\nKd 1 0 0\nd 0.5\nnewmtl far\nKd 0 0 0\nd 0.5\n");
     ck_assert_double_eq_tol(light_at(render(), 0, 0, 0), 0.5 / 0.75, 1e-3);
     /* As MToon's reader would have it. */
-    const int32_t queue = 1;
-    memcpy((void *)(uintptr_t)&tex_scene_loaded_mesh(scene, "m.obj")->materials[1].queue, &queue,
-           sizeof queue);
+    ((tex_mesh_material *)tex_scene_loaded_mesh(scene, "m.obj")->materials)[1].queue = 1;
     ck_assert_double_eq_tol(light_at(render(), 0, 0, 0), 0.25 / 0.75, 1e-3);
 }
 END_TEST

@@ -118,8 +118,9 @@ static likeness compare_with_three_vrm(const char *name) {
     for (uint32_t y = 1; y + 1 < theirs.shape.height; y++) {
         for (uint32_t x = 1; x + 1 < theirs.shape.width; x++) {
             const bool inside = is_inside(ours, x, y) && is_inside(&theirs, x, y);
-            for (uint32_t c = 0; c < 3 && inside; c++, sums[1]++)
+            for (uint32_t c = 0; c < 3 && inside; c++)
                 sums[0] += abs(sample_at(ours, x, y, c) - sample_at(&theirs, x, y, c));
+            sums[1] += 3 * inside;
             sums[2] += sample_at(ours, x, y, 3) > 127 && sample_at(&theirs, x, y, 3) > 127;
             sums[3] += sample_at(ours, x, y, 3) > 127 || sample_at(&theirs, x, y, 3) > 127;
         }

@@ -83,7 +83,7 @@ def make_frame_inputs(source: Path) -> None:
 
 
 def frame_rows(
-    setup: Setup, job: str, arguments: Command, asked: tuple[int, int]
+    setup: Setup, job: str, arguments: Command, asked: tuple[float, float]
 ) -> list[list[str]]:
     command = [setup.build / "tests/bench_frame", FOLDER, *arguments]
     figures = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
@@ -101,9 +101,12 @@ def frame_rows(
 
 def report_frames(setup: Setup) -> None:
     knot = FOLDER / "knot.glb"
+    run(setup.texkit("ramp", "shade-cloth", "-o", FOLDER / "ramp.png"))
     rows = [
-        *frame_rows(setup, f"pbr, {TRIANGLES:,} triangles", [knot, "none"], (2, 5)),
+        *frame_rows(setup, f"pbr, {TRIANGLES:,} triangles", [knot, "none"], (3, 5)),
         *frame_rows(setup, "The same in the studio, which Mesa lacks", [knot, "studio"], (2, 5)),
+        *frame_rows(setup, "pbr with shadows", [knot, "shadows"], (2, 2)),
+        *frame_rows(setup, "toon with a rim and an outline", [knot, "toon"], (2.5, 10)),
         *frame_rows(setup, "The sphere, lit", [], (3, 10)),
     ]
     print_table(["1024-pixel frame", "texkit", "llvmpipe", "Ratio", "Target"], rows)

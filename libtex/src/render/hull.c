@@ -33,7 +33,7 @@ static uint32_t copy_vertices(tex_triangles *triangles, uint32_t *copies, tex_hu
 static bool grow(void *array, size_t count, size_t size) {
     void *items = NULL;
     memcpy((void *)&items, array, sizeof items);
-    items = realloc(items, count * size);
+    items = realloc(items, TEX_MAX(count, 1U) * size);
     if (items)
         memcpy(array, (void *)&items, sizeof items);
     return items;

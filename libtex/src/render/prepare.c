@@ -109,7 +109,7 @@ static void stretch_plane(tex_camera *camera, const tex_surface_setup *setup) {
 static tex_status set_up_materials(tex_frame *frame, tex_scene *scene, const tex_cast *cast,
                                    const tex_picture_setup *picture, tex_error *error) {
     const size_t count = cast->count * (frame->outlined ? 2 : 1);
-    frame->materials = calloc(count, sizeof *frame->materials);
+    frame->materials = calloc(TEX_MAX(count, 1U), sizeof *frame->materials);
     if (!frame->materials)
         return TEX_FAIL_MEMORY(error);
     frame->material_count = count;
