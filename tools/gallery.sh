@@ -64,3 +64,18 @@ cp "$root/tools/sample/figure.json" "$work"
 "$texkit" preview "$work/figure.json" -o images/figure.png --size 400 --samples 4 --shadows \
     --light -3,1.2,3.5 --turn 12,4 --zoom 1.08 --vs turn=-40,4 --vs focus=Hair \
     --background '#d8dce8' --compression small --quiet
+
+"$root/tools/sample/props.py" "$work"
+for prop in plate hand; do
+    low=$work/${prop}_low
+    "$texkit" bake "$low.obj" --high "$work/${prop}_high.obj" --size 1024 -o "$work" --quiet
+    look=(--size 200 --samples 4 --turn '20,-15' --zoom 1.1 --background '#24262e' --quiet)
+    clay=(--base-color '#b8b0a4' --roughness 0.4)
+    "$texkit" preview "$work/${prop}_high.obj" "${look[@]}" "${clay[@]}" -o "$low-1.png"
+    "$texkit" preview "$low.obj" "${look[@]}" "${clay[@]}" -o "$low-2.png"
+    "$texkit" preview "$low.obj" "${look[@]}" "${clay[@]}" --normal "${low}_normal.png" -o "$low-3.png"
+    "$texkit" preview "$low.obj" "${look[@]}" --model unlit --albedo "${low}_occlusion.png" -o "$low-4.png"
+    "$texkit" preview "$low.obj" "${look[@]}" --model unlit --albedo "${low}_curvature.png" -o "$low-5.png"
+done
+vips arrayjoin "$(echo "$work"/{plate,hand}_low-?.png)" "$work/sheet.png" --across 5
+"$texkit" convert "$work/sheet.png" -o images/baking.png --compression small --quiet

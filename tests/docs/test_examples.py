@@ -30,6 +30,9 @@ class Examples(TestCase):
         self.texkit("normal", "start/height.png", "-o", "start/normal.png")
         self.texkit("ramp", "warm-cool", "-o", "start/ramp.png")
         Path("start/wall.json").write_text(MATERIAL)
+        for name in ["low", "high"]:  # its island is small, so that a default bake is quick
+            corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt .1 0\nvt 0 .1\n"
+            Path(f"start/{name}.obj").write_text(corners + "f 1/1 2/2 3/3\n")
 
     def run_script(self, script, folder):
         ours, theirs = pty.openpty()

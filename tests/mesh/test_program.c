@@ -1,10 +1,7 @@
 /* `texkit info` on meshes, and Assimp as its child. */
 #include "mesh/meshes.h"
 
-static const char PLY[] = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\n"
-                          "property float y\nproperty float z\nproperty float s\nproperty float t\n"
-                          "element face 1\nproperty list uchar uint vertex_indices\nend_header\n"
-                          "0 0 0 0 0\n1 0 0 1 0\n0 1 0 0 0.75\n3 0 1 2\n";
+static const char OFF[] = "OFF\n3 1 0\n0 0 0\n2 0 0\n0 1 0\n3 0 1 2\n";
 
 START_TEST(info_lists_triangles_materials_and_textures) {
     write_pixel("a.png", "\x01");
@@ -23,10 +20,10 @@ START_TEST(info_lists_triangles_materials_and_textures) {
 END_TEST
 
 START_TEST(assimp_reads_other_formats_whatever_their_names) {
-    write_text("-a $(touch b); 'c.ply", PLY);
-    tex_mesh *mesh = load_mesh("-a $(touch b); 'c.ply");
+    write_text("-a $(touch b); 'c.off", OFF);
+    tex_mesh *mesh = load_mesh("-a $(touch b); 'c.off");
     ck_assert_int_eq(mesh->format, TEX_MESH_ASSIMP);
-    ASSERT_VECTOR(uv_at(mesh, 2), 0, 0.75, 0);
+    ck_assert_float_eq(mesh->center[0], 1);
     ck_assert(!file_exists("b"));
     tex_mesh_free(mesh);
 }
@@ -35,17 +32,17 @@ END_TEST
 /* A stand-in for assimp, if any, and what is then said. */
 static const char *const failures[][2] = {
     {NULL, "apt install assimp-utils"},
-    {"kill -SEGV $$", "m.ply: made assimp crash"},
+    {"kill -SEGV $$", "m.off: made assimp crash"},
     {"echo 'ERROR: Failed to load file: no header'; exit 1", "(no header)"},
     {"exit 0", "it gives no cause"},
 };
 
 START_TEST(a_failure_of_assimp_is_explained_and_leaves_nothing) {
-    write_text("m.ply", PLY);
+    write_text("m.off", OFF);
     if (failures[_i][0])
         write_text("assimp", text_of("#!/bin/sh\n%s\n", failures[_i][0]));
     const shell_result result =
-        shell("chmod +x *; mkdir tmp; TMPDIR=$PWD/tmp PATH=$PWD '%s' info m.ply", TEXKIT_PROGRAM);
+        shell("chmod +x *; mkdir tmp; TMPDIR=$PWD/tmp PATH=$PWD '%s' info m.off", TEXKIT_PROGRAM);
     ASSERT_EXITS(result, 2);
     ASSERT_CONTAINS(result.err, failures[_i][1]);
     ASSERT_EXITS(shell("rmdir tmp"), 0);

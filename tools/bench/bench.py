@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import baking
 import blocks
 import checking
 import editing
@@ -31,6 +32,7 @@ REPORTS = {
     "materials": materials.report,
     "check": checking.report,
     "edit": editing.report,
+    "bake": baking.report,
 }
 JOBS = [*RACES, "pixels", "settings", *REPORTS]
 INPUTS = sorted({job.source for job in races.JOBS.values()})

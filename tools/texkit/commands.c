@@ -6,13 +6,15 @@ enum { MOST_OPERATIONS = 48 };
 
 extern const cli_command ramp_command, presets_command, preview_command, edit_command,
     import_command, build_command, check_command, diff_command, info_command, schema_command,
-    manual_command;
+    manual_command, bake_command;
 
 /* NULL stands for the library's operations. */
 static const cli_command *const listed[] = {
-    &ramp_command,   &presets_command, NULL,           &preview_command, &edit_command,
-    &import_command, &build_command,   &check_command, &diff_command,    &info_command,
-    &schema_command, &manual_command,
+    &ramp_command,   &presets_command, NULL,
+    &bake_command,   &preview_command, &edit_command,
+    &import_command, &build_command,   &check_command,
+    &diff_command,   &info_command,    &schema_command,
+    &manual_command,
 };
 
 /* Returns the end of what it added. */

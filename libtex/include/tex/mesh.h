@@ -15,7 +15,9 @@ typedef enum tex_mesh_format {
     TEX_MESH_GLB,
     TEX_MESH_VRM,
     TEX_MESH_OBJ,
-    TEX_MESH_ASSIMP /* any other, converted by the `assimp` program */
+    TEX_MESH_ASSIMP, /* any other, converted by the `assimp` program */
+    TEX_MESH_PLY,
+    TEX_MESH_STL
 } tex_mesh_format;
 
 typedef enum tex_mesh_wrap {

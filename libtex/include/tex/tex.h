@@ -3,6 +3,7 @@
 #define TEX_TEX_H
 
 #include <tex/api.h>
+#include <tex/bake.h>
 #include <tex/build.h>
 #include <tex/channels.h>
 #include <tex/check.h>

@@ -5,9 +5,13 @@ const char *tex_version(void) {
 }
 
 const tex_feature *tex_features(void) {
-    static const tex_feature features[] = {
-        {"OpenEXR", TEX_HAS_OPENEXR}, {"WebP", TEX_HAS_WEBP}, {"HEIC and AVIF", TEX_HAS_HEIF},
-        {"Zstandard", TEX_HAS_ZSTD},  {"ASTC", TEX_HAS_ASTC}, {NULL, false}};
+    static const tex_feature features[] = {{"OpenEXR", TEX_HAS_OPENEXR},
+                                           {"WebP", TEX_HAS_WEBP},
+                                           {"HEIC and AVIF", TEX_HAS_HEIF},
+                                           {"Zstandard", TEX_HAS_ZSTD},
+                                           {"ASTC", TEX_HAS_ASTC},
+                                           {"Embree", TEX_HAS_EMBREE},
+                                           {NULL, false}};
     return features;
 }
 

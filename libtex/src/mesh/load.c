@@ -10,15 +10,16 @@
 enum { HEAD_SIZE = 8192 };
 
 /* A file with one of these that is not known by content is damaged, not a job for Assimp. */
-static const char *const own_extensions[] = {".gltf", ".glb", ".vrm", ".obj"};
+static const char *const own_extensions[] = {".gltf", ".glb", ".vrm", ".obj", ".ply", ".stl"};
 /* Assimp reads more, but these name no file that it would open. Its scene formats do. */
 static const char *const assimp_extensions[] = {
-    ".3ds", ".3mf", ".ac",  ".amf", ".ase", ".b3d", ".blend",   ".cob", ".dae",  ".dxf", ".fbx",
-    ".ifc", ".iqm", ".lwo", ".lxo", ".md2", ".md3", ".md5mesh", ".mdl", ".ms3d", ".off", ".ogex",
-    ".ply", ".pmx", ".sib", ".smd", ".stl", ".x",   ".x3d",     ".xgl", ".zae"};
+    ".3ds", ".3mf",  ".ac",  ".amf", ".ase", ".b3d", ".blend", ".cob",     ".dae", ".dxf",
+    ".fbx", ".ifc",  ".iqm", ".lwo", ".lxo", ".md2", ".md3",   ".md5mesh", ".mdl", ".ms3d",
+    ".off", ".ogex", ".pmx", ".sib", ".smd", ".x",   ".x3d",   ".xgl",     ".zae"};
 
 const char *tex_mesh_format_name(tex_mesh_format format) {
-    static const char *const names[] = {"shape", "gltf", "glb", "vrm", "obj", "assimp"};
+    static const char *const names[] = {"shape", "gltf",   "glb", "vrm",
+                                        "obj",   "assimp", "ply", "stl"};
     return (size_t)format < TEX_COUNT_OF(names) ? names[format] : "";
 }
 
@@ -51,8 +52,6 @@ static bool has_own_extension(const char *path) {
 static const char *assimp_format(const char *path, const char *head) {
     if (tex_scan_word(&head, "Kaydara FBX") || tex_scan_word(&head, "; FBX"))
         return ".fbx";
-    if (strncmp(head, "ply\n", 4) == 0 || strncmp(head, "ply\r", 4) == 0)
-        return ".ply";
     return find_extension(path, assimp_extensions, TEX_COUNT_OF(assimp_extensions));
 }
 
@@ -67,7 +66,7 @@ bool tex_is_mesh(const char *source) {
     tex_input_close(file);
     if (tex_looks_like_gltf(head, size))
         return head[0] == 'g' || strstr(head, "\"asset\"") || strstr(head, "\"accessors\"");
-    return tex_looks_like_obj(head) || assimp_format(source, head);
+    return tex_looks_like_obj(head) || tex_looks_like_ply(head) || assimp_format(source, head);
 }
 
 static bool is_image(const char *bytes, size_t size) {
@@ -85,6 +84,10 @@ static tex_status read_by_content(tex_mesh_builder *builder, const char *bytes, 
     if (tex_scan_word(&text, "version https://git-lfs"))
         return TEX_FAIL(error, TEX_ERROR_FORMAT,
                         "is a Git LFS pointer, not the mesh; run \"git lfs pull\"");
+    if (tex_looks_like_stl(bytes, size))
+        return tex_read_stl(builder, bytes, size, error);
+    if (tex_looks_like_ply(bytes))
+        return tex_read_ply(builder, bytes, size, error);
     if (tex_looks_like_gltf(bytes, size))
         return tex_read_gltf(builder, bytes, size, error);
     if (tex_looks_like_obj(bytes))
@@ -96,6 +99,10 @@ static tex_status read_by_content(tex_mesh_builder *builder, const char *bytes, 
         return TEX_FAIL(error, TEX_ERROR_FORMAT, "is an image, not a mesh; check the path");
     if (tex_same_word(tex_path_extension(builder->path), ".obj"))
         return tex_read_obj(builder, bytes, size, error);
+    if (tex_same_word(tex_path_extension(builder->path), ".stl"))
+        return tex_read_stl(builder, bytes, size, error);
+    if (tex_same_word(tex_path_extension(builder->path), ".ply"))
+        return tex_read_ply(builder, bytes, size, error);
     if (has_own_extension(builder->path)) {
         TEX_TRY(memcmp(bytes, "\xff\xfe", 2) == 0 ? tex_as_text(&text, bytes, size, error)
                                                   : TEX_OK);

@@ -16,6 +16,10 @@ tex_status tex_read_gltf(tex_mesh_builder *builder, const char *bytes, size_t si
                          tex_error *error);
 tex_status tex_read_obj(tex_mesh_builder *builder, const char *bytes, size_t size,
                         tex_error *error);
+tex_status tex_read_ply(tex_mesh_builder *builder, const char *bytes, size_t size,
+                        tex_error *error);
+tex_status tex_read_stl(tex_mesh_builder *builder, const char *bytes, size_t size,
+                        tex_error *error);
 /* Converts a file of the format that `extension` names, with the `assimp` program. */
 tex_status tex_read_with_assimp(tex_mesh_builder *builder, const char *bytes, size_t size,
                                 const char *extension, tex_error *error);
@@ -27,6 +31,9 @@ tex_status tex_convert_with_assimp(tex_buffer *glb, const char *bytes, size_t si
 /* Judge by a file's first bytes, which are followed by a NUL. */
 bool tex_looks_like_gltf(const char *bytes, size_t size);
 bool tex_looks_like_obj(const char *bytes);
+bool tex_looks_like_ply(const char *bytes);
+/* A binary STL has no signature, but its size follows from its count. */
+bool tex_looks_like_stl(const char *bytes, size_t size);
 
 /* A mesh is nobody's to trust, so what it may read depends on what becomes of the bytes. Both hold
  * for where a path really leads, past any links. */

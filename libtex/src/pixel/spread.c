@@ -1,9 +1,10 @@
 /* Spreading visible colour over hidden texels. The nearest visible texel comes from the distance
  * transform of Felzenszwalb and Huttenlocher, "Distance Transforms of Sampled Functions" (2012):
  * the nearest in each column, and then the lower envelope of their parabolas along each row. */
-#include "pixel/cutout.h"
+#include "pixel/spread.h"
 
 #include "core/parallel.h"
+#include "pixel/cutout.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,6 +19,9 @@ typedef struct parabola {
 
 typedef struct spreading {
     tex_image *image;
+    size_t image_count;     /* all of one size */
+    const uint8_t *covered; /* NULL where alpha tells what is visible, and is kept */
+    float cutout;
     bool wraps;
     uint16_t *nearest_rows; /* for each texel, that of the nearest visible one in its column */
     parabola *envelopes;    /* two widths for each worker */
@@ -28,9 +32,17 @@ static uint32_t rows_apart(const spreading *job, uint32_t y, uint32_t row) {
     return job->wraps ? TEX_MIN(direct, job->image->shape.height - direct) : direct;
 }
 
-static void mark_visible(const spreading *job, float cutout) {
+static void mark_covered(const spreading *job) {
     const tex_shape shape = job->image->shape;
-    const float least = tex_least_shown(cutout, shape.sample);
+    for (size_t y = 0; y < shape.height; y++) {
+        for (size_t i = y * shape.width; i < (y + 1) * shape.width; i++)
+            job->nearest_rows[i] = job->covered[i] ? (uint16_t)y : (uint16_t)NO_TEXEL;
+    }
+}
+
+static void mark_visible(const spreading *job) {
+    const tex_shape shape = job->image->shape;
+    const float least = tex_least_shown(job->cutout, shape.sample);
     for (uint32_t y = 0; y < shape.height; y++) {
         const void *row = tex_image_row(job->image, y);
         for (size_t x = 0; x < shape.width; x++) {
@@ -97,25 +109,36 @@ static size_t find_envelope(parabola *envelope, const spreading *job, const uint
     return count;
 }
 
+/* From (`column`, `row`), or zeros if that is NO_TEXEL. */
+static void fill_texel(const spreading *job, uint32_t x, uint32_t y, uint32_t column,
+                       uint32_t row) {
+    for (const tex_image *image = job->image; image < job->image + job->image_count; image++) {
+        const size_t width = image->shape.width;
+        const size_t texel_bytes = tex_pixel_bytes(image->shape);
+        const size_t size =
+            texel_bytes - (job->covered ? 0 : tex_sample_bytes(image->shape.sample));
+        uint8_t *pixels = image->pixels;
+        if (row == NO_TEXEL)
+            memset(pixels + (y * width + x) * texel_bytes, 0, size);
+        else
+            memcpy(pixels + (y * width + x) * texel_bytes,
+                   pixels + (row * width + column) * texel_bytes, size);
+    }
+}
+
 /* Only visible texels are read and only hidden ones written, so rows can be filled in any order. */
 static void fill_row(const spreading *job, parabola *envelope, uint32_t y) {
-    const tex_shape shape = job->image->shape;
-    const size_t texel_bytes = tex_pixel_bytes(shape);
-    const size_t color_bytes = texel_bytes - tex_sample_bytes(shape.sample);
-    const uint16_t *rows = job->nearest_rows + (size_t)y * shape.width;
+    const uint32_t width = job->image->shape.width;
+    const uint16_t *rows = job->nearest_rows + (size_t)y * width;
     const size_t count = find_envelope(envelope, job, rows, y);
-    uint8_t *texel = tex_image_row(job->image, y);
     size_t lowest = 0;
-    for (uint32_t x = 0; x < shape.width; x++, texel += texel_bytes) {
-        if (count == 0) {
-            memset(texel, 0, color_bytes);
-        } else if (rows[x] != y) {
-            while (lowest + 1 < count && envelope[lowest + 1].lowest_from < x)
-                lowest++;
-            const uint32_t column = column_of(job, envelope[lowest].x);
-            const uint8_t *row = tex_image_row(job->image, rows[column]);
-            memcpy(texel, row + column * texel_bytes, color_bytes);
-        }
+    for (uint32_t x = 0; x < width; x++) {
+        if (rows[x] == y)
+            continue;
+        while (lowest + 1 < count && envelope[lowest + 1].lowest_from < x)
+            lowest++;
+        const uint32_t column = count ? column_of(job, envelope[lowest].x) : 0;
+        fill_texel(job, x, y, column, rows[column]);
     }
 }
 
@@ -129,25 +152,32 @@ static tex_status fill_rows(void *state, size_t index, size_t worker, tex_error 
     return TEX_OK;
 }
 
-tex_status tex_spread_color(tex_image *image, float cutout, tex_edge edge,
-                            const tex_context *context, tex_error *error) {
-    const size_t tasks = (image->shape.height + TASK_ROWS - 1) / TASK_ROWS;
+static tex_status spread(spreading job, const tex_context *context, tex_error *error) {
+    const tex_shape shape = job.image->shape;
+    const size_t tasks = (shape.height + TASK_ROWS - 1) / TASK_ROWS;
     const tex_context settled = tex_settle_workers(context, tasks);
-    spreading job = {
-        .image = image,
-        .wraps = edge == TEX_EDGE_WRAP,
-        .nearest_rows = calloc(tex_pixel_count(image->shape), sizeof(uint16_t)),
-        .envelopes = calloc((size_t)settled.threads * 2 * image->shape.width, sizeof(parabola)),
-    };
+    job.nearest_rows = calloc(tex_pixel_count(shape), sizeof(uint16_t));
+    job.envelopes = calloc((size_t)settled.threads * 2 * shape.width, sizeof(parabola));
     tex_status status = job.nearest_rows && job.envelopes ? TEX_OK : TEX_FAIL_MEMORY(error);
     if (status == TEX_OK) {
-        mark_visible(&job, cutout);
+        (job.covered ? mark_covered : mark_visible)(&job);
         search_columns(&job);
         status = tex_parallel_for(&settled, tasks, fill_rows, &job, error);
     }
     free(job.nearest_rows);
     free(job.envelopes);
     return status;
+}
+
+tex_status tex_pad_images(tex_image *images, size_t count, const uint8_t *covered,
+                          const tex_context *context, tex_error *error) {
+    return spread((spreading){images, count, .covered = covered}, context, error);
+}
+
+tex_status tex_spread_color(tex_image *image, float cutout, tex_edge edge,
+                            const tex_context *context, tex_error *error) {
+    return spread((spreading){image, 1, .cutout = cutout, .wraps = edge == TEX_EDGE_WRAP}, context,
+                  error);
 }
 
 tex_status tex_stream_spread_color(tex_stream *stream, tex_edge edge, tex_error *error) {
