@@ -1,6 +1,8 @@
 #define GL_GLEXT_PROTOTYPES
 #include "engine/mesa.h"
 
+#include "mesh/normals.h"
+
 #include <tex/file.h>
 
 #include <GL/osmesa.h>
@@ -10,7 +12,7 @@
 #include <string.h>
 
 typedef struct vertex {
-    float position[3], normal[3], tangent[4], uv[2];
+    float position[3], normal[3], tangent[4], uv[2], smooth_normal[2];
 } vertex;
 
 static struct {
@@ -93,6 +95,8 @@ static vertex in_our_axes(vertex point) {
     point.normal[2] *= gl.handedness;
     point.tangent[2] *= gl.handedness;
     point.tangent[3] *= gl.handedness;
+    if (gl.handedness < 0) /* Unity's importers turn v over */
+        point.smooth_normal[1] = 1 - point.smooth_normal[1];
     return point;
 }
 
@@ -102,7 +106,7 @@ static vertex sphere_vertex(float u, float v) {
     const float x = cosf(latitude) * sinf(longitude);
     const float y = sinf(latitude);
     const float z = cosf(latitude) * cosf(longitude);
-    return (vertex){{x, y, z}, {x, y, z}, {cosf(longitude), 0, -sinf(longitude), 1}, {u, v}};
+    return (vertex){{x, y, z}, {x, y, z}, {cosf(longitude), 0, -sinf(longitude), 1}, {u, v}, {0}};
 }
 
 static void *map_new_buffer(GLenum target, size_t bytes) {
@@ -127,12 +131,13 @@ static void finish_geometry(void) {
     glUnmapBuffer(GL_ARRAY_BUFFER);
     glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);
     const GLuint offsets[] = {offsetof(vertex, position), offsetof(vertex, normal),
-                              offsetof(vertex, tangent), offsetof(vertex, uv)};
-    const GLint sizes[] = {3, 3, 4, 2};
+                              offsetof(vertex, tangent), offsetof(vertex, uv),
+                              offsetof(vertex, smooth_normal)};
+    const GLint sizes[] = {3, 3, 4, 2, 2};
     GLint buffer = 0;
     glGetIntegerv(GL_ARRAY_BUFFER_BINDING, &buffer);
     glBindVertexBuffer(0, (GLuint)buffer, 0, sizeof(vertex));
-    for (GLuint i = 0; i < 4; i++) {
+    for (GLuint i = 0; i < 5; i++) {
         glEnableVertexAttribArray(i);
         glVertexAttribFormat(i, sizes[i], GL_FLOAT, GL_FALSE, offsets[i]);
         glVertexAttribBinding(i, 0);
@@ -157,7 +162,31 @@ static void upload_sphere(uint32_t segments) {
     finish_geometry();
 }
 
+/* Octahedral, in tangent space, with 8 added to x. */
+static void encode_smooth_normal(vertex *point, const float smooth[3]) {
+    const float *n = point->normal;
+    const float *t = point->tangent;
+    float local[3] = {0};
+    for (size_t i = 0; i < 3; i++) {
+        const size_t j = (i + 1) % 3;
+        const size_t k = (i + 2) % 3;
+        local[0] += smooth[i] * t[i];
+        local[1] += smooth[i] * t[3] * (n[j] * t[k] - n[k] * t[j]);
+        local[2] += smooth[i] * n[i];
+    }
+    require(local[2] > 0, "the mesh has too sharp an edge");
+    const float sum = fabsf(local[0]) + fabsf(local[1]) + local[2];
+    point->smooth_normal[0] = 8 + local[0] / sum;
+    point->smooth_normal[1] = local[1] / sum;
+}
+
 void mesa_use_mesh(const tex_mesh *mesh) {
+    tex_error error;
+    float *smooth = calloc(mesh->vertex_count, sizeof(float[3]));
+    require(smooth, "out of memory");
+    require_ok(tex_smooth_normals(smooth, mesh->positions, mesh->vertex_count, mesh->indices,
+                                  mesh->triangle_count, &error),
+               &error);
     const size_t index_count = (size_t)3 * mesh->triangle_count;
     vertex *vertices = NULL;
     uint32_t *indices = NULL;
@@ -168,8 +197,10 @@ void mesa_use_mesh(const tex_mesh *mesh) {
         memcpy(point.normal, mesh->normals + 3 * i, sizeof point.normal);
         memcpy(point.tangent, mesh->tangents + 4 * i, sizeof point.tangent);
         memcpy(point.uv, mesh->uvs + 2 * i, sizeof point.uv);
+        encode_smooth_normal(&point, smooth + 3 * i);
         vertices[i] = in_our_axes(point);
     }
+    free(smooth);
     memcpy(indices, mesh->indices, sizeof *indices * index_count);
     finish_geometry();
     test_depth();

@@ -17,8 +17,9 @@ typedef struct mesa_setup {
 } mesa_setup;
 
 void mesa_start(const mesa_setup *setup);
-/* GLSL text; attributes 0 to 3 are position, normal, tangent and UV. Sets view_projection and
- * eye_position, and outline_pass for back faces alone, where the shaders have them. */
+/* GLSL text; attributes 0 to 4 are position, normal, tangent, UV and smooth normal. Sets
+ * view_projection and eye_position, and outline_pass for back faces alone, where the shaders have
+ * them. */
 void mesa_add_pass(const char *vertex, const char *fragment, bool front, bool back);
 /* In place of the sphere. */
 void mesa_use_mesh(const tex_mesh *mesh);

@@ -1,6 +1,7 @@
 """The materials and meshes that every judge draws, and how a picture is held to the preview."""
 
 import base64
+import itertools
 import json
 import math
 import shutil
@@ -14,6 +15,7 @@ from support import SOURCE, TEXKIT
 
 SAMPLES = SOURCE / "presets/materials"
 MESHES = {"sphere": "sphere", "mirrored": "mirrored.gltf"}
+GEM = "gem.obj"
 
 HEIGHT = {"height-map": "height.png", "depth": "3%"}
 ATLAS = {
@@ -220,6 +222,17 @@ def write_globe(path, segments, mirrored):
     Path(path).write_text(json.dumps(document))
 
 
+def write_gem(path):
+    """An octahedron, all of whose edges are hard."""
+    axes = np.array([1, 0.85, 0.7])
+    lines = ["vt 0 0", "vt 1 0", "vt 0 1"]
+    for signs in itertools.product([1, -1], repeat=3):
+        corners = np.diag(axes * signs)[:: math.prod(signs)]
+        lines += [f"v {x} {y} {z}" for x, y, z in corners]
+        lines += ["vn {} {} {}".format(*(signs / axes)), "f -3/1/-1 -2/2/-1 -1/3/-1"]
+    Path(path).write_text("\n".join(lines))
+
+
 def read(path):
     return np.array(Image.open(path).convert("RGBA"), dtype=float)
 
@@ -227,16 +240,18 @@ def read(path):
 class Stage:
     """Fills the current folder with textures, meshes and materials, and holds their previews."""
 
-    def __init__(self, materials, size, *preview_flags):
+    def __init__(self, materials, size, *preview_flags, blends_light=True):
         write_textures()
         write_globe(MESHES["mirrored"], 64, mirrored=True)
+        write_gem(GEM)
         self.materials = materials
         self.size = size
+        self.blends_light = blends_light  # and else stored values
         self.flags = ["--size", size, "--samples", 1, *preview_flags]
         self.previews = {}
         for name, material in materials.items():
             Path(f"{name}.json").write_text(json.dumps(material))
-        self.inside = {mesh: self.covered(mesh) for mesh in MESHES}
+        self.inside = {mesh: self.covered(mesh) for mesh in [*MESHES, GEM]}
 
     def settings(self, name):
         usual = {"light": [-3, 3, 2], "light-color": "white", "workflow": "linear", "tile": [1, 1]}
@@ -247,12 +262,20 @@ class Stage:
         texkit("build", *files, "--engine", engine, "--no-preview", "-o", folder, *flags)
 
     def render(self, mesh, *arguments):
-        texkit("preview", *arguments, "--mesh", MESHES[mesh], *self.flags, "-o", "preview.png")
+        texkit(
+            "preview",
+            *arguments,
+            "--mesh",
+            MESHES.get(mesh, mesh),
+            *self.flags,
+            "-o",
+            "preview.png",
+        )
         return read("preview.png")
 
     def covered(self, mesh):
         inside = self.render(mesh)[..., 3] > 0
-        assert inside.mean() > 0.4
+        assert inside.mean() > 0.3
         return inside
 
     def preview(self, name, mesh, *flags):
@@ -260,8 +283,15 @@ class Stage:
         key = (name, mesh, *flags)
         if key not in self.previews:
             tile = ",".join(map(str, self.settings(name)["tile"]))
-            flags = ["--tile", tile, "--background", "black", *flags]
-            self.previews[key] = self.render(mesh, f"{name}.json", *flags)[..., :3]
+            picture = self.render(mesh, f"{name}.json", "--tile", tile, *flags) / 255
+            color, alpha = picture[..., :3], picture[..., 3:]
+            if self.blends_light:
+                light = np.where(color > 0.04045, ((color + 0.055) / 1.055) ** 2.4, color / 12.92)
+                light *= alpha
+                color = np.where(
+                    light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light
+                )
+            self.previews[key] = 255 * color * (1 if self.blends_light else alpha)
         return self.previews[key]
 
     def distance(self, mesh, one, other):

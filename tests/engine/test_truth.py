@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import ImageColor
-from scenes import CLASSIC, FAULTS, MESHES, PBR, Stage, examples, read, with_faults
+from scenes import CLASSIC, FAULTS, GEM, MESHES, PBR, Stage, examples, read, with_faults
 from unity_files import UNITY_6_1, UNITY_2022, Material, decoded, run, to_glsl
 
 SIZE = 256
@@ -30,15 +30,15 @@ def setUpModule():
         stage.build(engine, engine, with_faults(CLASSIC))
 
 
-def draw(passes, linear, hand, blends, textures):
+def draw(passes, linear, hand, blends, textures, mesh):
     """Gives a picture of each mesh. A pass is its two shaders, and the faces that it draws."""
     state = ["srgb" if linear else "plain", hand, "blend" if blends else "opaque", str(len(passes))]
     arguments = [*state, *itertools.chain(*passes, *textures)]
-    run(os.environ["MESA_DRAW"], MESHES["mirrored"], str(SIZE), *arguments)
-    return {"sphere": read("sphere.png"), "mirrored": read("mesh.png")}
+    run(os.environ["MESA_DRAW"], MESHES.get(mesh, mesh), str(SIZE), *arguments)
+    return {"sphere": read("sphere.png"), mesh: read("mesh.png")}
 
 
-def draw_glsl(name):
+def draw_glsl(name, mesh="mirrored"):
     """It is drawn, and each texture is bound, as its comments ask."""
     vertex, text = (Path(f"glsl/{name}.{suffix}").read_text() for suffix in ("vert", "frag"))
     keys = {"row": "ramp-map", "shift": "ramp-shift", "rim": "rim-map", "outline": "outline-map"}
@@ -51,14 +51,14 @@ def draw_glsl(name):
         "both" if "GL_CULL_FACE off" in text else "front"
     ]
     passes = [[vertex, text, drawn] for drawn in faces]
-    return draw(passes, "GL_FRAMEBUFFER_SRGB" in text, "right", "GL_BLEND" in text, textures)
+    return draw(passes, "GL_FRAMEBUFFER_SRGB" in text, "right", "GL_BLEND" in text, textures, mesh)
 
 
 def load(engine, name):
     return Material(f"{engine}/{name}.mat", stage.settings(name)["workflow"] == "linear")
 
 
-def draw_unity(engine, name, *keywords, only=None, version=UNITY_2022, scene=()):
+def draw_unity(engine, name, *keywords, only=None, version=UNITY_2022, scene=(), mesh="mirrored"):
     """As in Unity, a keyword that a pass does not declare stays off."""
     material = load(engine, name)
     settings = stage.settings(name)
@@ -72,7 +72,7 @@ def draw_unity(engine, name, *keywords, only=None, version=UNITY_2022, scene=())
         macros = [f"UNITY_VERSION={version}", *scene, *declared.intersection(keywords)]
         hlsl = material.hlsl(key, settings["light"], color)
         passes.append([*to_glsl(hlsl, chosen.entries, macros), chosen.faces])
-    return draw(passes, material.linear, "left", material.blends, material.textures)
+    return draw(passes, material.linear, "left", material.blends, material.textures, mesh)
 
 
 class Truth(unittest.TestCase):
@@ -97,6 +97,17 @@ class Truth(unittest.TestCase):
 
     def test_urp(self):
         self.judge("urp", with_faults(CLASSIC), lambda name: draw_unity("urp", name))
+
+    def test_an_outline_closes_over_hard_edges(self):
+        split = stage.preview("inked", GEM, "--outline-normals", "mesh")
+        for engine in ["glsl", "unity", "urp"]:
+            drawn = (
+                draw_glsl("inked", GEM)
+                if engine == "glsl"
+                else draw_unity(engine, "inked", mesh=GEM)
+            )
+            self.assertLess(stage.difference("inked", GEM, drawn[GEM]), LIMIT, engine)
+            self.assertGreater(stage.distance(GEM, split, drawn[GEM]), LIMIT)
 
 
 class BuiltIn(unittest.TestCase):
@@ -175,7 +186,7 @@ class Urp(unittest.TestCase):
         """The target clips what is below 0, and Unity's Z points away."""
         pictures = draw_unity("urp", "gamma", only="DepthNormals")
         normals = stage.preview("gamma", "sphere", "--view", "normal") * 2 - 255
-        expected = np.clip(normals * [1, 1, -1], 0, 255)
+        expected = np.clip(normals * [1, 1, -1], 0, 255) * stage.inside["sphere"][..., None]
         self.assert_shows(pictures, expected)
 
     def test_every_number_is_where_the_srp_batcher_needs_it(self):

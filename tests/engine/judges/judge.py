@@ -130,7 +130,8 @@ def compare_lights(stage):
 
 def failures():
     enter("materials")
-    stage = Stage(with_faults({name: examples()[name] for name in EXAMPLES} | CLASSIC | PBR), SIZE)
+    materials = with_faults({name: examples()[name] for name in EXAMPLES} | CLASSIC | PBR)
+    stage = Stage(materials, SIZE, blends_light=False)  # as the Compatibility renderer does
     godot, three = list(godot_drawings(stage)), list(three_drawings(stage))
     textures = list(write_gpu_files("project/gpu"))
     yield from validate(stage)
