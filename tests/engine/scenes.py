@@ -91,13 +91,14 @@ LOOK = {
     "light-color": "#e0e0d0",
 }
 HARD_RIM = {"rim-color": "orange", "rim-power": 1, "rim-edge": [0.5, 0.1], "rim-side": "lit"}
+INK = {"outline": "0.16m", "outline-color": "white", "outline-lighting": 0}
 CLASSIC |= {
     "anime": {**ANIME, "preview": LOOK},
     "inked": {
         "ramp": "warm-cool",
         "ramp-shift": 0.4,
         "outline-map": 0.5,
-        "preview": {**HARD_RIM, "model": "lit", "shade-color": "teal", "outline": "0.08m"},
+        "preview": {**HARD_RIM, **INK, "model": "lit", "shade-color": "teal"},
     },
     "sticker": {
         "albedo": "albedo.png",
@@ -128,12 +129,17 @@ PBR = {
     },
 }
 
+
+def misread(material):
+    return {"normal": "flipped.png", "preview": material["preview"] | {"green": "up"}}
+
+
 # Mistakes that a comparison must catch: each is drawn, and held to the sound material's preview.
 FAULTS = {
     "anime-no-outline": ("anime", {"preview": {**LOOK, "outline": "off"}}),
     "anime-no-rim": ("anime", {"preview": {**LOOK, "rim-color": "black"}}),
-    "character-flipped-green": ("character", {"normal": "flipped.png"}),
-    "metal-flipped-green": ("metal", {"normal": "flipped.png"}),
+    "character-flipped-green": ("character", misread(CLASSIC["character"])),
+    "metal-flipped-green": ("metal", misread(PBR["metal"])),
     "metal-swapped-channels": ("metal", {"roughness": "orm.png:b", "metallic": "orm.png:g"}),
 }
 

@@ -103,6 +103,11 @@ class Defaults(Building):
             self.assertNotRegex(text, r"(?i)\brim|_rim|matcap|outline|shade_|_shadec|shift")
         self.assertEqual(list(Path("godot").glob("*outline*")), [])
 
+    def test_unity_keeps_pixel_art_sharp(self):
+        self.build({**TOON, "preview": {"filter": "nearest"}}, "urp")
+        importer = read_yaml("urp/m_albedo.png.meta")["TextureImporter"]
+        self.assertEqual(importer["textureSettings"]["filterMode"], 0)
+
     def test_unlit_reads_only_colour(self):
         for engine in SHADERS:
             text = self.shader({**TOON, "preview": {"model": "unlit"}}, engine)

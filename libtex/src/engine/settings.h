@@ -47,6 +47,7 @@ tex_status tex_import_settings_find(tex_import_settings *settings, tex_engine *e
 typedef enum tex_import_fix {
     TEX_FIX_NONE,
     TEX_FIX_CLAMP,
+    TEX_FIX_NEAREST,
     TEX_FIX_UNCOMPRESS, /* on every platform */
     TEX_FIX_SRGB_ON,
     TEX_FIX_SRGB_OFF,

@@ -1,6 +1,7 @@
 /* A build's images: each texture with its import settings, and the picture. */
 #include "core/stream.h"
 #include "engine/editor.h"
+#include "engine/placement.h"
 #include "material/outputs.h"
 #include "material/roughness.h"
 #include "material/textures.h"
@@ -76,6 +77,16 @@ static tex_status fit_to_material(const tex_job *job, const tex_map *map, tex_bu
                                   tex_error *error) {
     const tex_engine_descriptor *engine = tex_engine_of(job->material->engine);
     const tex_map *normal = job->plan.engine_maps[TEX_KIND_NORMAL];
+    const tex_mesh_material *own = job->material->own;
+    const tex_kind kind =
+        map == job->plan.engine_maps[TEX_TEXTURE_PACKED] ? TEX_KIND_ROUGHNESS : map->kind;
+    const tex_mesh_texture *placement =
+        own && own->textures[kind].image ? &own->textures[kind] : NULL;
+    if (placement && tex_placement_clamps(placement))
+        engine->editor->fix(text, TEX_FIX_CLAMP);
+    if ((placement && placement->nearest) ||
+        job->material->preview.shading.filter == TEX_FILTER_NEAREST)
+        engine->editor->fix(text, TEX_FIX_NEAREST);
     if (normal && map == job->plan.engine_maps[TEX_TEXTURE_PACKED] &&
         engine->editor->filter_roughness)
         return engine->editor->filter_roughness(text, job->textures[normal->index].path, error);

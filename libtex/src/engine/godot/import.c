@@ -153,7 +153,8 @@ static tex_status filter_roughness(tex_buffer *import, const char *normal_path, 
 static void fix_import(tex_buffer *import, tex_import_fix fix) {
     switch (fix) {
     case TEX_FIX_CLAMP:
-        set(import, "flags/repeat", "0");
+        if (is_godot_3(import))
+            set(import, "flags/repeat", "0");
         break;
     case TEX_FIX_UNCOMPRESS:
         uncompress(import);

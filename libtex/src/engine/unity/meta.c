@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Unity's own numbers: TextureWrapMode, TextureImporterType, -Format, -AlphaSource, -Swizzle. */
-enum { WRAP_REPEAT = 0, WRAP_CLAMP = 1, SHAPE_2D = 1 };
+enum { WRAP_REPEAT = 0, WRAP_CLAMP = 1, SHAPE_2D = 1, FILTER_POINT = 0 };
 enum { TYPE_DEFAULT = 0, TYPE_NORMAL_MAP = 1, TYPE_LEGACY_ADVANCED = 5, TYPE_SINGLE_CHANNEL = 10 };
 enum { FORMAT_TRUECOLOR = -3, FORMAT_AUTOMATIC = -1, FORMAT_ALPHA8 = 1, FORMAT_RGBA32 = 4 };
 enum { FORMAT_RGB24 = 3 };
@@ -187,6 +187,9 @@ static void fix_meta(tex_buffer *meta, tex_import_fix fix) {
     switch (fix) {
     case TEX_FIX_CLAMP:
         clamp_wrapping(meta);
+        break;
+    case TEX_FIX_NEAREST:
+        tex_meta_set(meta, TEX_META_SAMPLER, "filterMode", FILTER_POINT);
         break;
     case TEX_FIX_UNCOMPRESS:
         uncompress(meta);
