@@ -175,6 +175,16 @@ START_TEST(sparse_values_replace_a_view_or_zeros) {
 }
 END_TEST
 
+START_TEST(morph_targets_have_their_default_weights) {
+    tex_mesh *mesh = gltf_with(
+        text_of("'nodes':[{'mesh':0%s}],'meshes':[{'weights':[0,0.5],'primitives':[{'indices':4,"
+                "'attributes':{" PLAIN "},'targets':[{'POSITION':0},{'POSITION':9}]}]}]",
+                _i ? ",'weights':[1,0]" : ""));
+    ASSERT_VECTOR(file_position_at(mesh, 2), _i ? 4 : 4.5, _i ? 4 : 5.5, 0);
+    tex_mesh_free(mesh);
+}
+END_TEST
+
 /* The child is stretched along X and turned a quarter about Y; its parent then doubles Z. */
 START_TEST(nodes_place_their_children) {
     tex_mesh *mesh =
@@ -310,7 +320,7 @@ static const char *const toons[] = {
     "'materials':[{}],'extensions':{'VRM':{'materialProperties':[{'shader':'VRM/"
     "MToon','renderQueue':3002,"
     "'keywordMap':{'_ALPHABLEND_ON':true},'textureProperties':{'_MainTex':-1},"
-    "'vectorProperties':{'_ShadeColor':[0.2,0.4,1,1],'_RimColor':[1,0,0,1]},"
+    "'vectorProperties':{'_ShadeColor':[0.2,0.4,1,1],'_RimColor':[1,0,0],'_Color':null},"
     "'floatProperties':{'_ShadeShift':-0.45,'_ShadeToony':0.8,'_RimFresnelPower':3,'_"
     "RimLightingMix':1,"
     "'_OutlineWidthMode':2,'_OutlineWidth':0.25,'_OutlineColorMode':1,'_OutlineLightingMix':0.925}}"
@@ -387,6 +397,7 @@ TEST_MAIN(EACH(a_square_reads_the_same_however_it_is_stored, squares),
           ONCE(a_buffer_may_be_a_data_uri), TIMES(glb_and_vrm_are_known_by_content, 3),
           ONCE(normalised_integers_stand_for_fractions),
           TIMES(sparse_values_replace_a_view_or_zeros, 2), ONCE(nodes_place_their_children),
+          TIMES(morph_targets_have_their_default_weights, 2),
           ONCE(a_normal_stays_square_to_a_sheared_face),
           TIMES(a_mirrored_instance_keeps_its_front_and_turns_its_sign, 2),
           ONCE(a_material_keeps_its_factors_and_textures), ONCE(a_material_chooses_its_uv_set),

@@ -186,6 +186,7 @@ typedef struct tex_gltf_placer {
     tex_gltf *gltf;
     tex_mesh_builder *builder;
     tex_buffer *elements; /* unless NULL, gets each new vertex's uint32_t place in its accessors */
+    const tex_json *weights; /* of the morph targets, or NULL */
     /* For each element of the current accessors, its vertex in the builder plus 1. Entries from
      * earlier primitives are too small to be mistaken, so it is never cleared. The caller frees it.
      */

@@ -43,12 +43,20 @@ typedef struct texture_key {
     tex_kind kind;
 } texture_key;
 
-static tex_status read_numbers(const tex_gltf *gltf, const tex_json *owner, const number_key *keys,
-                               size_t count) {
-    for (const number_key *row = keys; row < keys + count; row++)
-        TEX_TRY(
-            tex_gltf_floats(gltf, owner, row->key, row->values, row->count, row->low, row->high));
-    return TEX_OK;
+/* Exporters of avatars are many and loose, so what is not a number leaves the default. */
+static void read_floats(const tex_json *owner, number_key row) {
+    const tex_json *value = tex_json_get(owner, row.key);
+    const tex_json *item = row.count > 1 ? tex_json_first(value) : value;
+    double number = 0;
+    for (size_t i = 0; i < row.count && tex_json_number(item, &number); i++) {
+        row.values[i] = (float)tex_clamp(number, (double)row.low, (double)row.high);
+        item = tex_json_next(item);
+    }
+}
+
+static void read_numbers(const tex_json *owner, const number_key *keys, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        read_floats(owner, keys[i]);
 }
 
 static void set_color(tex_mesh_builder *builder, tex_mesh_material *out, const char *key,
@@ -136,9 +144,9 @@ tex_status tex_gltf_mtoon(tex_gltf *gltf, tex_gltf_object *material, const tex_j
         {"outlineLightingMixFactor", &toon.outline_lighting, 1, 0, 1},
         {"renderQueueOffsetNumber", &queue, 1, -9, 9},
     };
-    TEX_TRY(read_numbers(gltf, extension, numbers, TEX_COUNT_OF(numbers)));
-    TEX_TRY(tex_gltf_floats(gltf, tex_json_get(extension, "shadingShiftTexture"), "scale",
-                            &toon.shift_scale, 1, -2, 2));
+    read_numbers(extension, numbers, TEX_COUNT_OF(numbers));
+    read_floats(tex_json_get(extension, "shadingShiftTexture"),
+                (number_key){"scale", &toon.shift_scale, 1, -2, 2});
     for (size_t i = 0; i < TEX_COUNT_OF(textures); i++)
         TEX_TRY(tex_gltf_texture(gltf, material, tex_json_get(extension, textures[i].key),
                                  textures[i].kind));
@@ -157,13 +165,11 @@ tex_status tex_gltf_mtoon(tex_gltf *gltf, tex_gltf_object *material, const tex_j
 }
 
 /* VRM 0 has Unity's colours, which are sRGB. */
-static tex_status read_vrm0_color(const tex_gltf *gltf, const tex_json *properties, const char *key,
-                                  float rgba[4], float high) {
-    TEX_TRY(
-        tex_gltf_floats(gltf, tex_json_get(properties, "vectorProperties"), key, rgba, 4, 0, high));
+static void read_vrm0_color(const tex_json *properties, const char *key, float rgba[4],
+                            float high) {
+    read_floats(tex_json_get(properties, "vectorProperties"), (number_key){key, rgba, 4, 0, high});
     for (size_t i = 0; i < 3; i++)
         rgba[i] = (float)tex_linear_from_srgb((double)rgba[i]);
-    return TEX_OK;
 }
 
 /* All but the matcap lie as the main texture does. An unlit material has only that. */
@@ -175,14 +181,15 @@ static tex_status read_vrm0_textures(tex_gltf *gltf, const tex_json *properties,
         {"_RimTexture", TEX_KIND_RIM_MAP}, {"_OutlineWidthTexture", TEX_KIND_OUTLINE_MAP},
         {"_SphereAdd", TEX_KIND_MATCAP}};
     float place[4] = {0, 0, 1, 1}; /* the offset, then the scale */
-    TEX_TRY(tex_gltf_floats(gltf, tex_json_get(properties, "vectorProperties"), "_MainTex", place,
-                            4, -LARGEST, LARGEST));
+    read_floats(tex_json_get(properties, "vectorProperties"),
+                (number_key){"_MainTex", place, 4, -LARGEST, LARGEST});
     for (size_t i = 0; i < (unlit ? 1 : TEX_COUNT_OF(textures)); i++) {
         tex_mesh_texture *texture = &out->textures[textures[i].kind];
         const tex_json *index =
             tex_json_get(tex_json_get(properties, "textureProperties"), textures[i].key);
         double number = 0;
-        if (!tex_json_number(index, &number) || number < 0) /* some exporters write -1 for none */
+        if (!tex_json_number(index, &number) || number < 0 ||
+            number >= (double)gltf->counts[TEX_GLTF_TEXTURE])
             continue;
         TEX_TRY(tex_gltf_sample(gltf, index, texture));
         for (size_t axis = 0; axis < 2 && textures[i].kind != TEX_KIND_MATCAP; axis++) {
@@ -220,12 +227,11 @@ static tex_status read_vrm0_mtoon(tex_gltf *gltf, tex_gltf_object *material,
         {"_OutlineLightingMix", &toon.outline_lighting, 1, 0, 1},
         {"_CullMode", &culling, 1, 0, 2},
     };
-    TEX_TRY(read_numbers(gltf, tex_json_get(properties, "floatProperties"), numbers,
-                         TEX_COUNT_OF(numbers)));
-    TEX_TRY(read_vrm0_color(gltf, properties, "_ShadeColor", toon.shade, 1));
-    TEX_TRY(read_vrm0_color(gltf, properties, "_RimColor", toon.rim, 1));
-    TEX_TRY(read_vrm0_color(gltf, properties, "_OutlineColor", toon.outline_color, 1));
-    TEX_TRY(read_vrm0_color(gltf, properties, "_EmissionColor", glow, LARGEST));
+    read_numbers(tex_json_get(properties, "floatProperties"), numbers, TEX_COUNT_OF(numbers));
+    read_vrm0_color(properties, "_ShadeColor", toon.shade, 1);
+    read_vrm0_color(properties, "_RimColor", toon.rim, 1);
+    read_vrm0_color(properties, "_OutlineColor", toon.outline_color, 1);
+    read_vrm0_color(properties, "_EmissionColor", glow, LARGEST);
     memcpy(out->emission, glow, sizeof out->emission);
     TEX_TRY(read_vrm0_textures(gltf, properties, false, out));
     /* Its step runs from the shift to mix(1, shift, toony). */
@@ -257,11 +263,11 @@ tex_status tex_gltf_vrm0_material(tex_gltf *gltf, tex_gltf_object *material, boo
                    : tex_json_is_true(tex_json_get(keywords, "_ALPHATEST_ON")))
         out->alpha = TEX_MESH_ALPHA_MASK;
     float queue = -1;
-    TEX_TRY(tex_gltf_floats(gltf, properties, "renderQueue", &queue, 1, -1, LAST_QUEUE));
+    read_floats(properties, (number_key){"renderQueue", &queue, 1, -1, LAST_QUEUE});
     out->queue = queue < 0 ? 0 : (int32_t)queue - TRANSPARENT_QUEUE;
-    TEX_TRY(tex_gltf_floats(gltf, tex_json_get(properties, "floatProperties"), "_Cutoff",
-                            &out->alpha_cutoff, 1, 0, 1));
-    TEX_TRY(read_vrm0_color(gltf, properties, "_Color", out->base_color, 1));
+    read_floats(tex_json_get(properties, "floatProperties"),
+                (number_key){"_Cutoff", &out->alpha_cutoff, 1, 0, 1});
+    read_vrm0_color(properties, "_Color", out->base_color, 1);
     if (!unlit)
         return read_vrm0_mtoon(gltf, material, properties);
     material->ignores_colors = true;

@@ -5,6 +5,15 @@
 
 enum { TRIANGLES = 4, TRIANGLE_STRIP = 5, TRIANGLE_FAN = 6 };
 
+/* Of the morph targets that a mesh starts with, as many as most engines blend. */
+enum { MOST_MORPHS = 8 };
+
+typedef struct morph {
+    tex_gltf_accessor positions;
+    tex_gltf_accessor normals;
+    double weight;
+} morph;
+
 /* A primitive's accessors, and where it stands. */
 typedef struct vertex_source {
     tex_gltf_accessor indices;
@@ -14,6 +23,8 @@ typedef struct vertex_source {
     tex_gltf_accessor tangents;
     tex_gltf_accessor colors;
     const tex_mesh_texture *turned_map; /* a normal map whose u is not the first set's */
+    morph morphs[MOST_MORPHS];
+    size_t morph_count;
     tex_affine world;
     tex_affine for_normals; /* the inverse transpose, but for its scale */
     double handedness;      /* -1 if `world` mirrors */
@@ -87,6 +98,32 @@ static tex_status open_source(tex_gltf *gltf, const tex_json *json, const tex_gl
     return open_attribute(gltf, tangents, 4, source, &source->tangents);
 }
 
+static tex_status open_morphs(tex_gltf *gltf, const tex_json *json, const tex_json *weights,
+                              vertex_source *source) {
+    const tex_json *weight = tex_json_first(weights);
+    TEX_JSON_EACH(target, tex_json_get(json, "targets")) {
+        morph *next = &source->morphs[source->morph_count];
+        if (source->morph_count == MOST_MORPHS || !tex_json_number(weight, &next->weight))
+            break;
+        weight = tex_json_next(weight);
+        if (next->weight == 0)
+            continue;
+        TEX_TRY(
+            open_attribute(gltf, tex_json_get(target, "POSITION"), 3, source, &next->positions));
+        TEX_TRY(open_attribute(gltf, tex_json_get(target, "NORMAL"), 3, source, &next->normals));
+        source->morph_count++;
+    }
+    return TEX_OK;
+}
+
+static void add_weighted(double sum[3], const tex_gltf_accessor *moves, size_t element,
+                         double weight) {
+    double move[3] = {0};
+    tex_gltf_element(moves, element, move);
+    for (size_t i = 0; i < 3; i++)
+        sum[i] += weight * move[i];
+}
+
 static void add_extras(tex_mesh_builder *builder, const vertex_source *source, size_t element,
                        uint32_t index, const double uv[2]) {
     double second[2] = {0, 1};
@@ -122,6 +159,10 @@ static uint32_t add_vertex(tex_gltf_placer *placer, const vertex_source *source,
     tex_gltf_element(&source->normals, element, normal);
     tex_gltf_element(&source->uvs[0], element, uv);
     tex_gltf_element(&source->tangents, element, tangent);
+    for (const morph *m = source->morphs; m < source->morphs + source->morph_count; m++) {
+        add_weighted(position, &m->positions, element, m->weight);
+        add_weighted(normal, &m->normals, element, m->weight);
+    }
     const tex_vertex vertex = {tex_affine_place(&source->world, tex_vec3_at(position)),
                                tex_affine_turn(&source->for_normals, tex_vec3_at(normal)),
                                {uv[0], 1 - uv[1]},
@@ -181,6 +222,7 @@ tex_status tex_gltf_place(tex_gltf_placer *placer, const tex_json *primitive,
                             .handedness = handedness,
                             .first_vertex = placer->builder->vertex_count};
     TEX_TRY(open_source(placer->gltf, primitive, material, &source));
+    TEX_TRY(open_morphs(placer->gltf, primitive, placer->weights, &source));
     if (source.positions.count > placer->capacity) {
         free(placer->vertices_after);
         placer->capacity = source.positions.count;

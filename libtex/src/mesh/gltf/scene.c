@@ -251,6 +251,8 @@ static tex_status add_instance(scene_walk *walk, instance shown) {
         .name = tex_builder_keep_name(gltf->builder,
                                       name[0] ? name : tex_gltf_name(shown.mesh->json), SIZE_MAX),
         .ancestors = lineage_of(gltf, shown.node ? shown.node->parent : NULL)};
+    const tex_json *weights = tex_json_get(shown.node ? shown.node->json : NULL, "weights");
+    walk->placer.weights = weights ? weights : tex_json_get(shown.mesh->json, "weights");
     const primitive *primitives = (const void *)shown.mesh->data.data;
     for (size_t i = 0; i < shown.mesh->data.size / sizeof *primitives; i++) {
         const tex_json *json = primitives[i].json;
