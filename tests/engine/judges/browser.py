@@ -1,4 +1,4 @@
-"""Runs index.html in Chromium, served on loopback from two folders above the current one."""
+"""Runs a page in Chromium, served on loopback from two folders above the current one."""
 
 import http.server
 import json
@@ -27,7 +27,7 @@ FLAGS = [
 ]
 
 
-def run_page():
+def run_page(page="index.html"):
     """Gives the report that the page posts."""
     reports = queue.Queue()
 
@@ -49,7 +49,7 @@ def run_page():
         open("chromium.log", "w") as log,
     ):
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/index.html?{Path.cwd().name}"
+        address = f"http://127.0.0.1:{server.server_port}/{page}?{Path.cwd().name}"
         command = ["chromium", *FLAGS, f"--user-data-dir={profile}", "--enable-logging=stderr"]
         browser = subprocess.Popen([*command, address], stderr=log, start_new_session=True)
         threading.Thread(target=lambda: reports.put(browser.wait()), daemon=True).start()

@@ -17,7 +17,7 @@ if ! cmp -s "$here/package-lock.json" installed.json; then
     cp package-lock.json installed.json
 fi
 # Node looks for packages beside the script that imports them.
-cp "$here"/*.js "$here/index.html" .
+cp "$here"/*.js "$here"/*.html .
 
 if [ "${2:-}" = lint ]; then
     exec node_modules/.bin/eslint --max-warnings 0 ./*.js
