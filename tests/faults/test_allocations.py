@@ -10,6 +10,7 @@ import unittest
 from pathlib import Path
 
 from faults import contents, injecting, save_noise
+from gltf_files import Gltf
 
 from support import SANITIZED, TEXKIT, TestCase
 
@@ -132,6 +133,13 @@ class Allocations(TestCase):
         self.sweep("build set --engine gltf --no-preview -o out")
         self.texkit("build", "set", "--engine", "gltf", "--no-preview", "-o", "built")
         self.sweep("preview built/wall.glb --environment none --size 8 -o out/a.png")
+
+    def test_a_model_from_import_to_gltf(self):
+        model = Gltf()
+        model.part({"normalTexture": model.texture([[(128, 128, 255)]])}, COLOR_0=[(1, 0, 0)] * 4)
+        self.sweep(f"import {model.save()} -o out")
+        self.texkit("import", "m.gltf")
+        self.sweep("build m.json --engine gltf --no-preview -o out")
 
 
 if __name__ == "__main__":

@@ -69,6 +69,15 @@ class Models(TestCase):
             self.texkit("import", model.save(), "-o", "out", "--force")
             self.assertLessEqual(abs(self.draw("out/m.json") - self.draw("m.gltf")).max(), 2)
 
+    def test_a_texture_with_an_orientation_stays_as_stored(self):
+        exif = Image.Exif()
+        exif[0x0112] = 6
+        Image.linear_gradient("L").convert("RGB").save("a.jpg", exif=exif)
+        model = Gltf()
+        model.part({"emissiveTexture": model.texture("a.jpg"), "emissiveFactor": [1, 1, 1]})
+        self.texkit("import", model.save())
+        self.assertLessEqual(abs(self.draw("m.json") - self.draw("m.gltf")).max(), 2)
+
     def test_every_part_is_written_with_its_images(self):
         self.texkit("import", rigged().save("hero.gltf"))
         material = read("hero.json")

@@ -2,7 +2,6 @@
 
 import base64
 import os
-import subprocess
 import unittest
 from pathlib import Path
 

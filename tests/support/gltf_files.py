@@ -76,7 +76,7 @@ class Gltf(dict):
 
 
 def rigged():
-    """A folded strip with mirrored UVs, a skin, a morph target and an animation, beside a square."""
+    """A strip with mirrored UVs, a skin, a morph target and an animation, beside a square."""
     model = Gltf()
     points = [(x, y, -0.4 * abs(x)) for y in (-1, 1) for x in (-1, 0, 1)]
     bumps = model.texture([[(192, 128, 238)]], "bumps")

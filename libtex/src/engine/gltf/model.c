@@ -11,7 +11,8 @@ void tex_use_extension(tex_model_writer *writer, const char *name) {
 const tex_model_material *tex_replacement_of(const tex_model_file *model,
                                              const tex_mesh_material *own) {
     const tex_model_material *rest = NULL;
-    for (const tex_model_material *m = model->materials; m < model->materials + model->count; m++) {
+    for (size_t i = 0; i < model->count; i++) {
+        const tex_model_material *m = &model->materials[i];
         if (m->part && own && strcmp(m->part, own->name) == 0)
             return m;
         rest = m->part ? rest : m;

@@ -6,6 +6,7 @@
 #include "material/import/model.h"
 #include "params/json.h"
 
+#include <tex/file.h>
 #include <tex/ramp.h>
 
 #include <math.h>
@@ -104,8 +105,8 @@ static void print_settings(tex_buffer *json, const tex_mesh_material *material) 
         print_key(json, SETTING, "green");
         tex_json_quote(json, "up");
     }
-    for (const tex_mesh_setting *row = material->settings;
-         row < material->settings + material->setting_count; row++) {
+    for (size_t i = 0; i < material->setting_count; i++) {
+        const tex_mesh_setting *row = &material->settings[i];
         const char *rest = row->value;
         double number = 0;
         print_key(json, SETTING, row->key);
@@ -181,6 +182,26 @@ static tex_status print_reading(tex_buffer *json, const tex_mesh *mesh, tex_erro
     return TEX_OK;
 }
 
+/* A mesh's textures are taken as they are stored, and other files are not. */
+static tex_status print_ignored_tags(tex_buffer *json, const tex_model_import *model,
+                                     tex_error *error) {
+    bool turned = false;
+    bool profiled = false;
+    for (size_t i = 0; i < model->image_count; i++) {
+        tex_stream *stream = NULL;
+        if (!model->images[i].uses[0])
+            continue;
+        if (tex_mesh_open_image(&stream, &model->mesh->images[i], NULL, NULL) == TEX_ERROR_MEMORY)
+            return TEX_FAIL_MEMORY(error);
+        turned |= stream && tex_stream_file_info(stream).orientation;
+        profiled |= stream && tex_stream_file_info(stream).has_profile;
+        tex_stream_close(stream);
+    }
+    tex_buffer_add(json, turned ? ",\n  \"orientation\": \"ignore\"" : "");
+    tex_buffer_add(json, profiled ? ",\n  \"profile\": \"ignore\"" : "");
+    return TEX_OK;
+}
+
 tex_status tex_print_model_material(tex_buffer *json, tex_model_import *model, bool derive,
                                     tex_error *error) {
     const tex_mesh *mesh = model->mesh;
@@ -188,6 +209,7 @@ tex_status tex_print_model_material(tex_buffer *json, tex_model_import *model, b
     print_key(json, TOP, "mesh");
     TEX_TRY(print_path(json, model, model->source, "", error));
     TEX_TRY(print_reading(json, mesh, error));
+    TEX_TRY(print_ignored_tags(json, model, error));
     if (derive && model->high[0])
         TEX_TRY(print_bake(json, model, TEX_KIND_NORMAL, error));
     if (derive)

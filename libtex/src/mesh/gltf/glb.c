@@ -129,7 +129,11 @@ tex_status tex_glb_copy(tex_glb *glb, tex_buffer *json, const tex_json *value) {
         tex_json_quote(json, key);
         tex_buffer_add(json, ":");
     }
-    if (type == TEX_JSON_STRING) {
+    double number = 0;
+    if (type == TEX_JSON_NUMBER && tex_json_number(value, &number) && isfinite(number) &&
+        number != floor(number)) {
+        tex_buffer_add(json, tex_decimal_of(number).text); /* cJSON may round the last digit */
+    } else if (type == TEX_JSON_STRING) {
         tex_json_quote(json, tex_json_string(value));
     } else if ((type != TEX_JSON_OBJECT && type != TEX_JSON_ARRAY) ||
                (key && strcmp(key, "extras") == 0)) {
