@@ -173,6 +173,23 @@ class Editor(TestCase):
         self.assertNotEqual([session.screen.buffer[9][column] for column in range(30)], before)
         self.assertEqual(Path("f.json").read_text(), text.replace("1%", "9%"))
 
+    def test_a_click_chooses_a_part(self):
+        Path("m.mtl").write_text("newmtl a\nKd 1 1 1\nnewmtl b\nKd 1 1 1\n")
+        corners = "".join(f"v {x} {y} 0\n" for x in (-1, 0, 1) for y in (-1, 1))
+        Path("m.obj").write_text(
+            f"mtllib m.mtl\n{corners}usemtl a\nf 1 3 4 2\nusemtl b\nf 3 5 6 4\n"
+        )
+        material = {"mesh": "m.obj", "ramp": {"stops": ["red"]}}
+        session = self.start(text=json.dumps(material))
+        self.assertIsNotNone(session.find("all parts"))
+        session.send(click(22, 9), "part b")
+        session.send(DOWN + "\rblue\rs", "Saved")
+        self.assertEqual([session.screen.buffer[9][x].fg for x in (12, 22)], ["ff0000", "0000ff"])
+        parts = {"parts": {"b": {"ramp": {"stops": ["blue"]}}}}
+        self.assertEqual(json.loads(Path("f.json").read_text()), material | parts)
+        session.send("p", "all parts")
+        session.send("p", "part a")
+
     def test_keys_focus_pan_and_cast_shadows(self):
         quads = {"left": (-2, -1, 0), "right": (1, 2, 0), "awning": (2, 3, 1)}
         Path("m.obj").write_text(

@@ -403,7 +403,70 @@ START_TEST(a_map_is_listed_for_the_sake_of_one_that_reads_it) {
 }
 END_TEST
 
-TEST_MAIN(EACH(a_setting_is_listed_only_while_it_has_an_effect, idle),
+#define MODEL "{'mesh': 'm.obj', "
+#define BANDS(color) "{'stops': ['" color "']}"
+
+/* The text, the change to the part "b", and the text after it. */
+static const char *const part_changes[][3] = {
+    {MODEL "'parts': {'b': {'preview': {'gloss': 3}}}}", "preview.gloss=9",
+     MODEL "'parts': {'b': {'preview': {'gloss': 9}}}}"},
+    {MODEL "'ramp': " BANDS("red") ", 'parts': {'B': {'ramp': " BANDS("tan") "}}}",
+     "stop.color=blue",
+     MODEL "'ramp': " BANDS("red") ", 'parts': {'B': {'ramp': " BANDS("blue") "}}}"},
+    {MODEL "'ramp': " BANDS("red") ", 'parts': {'b': {'mask': 1}}}", "stop.color=blue",
+     MODEL "'ramp': " BANDS("red") ", 'parts': {'b': {'mask': 1, 'ramp': " BANDS("blue") "}}}"},
+    {MODEL "'metallic': 1, 'parts': {'b': {'albedo': 'red'}}}", "metallic.value+-1",
+     MODEL "'metallic': 1, 'parts': {'b': {'albedo': 'red', 'metallic': 0.99}}}"},
+    {MODEL "'parts': {'b': {'albedo': 'red'}}}", "albedo.value=tan",
+     MODEL "'parts': {'b': {'albedo': 'tan'}}}"},
+};
+
+static void write_model(void) {
+    write_text("m.mtl", "newmtl a\nKd 1 1 1\nnewmtl b\nKd 1 1 1\n");
+    write_text("m.obj",
+               "mtllib m.mtl\nv -1 0 0\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
+               "usemtl a\nf 1/1 2/2 4/3\nusemtl b\nf 2/1 3/2 4/3\n");
+}
+
+START_TEST(a_change_goes_to_the_chosen_part_alone) {
+    write_model();
+    tex_edit *edit = edit_of(part_changes[_i][0]);
+    tex_image before = picture_of(edit, (tex_edit_look){0});
+    ASSERT_OK(tex_edit_choose_part(edit, "b", &last_error));
+    ASSERT_OK(act(edit, part_changes[_i][1]));
+    ck_assert_str_eq(tex_edit_text(edit), quoted(part_changes[_i][2]));
+    tex_image saved = picture_of(edit, (tex_edit_look){.saved = true});
+    assert_same_image(&saved, &before);
+    ASSERT_OK(tex_edit_save(edit, false, &last_error));
+    assert_looks_like_file(edit, false);
+    tex_image_free(&saved);
+    tex_image_free(&before);
+    tex_edit_free(edit);
+}
+END_TEST
+
+START_TEST(a_part_that_the_file_lacks_is_added_and_one_in_another_file_is_left) {
+    write_model();
+    write_heights();
+    write_text("a.json", "{}");
+    tex_edit *edit = edit_of(MODEL "'ramp': 'clay', 'maps': {'x': {'make': 'mask', 'input': "
+                                   "'h.png'}}, 'parts': {'a': 'a.json'}}");
+    ASSERT_OK(tex_edit_choose_part(edit, "a", &last_error));
+    ASSERT_FAILS(act(edit, "stop.color=blue"), "a.json");
+    ASSERT_OK(tex_edit_choose_part(edit, "b", &last_error));
+    ASSERT_OK(act(edit, "stop.color=#010203"));
+    ASSERT_OK(act(edit, "maps.x.gamma=2"));
+    ASSERT_CONTAINS(strstr(tex_edit_text(edit), "\"b\""), "#010203");
+    ASSERT_CONTAINS(strstr(tex_edit_text(edit), "\"b\""), "gamma");
+    ASSERT_CONTAINS(tex_edit_text(edit),
+                    quoted("'ramp': 'clay', 'maps': {'x': {'make': 'mask', 'input': 'h.png'}}"));
+    tex_edit_free(edit);
+}
+END_TEST
+
+TEST_MAIN(EACH(a_change_goes_to_the_chosen_part_alone, part_changes),
+          ONCE(a_part_that_the_file_lacks_is_added_and_one_in_another_file_is_left),
+          EACH(a_setting_is_listed_only_while_it_has_an_effect, idle),
           ONCE(a_map_is_listed_for_the_sake_of_one_that_reads_it),
           EACH(a_change_rewrites_only_its_own_value, changes),
           EACH(a_refused_change_leaves_the_text_alone, refusals),

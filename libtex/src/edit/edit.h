@@ -27,8 +27,8 @@ typedef struct tex_edit_digests {
 /* A text, and what was read from it. */
 typedef struct tex_edit_version {
     tex_buffer text;
-    tex_material *material; /* NULL for a preset */
-    tex_ramp *ramps[TEX_EDIT_RAMPS];
+    tex_material *material;          /* NULL for a preset */
+    tex_ramp *ramps[TEX_EDIT_RAMPS]; /* of the chosen part */
     tex_edit_digests digests;
     tex_preview_params params;
 } tex_edit_version;
@@ -60,7 +60,8 @@ struct tex_edit {
     tex_edit_version now;
     tex_edit_version saved;
     bool is_new;
-    const tex_preset *start; /* the built-in that a new file was last started from, if any */
+    const tex_preset *start;  /* the built-in that a new file was last started from, if any */
+    char part[TEX_TEXT_SIZE]; /* "" for the top level */
     size_t row;
     size_t stop;
 
@@ -75,13 +76,17 @@ struct tex_edit {
     tex_edit_preview preview;
 };
 
+/* The part of that name, or else `whole`, which may be NULL. */
+const tex_material *tex_edit_find_part(const tex_material *whole, const char *name);
+
 static inline const tex_material *tex_edit_material(const tex_edit *edit) {
-    return edit->now.material;
+    return tex_edit_find_part(edit->now.material, edit->part);
 }
 
-static inline const tex_preview_params *tex_edit_params(const tex_edit *edit) {
-    return &edit->now.params;
-}
+/* Finds the object in `text` that takes the changes: the chosen part's, which it makes if need be,
+ * or else the root. Unless `key` is NULL, a part that inherits that key is given a copy. */
+tex_status tex_edit_open_scope(size_t *scope, tex_buffer *text, const tex_edit *edit,
+                               const char *key, tex_error *error);
 
 /* Makes `text` the present one, with `stop` chosen, unless it cannot be read. Frees `text` either
  * way. With `merge`, it replaces the last step of the history. */
@@ -95,8 +100,8 @@ tex_status tex_edit_start_text(tex_buffer *text, tex_edit *edit, const char *sou
 tex_status tex_edit_digest(tex_edit_version *version, tex_error *error);
 void tex_edit_free_preview(tex_edit_preview *preview);
 
-/* Where a material keeps a ramp, or TEX_NO_VALUE. */
-size_t tex_edit_ramp_section(const tex_buffer *text, tex_kind slot);
+/* Where a material or a part keeps a ramp, or TEX_NO_VALUE. */
+size_t tex_edit_ramp_section(const tex_buffer *text, size_t scope, tex_kind slot);
 
 /* A copy of the text in which the chosen row has stops of its own. Start from {0}. */
 typedef struct tex_edit_row {

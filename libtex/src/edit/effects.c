@@ -14,8 +14,8 @@ static const struct {
     const char *operation, *key, *other, *values;
 } conditions[] = {
     {"mask", "joint-width", "source", " joints "}, {"mask", "edge", "source", " joints "},
-    {"mask", "edge", "blur", "! 0px 0% "},         {"height", "detail", "source", "! normal "},
-    {"convert", "edge", "resize", "!  "},
+    {"mask", "edge", "blur", "! 0px 0% "},         {"normal", "source", "source", "! auto "},
+    {"height", "detail", "source", "! normal "},   {"convert", "edge", "resize", "!  "},
 };
 
 static bool is_among(const char *words, const char *word) {
@@ -82,11 +82,26 @@ static bool has_textures(const tex_surface *surface) {
     return false;
 }
 
+/* A part has no say in the picture as a whole, nor the top level in what every part states. */
+static bool is_decided_elsewhere(const tex_edit *edit, const char *key) {
+    const tex_setting *setting = tex_setting_find(key);
+    const tex_material *whole = edit->now.material;
+    if (!setting || setting->shared || tex_edit_chosen_part(edit))
+        return tex_edit_chosen_part(edit) && (!setting || setting->shared);
+    size_t stating = 0;
+    TEX_JSON_EACH(part, tex_json_get(whole->root, "parts"))
+        stating += tex_json_get(tex_json_get(part, "preview"), key) ||
+                   (setting->map && tex_json_get(part, key));
+    return whole->is_all_parts && stating == whole->part_count;
+}
+
 bool tex_preview_key_has_effect(const tex_edit *edit, const char *key) {
     const tex_edit_drawn *drawn = &edit->drawn;
     const tex_surface *surface = &drawn->surface;
     const tex_alpha_mode alpha = surface->shading.alpha;
     const tex_setting *setting = tex_setting_find(key);
+    if (is_decided_elsewhere(edit, key))
+        return false;
     if (!drawn->is_known)
         return true;
     if (tex_surface_lacks(surface, key) ||
@@ -105,6 +120,6 @@ bool tex_preview_key_has_effect(const tex_edit *edit, const char *key) {
     /* Only an engine draws parallax, and the width itself does what a constant outline map would.
      */
     if (is_among(" parallax outline-map ", key) || is_among(storage_keys, key))
-        return setting && tex_edit_params(edit)->shading.stated[setting - tex_settings];
+        return setting && tex_edit_material(edit)->preview.shading.stated[setting - tex_settings];
     return true;
 }

@@ -110,29 +110,12 @@ static void add_param(tex_edit *edit, tex_edit_field field, bool has_effect) {
         add(edit, field, has_effect);
 }
 
-size_t tex_field_owner(const tex_buffer *text, const tex_edit_field *own) {
-    const size_t root = tex_splice_root(text);
-    return own->is_users_map ? tex_splice_member(text, root, "maps") : root;
-}
-
-void tex_field_constant(const tex_edit *edit, const tex_edit_field *own, char text[TEX_TEXT_SIZE]) {
-    const tex_buffer *whole = &edit->now.text;
-    const size_t value = tex_splice_member(whole, tex_field_owner(whole, own), own->group);
-    const char first = tex_splice_first_byte(whole, value);
-    const char *cursor = first ? whole->data + value + (first == '"') : "";
-    double number = 0;
-    text[0] = '\0';
-    if (first == '"')
-        tex_format_text(text, TEX_TEXT_SIZE, "%.*s", (int)strcspn(cursor, "\""), cursor);
-    else if (tex_scan_number(&cursor, &number))
-        tex_format_text(text, TEX_TEXT_SIZE, "%s", tex_decimal_of(number).text);
-}
-
 static void add_map_fields(tex_edit *edit, const tex_map *map) {
-    tex_edit_field field = {TEX_FIELD_CONSTANT, map->key,
+    tex_edit_field field = {TEX_FIELD_CONSTANT, map->about.key,
                             .is_users_map = map->kind == TEX_KIND_NONE};
     const bool has_effect = tex_map_has_effect(edit, map);
-    if (map->recipe.operation && map->recipe.operation != &tex_matcap_operation) {
+    if (map->recipe.operation && map->recipe.operation != &tex_matcap_operation &&
+        !map->from_mesh) {
         field.kind = TEX_FIELD_SECTION_KEY;
         field.table = map->recipe.operation->table();
         field.values = map->recipe.params;
@@ -141,12 +124,10 @@ static void add_map_fields(tex_edit *edit, const tex_map *map) {
             add_param(edit, field, has_effect && tex_recipe_key_has_effect(map, field.param->key));
         }
     } else if (map->method == TEX_MAP_CONSTANT) {
-        char value[TEX_TEXT_SIZE];
-        tex_field_constant(edit, &field, value);
-        field.table = tex_edit_count_numbers(value) == 1 ? &constant_table : &color_table;
+        field.table = map->color[0] ? &color_table : &constant_table;
         field.param = field.table->params;
-        if (value[0])
-            add(edit, field, has_effect);
+        field.values = map->color[0] ? (const void *)map->color : &map->constant;
+        add(edit, field, has_effect);
     }
 }
 
@@ -170,7 +151,7 @@ static void add_matcap_field(tex_edit *edit) {
 static void take_drawn_values(tex_edit *edit) {
     tex_preview_params *params = &edit->listed_params;
     const tex_surface *surface = &edit->drawn.surface;
-    *params = *tex_edit_params(edit);
+    *params = tex_edit_material(edit)->preview;
     for (size_t i = 0; edit->drawn.is_known && i < tex_setting_count; i++) {
         const tex_setting *setting = &tex_settings[i];
         const size_t offset = setting->param.offset;

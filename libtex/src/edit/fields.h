@@ -39,10 +39,6 @@ tex_status tex_field_find(const tex_edit *edit, const char *name, tex_edit_field
 void tex_field_format(const tex_edit *edit, const tex_edit_field *own, char text[TEX_TEXT_SIZE]);
 /* Where the field's own part of the whole value starts, and its length. */
 const char *tex_field_part(const tex_edit_field *own, const char *whole, size_t *length);
-/* The object that has the field's section as a member. */
-size_t tex_field_owner(const tex_buffer *text, const tex_edit_field *own);
-/* A map that is a number or a colour, as the file spells it; "" for any other. */
-void tex_field_constant(const tex_edit *edit, const tex_edit_field *own, char text[TEX_TEXT_SIZE]);
 void tex_edit_format_param(const tex_param *param, const void *values, char text[TEX_TEXT_SIZE]);
 
 /* How many, if `text` is nothing but numbers with commas between; else 0. */

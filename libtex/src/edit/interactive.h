@@ -25,6 +25,14 @@ tex_status tex_edit_refresh(tex_edit *edit, tex_error *error);
 tex_status tex_edit_inputs(const tex_edit *edit, tex_path_visitor *each, void *user,
                            tex_error *error);
 
+/* A model's parts by index, of the edited text or the saved one. NULL past the last. */
+const char *tex_edit_part_at(const tex_edit *edit, bool saved, size_t index);
+/* NULL while changes go to the top level, and so to all parts. */
+const char *tex_edit_chosen_part(const tex_edit *edit);
+/* From now on the settings are that part's, and what it inherits becomes its own once it is
+ * changed. NULL, or a name that no part has, chooses the top level. */
+tex_status tex_edit_choose_part(tex_edit *edit, const char *name, tex_error *error);
+
 /* The chosen stop. Rows count through the ramp, and on through a material's tint. */
 typedef struct tex_edit_choice {
     const tex_ramp *ramp; /* NULL if there is none to edit; it lasts until the next change */

@@ -27,7 +27,8 @@ static void write_in(tex_edit_row *row, size_t value, const tex_buffer *resolved
     const bool is_object = tex_splice_first_byte(text, value) == '{';
     tex_buffer copy = {0};
     tex_splice_copy(&copy, text, is_object ? tex_splice_member(text, value, "input") : value);
-    tex_format_text(row->source, sizeof row->source, "%.200s", copy.size ? copy.data : "");
+    tex_format_text(row->source, sizeof row->source, "%.200s",
+                    copy.size > strlen("\"\"") ? copy.data : "The ramp");
     copy.size = 0;
     tex_splice_copy(&copy, resolved, from);
     text->failed |= copy.failed;
@@ -49,19 +50,18 @@ static void write_in(tex_edit_row *row, size_t value, const tex_buffer *resolved
 }
 
 /* A material's preview may name a ramp, but cannot hold one. */
-static size_t find_own_section(tex_buffer *text, tex_kind slot) {
+static size_t find_own_section(tex_buffer *text, size_t scope, tex_kind slot) {
     const char *key = tex_kind_key(slot);
-    const size_t root = tex_splice_root(text);
-    const size_t section = tex_edit_ramp_section(text, slot);
-    if (section != TEX_NO_VALUE && section == tex_splice_member(text, root, key))
+    const size_t section = tex_edit_ramp_section(text, scope, slot);
+    if (section != TEX_NO_VALUE && section == tex_splice_member(text, scope, key))
         return section;
     tex_buffer source = {0};
     tex_splice_copy(&source, text, section);
     text->failed |= source.failed;
-    tex_splice_unset(text, tex_splice_member(text, root, "preview"), key);
-    tex_splice_set(text, root, key, source.size ? source.data : "\"\"", "preview");
+    tex_splice_unset(text, tex_splice_member(text, scope, "preview"), key);
+    tex_splice_set(text, scope, key, source.size ? source.data : "\"\"", "preview");
     tex_buffer_free(&source);
-    return tex_splice_member(text, root, key);
+    return tex_splice_member(text, scope, key);
 }
 
 static size_t row_within(const tex_buffer *text, size_t ramp, tex_edit_choice choice) {
@@ -78,9 +78,12 @@ tex_status tex_edit_open_row(tex_edit_row *row, const tex_edit *edit, tex_error 
                         edit->path);
     tex_buffer *text = &row->text;
     tex_buffer_append(text, edit->now.text.data, edit->now.text.size);
-    const size_t ramp =
-        edit->now.material ? find_own_section(text, choice.slot) : tex_splice_root(text);
+    size_t scope = 0;
+    TEX_TRY(tex_edit_open_scope(&scope, text, edit, tex_kind_key(choice.slot), error));
+    const size_t ramp = edit->now.material ? find_own_section(text, scope, choice.slot) : scope;
     row->object = row_within(text, ramp, choice);
+    if (text->size != edit->now.text.size && tex_edit_chosen_part(edit))
+        tex_format_text(row->source, sizeof row->source, "The ramp");
     if (has_stops(text, row->object))
         return TEX_OK;
     char *json = NULL;
@@ -108,6 +111,8 @@ tex_status tex_edit_commit_row(tex_edit *edit, tex_edit_row *row, size_t stop, b
         return TEX_OK;
     TEX_TRY(tex_edit_commit(edit, &row->text, stop, merge, error));
     if (row->source[0])
-        tex_notify(&edit->context, TEX_NOTE, "%s is now written out in this file", row->source);
+        tex_notify(&edit->context, TEX_NOTE, "%s is now written out %s %.80s", row->source,
+                   tex_edit_chosen_part(edit) ? "for" : "in",
+                   tex_edit_chosen_part(edit) ? edit->part : "this file");
     return TEX_OK;
 }

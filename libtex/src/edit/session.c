@@ -70,16 +70,31 @@ static tex_status read_ramp(tex_ramp **ramp, const tex_material *material, tex_k
     return tex_material_ramp(ramp, material, tex_kind_key(slot), NULL, error);
 }
 
+static tex_status read_ramps(tex_edit_version *version, const char *part, tex_error *error) {
+    for (size_t i = 0; version->material && i < TEX_EDIT_RAMPS; i++) {
+        tex_ramp_free(version->ramps[i]);
+        version->ramps[i] = NULL;
+        TEX_TRY(read_ramp(&version->ramps[i], tex_edit_find_part(version->material, part),
+                          tex_edit_slot(i), error));
+    }
+    return TEX_OK;
+}
+
 static tex_status read_contents(tex_edit_version *version, const tex_edit *edit, tex_error *error) {
     TEX_TRY(tex_buffer_status(&version->text, error));
     TEX_TRY(read_preset(version, edit, error));
     if (version->ramps[0])
         return tex_edit_digest(version, error);
-    TEX_TRY(tex_material_decode(&version->material, version->text.data, version->text.size,
-                                edit->path, error));
+    const tex_buffer *text = &version->text;
+    const tex_material *earlier = edit->now.material;
+    TEX_TRY(tex_at(edit->path,
+                   earlier ? tex_material_parse_again(&version->material, text->data, text->size,
+                                                      earlier, NULL, error)
+                           : tex_material_parse(&version->material, text->data, text->size,
+                                                edit->path, NULL, error),
+                   error));
     tex_material_params(version->material, &version->params);
-    for (size_t i = 0; i < TEX_EDIT_RAMPS; i++)
-        TEX_TRY(read_ramp(&version->ramps[i], version->material, tex_edit_slot(i), error));
+    TEX_TRY(read_ramps(version, edit->part, error));
     return tex_edit_digest(version, error);
 }
 
@@ -92,6 +107,18 @@ static tex_status read_version(tex_edit_version *version, const tex_edit *edit,
     free_version(status == TEX_OK ? version : &read);
     if (status == TEX_OK)
         *version = read;
+    return status;
+}
+
+tex_status tex_edit_choose_part(tex_edit *edit, const char *name, tex_error *error) {
+    if (!tex_edit_part_at(edit, false, 0) || strcmp(edit->part, name ? name : "") == 0)
+        return TEX_OK;
+    tex_format_text(edit->part, sizeof edit->part, "%s", name ? name : "");
+    tex_status status = read_ramps(&edit->now, edit->part, error);
+    if (status == TEX_OK)
+        status = read_ramps(&edit->saved, edit->part, error);
+    edit->drawn.is_known = false;
+    tex_edit_choose(edit, edit->row, edit->stop);
     return status;
 }
 

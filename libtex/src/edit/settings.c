@@ -34,8 +34,9 @@ void tex_field_format(const tex_edit *edit, const tex_edit_field *own, char text
     else if (own->kind == TEX_FIELD_STOP_LCH || own->kind == TEX_FIELD_ALL_LCH)
         tex_format_text(text, TEX_TEXT_SIZE, "%.*f", lch_decimals[own->component],
                         tex_edit_lch(edit, own->component, own->kind == TEX_FIELD_ALL_LCH));
-    else if (own->kind == TEX_FIELD_CONSTANT && !own->values)
-        tex_field_constant(edit, own, text);
+    else if (own->kind == TEX_FIELD_CONSTANT &&
+             (!own->values || own->param->type == TEX_PARAM_COLOR))
+        tex_format_text(text, TEX_TEXT_SIZE, "%s", own->values ? (const char *)own->values : "");
     else
         tex_edit_format_param(own->param, own->values, text);
 }
@@ -127,7 +128,7 @@ bool tex_edit_setting_at(const tex_edit *edit, size_t index, tex_edit_setting *s
     setting->adjustable =
         !setting->is_color && (param->type != TEX_PARAM_CUSTOM || strcmp(whole, "off") == 0 ||
                                tex_scan_number(&part, &number));
-    if (setting->is_color && own->values)
+    if (setting->is_color && own->kind != TEX_FIELD_CONSTANT)
         memcpy(&setting->color, (const char *)own->values + param->offset, sizeof setting->color);
     else if (setting->is_color)
         (void)tex_color_parse(&setting->color, whole, NULL);

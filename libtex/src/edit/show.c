@@ -15,6 +15,10 @@ static tex_status digest_of(tex_hash *digest, tex_buffer *text, tex_error *error
     return status;
 }
 
+static bool has_parts(const tex_edit_version *version) {
+    return version->material && version->material->part_count > 0;
+}
+
 /* The whole text but for the ramps that are edited and the preview, of whose settings only the
  * cutout and the textures reach a map. */
 static void describe_maps(tex_buffer *text, const tex_edit_version *version) {
@@ -42,11 +46,15 @@ tex_status tex_edit_digest(tex_edit_version *version, tex_error *error) {
     tex_buffer text = {0};
     for (size_t i = 0; i < TEX_EDIT_RAMPS; i++) {
         tex_splice_copy(&text, whole,
-                        version->material ? tex_edit_ramp_section(whole, tex_edit_slot(i))
-                                          : tex_splice_root(whole));
+                        version->material
+                            ? tex_edit_ramp_section(whole, tex_splice_root(whole), tex_edit_slot(i))
+                            : tex_splice_root(whole));
         TEX_TRY(digest_of(&version->digests.ramps[i], &text, error));
     }
-    if (version->material)
+    /* Parts get their ramps and settings along with their maps. */
+    if (has_parts(version))
+        tex_buffer_append(&text, whole->data, whole->size);
+    else if (version->material)
         describe_maps(&text, version);
     return digest_of(&version->digests.maps, &text, error);
 }
@@ -71,7 +79,8 @@ static tex_status show_maps(tex_edit *edit, const tex_edit_version *version, boo
     tex_show_options how = {.same_scene = true, .draft_side = draft ? DRAFT_SIDE : 0};
     /* The cache knows nothing of the ramps that were set behind its back. */
     for (size_t i = 0; i < TEX_EDIT_RAMPS; i++)
-        how.same_scene &= version->ramps[i] || !preview->shown.ramps[i].text[0];
+        how.same_scene &=
+            (version->ramps[i] && !has_parts(version)) || !preview->shown.ramps[i].text[0];
     preview->shown = (tex_edit_digests){0};
     TEX_TRY(tex_material_show(version->material, preview->cache, preview->scene, &how, params,
                               &edit->context, error));
@@ -91,7 +100,7 @@ tex_status tex_edit_show(tex_edit *edit, tex_edit_look look, tex_scene **scene,
     const bool has_drafts = look.draft && tex_same_hash(preview->shown.maps, version->digests.maps);
     if (!tex_edit_is_finished(edit, look.saved) && !has_drafts)
         TEX_TRY(show_maps(edit, version, look.draft, params, error));
-    for (size_t i = 0; i < TEX_EDIT_RAMPS; i++) {
+    for (size_t i = 0; i < TEX_EDIT_RAMPS && !has_parts(version); i++) {
         if (!version->ramps[i] || tex_same_hash(preview->shown.ramps[i], version->digests.ramps[i]))
             continue;
         TEX_TRY(tex_scene_set_ramp(preview->scene, tex_edit_slot(i), version->ramps[i], error));

@@ -83,28 +83,40 @@ static tex_status write_row_key(tex_edit *edit, const char *key, const char *jso
 }
 
 /* A section that is missing, or only names a preset, becomes an object first. */
-static tex_status write_section_key(tex_edit *edit, const tex_edit_field *own, const char *json,
-                                    tex_error *error) {
-    tex_buffer text = {0};
-    tex_buffer_append(&text, edit->now.text.data, edit->now.text.size);
-    const size_t owner = tex_field_owner(&text, own);
-    const size_t section = tex_splice_member(&text, owner, own->group);
-    const char first = tex_splice_first_byte(&text, section);
-    if (own->kind == TEX_FIELD_CONSTANT) {
-        put_key(&text, owner, own->group, json);
-        return tex_edit_commit(edit, &text, edit->stop, false, error);
-    }
+static void put_section_key(tex_buffer *text, size_t owner, const tex_edit_field *own,
+                            const char *json) {
+    const size_t section = tex_splice_member(text, owner, own->group);
+    const char first = tex_splice_first_byte(text, section);
     if (first != '{' && json) {
         tex_buffer object = {0};
         tex_buffer_print(&object, "%s", first == '"' ? "{ \"preset\": " : "{");
-        tex_splice_copy(&object, &text, first == '"' ? section : TEX_NO_VALUE);
+        tex_splice_copy(&object, text, first == '"' ? section : TEX_NO_VALUE);
         tex_buffer_print(&object, "%s", first == '"' ? " }" : "}");
-        text.failed |= object.failed;
-        tex_splice_set(&text, owner, own->group, object.data, NULL);
+        text->failed |= object.failed;
+        tex_splice_set(text, owner, own->group, object.data, NULL);
         tex_buffer_free(&object);
     }
-    put_key(&text, tex_splice_member(&text, owner, own->group), own->param->key, json);
-    return tex_edit_commit(edit, &text, edit->stop, false, error);
+    put_key(text, tex_splice_member(text, owner, own->group), own->param->key, json);
+}
+
+static tex_status write_material_key(tex_edit *edit, const tex_edit_field *own, const char *json,
+                                     tex_error *error) {
+    tex_buffer text = {0};
+    tex_buffer_append(&text, edit->now.text.data, edit->now.text.size);
+    /* A part's preview is merged with the top level's key by key, so it needs no copy. */
+    const char *inherited = own->table == tex_preview_table() ? NULL : own->group;
+    size_t owner = 0;
+    tex_status status = tex_edit_open_scope(&owner, &text, edit, inherited, error);
+    if (status == TEX_OK) {
+        owner = own->is_users_map ? tex_splice_member(&text, owner, "maps") : owner;
+        if (own->kind == TEX_FIELD_CONSTANT)
+            put_key(&text, owner, own->group, json);
+        else
+            put_section_key(&text, owner, own, json);
+        status = tex_edit_commit(edit, &text, edit->stop, false, error);
+    }
+    tex_buffer_free(&text);
+    return status;
 }
 
 /* `text` is the whole value, or "" for none. */
@@ -117,7 +129,7 @@ static tex_status write_value(tex_edit *edit, const tex_edit_field *own, const c
     else if (status == TEX_OK && own->kind == TEX_FIELD_ROW_KEY)
         status = write_row_key(edit, own->param->key, json.data, error);
     else if (status == TEX_OK)
-        status = write_section_key(edit, own, json.data, error);
+        status = write_material_key(edit, own, json.data, error);
     tex_buffer_free(&json);
     return status;
 }

@@ -129,7 +129,10 @@ static tex_status choose_first_stop(editor *state, tex_error *error) {
     if (ramp && tex_ramp_is_atlas(ramp) && shown.params.ramp_row[0])
         TRY(tex_ramp_find_row(ramp, shown.params.ramp_row, &row, error));
     tex_edit_choose_at(state->edit, row, 0.5);
-    if (ramp && !state->message[0])
+    if (tex_edit_part_at(state->edit, false, 0) && !state->message[0])
+        editor_say(state, false,
+                   "Click the model to choose a part. Until then, changes go to all parts.");
+    else if (ramp && !state->message[0])
         editor_say(
             state, false,
             "Click the model to choose the stop that lights it there. Shift adjusts faster.");

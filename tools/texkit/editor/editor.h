@@ -83,7 +83,9 @@ tex_status editor_draw(editor *state, tex_error *error);
 
 /* Shades the model, from draft maps if `may_draft` and the full ones would keep a key waiting. */
 tex_status editor_render(editor *state, bool may_draft, tex_error *error);
-/* Chooses the stop that lights the model at that cell. */
+/* NULL is the top level. */
+void editor_choose_part(editor *state, const char *name);
+/* Chooses the part at that cell, and the stop that lights it there. */
 void editor_pick(editor *state, int column, int row);
 
 #endif

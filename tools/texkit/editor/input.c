@@ -175,6 +175,17 @@ static void move_view(editor *state, event happened) {
         editor_say(state, false, "Focus: %s", picture->shown.params.view.focus);
 }
 
+/* Each in turn, and then the top level again. */
+static void step_part(editor *state, bool backward) {
+    const char *chosen = tex_edit_chosen_part(state->edit);
+    size_t count = 0;
+    size_t index = SIZE_MAX;
+    for (const char *name = NULL; (name = tex_edit_part_at(state->edit, false, count)); count++)
+        index = chosen && strcmp(name, chosen) == 0 ? count : index;
+    index = step_round(TEX_MIN(index, count), count + 1, backward);
+    editor_choose_part(state, tex_edit_part_at(state->edit, false, index));
+}
+
 static bool apply_choice_key(editor *state, event pressed) {
     const tex_edit_choice choice = tex_edit_chosen(state->edit, false);
     const size_t count = tex_edit_setting_count(state->edit);
@@ -191,6 +202,8 @@ static bool apply_choice_key(editor *state, event pressed) {
         tex_edit_choose(
             state->edit, choice.row,
             step_round(choice.stop, choice.stop_count, pressed.shift != choice.reversed));
+    } else if (key == 'p' || key == 'P') {
+        step_part(state, key == 'P');
     } else if (key == 'r' || key == 'R') {
         tex_edit_choose(state->edit, step_round(choice.row, choice.row_count, key == 'R'),
                         choice.stop);

@@ -19,6 +19,12 @@ static void keep_view(controls *view, const tex_preview_params *viewed) {
     view->loaded = loaded;
 }
 
+static tex_status part_params(editor *state, const char *name, tex_preview_params **params,
+                              tex_error *error) {
+    tex_scene *textures = NULL;
+    return tex_scene_own_part(state->picture.shown.scene, name, &textures, params, error);
+}
+
 /* The file's settings, then any preset and the flags, and then the keys. */
 static tex_status prepare(editor *state, tex_edit_look look, tex_error *error) {
     editor_picture *picture = &state->picture;
@@ -33,6 +39,13 @@ static tex_status prepare(editor *state, tex_edit_look look, tex_error *error) {
     picture->shown.scene = shown.scene;
     picture->shown.params = shown.params;
     keep_view(&picture->controls, &viewed);
+    picture->controls.keeps_mesh = tex_edit_part_at(state->edit, look.saved, 0) != NULL;
+    const char *part = NULL;
+    for (size_t i = 0; (part = tex_edit_part_at(state->edit, look.saved, i)); i++) {
+        tex_preview_params *own = NULL;
+        TRY(part_params(state, part, &own, error));
+        TRY(set_configure(shown.call, own, error));
+    }
     return TEX_OK;
 }
 
@@ -43,10 +56,13 @@ static tex_status frame_params(editor *state, tex_preview_params *params, tex_er
     *params = picture->shown.params;
     params->output.size =
         params->output.size ? params->output.size : TEX_MAX(state->layout.side, 1);
-    TRY(tex_scene_describe(picture->shown.scene, params, NULL, &picture->controls.scene, error));
+    const char *part = state->shows_saved ? NULL : tex_edit_chosen_part(state->edit);
+    TRY(tex_scene_describe(picture->shown.scene, params, part, &picture->controls.scene, error));
     if (tex_surface_has(&picture->controls.scene, TEX_KIND_RAMP_MAP) ||
         choice.slot != TEX_KIND_RAMP || !choice.ramp || !tex_ramp_is_atlas(choice.ramp))
         return TEX_OK;
+    if (part)
+        TRY(part_params(state, part, &params, error));
     const char *name = tex_ramp_row_name(choice.ramp, choice.ramp_row);
     if (name[0])
         tex_format_text(params->ramp_row, sizeof params->ramp_row, "%s", name);
@@ -103,22 +119,34 @@ tex_status editor_render(editor *state, bool may_draft, tex_error *error) {
     return status;
 }
 
+void editor_choose_part(editor *state, const char *name) {
+    tex_error error;
+    if (!tex_edit_part_at(state->edit, false, 0))
+        return;
+    if (tex_edit_choose_part(state->edit, name, &error) != TEX_OK)
+        editor_say(state, true, "%s", error.message);
+    /* Only a part with a ramp has a strip, and that changes the layout. */
+    state->picture.stale = true;
+}
+
 void editor_pick(editor *state, int column, int row) {
     const editor_layout *layout = &state->layout;
-    const tex_edit_choice choice = tex_edit_chosen(state->edit, false);
     const float x = ((float)column - (float)layout->picture.column + 0.5F) *
                     (float)layout->window.cell_width / (float)layout->side;
     const float y = ((float)row - (float)layout->picture.row + 0.5F) *
                     (float)layout->window.cell_height / (float)layout->side;
     tex_preview_params params;
     tex_probe probe;
-    if (!choice.ramp || !state->picture.shown.scene || state->picture.failure.status != TEX_OK ||
+    if (!state->picture.shown.scene || state->picture.failure.status != TEX_OK ||
         frame_params(state, &params, NULL) != TEX_OK ||
-        !tex_surface_has(&state->picture.controls.scene, TEX_KIND_RAMP) ||
         tex_scene_probe(state->picture.shown.scene, &params,
                         (uint32_t)(x * (float)params.output.size),
                         (uint32_t)(y * (float)params.output.size), &probe, NULL) != TEX_OK ||
         !probe.hit)
         return;
-    tex_edit_choose_at(state->edit, probe.ramp_row, (double)probe.ramp_t);
+    editor_choose_part(state, probe.material);
+    if (tex_edit_chosen(state->edit, false).ramp &&
+        (tex_edit_chosen_part(state->edit) ||
+         tex_surface_has(&state->picture.controls.scene, TEX_KIND_RAMP)))
+        tex_edit_choose_at(state->edit, probe.ramp_row, (double)probe.ramp_t);
 }

@@ -35,7 +35,9 @@ static void begin_line(tex_buffer *out, term_area area) {
     tex_buffer_print(out, ERASE_LINE);
 }
 
-static void describe_choice(char text[TEX_MESSAGE_SIZE], tex_edit_choice choice) {
+static void describe_choice(char text[TEX_MESSAGE_SIZE], const tex_edit *edit) {
+    const tex_edit_choice choice = tex_edit_chosen(edit, false);
+    const char *part = tex_edit_chosen_part(edit);
     char row[TEX_MESSAGE_SIZE / 2] = "";
     if (choice.row_count > 1) {
         const char *name = tex_ramp_row_name(choice.ramp, choice.ramp_row);
@@ -45,10 +47,14 @@ static void describe_choice(char text[TEX_MESSAGE_SIZE], tex_edit_choice choice)
                         : name[0]                    ? ""
                                                      : "ramp");
     }
-    text[0] = '\0';
+    tex_format_text(text, TEX_MESSAGE_SIZE, "%s%.60s", part ? "part " : "",
+                    part                               ? part
+                    : tex_edit_part_at(edit, false, 0) ? "all parts"
+                                                       : "");
+    const size_t used = strlen(text);
     if (choice.ramp)
-        tex_format_text(text, TEX_MESSAGE_SIZE, "%sstop %zu of %zu", row, choice.stop + 1,
-                        choice.stop_count);
+        tex_format_text(text + used, TEX_MESSAGE_SIZE - used, "%s%sstop %zu of %zu",
+                        used ? ", " : "", row, choice.stop + 1, choice.stop_count);
 }
 
 static void draw_title(tex_buffer *out, const editor *state) {
@@ -58,7 +64,7 @@ static void draw_title(tex_buffer *out, const editor *state) {
                            : tex_edit_is_new(state->edit)      ? "  new file"
                                                                : "";
     char choice[TEX_MESSAGE_SIZE];
-    describe_choice(choice, tex_edit_chosen(state->edit, false));
+    describe_choice(choice, state->edit);
     const char *name = tex_path_name(state->path);
     const uint32_t room = columns - term_text_columns(standing);
     const uint32_t right = TEX_MIN(term_text_columns(choice), room * 2 / 3);

@@ -1,7 +1,15 @@
 /* What both the keys and the screen ask of the editor. */
 #include "editor/editor.h"
 
-typedef enum hint_need { ALWAYS, WITH_RAMP, WITH_ROWS, WITH_MESH, HINT_NEEDS } hint_need;
+typedef enum hint_need {
+    ALWAYS,
+    WITH_RAMP,
+    WITH_ROWS,
+    WITH_MESH,
+    WITH_PARTS,
+    WITHOUT_PARTS,
+    HINT_NEEDS
+} hint_need;
 
 static const struct {
     editor_mode mode;
@@ -15,6 +23,7 @@ static const struct {
     {EDITOR_ADJUSTING, WITH_RAMP, {"a", "add", {'a'}, NULL}},
     {EDITOR_ADJUSTING, WITH_RAMP, {"d", "delete", {'d'}, NULL}},
     {EDITOR_ADJUSTING, WITH_ROWS, {"r", "row", {'r'}, NULL}},
+    {EDITOR_ADJUSTING, WITH_PARTS, {"p", "part", {'p'}, NULL}},
     {EDITOR_ADJUSTING, ALWAYS, {"u", "undo", {'u'}, NULL}},
     {EDITOR_ADJUSTING, ALWAYS, {"U", "redo", {'U'}, NULL}},
     {EDITOR_ADJUSTING, ALWAYS, {"Space", "compare", {' '}, NULL}},
@@ -24,7 +33,7 @@ static const struct {
     {EDITOR_ADJUSTING, WITH_MESH, {"WASD", "pan", {'W', 'A', 'S', 'D'}, NULL}},
     {EDITOR_ADJUSTING, WITH_MESH, {"f", "focus", {'f'}, NULL}},
     {EDITOR_ADJUSTING, WITH_MESH, {"h", "shadows", {'h'}, NULL}},
-    {EDITOR_ADJUSTING, ALWAYS, {"m", "mesh", {'m'}, NULL}},
+    {EDITOR_ADJUSTING, WITHOUT_PARTS, {"m", "mesh", {'m'}, NULL}},
     {EDITOR_ADJUSTING, ALWAYS, {"s", "save", {'s'}, NULL}},
     {EDITOR_ADJUSTING, ALWAYS, {"q", "quit", {'q'}, NULL}},
     {EDITOR_TYPING, ALWAYS, {"Enter", "set", {KEY_ENTER}, NULL}},
@@ -44,10 +53,13 @@ static const struct {
 size_t editor_hints(const editor *state, editor_mode mode,
                     const editor_hint *hints[EDITOR_MOST_HINTS]) {
     const size_t row_count = tex_edit_chosen(state->edit, false).row_count;
+    const bool has_parts = tex_edit_part_at(state->edit, false, 0) != NULL;
     const bool met[HINT_NEEDS] = {[ALWAYS] = true,
                                   [WITH_RAMP] = row_count > 0,
                                   [WITH_ROWS] = row_count > 1,
-                                  [WITH_MESH] = state->picture.shows_mesh_file};
+                                  [WITH_MESH] = state->picture.shows_mesh_file,
+                                  [WITH_PARTS] = has_parts,
+                                  [WITHOUT_PARTS] = !has_parts};
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(hints_by_mode); i++) {
         if (hints_by_mode[i].mode == mode && met[hints_by_mode[i].need])
