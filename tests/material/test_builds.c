@@ -422,7 +422,8 @@ START_TEST(what_release_1_0_built_is_built_the_same) {
     ck_assert_uint_eq(count_files("Assets"), built.count);
     for (size_t i = 0; i < built.count; i++) {
         const char *old = built.paths[i];
-        if (strcmp(tex_path_extension(old), ".png") == 0)
+        /* Toon's ambient light has a new default, which only the picture shows. */
+        if (strcmp(tex_path_extension(old), ".png") == 0 && !strstr(old, "_preview"))
             assert_same_pixels(old + root, old);
         if (!file_exists(text_of("%s.meta", old)))
             continue;
