@@ -141,6 +141,15 @@ class Allocations(TestCase):
         self.texkit("import", "m.gltf")
         self.sweep("build m.json --engine gltf --no-preview -o out")
 
+    def test_a_model(self):
+        faces = "usemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 3/3 2/2 1/1\n"
+        Path("two.obj").write_text("mtllib two.mtl\n" + TRIANGLE[: TRIANGLE.index("f")] + faces)
+        Path("two.mtl").write_text("newmtl a\nmap_Kd in.png\nnewmtl b\nmap_Kd in.png\n")
+        Path("b.json").write_text('{"preview": {"gloss": 3}}')
+        model = {"mesh": "two.obj", "parts": {"b": "b.json"}, "preview": {"size": 8}}
+        Path("two.json").write_text(json.dumps(model))
+        self.sweep("build two.json -o out --engine unity")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -107,6 +107,11 @@ class Models(TestCase):
             self.assertEqual(chosen[name]["use_external/path"], f"res://hero/{name}.tres")
             self.assertTrue(Path(f"game/hero/{name}.tres").exists())
 
+        Path("game/hero").rename("game/moved")
+        self.build(TOON, "game/moved", "godot")
+        self.assertNotIn("res://hero", Path("game/moved/hero.glb.import").read_text())
+        Path("game/moved").rename("game/hero")
+
         theirs = '_subresources={\n"animations": {\n"Run": {\n"settings/loop_mode": 1\n}\n}\n}\n'
         Path("game/hero/hero.glb.import").write_text(f"[remap]\n\n[params]\n\n{theirs}")
         self.build(TOON, "game/hero", "godot")

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_PARTS_TEXT = 4 << 20 };
+
 static tex_status start(tex_material **material, const char *path, tex_error *error) {
     *material = calloc(1, sizeof **material);
     if (!*material)
@@ -83,6 +85,20 @@ static tex_status overlay_file(tex_material *part, const tex_material *whole, co
     return tex_at(part->part_file, status, error);
 }
 
+/* Each part holds a copy of what it inherits. */
+static tex_status spend_text(size_t *spent, const tex_json *root, tex_error *error) {
+    tex_buffer text = {0};
+    tex_json_print(&text, root);
+    *spent += text.size;
+    const tex_status status = tex_buffer_status(&text, error);
+    tex_buffer_free(&text);
+    if (*spent > MOST_PARTS_TEXT)
+        return TEX_FAIL(error, TEX_ERROR_LIMIT,
+                        "the parts, with all that they inherit, pass the limit of %d MiB of text",
+                        MOST_PARTS_TEXT >> 20);
+    return status;
+}
+
 /* `keys` is what "parts" has for it, and may be NULL. */
 static tex_status read_part(tex_material *part, const tex_material *whole, const tex_json *keys,
                             const tex_build_params *build, tex_error *error) {
@@ -105,7 +121,7 @@ static tex_status read_part(tex_material *part, const tex_material *whole, const
 }
 
 static tex_status add_part(tex_material *whole, const char *name, const tex_mesh_material *own,
-                           const tex_build_params *build, tex_error *error) {
+                           size_t *spent, const tex_build_params *build, tex_error *error) {
     TEX_TRY(start(&whole->parts[whole->part_count++], whole->path, error));
     tex_material *part = whole->parts[whole->part_count - 1];
     tex_format_text(part->name, sizeof part->name, "%s", name);
@@ -117,7 +133,7 @@ static tex_status add_part(tex_material *whole, const char *name, const tex_mesh
     const tex_status status = read_part(part, whole, keys, build, error);
     if (status != TEX_OK && status != TEX_ERROR_MEMORY)
         tex_error_prefix(error, keys ? "parts.%.80s" : "the part %.80s", name);
-    return status;
+    return status == TEX_OK ? spend_text(spent, part->root, error) : status;
 }
 
 static tex_status check_part_name(const tex_material *whole, const tex_json *part,
@@ -157,14 +173,16 @@ static tex_status read_parts(tex_material *whole, const tex_build_params *build,
     if (count > TEX_MAX_PARTS)
         return TEX_FAIL(error, TEX_ERROR_LIMIT,
                         "has more parts than the limit of %d; split the model", TEX_MAX_PARTS);
+    size_t spent = 0;
     whole->is_all_parts = covered;
     whole->parts = calloc(count + 1, sizeof(tex_material *));
     if (!whole->parts)
         return TEX_FAIL_MEMORY(error);
     for (size_t i = 0; mesh && i < count; i++)
-        TEX_TRY(add_part(whole, mesh->materials[i].name, &mesh->materials[i], build, error));
+        TEX_TRY(
+            add_part(whole, mesh->materials[i].name, &mesh->materials[i], &spent, build, error));
     TEX_JSON_EACH(part, mesh ? NULL : listed)
-        TEX_TRY(add_part(whole, tex_json_key(part), NULL, build, error));
+        TEX_TRY(add_part(whole, tex_json_key(part), NULL, &spent, build, error));
     return TEX_OK;
 }
 

@@ -20,7 +20,27 @@ static size_t open_dictionary(tex_buffer *import, size_t parent, const char *key
     return parent + strlen(key);
 }
 
-/* A slot that the settings name already stays as it is, since Godot turns its path into a uid. */
+/* Only a path to a file of our name is ours to correct, as after the folder was copied. Godot may
+ * have turned it into a uid, or the artist have chosen another. */
+static void correct_path(tex_buffer *import, const char *entry, const char *path) {
+    static const char key[] = "\n\"use_external/path\": ";
+    const char *value = strstr(entry, key);
+    const char *end = strstr(entry, "\n}");
+    if (!value || !end || value > end || !tex_starts_with(value += strlen(key), "\"res://"))
+        return;
+    const size_t length = 1 + strcspn(value + 1, "\"\n") + 1;
+    const char *name = strrchr(path, '/');
+    if (length <= strlen(name) ||
+        strncmp(value + length - 1 - strlen(name), name, strlen(name)) != 0)
+        return;
+    tex_buffer quoted = {0};
+    quote(&quoted, path);
+    if (!quoted.failed)
+        tex_splice_text(import, (size_t)(value - import->data), length, quoted.data);
+    import->failed |= quoted.failed;
+    tex_buffer_free(&quoted);
+}
+
 static void add_slot(tex_buffer *import, size_t materials, const tex_model_slot *slot,
                      const tex_project *project) {
     char absolute[TEX_TEXT_SIZE];
@@ -32,7 +52,10 @@ static void add_slot(tex_buffer *import, size_t materials, const tex_model_slot 
     tex_buffer_add(&entry, "\n");
     quote(&entry, slot->name);
     tex_buffer_add(&entry, ": {");
-    if (!entry.failed && !strstr(import->data + materials, entry.data)) {
+    const char *known = entry.failed ? NULL : strstr(import->data + materials, entry.data);
+    if (known) {
+        correct_path(import, known, path);
+    } else {
         tex_buffer_add(&entry, "\n\"use_external/enabled\": true,\n\"use_external/path\": ");
         quote(&entry, path);
         tex_buffer_add(&entry, *tex_skip_space(import->data + materials) == '}' ? "\n}" : "\n},");
