@@ -124,7 +124,9 @@ class Models(TestCase):
         mats = ["Face", "Body", "a_b_ _石_", "a_b_ _石_-4"]
         expected = {name: guid(f"out/hero_{mat}.mat") for name, mat in zip(NAMES, mats)}
         self.assertEqual(slots("out/hero.obj"), expected)
-        self.assertEqual([name for name in files("out") if name.endswith("shader")], ["hero_Face.shader"])
+        self.assertEqual(
+            [name for name in files("out") if name.endswith("shader")], ["hero_Face.shader"]
+        )
         self.assertIn(b'"Body"', self.texkit("info", "out/hero.obj").stdout)
 
     def test_a_model_in_the_unity_project_keeps_its_guid_and_the_artists_choices(self):

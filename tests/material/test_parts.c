@@ -103,6 +103,7 @@ static const char *const faults[][2] = {
     {"'mesh': 'two.obj', 'parts': {'Left': 3}", "is neither"},
     {"'mesh': 'two.obj', 'parts': []", "parts: is not an object"},
     {"'mesh': 'cube', 'parts': {'Left': {}}", "it has none at all"},
+    {"'mesh': 'two.obj', 'albdo': 'x'", "m.json: unknown key \"albdo\""},
     {"'mesh': 'gone.glb'", "mesh: gone.glb"},
     {"'size': '50%'", "is not a size"},
 };

@@ -201,6 +201,16 @@ static tex_status read_top_level(tex_material *whole, const tex_build_params *bu
     return tex_material_read_root(whole, build, error);
 }
 
+/* A fault that the first part merely inherited is told as the top level's. */
+static tex_status blame_top_level(tex_material *whole, const tex_build_params *build,
+                                  tex_status status, tex_error *error) {
+    tex_error own;
+    if (error && status != TEX_ERROR_MEMORY &&
+        tex_material_read_root(whole, build, &own) == status && strstr(error->message, own.message))
+        *error = own;
+    return status;
+}
+
 static tex_status parse(tex_material *whole, const char *bytes, size_t size, tex_shared_mesh *known,
                         const tex_build_params *build, tex_error *error) {
     const char *name = tex_path_name(whole->path);
@@ -222,8 +232,9 @@ static tex_status parse(tex_material *whole, const char *bytes, size_t size, tex
         memcpy(whole->preview.view.mesh, whole->mesh, sizeof whole->mesh);
         TEX_TRY(tex_json_at(whole->root, mesh, tex_load_model(whole, known, error), error));
     }
-    TEX_TRY(read_parts(whole, build, error));
-    return read_top_level(whole, build, error);
+    const tex_status status = read_parts(whole, build, error);
+    return status == TEX_OK ? read_top_level(whole, build, error)
+                            : blame_top_level(whole, build, status, error);
 }
 
 tex_status tex_material_parse(tex_material **material, const char *bytes, size_t size,

@@ -34,7 +34,10 @@ def build(mesh, look):
     ambient = [] if LOOKS[look] else ["--ambient", "black"]
     flags = [*VIEW, *ambient, "--background", "transparent", "--size", SIZE]
     texkit("preview", material, *flags, "-o", f"{name}.png")
-    models = {"settings": f"{name}/{material.stem}.glb", "scene": f"{name}_moved/{material.stem}.tscn"}
+    models = {
+        "settings": f"{name}/{material.stem}.glb",
+        "scene": f"{name}_moved/{material.stem}.tscn",
+    }
     return [
         {"id": f"{name}-{way}", "model": f"res://{model}", "transparent": True, **LIGHT}
         for way, model in models.items()
@@ -45,7 +48,9 @@ def difference(scene):
     paths = f"pictures/{scene['id']}.png", f"{scene['id'].split('-')[0]}.png"
     drawn, expected = (np.array(Image.open(path).convert("RGBA"), float) for path in paths)
     shown = np.maximum(drawn[..., 3], expected[..., 3]) > 0
-    mean = abs(drawn[..., :3] * drawn[..., 3:] - expected[..., :3] * expected[..., 3:])[shown].mean()
+    mean = abs(drawn[..., :3] * drawn[..., 3:] - expected[..., :3] * expected[..., 3:])[
+        shown
+    ].mean()
     print(f"Godot, {scene['id']}: {mean / 255:.2f}")
     return mean / 255
 
