@@ -1,6 +1,7 @@
 /* Which settings could change the picture. The editor lists no others. */
 #include "edit/fields.h"
 #include "material/textures.h"
+#include "render/colors.h"
 
 #include <string.h>
 
@@ -13,9 +14,18 @@ static const char storage_keys[] =
 static const struct {
     const char *operation, *key, *other, *values;
 } conditions[] = {
-    {"mask", "joint-width", "source", " joints "}, {"mask", "edge", "source", " joints "},
-    {"mask", "edge", "blur", "! 0px 0% "},         {"normal", "source", "source", "! auto "},
-    {"height", "detail", "source", "! normal "},   {"convert", "edge", "resize", "!  "},
+    {"mask", "joint-width", "source", " joints "},
+    {"mask", "edge", "source", " joints "},
+    {"mask", "edge", "blur", "! 0px 0% "},
+    {"normal", "source", "source", "! auto "},
+    {"height", "detail", "source", "! normal "},
+    {"convert", "edge", "resize", "!  "},
+    {"bake", "rays", "map", " occlusion bent-normal thickness "},
+    {"bake", "radius", "map", " occlusion bent-normal thickness curvature "},
+    {"bake", "bevel", "map", " normal object-normal "},
+    {"bake", "distance", "high", "!  "},
+    {"bake", "match", "high", "!  "},
+    {"bake", "tile", "tile", "! 1,1 "},
 };
 
 static bool is_among(const char *words, const char *word) {
@@ -53,6 +63,22 @@ bool tex_map_has_effect(const tex_edit *edit, const tex_map *map) {
     return has_effect;
 }
 
+/* Of a setting, a port or "map". */
+static void format_key(char value[TEX_TEXT_SIZE], const tex_operation_call *recipe,
+                       const char *key) {
+    const tex_param *param = tex_params_find(recipe->operation->table(), key);
+    value[0] = '\0';
+    if (param)
+        tex_param_format(param, recipe->params, value);
+    else if (strcmp(key, "map") == 0)
+        tex_format_text(value, TEX_TEXT_SIZE, "%s",
+                        recipe->operation->outputs[recipe->output].name);
+    for (size_t i = 0; i < recipe->argument_count; i++) {
+        if (strcmp(recipe->arguments[i].port->key, key) == 0)
+            tex_format_text(value, TEX_TEXT_SIZE, "%s", recipe->arguments[i].name);
+    }
+}
+
 bool tex_recipe_key_has_effect(const tex_map *map, const char *key) {
     const tex_operation *operation = map->recipe.operation;
     bool is_conditional = false;
@@ -63,8 +89,7 @@ bool tex_recipe_key_has_effect(const tex_map *map, const char *key) {
             strcmp(conditions[i].key, key) != 0)
             continue;
         char value[TEX_TEXT_SIZE];
-        tex_param_format(tex_params_find(operation->table(), conditions[i].other),
-                         map->recipe.params, value);
+        format_key(value, &map->recipe, conditions[i].other);
         if (is_among(conditions[i].values, value) != (conditions[i].values[0] == '!'))
             return true;
         is_conditional = true;
@@ -109,6 +134,8 @@ bool tex_preview_key_has_effect(const tex_edit *edit, const char *key) {
         return false;
     if (is_among(" tile filter ", key))
         return has_textures(surface);
+    if (is_among(" gloss highlight-edge ", key))
+        return !tex_is_black(surface->shading.specular_color);
     if (strcmp(key, "alpha") == 0)
         return drawn->has_alpha || alpha != TEX_ALPHA_MODE_OPAQUE;
     if (strcmp(key, "cutout") == 0)

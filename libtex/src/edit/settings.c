@@ -2,6 +2,8 @@
 #include "color/spaces.h"
 #include "edit/fields.h"
 
+#include <math.h>
+
 /* Of lightness, chroma and hue. */
 static const int lch_decimals[] = {2, 3, 0};
 static const char *const help_for_all[] = {
@@ -133,6 +135,15 @@ bool tex_edit_setting_at(const tex_edit *edit, size_t index, tex_edit_setting *s
     else if (setting->is_color)
         (void)tex_color_parse(&setting->color, whole, NULL);
     setting->color = tex_color_map_to_srgb(setting->color);
+    /* A mesh's colours are long lists of linear numbers. */
+    if (setting->is_color && strncmp(whole, "color(", strlen("color(")) == 0) {
+        const double *rgb = setting->color.components;
+        tex_format_text(setting->value, sizeof setting->value, "#%02lx%02lx%02lx",
+                        lround(rgb[0] * UINT8_MAX), lround(rgb[1] * UINT8_MAX),
+                        lround(rgb[2] * UINT8_MAX));
+    } else if (own->kind == TEX_FIELD_CONSTANT && !whole[0]) {
+        tex_format_text(setting->value, sizeof setting->value, "none");
+    }
     return true;
 }
 

@@ -163,13 +163,26 @@ static void answer(editor *state, int key) {
     }
 }
 
+/* The first press of the focus key frames the chosen part. */
+static bool focus_on_part(editor *state) {
+    const char *part = tex_edit_chosen_part(state->edit);
+    tex_view_params *view = &state->picture.shown.params.view;
+    if (!part || view->focus[0])
+        return false;
+    tex_format_text(view->focus, sizeof view->focus, "%s", part);
+    view->zoom = 1;
+    view->pan[0] = view->pan[1] = 0;
+    return true;
+}
+
 static void move_view(editor *state, event happened) {
     editor_picture *picture = &state->picture;
     picture->controls.mesh =
         picture->shown.scene
             ? tex_scene_loaded_mesh(picture->shown.scene, picture->shown.params.view.mesh)
             : NULL;
-    if (controls_apply(&picture->controls, happened, state->layout.picture))
+    if ((happened.key == 'f' && focus_on_part(state)) ||
+        controls_apply(&picture->controls, happened, state->layout.picture))
         picture->stale = picture->changed_outline = true;
     if ((happened.key == 'f' || happened.key == 'F') && picture->shown.params.view.focus[0])
         editor_say(state, false, "Focus: %s", picture->shown.params.view.focus);

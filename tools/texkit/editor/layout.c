@@ -69,7 +69,10 @@ void editor_arrange(editor *state) {
     const uint32_t own_lines = flow_hints(layout);
     const uint32_t hint_lines = TEX_MAX(most_lines, own_lines);
     const uint32_t gap = rows >= ROOMY_ROWS;
-    const uint32_t ramp_rows = tex_edit_chosen(state->edit, false).ramp ? STRIP_ROWS + 1 : 0;
+    /* A model stays under the mouse, whether the part that was clicked has a ramp or not. */
+    const bool has_strip =
+        tex_edit_chosen(state->edit, false).ramp || tex_edit_part_at(state->edit, false, 0);
+    const uint32_t ramp_rows = has_strip ? STRIP_ROWS + 1 : 0;
     const uint32_t fixed_rows = 1 + 3 * gap + ramp_rows + 1 + hint_lines;
     layout->fits = rows >= fixed_rows + LEAST_PICTURE_ROWS &&
                    columns >= LIST_COLUMNS + 2 * MARGIN + 2 * LEAST_PICTURE_ROWS;

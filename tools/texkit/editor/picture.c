@@ -125,7 +125,7 @@ void editor_choose_part(editor *state, const char *name) {
         return;
     if (tex_edit_choose_part(state->edit, name, &error) != TEX_OK)
         editor_say(state, true, "%s", error.message);
-    /* Only a part with a ramp has a strip, and that changes the layout. */
+    state->needs_wipe |= !tex_edit_chosen(state->edit, false).ramp; /* of the last part's strip */
     state->picture.stale = true;
 }
 

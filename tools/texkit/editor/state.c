@@ -55,7 +55,7 @@ size_t editor_hints(const editor *state, editor_mode mode,
     const size_t row_count = tex_edit_chosen(state->edit, false).row_count;
     const bool has_parts = tex_edit_part_at(state->edit, false, 0) != NULL;
     const bool met[HINT_NEEDS] = {[ALWAYS] = true,
-                                  [WITH_RAMP] = row_count > 0,
+                                  [WITH_RAMP] = row_count > 0 || has_parts,
                                   [WITH_ROWS] = row_count > 1,
                                   [WITH_MESH] = state->picture.shows_mesh_file,
                                   [WITH_PARTS] = has_parts,
