@@ -70,6 +70,12 @@ void tex_image_pixel(const tex_image *image, uint32_t x, uint32_t y, float rgba[
     rgba[3] = tex_has_alpha(shape) ? stored[shape.channels - 1] : 1;
 }
 
+bool tex_is_one_color(const tex_image *image) {
+    const size_t step = tex_pixel_bytes(image->shape);
+    const uint8_t *bytes = image->pixels;
+    return memcmp(bytes, bytes + step, (tex_pixel_count(image->shape) - 1) * step) == 0;
+}
+
 void tex_load_samples(float *values, const void *samples, size_t count, tex_sample sample) {
     if (sample == TEX_SAMPLE_U8) {
         for (size_t i = 0; i < count; i++)

@@ -54,6 +54,8 @@ static inline uint32_t tex_edge_index(int64_t index, uint32_t size, tex_edge edg
     return (uint32_t)((index % size + size) % size);
 }
 
+bool tex_is_one_color(const tex_image *image);
+
 /* `count` samples to floats in 0..1, and back. Integers are clamped and rounded to nearest. */
 void tex_load_samples(float *values, const void *samples, size_t count, tex_sample sample);
 void tex_store_samples(void *samples, const float *values, size_t count, tex_sample sample);

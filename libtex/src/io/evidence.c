@@ -9,7 +9,12 @@
 
 #include <tex/kinds.h>
 
-enum { PEEKED_PIXELS = 1 << 20, BAND_PIXELS = 1 << 15, FEWEST_BAND_ROWS = 18 };
+enum {
+    PEEKED_PIXELS = 1 << 19,
+    TALLIED_PIXELS = 1 << 20,
+    BAND_PIXELS = 1 << 15,
+    FEWEST_BAND_ROWS = 18
+};
 
 /* Most maps tell in their first few rows. */
 static tex_status tally_top(tex_green *green, const tex_image *top, tex_layout layout,
@@ -32,6 +37,7 @@ typedef struct green_pass {
     tex_green_tally tally;
     tex_shape shape;
     tex_context alone;
+    uint32_t next_row; /* before which strips are passed over */
 } green_pass;
 
 /* Cancels the run once it is sure. */
@@ -39,6 +45,11 @@ static tex_status tally_strip(void *state, tex_strip *strip, tex_error *error) {
     green_pass *pass = state;
     tex_image rows = {pass->shape, .pixels = (void *)strip->input};
     rows.shape.height = strip->rows;
+    if (strip->first_row < pass->next_row || tex_is_one_color(&rows))
+        return TEX_OK;
+    /* Rows that did not tell are followed by more of their kind, so the tally is spread thinly. */
+    pass->next_row =
+        strip->first_row + strip->rows * (uint32_t)(tex_pixel_count(pass->shape) / TALLIED_PIXELS);
     TEX_TRY(tex_tally_green(&pass->tally, &rows, false, &pass->alone, error));
     TEX_TRY(tex_tally_green(&pass->tally, &rows, true, &pass->alone, error));
     return tex_judge_green(&pass->tally, true) ? TEX_FAIL(error, TEX_ERROR_CANCELLED, "cancelled")
@@ -52,7 +63,7 @@ static tex_status tally_file(tex_green *green, const tex_stream *stream, tex_lay
     tex_stream *again = NULL;
     TEX_TRY(tex_stream_open(&again, stream->name, &silent, error));
     green_pass pass = {
-        {.layout = layout}, again->shape, {1, .plain_kernels = silent.plain_kernels}};
+        {.layout = layout}, again->shape, {1, .plain_kernels = silent.plain_kernels}, 0};
     tex_status status = tex_stream_add(
         again, (tex_stage){tally_strip, &pass, again->shape, .ordered = true}, error);
     if (status == TEX_OK)

@@ -189,6 +189,10 @@ static tex_status read_pixels(tex_gpu_writer *writer, tex_stream *stream,
             tex_tally_shows_vectors(&tally, meaning.layout) &&
             writer->texture.format.codec == TEX_CODEC_BC5)
             TEX_TRY(choose_format(writer, TEX_CODEC_RAW, shape, error));
+        /* An engine is given whatever else a normal map's file holds as a map of its own. */
+        if (is_auto && writer->texture.format.codec == TEX_CODEC_BC5 && !params->normals_in_place &&
+            uses_alpha(normals))
+            TEX_TRY(choose_format(writer, TEX_CODEC_BC7, shape, error));
     }
     const bool is_raw = writer->texture.format.codec == TEX_CODEC_RAW;
     TEX_TRY(gather_levels(writer, stream, is_raw ? shape.sample : TEX_SAMPLE_U8, error));

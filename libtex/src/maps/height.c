@@ -12,9 +12,7 @@
 #include "pixel/blur.h"
 #include "pixel/cutout.h"
 #include "pixel/meaning.h"
-#include "pixel/normals/diagnosis.h"
 #include "pixel/poisson.h"
-#include "pixel/samples.h"
 
 #include <math.h>
 
@@ -187,32 +185,6 @@ tex_status tex_stream_sink_joints(tex_stream *stream, tex_edge edge, tex_error *
                   "brightness, give --source luma",
                   stream->name, 100 * (double)confidence);
     return restart_from(stream, source, params.bits, error);
-}
-
-tex_status tex_role_of_heights(tex_role *role, tex_stream *stream, tex_error *error) {
-    enum { SAMPLES = 1024 };
-    const float trace = 2.5F / UINT8_MAX; /* of colour, as lossy files leave in grey */
-    *role = TEX_ROLE_DATA;
-    if (stream->shape.channels < 3)
-        return TEX_OK;
-    const tex_image *image = NULL;
-    tex_samples samples;
-    TEX_TRY(tex_stream_snapshot(stream, &image, error));
-    TEX_TRY(tex_samples_take(&samples, image, SAMPLES, error));
-    const bool is_grey = tex_color_quantile(&samples, 0.9F) < trace;
-    const tex_diagnosis found = tex_diagnose_samples(&samples, stream->file);
-    const bool are_normals = found.likeness >= TEX_LIKENESS_FAIR &&
-                             found.layout == TEX_LAYOUT_RGB && !tex_is_damaged(found.damage) &&
-                             !tex_leans(&found) && found.lengths <= TEX_LENGTHS_UNEVEN;
-    tex_samples_free(&samples);
-    if (is_grey)
-        return TEX_OK;
-    TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, TEX_ASPECT_ROLE, error));
-    const tex_meaning meaning = stream->meaning;
-    if (meaning.role != TEX_ROLE_NORMAL || meaning.evidence.role != TEX_EVIDENCE_GUESS ||
-        are_normals)
-        *role = meaning.role;
-    return TEX_OK;
 }
 
 static tex_status estimate(grey_source *source, tex_height_findings *findings, tex_stream *stream,

@@ -255,6 +255,28 @@ static tex_status make_texture(tex_job *job, const tex_map *map, const char *key
     return twin ? TEX_OK : ensure_import_settings(job, map, true, error);
 }
 
+/* A pass that serves several recipes, such as a bake's, leaves out those that are built already. */
+static tex_status pass_over_current(tex_job *job, tex_error *error) {
+    bool shares_a_pass = false;
+    for (size_t i = 0; i < job->material->count; i++)
+        shares_a_pass |= tex_map_is_generated(job->material->maps[i]);
+    for (size_t i = 0; shares_a_pass && i < job->plan.texture_count; i++) {
+        const tex_map *map = job->plan.textures[i];
+
+        char path[TEX_TEXT_SIZE];
+        tex_hash recipe;
+        TEX_TRY(
+            describe_texture(job, map, job->maker.states[map->index].digest.text, &recipe, error));
+        TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, job->plan.keys.paths[i]));
+        const tex_fingerprint *print =
+            tex_fingerprint_find(&job->shared->saved, path + strlen(job->shared->prefix));
+        if (print && tex_same_hash(print->recipe, recipe) && can_read_back(job, map) &&
+            tex_file_exists(path))
+            job->maker.states[map->index].wanted = false;
+    }
+    return TEX_OK;
+}
+
 tex_status tex_job_make_textures(tex_job *job, tex_error *error) {
     const tex_engine_descriptor *engine = tex_engine_of(job->material->engine);
     if (engine->admit && job->mode == TEX_JOB_WRITE)
@@ -269,6 +291,7 @@ tex_status tex_job_make_textures(tex_job *job, tex_error *error) {
     }
     for (size_t i = 0; i < job->plan.texture_count; i++)
         tex_maker_claim(&job->maker, job->plan.textures[i]);
+    TEX_TRY(pass_over_current(job, error));
     for (size_t i = 0; i < job->plan.texture_count; i++) {
         const tex_map *map = job->plan.textures[i];
         TEX_TRY(make_texture(job, map, job->plan.keys.paths[i], error));

@@ -1,7 +1,6 @@
 #include "material/maker.h"
 
-#include "io/evidence.h"
-#include "maps/normal_stream.h"
+#include "material/meanings.h"
 #include "material/ramps.h"
 #include "material/steps.h"
 #include "pixel/meaning.h"
@@ -132,41 +131,6 @@ static tex_status hold_image(tex_maker *maker, const char *path, const cached_im
     return hold(maker, digest, opened, status, held, error);
 }
 
-/* A normal map whose green nobody stated is found out, and turned to the engine's. */
-static tex_status settle_green(const tex_material *material, tex_stream *stream, tex_error *error) {
-    const tex_meaning before = stream->meaning;
-    TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, TEX_ASPECT_GREEN, error));
-    const tex_green found = stream->meaning.green;
-    const tex_green wanted = material->engine ? tex_engine_green(material->engine) : found;
-    if (found == TEX_GREEN_DOWN ||
-        (found != wanted && stream->meaning.evidence.green == TEX_EVIDENCE_GUESS))
-        tex_tell_decisions(stream, before, (tex_input_flags){.green = "the preview \"green\":"});
-    return found == wanted ? TEX_OK : tex_stream_turn_green(stream, error);
-}
-
-/* Gives a stream the meaning of the map that it is. Its file says what the map leaves open. */
-static tex_status give_meaning(const tex_maker *maker, const tex_map *map, tex_stream *stream,
-                               tex_error *error) {
-    tex_meaning stated = map->meaning;
-    tex_meaning *meaning = &stream->meaning;
-    if (stated.role == TEX_ROLE_AUTO)
-        return TEX_OK;
-    if (map->kind == TEX_KIND_RAMP)
-        stated.encoding = maker->material->preview.shading.ramp_encoding;
-    TEX_TRY(tex_stream_settle(stream, stated, 0, error));
-    TEX_TRY(tex_stream_encode_light(stream, error));
-    if (map->kind == TEX_KIND_HEIGHT)
-        TEX_TRY(tex_stream_fit_heights(stream, NULL, error));
-    if (stated.role == TEX_ROLE_COLOR)
-        meaning->encoding = TEX_ENCODING_SRGB;
-    if (!tex_has_alpha(stream->shape) ||
-        (stated.role != TEX_ROLE_NORMAL && stated.role != TEX_ROLE_COLOR))
-        meaning->cutout = 0;
-    return map->kind == TEX_KIND_NORMAL && !stated.green
-               ? settle_green(maker->material, stream, error)
-               : TEX_OK;
-}
-
 static tex_status open_constant(const tex_maker *maker, const tex_map *map, source *opened,
                                 tex_error *error) {
     return map->color[0]
@@ -176,7 +140,7 @@ static tex_status open_constant(const tex_maker *maker, const tex_map *map, sour
 
 static tex_status finish_map(const tex_maker *maker, const tex_map *map, tex_stream *stream,
                              tex_error *error) {
-    TEX_TRY(give_meaning(maker, map, stream, error));
+    TEX_TRY(tex_give_meaning(maker->material, map, stream, error));
     return map->scaled ? tex_stream_scale(stream, map->factor, map->bias, error) : TEX_OK;
 }
 
@@ -200,7 +164,7 @@ static tex_status open_name(tex_maker *maker, const char *name, bool for_recipe,
         TEX_TRY(open_constant(maker, map, opened, error));
     else
         TEX_TRY(open_map(maker, map, name, opened, error));
-    return first ? give_meaning(maker, first, opened->stream, error) : TEX_OK;
+    return first ? tex_give_meaning(maker->material, first, opened->stream, error) : TEX_OK;
 }
 
 /* A recipe that is being run, and what its images have shown so far. */
@@ -257,7 +221,7 @@ static tex_status prepare(recipe_run *run, tex_operation_call *call, tex_stream 
     call->size = run->maker->material->size;
     TEX_TRY(tex_operation_open_ports(first, call, error));
     if (*first && map->kind && !tex_operation_gives(call) && !tex_operation_states(call, "role"))
-        TEX_TRY(give_meaning(run->maker, map, *first, error));
+        TEX_TRY(tex_give_meaning(run->maker->material, map, *first, error));
     float *cutout = tex_operation_field(call, "cutout");
     if (cutout && *first && !tex_operation_states(call, "cutout") &&
         tex_has_alpha((*first)->shape) &&

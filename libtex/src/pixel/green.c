@@ -9,9 +9,8 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { BAND_ROWS = 66, BLOCK_SIDE = 8, CURL_BANDS = 8, SURVEYED_SIDE = 512 };
+enum { BAND_ROWS = 66, BLOCK_SIDE = 8, FEW_BLOCKS = 64, CURL_BANDS = 8, SURVEYED_SIDE = 512 };
 
 typedef struct curl_survey {
     const tex_image *normals;
@@ -53,6 +52,7 @@ static void add_block(tex_curl_sums *sums, const tex_plane slopes[2], uint32_t l
             squares += (a * b) * (a * b);
         }
     }
+    sums->blocks++;
     sums->ab += (double)ab;
     sums->aa += (double)aa;
     sums->bb += (double)bb;
@@ -134,6 +134,7 @@ static tex_status sum_curl(tex_curl_sums *sums, const tex_image *normals, tex_no
                                   : TEX_FAIL_MEMORY(error);
     for (size_t i = 0; status == TEX_OK && i < count; i++) {
         const tex_curl_sums band = survey.bands[i];
+        sums->blocks += band.blocks;
         sums->ab += band.ab;
         sums->aa += band.aa;
         sums->bb += band.bb;
@@ -155,16 +156,17 @@ static double believed_correlation(tex_curl_sums sums, bool blurred, bool from_p
     const double sigmas = (blurred ? limits.green.blurred_sigmas : limits.green.block_sigmas) *
                           (from_part ? limits.green.part_margin : 1);
     const bool widespread = fabs(sums.ab) > sigmas * sqrt(sums.block_squares);
-    const bool plain = !blurred && !from_part && fabs(correlation) > limits.green.plain &&
+    const bool one_feature = sums.blocks < FEW_BLOCKS &&
+                             fabs(sums.ab) < limits.green.few_sigmas * sqrt(sums.block_squares);
+    const double least = one_feature ? limits.green.exact : limits.green.plain;
+    const bool plain = !blurred && !from_part && fabs(correlation) > least &&
                        fabs(sums.ab) > limits.green.plain_sigmas * sqrt(sums.pixel_squares);
     return plain || (widespread && fabs(correlation) > limits.green.faint) ? correlation : 0;
 }
 
 tex_status tex_tally_green(tex_green_tally *tally, const tex_image *rows, bool blurred,
                            const tex_context *context, tex_error *error) {
-    const size_t step = tex_pixel_bytes(rows->shape);
-    const uint8_t *bytes = rows->pixels;
-    if (memcmp(bytes, bytes + step, (tex_pixel_count(rows->shape) - 1) * step) == 0)
+    if (tex_is_one_color(rows))
         return TEX_OK;
     /* In hemi-oct the wrong green swaps x and y instead of negating y, so each way is tried. */
     for (size_t down = 0; down <= (tally->layout == TEX_LAYOUT_HEMI_OCT); down++) {

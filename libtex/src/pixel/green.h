@@ -14,6 +14,7 @@ typedef struct tex_curl_sums {
     double others;        /* the squares of the other two derivatives */
     double pixel_squares; /* of ab */
     double block_squares; /* of each block's sum of ab */
+    size_t blocks;
 } tex_curl_sums;
 
 /* What the parts of a map have shown so far. Start from zeros and the layout. */

@@ -64,7 +64,8 @@ typedef struct tex_normal_thresholds {
     } lean;
     struct {
         float least_z, blur;
-        double plain, plain_sigmas, faint, block_sigmas, blurred_sigmas, part_margin, decisive;
+        double exact, few_sigmas, plain, plain_sigmas, faint, block_sigmas, blurred_sigmas,
+            part_margin, decisive;
     } green;
     struct {
         uint32_t beside;
@@ -225,6 +226,8 @@ static const tex_normal_thresholds limits = {
         .blur = 2,                  /* the sigma that takes out JPEG's noise */
         .plain = 0.65,              /* a correlation that is believed even of a few blocks... */
         .plain_sigmas = 4.5,        /* ...if chance is this unlikely, counting texels */
+        .exact = 0.95,              /* in place of plain, where one feature may fill a tiny map */
+        .few_sigmas = 3,            /* by blocks, which shows that it does not */
         .faint = 0.1,               /* a weaker one is never believed */
         .block_sigmas = 5,          /* between the two, chance must be this unlikely by blocks */
         .blurred_sigmas = 7,        /* more, since a blur ties neighbouring blocks together */
