@@ -37,7 +37,11 @@ static inline bool tex_map_makes_normals(const tex_map *map) {
 
 /* Whether it is made from meshes and settings alone. */
 static inline bool tex_map_is_generated(const tex_map *map) {
-    return map->recipe.operation && map->recipe.operation->ports[0].type == TEX_PORT_MESH;
+    const tex_operation_call *recipe = &map->recipe;
+    bool generated = recipe->operation && recipe->operation->ports[0].type == TEX_PORT_MESH;
+    for (size_t i = 0; i < recipe->argument_count; i++)
+        generated &= recipe->arguments[i].port->type == TEX_PORT_MESH;
+    return generated;
 }
 
 static inline bool tex_map_is_for_gpu(const tex_map *map) {

@@ -475,7 +475,8 @@ tex_status tex_maker_open(tex_maker *maker, const tex_map *map, bool keep, tex_s
     /* Held, a file would lose its mip levels, and a ramp its preset. */
     const bool can_hold = !tex_map_is_alias(map) && !tex_map_is_ramp(map);
     const bool holds = can_hold && (keep || map->user_count > 0 || maker->cache->lasts ||
-                                    tex_map_is_generated(map));
+                                    tex_map_is_generated(map) ||
+                                    (map->recipe.operation && map->recipe.operation->make));
     source opened = {0};
     tex_status status = TEX_OK;
     if (!can_hold || !find_held(maker, map)) {
