@@ -20,6 +20,7 @@ import preview
 import races
 import readers
 import relief
+import tiling
 from measure import Setup
 
 RACES = {name: job.race for name, job in races.JOBS.items()} | {"build": races.race_build}
@@ -28,6 +29,7 @@ REPORTS = {
     "readers": readers.report,
     "preview": preview.report,
     "relief": relief.report,
+    "tile": tiling.report,
     "import": importing.report,
     "materials": materials.report,
     "check": checking.report,

@@ -1,6 +1,5 @@
-"""Heights and occlusion of 4096-pixel maps. TEXKIT_1_0 may name release 1.0's program."""
+"""Heights and occlusion of 4096-pixel maps."""
 
-import os
 import sys
 from pathlib import Path
 
@@ -29,16 +28,10 @@ def race(setup: Setup, title: str, peer: str, commands: list[Command]) -> list[s
 
 
 def report_heights(setup: Setup) -> None:
-    albedo, normal = setup.inputs / "albedo.png", setup.inputs / "normal.png"
+    normal = setup.inputs / "normal.png"
     solve: Command = [sys.executable, Path(__file__).with_name("scipy_height.py"), normal]
     integrate = setup.texkit("height", normal, "-o", "ours.png")
     rows = [race(setup, "Height of a normal map", "SciPy", [integrate, [*solve, "theirs.png"]])]
-    if released := os.environ.get("TEXKIT_1_0"):
-        joints = setup.texkit("mask", albedo, "--source", "joints", "-o", "ours.png")
-        old: Command = [released, *joints[1:]]
-        estimate = setup.texkit("height", albedo, "-o", "ours.png")
-        rows.append(race(setup, "Height of an albedo", "1.0's joints mask", [estimate, old]))
-        rows.append(race(setup, "Joints mask", "1.0's joints mask", [joints, old]))
     print_table(HEADINGS, rows)
 
 

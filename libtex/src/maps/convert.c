@@ -1,6 +1,7 @@
 #include <tex/convert.h>
 
 #include "io/evidence.h"
+#include "maps/framing.h"
 #include "maps/operation.h"
 #include "pixel/cutout.h"
 #include "pixel/layout.h"
@@ -80,6 +81,7 @@ static const tex_param convert_params[] = {
      .keywords = tex_layout_keywords},
     {FIELD("green", green, TEX_PARAM_KEYWORD), .help = "Where a normal map's green points",
      .keywords = tex_green_keywords},
+    TEX_FRAMING_PARAMS(tex_convert_params),
     TEX_CUTOUT_PARAM(tex_convert_params),
 };
 
@@ -133,6 +135,7 @@ tex_status tex_stream_convert(tex_stream *stream, const tex_convert_params *give
         stream->preset = NULL;
     /* Resizing is done at the greater depth. */
     TEX_TRY(tex_stream_to_sample(stream, TEX_MAX(input, output), error));
+    TEX_TRY(tex_stream_frame(stream, &params.framing, stream->shape, error));
     const tex_size size = size_for(params.resize, stream->shape);
     const bool averages = size.width != stream->shape.width || size.height != stream->shape.height;
     const bool may_cover = stream->meaning.role == TEX_ROLE_COLOR && tex_has_alpha(stream->shape);
@@ -167,14 +170,17 @@ static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error
     }
     /* Guessing holds the whole picture, so it is left out where nothing depends on the answer. */
     const bool may_be_light = (*stream)->shape.sample == TEX_SAMPLE_F32;
-    if (call->needs_meaning || call->for_engine || may_be_light ||
+    const bool turns = tex_framing_turns(&params.framing);
+    if (call->needs_meaning || call->for_engine || may_be_light || turns ||
         tex_operation_states(call, "resize")) {
         const tex_meaning before = (*stream)->meaning;
         const tex_meaning stated = {params.role, .layout = params.layout, .green = params.green};
         const unsigned for_engine = call->for_engine ? TEX_ASPECT_GREEN | TEX_ASPECT_ALPHA : 0;
         const unsigned aspects =
             params.cutout != 0 ? for_engine & ~(unsigned)TEX_ASPECT_ALPHA : for_engine;
-        TEX_TRY(tex_stream_settle(*stream, stated, TEX_ASPECT_ROLE | TEX_ASPECT_LAYOUT | aspects,
+        TEX_TRY(tex_stream_settle(*stream, stated,
+                                  TEX_ASPECT_ROLE | TEX_ASPECT_LAYOUT | aspects |
+                                      (turns ? TEX_ASPECT_GREEN : 0U),
                                   error));
         tex_tell_decisions(*stream, before,
                            (tex_input_flags){"--role", "--layout", "--green", "--cutout"});
@@ -192,7 +198,7 @@ const tex_operation tex_convert_operation = {
     .ports = {{.key = "input"}},
     .apply = apply,
     .arguments = "IMAGE... [-o OUT]",
-    .summary = "Change an image's format, size or depth, and keep its values",
+    .summary = "Change an image's format, size or depth, or crop or turn it",
     .details = "The role decides how the image is averaged for --resize and mip levels, which "
                "codec a DDS or KTX2 file gets, and what --engine writes. Where any of these "
                "applies and --role is not given, texkit guesses it and says so.\n"
@@ -205,6 +211,7 @@ const tex_operation tex_convert_operation = {
             "texkit convert albedo.png -o albedo.tga",
             "texkit convert height.png --role data --resize 128x128 --bits 8 -o small.png",
             "texkit convert albedo.png --resize 50% -o half.png",
+            "texkit convert albedo.png --crop 48x48+8+8 --rotate 90 -o turned.png",
             "texkit convert normal.png --role normal -o normal.dds",
             "texkit convert albedo.png mask.png --format ktx2 -o textures/",
         },

@@ -23,6 +23,7 @@ typedef struct tex_maker {
     tex_inputs *inputs;
     tex_cache *cache;
     tex_context context;
+    bool only_caps; /* a size of WxH, so that a plane shows the maps in their own proportions */
     uint32_t draft_side;   /* unless 0, images are shrunk to it as they are read */
     tex_map_state *states; /* by tex_map.index */
 } tex_maker;

@@ -139,7 +139,8 @@ static tex_status show_maps(show_pass *run, tex_maker *full, tex_maker *draft, t
 
 static tex_status show_one(show_pass *run, const tex_material *material, tex_scene *scene,
                            tex_hash shown[], tex_error *error) {
-    tex_maker full = {material, &run->inputs, &run->cache->maps, .context = run->context};
+    tex_maker full = {material, &run->inputs, &run->cache->maps, .context = run->context,
+                      .only_caps = true};
     tex_maker draft = full;
     draft.draft_side = run->cache->draft_side;
     const tex_status status = show_maps(run, &full, &draft, scene, shown, error);

@@ -26,8 +26,11 @@ static tex_status finish_normals(tex_stream *stream, const tex_map *map, tex_err
     return TEX_OK;
 }
 
-static tex_status finish(tex_stream *stream, const tex_material *material, const tex_map *map,
+static tex_status finish(tex_stream *stream, const tex_maker *maker, const tex_map *map,
                          tex_error *error) {
+    const tex_material *material = maker->material;
+    const tex_size size =
+        maker->only_caps ? (tex_size){.width = material->size} : material->stated_size;
     if (stream->meaning.role == TEX_ROLE_RAMP)
         return TEX_OK;
     if (map->kind == TEX_KIND_ALBEDO && material->preview.shading.alpha == TEX_ALPHA_MODE_BLEND)
@@ -37,12 +40,12 @@ static tex_status finish(tex_stream *stream, const tex_material *material, const
     if (tex_map_is_alias(map) && tex_kind_describe(map->kind)->grey && map->kind != TEX_KIND_MASK)
         TEX_TRY(tex_stream_take_grey(stream, TEX_CHANNEL_LUMA, false, error));
     if (map->kind == TEX_KIND_RAMP_MAP)
-        return tex_stream_cap_nearest(stream, material->stated_size, error);
+        return tex_stream_cap_nearest(stream, size, error);
     const bool shrinks =
         material->size && TEX_MAX(stream->shape.width, stream->shape.height) > material->size;
     if (shrinks && stream->meaning.role == TEX_ROLE_COLOR && stream->meaning.cutout == 0)
         TEX_TRY(tex_stream_pad_coverage(stream, 0, TEX_EDGE_WRAP, error));
-    TEX_TRY(tex_stream_cap(stream, material->stated_size, error));
+    TEX_TRY(tex_stream_cap(stream, size, error));
     if (map->kind == TEX_KIND_ALBEDO)
         TEX_TRY(tex_stream_spread_color(stream, TEX_EDGE_WRAP, error));
     return TEX_OK;
@@ -56,7 +59,7 @@ tex_status tex_open_texture(tex_maker *maker, const tex_map *map, bool keep, tex
     if (*stream)
         return TEX_OK;
     TEX_TRY(tex_maker_open(maker, map, keep, stream, error));
-    return finish(*stream, maker->material, map, error);
+    return finish(*stream, maker, map, error);
 }
 
 const tex_map *tex_drawn_map(const tex_material *material, tex_kind kind) {

@@ -17,6 +17,9 @@ typedef struct tex_photo {
  * once. Free the photo even after a failure. */
 tex_status tex_photo_read(tex_photo *photo, const tex_image *albedo, float joint_width,
                           tex_edge edge, const tex_context *context, tex_error *error);
+/* A rougher reading in a quarter of the time, of a picture that does not tile. */
+tex_status tex_photo_glance(tex_photo *photo, const tex_image *albedo, const tex_context *context,
+                            tex_error *error);
 void tex_photo_free(tex_photo *photo);
 
 /* Weighs the relief into the faces, and darkens joints that are faint everywhere. */

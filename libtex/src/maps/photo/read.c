@@ -48,6 +48,7 @@ typedef struct reading {
     const tex_image *albedo;
     tex_edge edge;
     const tex_context *context;
+    bool glances; /* one view at each size */
     tex_unet *unet;
     tex_plane features[TEX_UNET_FEATURES];
     tex_plane variance, scratch;
@@ -150,8 +151,9 @@ static tex_status read_at(tex_photo *photo, reading *work, float scale, tex_erro
         TEX_TRY(tex_plane_resample(&work->other_colors[c], &photo->colors[c],
                                    working_side(width, 0.5F), working_side(height, 0.5F),
                                    work->edge, work->context, error));
-    TEX_TRY(predict(&work->coarse, work, work->other_colors, COARSE_VIEWS, error));
-    TEX_TRY(predict(&work->fine, work, photo->colors, FINE_VIEWS, error));
+    TEX_TRY(
+        predict(&work->coarse, work, work->other_colors, work->glances ? 1 : COARSE_VIEWS, error));
+    TEX_TRY(predict(&work->fine, work, photo->colors, work->glances ? 1 : FINE_VIEWS, error));
     TEX_TRY(mix_sizes(&photo->relief, &work->fine.relief, &work->coarse.relief, work, error));
     TEX_TRY(mix_sizes(&photo->faces, &work->fine.faces, &work->coarse.faces, work, error));
     bool even = true;
@@ -238,19 +240,24 @@ static tex_status read_photo(tex_photo *photo, reading *work, float joint_width,
         tex_photo_settle_faces(photo);
     photo->joint_width =
         measure_spans(&photo->faces).joints * (float)shape.width / (float)photo->faces.width;
-    if (odds <= 0)
+    if (odds <= 0 || work->glances)
         return TEX_OK;
     TEX_TRY(tex_photo_sink_patches(photo, work->edge, error));
     return tex_photo_adapt(photo, work->edge, work->context, error);
 }
 
-static tex_status read_afresh(tex_photo *photo, const tex_image *albedo, float joint_width,
-                              tex_edge edge, const tex_context *context, tex_error *error) {
-    reading work = {.albedo = albedo, .edge = edge, .context = context};
+static tex_status read_afresh(tex_photo *photo, reading work, float joint_width, tex_error *error) {
     const tex_status status = read_photo(photo, &work, joint_width, error);
     free_planes(&work);
     tex_unet_free(work.unet);
     return status;
+}
+
+tex_status tex_photo_glance(tex_photo *photo, const tex_image *albedo, const tex_context *context,
+                            tex_error *error) {
+    *photo = (tex_photo){0};
+    return read_afresh(photo, (reading){albedo, TEX_EDGE_CLAMP, context, .glances = true}, 0,
+                       error);
 }
 
 static tex_status copy_photo(tex_photo *copy, const tex_photo *photo, tex_error *error) {
@@ -268,8 +275,9 @@ static void release_photo(void *photo) {
 tex_status tex_photo_read(tex_photo *photo, const tex_image *albedo, float joint_width,
                           tex_edge edge, const tex_context *context, tex_error *error) {
     *photo = (tex_photo){0};
+    const reading work = {albedo, edge, .context = context};
     if (!context || !context->cache)
-        return read_afresh(photo, albedo, joint_width, edge, context, error);
+        return read_afresh(photo, work, joint_width, error);
     const tex_shape shape = albedo->shape;
     char text[sizeof(tex_hash) + 64];
     tex_format_text(text, sizeof text, "relief %s %u %u %d %s %d",
@@ -279,7 +287,7 @@ tex_status tex_photo_read(tex_photo *photo, const tex_image *albedo, float joint
     const tex_hash key = tex_hash_bytes(text, strlen(text));
     const tex_photo *known = tex_cache_find(context->cache, key);
     if (!known) {
-        TEX_TRY(read_afresh(photo, albedo, joint_width, edge, context, error));
+        TEX_TRY(read_afresh(photo, work, joint_width, error));
         known = tex_cache_keep(context->cache, key, photo, sizeof *photo, release_photo);
     }
     return known ? copy_photo(photo, known, error) : TEX_FAIL_MEMORY(error);

@@ -1,87 +1,36 @@
-/* `tile`: lays a picture's far borders over its near ones, as far as the seams. */
-#include "maps/tile/tile.h"
-
+/* `tile`: finds where a set's first picture is best cut, and cuts each one there. */
+#include "maps/framing.h"
 #include "maps/operation.h"
-#include "params/table.h"
+#include "maps/tile/parts.h"
 
-#include <math.h>
-#include <string.h>
+#include <stdlib.h>
+
+/* On the scale of "seam". */
+static const float visible_seam = 0.5F;
+
+static const char *const straighten_keywords[] = {"on", "off", NULL};
 
 static const tex_param tile_params[] = {
     {TEX_FIELD(tex_tile_params, "overlap", overlap, TEX_PARAM_LENGTH), .initial = "10%",
      .max = TEX_MAX_SIDE, .help = "About how much of each side is given up to hide the seam"},
     {TEX_FIELD(tex_tile_params, "flatten", flatten, TEX_PARAM_SWITCH),
      .help = "First even out the lighting of a colour image"},
+    {TEX_FIELD(tex_tile_params, "straighten", straighten, TEX_PARAM_KEYWORD), .initial = "on",
+     .keywords = straighten_keywords,
+     .help = "Take the camera's tilt and perspective out of a pattern; off resamples nothing"},
+    TEX_FRAMING_PARAMS(tex_tile_params),
 };
 
 TEX_DEFINE_PARAMS(tile, tile_params)
 
-/* A seam in the texels of another map of the set. */
-static tex_status rescale(tex_seam *scaled, const tex_seam *seam, uint32_t side, uint32_t lines,
-                          tex_stream *stream, tex_error *error) {
-    const double scale = (double)side / seam->side;
-    *scaled = (tex_seam){side, (uint32_t)fmax(1, round(seam->period * scale)), lines,
-                         tex_stream_allocate(stream, lines * sizeof(uint32_t), NULL)};
-    if (!scaled->path)
-        return TEX_FAIL_MEMORY(error);
-    for (uint32_t line = 0; line < lines; line++) {
-        const uint32_t place = seam->path[(2 * (uint64_t)line + 1) * seam->lines / lines / 2];
-        scaled->path[line] = TEX_MIN((uint32_t)ceil(place * scale), side - scaled->period);
-    }
-    return TEX_OK;
-}
-
-typedef struct tiling {
-    tex_image image; /* borrowed */
-    tex_seams seams;
-} tiling;
-
-static tex_status tile_strip(void *state, tex_strip *strip, tex_error *error) {
-    (void)error;
-    const tiling *job = state;
-    const tex_seam *across = &job->seams.across, *down = &job->seams.down;
-    const size_t bytes = tex_pixel_bytes(job->image.shape);
-    uint8_t *output = strip->output;
-    for (uint32_t y = strip->first_row; y < strip->first_row + strip->rows; y++) {
-        for (uint32_t x = 0, end = 0; x < across->period; x = end) {
-            const bool covered = y < down->path[x];
-            const uint32_t row = y + (covered ? down->period : 0);
-            const bool wrapped = x < across->path[row];
-            const uint32_t limit =
-                wrapped ? TEX_MIN(across->path[row], across->period) : across->period;
-            while (end < limit && (y < down->path[end]) == covered)
-                end++;
-            const uint8_t *source = tex_image_row(&job->image, row);
-            memcpy(output, source + (x + (wrapped ? across->period : 0)) * bytes,
-                   (end - x) * bytes);
-            output += (end - x) * bytes;
-        }
-    }
-    return TEX_OK;
-}
-
-static tex_status follow_seams(tex_stream *stream, const tex_image *image, const tex_seams *seams,
-                               tex_error *error) {
-    tiling *job = tex_stream_allocate(stream, sizeof *job, NULL);
-    if (!job)
-        return TEX_FAIL_MEMORY(error);
-    job->image = *image;
-    tex_shape shape = image->shape;
-    TEX_TRY(rescale(&job->seams.across, &seams->across, shape.width, shape.height, stream, error));
-    shape.width = job->seams.across.period;
-    TEX_TRY(rescale(&job->seams.down, &seams->down, shape.height, shape.width, stream, error));
-    shape.height = job->seams.down.period;
-    TEX_TRY(tex_stream_restart(stream, NULL, error));
-    stream->preset = NULL;
-    return tex_stream_add(stream, (tex_stage){tile_strip, job, .shape = shape}, error);
-}
-
 /* Grey that leads a set may be a photograph; later in the set it is roughness or the like. */
-static tex_status flatten_if_color(tex_stream *stream, bool leads, tex_error *error) {
+static tex_status flatten_if_color(tex_stream *stream, bool *is_color, bool leads,
+                                   tex_error *error) {
     TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, TEX_ASPECT_ROLE, error));
-    const tex_meaning meaning = stream->meaning;
-    if (meaning.role == TEX_ROLE_COLOR ||
-        (leads && (meaning.role == TEX_ROLE_MASK || meaning.role == TEX_ROLE_RAMP)))
+    const tex_role role = stream->meaning.role;
+    *is_color =
+        role == TEX_ROLE_COLOR || (leads && (role == TEX_ROLE_MASK || role == TEX_ROLE_RAMP));
+    if (*is_color)
         return tex_stream_flatten(stream, error);
     if (leads)
         tex_notify(&stream->context, TEX_NOTE, "%s: is no colour image, so it is not flattened",
@@ -104,24 +53,54 @@ static tex_status take_overlaps(float overlaps[2], const tex_stream *stream, tex
     return TEX_OK;
 }
 
+static void tell_seams(const tex_stream *stream, const tex_seams *seams, bool flattened) {
+    if (seams->warped)
+        tex_notify(&stream->context, TEX_NOTE,
+                   "%s: straightened its pattern and kept whole repeats; to resample nothing, give "
+                   "--straighten off",
+                   stream->name);
+    if (seams->broken > visible_seam)
+        tex_notify(&stream->context, TEX_WARNING,
+                   "%s: the seam shows, since joints do not meet there; choose a regular part with "
+                   "--corners or --crop, or try another --overlap",
+                   stream->name);
+    else if (seams->step > visible_seam)
+        tex_notify(&stream->context, TEX_WARNING, "%s: the seam shows as a step in lightness; %s",
+                   stream->name, flattened ? "choose an even part with --crop" : "give --flatten");
+}
+
+/* Fills in the seams if the picture `leads` its set, and otherwise follows them. */
+static tex_status cut(tex_stream *stream, const tex_tile_params *params, tex_seams *seams,
+                      bool leads, tex_error *error) {
+    TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, 0, error));
+    TEX_TRY(tex_stream_frame(stream, &seams->framing, seams->unframed, error));
+    tex_seam_search search = {.straightens = params->straighten == TEX_STRAIGHTEN_ON};
+    if (leads)
+        TEX_TRY(take_overlaps(search.overlaps, stream, params->overlap, error));
+    if (params->flatten)
+        TEX_TRY(flatten_if_color(stream, &search.evens, leads, error));
+    const tex_image *image = NULL;
+    TEX_TRY(tex_stream_snapshot(stream, &image, error));
+    if (leads) {
+        TEX_TRY(tex_find_seams(seams, image, &search, &stream->context, error));
+        tell_seams(stream, seams, params->flatten);
+    }
+    const unsigned aspects = TEX_ASPECT_ROLE | TEX_ASPECT_LAYOUT | TEX_ASPECT_GREEN;
+    if (seams->warped)
+        TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, aspects, error));
+    return tex_stream_follow_seams(stream, image, seams, search.evens, error);
+}
+
 tex_status tex_stream_tile(tex_stream *stream, const tex_tile_params *given, tex_error *error) {
     const tex_tile_params params = given ? *given : tex_tile_defaults();
     TEX_TRY(tex_params_check(tex_tile_table(), &params, error));
-    TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, 0, error));
-    const tex_seams *known = params.seams ? *params.seams : NULL;
-    float overlaps[2] = {0};
-    if (!known)
-        TEX_TRY(take_overlaps(overlaps, stream, params.overlap, error));
-    if (params.flatten)
-        TEX_TRY(flatten_if_color(stream, !known, error));
-    const tex_image *image = NULL;
-    TEX_TRY(tex_stream_snapshot(stream, &image, error));
-    if (known)
-        return follow_seams(stream, image, known, error);
-    tex_seams *found = NULL;
-    tex_status status = tex_find_seams(&found, image, overlaps, &stream->context, error);
-    if (status == TEX_OK)
-        status = follow_seams(stream, image, found, error);
+    if (params.seams && *params.seams)
+        return cut(stream, &params, *params.seams, false, error);
+    tex_seams *found = malloc(sizeof *found);
+    if (!found)
+        return TEX_FAIL_MEMORY(error);
+    *found = (tex_seams){.framing = params.framing, .unframed = stream->shape};
+    const tex_status status = cut(stream, &params, found, true, error);
     if (status == TEX_OK && params.seams)
         *params.seams = found;
     else
@@ -140,6 +119,12 @@ static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error
     params.seams = &seams;
     const tex_status status = tex_stream_tile(*stream, &params, error);
     call->memo = seams;
+    if (status == TEX_OK) {
+        tex_operation_tell(call,
+                           tex_rounded_measure("seam", TEX_MAX(seams->broken, seams->step), 100));
+        tex_operation_tell(
+            call, (tex_measure){"straightened", TEX_MEASURE_TRUTH, .number = seams->warped});
+    }
     return status;
 }
 
@@ -157,9 +142,11 @@ const tex_operation tex_tile_operation = {
     .arguments = "IMAGE... [-o OUT]",
     .summary = "Make a picture tile, by cutting along the least visible seam",
     .details =
-        "Opposite borders are overlapped where their pattern falls in step, so the result is "
-        "smaller by about the overlap. Nothing is blurred or mirrored.\n"
-        "Several inputs are one set: all are cut where the first is, so give the albedo "
+        "Bricks, tiles and planks are straightened and cut at a whole number of repeats, so that "
+        "joints run on across the seam. Anything else is cut as it lies, and is smaller by about "
+        "the overlap. --json rates the \"seam\" from 0, unseen, to 1.\n"
+        "Several inputs are one set: all are framed, straightened and cut as the first is, so give "
+        "the albedo "
         "first.",
     .examples =
         {

@@ -293,6 +293,8 @@ tex_status tex_choose_maps(tex_texture_set *set, bool derive, const tex_context 
     if (albedo && albedo->pixels.cut_out && !albedo->name.channels[3] &&
         !set->maps[TEX_KIND_OPACITY].image)
         set->maps[TEX_KIND_OPACITY] = (tex_set_map){albedo, TEX_CHANNEL_A};
+    if (derive)
+        TEX_TRY(tex_plan_tiling(set, context, error));
     for (tex_channel channel = TEX_CHANNEL_LUMA; channel <= TEX_CHANNEL_A; channel++) {
         for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
             if (set->maps[kind].image && set->maps[kind].channel == channel)

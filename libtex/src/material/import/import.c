@@ -36,7 +36,8 @@ typedef struct import_job {
 
 static const tex_param params_rows[] = {
     {TEX_FIELD(tex_import_params, "derive", derive, TEX_PARAM_SWITCH),
-     .help = "Add recipes for the height, normal, occlusion, roughness and mask that a set lacks"},
+     .help = "Add recipes for the height, normal, occlusion, roughness and mask that a set lacks, "
+             "and to tile a lone photograph"},
     {TEX_FIELD(tex_import_params, "force", force, TEX_PARAM_SWITCH),
      .help = "Replace materials that exist already"},
 };
@@ -75,6 +76,38 @@ static tex_status add_folder(tex_file_list *list, const char *folder, const tex_
     return status;
 }
 
+static bool is_any_file(void *user, const char *path) {
+    (void)user, (void)path;
+    return true;
+}
+
+/* For a folder in which no name is an image's. A file may be one all the same, and one that cannot
+ * be read deserves its own message more than "no image" does. */
+static tex_status add_by_content(tex_file_list *list, const char *folder, tex_error *error) {
+    tex_file_list found = {0};
+    tex_error refusal = {0}, failure = {0};
+    tex_status status = tex_folder_files(&found, folder, is_any_file, NULL, NULL, error);
+    for (size_t i = 0; i < found.count && status == TEX_OK; i++) {
+        tex_stream *stream = NULL;
+        if (tex_path_status(found.paths[i]).kind != TEX_FILE_REGULAR || tex_is_mesh(found.paths[i]))
+            continue;
+        const tex_status opened = tex_stream_open(&stream, found.paths[i], NULL, &failure);
+        tex_stream_close(stream);
+        if (opened == TEX_OK)
+            status = tex_file_list_add(list, found.paths[i], error);
+        else if (opened == TEX_ERROR_MEMORY)
+            status = TEX_FAIL_MEMORY(error);
+        else if (refusal.status != TEX_ERROR_UNSUPPORTED &&
+                 !strstr(failure.message, "text, not an image"))
+            refusal = failure;
+    }
+    tex_file_list_free(&found);
+    if (status != TEX_OK || list->count > 0 || refusal.status == TEX_OK)
+        return status;
+    return TEX_FAIL(error, refusal.status, "%s: none of its files can be read; %s", folder,
+                    refusal.message);
+}
+
 static tex_status gather_paths(tex_file_list *list, tex_file_list *meshes, const char *const *paths,
                                size_t count, const tex_context *context, tex_error *error) {
     for (size_t i = 0; i < count; i++) {
@@ -89,6 +122,15 @@ static tex_status gather_paths(tex_file_list *list, tex_file_list *meshes, const
     }
     if (list->count == 0 && meshes->count > 0)
         return TEX_OK;
+    for (size_t i = 0; i < count && list->count == 0; i++) {
+        if (tex_is_folder(paths[i]))
+            TEX_TRY(add_by_content(list, paths[i], error));
+        else if (i + 1 == count && !tex_is_folder(paths[0]))
+            return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                            "none of these %zu files is of a format that can be read; `texkit info "
+                            "%s` tells why",
+                            count, paths[0]);
+    }
     if (list->count == 0)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "%s: no image was found; unpack any archives",
                         count == 1 ? paths[0] : "import");

@@ -68,6 +68,12 @@ static void print_repacking(tex_buffer *json, const tex_texture_set *set, const 
                      set->green == TEX_GREEN_DOWN ? "down" : "up");
 }
 
+static void print_tile_recipe(tex_buffer *json, const char *path) {
+    tex_buffer_print(json, "{ \"make\": \"tile\", \"input\": ");
+    tex_json_quote(json, path);
+    tex_buffer_print(json, ", \"flatten\": true }");
+}
+
 static tex_status print_map(tex_buffer *json, const tex_texture_set *set, tex_kind kind,
                             tex_error *error) {
     static const char *const suffixes[] = {"", ":r", ":g", ":b", ":a"};
@@ -79,6 +85,8 @@ static tex_status print_map(tex_buffer *json, const tex_texture_set *set, tex_ki
     if (kind == TEX_KIND_NORMAL &&
         (set->green == TEX_GREEN_DOWN || normal_layout(set) > TEX_LAYOUT_RGB))
         print_repacking(json, set, source);
+    else if (set->tiled.width)
+        print_tile_recipe(json, source);
     else
         tex_json_quote(json, source);
     return TEX_OK;
@@ -101,6 +109,8 @@ static void print_derivations(tex_buffer *json, tex_texture_set *set) {
                          : has_image(set, TEX_KIND_HEIGHT) ? usual_depth.scanned
                                                            : usual_depth.estimated;
     tex_kind done = TEX_KIND_NONE;
+    if (set->tiled.width)
+        tex_format_text(set->derived, sizeof set->derived, "tiling");
     for (size_t i = 0; i < TEX_COUNT_OF(derivations); i++) {
         const tex_kind kind = derivations[i].kind;
         const tex_kind_info *info = tex_kind_describe(kind);
@@ -140,6 +150,8 @@ tex_status tex_print_set_material(tex_buffer *json, tex_texture_set *set, bool d
     }
     if (derive)
         print_derivations(json, set);
+    if (set->tiled.width)
+        tex_print_tiling(json, set->tiled);
     if (alpha_setting(set))
         tex_buffer_print(json, ",\n  \"preview\": { %s }", alpha_setting(set));
     tex_buffer_print(json, "\n}\n");

@@ -51,6 +51,7 @@ typedef struct tex_texture_set {
     tex_set_map maps[TEX_KIND_COUNT];
     tex_green green; /* of the normal map; TEX_GREEN_AUTO if nothing tells */
     float depth;     /* that it implies, in percent, if a height is to be derived from it; else 0 */
+    tex_shape tiled; /* of the albedo, if a recipe is to tile it; else zeros */
     char name[2 * TEX_SET_NAME_SIZE];
     char *material;
     char derived[64];
@@ -76,6 +77,11 @@ tex_status tex_group_images(tex_set_image *images, size_t count, bool photograph
  * image that cannot be read is left out, and is no failure. */
 tex_status tex_choose_maps(tex_texture_set *set, bool derive, const tex_context *context,
                            tex_error *error);
+
+/* Sets `tiled`, for a lone photograph that does not tile yet. */
+tex_status tex_plan_tiling(tex_texture_set *set, const tex_context *context, tex_error *error);
+/* Adds a "size" of powers of two, and the "tile" that gives the picture its proportions back. */
+void tex_print_tiling(tex_buffer *json, tex_shape tiled);
 
 /* The image that the material lies beside. NULL if the set has no map. */
 const tex_set_image *tex_leading_image(const tex_texture_set *set);
