@@ -139,6 +139,16 @@ LANE_INLINE void prefetch_below(const uint16_t *values, const vint *above, const
         __builtin_prefetch(values + lower[lane] + ahead, 0, 2);
 }
 
+/* A mesh's UVs may run any way across its textures, so its texels are all asked for at once. */
+LANE_INLINE void prefetch_texels(const tex_texture *texture, const lookup *found) {
+    const int32_t *upper = (const int32_t *)found->fine.upper;
+    const int32_t *lower = (const int32_t *)found->fine.lower;
+    for (size_t i = 0; i < found->groups * LANES; i++) {
+        __builtin_prefetch(texture->values + (size_t)upper[i] * texture->channels);
+        __builtin_prefetch(texture->values + (size_t)lower[i] * texture->channels);
+    }
+}
+
 LANE_INLINE void filter_channels(const uint16_t *values, int32_t channels, const taps *found,
                                  size_t groups, samples *restrict result) {
     vint starts[2][MOST_GROUPS];

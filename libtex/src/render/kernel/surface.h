@@ -68,6 +68,8 @@ LANE_PASS void sample_map(const tex_surface_setup *setup, const tex_sampler *sam
     if (!hit->looked_up || !share_lookups(hit->looked_up, sampler))
         look_up_for(sampler, &hit->tiled, &hit->texels);
     hit->looked_up = sampler;
+    if (!hit->orthonormal)
+        prefetch_texels(sampler->texture, &hit->texels);
     filter_texture(sampler->texture, &hit->texels, result);
 }
 
