@@ -120,6 +120,8 @@ static const struct {
     {"bbb", "--bump-scale 0.25"},
     {"+", "--zoom 1.25"},
     {"--", "--zoom 0.64"},
+    {"DDW", "--pan 0.4,0.2"},
+    {"nnnnh", "--shadows"},
     {"n", "--mesh plane"},
     {"N", "--mesh torus"},
     {"p", "--model pbr"},
@@ -155,6 +157,8 @@ static const struct {
     {"--ramp atlas.json", "T", "row dull", "--ramp atlas.json --ramp-row 2"},
     {"--ramp atlas.json --ramp-row cool", "tttB", "bump 1.25  row cool",
      "--ramp atlas.json --ramp-row cool --bump-scale 1.25"},
+    {"tower.obj", "ffFh", "focus pbr-stone  shadows", "tower.obj --focus pbr-stone --shadows"},
+    {"tower.obj", "fFB", "bump 1.25", "tower.obj --bump-scale 1.25"},
     {"tower.obj", "n+", "zoom 1.25", "--mesh sphere --zoom 1.25"},
     {"tower.obj", "nnnnnn1", "1:albedo(off)", "tower.obj --albedo none"},
 };

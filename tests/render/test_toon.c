@@ -69,6 +69,16 @@ START_TEST(a_built_in_matcap_is_the_same_in_a_material) {
 }
 END_TEST
 
+START_TEST(a_name_that_is_no_matcap_or_colour_fails) {
+    start(NULL);
+    set("matcap=steel");
+    const tex_image *frame = NULL;
+    ASSERT_FAILS(tex_scene_render(scene, &params, &frame, &last_error), "metal, hair, skin");
+    set("matcap=metal shade=face");
+    ASSERT_FAILS(tex_scene_render(scene, &params, &frame, &last_error), "face: cannot open");
+}
+END_TEST
+
 /* In pixels, across the middle row. */
 static double covered_width(void) {
     const tex_image *frame = render();
@@ -159,7 +169,8 @@ START_TEST(a_shade_ramp_leaves_lit_textures_as_they_are) {
 }
 END_TEST
 
-TEST_MAIN(EACH(the_centre_is_as_worked_by_hand, centres), ONCE(a_matcap_lies_upright_on_the_sphere),
+TEST_MAIN(ONCE(a_name_that_is_no_matcap_or_colour_fails),
+          EACH(the_centre_is_as_worked_by_hand, centres), ONCE(a_matcap_lies_upright_on_the_sphere),
           EACH(a_built_in_matcap_is_the_same_in_a_material, matcaps),
           EACH(an_outline_has_its_width, widths), ONCE(an_outline_is_multiplied_by_the_surface),
           TIMES(smooth_normals_close_the_outline_at_hard_edges, 4),

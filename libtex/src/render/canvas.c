@@ -14,6 +14,8 @@ void tex_kept_spans_free(tex_kept_spans *kept) {
 
 /* NULL if nothing is being kept. */
 static void *keep(tex_kept_spans *kept, size_t bytes) {
+    if (kept && kept->limit && kept->size + bytes > kept->limit)
+        kept->incomplete = true;
     if (!kept || kept->incomplete)
         return NULL;
     /* The last record, too, is read as a whole struct. */

@@ -17,7 +17,8 @@ typedef struct tex_kept_spans {
     char *bytes;
     size_t size;
     size_t capacity;
-    bool incomplete; /* memory ran out */
+    size_t limit;    /* on `size`, unless it is 0 */
+    bool incomplete; /* memory ran out, or the limit did */
 } tex_kept_spans;
 
 void tex_kept_spans_free(tex_kept_spans *kept);

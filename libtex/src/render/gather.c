@@ -56,14 +56,19 @@ static tex_status add_map(tex_surface_map *map, tex_scene *scene, tex_kind kind,
     uint32_t matcap = 0;
     if (kind == TEX_KIND_MATCAP && tex_find_matcap(text, &matcap))
         return tex_scene_find_matcap(scene, matcap, &map->source, error);
+    /* Without its #, a colour such as "face" is more likely a file that is missing. */
+    const bool bare_hex = !text[strspn(text, "0123456789abcdefABCDEF")];
     tex_color color;
-    if (tex_kind_describe(kind)->role == TEX_ROLE_COLOR && !tex_file_exists(text) &&
+    if (tex_kind_describe(kind)->role == TEX_ROLE_COLOR && !bare_hex && !tex_file_exists(text) &&
         tex_color_parse(&color, text, NULL) == TEX_OK) {
         map->fill = TEX_FILL_VALUE;
         tex_stored_color(color, map->factor);
         tex_working_color(color, TEX_WORKFLOW_LINEAR, map->factor);
         return TEX_OK;
     }
+    if (kind == TEX_KIND_MATCAP && !tex_source_is_path(text) && strcmp(text, "-") != 0)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "matcap: there is no \"%.80s\"; use metal, hair, skin or an image", text);
     return tex_scene_find_file(
         scene, text, tex_kind_takes_ramps(kind) ? TEX_ROLE_RAMP : tex_kind_describe(kind)->role,
         frame, &map->source, error);

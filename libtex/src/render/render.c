@@ -124,6 +124,8 @@ static tex_status fit_bands(tex_last_frame *last, const tex_frame *frame, tex_er
     }
     for (size_t band = 0; band < count; band++) {
         last->bands[band].size = 0;
+        /* Only drawing tells how many layers there are to blend. */
+        last->bands[band].limit = frame->blends ? MOST_KEPT_BYTES / count : 0;
         last->bands[band].incomplete = false;
     }
     return TEX_OK;
