@@ -122,7 +122,9 @@ class Models(TestCase):
         self.write_mesh(names=NAMES)
         self.build(TOON, "out", "urp")
         mats = ["Face", "Body", "a_b_ _石_", "a_b_ _石_-4"]
-        expected = {name: guid(f"out/hero_{mat}.mat") for name, mat in zip(NAMES, mats)}
+        expected = {
+            name: guid(f"out/hero_{mat}.mat") for name, mat in zip(NAMES, mats, strict=True)
+        }
         self.assertEqual(slots("out/hero.obj"), expected)
         self.assertEqual(
             [name for name in files("out") if name.endswith("shader")], ["hero_Face.shader"]
