@@ -30,6 +30,12 @@ START_TEST(a_material_still_builds) {
 }
 END_TEST
 
+START_TEST(a_map_of_ones_own_may_have_the_name_of_a_later_kind) {
+    write_text("m.json", "{\"maps\": {\"shade\": {\"make\": \"ramp\", \"input\": \"ink\"}}}");
+    ASSERT_EXITS(shell("texkit build m.json -o out && test -e out/m_shade.png"), 0);
+}
+END_TEST
+
 START_TEST(a_build_folder_is_rebuilt_without_force_and_keeps_its_guids) {
     fetch(releases_with_builds[_i]);
     ASSERT_EXITS(shell("set -e; cp -R built old; texkit convert atlas.png -o plain.png; "
@@ -43,4 +49,5 @@ END_TEST
 
 TEST_MAIN(EACH(a_png_and_its_preset_still_give_each_other, releases),
           EACH(a_material_still_builds, releases),
+          ONCE(a_map_of_ones_own_may_have_the_name_of_a_later_kind),
           EACH(a_build_folder_is_rebuilt_without_force_and_keeps_its_guids, releases_with_builds))

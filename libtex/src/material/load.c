@@ -205,8 +205,11 @@ static tex_status read_top_level(tex_material *whole, const tex_build_params *bu
 static tex_status blame_top_level(tex_material *whole, const tex_build_params *build,
                                   tex_status status, tex_error *error) {
     tex_error own;
-    if (error && status != TEX_ERROR_MEMORY &&
-        tex_material_read_root(whole, build, &own) == status && strstr(error->message, own.message))
+    const tex_status alone =
+        status == TEX_ERROR_MEMORY ? status : tex_material_read_root(whole, build, &own);
+    if (alone == TEX_ERROR_MEMORY)
+        return TEX_FAIL_MEMORY(error);
+    if (error && alone == status && strstr(error->message, own.message))
         *error = own;
     return status;
 }

@@ -80,7 +80,12 @@ static tex_status read_map(tex_material *material, const char *key, tex_kind kin
 static tex_status check_map_name(const tex_material *material, const tex_json *member,
                                  tex_error *error) {
     const char *key = tex_json_key(member);
-    if (tex_kind_find(key) != TEX_KIND_NONE || tex_same_word(key, "preview"))
+    /* Materials of release 1.1 may have maps of their own by the names of later kinds. */
+    const tex_kind kind = tex_kind_find(key);
+    const bool is_kind = kind >= TEX_KIND_SHADE ? tex_material_kind(material, kind) ||
+                                                      tex_mesh_offers(material->own, kind)
+                                                : kind != TEX_KIND_NONE;
+    if (is_kind || tex_same_word(key, "preview"))
         return TEX_FAIL_AT(material, member, error,
                            "is a key of the material itself; move it there, or rename it");
     if (!key[0] || strlen(key) >= TEX_MAP_KEY_SIZE)

@@ -75,6 +75,10 @@ static tex_status read_one(void *state, size_t index, size_t worker, tex_error *
     } else {
         tex_file_list_free(&record->keys);
     }
+    if (status == TEX_ERROR_MEMORY) {
+        tex_material_free(material);
+        return TEX_FAIL_MEMORY(error);
+    }
     /* What a broken material names is still the artist's. */
     status = material ? tex_material_visit(material, tex_file_list_visit, &record->inputs, error)
                       : TEX_OK;
