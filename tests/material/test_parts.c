@@ -82,6 +82,7 @@ START_TEST(a_recipe_reads_the_meshs_own_texture) {
     set_up();
     tex_material *material = load(", 'mask': {'input': '@albedo'}, 'roughness': {}, 'size': '4x2',"
                                   " 'parts': {'Right': {'smoothness': 0.25, 'mask': 'none'}}");
+    ASSERT_OK(tex_material_set(material, "roughness.gamma", "1", &last_error));
     tex_image mask = make(material->parts[0], "roughness");
     /* Rec. 709 luma of (200, 100, 0). */
     ck_assert_int_eq(sample_at(&mask, 3, 1, 0), 114);

@@ -242,6 +242,9 @@ static tex_status make_texture(tex_job *job, const tex_map *map, const char *key
     if (!twin)
         TEX_TRY(tex_job_make(job, key, texture->recipe, encode_texture, &(texture_file){map, path},
                              error));
+    if (twin && !tex_engine_delivery_of(job->material->engine, job->plan.model)->files[0].extension)
+        tex_notify(job->context, TEX_NOTE, "%s: would be the same as %s, so use that", path,
+                   twin->path);
     texture->path = twin ? twin->path : tex_job_last_output(job)->path;
     texture->key = texture->path + strlen(job->shared->prefix);
     job->wrote_texture |= tex_job_last_output(job)->state == TEX_OUTPUT_WRITTEN;

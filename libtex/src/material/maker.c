@@ -163,7 +163,7 @@ static tex_status open_name(tex_maker *maker, const char *name, bool for_recipe,
     else if (map->method == TEX_MAP_CONSTANT)
         TEX_TRY(open_constant(maker, map, opened, error));
     else
-        TEX_TRY(open_map(maker, map, name, opened, error));
+        TEX_TRY(open_map(maker, map, map->image_name ? map->image_name : name, opened, error));
     return first ? tex_give_meaning(maker->material, first, opened->stream, error) : TEX_OK;
 }
 

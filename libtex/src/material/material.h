@@ -38,8 +38,9 @@ typedef struct tex_map {
     char color[TEX_COLOR_TEXT_SIZE]; /* in CSS, for a constant that is no number */
     tex_channel channel;             /* of a finished map, as is `invert` */
     bool invert;
-    bool from_mesh; /* it is the texture or value that the mesh's own material has */
-    bool scaled;    /* by that material, as bias + factor * value, in linear light for a colour */
+    bool from_mesh;         /* it is the texture or value that the mesh's own material has */
+    const char *image_name; /* of one of the mesh's images, for messages */
+    bool scaled; /* by that material, as bias + factor * value, in linear light for a colour */
     float factor[3];
     float bias;
 

@@ -110,6 +110,7 @@ static tex_status add_texture(tex_material *material, tex_kind kind, tex_error *
         TEX_TRY(tex_map_set_operation(map, &image_operation, error));
         image_params *params = map->recipe.params;
         params->image = texture->image;
+        map->image_name = texture->image->name;
         tex_format_text(params->file, TEX_TEXT_SIZE, "%s",
                         texture->image->path ? texture->image->path : "");
         tex_format_text(params->content, TEX_TEXT_SIZE, "%s", material->shared->images[index].text);
@@ -248,6 +249,12 @@ static void settle_for_build(tex_material *material) {
 
 tex_status tex_inherit_from_mesh(tex_material *material, bool for_build, tex_error *error) {
     const tex_mesh_material *own = material->own;
+    /* It stands in for each part's, so that the top level's recipes can be read. */
+    if (material->is_all_parts && !tex_material_kind(material, TEX_KIND_ALBEDO)) {
+        tex_map *white = NULL;
+        TEX_TRY(add_map(material, &white, "albedo", TEX_KIND_ALBEDO, error));
+        tex_color_format(tex_rgb(1, 1, 1), white->color);
+    }
     if (!own)
         return TEX_OK;
     /* A ramp of the user's is to show, even on a material that is unlit. */

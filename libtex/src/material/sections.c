@@ -116,6 +116,11 @@ static tex_status read_port(const tex_material *material, tex_map *map, const te
     return value ? read_argument(material, map, port, value, error) : TEX_OK;
 }
 
+static bool is_inherited(const tex_material *material, tex_kind kind) {
+    return tex_mesh_offers(material->own, kind) ||
+           (material->is_all_parts && kind == TEX_KIND_ALBEDO);
+}
+
 /* A port that was given nothing takes the material's own key, if it has one to fall back on. */
 static tex_status fill_port(const tex_material *material, tex_map *map, const tex_port *port,
                             tex_error *error) {
@@ -124,7 +129,7 @@ static tex_status fill_port(const tex_material *material, tex_map *map, const te
         return TEX_OK;
     if (tex_json_type_of(usual) > TEX_JSON_NULL
             ? !tex_json_is_none(usual)
-            : port->fallback && tex_mesh_offers(material->own, tex_kind_find(port->fallback))) {
+            : port->fallback && is_inherited(material, tex_kind_find(port->fallback))) {
         char name[TEX_MAP_KEY_SIZE];
         tex_format_text(name, sizeof name, "@%s", port->fallback);
         return port->type == TEX_PORT_MESH

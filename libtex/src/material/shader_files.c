@@ -50,7 +50,7 @@ static void take_from_mesh(const tex_material *material, tex_surface *surface) {
     surface->vertex_colors =
         material->model && material->model->colors && !material->preview.view.bare;
     const tex_map *emission = tex_material_kind(material, TEX_KIND_EMISSION);
-    if (emission && tex_glows_past_white(material) &&
+    if (own && emission && tex_glows_past_white(material) &&
         (emission->from_mesh || own->textures[TEX_KIND_EMISSION].image))
         memcpy(surface->maps[TEX_KIND_EMISSION].factor, own->emission, sizeof own->emission);
 }

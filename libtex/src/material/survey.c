@@ -87,7 +87,7 @@ static tex_status read_one(void *state, size_t index, size_t worker, tex_error *
             tex_preview_inputs(&material->preview, tex_file_list_visit, &record->mesh_files, error);
     for (size_t i = 0; status == TEX_OK && i < record->mesh_files.count; i++)
         status = tex_file_list_add(&record->inputs, record->mesh_files.paths[i], error);
-    if (!record->refused && material->model && run->count <= MOST_KEPT_MESHES)
+    if (material && !record->refused && material->model && run->count <= MOST_KEPT_MESHES)
         record->surveyed = material;
     else
         tex_material_free(material);

@@ -103,6 +103,8 @@ static tex_status add_file(tex_mtl_library *library, tex_mesh_builder *builder, 
                            tex_error *error) {
     const size_t known_files = builder->files.size;
     const char *path = tex_builder_add_file(builder, found);
+    if (builder->failed)
+        return TEX_FAIL_MEMORY(error);
     if (builder->files.size == known_files)
         return TEX_OK;
     library->text_size += tex_path_status(path).size;
