@@ -14,7 +14,7 @@ const tex_mesh_texture *tex_placement_of(const tex_surface *surface, size_t text
 }
 
 bool tex_placement_clamps(const tex_mesh_texture *placement) {
-    return placement->wrap[0] == TEX_MESH_WRAP_CLAMP && placement->wrap[1] == TEX_MESH_WRAP_CLAMP;
+    return placement->wrap[0] != TEX_MESH_WRAP_REPEAT || placement->wrap[1] != TEX_MESH_WRAP_REPEAT;
 }
 
 static bool same_transform(const tex_mesh_texture *a, const tex_mesh_texture *b) {
@@ -25,13 +25,12 @@ static bool same_transform(const tex_mesh_texture *a, const tex_mesh_texture *b)
 }
 
 static bool is_folded(const tex_mesh_texture *placement) {
-    return !tex_placement_clamps(placement) && (placement->wrap[0] != TEX_MESH_WRAP_REPEAT ||
-                                                placement->wrap[1] != TEX_MESH_WRAP_REPEAT);
+    return placement->wrap[0] != placement->wrap[1] || placement->wrap[0] == TEX_MESH_WRAP_MIRROR;
 }
 
 void tex_print_placement(tex_buffer *code, const tex_surface *surface, size_t texture) {
-    static const char *const folds[] = {[TEX_MESH_WRAP_REPEAT] = "0.0, 0.0",
-                                        [TEX_MESH_WRAP_CLAMP] = "1.0, 0.0",
+    static const char *const folds[] = {[TEX_MESH_WRAP_REPEAT] = "1.0, 0.0",
+                                        [TEX_MESH_WRAP_CLAMP] = "0.0, 0.0",
                                         [TEX_MESH_WRAP_MIRROR] = "0.0, 1.0"};
     const tex_mesh_texture *placement = tex_placement_of(surface, texture);
     /* These two are read where the second UVs are not at hand. */

@@ -7,7 +7,7 @@
 /* Of one of a material's textures; never NULL. */
 const tex_mesh_texture *tex_placement_of(const tex_surface *surface, size_t texture);
 
-/* Whether a sampler that clamps is all that its wrapping needs. */
+/* Whether its sampler is to clamp. The shader then repeats or mirrors an axis that should. */
 bool tex_placement_clamps(const tex_mesh_texture *placement);
 
 /* Appends the expression, in surface.glsl's terms, of the point at which the texture is read. */

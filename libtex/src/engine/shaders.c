@@ -177,7 +177,8 @@ static void add_placement(tex_buffer *macros, const tex_engine_material *materia
     add_flag(macros, "TK_MORE_ATTRIBUTES", surface->vertex_colors || strstr(used, "second_uv"));
     tex_buffer_free(&code);
     add_flag(macros, "TK_VERTEX_COLORS", surface->vertex_colors);
-    add_flag(macros, "TK_CLAMPED", tex_placement_clamps(albedo));
+    add_flag(macros, "TK_CLAMPED",
+             albedo->wrap[0] == TEX_MESH_WRAP_CLAMP && albedo->wrap[1] == TEX_MESH_WRAP_CLAMP);
     add_flag(macros, "TK_SHARP", albedo->nearest);
 
     const bool ordered = surface->shading.alpha == TEX_ALPHA_MODE_BLEND && surface->queue;

@@ -14,7 +14,7 @@ from scenes import read, texkit
 SIZE = 384
 LIMIT = 2  # the mean difference over what either picture covers, in 8-bit steps
 LOOK = {"outline": "1.5%", "outline-color": "#c04020", "rim-color": "#60c0ff", "rim-power": 2}
-TOON = {"ramp": "warm-cool", "preview": {"model": "toon"}}
+TOON = {"ramp": "warm-cool", "preview": {"model": "toon", "filter": "bilinear"}}
 
 
 @dataclass

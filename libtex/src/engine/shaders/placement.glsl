@@ -9,10 +9,10 @@ vec2 placed(vec2 uv, float a, float b, float c, float d, float e, float f) {
 
 #endif
 #if TK_FOLDED
-// Wraps as a sampler that repeats cannot.
-vec2 folded(vec2 uv, float clamp_u, float mirror_u, float clamp_v, float mirror_v) {
+// Wraps as a sampler that clamps cannot.
+vec2 folded(vec2 uv, float repeat_u, float mirror_u, float repeat_v, float mirror_v) {
     vec2 mirrored = 1.0 - abs(1.0 - 2.0 * fract(0.5 * uv));
-    return mix(mix(uv, clamp(uv, 0.002, 0.998), vec2(clamp_u, clamp_v)), mirrored, vec2(mirror_u, mirror_v));
+    return mix(mix(uv, fract(uv), vec2(repeat_u, repeat_v)), mirrored, vec2(mirror_u, mirror_v));
 }
 
 #endif

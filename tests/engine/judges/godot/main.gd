@@ -104,7 +104,14 @@ func view_of_scene(scene: Dictionary, size: int) -> SubViewport:
 func bounds_of(model: Node3D) -> Vector4:
 	var points := PackedVector3Array()
 	for node: MeshInstance3D in model.find_children("*", "MeshInstance3D", true, false):
-		points += node.global_transform * node.mesh.get_faces()
+		var place := node.global_transform
+		if node.skin:
+			var skeleton: Skeleton3D = node.get_node(node.skeleton)
+			var bone := node.skin.get_bind_bone(0)
+			if bone < 0:
+				bone = skeleton.find_bone(node.skin.get_bind_name(0))
+			place = skeleton.global_transform * skeleton.get_bone_global_pose(bone) * node.skin.get_bind_pose(0)
+		points += place * node.mesh.get_faces()
 	var box := AABB(points[0], Vector3.ZERO)
 	for point in points:
 		box = box.expand(point)
