@@ -1,14 +1,18 @@
 """What a material needs of each engine without being told. Numbers are the engines' own enums."""
 
 import configparser
+import os
 import re
+import shutil
 import unittest
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 from test_deliveries import PBR, TOON, Building, gpu_format, pixel, read_tres
-from unity_files import assets, properties, read_yaml
+from unity_files import UNITY_2022, Material, assets, compile_stage, properties, read_yaml, run
+
+from support import data_folder
 
 SHADERS = {"unity": "m.shader", "urp": "m.shader", "godot": "m.gdshader", "glsl": "m.frag"}
 
@@ -107,6 +111,23 @@ class Defaults(Building):
         self.build({**TOON, "preview": {"filter": "nearest"}}, "urp")
         importer = read_yaml("urp/m_albedo.png.meta")["TextureImporter"]
         self.assertEqual(importer["textureSettings"]["filterMode"], 0)
+
+    @unittest.skipUnless(os.environ.get("TEXKIT_TEST_DATA"), "needs Khronos's samples")
+    def test_a_meshs_wrapping_second_uvs_and_colours_compile(self):
+        for mesh in ["TextureSettingsTest", "MultiUVTest", "VertexColorTest"]:
+            source = shutil.copy(data_folder() / f"meshes/khronos/{mesh}.glb", ".")
+            material = {"mesh": source, "preview": {"model": "toon", "outline": "1%"}}
+            for engine in ["glsl", "unity", "urp"]:
+                self.build(material, engine, name=mesh)
+        texts = {file: file.read_text() for file in sorted(Path().glob("*/*.frag"))}
+        for word in ["folded(", "second_uv)", "vertex_color.rgb"]:
+            name = next(file.stem for file in texts if word in texts[file])
+            run("glslangValidator", "-l", f"glsl/{name}.vert", f"glsl/{name}.frag")
+            for engine in ["unity", "urp"]:
+                built = Material(f"{engine}/{name}.mat", linear=True)
+                hlsl = built.hlsl("Outline", [0, 1, 0], [1, 1, 1])
+                for stage, entry in built.passes["Outline"].entries.items():
+                    compile_stage(hlsl, stage, entry, [f"UNITY_VERSION={UNITY_2022}"])
 
     def test_unlit_reads_only_colour(self):
         for engine in SHADERS:

@@ -34,6 +34,10 @@ def draw(size, *, godot=(), three=(), textures=()):
     Path("pictures").mkdir()
     for name, data in report["pictures"].items():
         Path(f"pictures/{name}.png").write_bytes(base64.b64decode(data))
+    for scene in plan["godot"]:
+        if scene["id"] in report["saved"]:
+            file = Path("project", scene["material"].removeprefix("res://"))
+            file.write_bytes(base64.b64decode(report["saved"][scene["id"]]))
     # Godot says so when it converts a format that the browser's GPU lacks.
     harmless = ["not supported by hardware", "at: _get_gl_image_and_format"]
     return [line for line in report["complaints"] if not any(text in line for text in harmless)]

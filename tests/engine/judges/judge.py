@@ -56,6 +56,7 @@ def godot_drawings(stage):
         stage.build("godot", f"project/{form}", names, *flags)
         for name, mesh in itertools.product(names, MESHES):
             scene = {"mesh": f"res://{mesh}.gltf", "material": f"res://{form}/{name}.tres"}
+            scene["save"] = form == "png"
             yield Drawing(f"godot-{form}", name, mesh, scene | lighting(stage, name))
 
 
@@ -143,6 +144,8 @@ def failures():
     )
     yield from compare(stage, godot + three)
     yield from compare_lights(stage)
+    assert "res://png/" in Path("project/png/anime.tres").read_text(), "Godot saved nothing"
+    stage.build("godot", "project/png", set(stage.materials) - {"bump"}, "--check")
     for path, kind in textures:
         if fault := fault_of(path, kind, read(f"pictures/{path.name}.png")):
             yield f"{path.name} {fault}"

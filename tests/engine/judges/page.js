@@ -2,7 +2,7 @@
 import * as THREE from "three";
 import { GLTFLoader } from "./node_modules/three/examples/jsm/loaders/GLTFLoader.js";
 
-const report = { pictures: {}, complaints: [], versions: { three: THREE.REVISION } };
+const report = { pictures: {}, saved: {}, complaints: [], versions: { three: THREE.REVISION } };
 
 const folder = `work/${location.search.slice(1)}`;
 
@@ -40,6 +40,7 @@ async function drawWithGodot(plan) {
     onPrint(line) {
       const [word, id, data] = line.split(" ");
       if (word === "PICTURE") report.pictures[id] = data;
+      if (word === "SAVED") report.saved[id] = data;
       if (word === "VERSION") report.versions.godot = id;
       if (word === "FINISHED") finish();
     },

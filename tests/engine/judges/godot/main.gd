@@ -3,7 +3,8 @@
 ## A scene has `id`, `light`, `light_color` and `ambient`, and either `mesh` and `material`, or a
 ## `model`: a .glb or a .tscn, which is framed as the preview frames it. It may have `turn` as in the
 ## preview, `shadows`, `omni` for a lamp in place of the sun, `transparent` for the background, and
-## `pose`, which turns a model by its skeleton's root bones instead.
+## `pose`, which turns a model by its skeleton's root bones instead. With `save`, the material is saved
+## again and printed.
 extends Node
 
 const GENERATE_TANGENTS := 8
@@ -25,6 +26,10 @@ func _ready() -> void:
 	for id in views:
 		var png := views[id].get_texture().get_image().save_png_to_buffer()
 		print("PICTURE ", id, " ", Marshalls.raw_to_base64(png))
+	for scene: Dictionary in plan.godot:
+		if scene.get("save"):
+			ResourceSaver.save(load(scene.material), scene.material)
+			print("SAVED ", scene.id, " ", Marshalls.raw_to_base64(FileAccess.get_file_as_bytes(scene.material)))
 	print("FINISHED")
 
 
