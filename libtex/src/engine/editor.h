@@ -32,6 +32,7 @@ struct tex_engine_editor {
     /* Import settings, in IMAGE and this extension. */
     const char *extension;
     const char *unimported[3]; /* the extensions of images that have none, up to a NULL */
+    bool keeps_samplers;       /* they hold its wrapping and filter */
     bool (*is_cut_off)(const tex_buffer *text);
     void (*read)(tex_import_settings *settings, const tex_buffer *text);
     void (*fix)(tex_buffer *text, tex_import_fix fix);

@@ -21,7 +21,9 @@ tex_status tex_find_project(tex_project *project, const char *path, tex_error *e
         tex_format_text(project->folder, sizeof project->folder, "%.*s", (int)length, place);
         project->hidden = strstr(place + length - 1, "/.") != NULL;
         for (const tex_engine_editor *const *editor = tex_engine_editors; *editor; editor++) {
-            TEX_TRY((*editor)->claim(project, place + length, &ignored, error));
+            bool ends = false;
+            TEX_TRY((*editor)->claim(project, place + length, &ends, error));
+            ignored |= ends;
             if (project->engine)
                 return TEX_OK;
         }

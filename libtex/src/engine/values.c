@@ -23,8 +23,9 @@ void tex_values_spell(tex_values *values, const char *text, size_t length) {
 
 void tex_values_end(tex_values *values, const char *usual) {
     tex_buffer *value = &values->value;
-    const size_t length = usual ? strlen(usual) : SIZE_MAX;
-    if (length > value->size || memcmp(value->data + value->size - length, usual, length) != 0)
+    const size_t length = usual ? strlen(usual) : 0;
+    if (!usual || length > value->size ||
+        memcmp(value->data + value->size - length, usual, length) != 0)
         values->sum += strtoull(tex_hash_bytes(value->data, value->size).text + 16, NULL, 16);
     value->size = 0;
 }

@@ -72,20 +72,34 @@ static tex_status read_shape(tex_shape *shape, const char *path, tex_error *erro
     return TEX_OK;
 }
 
-/* What the settings of one texture take from the rest of the material. */
-static tex_status fit_to_material(const tex_job *job, const tex_map *map, tex_buffer *text,
-                                  tex_error *error) {
-    const tex_engine_descriptor *engine = tex_engine_of(job->material->engine);
-    const tex_map *normal = job->plan.engine_maps[TEX_KIND_NORMAL];
+typedef struct sampling {
+    bool clamps, nearest;
+} sampling;
+
+/* What a texture's import settings must say, for an engine whose shaders cannot. */
+static sampling sampling_of(const tex_job *job, const tex_map *map) {
+    const tex_engine_editor *editor = tex_engine_of(job->material->engine)->editor;
+    if (!editor || !editor->keeps_samplers)
+        return (sampling){false, false};
     const tex_mesh_material *own = job->material->own;
     const tex_kind kind =
         map == job->plan.engine_maps[TEX_TEXTURE_PACKED] ? TEX_KIND_ROUGHNESS : map->kind;
     const tex_mesh_texture *placement =
         own && own->textures[kind].image ? &own->textures[kind] : NULL;
-    if (placement && tex_placement_clamps(placement))
+    return (sampling){placement && tex_placement_clamps(placement),
+                      (placement && placement->nearest) ||
+                          job->material->preview.shading.filter == TEX_FILTER_NEAREST};
+}
+
+/* What the settings of one texture take from the rest of the material. */
+static tex_status fit_to_material(const tex_job *job, const tex_map *map, tex_buffer *text,
+                                  tex_error *error) {
+    const tex_engine_descriptor *engine = tex_engine_of(job->material->engine);
+    const tex_map *normal = job->plan.engine_maps[TEX_KIND_NORMAL];
+    const sampling sampler = sampling_of(job, map);
+    if (sampler.clamps)
         engine->editor->fix(text, TEX_FIX_CLAMP);
-    if ((placement && placement->nearest) ||
-        job->material->preview.shading.filter == TEX_FILTER_NEAREST)
+    if (sampler.nearest)
         engine->editor->fix(text, TEX_FIX_NEAREST);
     if (normal && map == job->plan.engine_maps[TEX_TEXTURE_PACKED] &&
         engine->editor->filter_roughness)
@@ -238,6 +252,11 @@ static tex_status make_texture(tex_job *job, const tex_map *map, const char *key
         return ensure_import_settings(job, map, map->kind != TEX_KIND_ALBEDO, error);
 
     TEX_TRY(identify(job, map, error));
+    const sampling sampler = sampling_of(job, map);
+    if (sampler.clamps || sampler.nearest) {
+        const tex_hash both[] = {texture->identity, tex_hash_bytes(&sampler, sizeof sampler)};
+        texture->identity = tex_hash_bytes(both, sizeof both);
+    }
     const tex_job_texture *twin = find_twin(job, texture->identity);
     if (!twin)
         TEX_TRY(tex_job_make(job, key, texture->recipe, encode_texture, &(texture_file){map, path},

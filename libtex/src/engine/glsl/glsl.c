@@ -13,7 +13,7 @@ const tex_engine_descriptor tex_glsl_engine = {
     .title = "OpenGL",
     .packing = TEX_PACKING_ORM,
     .green = TEX_GREEN_UP,
-    .classic = {.files = {{".vert", "glsl.vert"}, {".frag", "glsl.frag"}}},
-    .pbr = {.files = {{".vert", "glsl.vert"}, {".frag", "glsl.frag"}}},
+    .classic = {.files = {{".vert", .source = "glsl.vert"}, {".frag", .source = "glsl.frag"}}},
+    .pbr = {.files = {{".vert", .source = "glsl.vert"}, {".frag", .source = "glsl.frag"}}},
     .finds_image = finds_any_image,
 };

@@ -127,10 +127,12 @@ static tex_status edit_import(tex_buffer *import, const char *image_path, tex_sh
     return tex_buffer_status(import, error);
 }
 
-/* Outside a project, the folder is taken for one's root. Another mode is the artist's choice. */
+/* Outside a project, the folder is taken for one's root. Another mode, or a map that was
+ * picked in the editor, is the artist's choice. */
 static tex_status filter_roughness(tex_buffer *import, const char *normal_path, tex_error *error) {
     const double mode = get(import, "roughness/mode", ROUGHNESS_DETECT);
-    if (is_godot_3(import) || (mode != ROUGHNESS_DETECT && mode != ROUGHNESS_GREEN))
+    if (is_godot_3(import) || (mode != ROUGHNESS_DETECT && mode != ROUGHNESS_GREEN) ||
+        (mode == ROUGHNESS_GREEN && strstr(import->data, "src_normal=\"uid://")))
         return TEX_OK;
     tex_project project;
     char inside[TEX_TEXT_SIZE];
@@ -153,8 +155,7 @@ static tex_status filter_roughness(tex_buffer *import, const char *normal_path, 
 static void fix_import(tex_buffer *import, tex_import_fix fix) {
     switch (fix) {
     case TEX_FIX_CLAMP:
-        if (is_godot_3(import))
-            set(import, "flags/repeat", "0");
+        set(import, "flags/repeat", "0");
         break;
     case TEX_FIX_UNCOMPRESS:
         uncompress(import);

@@ -399,7 +399,7 @@ static tex_status read_color_space(tex_project *project, const char *path, tex_e
 
 /* Unity imports only Assets and Packages, so source art beside these is not the project's. */
 static tex_status claim(tex_project *project, const char *inside, bool *ignored, tex_error *error) {
-    (void)ignored;
+    *ignored = false;
     char marker[TEX_TEXT_SIZE];
     if (!tex_starts_with(inside, "Assets/") && !tex_starts_with(inside, "Packages/"))
         return TEX_OK;
@@ -415,6 +415,7 @@ const tex_engine_editor tex_unity_editor = {
     .engine = TEX_ENGINE_UNITY,
     .claim = claim,
     .extension = ".meta",
+    .keeps_samplers = true,
     .is_cut_off = is_cut_off,
     .read = read_meta,
     .fix = fix_meta,

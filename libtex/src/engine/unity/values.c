@@ -107,8 +107,9 @@ static void read_entry(tex_values *values, entry item) {
 static tex_status read_values(tex_values *values, const tex_buffer *text, const char *path,
                               tex_error *error) {
     (void)path, (void)error;
-    if (material_of(text).text)
-        read_entry(values, material_of(text));
+    const entry material = material_of(text);
+    if (material.text)
+        read_entry(values, material);
     return TEX_OK;
 }
 
@@ -147,6 +148,8 @@ static void merge_mapping(tex_buffer *merged, entry theirs, entry ours) {
 
 static void merge(tex_buffer *merged, const tex_buffer *theirs, const tex_buffer *ours) {
     const entry material = material_of(theirs);
+    if (!material.text)
+        return;
     tex_copy_lines(merged, theirs, (tex_lines){0, material.lines.start});
     merge_mapping(merged, material, material_of(ours));
     tex_copy_lines(merged, theirs, (tex_lines){material.lines.end, theirs->size});
