@@ -130,9 +130,10 @@ static void take_icc(tex_libpng *codec, size_t length) {
     enum { BEFORE_DEFLATE = 4, LENGTH_BYTES = 4 };
     size_t size = 0, found = 0, more = 0;
     const uint8_t *chunk = peek(codec, TEX_MIN(length, (size_t)TEX_MOST_PROFILE_BYTES), &size);
-    const uint8_t *name_end = memchr(chunk, 0, size);
-    const size_t start =
-        name_end ? TEX_MIN((size_t)(name_end - chunk) + BEFORE_DEFLATE, size) : size;
+    size_t start = 0;
+    while (start < size && chunk[start])
+        start++;
+    start = TEX_MIN(start + BEFORE_DEFLATE, size);
     tex_inflater *inflater = tex_stream_allocate(codec->stream, tex_inflater_bytes(), NULL);
     require_memory(codec, inflater);
     tex_inflater_start(inflater);
