@@ -26,6 +26,9 @@ static const struct {
      "m.png",
      "--normal n.png --filter bilinear",
      "--normal m.png --layout ag --green down --filter bilinear"},
+    {"texkit normal stone_height.png -o n.png && texkit pack n.png --layout ag --green down -o "
+     "m.png",
+     "--normal n.png --filter bilinear", "--normal m.png --filter bilinear"},
     {"texkit convert stone_albedo.png --role color --codec raw -o a.dds", "--albedo a.dds",
      "--albedo stone_albedo.png"},
     {"echo '{\"gloss\": 5, \"model\": \"toon\"}' > s.json", "--preset s.json --gloss 9",

@@ -209,7 +209,8 @@ static void find_meaning(const tex_material *material, tex_map *map) {
     const bool passes_on = recipe->operation ? !tex_operation_gives(recipe) : tex_map_is_alias(map);
     tex_meaning *meaning = &map->meaning;
     if (map->kind == TEX_KIND_NORMAL) {
-        *meaning = (tex_meaning){TEX_ROLE_NORMAL, .layout = material->preview.shading.layout,
+        *meaning = (tex_meaning){TEX_ROLE_NORMAL,
+                                 .layout = tex_layout_or_rgb(material->preview.shading.layout),
                                  .green = material->preview.shading.green};
     }
     if (passes_on && input && (!role || !*role || *role == input->meaning.role) &&

@@ -133,30 +133,37 @@ tex_texture *tex_loaded_want(tex_loaded *source, tex_texture_form form, uint64_t
     return texture;
 }
 
-static tex_status pack_levels(tex_loaded *source, const tex_mips *levels, const char *name,
-                              tex_error *error) {
+static tex_status pack_levels(tex_loaded *source, const tex_mips *levels, tex_meaning found,
+                              const char *name, tex_error *error) {
     source->lacks_alpha = !tex_has_alpha(levels->levels[0].shape);
     for (tex_packed *packed = source->forms; packed; packed = packed->next) {
         if (!packed->texture.values)
-            TEX_TRY(tex_at(name, tex_texture_pack_levels(&packed->texture, levels, error), error));
+            TEX_TRY(tex_at(name, tex_texture_pack_levels(&packed->texture, levels, found, error),
+                           error));
     }
     return TEX_OK;
 }
 
-/* For a normal map whose green was not stated. */
-static tex_status settle_green(const tex_loaded *source, tex_stream *stream, const char *name,
-                               tex_error *error) {
+/* For a normal map whose layout or green was not stated. */
+static tex_status settle_normals(const tex_loaded *source, tex_stream *stream, const char *name,
+                                 tex_error *error) {
     for (const tex_packed *packed = source->forms; packed; packed = packed->next) {
         const tex_meaning wanted = packed->texture.form.meaning;
         const tex_meaning before = stream->meaning;
-        if (wanted.role != TEX_ROLE_NORMAL || wanted.green || before.green ||
+        if (wanted.role != TEX_ROLE_NORMAL ||
             tex_check_layout(stream->shape, wanted.layout, NULL) != TEX_OK)
             continue;
         stream->name = name;
-        stream->meaning.layout = wanted.layout;
-        TEX_TRY(tex_settle_green(stream, error));
-        if (stream->meaning.green == TEX_GREEN_DOWN)
-            tex_tell_decisions(stream, before, (tex_input_flags){.green = "--green"});
+        stream->meaning.role = TEX_ROLE_NORMAL;
+        stream->meaning.layout = wanted.layout ? wanted.layout : before.layout;
+        TEX_TRY(tex_settle_x_in_alpha(stream, error));
+        if (!wanted.green)
+            TEX_TRY(tex_settle_green(stream, error));
+        const bool found_ag = !wanted.layout && stream->meaning.layout == TEX_LAYOUT_AG;
+        tex_tell_decisions(
+            stream, before,
+            (tex_input_flags){.layout = found_ag ? "--layout" : NULL,
+                              .green = stream->meaning.green == TEX_GREEN_DOWN ? "--green" : NULL});
     }
     return TEX_OK;
 }
@@ -164,15 +171,15 @@ static tex_status settle_green(const tex_loaded *source, tex_stream *stream, con
 static tex_status pack_stream(tex_loaded *source, tex_stream *stream, const char *name,
                               tex_error *error) {
     TEX_TRY(tex_stream_use_profile(stream, source->is_color, error));
-    TEX_TRY(settle_green(source, stream, name, error));
+    TEX_TRY(settle_normals(source, stream, name, error));
     if (source->images.count)
         source->images.levels[0].meaning.green = stream->meaning.green;
     if (source->images.count > 1)
-        return pack_levels(source, &source->images, name, error);
+        return pack_levels(source, &source->images, stream->meaning, name, error);
     if (tex_stream_file_info(stream).levels > 1) {
         const tex_mips *stored = NULL;
         TEX_TRY(tex_stream_mips(stream, &stored, error));
-        return pack_levels(source, stored, name, error);
+        return pack_levels(source, stored, stream->meaning, name, error);
     }
     source->lacks_alpha = !tex_has_alpha(stream->shape);
     for (tex_packed *packed = source->forms; packed; packed = packed->next) {

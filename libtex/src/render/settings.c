@@ -162,8 +162,9 @@ const tex_setting tex_settings[] = {
      .uniforms = {SAMPLER("row_map", "_RowMap", "Ramp Row Map (R)"),
                   UNIFORM(COUNT, "ramp_rows", "_RampRows", "Ramp Rows", ramp_rows)}},
 
-    {SETTING("layout", layout, TEX_PARAM_KEYWORD, .heading = "How maps are read", .initial = "rgb",
-             .keywords = tex_layout_keywords, .help = "What the normal map keeps in each channel"),
+    {SETTING("layout", layout, TEX_PARAM_KEYWORD, .heading = "How maps are read",
+             .keywords = tex_layout_keywords,
+             .help = "What the normal map keeps in each channel; rgb, or ag if its pixels say so"),
      .about = TEX_KIND_NORMAL, .needs = &NORMAL_MAP},
     {SETTING("green", green, TEX_PARAM_KEYWORD, .initial = "auto",
              .keywords = tex_green_or_auto_keywords,

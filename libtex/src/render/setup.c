@@ -70,7 +70,8 @@ static tex_texture_form form_of(const setting_up *job, tex_kind kind) {
                                  !tex_setting_of_map(kind)->top_level,
                              .least_footprint = job->footprint};
     if (kind == TEX_KIND_NORMAL) {
-        form.meaning = (tex_meaning){TEX_ROLE_NORMAL, .green = TEX_GREEN_UP};
+        form.meaning =
+            (tex_meaning){TEX_ROLE_NORMAL, .layout = TEX_LAYOUT_RGB, .green = TEX_GREEN_UP};
         if (!map->source->embedded) {
             form.meaning.layout = shading->layout;
             form.meaning.green = shading->green;

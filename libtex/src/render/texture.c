@@ -244,12 +244,19 @@ static tex_status pack_strip(void *state, tex_strip *strip, tex_error *error) {
     return TEX_OK;
 }
 
+static tex_meaning meaning_of(const tex_texture *texture, tex_meaning found) {
+    tex_meaning meaning = texture->form.meaning;
+    meaning.green = meaning.green ? meaning.green : found.green;
+    if (meaning.role == TEX_ROLE_NORMAL && !meaning.layout && found.layout == TEX_LAYOUT_AG)
+        meaning.layout = TEX_LAYOUT_AG;
+    return meaning;
+}
+
 tex_status tex_texture_tap(tex_texture *texture, tex_stream *stream, tex_error *error) {
     packing *job = tex_stream_allocate(stream, sizeof *job, end_packing);
     if (!job)
         return TEX_FAIL_MEMORY(error);
-    job->meaning = texture->form.meaning;
-    job->meaning.green = job->meaning.green ? job->meaning.green : stream->meaning.green;
+    job->meaning = meaning_of(texture, stream->meaning);
     /* EXR and HDR hold light itself, where any other colour map is taken for sRGB. */
     if (stream->shape.sample == TEX_SAMPLE_F32 && stream->meaning.encoding == TEX_ENCODING_LINEAR)
         job->meaning.encoding = TEX_ENCODING_LINEAR;
@@ -262,9 +269,9 @@ tex_status tex_texture_tap(tex_texture *texture, tex_stream *stream, tex_error *
     return tex_stream_add(stream, stage, error);
 }
 
-tex_status tex_texture_pack_levels(tex_texture *texture, const tex_mips *stored, tex_error *error) {
-    packing job = {.meaning = texture->form.meaning};
-    job.meaning.green = job.meaning.green ? job.meaning.green : stored->levels[0].meaning.green;
+tex_status tex_texture_pack_levels(tex_texture *texture, const tex_mips *stored, tex_meaning found,
+                                   tex_error *error) {
+    packing job = {.meaning = meaning_of(texture, found)};
     const tex_status status =
         start_packing(&job, texture, stored->levels[0].shape, stored->count, error);
     for (uint32_t level = 0; status == TEX_OK && level < texture->level_count; level++) {

@@ -50,9 +50,11 @@ static inline uint16_t *tex_texel(const tex_texture *texture, uint32_t level, in
 }
 
 /* Each fills a texture that holds only its form. The first adds a stage to `stream`, and the
- * texture is whole once that has run. Free the texture even after a failure. */
+ * texture is whole once that has run. What the form leaves unknown is as the stream's
+ * meaning, or `found`. Free the texture even after a failure. */
 tex_status tex_texture_tap(tex_texture *texture, tex_stream *stream, tex_error *error);
-tex_status tex_texture_pack_levels(tex_texture *texture, const tex_mips *stored, tex_error *error);
+tex_status tex_texture_pack_levels(tex_texture *texture, const tex_mips *stored, tex_meaning found,
+                                   tex_error *error);
 
 /* Whether the two differ at most in their least footprint. */
 bool tex_same_form(const tex_texture_form *a, const tex_texture_form *b);
