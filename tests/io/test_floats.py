@@ -190,7 +190,9 @@ class OpenExr(TestCase):
             ("height rock_height.exr -o h.png", "h.png"),
         ]:
             self.assertIn(b"from -2 to 2", self.texkit(*command.split()).stderr)
-            np.testing.assert_allclose(np.array(Image.open(made)), (heights + 2) / 4 * 65535, atol=1)
+            np.testing.assert_allclose(
+                np.array(Image.open(made)), (heights + 2) / 4 * 65535, atol=1
+            )
 
     def test_a_cut_is_noticed_even_in_mip_levels(self):
         save_exr("in.exr", waves("RGB", np.float16))

@@ -174,7 +174,7 @@ class Alpha(Meanings):
         painted = sprite(RANDOM.integers(0, 256, (128, 128, 3)))
         smooth = sprite(0)
         smooth[..., 3] //= 2
-        cases = [("leaf.png", sprite(0), "--cutout=off"), ("a_MetallicSmoothness.png", sprite(0))]
+        cases = [("leaf.png", sprite(0), "--cutout=off"), ("rock_alb_ht.png", sprite(0))]
         for name, pixels, *flags in [*cases, ("painted.png", painted), ("smooth.png", smooth)]:
             save(name, pixels)
             said = self.said("convert", name, "--role=color", "--resize=32", *flags, "-o", "o.png")
@@ -188,6 +188,12 @@ class Alpha(Meanings):
         self.assert_close(load("out.png"), sprite(0), 0)
         self.texkit("convert", "leaf.png", "--codec", "raw", "--no-mips", "-o", "out.dds")
         self.assert_close(dds_levels("out.dds", 4)[0], sprite(0), 0)
+
+    def test_a_padded_sprites_normal_map_keeps_its_alpha(self):
+        padded = sprite(np.dstack([np.indices((128, 128))[1]] * 3), (90, 90, 90))
+        save("padded.png", padded)
+        self.assertEqual(self.said("normal", "padded.png", "-o", "out.png"), "")
+        self.assert_close(load("out.png")[..., 3], padded[..., 3], 0)
 
     def test_hidden_texels_play_no_part_in_a_sprites_maps(self):
         colors = RANDOM.integers(60, 180, (128, 128, 3))

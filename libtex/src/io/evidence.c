@@ -132,7 +132,7 @@ tex_status tex_settle_alpha(tex_stream *stream, tex_error *error) {
     }
     const tex_image *image = NULL;
     TEX_TRY(tex_stream_snapshot(stream, &image, error));
-    const bool covers = tex_looks_like_coverage(image);
+    const bool covers = tex_look_at_alpha(image) == TEX_LOOKS_CUT_OUT;
     meaning->cutout = covers ? TEX_USUAL_CUTOUT : 0;
     meaning->evidence.alpha = covers ? TEX_EVIDENCE_PIXELS : TEX_EVIDENCE_GUESS;
     if (!meaning->alpha)

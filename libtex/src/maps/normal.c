@@ -173,11 +173,15 @@ static tex_status hold_stored(tex_image *heights, tex_stream *stream, tex_error 
 static tex_status take_alpha(derivation *job, tex_stream *stream, const tex_normal_params *params,
                              tex_error *error) {
     TEX_TRY(tex_stream_pad_coverage(stream, params->cutout, params->edge, error));
-    if (stream->meaning.evidence.alpha == TEX_EVIDENCE_GUESS)
+    /* A padded sprite cannot be told from a binary mask, but keeping either does no harm. */
+    const bool in_doubt = stream->meaning.evidence.alpha == TEX_EVIDENCE_GUESS;
+    const bool is_binary =
+        in_doubt && stream->image && tex_look_at_alpha(stream->image) == TEX_LOOKS_BINARY;
+    if (in_doubt && !is_binary)
         return tex_stream_watch_alpha(
             stream, "if that is coverage, give --cutout 0.5, or hidden colour tilts the rims",
             error);
-    if (!tex_cuts_out(stream->meaning, stream->shape))
+    if (!is_binary && !tex_cuts_out(stream->meaning, stream->shape))
         return TEX_OK;
     if (params->layout != TEX_LAYOUT_AG)
         return tex_stream_snapshot(stream, &job->cutout, error);

@@ -12,7 +12,8 @@ static tex_status settle_green(const tex_material *material, tex_stream *stream,
     const tex_green wanted = material->engine ? tex_engine_green(material->engine) : found;
     if (found == TEX_GREEN_DOWN ||
         (found != wanted && stream->meaning.evidence.green == TEX_EVIDENCE_GUESS))
-        tex_tell_decisions(stream, before, (tex_input_flags){.green = "the preview \"green\":"});
+        tex_tell_decisions(stream, before,
+                           (tex_input_flags){.green = "the preview's \"green\" as"});
     return found == wanted ? TEX_OK : tex_stream_turn_green(stream, error);
 }
 

@@ -92,16 +92,17 @@ static void take_census(alpha_census *census, const tex_image *image, size_t cou
     }
 }
 
-bool tex_looks_like_coverage(const tex_image *image) {
+tex_alpha_look tex_look_at_alpha(const tex_image *image) {
     const size_t count = TEX_MIN(tex_pixel_count(image->shape), (size_t)SURVEYED_TEXELS);
     alpha_census census = {0};
     take_census(&census, image, count, true);
     const size_t partial = count - census.hidden - census.opaque;
     if ((double)census.hidden <= limits.least_hidden * (double)count ||
         2 * census.opaque <= partial || (double)partial > (1 - limits.hard_share) * (double)count)
-        return false;
+        return TEX_LOOKS_GRADED;
     take_census(&census, image, count, false);
-    return (double)census.flat >= limits.flat_share * (double)census.hidden;
+    return (double)census.flat >= limits.flat_share * (double)census.hidden ? TEX_LOOKS_CUT_OUT
+                                                                            : TEX_LOOKS_BINARY;
 }
 
 float tex_least_shown(float cutout, tex_sample sample) {

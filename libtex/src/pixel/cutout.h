@@ -22,9 +22,13 @@ void tex_format_cutout(const void *field, char text[TEX_TEXT_SIZE]);
 /* Gives the stream what that setting says, and warns if it has no alpha for it. */
 tex_status tex_stream_state_cutout(tex_stream *stream, float cutout, tex_error *error);
 
-/* Whether alpha is nearly all 0 or 1, over one flat colour, as in a sprite that was saved as it
- * was drawn. */
-bool tex_looks_like_coverage(const tex_image *image);
+typedef enum tex_alpha_look {
+    TEX_LOOKS_GRADED, /* or all but opaque */
+    TEX_LOOKS_BINARY, /* nearly all 0 or 1, as in a padded sprite, or a mask of metal */
+    TEX_LOOKS_CUT_OUT /* the same over one flat colour, as in a sprite saved as it was drawn */
+} tex_alpha_look;
+
+tex_alpha_look tex_look_at_alpha(const tex_image *image);
 
 /* Whether the meaning has a cutout, and an image of this shape the alpha for it. */
 static inline bool tex_cuts_out(tex_meaning meaning, tex_shape shape) {
