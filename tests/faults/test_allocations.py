@@ -84,6 +84,17 @@ class Allocations(TestCase):
         self.sweep("channels -r in.png:g -g 1 -b in.png:r:invert -o out/a.png")
         self.sweep("convert in.png --resize 9x9 -o out/a.png")
 
+    def test_meanings(self):
+        sprite = "-size 32x32 xc:none -fill green -draw 'rectangle 8,8 24,24' PNG32:leaf.png"
+        subprocess.run(["convert", *shlex.split(sprite)], check=True)
+        self.sweep("convert leaf.png --resize 8 -o out/a.dds")
+        self.sweep("mask leaf.png --levels auto -o out/a.png")
+        subprocess.run(["convert", "-size", "512x1100", "xc:#8080ff", "PNG24:tall.png"], check=True)
+        self.sweep("pack tall.png --green down -o out/a.png")
+        rough = {"normal": "in.png", "roughness": 0.2, "format": "dds", "preview": False}
+        Path("m.json").write_text(json.dumps(rough))
+        self.sweep("build m.json -o out --engine unreal")
+
     def test_relief(self):
         self.texkit("normal", "in.png", "-o", "normal.png")
         self.sweep("height normal.png --source normal --green up -o out/a.png")

@@ -37,8 +37,8 @@ void tex_operation_tell(tex_operation_call *call, tex_measure measure);
 /* The rest serves the program and materials, which give an operation its inputs. */
 
 #define TEX_EACH_PORT(port, operation)                                                             \
-    for (const tex_port *port = (operation)->ports;                                                \
-         port < (operation)->ports + TEX_MAX_PORTS && port->key; port++)
+    for (const tex_port *(port) = (operation)->ports;                                              \
+         (port) < (operation)->ports + TEX_MAX_PORTS && (port)->key; (port)++)
 
 /* The first port answers to "input" too. NULL if there is none. */
 const tex_port *tex_port_find(const tex_operation *operation, const char *key);

@@ -69,14 +69,17 @@ tex_status tex_stream_color(tex_stream **stream, const char *text, const tex_con
                           color.alpha < 1 ? 4 : 3, context, error);
 }
 
-tex_status tex_operation_open(tex_stream **stream, const tex_operation_call *call, const char *name,
-                              tex_error *error) {
-    *stream = NULL;
-    if (!name[0])
-        return TEX_OK;
+static tex_status open_named(tex_stream **stream, const tex_operation_call *call, const char *name,
+                             tex_error *error) {
     return tex_stream_unless_failed(
         stream, call->open_image ? call->open_image(call->user, name, stream, error)
                                  : tex_stream_open(stream, name, &call->context, error));
+}
+
+tex_status tex_operation_open(tex_stream **stream, const tex_operation_call *call, const char *name,
+                              tex_error *error) {
+    *stream = NULL;
+    return name[0] ? open_named(stream, call, name, error) : TEX_OK;
 }
 
 static tex_status open_argument(tex_stream **stream, const tex_operation_call *call,
@@ -86,7 +89,7 @@ static tex_status open_argument(tex_stream **stream, const tex_operation_call *c
         return tex_stream_constant(stream, 1 - value, &call->context, error);
     if (argument->built_in)
         return tex_stream_color(stream, argument->name, &call->context, error);
-    TEX_TRY(tex_operation_open(stream, call, argument->name, error));
+    TEX_TRY(open_named(stream, call, argument->name, error));
     if (argument->port->needs)
         tex_stream_state(*stream, (tex_meaning){.role = argument->port->needs});
     if (argument->port->type != TEX_PORT_GREY)
@@ -242,9 +245,10 @@ tex_status tex_operation_visit(const tex_operation_call *call, const tex_context
     const bool is_picture = table == tex_preview_table();
     for (const tex_param *row = table->params; row < table->params + table->count; row++) {
         const char *text = (const char *)call->params + row->offset;
-        const bool names_map = row->type == TEX_PARAM_SOURCE && tex_names_map(text);
-        const char *name = names_map ? text : tex_param_file(row, call->params);
-        if (name && (tex_names_map(name) || !is_picture))
+        const char *name = tex_param_file(row, call->params);
+        if (row->type == TEX_PARAM_SOURCE && tex_names_map(text))
+            TEX_TRY(each(user, text, error));
+        else if (name && (tex_names_map(name) || !is_picture))
             TEX_TRY(each(user, name, error));
     }
     return is_picture ? tex_preview_inputs(call->params, each, user, error) : TEX_OK;
