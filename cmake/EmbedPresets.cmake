@@ -1,6 +1,6 @@
 # Script: writes the JSON under PRESETS as the C file OUTPUT.
 set(entries "")
-foreach(kind ramp mask normal preview material)
+foreach(kind ramp mask normal preview material layer)
   string(TOUPPER ${kind} kind_name)
   file(GLOB files "${PRESETS}/${kind}s/*.json")
   foreach(file IN LISTS files)

@@ -9,7 +9,8 @@ typedef enum tex_preset_kind {
     TEX_PRESET_MASK,
     TEX_PRESET_NORMAL,
     TEX_PRESET_PREVIEW,
-    TEX_PRESET_MATERIAL
+    TEX_PRESET_MATERIAL,
+    TEX_PRESET_LAYER
 } tex_preset_kind;
 
 typedef struct tex_preset {

@@ -19,6 +19,7 @@
 #include <tex/image.h>
 #include <tex/import.h>
 #include <tex/kinds.h>
+#include <tex/layers.h>
 #include <tex/mask.h>
 #include <tex/material.h>
 #include <tex/mesh.h>

@@ -50,37 +50,11 @@ static void format_length(const void *field, char text[TEX_TEXT_SIZE]) {
         tex_format_text(text, TEX_TEXT_SIZE, "auto");
 }
 
-static tex_status parse_size(void *field, const char *text, tex_error *error) {
-    const char *cursor = text;
-    double sides[2] = {0, 0};
-    bool valid = tex_scan_number(&cursor, &sides[0]);
-    sides[1] = sides[0];
-    if (valid && tex_scan_word(&cursor, "x"))
-        valid = tex_scan_number(&cursor, &sides[1]);
-    for (size_t i = 0; i < 2; i++)
-        valid = valid && sides[i] >= 1 && sides[i] <= TEX_MAX_SIDE && sides[i] == floor(sides[i]);
-    if (!valid || *tex_skip_space(cursor))
-        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
-                        "\"%s\" is not a size; give texels from 1 to %d, as in 2048 or 2048x1024",
-                        text, TEX_MAX_SIDE);
-    for (size_t i = 0; i < 2; i++)
-        ((uint32_t *)field)[i] = (uint32_t)sides[i];
-    return TEX_OK;
-}
-
-static void format_size(const void *field, char text[TEX_TEXT_SIZE]) {
-    const uint32_t *size = field;
-    if (size[0] == size[1])
-        tex_format_text(text, TEX_TEXT_SIZE, "%u", size[0]);
-    else
-        tex_format_text(text, TEX_TEXT_SIZE, "%ux%u", size[0], size[1]);
-}
-
 static const char *const match_keywords[] = {"auto", "all", NULL};
 
 static const tex_param rows[] = {
-    {FIELD("size", size, TEX_PARAM_CUSTOM), .placeholder = "N|WxH", .initial = "2048",
-     .parse = parse_size, .format = format_size, .help = "The size of the maps, in texels"},
+    {TEX_SIDES_FIELD(tex_bake_params, "size", size), .initial = "2048",
+     .help = "The size of the maps, in texels"},
     {FIELD("samples", samples, TEX_PARAM_COUNT), .initial = "2", .min = 1, .max = 8,
      .help = "Samples along each side of a texel"},
     {FIELD("rays", rays, TEX_PARAM_COUNT), .initial = "64", .min = 1, .max = 65536,

@@ -48,6 +48,18 @@ static tex_status find_section(cJSON **section, cJSON *root, const tex_material 
     return put(parent, name, *section) && has_source ? TEX_OK : TEX_FAIL_MEMORY(error);
 }
 
+/* `index` is the text after "layers.". A layer that is only a name becomes an object. */
+static tex_status find_layer(cJSON **section, cJSON *root, const char *index, tex_error *error) {
+    cJSON *layers = cJSON_GetObjectItem(root, "layers");
+    const size_t count = cJSON_IsArray(layers) ? tex_json_count(layers) : 0;
+    double number = 0;
+    if (tex_parse_numbers(&number, 1, index) != 1 || number < 0 || number >= (double)count)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "has no layer \"%.20s\"; it has %zu, which count from 0", index, count);
+    *section = cJSON_GetArrayItem(layers, (int)number);
+    return tex_layer_as_object(section, layers, error);
+}
+
 static tex_status change_json(cJSON *root, const tex_material *material, const char *setting,
                               const char *value, tex_error *error) {
     if (tex_strncasecmp(setting, "maps.", 5) == 0 && strchr(setting + 5, '.'))
@@ -57,7 +69,9 @@ static tex_status change_json(cJSON *root, const tex_material *material, const c
     if (dot) {
         char name[TEX_MAP_KEY_SIZE + 1];
         tex_format_text(name, sizeof name, "%.*s", (int)(dot - setting), setting);
-        TEX_TRY(find_section(&section, root, material, name, error));
+        TEX_TRY(tex_strncasecmp(name, "layers.", strlen("layers.")) == 0
+                    ? find_layer(&section, root, name + strlen("layers."), error)
+                    : find_section(&section, root, material, name, error));
     }
     /* A path in the JSON is from the material's folder, and a flag's from the working one. */
     char path[TEX_TEXT_SIZE];

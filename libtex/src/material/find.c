@@ -14,7 +14,8 @@ typedef struct key_tally {
 
 static bool is_setting(const char *key) {
     return tex_params_find(tex_write_table(), key) || tex_params_find(tex_engine_table(), key) ||
-           tex_params_find(tex_size_key_table(), key) || tex_same_word(key, "preview");
+           tex_params_find(tex_size_key_table(), key) || tex_same_word(key, "preview") ||
+           tex_same_word(key, "layers");
 }
 
 static bool is_common(const char *key) {
@@ -47,11 +48,26 @@ static bool is_presets_key(const char *key) {
     return tex_same_word(key, "stops") || tex_same_word(key, "rows");
 }
 
+/* A layer's file has maps too, but says where they go, or lays others over nothing. */
+static bool is_layer(const tex_json *root) {
+    bool has_base = false;
+    TEX_JSON_EACH(member, root) {
+        const char *key = tex_json_key(member) ? tex_json_key(member) : "";
+        if (tex_same_word(key, "where") || tex_same_word(key, "material") ||
+            (tex_params_find(tex_layer_table(), key) && !tex_kind_find(key)))
+            return true;
+        has_base |= !is_common(key) && !tex_same_word(key, "layers");
+    }
+    return !has_base;
+}
+
 static bool is_material(const tex_json *root) {
     const char *schema = tex_json_string(tex_json_get(root, "$schema"));
     if (schema && strcmp(tex_path_name(schema), "material.json") == 0)
         return true;
     key_tally keys = {0};
+    if (is_layer(root))
+        return false;
     TEX_JSON_EACH(member, root) {
         const char *key = tex_json_key(member);
         if (!key || is_common(key))
@@ -104,7 +120,7 @@ static bool holds_material(void *state, const char *path) {
         status = tex_json_parse(&root, text.data, text.size, NULL);
         found = root ? is_material(root) : mentions_a_kind(&text) || text.data[0] == '\xff';
     }
-    if (!found && tex_json_string(tex_json_get(root, "albedo")))
+    if (!found && tex_json_string(tex_json_get(root, "albedo")) && !is_layer(root))
         tex_notify(looking->context, TEX_NOTE,
                    "%s: has keys that no material has, so it is passed over", path);
     looking->out_of_memory |= status == TEX_ERROR_MEMORY;

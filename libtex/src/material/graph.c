@@ -54,7 +54,7 @@ tex_map *tex_material_find(const tex_material *material, const char *key) {
 
 tex_map *tex_material_kind(const tex_material *material, tex_kind kind) {
     for (size_t i = 0; i < material->own_count; i++) {
-        if (material->maps[i]->kind == kind)
+        if (material->maps[i]->kind == kind && !tex_map_is_hidden(material->maps[i]))
             return material->maps[i];
     }
     return NULL;
@@ -208,7 +208,9 @@ static void find_meaning(const tex_material *material, tex_map *map) {
     const tex_role *role = tex_operation_field(recipe, "role");
     const bool passes_on = recipe->operation ? !tex_operation_gives(recipe) : tex_map_is_alias(map);
     tex_meaning *meaning = &map->meaning;
-    if (map->kind == TEX_KIND_NORMAL) {
+    if (map->kind == TEX_KIND_NORMAL && map->from_layer) {
+        *meaning = (tex_meaning){.role = TEX_ROLE_NORMAL};
+    } else if (map->kind == TEX_KIND_NORMAL) {
         *meaning = (tex_meaning){TEX_ROLE_NORMAL,
                                  .layout = tex_layout_or_rgb(material->preview.shading.layout),
                                  .green = material->preview.shading.green};
@@ -274,7 +276,7 @@ tex_status tex_material_link(tex_material *material, size_t first, tex_error *er
 
         find_meaning(material, map);
         const char *source = tex_map_source(map);
-        map->about = (tex_material_map){map->key,
+        map->about = (tex_material_map){map->kind ? tex_kind_key(map->kind) : map->key,
                                         map->kind,
                                         map->recipe.operation,
                                         map->recipe.params,

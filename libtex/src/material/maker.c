@@ -181,6 +181,9 @@ static tex_status open_image(void *state, const char *name, tex_stream **stream,
     const tex_status status = open_name(run->maker, name, true, &opened, error);
     *stream = opened.stream;
     TEX_TRY(status);
+    /* The user wrote no recipe that a note could be about. */
+    if (run->map->from_layer && !run->map->section)
+        opened.stream->context.notice = NULL;
     if (run->lineage.scale == 0)
         run->lineage.scale = opened.lineage.scale;
     run->has_deepened |= opened.lineage.deepened;

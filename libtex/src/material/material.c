@@ -197,9 +197,9 @@ static tex_status read_settings(tex_material *material, tex_error *error) {
     if (tex_json_get(material->root, "stops") || tex_json_get(material->root, "rows"))
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                         "is a ramp preset, not a material; give it to `texkit ramp` or --ramp");
-    const char *sections[TEX_KIND_COUNT + 3] = {"maps", "preview", "parts"};
+    const char *sections[TEX_KIND_COUNT + 4] = {"maps", "preview", "parts", "layers"};
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
-        sections[kind + 2] = tex_kind_describe(kind)->key;
+        sections[kind + 3] = tex_kind_describe(kind)->key;
     const tex_binding bindings[] = {{tex_engine_table(), &material->engine},
                                     {tex_write_table(), &material->write},
                                     {tex_reading_table(), &material->reading},
@@ -236,6 +236,7 @@ tex_status tex_material_read_root(tex_material *material, const tex_build_params
         material->asked_bits = build->bits;
     }
     TEX_TRY(tex_material_link(material, 0, error));
+    TEX_TRY(tex_expand_layers(material, error));
     return describe_normal_map(material, error);
 }
 
@@ -248,6 +249,7 @@ void tex_material_free(tex_material *material) {
         tex_material_free(material->parts[i]);
     free((void *)material->parts);
     tex_shared_mesh_release(material->shared);
+    tex_file_list_free(&material->layer_files);
     free((void *)material->maps);
     free((void *)material->order);
     tex_json_free(material->root);
@@ -260,7 +262,8 @@ const char *tex_material_name(const tex_material *material) {
 }
 
 const tex_material_map *tex_material_map_at(const tex_material *material, size_t index) {
-    return index < material->own_count ? &material->maps[index]->about : NULL;
+    const tex_map *map = index < material->own_count ? material->maps[index] : NULL;
+    return map && !map->from_layer ? &map->about : NULL;
 }
 
 typedef struct file_visit {
@@ -295,6 +298,8 @@ tex_status tex_material_visit(const tex_material *material, tex_path_visitor *ea
     TEX_TRY(each(user, material->path, error));
     TEX_TRY(visit_preset(material->mesh, &visit, error));
     TEX_TRY(visit_preset(material->part_file, &visit, error));
+    for (size_t i = 0; i < material->layer_files.count; i++)
+        TEX_TRY(each(user, material->layer_files.paths[i], error));
     for (size_t i = 0; i < material->part_count; i++)
         TEX_TRY(tex_material_visit(material->parts[i], each, user, error));
     TEX_TRY(visit_preset(material->preview_preset, &visit, error));

@@ -4,6 +4,7 @@
 
 #include "engine/engine.h"
 #include "maps/operation.h"
+#include "material/layers/layers.h"
 #include "params/settings.h"
 
 #include "render/preview.h"
@@ -38,6 +39,7 @@ typedef struct tex_map {
     char color[TEX_COLOR_TEXT_SIZE]; /* in CSS, for a constant that is no number */
     tex_channel channel;             /* of a finished map, as is `invert` */
     bool invert;
+    bool from_layer;        /* "layers" added it */
     bool from_mesh;         /* it is the texture or value that the mesh's own material has */
     const char *image_name; /* of one of the mesh's images, for messages */
     bool scaled; /* by that material, as bias + factor * value, in linear light for a colour */
@@ -78,6 +80,10 @@ struct tex_material {
     tex_preview_params preview; /* names no textures */
     char preview_preset[TEX_TEXT_SIZE];
     bool has_picture;
+
+    tex_layer layers[TEX_MAX_LAYERS];
+    size_t layer_count;
+    tex_file_list layer_files;
 
     char mesh[TEX_TEXT_SIZE];
     struct tex_shared_mesh *shared; /* its hold on `model` */

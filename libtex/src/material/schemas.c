@@ -122,12 +122,32 @@ static void describe_kind(char text[PHRASE_SIZE], tex_kind kind) {
 }
 
 typedef struct material_schema {
-    tex_schema_object objects[4 + RAMP_OBJECTS + MOST_OPERATIONS];
+    tex_schema_object objects[5 + RAMP_OBJECTS + MOST_OPERATIONS];
     recipe_text recipes[MOST_OPERATIONS];
 
     char kinds[TEX_KIND_COUNT][PHRASE_SIZE];
-    const char *properties[2 * (TEX_KIND_COUNT + 4)];
+    const char *properties[2 * (TEX_KIND_COUNT + 5)];
+    const char *layer_properties[2 * (TEX_KIND_COUNT + 5)];
 } material_schema;
+
+/* Those of a material up to `end`, but for its ramps and its opacity, which is a setting here. */
+static void list_layer_properties(const char **next, const char **shared, const char **end) {
+    for (; shared < end; shared += 2) {
+        const tex_kind kind = tex_kind_find(shared[0]);
+        if (kind == TEX_KIND_OPACITY || (kind && tex_kind_describe(kind)->role == TEX_ROLE_RAMP))
+            continue;
+        *next++ = shared[0];
+        *next++ = shared[1];
+    }
+    *next++ = "material";
+    *next++ =
+        "{ \"description\": \"A built-in layer, or a file, that gives the keys not given here\", "
+        "\"type\": \"string\" }";
+    *next++ = "where";
+    *next =
+        "{ \"description\": \"edges, crevices, top, bottom, joints, part:NAME, a grey map or a "
+        "recipe; or a list of them\", \"type\": [\"string\", \"number\", \"object\", \"array\"] }";
+}
 
 static void list_material_properties(material_schema *schema) {
     const char **next = schema->properties;
@@ -143,6 +163,13 @@ static void list_material_properties(material_schema *schema) {
                   TEX_MAX_MAPS) ", "
                                 "\"additionalProperties\": " EITHER("{ \"type\": \"null\" }",
                                                                     TEX_SCHEMA_REF("recipe")) " }";
+    *next++ = "layers";
+    *next++ = "{ \"description\": \"Laid over the material's own maps, in order\", "
+              "\"type\": [\"array\", \"null\"], \"maxItems\": " TEXT_OF_VALUE(
+                  TEX_MAX_LAYERS) ", "
+                                  "\"items\": " EITHER("{ \"type\": \"string\" }",
+                                                       TEX_SCHEMA_REF("layer")) " }";
+    list_layer_properties(schema->layer_properties, schema->properties, next);
     *next++ = "size";
     *next++ = "{ \"description\": \"Caps the longer side of every texture but ramps, or as WxH "
               "sets both sides\", "
@@ -177,6 +204,8 @@ static void print_material(tex_buffer *json) {
         tex_buffer_print(&any, TEX_SCHEMA_REF("%s") ", ", schema->recipes[i].name);
     }
     tex_buffer_print(&any, TEX_SCHEMA_REF("ramp") ", " TEX_SCHEMA_REF("edited-ramp") "] }");
+    *next++ =
+        (tex_schema_object){"layer", {tex_layer_table()}, .properties = schema->layer_properties};
     *next++ = (tex_schema_object){"recipe", .instead = any.data};
     *next++ =
         (tex_schema_object){"preview", .tables = {tex_preview_table(), tex_preset_key_table()}};

@@ -6,13 +6,14 @@
 extern const tex_operation tex_mask_operation, tex_normal_operation, tex_pack_operation,
     tex_blend_operation, tex_channels_operation, tex_convert_operation, tex_preview_operation,
     tex_height_operation, tex_occlusion_operation, tex_curvature_operation, tex_tile_operation,
-    tex_bake_operation;
+    tex_bake_operation, tex_mix_operation, tex_noise_operation, tex_colorize_operation;
 
 static const tex_operation *const operations[] = {
     &tex_mask_operation,      &tex_normal_operation,  &tex_pack_operation,
     &tex_blend_operation,     &tex_height_operation,  &tex_occlusion_operation,
     &tex_curvature_operation, &tex_tile_operation,    &tex_channels_operation,
     &tex_convert_operation,   &tex_preview_operation, &tex_bake_operation,
+    &tex_mix_operation,       &tex_noise_operation,   &tex_colorize_operation,
 };
 
 const tex_operation *tex_operation_at(size_t index) {

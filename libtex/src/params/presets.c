@@ -20,7 +20,7 @@ const tex_preset *tex_preset_find(tex_preset_kind kind, const char *name) {
 }
 
 const char *tex_preset_kind_name(tex_preset_kind kind) {
-    static const char *const names[] = {"ramp", "mask", "normal", "preview", "material"};
+    static const char *const names[] = {"ramp", "mask", "normal", "preview", "material", "layer"};
     return kind < TEX_COUNT_OF(names) ? names[kind] : "";
 }
 

@@ -62,9 +62,9 @@ static void print_type(tex_buffer *json, const tex_param *param) {
     case TEX_PARAM_PAIR:
     case TEX_PARAM_TRIPLE:
         tex_buffer_print(json,
-                         "\"type\": [\"array\", \"string\"], \"minItems\": %d, \"maxItems\": %d, "
+                         "\"type\": [\"array\", \"string\"%s], \"minItems\": %d, \"maxItems\": %d, "
                          "\"items\": { ",
-                         count, count);
+                         tex_param_is_factors(param) ? ", \"number\"" : "", count, count);
         print_range(json, "\"number\"", param);
         tex_buffer_print(json, " }");
         break;

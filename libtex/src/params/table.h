@@ -37,6 +37,13 @@ extern const char *const tex_green_or_auto_keywords[];
         return params;                                                                             \
     }
 
+/* Starts the row for a `uint32_t[2]` of width and height, which is written N or WxH. */
+#define TEX_SIDES_FIELD(params_type, flag, field)                                                  \
+    TEX_FIELD(params_type, flag, field, TEX_PARAM_CUSTOM),                                         \
+        .placeholder = "N|WxH", .parse = tex_parse_sides, .format = tex_format_sides
+tex_status tex_parse_sides(void *field, const char *text, tex_error *error);
+void tex_format_sides(const void *field, char text[TEX_TEXT_SIZE]);
+
 static inline float tex_length_in_pixels(tex_length length, uint32_t width) {
     return length.unit == TEX_UNIT_PERCENT ? length.value * (float)width / 100 : length.value;
 }
@@ -62,6 +69,11 @@ uint64_t tex_param_bit(const tex_param_table *table, const char *key);
 tex_status tex_fail_unknown_key(const char *key, const char *nearest, tex_error *error);
 const char *tex_params_nearer_key(const tex_param_table *table, const char *key,
                                   const char *nearest);
+
+/* A pair of factors, such as a tile, may be written as one number for both. */
+static inline bool tex_param_is_factors(const tex_param *param) {
+    return param->type == TEX_PARAM_PAIR && param->min > 0;
+}
 
 /* A share of a whole may be written as a percentage too. */
 static inline bool tex_param_is_share(const tex_param *param) {

@@ -98,6 +98,10 @@ static tex_status parse_numeric(const tex_param *param, void *field, const char 
     double numbers[MOST_NUMBERS] = {0};
     const size_t count = number_count(param->type);
     bool valid = tex_parse_numbers(numbers, count, text) == count;
+    if (!valid && tex_param_is_factors(param) && tex_parse_numbers(numbers, 1, text) == 1) {
+        numbers[1] = numbers[0];
+        valid = true;
+    }
     const char *unit = text;
     if (tex_param_is_share(param) && tex_scan_number(&unit, numbers) && tex_same_word(unit, "%")) {
         numbers[0] = tex_hundredth(text);
@@ -278,4 +282,30 @@ tex_status tex_params_check(const tex_param_table *table, const void *values, te
     for (size_t i = 0; i < table->count; i++)
         TEX_TRY(tex_at(table->params[i].key, check_field(&table->params[i], values, error), error));
     return TEX_OK;
+}
+
+tex_status tex_parse_sides(void *field, const char *text, tex_error *error) {
+    const char *cursor = text;
+    double sides[2] = {0, 0};
+    bool valid = tex_scan_number(&cursor, &sides[0]);
+    sides[1] = sides[0];
+    if (valid && tex_scan_word(&cursor, "x"))
+        valid = tex_scan_number(&cursor, &sides[1]);
+    for (size_t i = 0; i < 2; i++)
+        valid = valid && sides[i] >= 1 && sides[i] <= TEX_MAX_SIDE && sides[i] == floor(sides[i]);
+    if (!valid || *tex_skip_space(cursor))
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "\"%s\" is not a size; give texels from 1 to %d, as in 2048 or 2048x1024",
+                        text, TEX_MAX_SIDE);
+    for (size_t i = 0; i < 2; i++)
+        ((uint32_t *)field)[i] = (uint32_t)sides[i];
+    return TEX_OK;
+}
+
+void tex_format_sides(const void *field, char text[TEX_TEXT_SIZE]) {
+    const uint32_t *size = field;
+    if (size[0] == size[1])
+        tex_format_text(text, TEX_TEXT_SIZE, "%u", size[0]);
+    else
+        tex_format_text(text, TEX_TEXT_SIZE, "%ux%u", size[0], size[1]);
 }
