@@ -56,9 +56,10 @@ typedef struct tex_bake_meshes {
 } tex_bake_meshes;
 
 typedef struct tex_bake_report {
-    size_t texels;     /* of the islands */
-    double missed;     /* the share of those that found no high surface */
-    double overlapped; /* and that lie under more than one face */
+    size_t texels;      /* of the islands */
+    double missed;      /* the share of those that found no high surface */
+    double overlapped;  /* and that lie under more than one face */
+    size_t other_faces; /* triangles that lie in other UV tiles */
     /* The mean angle in degrees between the high mesh's normals and those of the low mesh wearing
      * the normal map. Negative unless there are both. */
     double error;

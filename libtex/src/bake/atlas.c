@@ -65,10 +65,13 @@ static void consider_face(tex_atlas *atlas, uint32_t triangle, face_census *cens
     if (most(t.x) > TILE_SLACK * width && least(t.x) < (1 - TILE_SLACK) * width &&
         most(t.y) > TILE_SLACK * height && least(t.y) < (1 - TILE_SLACK) * height)
         atlas->faces[atlas->face_count++] = (tex_atlas_face){triangle, 0, t.area < 0};
+    else
+        atlas->other_faces++;
 }
 
 static face_census collect_faces(tex_atlas *atlas, const char *name) {
     face_census census = {0};
+    atlas->other_faces = 0;
     for (size_t i = 0; i < atlas->mesh->part_count; i++) {
         const tex_mesh_part *part = &atlas->mesh->parts[i];
         if (name && !tex_same_word(name, tex_bake_part_name(part)))

@@ -18,6 +18,7 @@ typedef struct tex_atlas {
     double origin[2];      /* the UV of the bottom left corner */
     tex_atlas_face *faces; /* those that get texels, in order of precedence */
     size_t face_count;
+    size_t other_faces; /* in other UV tiles */
     size_t tiles_across;
     size_t tile_count;
     size_t *bin_starts; /* for each tile and one more, where its faces start in `bins` */

@@ -160,6 +160,7 @@ static tex_status run_pass(pass_job *job, tex_image images[], tex_error *error) 
     const tex_baker *baker = pass->baker;
     const tex_atlas_params layout = tex_atlas_params_of(job->targets->request.params);
     TEX_TRY(tex_atlas_create(&pass->atlas, baker->low.mesh, &layout, error));
+    pass->report.other_faces = pass->atlas.other_faces;
     for (size_t i = 0; i < job->target_count; i++)
         TEX_TRY(prepare_target(&job->targets[i], error));
     TEX_TRY(bake_tiles(job, error));

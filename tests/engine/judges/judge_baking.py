@@ -14,7 +14,7 @@ from harness import conclude, draw, enter
 from scenes import read, texkit, write_globe
 
 SIZE = 384
-LIMIT = 2  # the mean difference, in 8-bit steps
+LIMIT = 0.6  # the mean difference, in 8-bit steps
 LIGHTS = {"side": [2, 0.5, 2], "top": [-0.5, 2, 2]}
 BAKED = {"baked": [], "upside-down": ["--green", "down"]}
 

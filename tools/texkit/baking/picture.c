@@ -38,7 +38,7 @@ static tex_status choose_look(tex_preview_params *params, const baking *job, boo
                               tex_error *error) {
     const char *const settings[][2] = {{"mesh", job->call->inputs[0]},
                                        {"bare", "true"},
-                                       {"turn", "15,20"},
+                                       {"turn", "20,5"},
                                        {"model", lit ? "pbr" : "unlit"},
                                        {"roughness", lit ? "0.5" : ""}};
     *params = tex_preview_defaults();

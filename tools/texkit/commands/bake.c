@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A picture in a terminal shows no difference, and comes four times as soon. */
+enum { RAYS_TO_DRAW = 16 };
+
 typedef struct map_list {
     tex_bake_map maps[TEX_BAKE_MAP_COUNT];
     size_t count;
@@ -101,6 +104,8 @@ static tex_status configure(baking *job, bake_flags *flags, tex_error *error) {
     cli_call *call = job->call;
     job->params = tex_bake_defaults();
     job->params.green = tex_engine_green(call->options.engine);
+    if (!call->options.output[0])
+        job->params.rays = RAYS_TO_DRAW;
     TRY(cli_apply_flags(call, tex_bake_table(), &job->params, error));
     TRY(cli_apply_flags(call, flags_table(), flags, error));
     map_list *list = &flags->list;
@@ -140,6 +145,10 @@ static void tell(const baking *job, const baked_part *part) {
     if (baking_has(job, TEX_BAKE_HEIGHT))
         tex_format_text(scale, sizeof scale, "; heights span %.6g from black to white",
                         report->height_scale);
+    if (report->other_faces > 0 && !cli_given(job->call, "uv-tile"))
+        cli_note(job->call,
+                 "note: %zu triangles lie outside UV tile 1001, and get no texels; see --uv-tile",
+                 report->other_faces);
     if (!job->call->options.quiet)
         cli_print(job->call, "%s: %s%s%.1f%% %soverlapped%s",
                   part->name ? part->name : tex_path_name(job->call->inputs[0]), error, missed,
