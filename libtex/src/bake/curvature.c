@@ -93,19 +93,19 @@ static double weigh_nearby(const nearby_bends *nearby, tex_vec3 offset, tex_vec3
     float sums[LANES] = {0};
     tex_vec3_store(at, offset);
     tex_vec3_store(up, normal);
-    for (size_t first = 0; first < nearby->count; first += LANES) {
-        for (size_t lane = 0; lane < LANES; lane++) {
-            float squared = 0;
-            float facing = 0;
-            for (size_t axis = 0; axis < 3; axis++) {
-                const float gap = nearby->positions[axis][first + lane] - at[axis];
-                squared += gap * gap;
-                facing += nearby->normals[axis][first + lane] * up[axis];
-            }
-            const float bell = TEX_MAX(1 - squared, 0);
-            sums[lane] +=
-                nearby->amounts[first + lane] * bell * bell * tex_clampf(1 + 2 * facing, 0, 1);
-        }
+    float terms[MOST_NEARBY];
+    for (size_t i = 0; i < nearby->count; i++) {
+        const float x = nearby->positions[0][i] - at[0];
+        const float y = nearby->positions[1][i] - at[1];
+        const float z = nearby->positions[2][i] - at[2];
+        const float facing = nearby->normals[0][i] * up[0] + nearby->normals[1][i] * up[1] +
+                             nearby->normals[2][i] * up[2];
+        const float bell = TEX_MAX(1 - (x * x + y * y + z * z), 0);
+        terms[i] = nearby->amounts[i] * bell * bell * tex_clampf(1 + 2 * facing, 0, 1);
+    }
+    for (size_t first = 0; first + LANES <= nearby->count; first += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++)
+            sums[lane] += terms[first + lane];
     }
     double sum = 0;
     for (size_t lane = 0; lane < LANES; lane++)
