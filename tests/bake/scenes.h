@@ -132,7 +132,8 @@ static inline double along_floor(uint32_t i) {
     return (i + 0.5) / baked.shape.width * 2 - 1;
 }
 
-#define EACH_TEXEL(x, y)                                                                           \
+/* Declares x and y. */
+#define EACH_TEXEL()                                                                               \
     for (uint32_t y = 0, x = 0; y < baked.shape.height; x = (x + 1) % baked.shape.width, y += !x)
 
 #define ASSERT_NEAR(actual, expected, tolerance)                                                   \

@@ -12,7 +12,7 @@ START_TEST(occlusion_in_a_trench) {
     save_obj("high.obj");
     ASSERT_OK(bake(TEX_BAKE_OCCLUSION, "radius=100m size=64"));
     double squares = 0;
-    EACH_TEXEL(x, y) {
+    EACH_TEXEL() {
         const double left = 1.01 + along_floor(x);
         const double right = 1.01 - along_floor(x);
         const double exact = (left / hypot(left, 1.5) + right / hypot(right, 1.5)) / 2;
@@ -30,12 +30,12 @@ START_TEST(occlusion_and_bent_normals_under_a_sphere) {
     add_sphere(V(0, 0, 0.8), 0.5, 32, false);
     save_obj("low.obj");
     ASSERT_OK(bake(TEX_BAKE_OCCLUSION, "radius=9m rays=256"));
-    EACH_TEXEL(x, y) {
+    EACH_TEXEL() {
         const double d = hypot(hypot(along_floor(x), along_floor(y)), 0.8);
         ASSERT_NEAR(value_at(x, y), 1 - 0.25 * 0.8 / (d * d * d), 0.015);
     }
     ASSERT_OK(bake(TEX_BAKE_BENT_NORMAL, "radius=9m rays=256"));
-    EACH_TEXEL(x, y) {
+    EACH_TEXEL() {
         /* Over a cone of half angle a round w, direction times cosine sums to
          * pi (2/3 (1 - c^3) (n.w) w + (2/3 - c + c^3/3) (n - (n.w) w)), with c = cos a. */
         const tex_vec3 to = {-along_floor(x), along_floor(y), 0.8};
@@ -46,7 +46,7 @@ START_TEST(occlusion_and_bent_normals_under_a_sphere) {
         ASSERT_NEAR(degrees_from(x, y, tex_vec3_sub(V(0, 0, 2.0 / 3 - across), cone)), 0, 1);
     }
     ASSERT_OK(bake(TEX_BAKE_OCCLUSION, "radius=0.29m"));
-    EACH_TEXEL(x, y)
+    EACH_TEXEL()
         ASSERT_NEAR(value_at(x, y), 1, 0);
 }
 END_TEST
@@ -57,7 +57,7 @@ START_TEST(thickness_of_a_slab) {
     add_box(V(-1, -1, -0.2 * a), V(1, 1, 0), true);
     save_obj("low.obj");
     ASSERT_OK(bake(TEX_BAKE_THICKNESS, "radius=0.2m"));
-    EACH_TEXEL(x, y) {
+    EACH_TEXEL() {
         if (fabs(along_floor(x)) < 0.6 && fabs(along_floor(y)) < 0.6)
             ASSERT_NEAR(value_at(x, y), a < 1 ? 2 * a - a * a : 1, 0.004);
     }
@@ -75,7 +75,7 @@ START_TEST(curvature_of_spheres) {
     save_obj("low.obj");
     ASSERT_OK(bake(TEX_BAKE_CURVATURE, text_of("size=64 radius=%gm", spheres[_i].radius)));
     const double exact = spheres[_i].radius / (2 * spheres[_i].sphere);
-    EACH_TEXEL(x, y)
+    EACH_TEXEL()
         ASSERT_NEAR(value_at(x, y) - 0.5, exact, 0.08 * fabs(exact) + 1e-4);
 }
 END_TEST
@@ -102,7 +102,7 @@ START_TEST(a_round_low_mesh_does_not_shade_itself) {
     add_sphere(V(0, 0, 0), 1, 6, true);
     save_obj("low.obj");
     ASSERT_OK(bake(TEX_BAKE_OCCLUSION, ""));
-    EACH_TEXEL(x, y)
+    EACH_TEXEL()
         ASSERT_NEAR(value_at(x, y), 1, 0.004);
 }
 END_TEST
@@ -114,7 +114,7 @@ START_TEST(occlusion_does_not_cross_islands) {
     add_box(V(4.9, -0.1, -0.1), V(6.1, 1.1, 0.1), false);
     save_obj("low.obj");
     ASSERT_OK(bake(TEX_BAKE_OCCLUSION, "radius=3m"));
-    EACH_TEXEL(x, y)
+    EACH_TEXEL()
         ASSERT_NEAR(value_at(x, y), x < 16, 0);
 }
 END_TEST
@@ -139,16 +139,16 @@ START_TEST(normals_heights_and_positions_of_a_slope) {
     save_obj("high.obj");
     for (tex_bake_map map = TEX_BAKE_NORMAL; map <= TEX_BAKE_OBJECT_NORMAL; map++) {
         ASSERT_OK(bake(map, ""));
-        EACH_TEXEL(x, y)
+        EACH_TEXEL()
             ASSERT_NEAR(degrees_from(x, y, V(-0.05, 0, 1)), 0, 0.01);
     }
     ASSERT_OK(bake(TEX_BAKE_HEIGHT, ""));
     ck_assert_double_eq_tol(report.height_scale, 2 * (0.02 + 0.05 * 31 / 32), 1e-5);
-    EACH_TEXEL(x, y)
+    EACH_TEXEL()
         ASSERT_NEAR((value_at(x, y) - 0.5) * report.height_scale, 0.02 + 0.05 * along_floor(x),
                     1e-5);
     ASSERT_OK(bake(TEX_BAKE_POSITION, ""));
-    EACH_TEXEL(x, y) {
+    EACH_TEXEL() {
         ASSERT_NEAR(vector_at(x, y).x, along_floor(x), 1e-4);
         ASSERT_NEAR(vector_at(x, y).y, -along_floor(y), 1e-4);
     }
@@ -160,7 +160,7 @@ START_TEST(a_bevel_is_a_fillet) {
     add_box(V(-1, -1, -1), V(1, 1, 0), true);
     save_obj("low.obj");
     ASSERT_OK(bake(TEX_BAKE_NORMAL, "bevel=0.25m samples=1"));
-    EACH_TEXEL(x, y) {
+    EACH_TEXEL() {
         const double right = copysign(fmax(fabs(along_floor(x)) - 0.75, 0), along_floor(x));
         const double down = copysign(fmax(fabs(along_floor(y)) - 0.75, 0), along_floor(y));
         ASSERT_NEAR(degrees_from(x, y, V(right, -down, 0.25)), 0, 0.01);

@@ -139,6 +139,11 @@ class Props(TestCase):
         Path("m.obj").write_text("mtllib m.mtl\n" + SQUARES + UVS + faces.format(5, 6, 5, 6))
         self.bake(*small, "-o", "a.png")
         self.assertEqual(read("a.png")[3, 3:5].tolist(), [[1, 0, 0], [0, 0, 1]])
+        faces = "vt 2 0\nvt 2 1\nusemtl lid/top\nf 1/1 2/2 5/3 4/4\nusemtl Box\nf 2/2 3/7 6/8 5/3\n"
+        Path("m.obj").write_text("mtllib m.mtl\n" + SQUARES + UVS + faces)
+        for flags, color in ([], (1, 0, 0)), (["--uv-tile", 1002], (0, 0, 1)):
+            self.bake(*small, *flags, "-o", "a.png")
+            self.assertTrue((read("a.png") == color).all())
 
     def test_ids_and_albedo_of_the_high_mesh(self):
         Path("low.obj").write_text(WHOLE)

@@ -86,13 +86,15 @@ END_TEST
  * that are smoothed, as in a file that has none, they do the same. */
 START_TEST(hard_edges_leave_no_gap_and_faces_no_skew) {
     add_box(V(-1, -1, -1), V(1, 1, 0), true);
-    for (char *face = obj.data; _i && (face = strstr(face, "f -4/")); face++)
-        memcpy(face, "f -4/-4    -3/-3    -2/-2    -1/-1   ", 37);
+    for (char *face = obj.data; _i && (face = strstr(face, "f -4/")); face++) {
+        for (size_t corner = 0; corner < 4; corner++)
+            memset(face + strlen("f -4/-4") + corner * strlen(" -4/-4/-4"), ' ', 3);
+    }
     save_obj("low.obj");
     add_box(V(-1.04, -1.04, -1.04), V(1.04, 1.04, 0.04), false);
     save_obj("high.obj");
     ASSERT_OK(bake(TEX_BAKE_POSITION, "size=64 samples=1"));
-    EACH_TEXEL(x, y) {
+    EACH_TEXEL() {
         if (fabs(along_floor(x)) < 0.75)
             ASSERT_NEAR(vector_at(x, y).x, along_floor(x), 1e-4);
     }
@@ -137,7 +139,7 @@ START_TEST(mirrored_islands_do_not_fight) {
     add_quad(V(0, 0, 0), V(1, 0, 0.05), V(0, 1, 0), 0, 1);
     save_obj("high.obj");
     ASSERT_OK(bake(TEX_BAKE_NORMAL, ""));
-    EACH_TEXEL(x, y)
+    EACH_TEXEL()
         ASSERT_NEAR(degrees_from(x, y, V(-0.05, 0, 1)), 0, 0.01);
     ck_assert_double_eq(report.overlapped, 1);
     ck_assert_double_eq_tol(report.error, _i * atan(0.05) * 180 / TEX_PI / 2, 0.01);
@@ -150,7 +152,7 @@ START_TEST(a_high_mesh_that_is_inside_out_is_turned) {
     add_sphere(V(0, 0, 0), -1.02, 12, false);
     save_obj("high.obj");
     ASSERT_OK(bake(TEX_BAKE_NORMAL, ""));
-    EACH_TEXEL(x, y)
+    EACH_TEXEL()
         ASSERT_NEAR(degrees_from(x, y, V(0, 0, 1)), 0, 0.5);
     ASSERT_CONTAINS(notices, "turned over");
 }

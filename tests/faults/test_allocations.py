@@ -12,7 +12,7 @@ from pathlib import Path
 from faults import contents, injecting, save_noise
 from gltf_files import Gltf
 
-from support import SANITIZED, TEXKIT, TestCase
+from support import SANITIZED, SOURCE, TEXKIT, TestCase
 
 # AddressSanitizer aborts if an allocation fails while it starts a thread.
 THREADS = "1" if SANITIZED else "2"
@@ -151,6 +151,13 @@ class Allocations(TestCase):
         self.sweep(f"import {model.save()} -o out")
         self.texkit("import", "m.gltf")
         self.sweep("build m.json --engine gltf --no-preview -o out")
+
+    def test_baking(self):
+        Path("a.obj").write_text(TRIANGLE + "v 0 0 1\nf 2/2 1/1 4/3\n")
+        maps = "normal,curvature,height,position,id,albedo"
+        self.sweep(f"bake a.obj --bevel 9% --map {maps} --size 8 -o out")
+        for name in "ply/little", "stl/text":
+            self.sweep(f"info {SOURCE}/tests/fuzz/corpus/{name}")
 
     def test_a_model(self):
         faces = "usemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 3/3 2/2 1/1\n"

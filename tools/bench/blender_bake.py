@@ -7,7 +7,7 @@ An image that is narrower than it is high holds only the left of the UVs.
 import sys
 from typing import Any
 
-import bpy  # type: ignore[import-not-found,import,unused-ignore]
+import bpy
 import numpy as np
 
 setattr(np, "bool", bool)  # noqa: B010 - Blender 3.4's glTF importer needs it

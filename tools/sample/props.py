@@ -26,7 +26,8 @@ class Sheet(NamedTuple):
 
 
 def unit(vectors: Array) -> Array:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    lengths: Array = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / lengths
 
 
 def write_obj(path: Path, sheets: list[Sheet]) -> None:

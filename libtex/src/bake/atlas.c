@@ -96,7 +96,7 @@ static tex_status choose_faces(tex_atlas *atlas, const tex_atlas_params *params,
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
                         "has no UVs (texture coordinates), so there is nowhere to put a map; "
                         "unwrap it, and export it with UVs");
-    if (atlas->face_count == 0 && tile == 0 && !census.has_several_tiles) {
+    if (atlas->face_count == 0 && !params->uv_tile && !census.has_several_tiles) {
         memcpy(atlas->origin, census.tile, sizeof atlas->origin); /* textures repeat */
         collect_faces(atlas, params->part);
     }

@@ -18,7 +18,7 @@ typedef struct tex_bake_request {
 
 /* Readies what these requests need, with the other settings of the first. It borrows the meshes.
  * Free it even after a failure. */
-tex_status tex_baker_create(tex_baker **baker, const tex_bake_meshes *meshes,
+tex_status tex_baker_create(tex_baker **made, const tex_bake_meshes *meshes,
                             const tex_bake_request *requests, size_t count,
                             const tex_context *context, tex_error *error);
 void tex_baker_free(tex_baker *baker);

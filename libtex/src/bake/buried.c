@@ -34,7 +34,7 @@ tex_status tex_pad_buried(const tex_bake_target *target, tex_error *error) {
     if (!raw)
         return TEX_FAIL_MEMORY(error);
     memcpy(raw, padded, tex_pixel_count(shape) * sizeof *raw);
-    for (size_t at = 0; at < tex_pixel_count(shape); at++) {
+    for (size_t at = 0; shape.width > 0 && at < tex_pixel_count(shape); at++) {
         if (raw[at] > 0 || !islands[at])
             continue;
         const uint32_t x = (uint32_t)(at % shape.width);

@@ -89,7 +89,7 @@ tex_status tex_check_fit(const tex_baker *baker, tex_error *error) {
     double close = 0;
     for (size_t i = 0; i < PROBES; i++) {
         found += samples[i].missed ? 0 : 1.0 / PROBES;
-        if (!samples[i].missed && fabs(samples[i].height) < 0.02 * baker->diagonal)
+        if (!samples[i].missed && fabs(samples[i].height) < 0.04 * baker->diagonal)
             close += 1.0 / PROBES;
     }
     tex_box box = baker->shells->box;
@@ -99,10 +99,11 @@ tex_status tex_check_fit(const tex_baker *baker, tex_error *error) {
     const char *name = tex_shell_name(baker->shells);
     const bool same_size = fabs(log(boxes.ratio)) < 0.2;
     const bool scaled = unit_between(boxes) || (boxes.similar && found == 0 && boxes.ratio > 2);
+    const double apart = baker->distance > 0 ? 1 : 0.2; /* a distance may just be too short */
     if (scaled && close < 0.5 && !(baker->distance > 0 && found > 0.9))
         return fail_scale(baker, name, boxes, error);
-    if ((boxes.disjoint && found < 0.02 && boxes.offset > 0.2) ||
-        (same_size && boxes.offset > 0.2 && close < 0.25 && found < 0.9))
+    if ((boxes.disjoint && found < 0.02 && boxes.offset > apart) ||
+        (same_size && boxes.offset > apart && close < 0.25 && found < 0.9))
         return fail_apart(baker, name, boxes, error);
     tex_error doubt = {0};
     if (scaled && boxes.ratio > 20)

@@ -21,9 +21,12 @@ const tex_map_recipe *tex_map_recipe_of(tex_bake_map map) {
 }
 
 tex_atlas_params tex_atlas_params_of(const tex_bake_params *params) {
-    return (tex_atlas_params){
-        params->size[0], params->size[1], params->part[0] ? params->part : NULL,
-        params->uv_tile, params->samples, {params->tile[0], params->tile[1]}};
+    return (tex_atlas_params){params->size[0],
+                              params->size[1],
+                              params->part[0] ? params->part : NULL,
+                              params->uv_tile == TEX_FIRST_UV_TILE ? 0 : params->uv_tile,
+                              params->samples,
+                              {params->tile[0], params->tile[1]}};
 }
 
 void tex_store_tile(const tex_image *image, const tex_shaded_tile *tile) {

@@ -17,7 +17,7 @@ typedef struct tex_triangles {
 typedef struct tex_tracer tex_tracer;
 
 /* Free it even after a failure. With `many_rays` it takes longer to build, and traces faster. */
-tex_status tex_tracer_create(tex_tracer **tracer, const tex_triangles *meshes, size_t count,
+tex_status tex_tracer_create(tex_tracer **made, const tex_triangles *meshes, size_t count,
                              bool many_rays, const tex_context *context, tex_error *error);
 void tex_tracer_free(tex_tracer *tracer);
 

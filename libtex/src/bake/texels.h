@@ -22,7 +22,7 @@ typedef struct tex_atlas_params {
     uint32_t width;
     uint32_t height;
     const char *part; /* as tex_bake_part_name gives it, or NULL for the whole mesh */
-    uint32_t uv_tile; /* 0 is the first. Faces that all lie in one tile count as in the first */
+    uint32_t uv_tile; /* 0 is the first, or else the one that all the faces lie in */
     uint32_t samples; /* along each side of a texel; 0 is 1 */
     float tile[2];    /* multiplies the UVs before anything else; 0 is 1 */
 } tex_atlas_params;

@@ -203,8 +203,9 @@ static tex_status cast_rays(const tex_bake_target *target, tex_shaded_tile *shad
                             tex_error *error) {
     const uint32_t rays = target->request.params->rays;
     if (!shaded->visibility)
-        shaded->visibility = malloc(sizeof(tex_visibility) +
-                                    tex_tile_capacity(&target->pass->atlas) * sizeof(ray_start));
+        shaded->visibility =
+            calloc(1, sizeof(tex_visibility) +
+                          tex_tile_capacity(&target->pass->atlas) * sizeof(ray_start));
     tex_visibility *found = shaded->visibility;
     if (!found)
         return TEX_FAIL_MEMORY(error);

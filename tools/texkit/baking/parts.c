@@ -94,7 +94,14 @@ static tex_status check_one_atlas(const baking *job, tex_error *error) {
 /* A material with no faces in the tile gets no maps. Where that leaves none, the bake says why. */
 static tex_status drop_empty_parts(baking *job, tex_error *error) {
     tex_atlas_params layout = tex_atlas_params_of(&job->params);
-    TRY(tex_check_atlas(job->meshes[0], layout, error));
+    /* A part that lies wholly in another tile can have maps, since textures repeat, but not in a
+     * file that is of one tile. */
+    const bool one_tile = cli_given(job->call, "uv-tile");
+    tex_atlas_params exact = layout;
+    exact.uv_tile = job->params.uv_tile;
+    if (one_tile || (names_file(job) && tex_check_atlas(job->meshes[0], exact, NULL) == TEX_OK))
+        layout = exact;
+    const tex_status whole = tex_check_atlas(job->meshes[0], layout, error);
     size_t kept = 0;
     for (size_t i = 0; i < job->part_count; i++) {
         layout.part = job->parts[i].name;
@@ -103,12 +110,12 @@ static tex_status drop_empty_parts(baking *job, tex_error *error) {
             return fail_memory(error);
         if (status == TEX_OK)
             job->parts[kept++] = job->parts[i];
-        else
+        else if (whole == TEX_OK)
             cli_note(job->call, "note: \"%s\" has no UVs in this tile, and gets no maps",
                      layout.part);
     }
     job->part_count = kept;
-    return TEX_OK;
+    return kept > 0 ? TEX_OK : whole;
 }
 
 tex_status baking_list_parts(baking *job, tex_error *error) {
@@ -119,7 +126,7 @@ tex_status baking_list_parts(baking *job, tex_error *error) {
     for (size_t i = 0; i < mesh->part_count; i++) {
         const char *name = tex_bake_part_name(&mesh->parts[i]);
         size_t at = 0;
-        while (at < job->part_count && strcmp(job->parts[at].name, name) != 0)
+        while (at < job->part_count && !tex_same_word(job->parts[at].name, name))
             at++;
         if (at == job->part_count) {
             job->parts[job->part_count++].name = name;
