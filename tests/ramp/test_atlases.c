@@ -1,4 +1,5 @@
 #include "io/replace.h"
+#include "ramp/preset.h"
 #include "support/support.h"
 
 #include <tex/file.h>
