@@ -156,8 +156,9 @@ class Allocations(TestCase):
         Path("a.obj").write_text(TRIANGLE + "v 0 0 1\nf 2/2 1/1 4/3\n")
         maps = "normal,curvature,height,position,id,albedo"
         self.sweep(f"bake a.obj --bevel 9% --map {maps} --size 8 -o out")
-        for name in "ply/little", "stl/text":
-            self.sweep(f"info {SOURCE}/tests/fuzz/corpus/{name}")
+        for kind, name in ("ply", "little"), ("stl", "text"):
+            shutil.copy(SOURCE / "tests/fuzz/corpus" / kind / name, f"a.{kind}")
+            self.sweep(f"info a.{kind}")
 
     def test_a_model(self):
         faces = "usemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 3/3 2/2 1/1\n"
