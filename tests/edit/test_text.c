@@ -60,6 +60,12 @@ static const struct {
     {"{'ramp':'clay'}", 0, 0, "matcap.built-in+1", "{'ramp':'clay', 'matcap': 'metal'}"},
     {"{'matcap':'metal'}", 0, 0, "matcap.built-in+1", "{'matcap':'hair'}"},
     {"{'mask':1,'matcap':'metal'}", 0, 0, "matcap.built-in+-1", "{'mask':1}"},
+    {"{'mesh': 'cube', 'layers': ['dust', 'dust']}", 0, 0, "layers.1.enabled+1",
+     "{'mesh': 'cube', 'layers': ['dust', { 'material': 'dust', 'enabled': false }]}"},
+    {"{'layers': [{'mask': 0, 'amount': 0.4}]}", 0, 0, "layers.0.amount+-5",
+     "{'layers': [{'mask': 0, 'amount': 0.35}]}"},
+    {"{'roughness': 0.4, 'layers': [{'roughness': 1, 'amount': 0.5}]}", 0, 0, "roughness.value+1",
+     "{'roughness': 0.41, 'layers': [{'roughness': 1, 'amount': 0.5}]}"},
     {ONE("0.995"), 0, 0, "stop.position+5", ONE("1")},
     {ONE("'40%'"), 0, 0, "stop.position+-2", ONE("'38%'")},
     {ONE("'95deg'"), 0, 0, "stop.position+1", ONE("'94deg'")},
@@ -379,6 +385,8 @@ static const char *const idle[][3] = {
     {"{'ramp':'clay'}", "outline: color", "preview.outline+1"},
     {"{'ramp':'clay'}", "ramp: shift range low", "preview.ramp-shift+1"},
     {"{'ramp':'cel-two'}", "row: hue", "row.space=oklch"},
+    {"{'size':16,'layers':[{'mask':0,'enabled':false}]}", "layer 0: amount", "layers.0.enabled+1"},
+    {"{'size':16,'layers':[{'mask':0}]}", "layer 0: seed", "layers.0.amount+-1"},
     {"{'ramp':'clay'}", "alpha: alpha", "preview.opacity+-1"},
 };
 
@@ -464,7 +472,30 @@ START_TEST(a_part_that_the_file_lacks_is_added_and_one_in_another_file_is_left) 
 }
 END_TEST
 
-TEST_MAIN(EACH(a_change_goes_to_the_chosen_part_alone, part_changes),
+START_TEST(a_layer_is_adjusted_live_and_switched_off_and_on) {
+    tex_edit *plain = edit_of("{'size':32,'albedo':'blue'}");
+    tex_edit *edit =
+        edit_of("{'size':32,'albedo':'blue','layers':[{'albedo':'red','amount':0.3}]}");
+    tex_image pictures[4] = {picture_of(plain, (tex_edit_look){0}),
+                             picture_of(edit, (tex_edit_look){0})};
+    for (size_t i = 2; i < 4; i++) {
+        ASSERT_OK(act(edit, "layers.0.enabled+1"));
+        pictures[i] = picture_of(edit, (tex_edit_look){0});
+        assert_same_image(&pictures[i], &pictures[i - 2]);
+    }
+    ck_assert(memcmp(pictures[0].pixels, pictures[1].pixels, (size_t)32 * 32 * 4) != 0);
+    ASSERT_OK(act(edit, "layers.0.amount=0.8"));
+    ASSERT_OK(tex_edit_save(edit, false, &last_error));
+    assert_looks_like_file(edit, false);
+    for (size_t i = 0; i < 4; i++)
+        tex_image_free(&pictures[i]);
+    tex_edit_free(plain);
+    tex_edit_free(edit);
+}
+END_TEST
+
+TEST_MAIN(ONCE(a_layer_is_adjusted_live_and_switched_off_and_on),
+          EACH(a_change_goes_to_the_chosen_part_alone, part_changes),
           ONCE(a_part_that_the_file_lacks_is_added_and_one_in_another_file_is_left),
           EACH(a_setting_is_listed_only_while_it_has_an_effect, idle),
           ONCE(a_map_is_listed_for_the_sake_of_one_that_reads_it),

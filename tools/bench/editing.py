@@ -15,9 +15,10 @@ import numpy as np
 from measure import Setup, in_turn, judged, milliseconds, print_table
 
 END_OF_FRAME = b"\x1b[?2026l"
-RIGHT, LEFT = b"\x1b[C", b"\x1b[D"
-KEYS = 21
+DOWN, RIGHT, LEFT = b"\x1b[B", b"\x1b[C", b"\x1b[D"
+KEYS = 20
 TARGET = 30
+LAYER_TARGET = 10
 # Rows, columns, and the window's width and height in pixels.
 WINDOWS = {"blocks": (24, 80, 0, 0), "kitty": (24, 80, 800, 480)}
 
@@ -28,8 +29,10 @@ def await_frame(terminal: int) -> None:
         seen = seen[-len(END_OF_FRAME) :] + os.read(terminal, 1 << 20)
 
 
-def edit_session(setup: Setup, mesh: str, display: str) -> tuple[float, float]:
-    """Seconds to the first frame, and the median from a key that moves a stop to its frame."""
+def edit_session(
+    setup: Setup, mesh: str, display: str, keys: list[bytes], before: bytes = b""
+) -> tuple[float, float]:
+    """Seconds to the first frame, and the median from a key that adjusts to its frame."""
     ours, theirs = pty.openpty()
     fcntl.ioctl(ours, termios.TIOCSWINSZ, struct.pack("HHHH", *WINDOWS[display]))
     command = setup.texkit("edit", "edited.json", "--mesh", mesh, "--display", display)
@@ -38,10 +41,13 @@ def edit_session(setup: Setup, mesh: str, display: str) -> tuple[float, float]:
         os.close(theirs)
         await_frame(ours)
         first = time.perf_counter() - start
+        if before:
+            os.write(ours, before)
+            await_frame(ours)
         redraws = []
-        for index in range(KEYS):
+        for key in keys:
             start = time.perf_counter()
-            os.write(ours, LEFT if index % 2 else RIGHT)
+            os.write(ours, key)
             await_frame(ours)
             redraws.append(time.perf_counter() - start)
         editor.kill()
@@ -60,12 +66,34 @@ def report_editor(setup: Setup) -> None:
     rows = []
     for mesh in "sphere", "torus":
         for display in WINDOWS:
-            sessions = [edit_session(setup, mesh, display) for _ in range(setup.runs)]
+            sessions = [
+                edit_session(setup, mesh, display, [RIGHT, LEFT] * (KEYS // 2))
+                for _ in range(setup.runs)
+            ]
             first, key = (statistics.median(each) for each in zip(*sessions, strict=True))
             ratio = judged(f"{first / key:.0f}", first / key > TARGET)
             rows.append([f"{mesh}, {display}", milliseconds(first), milliseconds(key), ratio])
     headings = ["`edit`, three 4K maps, 80 by 24", "First frame", "Moving a stop", "Ratio"]
     print_table(headings, rows)
+
+
+def report_layers(setup: Setup) -> None:
+    """Each key gives an amount that is new, so that no map comes from the cache."""
+    layers = ["edge-wear", "dirt", "rust", "dust"]
+    tower = str(Path(__file__).resolve().parents[2] / "presets/materials/tower.obj")
+    rows = []
+    for mesh in "cube", tower:
+        material = {"mesh": mesh, "albedo": "#35577d", "size": 1024, "layers": layers}
+        Path("edited.json").write_text(json.dumps(material))
+        sessions = [
+            edit_session(setup, mesh, "blocks", [RIGHT] * KEYS, DOWN) for _ in range(setup.runs)
+        ]
+        first, key = (statistics.median(each) for each in zip(*sessions, strict=True))
+        ratio = judged(f"{first / key:.0f}", first / key > LAYER_TARGET)
+        rows.append([Path(mesh).stem, milliseconds(first), milliseconds(key), ratio])
+    print_table(
+        ["`edit`, four layers at 1024", "First frame", "The lowest's `amount`", "Ratio"], rows
+    )
 
 
 def write_grid(path: str, columns: int, rows: int) -> None:
@@ -110,4 +138,5 @@ def report_meshes(setup: Setup) -> None:
 
 def report(setup: Setup) -> None:
     report_editor(setup)
+    report_layers(setup)
     report_meshes(setup)

@@ -7,7 +7,7 @@
 
 /* They say how a file is stored or read, which texkit knows unless the material overrules it. */
 static const char storage_keys[] =
-    " layout green from from-green role cutout profile orientation ramp-encoding uv-tile ";
+    " layout green from from-green role cutout profile orientation ramp-encoding uv-tile corners ";
 
 /* A recipe's key counts only while one of its rows holds: that the other key has one of these
  * values, or with a '!' in front has none of them. */
@@ -95,6 +95,23 @@ bool tex_recipe_key_has_effect(const tex_map *map, const char *key) {
         is_conditional = true;
     }
     return !is_conditional;
+}
+
+bool tex_layer_key_has_effect(const tex_edit *edit, size_t layer, const char *key) {
+    const tex_material *material = tex_edit_material(edit);
+    const tex_layer_params *params = &material->layers[layer].params;
+    /* Its keys hold those of the built-in or file that it names too. */
+    const tex_json *keys = tex_json_first(tex_json_get(material->root, "layers"));
+    for (size_t i = 0; i < layer; i++)
+        keys = tex_json_next(keys);
+    const bool is_ragged =
+        (tex_json_get(keys, "amount") || tex_json_get(keys, "noise")) && params->noise > 0;
+    if (!params->enabled)
+        return strcmp(key, "enabled") == 0;
+    if (is_among(" scale seed ", key))
+        return is_ragged;
+    return !is_among(" projection tile ", key) || tex_json_get(keys, key) ||
+           material->layers[layer].has_files;
 }
 
 static bool has_textures(const tex_surface *surface) {

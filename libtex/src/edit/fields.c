@@ -2,6 +2,7 @@
  * material's recipes and preview offer. */
 #include "edit/fields.h"
 #include "color/spaces.h"
+#include "core/path.h"
 #include "material/steps.h"
 #include "material/textures.h"
 #include "ramp/preset.h"
@@ -131,6 +132,20 @@ static void add_map_fields(tex_edit *edit, const tex_map *map) {
     }
 }
 
+static void add_layer_fields(tex_edit *edit, size_t index) {
+    const tex_layer *layer = &tex_edit_material(edit)->layers[index];
+    tex_edit_field field = {TEX_FIELD_LAYER_KEY,
+                            "layers",
+                            .table = tex_layer_table(),
+                            .values = &layer->params,
+                            .heading = tex_path_name(layer->name),
+                            .layer = index};
+    for (size_t i = 0; i < field.table->count; i++) {
+        field.param = &field.table->params[i];
+        add_param(edit, field, tex_layer_key_has_effect(edit, index, field.param->key));
+    }
+}
+
 /* The built-in matcaps can be gone through, unless the material has a picture of its own. */
 static void add_matcap_field(tex_edit *edit) {
     static const tex_param param = {.key = "built-in",
@@ -194,8 +209,12 @@ static void list_fields(tex_edit *edit) {
     tex_buffer_free(&edit->idle_fields);
     if (choice.ramp)
         add_ramp_fields(edit, choice);
-    for (size_t i = 0; material && i < material->own_count; i++)
-        add_map_fields(edit, material->maps[i]);
+    for (size_t i = 0; material && i < material->layer_count; i++)
+        add_layer_fields(edit, i);
+    for (size_t i = 0; material && i < material->own_count; i++) {
+        if (!material->maps[i]->from_layer)
+            add_map_fields(edit, material->maps[i]);
+    }
     if (material)
         add_preview_fields(edit);
     else if (edit->is_new)

@@ -13,6 +13,7 @@ typedef enum tex_field_kind {
     TEX_FIELD_STOP_KEY,
     TEX_FIELD_ROW_KEY,
     TEX_FIELD_SECTION_KEY,
+    TEX_FIELD_LAYER_KEY,
     TEX_FIELD_CONSTANT
 } tex_field_kind;
 
@@ -25,12 +26,14 @@ typedef struct tex_edit_field {
     size_t component; /* of a list of numbers, or of OKLCH */
     bool is_users_map;
     size_t list_length;  /* 0 unless the value is numbers with commas between */
-    const char *heading; /* of its part of the preview's table */
+    const char *heading; /* of its part of the preview's table, or its layer's name */
+    size_t layer;
 } tex_edit_field;
 
 /* Whether a change could show in the picture. Before any is drawn, every map and setting could. */
 bool tex_map_has_effect(const tex_edit *edit, const tex_map *map);
 bool tex_recipe_key_has_effect(const tex_map *map, const char *key);
+bool tex_layer_key_has_effect(const tex_edit *edit, size_t layer, const char *key);
 bool tex_preview_key_has_effect(const tex_edit *edit, const char *key);
 
 tex_status tex_field_find(const tex_edit *edit, const char *name, tex_edit_field *found,

@@ -18,14 +18,24 @@ static const tex_edit_field *field_at(const tex_edit *edit, size_t index) {
     return (const tex_edit_field *)(const void *)edit->fields.data + index;
 }
 
+/* Gives its length. */
+static size_t group_of(char name[TEX_EDIT_NAME_SIZE], const tex_edit_field *own) {
+    if (own->kind == TEX_FIELD_LAYER_KEY)
+        tex_format_text(name, TEX_EDIT_NAME_SIZE, "layers.%zu", own->layer);
+    else
+        tex_format_text(name, TEX_EDIT_NAME_SIZE, "%s%s", own->is_users_map ? "maps." : "",
+                        own->group);
+    return strlen(name);
+}
+
 static void name_of(char name[TEX_EDIT_NAME_SIZE], const tex_edit_field *own) {
     char part[32] = "";
     if (own->list_length == 3)
         tex_format_text(part, sizeof part, ".%c", "xyz"[own->component]);
     else if (own->list_length > 0)
         tex_format_text(part, sizeof part, ".%zu", own->component + 1);
-    tex_format_text(name, TEX_EDIT_NAME_SIZE, "%s%s.%s%s", own->is_users_map ? "maps." : "",
-                    own->group, own->param->key, part);
+    const size_t length = group_of(name, own);
+    tex_format_text(name + length, TEX_EDIT_NAME_SIZE - length, ".%s%s", own->param->key, part);
 }
 
 void tex_field_format(const tex_edit *edit, const tex_edit_field *own, char text[TEX_TEXT_SIZE]) {
@@ -70,6 +80,13 @@ static void heading_of(char heading[TEX_EDIT_NAME_SIZE], const tex_edit_field *o
                                              {"How maps are read", "maps"},
                                              {"Transparency", "alpha"},
                                              {"Rim and matcap", "rim"}};
+    if (own->kind == TEX_FIELD_LAYER_KEY) {
+        tex_format_text(heading, TEX_EDIT_NAME_SIZE, "%.*s", (int)strcspn(own->heading, "."),
+                        own->heading);
+        if (!heading[0])
+            tex_format_text(heading, TEX_EDIT_NAME_SIZE, "layer %zu", own->layer);
+        return;
+    }
     const char *text = own->heading ? own->heading : own->group;
     for (size_t i = 0; i < TEX_COUNT_OF(shorter) && !own->is_users_map; i++)
         text = strcmp(text, shorter[i][0]) == 0 ? shorter[i][1] : text;
@@ -120,9 +137,9 @@ bool tex_edit_setting_at(const tex_edit *edit, size_t index, tex_edit_setting *s
     tex_field_format(edit, own, whole);
     const char *part = tex_field_part(own, whole, &length);
     *setting = (tex_edit_setting){
-        .group_length = strlen(own->group) + (own->is_users_map ? strlen("maps.") : 0),
         .help = own->kind == TEX_FIELD_ALL_LCH ? help_for_all[own->component] : param->help,
         .is_color = param->type == TEX_PARAM_COLOR};
+    setting->group_length = group_of(setting->name, own);
     name_of(setting->name, own);
     heading_of(setting->heading, own);
     label_of(setting->label, own, setting->heading);

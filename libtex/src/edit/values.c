@@ -82,21 +82,28 @@ static tex_status write_row_key(tex_edit *edit, const char *key, const char *jso
     return status;
 }
 
-/* A section that is missing, or only names a preset, becomes an object first. */
+/* A section that is missing, or only names a preset or a layer, becomes an object first. */
 static void put_section_key(tex_buffer *text, size_t owner, const tex_edit_field *own,
                             const char *json) {
-    const size_t section = tex_splice_member(text, owner, own->group);
+    const bool is_layer = own->kind == TEX_FIELD_LAYER_KEY;
+    if (json && tex_splice_member(text, owner, own->group) == TEX_NO_VALUE)
+        tex_splice_set(text, owner, own->group, "{}", NULL);
+    size_t section = tex_splice_member(text, owner, own->group);
+    section = is_layer ? tex_splice_item(text, section, own->layer) : section;
     const char first = tex_splice_first_byte(text, section);
     if (first != '{' && json) {
         tex_buffer object = {0};
-        tex_buffer_print(&object, "%s", first == '"' ? "{ \"preset\": " : "{");
+        tex_buffer_print(&object, "%s",
+                         first != '"' ? "{"
+                         : is_layer   ? "{ \"material\": "
+                                      : "{ \"preset\": ");
         tex_splice_copy(&object, text, first == '"' ? section : TEX_NO_VALUE);
         tex_buffer_print(&object, "%s", first == '"' ? " }" : "}");
         text->failed |= object.failed;
-        tex_splice_set(text, owner, own->group, object.data, NULL);
+        tex_splice_replace(text, section, object.data);
         tex_buffer_free(&object);
     }
-    put_key(text, tex_splice_member(text, owner, own->group), own->param->key, json);
+    put_key(text, section, own->param->key, json);
 }
 
 static tex_status write_material_key(tex_edit *edit, const tex_edit_field *own, const char *json,
@@ -206,6 +213,8 @@ static double step_size(const tex_param *param, double value, const char *unit) 
         return TURN_STEP;
     if (strcmp(param->key, "outline") == 0) /* a figure is about 2 of the mesh's units tall */
         return *unit == 'm' ? 0.0005 : 0.05;
+    if (strcmp(param->key, "seed") == 0)
+        return 1;
     if (param->type == TEX_PARAM_COUNT)
         return fmax(step_sizes[size].step, 1);
     const bool is_narrow = has_range(param) ? param->max - param->min <= NARROW_RANGE : value < 1;

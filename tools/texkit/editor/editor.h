@@ -68,6 +68,7 @@ void editor_say(editor *state, bool is_warning, const char *format, ...) TEX_PRI
 void editor_apply(editor *state, event happened);
 /* The chosen setting and its index, or the one in its place if it has gone. */
 size_t editor_chosen_setting(const editor *state, tex_edit_setting *setting);
+bool editor_same_group(const tex_edit_setting *a, const tex_edit_setting *b);
 /* The keys that do something in that mode. Returns how many. */
 size_t editor_hints(const editor *state, editor_mode mode,
                     const editor_hint *hints[EDITOR_MOST_HINTS]);

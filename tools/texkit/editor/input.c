@@ -30,10 +30,6 @@ static size_t step_round(size_t index, size_t count, bool backward) {
     return count ? (index + (backward ? count - 1 : 1)) % count : 0;
 }
 
-static bool same_group(const tex_edit_setting *a, const tex_edit_setting *b) {
-    return strcmp(a->heading, b->heading) == 0;
-}
-
 /* Goes to the first setting of the next group, or of this or the last one. */
 static void choose_group(editor *state, bool backward) {
     const size_t count = tex_edit_setting_count(state->edit);
@@ -43,7 +39,8 @@ static void choose_group(editor *state, bool backward) {
     do {
         index = step_round(index, count, backward);
     } while (index > 0 && tex_edit_setting_at(state->edit, index, &own) &&
-             tex_edit_setting_at(state->edit, index - 1, &above) && same_group(&own, &above));
+             tex_edit_setting_at(state->edit, index - 1, &above) &&
+             editor_same_group(&own, &above));
     choose_setting(state, index);
 }
 

@@ -105,7 +105,7 @@ static void draw_list(tex_buffer *out, const editor *state) {
     const size_t count = tex_edit_setting_count(state->edit);
     tex_edit_setting setting;
     const size_t chosen = editor_chosen_setting(state, &setting);
-    char above[TEX_EDIT_NAME_SIZE] = "";
+    tex_edit_setting above = {0};
     for (uint32_t line = 0; line < list.rows; line++) {
         const size_t index = state->first_line + line;
         term_move_to(out, list.column, list.row + line);
@@ -118,10 +118,10 @@ static void draw_list(tex_buffer *out, const editor *state) {
             continue;
         }
         tex_buffer_print(out, BOLD);
-        print_field(out, strcmp(above, setting.heading) == 0 ? "" : setting.heading, LIST_KEY - 1);
+        print_field(out, editor_same_group(&above, &setting) ? "" : setting.heading, LIST_KEY - 1);
         tex_buffer_print(out, PLAIN " ");
         draw_setting(out, state, &setting, index == chosen);
-        memcpy(above, setting.heading, sizeof above);
+        above = setting;
     }
 }
 

@@ -1,6 +1,8 @@
 /* What both the keys and the screen ask of the editor. */
 #include "editor/editor.h"
 
+#include <string.h>
+
 typedef enum hint_need {
     ALWAYS,
     WITH_RAMP,
@@ -74,6 +76,13 @@ size_t editor_chosen_setting(const editor *state, tex_edit_setting *setting) {
     (void)tex_edit_find_setting(state->edit, state->setting, &index);
     tex_edit_setting_at(state->edit, index, setting);
     return index;
+}
+
+bool editor_same_group(const tex_edit_setting *a, const tex_edit_setting *b) {
+    /* Two layers may have one name. */
+    const bool is_layer = strncmp(a->name, "layers.", strlen("layers.")) == 0;
+    return strcmp(a->heading, b->heading) == 0 &&
+           (!is_layer || strncmp(a->name, b->name, a->group_length + 1) == 0);
 }
 
 void editor_say(editor *state, bool is_warning, const char *format, ...) {

@@ -155,6 +155,7 @@ static void name_maps(laying *it) {
     bool has_files = false;
     for (size_t i = it->first_map; i < it->first_where; i++)
         has_files |= reads_image_file(stack->material->maps[i]);
+    it->layer.has_files = has_files;
     const bool is_projected = has_files && (params->tile[0] != 1 || params->tile[1] != 1 ||
                                             params->projection == TEX_PROJECTION_TRIPLANAR);
     choose_size(it, end);

@@ -32,6 +32,7 @@ const tex_param_table *tex_layer_table(void);
 typedef struct tex_layer {
     char name[TEX_MAP_KEY_SIZE]; /* to show; may be empty */
     tex_layer_params params;
+    bool has_files; /* which `projection` and `tile` place */
 } tex_layer;
 
 /* Where `*item` of the array `list` is a name, puts { "material": NAME } in its place. */
