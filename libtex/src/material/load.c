@@ -122,8 +122,8 @@ static tex_status read_part(tex_material *part, const tex_material *whole, const
 
 static tex_status add_part(tex_material *whole, const char *name, const tex_mesh_material *own,
                            size_t *spent, const tex_build_params *build, tex_error *error) {
-    TEX_TRY(start(&whole->parts[whole->part_count++], whole->path, error));
-    tex_material *part = whole->parts[whole->part_count - 1];
+    TEX_TRY(start(&whole->parts[whole->part_count], whole->path, error));
+    tex_material *part = whole->parts[whole->part_count++];
     tex_format_text(part->name, sizeof part->name, "%s", name);
     part->part = name;
     part->is_part = true;
