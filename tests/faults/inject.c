@@ -14,7 +14,14 @@
 #include <unistd.h>
 
 #define EXPORT __attribute__((visibility("default")))
-#define NEXT(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
+/* Looked up only once: dlsym frees the last error, even while dlerror allocates its message. */
+#define NEXT(function)                                                                             \
+    __extension__({                                                                                \
+        static void *_Atomic next;                                                                 \
+        if (!next)                                                                                 \
+            next = dlsym(RTLD_NEXT, #function);                                                    \
+        (__typeof__(&(function)))next;                                                             \
+    })
 
 static atomic_long countdown;
 
