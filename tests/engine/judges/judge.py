@@ -56,7 +56,8 @@ def godot_drawings(stage):
         stage.build("godot", f"project/{form}", names, *flags)
         for name, mesh in itertools.product(names, MESHES):
             scene = {"mesh": f"res://{mesh}.gltf", "material": f"res://{form}/{name}.tres"}
-            scene["save"] = form == "png"
+            # Godot saves a path's quotes unescaped, and cannot read that file itself.
+            scene["save"] = form == "png" and '"' not in name
             yield Drawing(f"godot-{form}", name, mesh, scene | lighting(stage, name))
 
 
