@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Regenerates docs/gallery.md from the ramps built into texkit, and the pictures in docs/images.
+# Regenerates docs/gallery.md from the ramps and layers built into texkit, and the pictures in docs/images.
 # Usage: tools/gallery.sh [TEXKIT], where TEXKIT defaults to build/texkit.
 set -euo pipefail
 
@@ -79,3 +79,40 @@ for prop in plate hand; do
 done
 vips arrayjoin "$(echo "$work"/{plate,hand}_low-?.png)" "$work/sheet.png" --across 5
 "$texkit" convert "$work/sheet.png" -o images/baking.png --compression small --quiet
+
+# layered OUT SIZE LAYERS [ONLY]: a painted plate and, without ONLY, the tower and the wall.
+cp "$root"/presets/materials/* "$work"
+layered() {
+    local look=(--size "$2" --samples 3 --background '#24262e' --quiet) tail="\"layers\": [$3] }"
+    echo '{ "mesh": "plate_low.obj", "normal": { "make": "bake", "high": "plate_high.obj" },
+        "albedo": "#35577d", "roughness": 0.45, "size": 768,' "$tail" >"$work/plate.json"
+    "$texkit" preview "$work/plate.json" "${look[@]}" --turn 20,15 --zoom 1.1 -o "$1-1.png"
+    [ -z "${4:-}" ] || return 0
+    echo '{ "mesh": "tower.obj", "size": 512,
+        "parts": { "pbr-stone": "pbr-stone.json", "pbr-metal": "pbr-metal.json" },' "$tail" >"$work/tower.json"
+    echo '{ "albedo": "stone_albedo.png", "height": "stone_height.png", "roughness": 0.8,
+        "normal": { "height-map": "@height", "depth": "2%" },' "$tail" >"$work/wall.json"
+    "$texkit" preview "$work/tower.json" "${look[@]}" --turn 15,8 --zoom 1.06 -o "$1-2.png"
+    "$texkit" preview "$work/wall.json" "${look[@]}" --mesh plane --zoom 1.3 -o "$1-3.png"
+}
+
+# side_by_side OUT FILE...
+side_by_side() {
+    vips arrayjoin "${*:2}" "$work/sheet.png"
+    vips flatten "$work/sheet.png" "$work/opaque.png"
+    "$texkit" convert "$work/opaque.png" -o "$1" --quiet
+}
+
+layered "$work/before" 400 '' plate
+layered "$work/after" 400 '"edge-wear", "dirt"' plate
+side_by_side images/layers.png "$work"/{before,after}-1.png
+{
+    printf '\n## Layers\n\nThe built-in [layers](layers.md), on a painted plate, a tower and a wall.\n\n'
+    printf '| Picture | Name | Layer |\n|---|---|---|\n'
+    while read -r kind name description; do
+        [[ $kind == layer ]] || continue
+        layered "$work/$name" 220 "\"$name\""
+        side_by_side "images/gallery/layer-$name.jpg" "$work/$name"-?.png
+        echo "| ![](images/gallery/layer-$name.jpg) | \`$name\` | $description |"
+    done < <("$texkit" presets)
+} >>gallery.md

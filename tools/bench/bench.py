@@ -15,6 +15,7 @@ import editing
 import growth
 import importing
 import inputs
+import layering
 import materials
 import preview
 import races
@@ -35,6 +36,7 @@ REPORTS = {
     "check": checking.report,
     "edit": editing.report,
     "bake": baking.report,
+    "layers": layering.report,
 }
 JOBS = [*RACES, "pixels", "settings", *REPORTS]
 INPUTS = sorted({job.source for job in races.JOBS.values()})

@@ -100,7 +100,7 @@ const tex_operation tex_colorize_operation = {
     .name = "colorize",
     .suffix = "_color",
     .table = colorize_table,
-    .ports = {{"input", TEX_PORT_GREY}},
+    .ports = {{"input", .type = TEX_PORT_GREY}},
     .gives = TEX_ROLE_COLOR,
     .apply = apply,
     .arguments = "GREY... --ramp SOURCE [-o OUT]",

@@ -234,7 +234,8 @@ static tex_status apply(tex_stream **clouds, tex_operation_call *call, tex_error
 const tex_operation tex_cover_operation = {
     .name = "cover",
     .table = cover_table,
-    .ports = {{"input", TEX_PORT_GREY}, /* the clouds that fray the border; they give the size */
+    .ports = {{"input",
+               .type = TEX_PORT_GREY}, /* the clouds that fray the border; they give the size */
               {"where", TEX_PORT_GREY, .list = true, .help = "Multiplied, how well a texel fits"},
               {"within", TEX_PORT_GREY, .list = true, .help = "The layer never lies beyond these"},
               {"color", TEX_PORT_IMAGE, .help = "Nor beyond this image's coverage"},

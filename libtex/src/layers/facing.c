@@ -86,8 +86,8 @@ static tex_status apply(tex_stream **normals, tex_operation_call *call, tex_erro
 const tex_operation tex_facing_operation = {
     .name = "facing",
     .table = facing_table,
-    .ports = {{"input", TEX_PORT_COLOR, TEX_ROLE_NORMAL},
-              {"like", TEX_PORT_IMAGE},
+    .ports = {{"input", TEX_PORT_COLOR, .needs = TEX_ROLE_NORMAL},
+              {"like", .type = TEX_PORT_IMAGE},
               {"mesh", TEX_PORT_MESH, .help = "Without it, up is the top of the image"}},
     .gives = TEX_ROLE_DATA,
     .apply = apply,

@@ -223,6 +223,7 @@ static tex_status take_operand(mixing *job, size_t index, tex_stream *const stre
 
 static tex_shape result_shape(tex_stream *const streams[OPERANDS], tex_bits bits) {
     const tex_stream *base = streams[BASE];
+    const bool has_color = base->shape.channels >= 3 || streams[OVER]->shape.channels >= 3;
     tex_shape shape = {0};
     for (size_t i = 0; i < OPERANDS; i++) {
         if (!streams[i] || streams[i]->constant)
@@ -231,7 +232,6 @@ static tex_shape result_shape(tex_stream *const streams[OPERANDS], tex_bits bits
         shape.height = TEX_MAX(shape.height, streams[i]->shape.height);
         shape.sample = i == WHERE ? shape.sample : TEX_MAX(shape.sample, streams[i]->shape.sample);
     }
-    const bool has_color = base->shape.channels >= 3 || streams[OVER]->shape.channels >= 3;
     return (tex_shape){shape.width ? shape.width : base->shape.width,
                        shape.height ? shape.height : base->shape.height,
                        (has_color ? 3U : 1U) + tex_has_alpha(base->shape),
@@ -280,8 +280,8 @@ const tex_operation tex_mix_operation = {
     .name = "mix",
     .suffix = "_mix",
     .table = mix_table,
-    .ports = {{"input", TEX_PORT_COLOR},
-              {"over", TEX_PORT_COLOR},
+    .ports = {{"input", .type = TEX_PORT_COLOR},
+              {"over", .type = TEX_PORT_COLOR},
               {"where", TEX_PORT_GREY, .help = "Black keeps BASE and white lays OVER on it"}},
     .apply = apply,
     .arguments = "BASE OVER [--where SRC] [-o OUT]",

@@ -181,8 +181,8 @@ static tex_status apply(tex_stream **texture, tex_operation_call *call, tex_erro
 const tex_operation tex_project_operation = {
     .name = "project",
     .table = project_table,
-    .ports = {{"input", TEX_PORT_IMAGE},
-              {"like", TEX_PORT_IMAGE},
+    .ports = {{"input", .type = TEX_PORT_IMAGE},
+              {"like", .type = TEX_PORT_IMAGE},
               {"mesh", TEX_PORT_MESH, .help = "Project from three sides of it"}},
     .apply = apply,
 };

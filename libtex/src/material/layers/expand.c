@@ -60,9 +60,10 @@ static tex_status take_mesh(tex_stack *stack) {
     tex_mesh *shape = NULL;
     if (!material->model)
         TEX_TRY(tex_mesh_load(&shape, material->mesh, NULL, stack->error));
+    const tex_mesh *mesh = shape ? shape : material->model;
     const char *part = material->part ? material->part : material->part_count ? "default" : NULL;
     float repeats[2] = {1, 1};
-    const bool fit = stack->baked || count_repeats(repeats, shape ? shape : material->model, part);
+    const bool fit = stack->baked || (mesh && count_repeats(repeats, mesh, part));
     tex_mesh_free(shape);
     if (!fit)
         return TEX_OK;

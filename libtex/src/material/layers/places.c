@@ -60,7 +60,8 @@ static tex_operand bake(tex_stack *stack, const char *name, const char *radius) 
                       TEX_SETTINGS("input", stack->mesh, "part", stack->part, "tile",
                                    stack->uv_scale.text, "size", side.text, "samples", "1"));
     }
-    tex_stack_set(stack, map, TEX_SETTINGS("map", name, "radius", radius, "bits", "16"));
+    tex_stack_set(stack, map,
+                  TEX_SETTINGS("map", name, "radius", radius, "rays", "32", "bits", "16"));
     return tex_hide_map(map);
 }
 

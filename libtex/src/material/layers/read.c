@@ -144,7 +144,7 @@ static tex_status open_named(const opening *layer, const tex_json *name,
     if (status == TEX_OK)
         status = load_keys(&more, layer->material, source, error);
     status = tex_json_at(document.root, layer->keys, status, error);
-    if (status == TEX_OK) {
+    if (status == TEX_OK && more) {
         inherit(layer->keys, more, false);
         status = open_named(layer, tex_json_get(more, "material"),
                             &(tex_layer_origin){source, origin}, error);
