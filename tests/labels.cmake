@@ -9,7 +9,7 @@ set(quality "_quality$" "^check_materials$" "^engine_truth$" "^io_gpu_samples$" 
 # viewer and the editor start no thread of their own, and TSan holds back the signals that they await.
 set(threads "_threads$" "kernels$" "^core_strips$" "^faults_process$" "^cli_build$" "^import_sets$"
             "^check_audit$" "^material_builds$" "^io_(gpu_files|png)$" "^maps_carry$"
-            "^pixel_(blur|cutout|green|mips|resize)$" "^render_shading$")
+            "^pixel_(blur|cutout|green|mips|resize)$" "^render_shading$" "^bake_(exact|texels)$")
 
 add_custom_target(threads_suites DEPENDS texkit inject_faults)
 get_directory_property(tests TESTS)
