@@ -62,7 +62,7 @@ static const struct {
     {"{'mask':1,'matcap':'metal'}", 0, 0, "matcap.built-in+-1", "{'mask':1}"},
     {"{'mesh': 'cube', 'layers': ['dust', 'dust']}", 0, 0, "layers.1.enabled+1",
      "{'mesh': 'cube', 'layers': ['dust', { 'material': 'dust', 'enabled': false }]}"},
-    {"{'layers': [{'mask': 0, 'amount': 0.4}]}", 0, 0, "layers.0.amount+-5",
+    {"{'layers': [{'mask': 0, 'amount': '40%'}]}", 0, 0, "layers.0.amount+-5",
      "{'layers': [{'mask': 0, 'amount': 0.35}]}"},
     {"{'roughness': 0.4, 'layers': [{'roughness': 1, 'amount': 0.5}]}", 0, 0, "roughness.value+1",
      "{'roughness': 0.41, 'layers': [{'roughness': 1, 'amount': 0.5}]}"},

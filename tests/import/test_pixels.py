@@ -107,6 +107,12 @@ class Pixels(TestCase):
             },
         )
 
+    def test_heights_without_normals_get_a_hint(self):
+        self.imported(w_albedo=COLOR, w_height=GREY)
+        command = "import", "w_albedo.png", "w_height.png", "--force"
+        self.assertIn(b"--derive makes one", self.texkit(*command).stderr)
+        self.assertNotIn(b"--derive", self.texkit(*command, "--derive").stderr)
+
     def test_mos(self):
         for values, channel in (
             (stack(HALF, GREY, BLACK, GREY.T), "a"),

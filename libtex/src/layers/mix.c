@@ -165,7 +165,7 @@ static tex_status settle_role(tex_stream *base, tex_stream *over, tex_role state
         stated = TEX_ROLE_COLOR;
     const tex_meaning before = leader->meaning;
     TEX_TRY(tex_stream_settle(leader, (tex_meaning){.role = stated}, TEX_ASPECT_ROLE, error));
-    tex_tell_decisions(leader, before, (tex_input_flags){.role = "role"});
+    tex_tell_decisions(leader, before, (tex_input_flags){.role = "--role"});
     const tex_meaning role = {.role = leader->meaning.role};
     tex_stream *both[] = {base, over};
     for (size_t i = 0; i < TEX_COUNT_OF(both); i++) {

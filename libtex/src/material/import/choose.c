@@ -286,6 +286,10 @@ tex_status tex_choose_maps(tex_texture_set *set, bool derive, const tex_context 
     const tex_set_image *normal = set->maps[TEX_KIND_NORMAL].image;
     if (normal)
         settle_green(set, normal, context);
+    else if (!derive && set->maps[TEX_KIND_HEIGHT].image)
+        tex_notify(context, TEX_NOTE,
+                   "%s: heights are not shaded, and the set has no normal map; --derive makes one",
+                   set->maps[TEX_KIND_HEIGHT].image->path);
     if (derive && normal && !set->maps[TEX_KIND_HEIGHT].image &&
         !set->maps[TEX_KIND_OCCLUSION].image)
         TEX_TRY(find_depth(set, normal, context, error));
