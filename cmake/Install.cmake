@@ -10,7 +10,7 @@ install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 install(EXPORT texkit NAMESPACE texkit:: FILE texkitTargets.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(texkitConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(texkitConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/texkitConfig.cmake cmake/texkitMaterials.cmake
               "${PROJECT_BINARY_DIR}/texkitConfigVersion.cmake"
         DESTINATION ${package_folder})

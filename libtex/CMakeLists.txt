@@ -69,7 +69,7 @@ endif()
 add_library(tex_static STATIC ${objects})
 add_library(tex SHARED ${objects})
 # Callers hold params structs by value, so the soname changes whenever one grows.
-set_target_properties(tex PROPERTIES SOVERSION 2)
+set_target_properties(tex PROPERTIES SOVERSION 3)
 foreach(library tex tex_static)
   add_library(texkit::${library} ALIAS ${library})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME tex)

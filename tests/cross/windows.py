@@ -86,11 +86,21 @@ class Windows(foreign.TestCase):
 
     def test_the_zip_says_what_it_has_and_holds_its_licences(self):
         version = self.foreign("--version").stdout.decode()
-        self.assertIn("with: WebP, Zstandard\nwithout: OpenEXR, ASTC, sixels\n", version)
+        self.assertIn("with: WebP, Zstandard, Embree\n", version)
+        self.assertIn("without: OpenEXR, HEIC and AVIF, ASTC, sixels\n", version)
         licences = {path.stem for path in (self.unpacked / "licenses").iterdir()}
         self.assertLessEqual({"libpng", "libtiff", "libzlib", "isa-l", "cjson", "stb"}, licences)
+        self.assertLessEqual({"embree", "lcms2"}, licences)
         for path in (self.unpacked / "licenses").rglob("*"):
             self.assertGreater(path.stat().st_size, 0, path)
+
+    def test_it_bakes_and_layers_as_linux_does(self):
+        material = {"mesh": "torus", "albedo": "#35577d", "size": 64, "layers": ["dirt", "snow"]}
+        Path("worn.json").write_text(json.dumps(material))
+        for command in ["bake", "torus", "--map", "occlusion"], ["preview", "worn.json"]:
+            self.foreign(*command, "--size", "64", "-o", "theirs.png")
+            self.texkit(*command, "--size", "64", "-o", "ours.png")
+            self.texkit("diff", "ours.png", "theirs.png", "--max", "8")
 
     def test_tutorial(self):
         launcher = f'texkit() {{ {shlex.join(self.program)} "$@"; }}\n'

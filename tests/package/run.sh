@@ -24,6 +24,9 @@ main_job() {
         rm by_library.png
     done
     "$texkit" build toon.json -o out/textures --engine glsl --check --quiet
+    "$texkit" bake torus --map occlusion --size 64 -o baked.png --quiet
+    echo '{ "mesh": "tower.obj", "size": 64, "layers": ["edge-wear", "dirt"] }' >worn.json
+    "$texkit" preview worn.json --size 64 -o worn.png
 }
 
 build_game() {
@@ -43,7 +46,7 @@ check_headers() {
 check_exports() {
     local library
     library=$(pkg-config --variable=libdir texkit)/libtex.so
-    readelf -d "$library" | grep -F 'soname: [libtex.so.2]' >/dev/null
+    readelf -d "$library" | grep -F 'soname: [libtex.so.3]' >/dev/null
     diff <(nm -D --defined-only "$library" | cut -d' ' -f3 | sort) \
         <(cat /usr/include/tex/*.h | grep -zoP '\nTEX_API [^;(]*?\K\w+(?=\()' | tr '\0' '\n' | sort)
 }

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TEX_VERSION "1.1.0"
+#define TEX_VERSION "2.0.0"
 
 #if defined(_WIN32) && defined(TEX_BUILDING_LIBRARY)
 #define TEX_EXPORT __declspec(dllexport)
