@@ -8,8 +8,6 @@
 enum { MOST_RENAMES = 96, DEEPEST_CONDITION = 8 };
 
 static const char OURS[] = "TK_";
-static const char WORD_LETTERS[] =
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
 
 typedef struct span {
     const char *text;
@@ -48,9 +46,16 @@ static bool is(span word, const char *text) {
     return same(word, (span){text, strlen(text)});
 }
 
+static size_t word_length(const char *text) {
+    const char *c = text;
+    while (((*c | ' ') >= 'a' && (*c | ' ') <= 'z') || (*c >= '0' && *c <= '9') || *c == '_')
+        c++;
+    return (size_t)(c - text);
+}
+
 static span word_at(const char *text) {
     text += strspn(text, " ");
-    return (span){text, strspn(text, WORD_LETTERS)};
+    return (span){text, word_length(text)};
 }
 
 static span rest_of_line(const char *text) {
@@ -128,7 +133,7 @@ static const renaming *find_renaming(const preprocessor *state, span word, size_
 static tex_status print_code(const preprocessor *state, const char *item, span code,
                              size_t renamings) {
     for (const char *at = code.text; at < code.text + code.length;) {
-        const span word = {at, TEX_MAX(strspn(at, WORD_LETTERS), 1)};
+        const span word = {at, TEX_MAX(word_length(at), 1)};
         renamings = tex_starts_with(at, "//") ? 0 : renamings;
         const renaming *found = find_renaming(state, word, renamings);
         if (found) {

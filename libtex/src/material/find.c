@@ -24,6 +24,8 @@ static bool is_common(const char *key) {
 }
 
 static bool is_near_a_kind(const char *key) {
+    if (tex_kind_find(key) || is_setting(key))
+        return !is_setting(key);
     const char *nearest = NULL;
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
         nearest = tex_nearer_word(key, nearest, tex_kind_describe(kind)->key);
