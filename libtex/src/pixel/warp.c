@@ -12,6 +12,9 @@ enum { SEGMENT = 16 };
 
 typedef float floats __attribute__((vector_size(16)));
 typedef int32_t integers __attribute__((vector_size(16)));
+typedef uint8_t bytes __attribute__((vector_size(16)));
+typedef uint16_t words __attribute__((vector_size(16)));
+typedef uint64_t halves __attribute__((vector_size(16)));
 
 static tex_point bend_place(const tex_bend *bend, tex_point place, double along, double other) {
     if (bend->period <= 0)
@@ -47,6 +50,39 @@ TEX_INLINE floats catmull_rom(float t) {
     return ((cubic * t + square) * t + (floats){-0.5F, 0, 0.5F, 0}) * t + (floats){0, 1, 0, 0};
 }
 
+/* Interleaving with zeros is the widening that compilers turn into one instruction. */
+TEX_INLINE words widen(uint64_t eight) {
+    return (words)__builtin_shufflevector((bytes)(halves){eight}, (bytes){0}, 0, 16, 1, 17, 2, 18,
+                                          3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+}
+
+TEX_INLINE floats first_four(words wide) {
+    return __builtin_convertvector(
+        (integers)__builtin_shufflevector(wide, (words){0}, 0, 8, 1, 9, 2, 10, 3, 11), floats);
+}
+
+/* Photographs are 8-bit RGB, so that goes down two pixels at once, with weights of 7 bits. The
+ * sums are offset to stay positive, since Catmull-Rom overshoots. */
+TEX_INLINE floats mix_rgb8(const uint8_t *pixels, size_t step, floats across, floats down) {
+    enum { ONE = 128, OFFSET = 64 };
+    const integers weights =
+        __builtin_convertvector(down * (float)ONE + (ONE + 0.5F), integers) - ONE;
+    const int32_t rows[4] = {weights[0], ONE - weights[0] - weights[2] - weights[3], weights[2],
+                             weights[3]};
+    floats sum = {0};
+    for (size_t pair = 0; pair < 2; pair++) {
+        words both = (words){0} + OFFSET * ONE;
+        for (size_t row = 0; row < 4; row++) {
+            uint64_t stored = 0;
+            memcpy(&stored, pixels + row * step + pair * 6, sizeof stored);
+            both += widen(stored) * (uint16_t)rows[row];
+        }
+        const words next = __builtin_shufflevector(both, (words){0}, 3, 4, 5, 6, 7, 8, 9, 10);
+        sum += first_four(both) * across[2 * pair] + first_four(next) * across[2 * pair + 1];
+    }
+    return sum * (1.0F / ONE) - (float)OFFSET;
+}
+
 /* Four samples as stored. Those past the pixel's own channels are never used. */
 TEX_INLINE floats load_four(const uint8_t *pixel, tex_sample sample) {
     if (sample == TEX_SAMPLE_F32) {
@@ -54,23 +90,10 @@ TEX_INLINE floats load_four(const uint8_t *pixel, tex_sample sample) {
         memcpy(&values, pixel, sizeof values);
         return values;
     }
-    /* Interleaving with zeros is the widening that compilers turn into one instruction. */
-    typedef uint8_t bytes __attribute__((vector_size(16)));
-    typedef uint16_t words __attribute__((vector_size(16)));
-    typedef uint64_t halves __attribute__((vector_size(16)));
-    uint32_t four_bytes = 0;
-    uint64_t four_words = 0;
-    words wide;
-    if (sample == TEX_SAMPLE_U8) {
-        memcpy(&four_bytes, pixel, sizeof four_bytes);
-        wide = (words)__builtin_shufflevector((bytes)(integers){(int32_t)four_bytes}, (bytes){0}, 0,
-                                              16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-    } else {
-        memcpy(&four_words, pixel, sizeof four_words);
-        wide = (words)(halves){four_words};
-    }
-    return __builtin_convertvector(
-        (integers)__builtin_shufflevector(wide, (words){0}, 0, 8, 1, 9, 2, 10, 3, 11), floats);
+    uint64_t stored = 0;
+    memcpy(&stored, pixel, 4 * tex_sample_bytes(sample));
+    const words wide = sample == TEX_SAMPLE_U8 ? widen(stored) : (words)(halves){stored};
+    return first_four(wide);
 }
 
 TEX_INLINE floats interpolate(const tex_image *source, tex_point place, tex_sample sample) {
@@ -96,6 +119,8 @@ TEX_INLINE floats interpolate(const tex_image *source, tex_point place, tex_samp
         pixels = border;
         step = 4 * size;
     }
+    if (sample == TEX_SAMPLE_U8 && shape.channels == 3)
+        return mix_rgb8(pixels, step, across, down);
     floats sum = {0};
     for (size_t i = 0; i < 4; i++, pixels += size)
         sum += (load_four(pixels, sample) * down[0] + load_four(pixels + step, sample) * down[1] +
@@ -105,7 +130,7 @@ TEX_INLINE floats interpolate(const tex_image *source, tex_point place, tex_samp
     return sum;
 }
 
-TEX_INLINE void sample_line(uint8_t *pixels, const tex_image *source, tex_point start,
+TEX_INLINE void sample_line(uint8_t *restrict pixels, const tex_image *source, tex_point start,
                             tex_point step, uint32_t first, uint32_t count, tex_sample sample) {
     const uint32_t channels = source->shape.channels;
     const int32_t max = sample == TEX_SAMPLE_U8 ? UINT8_MAX : UINT16_MAX;
@@ -189,6 +214,11 @@ void tex_warp_pixels(const tex_warper *warper, uint32_t x, uint32_t y, uint32_t 
         const tex_point step = {(end.x - start.x) / reach, (end.y - start.y) / reach};
         if (warper->warp.copies)
             copy_line(output, source, start, step, first, length);
+        else if (source->shape.sample == TEX_SAMPLE_U8 && source->shape.channels == 3)
+            sample_line(output,
+                        &(tex_image){{source->shape.width, source->shape.height, 3, TEX_SAMPLE_U8},
+                                     .pixels = source->pixels},
+                        start, step, first, length, TEX_SAMPLE_U8);
         else if (source->shape.sample == TEX_SAMPLE_U8)
             sample_line(output, source, start, step, first, length, TEX_SAMPLE_U8);
         else if (source->shape.sample == TEX_SAMPLE_U16)

@@ -1,6 +1,7 @@
 /* A pattern is straightened and cut at whole repeats. Anything else is cut as it lies. */
 #include "maps/tile/lattice.h"
 #include "maps/tile/parts.h"
+#include "pixel/between.h"
 #include "pixel/rescale.h"
 #include "pixel/resize.h"
 
@@ -44,6 +45,14 @@ static tex_status enlarge_seam(tex_seam *seam, const tex_seam *coarse, double sc
     if (!seam->path)
         return TEX_FAIL_MEMORY(error);
     tex_scale_seam(seam, coarse);
+    /* Stairs would show along a joint. A sidestep stays as it is. */
+    for (uint32_t line = 0; line < lines; line++) {
+        const tex_between at = tex_between_under(line, lines, coarse->lines, TEX_EDGE_CLAMP);
+        const double before = coarse->path[at.before], after = coarse->path[at.after];
+        if (fabs(after - before) <= 2)
+            seam->path[line] = (uint32_t)fmin(ceil((before + (after - before) * at.share) * scale),
+                                              seam->side - seam->period);
+    }
     return TEX_OK;
 }
 
