@@ -53,6 +53,13 @@ static tex_status take_overlaps(float overlaps[2], const tex_stream *stream, tex
     return TEX_OK;
 }
 
+/* No camera took this, so any slant in it is the surface's own. */
+static bool is_finished_texture(const tex_image *image) {
+    const uint32_t width = image->shape.width, height = image->shape.height;
+    return !(width & (width - 1)) && !(height & (height - 1)) && TEX_MIN(width, height) > 8 &&
+           tex_tiles_already(image);
+}
+
 static void tell_seams(const tex_stream *stream, const tex_seams *seams, bool flattened) {
     if (seams->warped)
         tex_notify(&stream->context, TEX_NOTE,
@@ -82,6 +89,7 @@ static tex_status cut(tex_stream *stream, const tex_tile_params *params, tex_sea
     const tex_image *image = NULL;
     TEX_TRY(tex_stream_snapshot(stream, &image, error));
     if (leads) {
+        search.straightens = search.straightens && !is_finished_texture(image);
         TEX_TRY(tex_find_seams(seams, image, &search, &stream->context, error));
         tell_seams(stream, seams, params->flatten);
     }
