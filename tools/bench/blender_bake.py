@@ -27,11 +27,9 @@ def main(low_path: str, high_path: str, kind: str, *rest: str) -> None:
         corner.uv.x *= height / width
     for way in "camera", "diffuse", "glossy", "transmission", "volume_scatter", "shadow":
         setattr(low, f"visible_{way}", False)
-    image = bpy.data.images.new("baked", width, height, float_buffer=width < height, is_data=True)
     material = bpy.data.materials.new("baked")
     material.use_nodes = True
     node = material.node_tree.nodes.active = material.node_tree.nodes.new("ShaderNodeTexImage")
-    node.image = image
     low.data.materials.append(material)
     high.select_set(True)
     bpy.context.view_layer.objects.active = low
@@ -40,12 +38,15 @@ def main(low_path: str, high_path: str, kind: str, *rest: str) -> None:
     scene.cycles.use_denoising = scene.cycles.use_adaptive_sampling = False
     scene.world.light_settings.distance = distance
     for job in rest[3:]:
-        rays, seed, image.filepath_raw = job.split(":")
+        rays, seed, path = job.split(":")
+        deep = width < height  # a strip is for measuring noise
+        image = bpy.data.images.new(path, width, height, float_buffer=deep, is_data=True)
+        node.image = image
         scene.cycles.samples, scene.cycles.seed = int(rays), int(seed)
         bpy.ops.object.bake(
             type=kind, use_selected_to_active=True, cage_extrusion=0.08, max_ray_distance=0.16
         )
-        image.file_format = "PNG"
+        image.filepath_raw, image.file_format = path, "PNG"
         image.save()
 
 
