@@ -126,7 +126,5 @@ class Reading(TestCase):
             self.assertIn(words, self.texkit("info", name, status=2).stderr.decode())
 
 
-
-
 if __name__ == "__main__":
     unittest.main()

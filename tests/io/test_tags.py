@@ -24,18 +24,32 @@ def fixed(values):
 
 
 def icc(colorants, curve):
-    """A matrix profile, or a grey one, after ICC.1:2010."""
-    white = fixed((0.9642, 1, 0.8249))
+    """A matrix profile, or a grey one."""
     para = b"para" + struct.pack(">IHH", 0, curve[0], 0) + fixed(curve[1])
-    tags = {b"wtpt": b"XYZ " + bytes(4) + white} | ({} if colorants else {b"kTRC": para})
+    tags = {} if colorants else {b"kTRC": para}
     for letter, colorant in zip((b"r", b"g", b"b"), colorants, strict=False):
         tags |= {letter + b"XYZ": b"XYZ " + bytes(4) + fixed(colorant), letter + b"TRC": para}
+    return profile_of(b"mntr" + (b"RGB " if colorants else b"GRAY") + b"XYZ ", tags)
+
+
+def grey_inks():
+    """Cyan alone darkens, from L* 100 to 0, and gives no colour."""
+    corners = bytes([255, 128, 128] * 8 + [0, 128, 128] * 8)
+    table = b"mft1" + bytes([0, 0, 0, 0, 4, 3, 2, 0]) + fixed(np.eye(3).flat)
+    table += bytes(range(256)) * 4 + corners + bytes(range(256)) * 3
+    return profile_of(b"prtrCMYKLab ", {b"A2B0": table})
+
+
+def profile_of(kind, tags):
+    """After ICC.1:2010."""
+    white = fixed((0.9642, 1, 0.8249))
+    tags = {b"wtpt": b"XYZ " + bytes(4) + white} | tags
     table, data = struct.pack(">I", len(tags)), b""
     for name, tag in tags.items():
         table += name + struct.pack(">II", 132 + 12 * len(tags) + len(data), len(tag))
         data += tag
     header = struct.pack(">I4xI", 128 + len(table + data), 0x04000000)
-    header += b"mntr" + (b"RGB " if colorants else b"GRAY") + b"XYZ " + bytes(12) + b"acsp"
+    header += kind + bytes(12) + b"acsp"
     return (header.ljust(68, b"\0") + white).ljust(128, b"\0") + table + data
 
 
@@ -112,6 +126,13 @@ class Profiles(Tagged):
         pixels = self.read("a.png", "--bits", "8")
         self.assert_color(pixels, FROM_P3)
         self.assertEqual(set(pixels[..., 3].flat), {99})
+
+    def test_inks_go_by_their_profile(self):
+        Image.new("CMYK", (16, 16), (51, 0, 0, 0)).save(
+            "a.jpg", icc_profile=grey_inks(), quality=100
+        )
+        self.assert_color(self.read("a.jpg"), (198, 198, 198))  # L* 80
+        self.assert_color(self.read("a.jpg", "--profile", "ignore"), (204, 255, 255))
 
     def test_srgb_changes_nothing_and_says_nothing(self):
         srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()

@@ -245,9 +245,12 @@ static tex_status take_costs(cutting *work, const tex_seam *seam, bool down, flo
     }
     TEX_TRY(tex_blur(costs, tuning.path_sigma * texel, TEX_EDGE_CLAMP, work->context, error));
     const float border = tuning.border_cost * (float)(sum / (double)tex_plane_count(costs)) + 1e-9F;
-    for (size_t i = 0; i < tex_plane_count(costs); i++) {
-        const float off_centre = ((float)(i % overlap) * 2 + 1) / (float)overlap - 1;
-        costs->values[i] += border * (off_centre * off_centre) * (off_centre * off_centre);
+    for (uint32_t line = 0; line < seam->lines; line++) {
+        for (uint32_t x = 0; x < overlap; x++) {
+            const float off_centre = ((float)x * 2 + 1) / (float)overlap - 1;
+            tex_plane_row(costs, line)[x] +=
+                border * (off_centre * off_centre) * (off_centre * off_centre);
+        }
     }
     return TEX_OK;
 }
