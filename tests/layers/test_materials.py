@@ -70,6 +70,17 @@ class Flat(Layered):
         self.build(roughness="ramp.png", layers=[{"roughness": 0.5, "mode": "multiply"}])
         np.testing.assert_allclose(load("out/m_roughness.png"), RAMP / 2, atol=1)
 
+    def test_amount_is_a_share_of_what_a_cut_out_shows(self):
+        save("half.png", 255 * (RAMP < 128))
+        layer = {"where": "ramp.png", "amount": 0.5, "noise": 0, "softness": 0}
+        self.assertAlmostEqual(
+            self.cover(layer, opacity="half.png")[:, :32].mean(), 0.5, delta=0.04
+        )
+
+    def test_a_layer_shows_in_the_shade_too(self):
+        self.build(albedo="ramp.png", shade="ramp.png", ramp="cel-two", layers=[{"albedo": "red"}])
+        np.testing.assert_array_equal(load("out/m_shade.png")[5, 5, :3], (255, 0, 0))
+
     def test_heights_shape_the_border(self):
         made = self.cover({"where": 0.5, "height": 0.5, "softness": 0.1}, height="bricks.png")
         self.assertAlmostEqual(made.mean(), 0.5, delta=0.04)
@@ -231,6 +242,59 @@ class OnMesh(Layered):
         self.assertLess(np.abs(pictures[0] - pictures[1]).mean(), 3)
         made = self.cover({"amount": 0.5, "softness": 1}, mesh="wall.obj")
         self.assertGreater(np.abs(made[:, :32] - made[:, 32:]).mean(), 0.1)
+
+    def draw(self, **material):
+        Path("m.json").write_text(json.dumps({"size": 128} | material))
+        shown = self.texkit("preview", "m.json", "--view", "albedo", "--size", 64, "-o", "view.png")
+        return load("view.png")[..., :3], shown.stderr.decode()
+
+    def test_a_layer_lies_alike_wherever_the_uvs_are(self):
+        wall = [(x, y, 0) for x, y in rectangle(-1, -1, 1, 1)]
+        layers = [{"albedo": "red", "amount": 0.5, "softness": 1, "scale": 2}]
+        pictures = []
+        for uvs in (0, 0, 0.9, 0.9), (-0.05, -0.3, 0.85, 0.6), (-1, -1, 1, 1), (-5, 0, -3, 1):
+            write_quads("wall.obj", [("wall", wall, rectangle(*uvs))])
+            pictures.append(self.draw(mesh="wall.obj", layers=layers)[0])
+            self.assertLess(np.abs(pictures[-1] - pictures[0]).mean(), 1.5, uvs)
+
+    def test_a_textures_transform_moves_the_base_and_not_the_layer(self):
+        wall = [(x, y, 0) for x, y in rectangle(-1, -1, 1, 1)]
+        write_quads("wall.obj", [("wall", wall, rectangle(0, 0, 1, 1))])
+        save("ramp.png", RAMP)
+        red = {"albedo": "red", "amount": 0.5, "softness": 1, "scale": 2}
+        noise = {"albedo": {"make": "noise", "scale": 2}}
+        pictures = []
+        for options in "", "-s 3 2 1 -o 0.2 0 0", "-s 2 2 1 -clamp on":
+            Path("wall.mtl").write_text(f"newmtl wall\nmap_Kd {options} ramp.png\n")
+            bare = self.draw(mesh="wall.obj")[0]
+            beneath = self.draw(mesh="wall.obj", layers=[red | {"amount": 0}])[0]
+            self.assertLess(np.abs(beneath - bare).mean(), 1.5, options)
+            over = self.draw(mesh="wall.obj", layers=[{"albedo": "white"}, red])[0]
+            pictures.append(np.array([over, self.draw(mesh="wall.obj", **noise)[0]]))
+            self.assertLess(np.abs(pictures[-1] - pictures[0]).mean(), 0.5, options)
+
+    def test_a_part_that_cannot_hold_a_layer_goes_without(self):
+        left, right = ([(x, y, 0) for x, y in rectangle(at, -1, at + 1, 1)] for at in (-1, 0))
+        for uvs in rectangle(0, 0, 0, 0), rectangle(0, 0, 9, 9):
+            write_quads("two.obj", [("A", left, rectangle(0, 0, 1, 1)), ("B", right, uvs)])
+            layers = [{"albedo": "red", "where": "edges", "amount": 1}]
+            picture, said = self.draw(mesh="two.obj", layers=layers)
+            np.testing.assert_allclose(picture[32, [26, 38], 1], [0, 255], atol=1)
+            self.assertIn("the part B", said)
+
+    def test_vs_changes_one_part(self):
+        left, right = ([(x, y, 0) for x, y in rectangle(at, -1, at + 1, 1)] for at in (-1, 0))
+        uvs = rectangle(0, 0, 1, 1)
+        write_quads("two.obj", [("A", left, uvs), ("A.001", right, uvs)])
+        self.draw(mesh="two.obj", layers=[{"albedo": "red"}])
+        for change in "layers.0.albedo=blue", "layers.0.opacity=0", "base-color=black":
+            view = ["--view", "albedo", "--size", 64, "--vs", f"parts.A.001.{change}"]
+            self.texkit("preview", "m.json", *view, "-o", "vs.png")
+            row = load("vs.png")[32, :, :3]
+            is_red = np.abs(row - (255, 0, 0)).max(1) < 2
+            before, after = (half.sum() for half in np.array_split(is_red, 2))
+            share = 1 if change.startswith("base") else 0.5  # the base colour lies beneath
+            self.assertAlmostEqual(after, share * before, delta=2, msg=change)
 
     def test_every_built_in_changes_a_prop_quietly(self):
         listed = self.texkit("presets").stdout.decode()

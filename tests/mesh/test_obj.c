@@ -37,6 +37,14 @@ START_TEST(a_square_reads_the_same_however_it_is_written) {
 }
 END_TEST
 
+START_TEST(faces_after_s_off_are_flat) {
+    tex_mesh *mesh = mesh_of_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\ns off\nf 1 2 3\nf 1 3 4\n");
+    for (size_t corner = 0; corner < 6; corner++)
+        ASSERT_VECTOR(normal_at(mesh, corner), corner >= 3, 0, corner < 3);
+    tex_mesh_free(mesh);
+}
+END_TEST
+
 static const char *const refusals[][2] = {
     {"", "m.obj: is empty"},
     {SQUARE, "has no triangles"},
@@ -205,6 +213,7 @@ TEST_MAIN(EACH(a_square_reads_the_same_however_it_is_written, squares),
           ONCE(too_many_triangles_are_refused_before_any_is_read),
           TIMES(a_concave_face_is_covered_once, 20),
           ONCE(missing_normals_are_smooth_across_seams_and_ignore_triangulation),
-          ONCE(a_model_far_from_its_origin_keeps_its_shape), ONCE(materials_come_from_the_mtl),
+          ONCE(faces_after_s_off_are_flat), ONCE(a_model_far_from_its_origin_keeps_its_shape),
+          ONCE(materials_come_from_the_mtl),
           EACH(a_texture_from_another_machine_is_found_near_the_mesh, whereabouts),
           ONCE(what_is_only_partly_there_is_a_warning))

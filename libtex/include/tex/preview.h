@@ -169,6 +169,9 @@ typedef struct tex_preview_params {
     char ramp_row[TEX_TEXT_SIZE];
     /* A bit for each kind whose map holds the factor of the mesh's material already. */
     uint32_t factored;
+    /* A bit for each whose map lies in the mesh's first UVs, wherever its material reads its own.
+     */
+    uint32_t unplaced;
     tex_shading shading;
     tex_view_params view;
     tex_picture_params output;

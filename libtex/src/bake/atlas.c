@@ -9,19 +9,21 @@
 /* In UV. Exporters' rounding leaves faces of the next tile this far over its border. */
 #define TILE_SLACK 1e-5
 
-enum { TILES_IN_A_ROW = 10 };
+enum { TILES_IN_A_ROW = 10, MOST_COPIES = 4 };
 
 const char *tex_bake_part_name(const tex_mesh_part *part) {
     return part->material ? part->material->name : "default";
 }
 
-tex_uv_triangle tex_uv_triangle_of(const tex_atlas *atlas, uint32_t triangle) {
+tex_uv_triangle tex_uv_face_of(const tex_atlas *atlas, const tex_atlas_face *face) {
+    const double left = atlas->origin[0] - (double)face->shift[0];
+    const double bottom = atlas->origin[1] - (double)face->shift[1];
     tex_uv_triangle t = {0};
     for (size_t i = 0; i < 3; i++) {
-        const size_t vertex = atlas->mesh->indices[3 * (size_t)triangle + i];
+        const size_t vertex = atlas->mesh->indices[3 * (size_t)face->triangle + i];
         const float *uv = atlas->mesh->uvs + 2 * vertex;
-        t.x[i] = ((double)uv[0] * atlas->tile[0] - atlas->origin[0]) * atlas->width;
-        t.y[i] = (1 - ((double)uv[1] * atlas->tile[1] - atlas->origin[1])) * atlas->height;
+        t.x[i] = ((double)uv[0] * atlas->tile[0] - left) * atlas->width;
+        t.y[i] = (1 - ((double)uv[1] * atlas->tile[1] - bottom)) * atlas->height;
     }
     t.area = ((t.x[2] - t.x[0]) * (t.y[1] - t.y[0]) - (t.x[1] - t.x[0]) * (t.y[2] - t.y[0])) / 2;
     for (size_t i = 0; i < 3 && t.area != 0; i++) {
@@ -32,6 +34,10 @@ tex_uv_triangle tex_uv_triangle_of(const tex_atlas *atlas, uint32_t triangle) {
         t.w[i][2] = -t.w[i][0] * t.x[j] - t.w[i][1] * t.y[j];
     }
     return t;
+}
+
+tex_uv_triangle tex_uv_triangle_of(const tex_atlas *atlas, uint32_t triangle) {
+    return tex_uv_face_of(atlas, &(tex_atlas_face){.triangle = triangle});
 }
 
 static double least(const double values[3]) {
@@ -50,6 +56,15 @@ typedef struct face_census {
     double tile[2];
 } face_census;
 
+static void add_if_in_tile(tex_atlas *atlas, tex_atlas_face face) {
+    const tex_uv_triangle t = tex_uv_face_of(atlas, &face);
+    const double width = atlas->width;
+    const double height = atlas->height;
+    if (most(t.x) > TILE_SLACK * width && least(t.x) < (1 - TILE_SLACK) * width &&
+        most(t.y) > TILE_SLACK * height && least(t.y) < (1 - TILE_SLACK) * height)
+        atlas->faces[atlas->face_count++] = face;
+}
+
 static void consider_face(tex_atlas *atlas, uint32_t triangle, face_census *census) {
     const tex_uv_triangle t = tex_uv_triangle_of(atlas, triangle);
     const double width = atlas->width;
@@ -62,11 +77,20 @@ static void consider_face(tex_atlas *atlas, uint32_t triangle, face_census *cens
     census->has_uvs = true;
     census->tile[0] = u;
     census->tile[1] = v;
-    if (most(t.x) > TILE_SLACK * width && least(t.x) < (1 - TILE_SLACK) * width &&
-        most(t.y) > TILE_SLACK * height && least(t.y) < (1 - TILE_SLACK) * height)
-        atlas->faces[atlas->face_count++] = (tex_atlas_face){triangle, 0, t.area < 0};
-    else
-        atlas->other_faces++;
+    /* The shifts that bring its highest and its lowest UVs up to 0 and beyond. */
+    const double repeats = atlas->origin[0] == 0 && atlas->origin[1] == 0;
+    const double first[2] = {repeats * fmax(ceil(-most(t.x) / width), 0),
+                             repeats * fmax(ceil(least(t.y) / height - 1), 0)};
+    const double last[2] = {repeats * fmax(ceil(-least(t.x) / width), 0),
+                            repeats * fmax(ceil(most(t.y) / height - 1), 0)};
+    const size_t before = atlas->face_count;
+    for (uint32_t i = 0; i < MOST_COPIES; i++) {
+        const double right = first[0] + (i & 1), up = first[1] + (i >> 1);
+        if (right <= last[0] && up <= last[1])
+            add_if_in_tile(atlas,
+                           (tex_atlas_face){triangle, 0, t.area < 0, {(float)right, (float)up}});
+    }
+    atlas->other_faces += atlas->face_count == before;
 }
 
 static face_census collect_faces(tex_atlas *atlas, const char *name) {
@@ -114,11 +138,16 @@ static tex_status choose_faces(tex_atlas *atlas, const tex_atlas_params *params,
 static int compare_precedence(const void *first, const void *second) {
     const tex_atlas_face *a = first;
     const tex_atlas_face *b = second;
+    if (tex_face_is_shifted(a) != tex_face_is_shifted(b))
+        return tex_face_is_shifted(a) ? 1 : -1;
     if (a->mirrored != b->mirrored)
         return a->mirrored ? 1 : -1;
     if (a->island != b->island)
         return a->island > b->island ? 1 : -1;
-    return (a->triangle > b->triangle) - (a->triangle < b->triangle);
+    if (a->triangle != b->triangle)
+        return a->triangle > b->triangle ? 1 : -1;
+    const size_t axis = a->shift[0] == b->shift[0];
+    return (a->shift[axis] > b->shift[axis]) - (a->shift[axis] < b->shift[axis]);
 }
 
 /* Faces are of one island if they share a position and its UV, and are mirrored alike. */
@@ -174,7 +203,7 @@ static size_t tile_of(double texel, uint32_t side) {
 static void bin_faces(tex_atlas *atlas, uint8_t *fills) {
     memset(fills, 0, atlas->tile_count);
     for (uint32_t face = 0; face < atlas->face_count; face++) {
-        const tex_uv_triangle t = tex_uv_triangle_of(atlas, atlas->faces[face].triangle);
+        const tex_uv_triangle t = tex_uv_face_of(atlas, &atlas->faces[face]);
         const size_t left = tile_of(least(t.x), atlas->width);
         const size_t right = tile_of(most(t.x), atlas->width);
         const size_t bottom = tile_of(most(t.y), atlas->height);
@@ -220,7 +249,7 @@ static tex_status start_atlas(tex_atlas *atlas, const tex_mesh *mesh,
     TEX_TRY(tex_check_size(params->width, params->height, error));
     atlas->tiles_across = (atlas->width + TEX_TILE_SIDE - 1) / TEX_TILE_SIDE;
     atlas->tile_count = atlas->tiles_across * ((atlas->height + TEX_TILE_SIDE - 1) / TEX_TILE_SIDE);
-    atlas->faces = calloc(mesh->triangle_count, sizeof *atlas->faces);
+    atlas->faces = calloc(mesh->triangle_count, MOST_COPIES * sizeof *atlas->faces);
     if (!atlas->faces)
         return TEX_FAIL_MEMORY(error);
     return tex_at(mesh->file_count ? mesh->files[0] : "the shape",

@@ -8,7 +8,12 @@ typedef struct tex_atlas_face {
     uint32_t triangle;
     uint32_t island;
     bool mirrored;
+    float shift[2]; /* in whole tiles. No UDIM tile lies below 0, so there the texture repeats */
 } tex_atlas_face;
+
+static inline bool tex_face_is_shifted(const tex_atlas_face *face) {
+    return face->shift[0] != 0 || face->shift[1] != 0;
+}
 
 typedef struct tex_atlas {
     const tex_mesh *mesh;
@@ -40,6 +45,8 @@ typedef struct tex_uv_triangle {
 } tex_uv_triangle;
 
 tex_uv_triangle tex_uv_triangle_of(const tex_atlas *atlas, uint32_t triangle);
+/* The same where the face gets its texels. */
+tex_uv_triangle tex_uv_face_of(const tex_atlas *atlas, const tex_atlas_face *face);
 
 typedef struct tex_texel {
     uint32_t x, y;

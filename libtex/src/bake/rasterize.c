@@ -69,7 +69,7 @@ static tex_barycentric point_at(const tex_uv_triangle *t, uint32_t triangle, dou
 /* Returns how many texels it found to be overlapped. */
 static size_t cover_centers(tile_raster *raster, uint32_t index) {
     const tex_atlas_face *faces = raster->atlas->faces;
-    const tex_uv_triangle t = tex_uv_triangle_of(raster->atlas, faces[index].triangle);
+    const tex_uv_triangle t = tex_uv_face_of(raster->atlas, &faces[index]);
     const span rows = rows_of(raster, &t, ON_EDGE, 1);
     size_t overlapped = 0;
     for (int32_t row = rows.first; row <= rows.last; row++) {
@@ -83,8 +83,9 @@ static size_t cover_centers(tile_raster *raster, uint32_t index) {
                 raster->gaps[at] = 0;
                 raster->centers[at] =
                     point_at(&t, faces[index].triangle, raster->left + (column + 0.5), y);
-            } else if ((column >= inner.first && column <= inner.last) ||
-                       faces[raster->faces[at]].island != faces[index].island) {
+            } else if (!tex_face_is_shifted(&faces[index]) &&
+                       ((column >= inner.first && column <= inner.last) ||
+                        faces[raster->faces[at]].island != faces[index].island)) {
                 overlapped += !raster->overlapped[at];
                 raster->overlapped[at] = true;
             }
@@ -120,8 +121,7 @@ static void offer_edges(tile_raster *raster, uint32_t index, const tex_uv_triang
 }
 
 static void touch_texels(tile_raster *raster, uint32_t index) {
-    const tex_uv_triangle t =
-        tex_uv_triangle_of(raster->atlas, raster->atlas->faces[index].triangle);
+    const tex_uv_triangle t = tex_uv_face_of(raster->atlas, &raster->atlas->faces[index]);
     const span rows = rows_of(raster, &t, 0.5, 1);
     for (int32_t row = rows.first; row <= rows.last; row++) {
         const span columns = columns_of(raster, &t, raster->top + (row + 0.5), 0.5, 1);
@@ -136,7 +136,7 @@ static void touch_texels(tile_raster *raster, uint32_t index) {
 static size_t cover_samples(const tile_raster *raster, uint32_t index, tex_barycentric *grid) {
     const tex_atlas_face *faces = raster->atlas->faces;
     const uint32_t n = raster->atlas->samples;
-    const tex_uv_triangle t = tex_uv_triangle_of(raster->atlas, faces[index].triangle);
+    const tex_uv_triangle t = tex_uv_face_of(raster->atlas, &faces[index]);
     const span rows = rows_of(raster, &t, ON_EDGE, n);
     const double step = 1.0 / n;
     size_t taken = 0;

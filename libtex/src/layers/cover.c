@@ -47,6 +47,7 @@ typedef enum step { MULTIPLY, ADD_NOISE, ADD_HEIGHT } step;
 typedef struct covering {
     tex_plane score;
     tex_plane limit; /* where the layer may be at all; empty for everywhere */
+    tex_plane shown; /* how far a texel counts as surface; empty for wholly */
     tex_texel_map texels;
     cover_params params;
     float threshold, softness;
@@ -60,6 +61,7 @@ typedef struct covering {
 static void release_covering(void *state) {
     tex_plane_free(&((covering *)state)->score);
     tex_plane_free(&((covering *)state)->limit);
+    tex_plane_free(&((covering *)state)->shown);
 }
 
 static tex_status apply_strip(void *state, tex_strip *strip, tex_error *error) {
@@ -129,7 +131,8 @@ static size_t take_samples(sample *samples, const covering *job) {
         const size_t index =
             texels <= MOST_SAMPLES ? i : (uint64_t)(i * 0x9E3779B9U) * texels >> 32;
         const float weight = (float)tex_texel_weight(&job->texels, index) *
-                             (job->limit.values ? job->limit.values[index] : 1);
+                             (job->limit.values ? job->limit.values[index] : 1) *
+                             (job->shown.values ? job->shown.values[index] : 1);
         if (weight > 0)
             samples[count++] = (sample){(uint32_t)index, weight};
     }
@@ -190,6 +193,7 @@ static tex_status score_texels(covering *job, tex_stream *clouds, tex_operation_
     if (color && tex_has_alpha(color->shape) && color->meaning.alpha != TEX_ALPHA_DATA)
         TEX_TRY(apply_image(job, &job->limit, color, MULTIPLY, 1, error));
     TEX_TRY(apply_port(job, &job->limit, call, "within", MULTIPLY, 1, error));
+    TEX_TRY(apply_port(job, &job->shown, call, "shown", MULTIPLY, 1, error));
     TEX_TRY(apply_port(job, &job->score, call, "where", MULTIPLY, 1, error));
     struct {
         sample samples[MOST_SAMPLES];
@@ -239,6 +243,7 @@ const tex_operation tex_cover_operation = {
               {"where", TEX_PORT_GREY, .list = true, .help = "Multiplied, how well a texel fits"},
               {"within", TEX_PORT_GREY, .list = true, .help = "The layer never lies beyond these"},
               {"color", TEX_PORT_IMAGE, .help = "Nor beyond this image's coverage"},
+              {"shown", TEX_PORT_IMAGE, .help = "The amount is a share of this one's coverage"},
               {"height", TEX_PORT_GREY, .help = "The layer's own"},
               {"beneath", TEX_PORT_GREY, .help = "The height under it"},
               {"mesh", TEX_PORT_MESH, .help = "Gives each texel its area"}},

@@ -1,5 +1,6 @@
-/* Laying a tiling texture onto a material's own texels: by repeating it, or from three sides of a
- * mesh. Triplanar normals add their slopes as surface gradients (Mikkelsen, 2020). */
+/* Laying a tiling texture onto a material's own texels: by repeating it, from three sides of a
+ * mesh, or as a mesh's material places it. Triplanar normals add their slopes as surface gradients
+ * (Mikkelsen, 2020). */
 #include "layers/texel_map.h"
 
 #include "pixel/between.h"
@@ -10,15 +11,32 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef enum project_from { FROM_SIDES, FROM_FIRST_UVS, FROM_SECOND_UVS } project_from;
+
+static const char *const sources[] = {"sides", "first-uvs", "second-uvs", NULL};
+
 typedef struct project_params {
     float tile[2];
+    project_from from; /* with a mesh. The next five say how UVs are placed, after `tile` */
+    float u_axis[2], v_axis[2], offset[2];
+    float wrap[2]; /* tex_mesh_wrap */
+    bool nearest;
     tex_role role;
     tex_uv_choice faces;
 } project_params;
 
+#define PAIR(key, field)                                                                           \
+    TEX_FIELD(project_params, key, field, TEX_PARAM_PAIR), .min = -1e6, .max = 1e6
+
 static const tex_param project_rows[] = {
     {TEX_FIELD(project_params, "tile", tile, TEX_PARAM_PAIR), .initial = "1,1", .min = 1e-6,
      .max = 1e6},
+    {TEX_FIELD(project_params, "from", from, TEX_PARAM_KEYWORD), .keywords = sources},
+    {PAIR("u-axis", u_axis), .initial = "1,0"},
+    {PAIR("v-axis", v_axis), .initial = "0,1"},
+    {PAIR("offset", offset)},
+    {PAIR("wrap", wrap)},
+    {TEX_FIELD(project_params, "nearest", nearest, TEX_PARAM_SWITCH)},
     {TEX_FIELD(project_params, "role", role, TEX_PARAM_KEYWORD), .keywords = tex_role_keywords},
     TEX_UV_CHOICE_PARAMS(project_params),
 };
@@ -33,6 +51,7 @@ typedef struct projection {
     tex_quantities quantities;
     float *rows; /* the whole texture, as quantities */
     tex_texel_map texels;
+    project_params params;
     double tile[2];
 } projection;
 
@@ -56,10 +75,25 @@ static tex_status hold_strip(void *state, tex_strip *strip, tex_error *error) {
     return TEX_OK;
 }
 
+/* `place` is 0 to 1 across the texture. */
+static tex_between find_texels(const projection *job, size_t axis, double place, uint32_t count) {
+    const tex_mesh_wrap wrap = (tex_mesh_wrap)job->params.wrap[axis];
+    if (wrap == TEX_MESH_WRAP_MIRROR)
+        place = fabs(remainder(place, 2));
+    const double texel = tex_clamp(place, -1e9, 1e9) * count;
+    return tex_between_at(job->params.nearest ? floor(texel) + 0.5 : texel, count,
+                          wrap == TEX_MESH_WRAP_REPEAT ? TEX_EDGE_WRAP : TEX_EDGE_CLAMP);
+}
+
 static void sample(float values[TEX_MAX_CHANNELS], const projection *job, double u, double v) {
     const uint32_t width = job->from.width, height = job->from.height;
-    const tex_between across = tex_between_at(u * job->tile[0] * width, width, TEX_EDGE_WRAP);
-    const tex_between up = tex_between_at(v * job->tile[1] * height, height, TEX_EDGE_WRAP);
+    const project_params *how = &job->params;
+    double places[2];
+    for (size_t i = 0; i < 2; i++)
+        places[i] = u * job->tile[0] * (double)how->u_axis[i] +
+                    v * job->tile[1] * (double)how->v_axis[i] + (double)how->offset[i];
+    const tex_between across = find_texels(job, 0, places[0], width);
+    const tex_between up = find_texels(job, 1, places[1], height);
     const float *lower = row_of(job, height - 1 - up.before);
     const float *upper = row_of(job, height - 1 - up.after);
     for (size_t c = 0; c < job->quantities.planes; c++, lower += width, upper += width) {
@@ -69,6 +103,19 @@ static void sample(float values[TEX_MAX_CHANNELS], const projection *job, double
                            (upper[across.after] - upper[across.before]) * (float)across.share;
         values[c] = low + (high - low) * (float)up.share;
     }
+}
+
+static void sample_at_uvs(float values[TEX_MAX_CHANNELS], const projection *job, size_t index) {
+    const tex_mesh *mesh = job->texels.mesh;
+    const tex_barycentric at = tex_texel_point(&job->texels, index);
+    const uint32_t *corners = mesh->indices + 3 * (size_t)at.triangle;
+    const float *uvs =
+        job->params.from == FROM_SECOND_UVS && mesh->second_uvs ? mesh->second_uvs : mesh->uvs;
+    const double weights[] = {(double)(1 - at.u - at.v), (double)at.u, (double)at.v};
+    double uv[2] = {0, 0};
+    for (size_t i = 0; i < 6; i++)
+        uv[i % 2] += weights[i / 2] * (double)uvs[2 * (size_t)corners[i / 2] + i % 2];
+    sample(values, job, uv[0], uv[1]);
 }
 
 /* Steep, so that only a narrow band shows two sides at once. 0 where a side adds too little. */
@@ -118,7 +165,9 @@ static tex_status project_strip(void *state, tex_strip *strip, tex_error *error)
     for (uint32_t y = strip->first_row; y < strip->first_row + strip->rows; y++) {
         for (size_t x = 0; x < to.width; x++) {
             float values[TEX_MAX_CHANNELS] = {0};
-            if (job->texels.mesh)
+            if (job->texels.mesh && job->params.from != FROM_SIDES)
+                sample_at_uvs(values, job, (size_t)y * to.width + x);
+            else if (job->texels.mesh)
                 sample_triplanar(values, job, (size_t)y * to.width + x);
             else
                 sample(values, job, ((double)x + 0.5) / to.width, 1 - (y + 0.5) / to.height);
@@ -134,9 +183,18 @@ static tex_status project_strip(void *state, tex_strip *strip, tex_error *error)
 
 /* Sampling enlarges well, but a texture that is shown smaller must be averaged first. */
 static tex_status hold_texture(projection *job, tex_stream *stream, tex_error *error) {
-    const double span = job->texels.mesh ? 2 / (double)job->texels.side : 0;
-    const double across = (span > 0 ? span : job->to.width) / job->tile[0];
-    const double up = (span > 0 ? span : job->to.height) / job->tile[1];
+    const project_params *how = &job->params;
+    double spans[2] = {job->to.width, job->to.height}; /* texels to a unit of what it is read at */
+    for (size_t i = 0; job->texels.mesh && i < 2; i++)
+        spans[i] = how->from == FROM_SIDES ? 2 / (double)job->texels.side
+                   : how->from == FROM_FIRST_UVS
+                       ? spans[i] * (double)how->faces.tile[i]
+                       : TEX_MAX(stream->shape.width, stream->shape.height);
+    const double rates[2] = {job->tile[0] / spans[0], job->tile[1] / spans[1]};
+    const double across =
+        1 / hypot(rates[0] * (double)how->u_axis[0], rates[1] * (double)how->v_axis[0]);
+    const double up =
+        1 / hypot(rates[0] * (double)how->u_axis[1], rates[1] * (double)how->v_axis[1]);
     TEX_TRY(tex_stream_resize(stream, (uint32_t)tex_clamp(round(across), 1, stream->shape.width),
                               (uint32_t)tex_clamp(round(up), 1, stream->shape.height), error));
     job->from = stream->shape;
@@ -164,9 +222,10 @@ static tex_status apply(tex_stream **texture, tex_operation_call *call, tex_erro
         return TEX_FAIL_MEMORY(error);
     job->to = (tex_shape){like->shape.width, like->shape.height, stream->shape.channels,
                           stream->shape.sample};
+    job->params = *params;
     job->tile[0] = (double)params->tile[0];
     job->tile[1] = (double)params->tile[1];
-    if (mesh) /* so that a texel stays square */
+    if (mesh && params->from == FROM_SIDES) /* so that a texel stays square */
         job->tile[1] *= (double)stream->shape.width / stream->shape.height;
     TEX_TRY(tex_texel_map_for(&job->texels, stream, mesh, &params->faces, job->to.width,
                               job->to.height, error));
@@ -183,6 +242,6 @@ const tex_operation tex_project_operation = {
     .table = project_table,
     .ports = {{"input", .type = TEX_PORT_IMAGE},
               {"like", .type = TEX_PORT_IMAGE},
-              {"mesh", TEX_PORT_MESH, .help = "Project from three sides of it"}},
+              {"mesh", TEX_PORT_MESH, .help = "Project onto its surface"}},
     .apply = apply,
 };

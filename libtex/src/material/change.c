@@ -60,8 +60,57 @@ static tex_status find_layer(cJSON **section, cJSON *root, const char *index, te
     return tex_layer_as_object(section, layers, error);
 }
 
+static cJSON *object_at(cJSON *parent, const char *key) {
+    cJSON *member = cJSON_GetObjectItem(parent, key);
+    if (tex_json_type_of(member) <= TEX_JSON_NULL && !put(parent, key, cJSON_CreateObject()))
+        return NULL;
+    return cJSON_GetObjectItem(parent, key);
+}
+
+/* Steps from the top level into the part that `*setting` starts with, whose name may hold dots.
+ * The part gets its own copy of a section that it inherits. */
+static tex_status enter_part(cJSON **root, const tex_material **material, const char **setting,
+                             tex_error *error) {
+    const char *name = *setting + strlen("parts.");
+    const tex_material *part = NULL;
+    for (size_t i = 0; i < (*material)->part_count; i++) {
+        const tex_material *other = (*material)->parts[i];
+        const size_t length = strlen(other->part);
+        if (tex_strncasecmp(name, other->part, length) == 0 && name[length] == '.' &&
+            (!part || length > strlen(part->part)))
+            part = other;
+    }
+    if (!part)
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
+                        "\"%.80s\" is no setting of one of its parts; write parts.NAME.KEY",
+                        *setting);
+    if (part->part_file[0])
+        return TEX_FAIL(error, TEX_ERROR_ARGUMENT, "the part %s is the file %s; change it there",
+                        part->part, part->part_file);
+    cJSON *parts = object_at(*root, "parts");
+    cJSON *keys = parts ? object_at(parts, part->part) : NULL;
+    *setting = name + strlen(part->part) + 1;
+    char section[TEX_MAP_KEY_SIZE + 1];
+    tex_format_text(section, sizeof section, "%.*s", (int)strcspn(*setting, "."), *setting);
+    const cJSON *inherited = cJSON_GetObjectItem(*root, section);
+    if (!keys || (inherited && !cJSON_GetObjectItem(keys, section) &&
+                  !put(keys, section, cJSON_Duplicate(inherited, true))))
+        return TEX_FAIL_MEMORY(error);
+    *root = keys;
+    *material = part;
+    return TEX_OK;
+}
+
 static tex_status change_json(cJSON *root, const tex_material *material, const char *setting,
                               const char *value, tex_error *error) {
+    if (tex_strncasecmp(setting, "parts.", strlen("parts.")) == 0)
+        TEX_TRY(enter_part(&root, &material, &setting, error));
+    char in_preview[TEX_TEXT_SIZE];
+    if (material->is_part && !tex_kind_find(setting) && !tex_same_word(setting, "size") &&
+        tex_params_find(tex_preview_table(), setting)) {
+        tex_format_text(in_preview, sizeof in_preview, "preview.%s", setting);
+        setting = in_preview;
+    }
     if (tex_strncasecmp(setting, "maps.", 5) == 0 && strchr(setting + 5, '.'))
         setting += 5;
     const char *dot = strrchr(setting, '.');

@@ -85,7 +85,7 @@ static sampling sampling_of(const tex_job *job, const tex_map *map) {
     const tex_kind kind =
         map == job->plan.engine_maps[TEX_TEXTURE_PACKED] ? TEX_KIND_ROUGHNESS : map->kind;
     const tex_mesh_texture *placement =
-        own && own->textures[kind].image ? &own->textures[kind] : NULL;
+        tex_find_placement(own, kind, job->material->preview.unplaced);
     return (sampling){placement && tex_placement_clamps(placement),
                       (placement && placement->nearest) ||
                           job->material->preview.shading.filter == TEX_FILTER_NEAREST};

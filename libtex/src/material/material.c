@@ -213,6 +213,18 @@ static tex_status read_settings(tex_material *material, tex_error *error) {
                              error);
 }
 
+/* A bake, or noise on the mesh, and what is made of it, fits the first UVs as they are. */
+static void find_unplaced(tex_material *material) {
+    for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
+        const tex_map *map = tex_material_kind(material, kind);
+        while (map && !tex_map_is_generated(map))
+            map = tex_material_named(material, tex_map_source(map));
+        if (map && map->recipe.argument_count > 0)
+            material->preview.unplaced |=
+                1U << (kind == TEX_KIND_SMOOTHNESS ? TEX_KIND_ROUGHNESS : kind);
+    }
+}
+
 tex_status tex_material_read_root(tex_material *material, const tex_build_params *build,
                                   tex_error *error) {
     TEX_TRY(read_settings(material, error));
@@ -236,6 +248,7 @@ tex_status tex_material_read_root(tex_material *material, const tex_build_params
         material->asked_bits = build->bits;
     }
     TEX_TRY(tex_material_link(material, 0, error));
+    find_unplaced(material);
     TEX_TRY(tex_expand_layers(material, error));
     return describe_normal_map(material, error);
 }

@@ -44,8 +44,7 @@ static const tex_kind STUDIED[] = {TEX_KIND_RAMP, TEX_KIND_TINT, TEX_KIND_OPACIT
 static void take_from_mesh(const tex_material *material, tex_surface *surface) {
     const tex_mesh_material *own = material->own;
     for (tex_kind kind = TEX_KIND_ALBEDO; own && kind < TEX_KIND_COUNT; kind++)
-        surface->maps[kind].placement =
-            own->textures[kind].image && kind != TEX_KIND_MATCAP ? &own->textures[kind] : NULL;
+        surface->maps[kind].placement = tex_find_placement(own, kind, material->preview.unplaced);
     surface->queue = own ? own->queue : 0;
     surface->vertex_colors =
         material->model && material->model->colors && !material->preview.view.bare;

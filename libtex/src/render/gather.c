@@ -94,6 +94,7 @@ tex_status tex_surface_add_params(tex_surface *surface, tex_scene *scene,
     TEX_TRY(tex_preview_check(params, error));
     add_shading(surface, &params->shading);
     surface->factored |= params->factored;
+    surface->unplaced |= params->unplaced;
     if (!surface->asked_row[0] && surface->maps[TEX_KIND_RAMP].fill == TEX_FILL_OPEN)
         surface->asked_row = params->ramp_row;
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
@@ -114,8 +115,17 @@ static void take_factor(tex_surface *surface, tex_kind kind, const float *factor
     map->bias = map->bias * factor[0] + bias;
 }
 
-static void add_textures(tex_surface_map *maps, const tex_scene_mesh *mesh,
+const tex_mesh_texture *tex_find_placement(const tex_mesh_material *material, tex_kind kind,
+                                           uint32_t unplaced) {
+    static const tex_mesh_texture plain = {.transform = {{1, 0, 0}, {0, 1, 0}}};
+    if (!material || !material->textures[kind].image || kind == TEX_KIND_MATCAP)
+        return NULL;
+    return unplaced >> kind & 1 ? &plain : &material->textures[kind];
+}
+
+static void add_textures(tex_surface *surface, const tex_scene_mesh *mesh,
                          const tex_mesh_material *material) {
+    tex_surface_map *maps = surface->maps;
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
         const tex_mesh_texture *texture = &material->textures[kind];
         if (!texture->image || !tex_setting_of_map(kind))
@@ -126,7 +136,7 @@ static void add_textures(tex_surface_map *maps, const tex_scene_mesh *mesh,
             maps[kind].bias = texture->invert ? 1 : 0;
             maps[kind].factor[0] = texture->invert ? -1 : 1;
         }
-        maps[kind].placement = kind == TEX_KIND_MATCAP ? NULL : texture;
+        maps[kind].placement = tex_find_placement(material, kind, surface->unplaced);
     }
 }
 
@@ -158,7 +168,7 @@ tex_status tex_surface_add_material(tex_surface *surface, tex_scene *scene,
         add_shading(surface, shading);
     if (ramp->source)
         surface->shading.model = model;
-    add_textures(surface->maps, mesh, material);
+    add_textures(surface, mesh, material);
     add_factors(surface, material);
     surface->queue = material->queue;
     if (!material->ramp || ramp->fill != TEX_FILL_OPEN)

@@ -33,6 +33,7 @@ typedef struct tex_surface {
     bool vertex_colors;  /* the mesh's multiply the albedo */
     int32_t queue;       /* of two that blend, the lower is drawn first */
     uint32_t factored;   /* see tex_preview_params */
+    uint32_t unplaced;   /* likewise */
     uint64_t heeded;     /* a bit for each row of tex_settings that has an effect */
 
     const char *asked_row; /* tex_preview_params.ramp_row, until the surface is settled */
@@ -45,6 +46,10 @@ typedef struct tex_surface {
     uint32_t ramp_rows;
     char ramp_row_name[64]; /* of an atlas's row at `ramp_v`; a longer one is cut short */
 } tex_surface;
+
+/* Where a map of the material, which may be NULL, is read. NULL where it has no such texture. */
+const tex_mesh_texture *tex_find_placement(const tex_mesh_material *material, tex_kind kind,
+                                           uint32_t unplaced);
 
 static inline bool tex_surface_has(const tex_surface *surface, tex_kind kind) {
     return surface->maps[kind].fill == TEX_FILL_TEXTURE;

@@ -1,41 +1,10 @@
 /* Setting a material up for its layers, and making their results its maps. */
 #include "material/layers/layer.h"
 
-#include "bake/texels.h"
-
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* UVs that repeat up to this often are unrolled into one texture. More would blur it. */
-enum { MOST_REPEATS = 4, USUAL_SIZE = 1024 };
-
-/* How often the part's UVs repeat, along u and v. False if they are not fit to be unrolled. */
-static bool count_repeats(float repeats[2], const tex_mesh *mesh, const char *part) {
-    float low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
-    for (const tex_mesh_part *run = mesh->parts; run < mesh->parts + mesh->part_count; run++) {
-        if (part && strcmp(part, tex_bake_part_name(run)) != 0)
-            continue;
-        const uint32_t *corners = mesh->indices + 3 * (size_t)run->first_triangle;
-        for (size_t i = 0; i < 6 * (size_t)run->triangle_count; i++) {
-            const float value = mesh->uvs[2 * (size_t)corners[i / 2] + i % 2];
-            low[i % 2] = TEX_MIN(low[i % 2], value);
-            high[i % 2] = TEX_MAX(high[i % 2], value);
-        }
-    }
-    const float slack = 0.02F;
-    bool fit = true;
-    for (size_t axis = 0; axis < 2; axis++) {
-        const float first = floorf(low[axis] + slack), end = ceilf(high[axis] - slack);
-        repeats[axis] = end - first > 1 ? end : 1;
-        fit &= repeats[axis] <= MOST_REPEATS && (end - first <= 1 || first >= 0);
-    }
-    return fit;
-}
-
-static tex_operand pair(float u, float v) {
-    return tex_operand_of("%s,%s", tex_decimal_of_float(u).text, tex_decimal_of_float(v).text);
-}
+enum { USUAL_SIZE = 1024 };
 
 static void take_base(tex_stack *stack) {
     const tex_material *material = stack->material;
@@ -52,42 +21,6 @@ static void take_base(tex_stack *stack) {
         if (!stack->like.text[0] && map->method != TEX_MAP_CONSTANT)
             stack->like = stack->base.of[map->kind];
     }
-}
-
-/* Layers on a mesh need a texel for each place, so the base's repeats are written out. */
-static tex_status take_mesh(tex_stack *stack) {
-    tex_material *material = stack->material;
-    tex_mesh *shape = NULL;
-    if (!material->model)
-        TEX_TRY(tex_mesh_load(&shape, material->mesh, NULL, stack->error));
-    const tex_mesh *mesh = shape ? shape : material->model;
-    const char *part = material->part ? material->part : material->part_count ? "default" : NULL;
-    float repeats[2] = {1, 1};
-    const bool fit = stack->baked || (mesh && count_repeats(repeats, mesh, part));
-    tex_mesh_free(shape);
-    if (!fit)
-        return TEX_OK;
-    stack->mesh = material->mesh;
-    stack->part = material->part_count || !material->text.data ? part : NULL;
-    stack->uv_scale = pair(1 / repeats[0], 1 / repeats[1]);
-    if (stack->baked && (!material->size || tex_operation_states(&stack->baked->recipe, "size")))
-        stack->like = tex_operand_of("@%s", stack->baked->key);
-    else
-        stack->like = TEX_RECIPE(stack, "noise", "size", stack->size.text, "detail", "0");
-    const float *tile = material->preview.shading.tile;
-    const float across = repeats[0] * (isnan(tile[0]) ? 1 : tile[0]),
-                up = repeats[1] * (isnan(tile[0]) ? 1 : tile[1]);
-    for (tex_kind kind = TEX_KIND_ALBEDO; (across != 1 || up != 1) && kind < TEX_KIND_COUNT;
-         kind++) {
-        if (stack->textured >> kind & 1)
-            stack->base.of[kind] =
-                TEX_RECIPE(stack, "project", "input", stack->base.of[kind].text, "like",
-                           stack->like.text, "tile", pair(across, up).text, "role",
-                           tex_role_keywords[tex_kind_describe(kind)->role]);
-    }
-    TEX_TRY(stack->status);
-    return tex_params_set(tex_preview_table(), &material->preview, "tile", stack->uv_scale.text,
-                          stack->error);
 }
 
 /* The base colour would tint the layers too, so it goes beneath them. */
@@ -172,13 +105,31 @@ static void add_result(tex_stack *stack, tex_kind kind, const char *source, cons
                                "green", is_normal ? tex_green_keywords[green] : NULL));
 }
 
+/* Second UVs may hold what the first cannot, so a map that no layer covers stays in them, unless
+ * it shares its texture with others. */
+static void leave_in_second_uvs(tex_stack *stack, tex_operands *results) {
+    tex_material *material = stack->material;
+    for (tex_kind kind = TEX_KIND_ALBEDO; material->own && kind < TEX_KIND_COUNT; kind++) {
+        const bool is_packed =
+            kind == TEX_KIND_ROUGHNESS || kind == TEX_KIND_METALLIC || kind == TEX_KIND_OCCLUSION;
+        if (!is_packed && stack->in_second_uvs >> kind & 1 &&
+            strcmp(results->of[kind].text, stack->base.of[kind].text) == 0) {
+            results->of[kind] = (tex_operand){""};
+            material->preview.unplaced &= ~(1U << kind);
+        }
+    }
+}
+
 static tex_status add_results(tex_stack *stack, tex_operands *results) {
+    leave_in_second_uvs(stack, results);
     bool covered[TEX_KIND_COUNT] = {false};
     const tex_map *bases[TEX_KIND_COUNT] = {NULL};
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
         const char *result = results->of[kind].text;
         covered[kind] = result[0] && strcmp(result + 1, tex_kind_key(kind)) != 0;
         bases[kind] = tex_material_kind(stack->material, kind);
+        stack->material->preview.unplaced |=
+            (uint32_t)(covered[kind] && stack->mesh && !(stack->textured >> kind & 1)) << kind;
     }
     covered[TEX_KIND_SMOOTHNESS] = covered[TEX_KIND_ROUGHNESS];
     TEX_TRY(hide_base(stack, covered, results));
@@ -200,7 +151,7 @@ tex_status tex_expand_layers(tex_material *material, tex_error *error) {
                              : tex_operand_of("%u", size.width ? size.width : USUAL_SIZE);
     take_base(&stack);
     if (material->mesh[0])
-        TEX_TRY(take_mesh(&stack));
+        TEX_TRY(tex_stack_take_mesh(&stack));
     tex_operands maps = stack.base;
     TEX_TRY(take_base_color(&stack, &maps.of[TEX_KIND_ALBEDO]));
     if (maps.of[TEX_KIND_SMOOTHNESS].text[0])

@@ -187,6 +187,27 @@ static void name_maps(laying *it) {
     *smoothness = (tex_operand){""};
 }
 
+static bool fits_part(const laying *it) {
+    bool fits = !it->stack->lacks_uvs;
+    size_t place = 0;
+    EACH_WHERE(item, it->keys) {
+        if (it->stack->is_one_of_parts && is_place(item, &place) && place != TEX_PLACE_JOINTS)
+            fits &= tex_stack_has_place(it->stack, (tex_place)place);
+    }
+    return fits;
+}
+
+/* What tells where a cut-out shows, or NULL. */
+static const char *coverage(const tex_stack *stack) {
+    const tex_shading *shading = &stack->material->preview.shading;
+    const bool cuts = shading->cutout > 0 || shading->alpha == TEX_ALPHA_MODE_CUTOUT;
+    const tex_kind kind =
+        cuts && !(stack->textured >> TEX_KIND_OPACITY & 1) ? TEX_KIND_ALBEDO : TEX_KIND_OPACITY;
+    return stack->textured >> kind & 1 && shading->alpha != TEX_ALPHA_MODE_OPAQUE
+               ? stack->base.of[kind].text
+               : NULL;
+}
+
 static tex_operand make_mask(laying *it) {
     tex_stack *stack = it->stack;
     const tex_layer_params *params = &it->layer.params;
@@ -210,9 +231,9 @@ static tex_operand make_mask(laying *it) {
         tex_decimal_of(params->amount).text, "noise",
         is_ragged ? tex_operand_number(params->noise).text : NULL, "softness",
         has_amount || states(it, "softness") ? tex_operand_number(params->softness).text : NULL,
-        "within", it->own.of[TEX_KIND_OPACITY].text, "color",
-        it->textured >> TEX_KIND_ALBEDO & 1 ? it->own.of[TEX_KIND_ALBEDO].text : NULL, "height",
-        has_heights ? it->own.of[TEX_KIND_HEIGHT].text : NULL, "beneath",
+        "shown", has_amount ? coverage(stack) : NULL, "within", it->own.of[TEX_KIND_OPACITY].text,
+        "color", it->textured >> TEX_KIND_ALBEDO & 1 ? it->own.of[TEX_KIND_ALBEDO].text : NULL,
+        "height", has_heights ? it->own.of[TEX_KIND_HEIGHT].text : NULL, "beneath",
         has_heights ? it->beneath->of[TEX_KIND_HEIGHT].text : NULL, TEX_ON_MESH(stack));
     for (size_t i = 0; stack->status == TEX_OK && i < it->where_count; i++)
         tex_stack_set(stack, stack->material->maps[stack->material->count - 1],
@@ -288,10 +309,14 @@ static tex_status lay(void *state, const tex_json *keys, const tex_layer_origin 
         return TEX_OK;
     TEX_TRY(read_maps(it, has_opacity_map));
     name_maps(it);
-    if (it->misses_part)
+    stack->material->lacks_layers |= !it->misses_part && !fits_part(it);
+    if (it->misses_part || !fits_part(it))
         return stack->status;
     const tex_operand mask = make_mask(it);
     it->own.of[TEX_KIND_NORMAL] = covered_normals(it);
+    /* A shade texture is the albedo of the dark side, where the layer must not vanish. */
+    if (it->beneath->of[TEX_KIND_SHADE].text[0] && !it->own.of[TEX_KIND_SHADE].text[0])
+        it->own.of[TEX_KIND_SHADE] = it->own.of[TEX_KIND_ALBEDO];
     tex_operands over = *it->beneath;
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++)
         over.of[kind] = it->own.of[kind].text[0] ? it->own.of[kind] : over.of[kind];

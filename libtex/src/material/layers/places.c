@@ -111,9 +111,12 @@ static tex_operand crevices(tex_stack *stack) {
 static tex_operand facing(tex_stack *stack, bool down, bool ranks) {
     const bool has_normals = stack->textured >> TEX_KIND_NORMAL & 1;
     const char *bumps = has_normals ? stack->base.of[TEX_KIND_NORMAL].text : normals(stack);
-    const tex_operand upward = TEX_RECIPE(stack, "facing", "input", bumps[0] ? bumps : "#8080ff",
-                                          "like", stack->like.text, "down", down ? "true" : NULL,
-                                          "ranks", ranks ? "true" : NULL, TEX_ON_MESH(stack));
+    tex_operand upward = TEX_RECIPE(stack, "facing", "input", bumps[0] ? bumps : "#8080ff", "like",
+                                    stack->like.text, "down", down ? "true" : NULL, "ranks",
+                                    ranks ? "true" : NULL, TEX_ON_MESH(stack));
+    /* A coat lies on ledges, and not on each grain that leans upward. */
+    if (!stack->mesh && ranks)
+        upward = TEX_RECIPE(stack, "mask", "input", upward.text, "blur", "0.4%", "edge", "wrap");
     if (stack->mesh || !detail(stack, TEX_KIND_HEIGHT))
         return upward;
     return combine(stack, upward.text, down ? inverted(stack, heights(stack)).text : heights(stack),
@@ -128,16 +131,22 @@ static tex_operand joints(tex_stack *stack) {
                       "edge", edge_mode(stack));
 }
 
+bool tex_stack_has_place(const tex_stack *stack, tex_place place) {
+    if (detail(stack, TEX_KIND_HEIGHT) || detail(stack, TEX_KIND_NORMAL))
+        return true;
+    if (place == TEX_PLACE_JOINTS)
+        return detail(stack, TEX_KIND_ALBEDO) != NULL;
+    return stack->mesh || (place == TEX_PLACE_CREVICES && detail(stack, TEX_KIND_OCCLUSION));
+}
+
 static tex_status check_evidence(const tex_stack *stack, tex_place place, const tex_json *at) {
     const tex_material *material = stack->material;
-    const bool has_relief = detail(stack, TEX_KIND_HEIGHT) || detail(stack, TEX_KIND_NORMAL);
-    if (place == TEX_PLACE_JOINTS && !has_relief && !detail(stack, TEX_KIND_ALBEDO))
+    if (tex_stack_has_place(stack, place))
+        return TEX_OK;
+    if (place == TEX_PLACE_JOINTS)
         return TEX_FAIL_AT(material, at, stack->error,
                            "\"joints\" are found in a texture, and the material has none; give it "
                            "a \"height\", a \"normal\" or an \"albedo\" image");
-    if (place == TEX_PLACE_JOINTS || has_relief || stack->mesh ||
-        (place == TEX_PLACE_CREVICES && detail(stack, TEX_KIND_OCCLUSION)))
-        return TEX_OK;
     return TEX_FAIL_AT(material, at, stack->error,
                        "\"%s\" needs a mesh or heights; give the material %s a \"height\" or a "
                        "\"normal\"%s",

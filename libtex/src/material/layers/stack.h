@@ -33,13 +33,16 @@ typedef struct tex_stack {
 
     const char *mesh; /* NULL where the material is flat, and tiles */
     const char *part;
+    bool is_one_of_parts; /* so a layer that does not fit it is left out, and is no error */
+    bool lacks_uvs;       /* of such a part */
     tex_operand uv_scale;
     tex_operand size; /* of what is made from nothing */
     tex_operand like; /* a map of the size that masks have */
 
-    tex_operands base;    /* the material's own maps */
-    uint32_t textured;    /* a bit for each of them that is no constant */
-    const tex_map *baked; /* one of them that is baked, the normal map if that is */
+    tex_operands base;      /* the material's own maps */
+    uint32_t textured;      /* a bit for each of them that is no constant */
+    uint32_t in_second_uvs; /* and for each that was read at those */
+    const tex_map *baked;   /* one of them that is baked, the normal map if that is */
     tex_operand places[TEX_PLACE_COUNT][2];
     tex_operand normals, heights; /* of the base's own relief, once they have been asked for */
     size_t layer_count;
@@ -66,6 +69,11 @@ tex_operand tex_stack_recipe(tex_stack *stack, const char *make, const char *con
 /* Makes the map read `to` wherever it reads the map `key`. */
 void tex_stack_redirect(tex_stack *stack, tex_map *map, const char *key, const char *to);
 
+/* Takes the material's mesh, if its UVs allow, and fits the base to them. */
+tex_status tex_stack_take_mesh(tex_stack *stack);
+
+/* Whether there is a mesh or a texture to find the place in. */
+bool tex_stack_has_place(const tex_stack *stack, tex_place place);
 /* The grey map of a place such as "edges", as it is or as it `ranks` texels for an amount. `at` is
  * what a message points to. */
 tex_operand tex_stack_place(tex_stack *stack, tex_place place, bool ranks, const tex_json *at);

@@ -9,6 +9,9 @@
  * does no harm, and the tip of a cone then costs no more than any other. */
 enum { MOST_TWINS_TRIED = 8 };
 
+/* A denser mesh is a sculpt or a scan, whose "s off" is only its exporter's default. */
+enum { MOST_FLAT_POSITIONS = 20000 };
+
 typedef enum attribute { POSITION, UV, NORMAL, ATTRIBUTE_COUNT } attribute;
 
 static const struct {
@@ -42,6 +45,7 @@ typedef struct obj_reader {
     bool in_object;
     tex_obj_word material_name;
     bool in_part;
+    bool is_flat; /* after "s off" */
 } obj_reader;
 
 bool tex_looks_like_obj(const char *bytes) {
@@ -193,7 +197,8 @@ static uint32_t vertex_for(obj_reader *reader, const uint32_t indices[ATTRIBUTE_
     const twin *twins = (const void *)reader->twins.data;
     uint32_t *latest = &reader->latest[indices[POSITION]];
     uint32_t after = *latest;
-    for (size_t tried = 0; after && tried < MOST_TWINS_TRIED; tried++) {
+    const bool is_own = reader->is_flat && indices[NORMAL] == TEX_NO_INDEX; /* its face's alone */
+    for (size_t tried = 0; !is_own && after && tried < MOST_TWINS_TRIED; tried++) {
         if (twins[after - 1].uv == indices[UV] && twins[after - 1].normal == indices[NORMAL])
             return after - 1;
         after = twins[after - 1].earlier;
@@ -213,8 +218,25 @@ static uint32_t vertex_for(obj_reader *reader, const uint32_t indices[ATTRIBUTE_
         tex_builder_set(reader->builder, TEX_EXTRA_COLOR, index,
                         (const double[]){(double)rgb[0], (double)rgb[1], (double)rgb[2], 1});
     }
-    *latest = index + 1;
+    *latest = is_own ? *latest : index + 1;
     return index;
+}
+
+/* Gives the face's own normal to those of its corners that have none. */
+static void flatten(tex_mesh_builder *builder, const uint32_t *corners, size_t count) {
+    const tex_vec3 first = tex_vec3_load(builder->positions + 3 * (size_t)corners[0]);
+    tex_vec3 sum = {0, 0, 0}, last = {0, 0, 0};
+    for (size_t i = 1; i < count; i++) {
+        const tex_vec3 next =
+            tex_vec3_sub(tex_vec3_load(builder->positions + 3 * (size_t)corners[i]), first);
+        sum = tex_vec3_add(sum, tex_vec3_cross(last, next));
+        last = next;
+    }
+    for (size_t i = 0; i < count; i++) {
+        float *normal = builder->normals + 3 * (size_t)corners[i];
+        if (tex_vec3_is_zero(tex_vec3_load(normal)))
+            tex_vec3_store(normal, tex_vec3_unit(sum));
+    }
 }
 
 static tex_status read_face(obj_reader *reader) {
@@ -240,6 +262,8 @@ static tex_status read_face(obj_reader *reader) {
     if (count < 3)
         return TEX_FAIL(reader->error, TEX_ERROR_FORMAT,
                         "a face has fewer than three corners; the file may be cut off");
+    if (reader->is_flat)
+        flatten(builder, (const void *)reader->corners.data, count);
     return tex_add_polygon(builder, (const void *)reader->corners.data, count, reader->error);
 }
 
@@ -256,7 +280,7 @@ static void name_part(obj_reader *reader, const char *name, bool is_object) {
     reader->part.ancestors = tex_builder_keep(reader->builder, line, strlen(line));
 }
 
-/* Lines, points, curves and smoothing groups are passed over. */
+/* Lines, points and curves are passed over, and all smoothing groups are one. */
 static tex_status read_statement(obj_reader *reader) {
     const tex_obj_word keyword = tex_obj_next_word(&reader->cursor);
     const attribute kind = attribute_of(keyword);
@@ -267,6 +291,10 @@ static tex_status read_statement(obj_reader *reader) {
     if (tex_obj_word_is(keyword, "usemtl")) {
         reader->material_name = tex_obj_rest(&reader->cursor);
         reader->in_part = false;
+    } else if (tex_obj_word_is(keyword, "s")) {
+        const tex_obj_word group = tex_obj_next_word(&reader->cursor);
+        reader->is_flat = (tex_obj_word_is(group, "off") || tex_obj_word_is(group, "0")) &&
+                          reader->totals[POSITION] <= MOST_FLAT_POSITIONS;
     } else if (tex_obj_word_is(keyword, "o") || tex_obj_word_is(keyword, "g")) {
         const tex_obj_word name = tex_obj_rest(&reader->cursor);
         name_part(reader, tex_builder_keep_name(reader->builder, name.text, name.length),
