@@ -207,6 +207,12 @@ class Orientation(Tagged):
         self.assertEqual(said.count("--orientation ignore"), 1)
         self.assertEqual(np.shape(Image.open("out/m_albedo.png")), (64, 32, 3))
 
+    def test_import_hands_its_flags_on_to_the_material(self):
+        noise(32, 64).save("wall_albedo.jpg", exif=turned_by(6))
+        self.texkit("import", "wall_albedo.jpg", "--orientation", "ignore")
+        material = json.loads(Path("wall.json").read_text())
+        self.assertEqual((material["orientation"], "profile" in material), ("ignore", False))
+
     def test_the_textures_of_a_mesh_stay_as_stored(self):
         Path("a.mtl").write_text("newmtl a\nKd 1 1 1\nmap_Kd a.png\n")
         Path("a.obj").write_text(

@@ -75,7 +75,7 @@ const cli_command import_command = {
                "NAME_textures. --derive then adds bakes, from NAME_high if that lies beside it.",
     .fewest_inputs = 1,
     .most_inputs = SIZE_MAX,
-    .traits = CLI_WRITES,
+    .traits = CLI_WRITES | CLI_READS_IMAGES,
     .tables = {tex_import_table},
     .examples = {"texkit import . -o materials", "texkit import albedo.png --derive -o derived"},
     .run = run,

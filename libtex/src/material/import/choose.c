@@ -282,6 +282,7 @@ static void explain_absence(const tex_texture_set *set, tex_set_image *image) {
 
 tex_status tex_choose_maps(tex_texture_set *set, bool derive, const tex_context *context,
                            tex_error *error) {
+    set->reading = context->reading;
     TEX_TRY(choose(set, context, error));
     const tex_set_image *normal = set->maps[TEX_KIND_NORMAL].image;
     if (normal)

@@ -150,6 +150,10 @@ tex_status tex_print_set_material(tex_buffer *json, tex_texture_set *set, bool d
     }
     if (derive)
         print_derivations(json, set);
+    if (set->reading.profile == TEX_TAG_IGNORE)
+        tex_buffer_print(json, ",\n  \"profile\": \"ignore\"");
+    if (set->reading.orientation == TEX_TAG_IGNORE)
+        tex_buffer_print(json, ",\n  \"orientation\": \"ignore\"");
     if (set->tiled.width)
         tex_print_tiling(json, set->tiled);
     if (alpha_setting(set))

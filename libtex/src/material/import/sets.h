@@ -51,6 +51,7 @@ typedef struct tex_texture_set {
     tex_set_map maps[TEX_KIND_COUNT];
     tex_green green; /* of the normal map; TEX_GREEN_AUTO if nothing tells */
     float depth;     /* that it implies, in percent, if a height is to be derived from it; else 0 */
+    tex_reading_params reading;
     tex_shape tiled; /* of the albedo, if a recipe is to tile it; else zeros */
     char name[2 * TEX_SET_NAME_SIZE];
     char *material;
