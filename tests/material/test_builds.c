@@ -256,6 +256,21 @@ START_TEST(pruning_deletes_only_unedited_leftovers) {
 }
 END_TEST
 
+START_TEST(pruning_leaves_what_a_broken_material_names) {
+    set_up();
+    write_json("floor.json", "{'mask': {'input': 'out/wall_ramp.png'}, 'preview': false}");
+    build_one("wall.json", "out", NULL, NULL);
+    build_one("floor.json", "out", NULL, NULL);
+    write_json("floor.json", "{'mask': {'input': 'out/wall_ramp.png'},}");
+    write_json("wall.json", "{'mask': {'input': 'albedo.png'}, 'preview': false}");
+    const tex_build_params params = {.prune = true};
+    ck_assert_str_eq(leftovers_of(&params),
+                     "wall_normal.png:deleted wall_preview.png:deleted wall_ramp.png ");
+    (void)try_build((const char *[]){"wall.json", "floor.json"}, 2, "out", &params, NULL);
+    ck_assert(file_exists("out/wall_ramp.png"));
+}
+END_TEST
+
 START_TEST(fingerprints_cannot_name_a_file_outside_the_folder) {
     set_up();
     build_one("wall.json", "out", NULL, NULL);
@@ -446,6 +461,7 @@ TEST_MAIN(ONCE(the_artists_files_stop_the_build_before_it_writes),
           ONCE(a_build_without_the_engine_leaves_its_files_current),
           ONCE(a_check_holds_after_git_changes_line_ends),
           ONCE(pruning_deletes_only_unedited_leftovers),
+          ONCE(pruning_leaves_what_a_broken_material_names),
           ONCE(fingerprints_cannot_name_a_file_outside_the_folder),
           TIMES(an_input_changed_and_changed_back_leaves_nothing_wrong, 2),
           ONCE(two_first_builds_at_once_give_the_files_of_one),

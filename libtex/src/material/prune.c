@@ -61,6 +61,7 @@ static tex_status is_in_use(bool *in_use, const tex_job *job, const tex_fingerpr
     *in_use = !(tex_same_hash(found, print->built.content) ||
                 tex_same_hash(found, print->replaced.content)) ||
               (print->for_engine && !job->material->engine) || tex_survey_reads(survey, path) ||
+              tex_survey_may_read(survey, path) ||
               /* On some systems, a map whose name has changed only its case is still this file. */
               (planned && (strcmp(planned->name, tex_path_name(path)) != 0 ||
                            job->setting->records + planned->material != job->record));

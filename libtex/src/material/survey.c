@@ -58,6 +58,10 @@ bool tex_survey_reads(const tex_survey *survey, const char *path) {
            bsearch(&file.id, survey->sources.data, count, sizeof file.id, tex_compare_file_ids);
 }
 
+bool tex_survey_may_read(const tex_survey *survey, const char *path) {
+    return survey->broken.size > 0 && strstr(survey->broken.data, tex_path_name(path));
+}
+
 static tex_status read_one(void *state, size_t index, size_t worker, tex_error *error) {
     (void)worker;
     const surveying *run = state;
@@ -123,6 +127,21 @@ static tex_status add_source(void *survey, const char *path, tex_error *error) {
     return tex_buffer_status(sources, error);
 }
 
+/* A stray comma hides what a material reads, but for the names in its text. */
+static tex_status keep_text_if_broken(const surveying *run, const char *path, tex_error *error) {
+    tex_material *material = NULL;
+    tex_status status = tex_material_load(&material, path, NULL);
+    tex_material_free(material);
+    tex_buffer text = {0};
+    if (status != TEX_OK && status != TEX_ERROR_MEMORY)
+        status = tex_read_file(&text, path, TEX_MAX_TEXT_BYTES, NULL);
+    if (status == TEX_OK && text.size > 0)
+        tex_buffer_print(&run->survey->broken, "%s\n", text.data);
+    tex_buffer_free(&text);
+    return status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error)
+                                      : tex_buffer_status(&run->survey->broken, error);
+}
+
 /* Fingerprints that name no material are of release 1.1, and theirs is sought beside this build's.
  */
 static tex_status gather_neighbour(const surveying *run, const tex_build_setting *setting,
@@ -138,9 +157,10 @@ static tex_status gather_neighbour(const surveying *run, const tex_build_setting
         status = tex_path_beside(path, run->records[0].result.material, name, error);
     tex_fingerprints_free(&prints);
     TEX_TRY(status);
-    return tex_path_status(path).kind == TEX_FILE_REGULAR && !tex_survey_reads(run->survey, path)
-               ? tex_material_inputs(path, tex_file_list_visit, run->neighbours, error)
-               : TEX_OK;
+    if (tex_path_status(path).kind != TEX_FILE_REGULAR || tex_survey_reads(run->survey, path))
+        return TEX_OK;
+    TEX_TRY(keep_text_if_broken(run, path, error));
+    return tex_material_inputs(path, tex_file_list_visit, run->neighbours, error);
 }
 
 /* What the folder's other materials read is not to be pruned either. */
@@ -151,6 +171,11 @@ static tex_status gather_neighbours(const surveying *run, const tex_build_settin
     for (tex_folder_entry entry; status == TEX_OK && listing && tex_listing_next(listing, &entry);)
         status = gather_neighbour(run, setting, entry.name, error);
     tex_listing_close(listing);
+    for (size_t i = 0; i < run->count && status == TEX_OK; i++) {
+        const tex_job_record *record = &run->records[i];
+        if (record->refused && tex_path_status(record->result.material).kind == TEX_FILE_REGULAR)
+            status = keep_text_if_broken(run, record->result.material, error);
+    }
     for (size_t i = 0; i < run->neighbours->count && status == TEX_OK; i++)
         status = add_source(run->survey, run->neighbours->paths[i], error);
     tex_file_list_free(run->neighbours);
@@ -249,4 +274,5 @@ void tex_survey_free(tex_survey *survey) {
         free(outputs[i].name);
     tex_buffer_free(&survey->outputs);
     tex_buffer_free(&survey->sources);
+    tex_buffer_free(&survey->broken);
 }

@@ -14,6 +14,7 @@ typedef struct tex_survey {
     char folder[TEX_TEXT_SIZE]; /* however it was spelt, and whether or not it exists yet */
     tex_buffer sources;         /* of tex_file_id, sorted */
     tex_buffer outputs;         /* of tex_planned_output, sorted */
+    tex_buffer broken;          /* for pruning: the text of materials that cannot be read whole */
     size_t last_wave;
 } tex_survey;
 
@@ -27,6 +28,8 @@ void tex_survey_free(tex_survey *survey);
 
 /* Whether any material reads the file, by whatever path or link. */
 bool tex_survey_reads(const tex_survey *survey, const char *path);
+/* Whether a material that is broken for now names a file of this name. */
+bool tex_survey_may_read(const tex_survey *survey, const char *path);
 /* The output that lies at `path`, or will. NULL if there is none. */
 const tex_planned_output *tex_survey_output(const tex_survey *survey, const char *path);
 
