@@ -102,6 +102,51 @@ class Green(Meanings):
         self.assert_close(load("out.png"), self.up)
         self.assertIn("ag layout", said)
 
+    def test_a_material_finds_x_in_alpha(self):
+        y = 255 - self.up[..., 1]
+        save("ag.png", np.dstack([np.full((96, 96), 255), y, y, self.up[..., 0]]))
+        uses = {"wear": {"make": "curvature", "input": "@normal"}}
+        for given in "up", "ag":
+            write(f"{given}.json", normal=f"{given}.png", maps=uses, preview={"size": 48})
+            said = self.said("build", f"{given}.json", "-o", "out", "--engine", "godot")
+            self.assertEqual(said.count("ag layout"), given == "ag", said)
+            self.assertNotIn("warning", said)
+            self.texkit("preview", f"{given}.json", "-o", f"out/{given}_shown.png")
+        for key in "normal", "wear", "preview", "shown":
+            self.assert_close(load(f"out/ag_{key}.png"), load(f"out/up_{key}.png"), 3)
+        write("ag.json", normal="ag.png", maps=uses, preview={"size": 48, "layout": "rgb"})
+        self.texkit("build", "ag.json", "-o", "out", "--engine", "godot")
+        self.assert_close(load("out/ag_normal.png")[..., 3], self.up[..., 0], 0)
+
+    def test_a_map_that_lies_in_place_gets_a_copy_if_the_engine_needs_another(self):
+        full = np.full((96, 96), 255)
+        x_in_alpha = np.dstack([full, self.up[..., 1], full, self.up[..., 0]])
+        write("wall.json", normal="wall_normal.png", roughness=0.5, preview=False)
+        for pixels in turned(self.up), x_in_alpha:
+            save("wall_normal.png", pixels)
+            said = self.said("build", "wall.json", "-o", ".", "--engine", "godot")
+            self.assertNotIn("warning", said)
+            self.assertIn("wall_normal_godot.png", Path("wall.tres").read_text())
+            self.assert_close(load("wall_normal_godot.png"), self.up)
+            self.assert_close(load("wall_normal.png"), pixels, 0)
+        save("wall_normal.png", self.up)
+        self.texkit("build", "wall.json", "-o", ".", "--engine", "godot", "--prune")
+        self.assertIn('"wall_normal.png"', Path("wall.tres").read_text())
+        self.assertFalse(Path("wall_normal_godot.png").exists())
+
+    def test_an_imported_set_builds_into_its_own_folder(self):
+        save("wall_normal.png", turned(self.up))
+        self.texkit("import", "wall_normal.png")
+        self.texkit("build", "wall.json", "-o", ".", "--engine", "urp", "--no-preview")
+        self.assert_close(load("wall_normal_urp.png"), self.up)
+        self.assert_close(load("wall_normal.png"), turned(self.up), 0)
+
+    def test_mix_can_be_told_its_inputs_green(self):
+        self.texkit("mix", "up.png", "down.png", "-o", "out.png")
+        self.assert_close(load("out.png"), self.up)
+        self.texkit("mix", "up.png", "down.png", "--from-green", "up", "-o", "out.png")
+        self.assert_close(load("out.png"), turned(self.up))
+
     def test_blend_reads_each_input_its_own_way(self):
         self.texkit("blend", "up.png", "up.png", "-o", "both.png")
         for base, detail in ("up", "down"), ("down", "up"), ("down", "down"):
@@ -150,6 +195,15 @@ def sprite(hidden, colors=(80, 200, 60)):
 
 
 class Alpha(Meanings):
+    def test_alpha_that_a_material_takes_as_smoothness_is_data(self):
+        stripes = np.zeros((32, 32, 4))
+        stripes[:, ::2] = 255
+        save("a.png", stripes)
+        write("m.json", albedo="a.png", smoothness="a.png:a", size=16, preview=False)
+        self.assertNotIn("coverage", self.said("build", "m.json", "-o", "out", "--engine", "urp"))
+        # Half of white's light is 188.
+        self.assert_close(load("out/m_albedo.png")[..., :3], np.full((16, 16, 3), 188))
+
     def assert_leaf(self, image, coverage):
         shows = image[..., 3] >= 128
         self.assertLessEqual(np.abs(image[..., 1][image[..., 3] > 0] - 200).max(), 1)

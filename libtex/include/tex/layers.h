@@ -17,8 +17,10 @@ typedef enum tex_mix_mode {
 
 typedef struct tex_mix_params {
     tex_mix_mode mode;
-    double opacity; /* 0..1; multiplies `where` */
-    tex_role role;  /* colours mix in linear light, data as stored, and normals as vectors */
+    double opacity;       /* 0..1; multiplies `where` */
+    tex_role role;        /* colours mix in linear light, data as stored, and normals as vectors */
+    tex_layout from;      /* of normal maps; found out if left as it is */
+    tex_green from_green; /* likewise */
     tex_bits bits;
 } tex_mix_params;
 

@@ -23,6 +23,7 @@ static const tex_param mix_params[] = {
      .help = "Multiplies --where"},
     {FIELD("role", role, TEX_PARAM_KEYWORD), .initial = "auto", .keywords = tex_role_keywords,
      .help = "Colours mix in linear light, data as stored, and normals as vectors"},
+    TEX_INPUT_FORM_PARAMS(tex_mix_params),
     TEX_BITS_PARAM(tex_mix_params, NULL),
 };
 
@@ -155,8 +156,10 @@ static tex_status mix_strip(void *state, tex_strip *strip, tex_error *error) {
 }
 
 /* The base decides, unless it is only a colour or a number. */
-static tex_status settle_role(tex_stream *base, tex_stream *over, tex_role stated,
+static tex_status settle_role(tex_stream *base, tex_stream *over, const tex_mix_params *params,
                               tex_error *error) {
+    tex_role stated = params->role;
+    const tex_meaning normals = {.layout = params->from, .green = params->from_green};
     tex_stream *leader = base->constant && (!over->constant || !base->meaning.role) ? over : base;
     if (leader->constant && !stated)
         stated = leader->meaning.role ? leader->meaning.role : TEX_ROLE_DATA;
@@ -172,8 +175,8 @@ static tex_status settle_role(tex_stream *base, tex_stream *over, tex_role state
         tex_normal_form form;
         TEX_TRY(tex_stream_settle(both[i], role, 0, error));
         TEX_TRY(role.role == TEX_ROLE_NORMAL
-                    ? tex_stream_take_normals(&form, both[i], role, !both[i]->constant,
-                                              TEX_GREEN_AUTO, error)
+                    ? tex_stream_take_normals(&form, both[i], both[i]->constant ? role : normals,
+                                              !both[i]->constant, TEX_GREEN_AUTO, error)
                     : tex_stream_encode_light(both[i], error));
     }
     return TEX_OK;
@@ -242,7 +245,7 @@ tex_status tex_stream_mix(tex_stream *stream, tex_stream *over, tex_stream *wher
                           const tex_mix_params *given, tex_error *error) {
     const tex_mix_params params = given ? *given : tex_mix_defaults();
     TEX_TRY(tex_params_check(mix_table(), &params, error));
-    TEX_TRY(settle_role(stream, over, params.role, error));
+    TEX_TRY(settle_role(stream, over, &params, error));
     const tex_meaning meaning = stream->meaning;
     if (meaning.role == TEX_ROLE_NORMAL && params.mode != TEX_MODE_NORMAL)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,

@@ -110,6 +110,10 @@ static tex_status describe_map(tex_maker *maker, const tex_map *map, tex_buffer 
     const float cutout = cuts_out ? maker->material->preview.shading.cutout : 0;
     tex_buffer_print(text, "%d %d %d %d %s\n", meaning->role, meaning->encoding, meaning->layout,
                      meaning->green, tex_decimal_of_float(cutout).text);
+    if (meaning->evidence.layout == TEX_EVIDENCE_GUESS)
+        tex_buffer_add(text, "any layout\n");
+    if (meaning->alpha == TEX_ALPHA_DATA)
+        tex_buffer_add(text, "alpha is data\n");
     if (map->kind == TEX_KIND_NORMAL && !meaning->green && maker->material->engine)
         tex_buffer_print(text, "turned %d\n", tex_engine_green(maker->material->engine));
     tex_maker_describe(maker, text, tex_reading_table(), &maker->context.reading);

@@ -201,6 +201,22 @@ static tex_status shorten_needs(tex_material *material, tex_map *map, tex_error 
     return find_needs(material, map, error);
 }
 
+/* Whether the material takes a map such as smoothness from the albedo's alpha. */
+static bool keeps_data_in_alpha(const tex_material *material, const tex_map *albedo) {
+    bool found = false;
+    for (size_t i = 0; i < material->own_count; i++) {
+        const tex_map *map = material->maps[i];
+        if (map->method != TEX_MAP_FINISHED || map->channel != TEX_CHANNEL_A || !map->kind ||
+            !(tex_material_named(material, map->input) == albedo ||
+              (albedo->input && strcmp(map->input, albedo->input) == 0)))
+            continue;
+        if (map->kind == TEX_KIND_OPACITY)
+            return false;
+        found = true;
+    }
+    return found;
+}
+
 /* What can be told without the pixels: from the map's kind, its input and its operation. */
 static void find_meaning(const tex_material *material, tex_map *map) {
     const tex_operation_call *recipe = &map->recipe;
@@ -214,6 +230,8 @@ static void find_meaning(const tex_material *material, tex_map *map) {
         *meaning = (tex_meaning){TEX_ROLE_NORMAL,
                                  .layout = tex_layout_or_rgb(material->preview.shading.layout),
                                  .green = material->preview.shading.green};
+        if (!material->preview.shading.layout)
+            meaning->evidence.layout = TEX_EVIDENCE_GUESS; /* see tex_give_meaning */
     }
     if (passes_on && input && (!role || !*role || *role == input->meaning.role) &&
         (input->meaning.role == TEX_ROLE_NORMAL || map->kind == TEX_KIND_NONE))
@@ -223,8 +241,11 @@ static void find_meaning(const tex_material *material, tex_map *map) {
     if (tex_map_makes_normals(map))
         *meaning = (tex_meaning){TEX_ROLE_NORMAL, .layout = TEX_LAYOUT_RGB,
                                  .green = input ? input->meaning.green : TEX_GREEN_AUTO};
-    if (layout && *layout && (passes_on || tex_map_makes_normals(map)))
-        meaning->role = TEX_ROLE_NORMAL, meaning->layout = *layout;
+    if (layout && *layout && (passes_on || tex_map_makes_normals(map))) {
+        meaning->role = TEX_ROLE_NORMAL;
+        meaning->layout = *layout;
+        meaning->evidence.layout = TEX_EVIDENCE_STATED;
+    }
     if (green && *green && (passes_on || tex_map_makes_normals(map)))
         meaning->green = *green;
     const tex_kind_info *kind = tex_kind_describe(map->kind);
@@ -235,6 +256,8 @@ static void find_meaning(const tex_material *material, tex_map *map) {
         meaning->cutout = shading->cutout > 0 ? shading->cutout : TEX_USUAL_CUTOUT;
     else if (map->kind == TEX_KIND_ALBEDO && shading->alpha == TEX_ALPHA_MODE_AUTO)
         meaning->cutout = shading->cutout;
+    if (map->kind == TEX_KIND_ALBEDO && meaning->cutout == 0 && keeps_data_in_alpha(material, map))
+        meaning->alpha = TEX_ALPHA_DATA;
 }
 
 static bool starts_from(const tex_material *material, const tex_map *map, const tex_map *input) {

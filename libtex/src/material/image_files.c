@@ -2,6 +2,7 @@
 #include "core/stream.h"
 #include "engine/editor.h"
 #include "engine/placement.h"
+#include "io/evidence.h"
 #include "material/outputs.h"
 #include "material/roughness.h"
 #include "material/textures.h"
@@ -195,18 +196,40 @@ static tex_status describe_texture(tex_job *job, const tex_map *map, const char 
     return tex_digest_finish(recipe, &text, error);
 }
 
-/* A normal map that stays where it is cannot be turned, so the engine has to be told of it. */
-static tex_status read_green(const tex_job *job, tex_job_texture *texture, tex_error *error) {
-    if (texture->meaning.green || !tex_file_exists(texture->path))
+/* A normal map cannot stay where it is if its pixels show another layout or green than the
+ * engine's. */
+static tex_status settle_normals_in_place(tex_job *job, const tex_map *map, bool *stays,
+                                          tex_error *error) {
+    tex_meaning *meaning = &job->textures[map->index].meaning;
+    const tex_engine engine = job->material->engine;
+    if (!tex_file_exists(map->input))
         return TEX_OK;
     tex_stream *stream = NULL;
-    TEX_TRY(tex_stream_open(&stream, texture->path, NULL, error));
+    TEX_TRY(tex_stream_open(&stream, map->input, NULL, error));
     stream->context.threads = job->context->threads;
-    const tex_status status = tex_stream_settle(stream, texture->meaning, TEX_ASPECT_GREEN, error);
+    tex_status status = map->meaning.evidence.layout == TEX_EVIDENCE_GUESS
+                            ? tex_settle_x_in_alpha(stream, error)
+                            : TEX_OK;
+    const bool has_x_in_alpha = stream->meaning.layout == TEX_LAYOUT_AG;
+    if (status == TEX_OK)
+        status = tex_stream_settle(stream, *meaning, TEX_ASPECT_GREEN, error);
     if (stream->meaning.evidence.green != TEX_EVIDENCE_GUESS)
-        texture->meaning.green = stream->meaning.green;
+        meaning->green = stream->meaning.green;
     tex_stream_close(stream);
+    *stays = !has_x_in_alpha && (!meaning->green || meaning->green == tex_engine_green(engine));
     return status;
+}
+
+/* Whether the map is the normal map at `path`, at most packed anew. */
+static bool repacks(const tex_material *material, const tex_map *map, const char *path) {
+    while (map && map->kind == TEX_KIND_NORMAL &&
+           (tex_map_is_alias(map) || map->recipe.operation == tex_operation_find("pack"))) {
+        const char *source = tex_map_source(map);
+        if (!tex_names_map(source))
+            return tex_same_file(source, path);
+        map = tex_material_named(material, source);
+    }
+    return false;
 }
 
 /* One colour image is the same texture whichever of these keys names it. */
@@ -235,22 +258,29 @@ static const tex_job_texture *find_twin(const tex_job *job, tex_hash identity) {
     return NULL;
 }
 
-static tex_status make_texture(tex_job *job, const tex_map *map, const char *key,
+static tex_status make_texture(tex_job *job, const tex_map *map, const char *planned_key,
                                tex_error *error) {
     tex_job_texture *texture = &job->textures[map->index];
     tex_map_state *state = &job->maker.states[map->index];
     char path[TEX_TEXT_SIZE];
+    char key[TEX_OUTPUT_KEY_SIZE];
     bool stays = false;
+    tex_format_text(key, sizeof key, "%s", planned_key);
     TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, key));
     TEX_TRY(stays_in_place(job, map, path, &stays, error));
     TEX_TRY(describe_texture(job, map, state->digest.text, &texture->recipe, error));
     texture->meaning = state->meaning;
     texture->path = map->input;
     if (stays && map->kind == TEX_KIND_NORMAL && job->material->engine)
-        TEX_TRY(read_green(job, texture, error));
+        TEX_TRY(settle_normals_in_place(job, map, &stays, error));
     if (stays)
         return ensure_import_settings(job, map, map->kind != TEX_KIND_ALBEDO, error);
 
+    if (job->material->engine && repacks(job->material, map, path)) {
+        tex_format_text(key, sizeof key, "_%s_%s%s", map->key,
+                        tex_engine_keywords[job->material->engine], tex_path_extension(path));
+        TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, key));
+    }
     TEX_TRY(identify(job, map, error));
     const sampling sampler = sampling_of(job, map);
     if (sampler.clamps || sampler.nearest) {

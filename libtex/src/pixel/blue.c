@@ -12,6 +12,8 @@ static void count_texel(tex_blue_tally *tally, const float pixel[4], tex_layout 
     tally->texels++;
     tally->empty += other_is_filler && pixel[2] < limits.blue.filler;
     tally->full += other_is_filler && pixel[2] > 1 - limits.blue.filler;
+    tally->repeated += layout == TEX_LAYOUT_AG && other_is_filler &&
+                       fabsf(pixel[2] - pixel[1]) < limits.blue.filler;
 
     const float x = 2 * pixel[0] - 1;
     const float y = 2 * pixel[1] - 1;
@@ -54,6 +56,7 @@ void tex_add_blue_tally(tex_blue_tally *sum, const tex_blue_tally *part) {
     sum->texels += part->texels;
     sum->empty += part->empty;
     sum->full += part->full;
+    sum->repeated += part->repeated;
     sum->tilted += part->tilted;
     sum->outside += part->outside;
     sum->unit += part->unit;
@@ -68,7 +71,8 @@ static bool exceeds(size_t count, float share, const tex_blue_tally *tally) {
 }
 
 tex_blue tex_judge_blue(const tex_blue_tally *tally, tex_layout layout) {
-    if (tally->empty == tally->texels || tally->full == tally->texels)
+    if (tally->empty == tally->texels || tally->full == tally->texels ||
+        tally->repeated == tally->texels)
         return TEX_BLUE_REDUNDANT;
     /* Read as rg, a map may still have its Z in blue. */
     if (layout != TEX_LAYOUT_RGB && layout != TEX_LAYOUT_RG)

@@ -16,6 +16,7 @@ typedef struct tex_blue_tally {
     size_t background; /* black, and in none of the other counts */
     size_t texels;
     size_t empty, full; /* blue is at its least, or its greatest */
+    size_t repeated;    /* blue is green again, as many DXT5nm writers leave it */
     size_t tilted;      /* X and Y are far from flat */
     size_t outside;     /* they are beyond the unit disc */
     size_t unit;        /* with blue as Z */
