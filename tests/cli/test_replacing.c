@@ -16,6 +16,7 @@ static const char *const refusals[][4] = {
     {"", "texkit mask t/x.png --format png -o a.json", "a.json: is JSON", ""},
     {"", "texkit convert t/x.png t/y.png --resize 16 -o t/", "t/x.png: is an input",
      "texkit convert t/x.png t/y.png --resize 16 -o t/ --force"},
+    {"", "texkit convert t/y.png t/x.png --resize 16 -o t/", "t/y.png: is an input", ""},
     {"", "texkit convert t/x.png --resize 16 -o t", "t/x.png: is an input",
      "texkit convert t/x.png --resize 16 -o t/x.png"},
     {"cp t/y.png t/x_packed.png", "texkit channels -r t/x.png -g t/x_packed.png:g -o t/",

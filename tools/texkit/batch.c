@@ -38,17 +38,23 @@ static tex_status check_items(const cli_call *call, const char *suffix, batch_it
                             *items[i - 1].input, *items[i].input, items[i].output);
     }
     qsort(items, count, sizeof *items, tex_compare_file_ids);
+    const batch_item *first = NULL; /* as the user gave them, of those that replace an input */
+    bool first_is_own = false;
     for (size_t i = 0; i < count; i++) {
         const tex_file_status old = tex_path_status(items[i].output);
         const bool is_own = tex_compare_file_ids(&old.id, &items[i].file) == 0;
         if (old.kind != TEX_FILE_MISSING && !(is_own && call->options.force) &&
-            bsearch(&old.id, items, count, sizeof *items, tex_compare_file_ids))
-            return tex_fail(
-                error, TEX_ERROR_ARGUMENT,
-                "%s: is an input, and the result of %s would replace it; use another folder%s",
-                items[i].output, *items[i].input, is_own ? ", or --force" : "");
+            (!first || items[i].input < first->input) &&
+            bsearch(&old.id, items, count, sizeof *items, tex_compare_file_ids)) {
+            first = &items[i];
+            first_is_own = is_own;
+        }
     }
-    return TEX_OK;
+    if (!first)
+        return TEX_OK;
+    return tex_fail(error, TEX_ERROR_ARGUMENT,
+                    "%s: is an input, and the result of %s would replace it; use another folder%s",
+                    first->output, *first->input, first_is_own ? ", or --force" : "");
 }
 
 static bool has_image_extension(const char *path) {
