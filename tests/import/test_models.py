@@ -69,6 +69,15 @@ class Models(TestCase):
             self.texkit("import", model.save(), "-o", "out", "--force")
             self.assertLessEqual(abs(self.draw("out/m.json") - self.draw("m.gltf")).max(), 2)
 
+    def test_vs_bare_leaves_the_meshs_materials_out(self):
+        model = Gltf()
+        model.part({"emissiveFactor": [1, 0, 0]})
+        Path("m.json").write_text(json.dumps({"mesh": str(model.save())}))
+        self.texkit("preview", "m.json", "--size", 64, "--vs", "bare=true", "-o", "vs.png")
+        row = np.array(Image.open("vs.png")).astype(int)[:64]
+        red = [(half[..., 0] > half[..., 1] + 40).any() for half in np.array_split(row, 2, axis=1)]
+        self.assertEqual(red, [True, False])
+
     def test_a_texture_with_an_orientation_stays_as_stored(self):
         exif = Image.Exif()
         exif[0x0112] = 6
@@ -147,6 +156,22 @@ class Models(TestCase):
             recipe = {"make": "bake"} | ({"high": high} if high else {})
             self.assertEqual(material["occlusion"], recipe)
             self.assertEqual(material.get("normal"), recipe if high else None)
+
+    def test_derive_bakes_nothing_for_parts_without_texels_of_their_own(self):
+        faces = {
+            "own": "f 1/1 2/2 3/3",
+            "mirrored": "f 1/1 2/2 3/3\nf 1/1 3/3 4/2",
+            "stacked": "f 1/1 2/2 3/3\nf 1/1 3/2 4/3",
+            "repeating": "f 1/1 2/4 3/5",
+            "bare": "f 1 2 3",
+        }
+        Path("a.mtl").write_text("".join(f"newmtl {name}\n" for name in faces))
+        start = "mtllib a.mtl\n" + OBJ[: OBJ.index("f")] + "v 0 0 1\nvt 5 0\nvt 0 5\n"
+        Path("a.obj").write_text(start + "".join(f"usemtl {n}\n{f}\n" for n, f in faces.items()))
+        self.texkit("import", "a.obj", "--derive")
+        parts = read(Path("a.json"))["parts"]
+        unbaked = [name for name in faces if parts[name].get("occlusion") == "none"]
+        self.assertEqual(unbaked, ["stacked", "repeating", "bare"])
 
 
 if __name__ == "__main__":

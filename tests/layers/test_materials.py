@@ -169,6 +169,8 @@ class Flat(Layered):
             ([{"layers": ["wet"] * 40}] * 2, "more than 64"),
             (["dirtt"], 'did you mean "dirt"'),
             ([{"amout": 1}], 'did you mean "amount"'),
+            ([{"where": "edge"}], "use edges, crevices"),
+            ([{"preset": "moss"}], 'with "material"'),
             ("dust", "is not a list"),
         ]
         for layers, message in cases:
@@ -272,6 +274,14 @@ class OnMesh(Layered):
             over = self.draw(mesh="wall.obj", layers=[{"albedo": "white"}, red])[0]
             pictures.append(np.array([over, self.draw(mesh="wall.obj", **noise)[0]]))
             self.assertLess(np.abs(pictures[-1] - pictures[0]).mean(), 0.5, options)
+
+    def test_quantized_uvs_lose_no_texels(self):
+        wall = [(x, y, 0) for x, y in rectangle(-1, -1, 1, 1)]
+        write_quads("wall.obj", [("wall", wall, rectangle(0, 0, 1 / 16, 1 / 16))])
+        Path("wall.mtl").write_text("newmtl wall\nmap_Kd -s 16 16 1 ramp.png\n")
+        save("ramp.png", RAMP)
+        self.build(mesh="wall.obj", layers=[{"albedo": "red", "amount": 0}])
+        np.testing.assert_allclose(load("out/m_albedo.png")[..., 0], RAMP, atol=1)
 
     def test_a_part_that_cannot_hold_a_layer_goes_without(self):
         left, right = ([(x, y, 0) for x, y in rectangle(at, -1, at + 1, 1)] for at in (-1, 0))

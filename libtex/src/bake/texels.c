@@ -103,3 +103,24 @@ tex_status tex_visit_texels(const tex_mesh *mesh, const tex_atlas_params *params
     tex_atlas_free(&job.atlas);
     return status;
 }
+
+tex_status tex_part_has_own_texels(bool *has, const tex_mesh *mesh, const char *part,
+                                   tex_error *error) {
+    const double most_overlap = 1.3;
+    tex_atlas atlas;
+    const tex_status status =
+        tex_atlas_create(&atlas, mesh, &(tex_atlas_params){512, 512, .part = part}, NULL);
+    tex_tile *tile = status == TEX_OK ? tex_tile_create(&atlas) : NULL;
+    double covered = 0, areas[2] = {0, 0};
+    for (size_t i = 0; tile && i < atlas.tile_count; i++) {
+        tex_tile_rasterize(tile, &atlas, i);
+        covered += (double)tile->texel_count;
+    }
+    for (size_t i = 0; tile && i < atlas.face_count; i++)
+        areas[atlas.faces[i].mirrored] += fabs(tex_uv_face_of(&atlas, &atlas.faces[i]).area);
+    *has = tile && fmax(areas[0], areas[1]) <= most_overlap * covered;
+    const bool failed = status == TEX_ERROR_MEMORY || (status == TEX_OK && !tile);
+    free(tile);
+    tex_atlas_free(&atlas);
+    return failed ? TEX_FAIL_MEMORY(error) : TEX_OK;
+}

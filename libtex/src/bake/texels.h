@@ -93,4 +93,9 @@ tex_status tex_visit_texels(const tex_mesh *mesh, const tex_atlas_params *params
                             tex_texel_visitor *visit, void *user, uint8_t *covered,
                             const tex_context *context, tex_error *error);
 
+/* Whether a part's faces have texels to themselves, mirrored twins aside. They do not where it has
+ * no UVs, or these repeat or pick colours from a palette. */
+tex_status tex_part_has_own_texels(bool *has, const tex_mesh *mesh, const char *part,
+                                   tex_error *error);
+
 #endif

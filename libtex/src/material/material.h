@@ -41,7 +41,7 @@ typedef struct tex_map {
     bool invert;
     bool from_layer;        /* "layers" added it */
     bool from_mesh;         /* it is the texture or value that the mesh's own material has */
-    const char *image_name; /* of one of the mesh's images, for messages */
+    const char *image_name; /* for messages, where the key is not the user's */
     bool scaled; /* by that material, as bias + factor * value, in linear light for a colour */
     float factor[3];
     float bias;

@@ -51,6 +51,9 @@ static tex_status read_change(const lineup *shown, const char *text, lineup_chan
                         "--vs: \"%s\" has no value; use FLAG=VALUE, such as gloss=80", text);
     snprintf(change->key, sizeof change->key, "%.*s", (int)(equals - name), name);
     change->value = equals + 1;
+    /* What a material takes from its mesh is settled as it is read. */
+    if (strcmp(change->key, "bare") == 0 && set_material_count(shown->call) > 0)
+        snprintf(change->key, sizeof change->key, "preview.bare");
     const tex_param *param = change->param = tex_params_find(tex_preview_table(), change->key);
     if (strchr(change->key, '.') && set_material_count(shown->call) == 0)
         return tex_fail(error, TEX_ERROR_ARGUMENT,

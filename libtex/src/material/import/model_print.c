@@ -1,4 +1,5 @@
 /* A model's material. What it leaves unsaid, such as a texture's factor, stays the mesh's own. */
+#include "bake/texels.h"
 #include "color/spaces.h"
 #include "core/path.h"
 #include "core/stream.h"
@@ -118,12 +119,18 @@ static void print_settings(tex_buffer *json, const tex_mesh_material *material) 
     end_object(json, PART_KEY);
 }
 
+/* `unbaked` has a bit for each kind whose bake at the top level is not for this part. */
 static tex_status print_part(tex_buffer *json, const tex_model_import *model,
-                             const tex_mesh_material *material, tex_error *error) {
+                             const tex_mesh_material *material, uint32_t unbaked,
+                             tex_error *error) {
     print_key(json, PART, material->name);
     tex_buffer_add(json, "{");
     for (tex_kind kind = TEX_KIND_ALBEDO; kind < TEX_KIND_COUNT; kind++) {
         const tex_mesh_texture *texture = &material->textures[kind];
+        if (!texture->image && unbaked >> kind & 1) {
+            print_key(json, PART_KEY, tex_kind_key(kind));
+            tex_json_quote(json, "none");
+        }
         if (!texture->image) {
             print_constant(json, material, kind);
             continue;
@@ -144,14 +151,19 @@ static tex_status print_part(tex_buffer *json, const tex_model_import *model,
 }
 
 /* At the top level, where it serves each part that has no such map. */
-static tex_status print_bake(tex_buffer *json, tex_model_import *model, tex_kind kind,
-                             tex_error *error) {
+static tex_status print_bake(tex_buffer *json, uint32_t *baked, tex_model_import *model,
+                             const bool *fit, tex_kind kind, tex_error *error) {
     const tex_mesh *mesh = model->mesh;
     bool lacking = false;
-    for (const tex_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++)
-        lacking |= !part->material || !part->material->textures[kind].image;
+    for (const tex_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        if (!part->material && !fit[mesh->material_count])
+            return TEX_OK; /* it has no keys of its own to say "none" with */
+        lacking |= !part->material ||
+                   (fit[part->material - mesh->materials] && !part->material->textures[kind].image);
+    }
     if (!lacking)
         return TEX_OK;
+    *baked |= 1U << kind;
     const size_t length = strlen(model->derived);
     tex_format_text(model->derived + length, sizeof model->derived - length, "%s%s",
                     length ? ", " : "", tex_kind_key(kind));
@@ -182,45 +194,39 @@ static tex_status print_reading(tex_buffer *json, const tex_mesh *mesh, tex_erro
     return TEX_OK;
 }
 
-/* A mesh's textures are taken as they are stored, and other files are not. */
-static tex_status print_ignored_tags(tex_buffer *json, const tex_model_import *model,
-                                     tex_error *error) {
-    bool turned = false;
-    bool profiled = false;
-    for (size_t i = 0; i < model->image_count; i++) {
-        tex_stream *stream = NULL;
-        if (!model->images[i].uses[0])
-            continue;
-        if (tex_mesh_open_image(&stream, &model->mesh->images[i], NULL, NULL) == TEX_ERROR_MEMORY)
-            return TEX_FAIL_MEMORY(error);
-        turned |= stream && tex_stream_file_info(stream).orientation;
-        profiled |= stream && tex_stream_file_info(stream).has_profile;
-        tex_stream_close(stream);
-    }
-    tex_buffer_add(json, turned ? ",\n  \"orientation\": \"ignore\"" : "");
-    tex_buffer_add(json, profiled ? ",\n  \"profile\": \"ignore\"" : "");
+/* `fit` is room for whether each material can hold a bake, and last the faces that have none. */
+static tex_status print_parts(tex_buffer *json, tex_model_import *model, bool derive, bool *fit,
+                              tex_error *error) {
+    const tex_mesh *mesh = model->mesh;
+    for (size_t i = 0; derive && i <= mesh->material_count; i++)
+        TEX_TRY(tex_part_has_own_texels(
+            &fit[i], mesh, i < mesh->material_count ? mesh->materials[i].name : "default", error));
+    uint32_t baked = 0;
+    if (derive && model->high[0])
+        TEX_TRY(print_bake(json, &baked, model, fit, TEX_KIND_NORMAL, error));
+    if (derive)
+        TEX_TRY(print_bake(json, &baked, model, fit, TEX_KIND_OCCLUSION, error));
+    if (mesh->material_count == 0)
+        return TEX_OK;
+    print_key(json, TOP, "parts");
+    tex_buffer_add(json, "{");
+    for (size_t i = 0; i < mesh->material_count; i++)
+        TEX_TRY(print_part(json, model, &mesh->materials[i], fit[i] ? 0 : baked, error));
+    end_object(json, TOP);
     return TEX_OK;
 }
 
 tex_status tex_print_model_material(tex_buffer *json, tex_model_import *model, bool derive,
                                     tex_error *error) {
-    const tex_mesh *mesh = model->mesh;
     tex_buffer_add(json, "{\n  \"version\": 1");
     print_key(json, TOP, "mesh");
     TEX_TRY(print_path(json, model, model->source, "", error));
-    TEX_TRY(print_reading(json, mesh, error));
-    TEX_TRY(print_ignored_tags(json, model, error));
-    if (derive && model->high[0])
-        TEX_TRY(print_bake(json, model, TEX_KIND_NORMAL, error));
-    if (derive)
-        TEX_TRY(print_bake(json, model, TEX_KIND_OCCLUSION, error));
-    if (mesh->material_count > 0) {
-        print_key(json, TOP, "parts");
-        tex_buffer_add(json, "{");
-        for (size_t i = 0; i < mesh->material_count; i++)
-            TEX_TRY(print_part(json, model, &mesh->materials[i], error));
-        end_object(json, TOP);
-    }
+    TEX_TRY(print_reading(json, model->mesh, error));
+    bool *fit = calloc(model->mesh->material_count + 1, sizeof *fit);
+    const tex_status status =
+        fit ? print_parts(json, model, derive, fit, error) : TEX_FAIL_MEMORY(error);
+    free(fit);
+    TEX_TRY(status);
     tex_buffer_add(json, "\n}\n");
     return tex_buffer_status(json, error);
 }

@@ -1,5 +1,6 @@
 #include "material/layers/layer.h"
 
+#include "core/path.h"
 #include "layers/operations.h"
 #include "material/model.h"
 #include "material/sections.h"
@@ -59,6 +60,18 @@ static tex_status read_part(laying *it, const tex_json *item, const char *name) 
     return TEX_OK;
 }
 
+/* A bare word that names no file was meant as a place. */
+static tex_status check_word(const tex_material *material, const tex_json *item, const tex_map *map,
+                             tex_error *error) {
+    const char *word = tex_json_string(item);
+    if (!word || strpbrk(word, "./\\@") || !map->input || tex_file_exists(map->input))
+        return TEX_OK;
+    return TEX_FAIL_AT(material, item, error,
+                       "\"%.80s\" is neither a file nor a place; use edges, crevices, top, bottom, "
+                       "joints or part:NAME",
+                       word);
+}
+
 #define EACH_WHERE(item, keys)                                                                     \
     for (const tex_json *                                                                          \
              where = tex_json_get(keys, "where"),                                                  \
@@ -86,10 +99,13 @@ static tex_status read_maps(laying *it, bool has_opacity_map) {
         if (++count > MOST_WHERE)
             return TEX_FAIL_AT(material, item, error, "is past the limit of %d; mix some first",
                                MOST_WHERE);
+        const size_t index = material->count;
         if (text && tex_strncasecmp(text, "part:", strlen("part:")) == 0)
             TEX_TRY(read_part(it, item, text + strlen("part:")));
         else if (!is_place(item, &place) && !(text && tex_same_word(text, "everywhere")))
             TEX_TRY(read_map(it, "where", TEX_KIND_OPACITY, item));
+        if (material->count > index)
+            TEX_TRY(check_word(material, item, material->maps[index], error));
     }
     return TEX_OK;
 }

@@ -59,6 +59,9 @@ tex_status tex_read_layer(tex_layer *layer, bool *has_opacity_map, const tex_mat
             (kind != TEX_KIND_OPACITY || *has_opacity_map))
             *next++ = tex_kind_key(kind);
     }
+    if (tex_json_get(keys, "preset"))
+        return TEX_FAIL_AT(material, tex_json_get(keys, "preset"), error,
+                           "is no key of a layer; name a built-in or a file with \"material\"");
     const char *name = tex_json_string(tex_json_get(keys, "name"));
     const char *source = tex_json_string(tex_json_get(keys, "material"));
     tex_format_text(layer->name, sizeof layer->name, "%s", name ? name : source ? source : "");

@@ -34,6 +34,7 @@ tex_map *tex_stack_add_map(tex_stack *stack, const char *key, tex_kind kind) {
 tex_operand tex_hide_map(tex_map *map) {
     const tex_operand name = tex_operand_of("@_%zu:%.40s", map->index, map->key);
     tex_format_text(map->key, sizeof map->key, "%s", name.text + 1);
+    map->image_name = strchr(map->key, ':') + 1;
     return name;
 }
 

@@ -10,6 +10,8 @@
 
 /* More would blur the texture. */
 enum { MOST_REPEATS = 4 };
+/* By quantization, which keeps at least 10 of 16 bits. */
+enum { MOST_ENLARGED = 64 };
 
 typedef struct uv_range {
     float low[2], high[2];
@@ -92,6 +94,13 @@ tex_status tex_stack_take_mesh(tex_stack *stack) {
     float repeats[2] = {1, 1};
     for (size_t i = 0; !stack->baked && i < 2; i++)
         repeats[i] = count_repeats(range.low[i], range.high[i]);
+    /* Quantized UVs fill only a corner, which the texture's transform enlarges. */
+    const tex_mesh_texture *albedo = tex_find_placement(material->own, TEX_KIND_ALBEDO, 0);
+    for (size_t i = 0; albedo && !stack->baked && i < 2; i++) {
+        while (range.low[i] >= 0 && range.high[i] <= repeats[i] / 2 &&
+               repeats[i] * TEX_MIN(albedo->transform[i][i], MOST_ENLARGED) > 1)
+            repeats[i] /= 2;
+    }
     stack->is_one_of_parts = material->model && (material->is_part || material->part_count);
     stack->lacks_uvs =
         stack->is_one_of_parts && (range.low[0] == range.high[0] || range.low[1] == range.high[1]);
