@@ -82,7 +82,9 @@ START_TEST(info_describes_each_file_that_it_can) {
 START_TEST(info_reports_levels_and_codec) {
     make_inputs();
     const char *json =
-        shell("texkit mask in.png -o m.dds && texkit info m.dds --json | tr -d ' \\t\\n'").out;
+        shell(
+            "texkit mask in.png --codec bc4 -o m.dds && texkit info m.dds --json | tr -d ' \\t\\n'")
+            .out;
     ASSERT_CONTAINS(json, "\"format\":\"dds\",\"width\":2,\"height\":1,\"channels\":1,\"bits\":8");
     ASSERT_CONTAINS(json, "\"codec\":\"bc4\",\"levels\":2");
 }

@@ -41,16 +41,15 @@ static const struct {
     int status;
     const char *words;
 } remarks[] = {
-    {"texkit preview --normal ag.png -o x.png", 0, "give --layout ag"},
-    {"texkit blend normal.png ag.png -o x.png", 0, "give --from ag"},
+    {"texkit preview --normal ag.png -o x.png", 0, "in the ag layout; if not, give --layout"},
+    {"texkit blend normal.png ag.png -o x.png", 0, "in the ag layout; if not, give --from"},
     {"texkit normal height.png --bits 16 -o x.dds", 0, "use --codec raw to keep 16"},
     {"texkit convert linear.png --bits 16 -o x.png", 0, "preset is lost"},
     {"texkit convert linear.png --resize 64x8 -o x.png", 0, "preset is lost"},
     {"texkit ramp anime-atlas -o x.dds", 0, "only a PNG keeps the rows' names"},
-    {"echo '{\"stops\": [{\"position\": 50, \"color\": \"red\"}]}' | texkit ramp - -o x.png", 0,
+    {"echo '{\"stops\": [{\"position\": 50, \"color\": \"red\"}]}' | texkit ramp - -o x.png", 2,
      "did you mean \"50%\"?"},
-    {"texkit pack normal.png --flip-rows --engine unity -o n.dds && texkit check n.dds --green up",
-     1, "it will be upside down"},
+    {"texkit pack normal.png --flip-rows --engine unity -o n.dds", 0, "--flip-rows is ignored"},
     {"convert -size 64x64 gradient: PNG24:v.png && texkit check v.png --role ramp", 1,
      "from top to bottom"},
     {"convert $SOURCE/presets/materials/stone_albedo.png -crop 512x32+0+40 s.png && texkit convert "

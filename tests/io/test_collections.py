@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 from judges import magick_pixels, texkit_pixels
-from PIL import Image
+from PIL import Image, ImageOps
 
 from support import TestCase, data_folder
 
@@ -13,6 +13,8 @@ DATA = data_folder()
 
 def pillow_pixels(path):
     image = Image.open(path)
+    if image.format == "JPEG":
+        image = ImageOps.exif_transpose(image)
     if image.mode == "I":
         grey = np.array(image)
         return np.dstack([grey, grey, grey, np.full_like(grey, 65535)])
