@@ -207,6 +207,8 @@ void tex_setting_write(tex_buffer *json, const tex_param *param, const void *val
     default:
         if (param->keywords == tex_bits_keywords && text[0])
             tex_buffer_print(json, "%s", text);
+        else if (param->type == TEX_PARAM_KEYWORD && !text[0] && param->initial)
+            tex_json_quote(json, param->initial); /* "unknown" has no word to be read back by */
         else
             tex_json_quote(json, text);
     }

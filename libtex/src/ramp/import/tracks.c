@@ -122,7 +122,7 @@ tex_status tex_import_tracks(tex_import *import, const tex_tracks *tracks, tex_e
     draw(&builder, &both, curved);
     free(keys);
     tex_ramp_params params = tex_ramp_defaults();
-    params.encoding = tracks->encoding;
+    params.encoding = tracks->encoding ? tracks->encoding : TEX_ENCODING_SRGB;
     params.mixing.space = curved ? TEX_SPACE_SRGB : tracks->space;
     bool may_leave_gamut = params.mixing.space == TEX_SPACE_OKLAB;
     for (size_t i = 0; i < 3 * tracks->color_count; i++)
