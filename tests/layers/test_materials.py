@@ -275,6 +275,16 @@ class OnMesh(Layered):
             pictures.append(np.array([over, self.draw(mesh="wall.obj", **noise)[0]]))
             self.assertLess(np.abs(pictures[-1] - pictures[0]).mean(), 0.5, options)
 
+    def test_an_engine_that_would_repeat_a_bake_says_so(self):
+        wall = [(x, y, 0) for x, y in rectangle(-1, -1, 1, 1)]
+        write_quads("wall.obj", [("wall", wall, rectangle(0, 0, 1, 1))])
+        Path("wall.mtl").write_text("newmtl wall\nmap_Pr -s 3 3 1 ramp.png\n")
+        save("ramp.png", RAMP)
+        for layers in [], ["dust"]:
+            material = {"mesh": "wall.obj", "occlusion": {"make": "noise"}, "layers": layers}
+            said = self.build("--engine", "godot", **material).stderr.decode()
+            self.assertEqual("placed apart" in said, not layers, said)
+
     def test_quantized_uvs_lose_no_texels(self):
         wall = [(x, y, 0) for x, y in rectangle(-1, -1, 1, 1)]
         write_quads("wall.obj", [("wall", wall, rectangle(0, 0, 1 / 16, 1 / 16))])

@@ -52,7 +52,10 @@ bool tex_place_all_alike(const tex_engine_material *material, float scale[2], fl
     bool alike = true;
     for (size_t i = 0; i < TEX_TEXTURE_COUNT; i++) {
         const tex_mesh_texture *placement = tex_placement_of(&material->surface, i);
-        if (!material->textures[i] || placement == &PLAIN)
+        const bool is_packed =
+            material->textures[TEX_TEXTURE_PACKED] &&
+            (i == TEX_KIND_ROUGHNESS || i == TEX_KIND_METALLIC || i == TEX_KIND_OCCLUSION);
+        if (!(material->textures[i] || is_packed) || placement == &PLAIN)
             continue;
         first = first ? first : placement;
         alike &=

@@ -118,9 +118,11 @@ static void take_factor(tex_surface *surface, tex_kind kind, const float *factor
 const tex_mesh_texture *tex_find_placement(const tex_mesh_material *material, tex_kind kind,
                                            uint32_t unplaced) {
     static const tex_mesh_texture plain = {.transform = {{1, 0, 0}, {0, 1, 0}}};
-    if (!material || !material->textures[kind].image || kind == TEX_KIND_MATCAP)
+    if (!material || kind == TEX_KIND_MATCAP)
         return NULL;
-    return unplaced >> kind & 1 ? &plain : &material->textures[kind];
+    if (unplaced >> kind & 1)
+        return &plain;
+    return material->textures[kind].image ? &material->textures[kind] : NULL;
 }
 
 static void add_textures(tex_surface *surface, const tex_scene_mesh *mesh,

@@ -47,7 +47,7 @@ typedef struct tex_surface {
     char ramp_row_name[64]; /* of an atlas's row at `ramp_v`; a longer one is cut short */
 } tex_surface;
 
-/* Where a map of the material, which may be NULL, is read. NULL where it has no such texture. */
+/* Where a map of the material, which may be NULL, is read. NULL where nothing says. */
 const tex_mesh_texture *tex_find_placement(const tex_mesh_material *material, tex_kind kind,
                                            uint32_t unplaced);
 

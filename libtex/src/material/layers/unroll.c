@@ -78,7 +78,7 @@ static void unroll(tex_stack *stack, tex_kind kind, const uv_range *range, bool 
                                    "offset", pair(at->transform[0][2], at->transform[1][2]).text,
                                    "wrap", pair((float)at->wrap[0], (float)at->wrap[1]).text,
                                    "nearest", at->nearest ? "true" : NULL));
-    stack->in_second_uvs |= (uint32_t)second << kind;
+    stack->in_second_uvs |= second ? 1U << kind : 0;
     material->preview.unplaced |= 1U << drawn;
 }
 
