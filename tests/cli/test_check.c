@@ -149,6 +149,20 @@ START_TEST(json_lists_each_file_and_a_bad_one_stops_nothing) {
 }
 END_TEST
 
+static const char *const evidence[][2] = {
+    {"cp normal.png a.png; texkit check a.png", "pixels"},
+    {"texkit mask normal.png -o a_roughness.png; texkit check a_roughness.png", "name"},
+    {"texkit ramp warm-cool -o a.png; texkit check a.png", "preset"},
+    {"texkit check normal.png --role normal", "stated"},
+};
+
+START_TEST(json_says_what_a_role_rests_on) {
+    write_inputs();
+    ASSERT_CONTAINS(shell("%s --json | tr -d ' \\t'", evidence[_i][0]).out,
+                    text_of("\"evidence\":\"%s\"", evidence[_i][1]));
+}
+END_TEST
+
 START_TEST(a_folder_prints_its_findings_and_changes_and_then_a_summary) {
     write_inputs();
     ASSERT_EXITS(shell("texkit ramp warm-cool --engine unity -o Art/toon.png" EDIT(
@@ -221,6 +235,7 @@ TEST_MAIN(EACH(each_finding_comes_with_a_command_that_fixes_it, faults),
           EACH(commands_can_be_pasted_whatever_the_name, awkward_names),
           ONCE(what_texkit_makes_is_sound), TIMES(what_build_writes_for_an_engine_checks_clean, 3),
           ONCE(json_lists_each_file_and_a_bad_one_stops_nothing),
+          EACH(json_says_what_a_role_rests_on, evidence),
           ONCE(a_folder_prints_its_findings_and_changes_and_then_a_summary),
           ONCE(fix_and_diff_work_in_a_pipe), ONCE(diff_exits_with_1_only_above_max),
           EACH(misuse_is_refused_and_writes_nothing, refusals))

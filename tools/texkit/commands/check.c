@@ -95,8 +95,11 @@ static void report_finding(report_node *entry, const tex_finding *finding, bool 
 }
 
 static void report_file(report_node *entry, const tex_audited_file *file, bool fixes) {
-    static const char *const evidence[] = {"guess",    "pixels", "name",
-                                           "settings", "preset", "stated"};
+    static const char *const evidence[] = {
+        [TEX_EVIDENCE_NONE] = "guess",    [TEX_EVIDENCE_GUESS] = "guess",
+        [TEX_EVIDENCE_FILE] = "file",     [TEX_EVIDENCE_PIXELS] = "pixels",
+        [TEX_EVIDENCE_NAME] = "name",     [TEX_EVIDENCE_SETTINGS] = "settings",
+        [TEX_EVIDENCE_PRESET] = "preset", [TEX_EVIDENCE_STATED] = "stated"};
     const tex_findings *findings = &file->findings;
     report_text(entry, "path", file->path);
     report_text(entry, "role", keyword("role", findings->meaning.role));
