@@ -160,6 +160,14 @@ class Allocations(TestCase):
             shutil.copy(SOURCE / "tests/fuzz/corpus" / kind / name, f"a.{kind}")
             self.sweep(f"info a.{kind}")
 
+    def test_layers(self):
+        Path("a.obj").write_text(TRIANGLE)
+        Path("coat.json").write_text('{"roughness": "in.png", "projection": "triplanar"}')
+        layer = {"material": "coat.json", "where": "top", "amount": 0.5}
+        model = {"mesh": "a.obj", "size": 8, "roughness": 0, "layers": [layer]}
+        Path("worn.json").write_text(json.dumps(model))
+        self.sweep("build worn.json -o out --no-preview")
+
     def test_a_model(self):
         faces = "usemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 3/3 2/2 1/1\n"
         Path("two.obj").write_text("mtllib two.mtl\n" + TRIANGLE[: TRIANGLE.index("f")] + faces)
