@@ -15,7 +15,7 @@ enum { MOST_FINGERPRINTS = 32 * TEX_MAX_MAPS, MOST_BYTES = 512 * MOST_FINGERPRIN
 static tex_hash read_hash(const tex_json *entry, const char *key) {
     const char *text = tex_json_string(tex_json_get(entry, key));
     tex_hash hash = {""};
-    if (text && strlen(text) < sizeof hash.text)
+    if (text && strlen(text) < sizeof hash.text && !text[strspn(text, "0123456789abcdef")])
         memcpy(hash.text, text, strlen(text));
     return hash;
 }
@@ -38,6 +38,10 @@ static tex_meaning read_meaning(const tex_json *entry) {
 
 /* The file is edited and merged like any other, and a key must not lead out of the folder. */
 static bool is_key(const char *key) {
+    for (const char *c = key; c && *c;) {
+        if (tex_next_character(&c) == TEX_BROKEN_CHARACTER)
+            return false;
+    }
     return key && (key[0] == '_' || key[0] == '.') && strlen(key) < TEX_OUTPUT_KEY_SIZE &&
            !strpbrk(key, "/\\:");
 }
@@ -73,7 +77,8 @@ tex_status tex_fingerprints_parse(tex_fingerprints *prints, const char *text, te
         if (++objects > MOST_FINGERPRINTS)
             break;
         tex_json *root = NULL;
-        tex_status status = tex_json_parse_prefix(&root, &(const char *){next}, NULL);
+        /* Keys may differ only in letter case, once a part has been renamed so. */
+        tex_status status = tex_json_parse_foreign(&root, next, 0, NULL);
         if (root)
             status = read_object(prints, root, NULL);
         tex_json_free(root);
