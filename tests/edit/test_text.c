@@ -483,7 +483,8 @@ START_TEST(a_layer_is_adjusted_live_and_switched_off_and_on) {
         pictures[i] = picture_of(edit, (tex_edit_look){0});
         assert_same_image(&pictures[i], &pictures[i - 2]);
     }
-    ck_assert(memcmp(pictures[0].pixels, pictures[1].pixels, (size_t)32 * 32 * 4) != 0);
+    ck_assert(pictures[0].pixels && pictures[1].pixels &&
+              memcmp(pictures[0].pixels, pictures[1].pixels, (size_t)32 * 32 * 4) != 0);
     ASSERT_OK(act(edit, "layers.0.amount=0.8"));
     ASSERT_OK(tex_edit_save(edit, false, &last_error));
     assert_looks_like_file(edit, false);

@@ -87,7 +87,9 @@ def saved_by_godot(text):
 class SavedAgain(TestCase):
     def write(self, model, bump):
         preview = {"model": model, "bump-scale": bump, "base-color": "#c08040"}
-        Path("m.json").write_text(json.dumps({"normal": {"make": "normal", "input": "h.png"}, "preview": preview}))
+        Path("m.json").write_text(
+            json.dumps({"normal": {"make": "normal", "input": "h.png"}, "preview": preview})
+        )
 
     def each(self):
         Path("project.godot").touch()
