@@ -148,7 +148,10 @@ tex_status tex_stream_add(tex_stream *stream, tex_stage stage, tex_error *error)
 /* The rows wait in `joined` while the other stream's stages use the buffers. */
 static tex_status set_aside(void *place, tex_strip *strip, tex_error *error) {
     (void)error;
-    strip->joined[*(const size_t *)place] = memcpy(strip->scratch, strip->input, strip->input_size);
+    strip->joined[*(const size_t *)place] = strip->scratch;
+    /* A stream that has no source of its own has no rows to keep. */
+    if (strip->input)
+        memcpy(strip->scratch, strip->input, strip->input_size);
     return TEX_OK;
 }
 
