@@ -235,6 +235,7 @@ LANE_PASS void read_outline_map(const tex_surface_setup *setup, const tex_triang
                                 size_t first, size_t count, float *values) {
     const tex_sampler *sampler = &setup->maps[TEX_KIND_OUTLINE_MAP];
     points hit;
+    hit.orthonormal = false;
     grey_reading last;
     last.sampler = NULL;
     hit.tiled.groups = MOST_GROUPS;
