@@ -1,9 +1,9 @@
 /* Files as each release saved them, in a folder a release. They are never made again. */
 #include "support/support.h"
 
-static const char *const releases[] = {"1.0", "1.1"};
+static const char *const releases[] = {"1.0", "1.1", "2.0"};
 /* tests/material/released has the build folder of 1.0. */
-static const char *const releases_with_builds[] = {"1.1"};
+static const char *const releases_with_builds[] = {"1.1", "2.0"};
 
 static void fetch(const char *release) {
     ASSERT_EXITS(shell("cp -R \"$SOURCE\"/tests/cli/released/%s/* .", release), 0);
@@ -30,6 +30,14 @@ START_TEST(a_material_still_builds) {
 }
 END_TEST
 
+START_TEST(a_model_with_parts_and_layers_still_builds) {
+    fetch("2.0");
+    ASSERT_EXITS(shell("texkit build model.json -o out && test -e out/model_Base_albedo.png && "
+                       "grep -q outline_width out/model_Face.tres"),
+                 0);
+}
+END_TEST
+
 START_TEST(a_map_of_ones_own_may_have_the_name_of_a_later_kind) {
     write_text("m.json", "{\"maps\": {\"shade\": {\"make\": \"ramp\", \"input\": \"ink\"}}}");
     ASSERT_EXITS(shell("texkit build m.json -o out && test -e out/m_shade.png"), 0);
@@ -48,6 +56,6 @@ START_TEST(a_build_folder_is_rebuilt_without_force_and_keeps_its_guids) {
 END_TEST
 
 TEST_MAIN(EACH(a_png_and_its_preset_still_give_each_other, releases),
-          EACH(a_material_still_builds, releases),
+          EACH(a_material_still_builds, releases), ONCE(a_model_with_parts_and_layers_still_builds),
           ONCE(a_map_of_ones_own_may_have_the_name_of_a_later_kind),
           EACH(a_build_folder_is_rebuilt_without_force_and_keeps_its_guids, releases_with_builds))
