@@ -33,7 +33,7 @@ END_TEST
 START_TEST(a_model_with_parts_and_layers_still_builds) {
     fetch("2.0");
     ASSERT_EXITS(shell("texkit build model.json -o out && test -e out/model_Base_albedo.png && "
-                       "grep -q outline_width out/model_Face.tres"),
+                       "grep -q outline_width out/model_Face.outline.tres"),
                  0);
 }
 END_TEST
