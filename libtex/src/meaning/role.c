@@ -134,6 +134,12 @@ static tex_status weigh_name(tex_subject *subject, const tex_name_reading *readi
     return TEX_OK;
 }
 
+/* Diagonal slats are shaded like a picture, but their vectors have unit length and face outward. */
+static bool are_sound(const tex_diagnosis *normals) {
+    return normals->layout == TEX_LAYOUT_RGB && normals->lengths <= TEX_LENGTHS_NEAR_UNIT &&
+           !tex_leans(normals) && !tex_is_damaged(normals->damage);
+}
+
 /* A word that the pixels do not bear out is still the best guess, unless it may name what is
  * pictured: "rusty_metal", "skate_ramp", or the "button_normal" beside "button_pressed". */
 static bool is_worth_a_guess(const tex_subject *subject, const tex_name_reading *name) {
@@ -142,7 +148,8 @@ static bool is_worth_a_guess(const tex_subject *subject, const tex_name_reading 
         return false;
     enum { FEWEST_TELLING_TEXELS = 16 };
     if (name->role == TEX_ROLE_NORMAL)
-        return (subject->normals.content == TEX_CONTENT_NORMALS && !seen->textured) ||
+        return (subject->normals.content == TEX_CONTENT_NORMALS &&
+                (!seen->textured || are_sound(&subject->normals))) ||
                tex_pixel_count(subject->image->shape) < FEWEST_TELLING_TEXELS;
     if (name->role == TEX_ROLE_RAMP)
         return !seen->textured;
