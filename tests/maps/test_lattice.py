@@ -34,6 +34,19 @@ def hexagons(u, v):
     )
 
 
+def uneven_courses(seed):
+    """Stones of any length in courses of any height, and the bed joints' places."""
+    random = np.random.default_rng(seed)
+    beds = np.cumsum(random.uniform(26, 60, 50))
+    lengths, starts = random.uniform(70, 130, 51), random.uniform(0, 130, 51)
+
+    def joints(u, v):
+        course = np.searchsorted(beds, v)
+        return (v - beds[course - 1] < 5) | ((u + starts[course]) % lengths[course] < 5)
+
+    return joints, beds + 2.5
+
+
 PATTERNS = (bricks, 80, 64), (diamonds, 150, 150), (hexagons, 104, 60)
 
 
@@ -81,13 +94,27 @@ class Lattice(TestCase):
             self.assertLess(self.seam, 0.5)
             self.assertNotIn("warning", self.said)
 
+    def test_courses_of_uneven_height_are_cut_from_one_joint_to_another(self):
+        for seed in range(4):
+            pattern, beds = uneven_courses(seed)
+            photograph(pattern, seed)
+            _, v = self.tile()
+            above = np.roll(v, 1, 0)
+            cut = np.abs(v - above) > 20
+            offsets = [
+                side[cut] - beds[np.abs(side[cut, None] - beds).argmin(axis=1)]
+                for side in (v, above + 1)
+            ]
+            with self.subTest(seed=seed):
+                self.assertLess(np.quantile(np.abs(offsets[0] - offsets[1]), 0.8), 2.5)
+
     def test_straighten_off_resamples_nothing_and_the_seam_is_reported(self):
-        u, _ = photograph(bricks, 1)
-        tiled, _ = self.tile("--straighten", "off")
-        self.assertLessEqual(set(np.rint(tiled * STEPS).flat), set(np.rint(u * STEPS).flat))
-        np.testing.assert_array_equal(tiled[150, 200], np.rint(u[150, 200] * STEPS) / STEPS)
-        self.assertGreater(self.seam, 0.5)
-        self.assertIn("joints do not meet", self.said)
+        for seed in range(8):
+            u, _ = photograph(bricks, seed)
+            tiled, _ = self.tile("--straighten", "off")
+            self.assertLessEqual(set(np.rint(tiled * STEPS).flat), set(np.rint(u * STEPS).flat))
+            self.assertGreater(self.seam, 0.5)
+            self.assertIn("joints do not meet", self.said)
 
     def test_normals_are_turned_with_the_pattern(self):
         u, _ = photograph(bricks, 2)

@@ -13,7 +13,7 @@ enum { MOST_STEPS = 2 * KNOTS };
 static const struct {
     float change_cost; /* between neighbours, one knot for every 16 texels */
     float shift_cost;
-} tuning = {0.05F, 0.0006F};
+} tuning = {0.03F, 0.0006F};
 
 typedef struct matching {
     float matches[KNOTS][SHIFTS];

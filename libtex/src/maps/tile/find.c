@@ -83,6 +83,7 @@ static tex_status cut_warped(tex_seams *seams, finding *work, const tex_lattice 
         work->joints = tex_image_as_plane(&joints);
         TEX_TRY(status);
     }
+    TEX_TRY(warp_in_place(&work->cues, lattice, work->context, error));
     const float across = (float)lattice->periods[0], down = (float)lattice->periods[1];
     const tex_cut_params cut = {{across, down}, {across, down}, 0, &work->joints};
     TEX_TRY(tex_cut_seams(&work->coarse, &work->colors, &cut, work->context, error));
@@ -116,7 +117,7 @@ static tex_status find(tex_seams *seams, finding *work, const tex_image *image, 
         TEX_TRY(cut_warped(seams, work, &lattice, scale, error));
     else
         TEX_TRY(tex_cut_seams(seams, image, &cut, work->context, error));
-    tex_rate_seams(seams, &work->colors, &work->joints);
+    tex_rate_seams(seams, &work->colors, &work->joints, &work->cues, lattice.regularity);
     return TEX_OK;
 }
 

@@ -94,6 +94,7 @@ static tex_status find(tex_lattice *lattice, const tex_image *fine, const tex_im
     if (repeats.periods[0] == 0 ||
         (repeats.match < tuning.least_match && pencils[0].strength < tuning.sure_strength))
         return TEX_OK;
+    lattice->regularity = (float)fmin(1, pencils[0].strength / tuning.sure_strength);
     for (size_t i = 0; i < 2; i++) {
         lattice->periods[i] = (uint32_t)lround(repeats.periods[i] * texels);
         lattice->sides[i] =

@@ -63,6 +63,7 @@ typedef struct tex_lattice {
     tex_warp warp;
     /* In texels of the cues, and of the warped picture if there is one. Zeros for no pattern. */
     uint32_t sides[2], periods[2];
+    float regularity; /* 0 for no pattern, and 1 for one of clear lines */
 } tex_lattice;
 
 /* `cues` may be empty. */

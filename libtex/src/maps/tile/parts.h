@@ -46,7 +46,7 @@ tex_status tex_find_seams(tex_seams *seams, const tex_image *image, const tex_se
 
 typedef struct tex_cut_params {
     float overlaps[2];
-    /* Above 0, the periods are known to within `slack`, and the overlaps only bound the cut. */
+    /* Above 0, the periods are known to within `slack`, and the overlaps do not count. */
     float periods[2], slack;
     const tex_plane *joints; /* unless empty, 0..1 and of any size: the cut keeps to them */
 } tex_cut_params;
@@ -58,9 +58,10 @@ tex_status tex_cut_seams(tex_seams *seams, const tex_image *image, const tex_cut
 /* Fills in `scaled`, whose side, lines and room for a path are given. */
 void tex_scale_seam(tex_seam *scaled, const tex_seam *seam);
 
-/* Sets `broken` and `step`. The others show what was cut, at any one size; `joints` may be empty.
- */
-void tex_rate_seams(tex_seams *seams, const tex_image *colors, const tex_plane *joints);
+/* Sets `broken` and `step`. The others show what was cut, at any one size; `joints` may be empty,
+ * and so may `cues` if the pattern's `regularity` is 0. */
+void tex_rate_seams(tex_seams *seams, const tex_image *colors, const tex_plane *joints,
+                    const tex_image *cues, float regularity);
 
 /* Whether its opposite borders differ no more than neighbouring lines within it do. */
 bool tex_tiles_already(const tex_image *image);

@@ -1,4 +1,5 @@
 /* How much a seam shows: one that was cut, or that of a picture laid beside itself. */
+#include "maps/tile/lattice.h"
 #include "maps/tile/parts.h"
 #include "pixel/correlation.h"
 #include "pixel/samples.h"
@@ -6,16 +7,18 @@
 #include <math.h>
 
 /* Lengths are in texels of a picture of TEX_PATTERN_SIDE. */
-enum { RUN = 12, REACH = 2, SLACK = 3 };
+enum { RUN = 12, REACH = 2, SLACK = 3, BAND = 8 };
 enum { BORDER_LINES = 64, BORDER_POINTS = 512, DETAIL_SPAN = 3, EDGE_POINTS = 127 };
 
 static const struct {
     float unseen_step;   /* in stored lightness, on an even surface */
     float fewest_joints; /* the share of a seam below which a broken one or two do not matter */
+    float full_match;    /* a pattern's correlation across a seam that cannot be seen */
+    float faint_cues;    /* the squares of a texel's cues that are only grain */
     float border_margin; /* a border may differ by a little more than other lines do */
     float some_relation, sure_relation; /* from 0 for strangers to 1 for neighbours */
     float least_grain;                  /* in correlation, between neighbours over strangers */
-} tuning = {0.025F, 0.12F, 1.1F, 0.25F, 0.5F, 0.15F};
+} tuning = {0.025F, 0.12F, 0.7F, 0.5F, 1.1F, 0.25F, 0.5F, 0.15F};
 
 typedef struct seam_walk {
     const tex_seams *seams;
@@ -93,9 +96,36 @@ static void rate_seam(tex_seams *seams, const seam_walk *walk) {
         seams->broken, fminf(1, 1.25F * broken / fmaxf(met, tuning.fewest_joints * (float)count)));
 }
 
-void tex_rate_seams(tex_seams *seams, const tex_image *colors, const tex_plane *joints) {
-    for (size_t down = 0; down < 2; down++)
-        rate_seam(seams, &(seam_walk){seams, colors, joints, down});
+/* The cut weaves round joints that do not meet, so the pattern is compared to each side of it. */
+static float out_of_step(const seam_walk *walk, const tex_image *cues) {
+    const tex_seam *seam = walk->down ? &walk->seams->down : &walk->seams->across;
+    const tex_shape shape = cues->shape;
+    float differences = 0, squares = 0;
+    for (uint32_t line = 0; line < seam->lines; line += seam->lines / TEX_PATTERN_SIDE + 1) {
+        const tex_point a = place_of(walk, line, 0), b = place_of(walk, line, 1);
+        for (int32_t off = -BAND; off <= BAND; off++) {
+            const double x = walk->down ? 0 : off, y = walk->down ? off : 0;
+            if (fmin(fmin(a.x, b.x) + x, a.y + y) < 0 || fmax(a.x, b.x) + x >= shape.width ||
+                b.y + y >= shape.height)
+                continue;
+            const tex_cues near = tex_cues_row(cues, (uint32_t)(a.y + y))[(size_t)(a.x + x)];
+            const tex_cues far = tex_cues_row(cues, (uint32_t)(b.y + y))[(size_t)(b.x + x)];
+            differences += tex_cues_sum((near - far) * (near - far));
+            squares += tex_cues_sum(near * near + far * far) + tuning.faint_cues;
+        }
+    }
+    const float match = 1 - differences / fmaxf(squares, tuning.faint_cues);
+    return tex_clampf(1 - match / tuning.full_match, 0, 1);
+}
+
+void tex_rate_seams(tex_seams *seams, const tex_image *colors, const tex_plane *joints,
+                    const tex_image *cues, float regularity) {
+    for (size_t down = 0; down < 2; down++) {
+        const seam_walk walk = {seams, colors, joints, down};
+        rate_seam(seams, &walk);
+        if (regularity > 0)
+            seams->broken = fmaxf(seams->broken, regularity * out_of_step(&walk, cues));
+    }
 }
 
 typedef struct line_pair {

@@ -267,8 +267,7 @@ static tex_status cut(tex_seam *seam, cutting *work, bool down, float wanted, te
     if (work->params->periods[0] > 0) {
         seam->period -= refine_overlap(
             work, seam, down, (float)seam->side - work->params->periods[down], work->params->slack);
-        room =
-            (uint32_t)fmaxf(LEAST_OVERLAP, fminf(wanted * tuning.most_factor, (float)seam->period));
+        room = TEX_MAX(LEAST_OVERLAP, seam->period);
     } else {
         const lines pattern = lines_of(work->pattern, TEX_COUNT_OF(work->pattern), down);
         const float coarse =
