@@ -48,6 +48,14 @@ class Models(TestCase):
         self.texkit(*command)
         self.texkit(*command, "--check")
 
+    def test_a_missing_texture_is_named_once_with_or_without_a_picture(self):
+        self.write_mesh(names=NAMES[:1])
+        Path("atlas.png").unlink()
+        Path("hero.json").write_text(json.dumps(TOON))
+        for folder, *flags in ["drawn"], ["plain", "--no-preview"]:
+            said = self.texkit("build", "hero.json", "-o", folder, *flags).stderr.decode()
+            self.assertEqual(said.count('cannot find the texture "atlas.png"'), 1, folder)
+
     def test_parts_share_what_is_the_same(self):
         self.write_mesh()
         face = {"ramp": "ink", "shade": "atlas.png", "preview": {"gloss": 9}}

@@ -1,5 +1,6 @@
 #include "material/job.h"
 
+#include "material/model.h"
 #include "material/outputs.h"
 #include "material/survey.h"
 #include "mesh/files.h"
@@ -94,6 +95,9 @@ static tex_status make_outputs(tex_job *job, tex_error *error) {
         TEX_TRY(tex_job_make_picture(job->shared->jobs, error));
     TEX_TRY(for_each_job(job->shared, tex_job_make_shaders, error));
     TEX_TRY(tex_job_make_model(job->shared->jobs, error));
+    /* Drawing the picture tells them too. */
+    if (!job->material->has_picture)
+        tex_tell_mesh_notices(job->material, job->context);
     return tex_job_prune(job, error);
 }
 

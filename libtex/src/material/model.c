@@ -12,8 +12,9 @@
 struct tex_shared_mesh {
     atomic_size_t holders;
     tex_mesh *mesh;
-    tex_inputs files;  /* the mesh's own first, as the material named it */
-    tex_hash images[]; /* of those that are embedded */
+    tex_inputs files;   /* the mesh's own first, as the material named it */
+    tex_buffer notices; /* each a severity's byte, and a message with its NUL */
+    tex_hash images[];  /* of those that are embedded */
 };
 
 void tex_shared_mesh_release(tex_shared_mesh *shared) {
@@ -21,29 +22,44 @@ void tex_shared_mesh_release(tex_shared_mesh *shared) {
         return;
     tex_mesh_free(shared->mesh);
     tex_inputs_free(&shared->files);
+    tex_buffer_free(&shared->notices);
     free(shared);
+}
+
+static void keep_notice(void *notices, tex_severity severity, const char *message) {
+    tex_buffer_append(notices, &(char){(char)severity}, 1);
+    tex_buffer_append(notices, message, strlen(message) + 1);
+}
+
+void tex_tell_mesh_notices(const tex_material *material, const tex_context *context) {
+    const tex_buffer *notices = material->shared ? &material->shared->notices : NULL;
+    for (size_t at = 0; notices && at < notices->size; at += strlen(notices->data + at + 1) + 2)
+        tex_notify(context, (tex_severity)notices->data[at], "%s", notices->data + at + 1);
 }
 
 static tex_status load_mesh(tex_shared_mesh **shared, const char *path, tex_error *error) {
     tex_inputs files = {0};
+    tex_buffer notices = {0};
+    const tex_context listener = {.notice = keep_notice, .user = &notices};
     tex_mesh *mesh = NULL;
     tex_status status = tex_inputs_add(&files, path, error);
     if (status == TEX_OK)
-        status = tex_mesh_load(&mesh, path, NULL, error);
+        status = tex_mesh_load(&mesh, path, &listener, error);
     *shared = mesh ? calloc(1, sizeof **shared + mesh->image_count * sizeof(tex_hash)) : NULL;
     if (!*shared) {
         tex_mesh_free(mesh);
         tex_inputs_free(&files);
+        tex_buffer_free(&notices);
         return mesh || status == TEX_OK ? TEX_FAIL_MEMORY(error) : status;
     }
-    **shared = (tex_shared_mesh){1, mesh, files};
+    **shared = (tex_shared_mesh){1, mesh, files, notices};
     for (size_t i = 0; i < mesh->image_count; i++) {
         if (mesh->images[i].bytes)
             (*shared)->images[i] = tex_hash_bytes(mesh->images[i].bytes, mesh->images[i].size);
     }
     for (size_t i = 0; i < mesh->file_count; i++)
         TEX_TRY(tex_inputs_add(&(*shared)->files, mesh->files[i], error));
-    return TEX_OK;
+    return tex_buffer_status(&notices, error);
 }
 
 tex_status tex_load_model(tex_material *material, tex_shared_mesh *known, tex_error *error) {

@@ -10,6 +10,8 @@ typedef struct tex_shared_mesh tex_shared_mesh;
 /* Sets `model` and `shared` from `mesh`. It takes `known`, which may be NULL, if that is the same.
  */
 tex_status tex_load_model(tex_material *material, tex_shared_mesh *known, tex_error *error);
+/* What loading it noticed, such as a missing texture. */
+void tex_tell_mesh_notices(const tex_material *material, const tex_context *context);
 /* Gives a part the same. */
 void tex_share_model(tex_material *part, const tex_material *whole);
 /* Accepts NULL. */
