@@ -68,6 +68,34 @@ class Green(Meanings):
         save("up.png", self.up)
         save("down.png", turned(self.up))
 
+    def test_convert_gives_an_engine_its_own_green(self):
+        up, flat = bumps(), np.full((96, 96, 3), (128, 120, 255))
+        for pixels, flags, expected in [
+            (turned(up), ["urp"], up),
+            (turned(up), ["unreal"], turned(up)),
+            (up, ["unreal"], turned(up)),
+            (up, ["godot"], up),
+            (turned(up), ["urp", "--green", "down"], turned(up)),
+            (flat, ["unreal", "--role", "normal"], flat),
+        ]:
+            save("n.png", pixels)
+            self.texkit("convert", "n.png", "-o", "out.png", "--engine", *flags)
+            self.assert_close(load("out.png"), expected, 0)
+
+    def test_an_engine_never_flips_a_green_that_is_its_own(self):
+        save("n.png", turned(bumps()))
+        self.texkit("convert", "n.png", "-o", "out.png", "--engine", "godot")
+        settings = Path("out.png.import")
+        settings.write_text(settings.read_text() + "process/normal_map_invert_y=true\n")
+        self.assertNotIn(
+            "warning", self.said("convert", "n.png", "-o", "out.png", "--engine", "godot")
+        )
+        self.assert_close(load("out.png"), turned(bumps()), 0)
+        self.assertIn("invert_y=true", settings.read_text())
+        self.texkit("pack", "n.png", "-o", "out.png", "--engine", "godot")
+        self.assert_close(load("out.png"), bumps())
+        self.assertIn("invert_y=false", settings.read_text())
+
     def test_pack_gives_what_is_asked_and_else_its_inputs(self):
         asked = {"--engine unreal": "down", "--green down": "down", "--engine urp": "up"}
         for given in "up", "down":

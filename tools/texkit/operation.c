@@ -1,5 +1,6 @@
 #include "operation.h"
 
+#include "engine/settings.h"
 #include "maps/operation.h"
 #include "messages.h"
 #include "outputs.h"
@@ -15,8 +16,7 @@ static tex_status configure(cli_call *call, tex_operation_call *work, tex_error 
     if (green)
         *green = TEX_GREEN_AUTO;
     TRY(cli_configure(call, table, work->params, error));
-    work->for_engine = call->options.engine != TEX_ENGINE_NONE;
-    if (green && *green == TEX_GREEN_AUTO && work->for_engine)
+    if (green && *green == TEX_GREEN_AUTO && call->options.engine)
         *green = tex_engine_green(call->options.engine);
     for (size_t i = 0; i < table->count; i++)
         work->stated |= (uint64_t)cli_given(call, table->params[i].key) << i;
@@ -28,16 +28,20 @@ static tex_status configure(cli_call *call, tex_operation_call *work, tex_error 
     return TEX_OK;
 }
 
-static tex_status needs_meaning(const cli_call *call, const char *input, bool *needs,
-                                tex_error *error) {
+static tex_status describe_destination(const cli_call *call, const char *input,
+                                       tex_operation_call *work, tex_error *error) {
+    const tex_engine engine = call->options.engine;
     tex_format format = TEX_FORMAT_AUTO;
+    tex_import_settings settings = {0};
     if (call->options.output[0]) {
         char path[TEX_TEXT_SIZE];
-        TRY(cli_output_path(call, input, call->command->operation->suffix, path, error));
+        TRY(cli_output_path(call, input, work->operation->suffix, path, error));
         TRY(tex_format_for_path(&format, path, call->write.format, error));
+        TRY(tex_import_settings_read(&settings, engine, path, error));
     }
-    *needs = format == TEX_FORMAT_DDS || format == TEX_FORMAT_KTX2 ||
-             tex_engine_has_settings(call->options.engine);
+    work->needs_meaning =
+        format == TEX_FORMAT_DDS || format == TEX_FORMAT_KTX2 || tex_engine_has_settings(engine);
+    work->engine_green = engine ? tex_green_to_import(engine, &settings) : TEX_GREEN_AUTO;
     return TEX_OK;
 }
 
@@ -73,7 +77,7 @@ static tex_status make(cli_call *call, tex_operation_call *work, const char *nam
     TRY(tex_operation_open_ports(stream, work, error));
     if (*stream && draw && *operation->suffix)
         TRY(tex_stream_snapshot(*stream, &source.image, error));
-    TRY(needs_meaning(call, name, &work->needs_meaning, error));
+    TRY(describe_destination(call, name, work, error));
     TRY(tex_operation_apply(stream, work, error));
     report_node *entry = NULL;
     TRY(cli_deliver(call, *stream, &source, name, operation->suffix, &entry, error));

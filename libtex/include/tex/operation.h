@@ -62,7 +62,8 @@ typedef struct tex_operation_call {
     struct tex_argument *arguments; /* what the ports were given */
     size_t argument_count;
     bool needs_meaning; /* the result goes where its role counts, such as to a GPU format */
-    bool for_engine;    /* and so do its green and its alpha */
+    /* Unless it is for no engine, the green that the result needs there. Its alpha counts too. */
+    tex_green engine_green;
     uint32_t size; /* of the material's longer sides, for a result that has no image to follow */
 
     /* Unless NULL, opens the image that `name` stands for, in place of the file of that name. */

@@ -4,6 +4,7 @@
 #include "engine/editor.h"
 #include "engine/lines.h"
 #include "io/replace.h"
+#include "pixel/meaning.h"
 
 /* Leaves the path empty where the engine keeps no such file, and the text where there is none. */
 static tex_status read_text(char path[TEX_TEXT_SIZE], tex_buffer *text,
@@ -66,6 +67,11 @@ tex_status tex_import_settings_fix(tex_engine engine, const char *image_path, te
     return status;
 }
 
+tex_green tex_green_to_import(tex_engine engine, const tex_import_settings *settings) {
+    return (tex_engine_green(engine) == TEX_GREEN_UP) != settings->flips_green ? TEX_GREEN_UP
+                                                                               : TEX_GREEN_DOWN;
+}
+
 tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, tex_engine engine,
                                     const char *image_path, tex_shape shape, tex_meaning meaning,
                                     tex_unity_project *project, tex_error *error) {
@@ -81,10 +87,17 @@ tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, 
     tex_buffer text = {0};
     tex_status status =
         tex_import_settings_plan(path, &text, engine, image_path, shape, meaning, NULL, error);
-    if (status == TEX_OK && path[0])
+    tex_import_settings settings = {0};
+    if (status == TEX_OK && path[0]) {
+        const tex_engine_editor *editor = tex_engine_of(engine)->editor;
+        editor->read(&settings, &text);
+        if (settings.flips_green && tex_knows_green(meaning) &&
+            meaning.green == tex_engine_green(engine))
+            editor->fix(&text, TEX_FIX_REVERSE_GREEN);
         status = tex_file_replace(path, &text, TEX_SETTINGS_RULE, error);
+    }
     tex_buffer_free(&text);
-    if (status == TEX_OK)
+    if (status == TEX_OK && !settings.flips_green)
         tex_engine_review_normals(engine, image_path, meaning, context);
     return status;
 }

@@ -64,13 +64,16 @@ typedef enum tex_import_fix {
 tex_status tex_import_settings_fix(tex_engine engine, const char *image_path, tex_import_fix fix,
                                    tex_buffer *changes, tex_error *error);
 
+/* The green that a normal map needs, given whether its settings flip it. */
+tex_green tex_green_to_import(tex_engine engine, const tex_import_settings *settings);
+
 /* Gives the settings file's path, and what it should hold given what it holds now. The path is
  * empty where the engine keeps no such file. The caller frees `text`, even after a failure. */
 tex_status tex_import_settings_plan(char path[TEX_TEXT_SIZE], tex_buffer *text, tex_engine engine,
                                     const char *image_path, tex_shape shape, tex_meaning meaning,
                                     tex_unity_project *project, tex_error *error);
 
-/* Writes what tex_import_settings_plan gives. */
+/* Writes what tex_import_settings_plan gives, without a flip that would turn green wrong. */
 tex_status tex_engine_write_settings(tex_engine engine, const char *image_path, tex_shape shape,
                                      tex_meaning meaning, const tex_context *context,
                                      tex_error *error);

@@ -2,6 +2,7 @@
 
 #include "io/evidence.h"
 #include "maps/framing.h"
+#include "maps/normal_stream.h"
 #include "maps/operation.h"
 #include "pixel/cutout.h"
 #include "pixel/layout.h"
@@ -114,7 +115,6 @@ static tex_status take_meaning(tex_stream *stream, const tex_convert_params *par
 }
 
 static tex_status resize(tex_stream *stream, tex_size size, tex_edge edge, tex_error *error) {
-
     TEX_TRY(tex_at(stream->name, tex_check_size(size.width, size.height, error), error));
     const tex_image *source = NULL;
     TEX_TRY(tex_stream_snapshot(stream, &source, error));
@@ -159,6 +159,14 @@ tex_status tex_convert(tex_image *converted, const tex_image *image,
     TEX_RETURN_IN_MEMORY(converted, image, tex_stream_convert(stream, params, error), error);
 }
 
+/* Where nothing shows which way green points, values stay as they are. */
+static tex_status turn_green_for(tex_stream *stream, tex_green wanted, tex_error *error) {
+    const tex_meaning found = stream->meaning;
+    if (!wanted || !tex_knows_green(found) || found.green == wanted)
+        return TEX_OK;
+    return tex_stream_turn_green(stream, error);
+}
+
 static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
     tex_convert_params params = *(const tex_convert_params *)call->params;
     if (params.layout || params.green) {
@@ -171,11 +179,11 @@ static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error
     /* Guessing holds the whole picture, so it is left out where nothing depends on the answer. */
     const bool may_be_light = (*stream)->shape.sample == TEX_SAMPLE_F32;
     const bool turns = tex_framing_turns(&params.framing);
-    if (call->needs_meaning || call->for_engine || may_be_light || turns ||
+    if (call->needs_meaning || call->engine_green || may_be_light || turns ||
         tex_operation_states(call, "resize")) {
         const tex_meaning before = (*stream)->meaning;
         const tex_meaning stated = {params.role, .layout = params.layout, .green = params.green};
-        const unsigned for_engine = call->for_engine ? TEX_ASPECT_GREEN | TEX_ASPECT_ALPHA : 0;
+        const unsigned for_engine = call->engine_green ? TEX_ASPECT_GREEN | TEX_ASPECT_ALPHA : 0;
         const unsigned aspects =
             params.cutout != 0 ? for_engine & ~(unsigned)TEX_ASPECT_ALPHA : for_engine;
         TEX_TRY(tex_stream_settle(*stream, stated,
@@ -188,7 +196,8 @@ static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error
     if ((*stream)->meaning.role == TEX_ROLE_DATA && may_be_light &&
         tex_name_read((*stream)->name).kind == TEX_KIND_HEIGHT)
         TEX_TRY(tex_stream_fit_heights(*stream, NULL, error));
-    return tex_stream_convert(*stream, &params, error);
+    TEX_TRY(tex_stream_convert(*stream, &params, error));
+    return params.green ? TEX_OK : turn_green_for(*stream, call->engine_green, error);
 }
 
 const tex_operation tex_convert_operation = {
@@ -205,7 +214,9 @@ const tex_operation tex_convert_operation = {
                "Colour in a float file is linear light, and is encoded as sRGB.\n"
                "In leaves, grass and sprites, alpha says what shows. Where texkit does not see "
                "that for itself, give --cutout 0.5.\n"
-               "--layout and --green say what a normal map already is. To change them, use pack.",
+               "--layout and --green say what a normal map already is, and stays. To change them, "
+               "use pack. "
+               "Without --green, --engine turns green the engine's way.",
     .examples =
         {
             "texkit convert albedo.png -o albedo.tga",

@@ -10,6 +10,12 @@ static inline bool tex_is_srgb(tex_meaning meaning) {
            meaning.encoding != TEX_ENCODING_LINEAR;
 }
 
+/* Whether it is a normal map whose green was stated or found, and not only assumed. */
+static inline bool tex_knows_green(tex_meaning meaning) {
+    return meaning.role == TEX_ROLE_NORMAL && meaning.green != TEX_GREEN_AUTO &&
+           meaning.evidence.green != TEX_EVIDENCE_GUESS;
+}
+
 /* Colour from a float file is linear light. This adds the stage that puts it under the sRGB curve,
  * and leaves any other stream alone. */
 tex_status tex_stream_encode_light(tex_stream *stream, tex_error *error);
