@@ -194,6 +194,14 @@ class OnMesh(Layered):
         self.assertGreater(edges[32], 0.5)
         self.assertLess(edges[[8, 56]].max(), 0.02)
 
+    def test_faces_that_share_their_uvs_are_told_of_once(self):
+        self.write_step()
+        wall = [(0, 0), (1, 0), (1, 1), (0, 1)]
+        write_quads("two.obj", [("a", [(x, y, z) for x, y in wall], wall) for z in (0, 1)])
+        for mesh, count in ("step.obj", 0), ("two.obj", 1):
+            said = self.build(mesh=mesh, layers=["edge-wear", "dirt"]).stderr.decode()
+            self.assertEqual(said.count("lie over each other"), count, mesh)
+
     def test_amount_counts_surface_and_not_texels(self):
         self.write_step()
         made = self.cover({"where": "top", "amount": 0.75, "noise": 0}, mesh="step.obj")

@@ -74,6 +74,11 @@ static void release_nothing(void *value) {
     (void)value;
 }
 
+void tex_cache_mark(tex_cache *cache, tex_hash key) {
+    if (cache)
+        (void)tex_cache_keep(cache, key, &key, 0, release_nothing);
+}
+
 void tex_note_once(const tex_context *context, const char *format, ...) {
     if (!context->notice)
         return;
@@ -85,8 +90,6 @@ void tex_note_once(const tex_context *context, const char *format, ...) {
     const tex_hash key = tex_hash_bytes(message, strlen(message));
     if (tex_cache_find(context->cache, key))
         return;
-    /* Without the memory to remember it, it is only said again. */
-    if (context->cache)
-        (void)tex_cache_keep(context->cache, key, message, 0, release_nothing);
+    tex_cache_mark(context->cache, key);
     tex_notify(context, TEX_NOTE, "%s", message);
 }

@@ -18,6 +18,8 @@ void *tex_cache_find(tex_cache *cache, tex_hash key);
  * memory runs out, it releases `value` at once and returns NULL. */
 void *tex_cache_keep(tex_cache *cache, tex_hash key, void *value, size_t size,
                      void (*release)(void *value));
+/* Keeps only the key. Without the memory, or a cache, it is not found later. */
+void tex_cache_mark(tex_cache *cache, tex_hash key);
 void tex_cache_drop(tex_cache *cache, tex_hash key);
 /* Starts a round, and drops whatever the last few had no use for. */
 void tex_cache_next_round(tex_cache *cache);

@@ -147,11 +147,7 @@ tex_status tex_maker_begin(tex_maker *maker, tex_error *error) {
     maker->context.cache = maker->cache;
     maker->context.reading.profile |= material->reading.profile;
     maker->context.reading.orientation |= material->reading.orientation;
-    if (material->lacks_layers && !material->is_all_parts)
-        tex_note_once(&maker->context,
-                      "the part %s has no UVs, or they repeat too often, so it goes without the "
-                      "layers that need them",
-                      material->part ? material->part : "without a material");
+    TEX_TRY(tex_review_layers(material, &maker->context, error));
     maker->states = calloc(material->count + 1, sizeof *maker->states);
     if (!maker->states)
         return TEX_FAIL_MEMORY(error);

@@ -42,4 +42,8 @@ tex_status tex_layer_as_object(tex_json **item, tex_json *list, tex_error *error
  * layer covers become hidden ones. */
 tex_status tex_expand_layers(tex_material *material, tex_error *error);
 
+/* Notes, once for each cache, where a mesh's UVs cannot hold the layers as they were meant. */
+tex_status tex_review_layers(const tex_material *material, const tex_context *context,
+                             tex_error *error);
+
 #endif

@@ -107,6 +107,8 @@ tex_status tex_stack_take_mesh(tex_stack *stack) {
     if (stack->lacks_uvs || repeats[0] > MOST_REPEATS || repeats[1] > MOST_REPEATS)
         return TEX_OK;
     stack->mesh = material->mesh;
+    material->layers_on_uvs =
+        material->model && range.low[0] < range.high[0] && repeats[0] == 1 && repeats[1] == 1;
     stack->part = material->part_count || !material->text.data ? part : NULL;
     stack->uv_scale = pair(1 / repeats[0], 1 / repeats[1]);
     if (stack->baked && (!material->size || tex_operation_states(&stack->baked->recipe, "size")))
