@@ -129,6 +129,21 @@ class Lattice(TestCase):
         self.assertLess(np.abs(turned[..., 1]).mean(), 0.007)
         np.testing.assert_allclose(np.linalg.norm(turned, axis=2), 1, atol=0.01)
 
+    def test_a_cut_out_tiles_in_step_whatever_it_hides(self):
+        u, v = photograph(diamonds, 4)
+        wire = diamonds(u, v)
+        for flags in [], ["--flatten"]:
+            shown = []
+            for hidden in 0, 255:
+                colors = np.where(wire[..., None], (80, 190, 60), hidden)
+                Image.fromarray(np.uint8(np.dstack([colors, wire * 255]))).save("photo.png")
+                places, _ = self.tile(*flags)
+                fence = load("t/photo_tiled.png")
+                shown.append(fence[..., 3])
+                self.assertLess(np.abs(fence[fence[..., 3] > 0][:, :3] - (80, 190, 60)).max(), 3)
+                self.assertAlmostEqual(np.abs(places - np.roll(places, 1, 1)).max(), 300, delta=4)
+            np.testing.assert_array_equal(*shown)
+
     def test_threads_change_nothing(self):
         photograph(diamonds, 3)
         for threads in "1", "3":

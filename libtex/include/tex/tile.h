@@ -20,12 +20,13 @@ typedef struct tex_tile_params {
     tex_seams **seams;
     tex_straighten straighten;
     tex_framing framing; /* comes first; that of a set's first picture holds for all */
+    float cutout;        /* as tex_convert_params has it */
 } tex_tile_params;
 
 TEX_API tex_tile_params tex_tile_defaults(void);
 TEX_API const tex_param_table *tex_tile_table(void);
 
-/* Channels and depth stay. Unless the picture is straightened, every pixel of the result is one of
+/* Channels and depth stay. Unless the picture is straightened, every pixel that shows is one of
  * the input's. Runs the stream's earlier steps. */
 TEX_API tex_status tex_stream_tile(tex_stream *stream, const tex_tile_params *params,
                                    tex_error *error);

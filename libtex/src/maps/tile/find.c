@@ -28,6 +28,19 @@ tex_status tex_shrink_for_pattern(tex_image *small, const tex_image *image,
                       (tex_meaning){.role = TEX_ROLE_DATA}, context, error);
 }
 
+/* The pattern of a fence or a grating is in its alpha. */
+static void premultiply(const tex_image *image) {
+    const tex_shape shape = image->shape;
+    for (size_t i = 0; i < tex_pixel_count(shape); i++) {
+        void *pixel = (uint8_t *)image->pixels + i * tex_pixel_bytes(shape);
+        float values[4];
+        tex_load_samples(values, pixel, shape.channels, shape.sample);
+        for (size_t c = 0; c + 1 < shape.channels; c++)
+            values[c] *= values[shape.channels - 1];
+        tex_store_samples(pixel, values, shape.channels, shape.sample);
+    }
+}
+
 static tex_status warp_in_place(tex_image *image, const tex_lattice *lattice,
                                 const tex_context *context, tex_error *error) {
     tex_image source = *image;
@@ -98,6 +111,8 @@ static tex_status find(tex_seams *seams, finding *work, const tex_image *image, 
     const float *overlaps = work->search->overlaps;
     const tex_shape shape = image->shape;
     TEX_TRY(tex_shrink_for_pattern(&work->colors, image, work->context, error));
+    if (work->search->covers)
+        premultiply(&work->colors);
     if (TEX_MIN(work->colors.shape.width, work->colors.shape.height) >= LEAST_SIDE)
         TEX_TRY(tex_find_cues(&work->cues, &work->joints, &work->colors, work->context, error));
     const double shares[2] = {(double)overlaps[0] / shape.width,

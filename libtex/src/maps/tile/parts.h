@@ -37,7 +37,8 @@ tex_status tex_shrink_for_pattern(tex_image *small, const tex_image *image,
 typedef struct tex_seam_search {
     float overlaps[2]; /* in pixels, and at most half a side */
     bool straightens;
-    bool evens; /* as for tex_stream_follow_seams */
+    bool evens;  /* as for tex_stream_follow_seams */
+    bool covers; /* alpha is coverage */
 } tex_seam_search;
 
 /* Free the seams even after a failure. */

@@ -1,7 +1,9 @@
 /* `tile`: finds where a set's first picture is best cut, and cuts each one there. */
+#include "io/evidence.h"
 #include "maps/framing.h"
 #include "maps/operation.h"
 #include "maps/tile/parts.h"
+#include "pixel/cutout.h"
 
 #include <stdlib.h>
 
@@ -19,6 +21,7 @@ static const tex_param tile_params[] = {
      .keywords = straighten_keywords,
      .help = "Take the camera's tilt and perspective out of a pattern; off resamples nothing"},
     TEX_FRAMING_PARAMS(tex_tile_params),
+    TEX_CUTOUT_PARAM(tex_tile_params),
 };
 
 TEX_DEFINE_PARAMS(tile, tile_params)
@@ -36,6 +39,16 @@ static tex_status flatten_if_color(tex_stream *stream, bool *is_color, bool lead
         tex_notify(&stream->context, TEX_NOTE, "%s: is no colour image, so it is not flattened",
                    stream->name);
     return TEX_OK;
+}
+
+/* Warping and flattening would mix the colour of hidden texels into those that show. */
+static tex_status pad_if_cut_out(tex_stream *stream, tex_error *error) {
+    if (!tex_has_alpha(stream->shape) || stream->shape.sample == TEX_SAMPLE_F32)
+        return TEX_OK;
+    TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, TEX_ASPECT_ROLE, error));
+    return stream->meaning.role == TEX_ROLE_COLOR || stream->meaning.cutout > 0
+               ? tex_stream_pad_coverage(stream, 0, TEX_EDGE_CLAMP, error)
+               : TEX_OK;
 }
 
 static tex_status take_overlaps(float overlaps[2], const tex_stream *stream, tex_length overlap,
@@ -79,9 +92,14 @@ static void tell_seams(const tex_stream *stream, const tex_seams *seams, bool fl
 /* Fills in the seams if the picture `leads` its set, and otherwise follows them. */
 static tex_status cut(tex_stream *stream, const tex_tile_params *params, tex_seams *seams,
                       bool leads, tex_error *error) {
+    if (leads || tex_has_alpha(stream->shape))
+        TEX_TRY(tex_stream_state_cutout(stream, params->cutout, error));
     TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, 0, error));
     TEX_TRY(tex_stream_frame(stream, &seams->framing, seams->unframed, error));
     tex_seam_search search = {.straightens = params->straighten == TEX_STRAIGHTEN_ON};
+    if (params->flatten || (leads ? search.straightens : seams->warped))
+        TEX_TRY(pad_if_cut_out(stream, error));
+    search.covers = tex_cuts_out(stream->meaning, stream->shape);
     if (leads)
         TEX_TRY(take_overlaps(search.overlaps, stream, params->overlap, error));
     if (params->flatten)
@@ -154,8 +172,7 @@ const tex_operation tex_tile_operation = {
         "joints run on across the seam. Anything else is cut as it lies, and is smaller by about "
         "the overlap. --json rates the \"seam\" from 0, unseen, to 1.\n"
         "Several inputs are one set: all are framed, straightened and cut as the first is, so give "
-        "the albedo "
-        "first.",
+        "the albedo first.",
     .examples =
         {
             "texkit tile albedo.png --flatten -o tiled.png",
