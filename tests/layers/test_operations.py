@@ -52,6 +52,22 @@ class Mix(Made):
         made = self.made("mix", "black", "white", "--where", "where.png:invert", "--opacity", 0.5)
         self.assertLess(np.abs(made - srgb((1 - self.where) / 2)).max(), 0.51)
 
+    def test_grey_maps_are_data_however_many_channels_hold_them(self):
+        save("one.png", self.a[..., 0])
+        save("three.png", self.b[..., [0, 0, 0]])
+        mean = (self.a[..., :1] + self.b[..., :1]) / 2
+        for pair in ("one.png", "three.png"), ("three.png", "one.png"):
+            self.assertLess(np.abs(self.made("mix", *pair, "--where", 0.5) - mean).max(), 0.51)
+
+    def test_a_large_picture_is_known_by_its_top_or_else_by_all_of_it(self):
+        picture = np.tile(self.a[..., :1] // 3 + np.array([120, 70, 40]), (70, 58, 1))
+        for top in picture[:1500], 128:
+            save(
+                "large.png", np.vstack([np.broadcast_to(top, picture[:1500].shape), picture[1500:]])
+            )
+            made = self.made("mix", "large.png", "black", "--where", 0.5)
+            self.assertLess(np.abs(made[-37:] - srgb(linear(picture[-37:]) / 2)).max(), 0.51)
+
     def test_normals_mix_as_vectors(self):
         save("right.png", np.full((8, 8, 3), (218, 128, 218)))
         made = self.made("mix", "right.png", "#8080ff", "--where", 0.5, "--role", "normal")

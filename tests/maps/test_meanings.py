@@ -5,6 +5,7 @@ import struct
 import unittest
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -81,6 +82,17 @@ class Green(Meanings):
             save("n.png", pixels)
             self.texkit("convert", "n.png", "-o", "out.png", "--engine", *flags)
             self.assert_close(load("out.png"), expected, 0)
+
+    def test_mix_and_tile_give_an_engine_its_own_green(self):
+        save("up.png", bumps())
+        save("down.png", turned(bumps()))
+        for command in ["mix", "#8080ff", "--where", "0.5"], ["tile", "--straighten", "off"]:
+            self.texkit(command[0], "up.png", *command[1:], "-o", "plain.png")
+            self.texkit(command[0], "down.png", *command[1:], "--engine", "urp", "-o", "unity.png")
+            self.assertIn("textureType: 1", Path("unity.png.meta").read_text())
+            self.texkit(command[0], "up.png", *command[1:], "--engine", "unreal", "-o", "dx.png")
+            self.assert_close(load("unity.png"), load("plain.png"))
+            self.assert_close(load("dx.png"), turned(load("plain.png")))
 
     def test_an_engine_never_flips_a_green_that_is_its_own(self):
         save("n.png", turned(bumps()))
@@ -252,6 +264,35 @@ class Alpha(Meanings):
             for level in dds_levels(path, 4)[:4]:
                 self.assert_leaf(level, coverage)
 
+    def test_a_leaf_keeps_its_colour_when_it_is_mixed_enlarged_or_layered(self):
+        green, side = "#50c83c", len(sprite(0))
+        save("leaf.png", sprite(0))
+        save("large.png", np.full((3 * side, 3 * side), 255))
+        coverage = (sprite(0)[..., 3] > 0).mean()
+        self.texkit("mix", "leaf.png", green, "--where", 0.3, "--codec", "raw", "-o", "mixed.dds")
+        self.assert_leaf(dds_levels("mixed.dds", 4)[2], coverage)
+        self.texkit("mix", green, "leaf.png", "--where", "large.png", "-o", "mixed.png")
+        self.assertLessEqual(np.abs(load("mixed.png")[..., 1] - 200).max(), 1)
+        decal = {"albedo": "leaf.png", "tile": 2}
+        for name, material in {
+            "opacity": {"opacity": "large.png"},
+            "sized": {"size": f"{3 * side}x{3 * side}"},
+            "painted": {"size": side // 2, "layers": [{"albedo": green, "opacity": 0.3}]},
+            "decal": {"albedo": green, "roughness": "large.png", "layers": [decal]},
+        }.items():
+            write(f"{name}.json", **{"albedo": "leaf.png", "preview": False} | material)
+            self.texkit("build", f"{name}.json", "-o", "out", "--engine", "urp")
+            made = load(f"out/{name}_albedo.png")
+            shown = made[made[..., 3] > 0] if made.shape[2] == 4 else made
+            self.assertLessEqual(np.abs(shown[..., 1] - 200).max(), 1, name)
+
+    def test_mix_does_not_see_through_alpha_that_is_data(self):
+        rock = np.full((8, 8, 4), (100, 60, 30, 64))
+        for name, *flags in ["rock_AlbedoSmoothness.png"], ["rock.png", "--cutout", "off"]:
+            save(name, rock)
+            self.texkit("mix", "blue", name, *flags, "-o", "out.png")
+            self.assert_close(load("out.png"), rock[..., :3], 0)
+
     def test_alpha_is_data_if_a_flag_the_name_or_the_pixels_say_so(self):
         painted = sprite(RANDOM.integers(0, 256, (128, 128, 3)))
         smooth = sprite(0)
@@ -330,6 +371,20 @@ class Shape(Meanings):
             for levels in dds_levels("plain/m_roughness.dds", 1), smoothness:
                 self.assertEqual(set(levels[0].flat), {38})
                 self.assertAlmostEqual(levels[4].mean(), far, delta=within)
+
+    def test_a_tiled_picture_is_stored_as_colour(self):
+        save("wall.png", RANDOM.integers(0, 99, (64, 64, 1)) + np.array([120, 70, 40]))
+        self.texkit("tile", "wall.png", "--codec", "raw", "-o", "wall.dds")
+        r8g8b8a8_unorm_srgb = 29
+        stored = struct.unpack_from("<I", Path("wall.dds").read_bytes(), 128)
+        self.assertEqual(stored, (r8g8b8a8_unorm_srgb,))
+
+    def test_a_picture_in_a_float_tiff_is_linear_light(self):
+        codes = RANDOM.integers(0, 99, (64, 64, 1)) + np.array([120, 70, 40])
+        light = ((codes / 255 + 0.055) / 1.055) ** 2.4
+        cv2.imwrite("wall.tif", np.float32(light[..., ::-1]), [cv2.IMWRITE_TIFF_COMPRESSION, 1])
+        self.texkit("convert", "wall.tif", "--bits", 8, "-o", "wall.png")
+        self.assert_close(load("wall.png"), codes)
 
     def test_a_dds_that_direct3d_would_refuse_is_raw(self):
         save("odd.png", RANDOM.integers(0, 256, (250, 250, 3)))

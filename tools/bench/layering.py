@@ -16,7 +16,7 @@ SIDE = 2048
 def race_mix(setup: Setup) -> list[str]:
     base, over = setup.inputs / "albedo.png", setup.inputs / "normal.png"
     run(setup.texkit("mask", base, "-o", "where.png"))
-    mix = ["mix", str(base), str(over), "--where", "where.png", "--role", "color"]
+    mix = ["mix", str(base), str(over), "--where", "where.png"]
     commands = [
         setup.texkit(*mix, "-o", "ours.png"),
         ["vips", "ifthenelse", "where.png", str(over), str(base), VIPS_OUTPUT, "--blend"],

@@ -22,6 +22,7 @@ typedef struct tex_mix_params {
     tex_layout from;      /* of normal maps; found out if left as it is */
     tex_green from_green; /* likewise */
     tex_bits bits;
+    float cutout; /* the base's, as tex_convert_params has it; off holds for both images */
 } tex_mix_params;
 
 TEX_API tex_mix_params tex_mix_defaults(void);

@@ -116,20 +116,27 @@ tex_status tex_settle_x_in_alpha(tex_stream *stream, tex_error *error) {
     return TEX_OK;
 }
 
+static bool has_unknown_alpha(const tex_stream *stream) {
+    const tex_meaning meaning = stream->meaning;
+    return tex_has_alpha(stream->shape) && meaning.alpha != TEX_ALPHA_NONE && meaning.cutout <= 0 &&
+           (!meaning.alpha || (meaning.evidence.alpha == TEX_EVIDENCE_FILE && meaning.cutout == 0));
+}
+
+void tex_settle_alpha_by_name(tex_stream *stream) {
+    const tex_kind named = tex_name_read(stream->name).channels[3];
+    if (has_unknown_alpha(stream) && named != TEX_KIND_NONE && named != TEX_KIND_OPACITY) {
+        stream->meaning.alpha = TEX_ALPHA_DATA;
+        stream->meaning.evidence.alpha = TEX_EVIDENCE_NAME;
+    }
+}
+
 tex_status tex_settle_alpha(tex_stream *stream, tex_error *error) {
     tex_meaning *meaning = &stream->meaning;
-    const bool lacks_cutout = meaning->evidence.alpha == TEX_EVIDENCE_FILE && meaning->cutout == 0;
     if (!tex_has_alpha(stream->shape))
         meaning->alpha = TEX_ALPHA_NONE;
-    if (meaning->alpha == TEX_ALPHA_NONE || meaning->cutout > 0 ||
-        (meaning->alpha && !lacks_cutout))
+    tex_settle_alpha_by_name(stream);
+    if (!has_unknown_alpha(stream))
         return TEX_OK;
-    const tex_kind named = tex_name_read(stream->name).channels[3];
-    if (named != TEX_KIND_NONE && named != TEX_KIND_OPACITY) {
-        meaning->alpha = TEX_ALPHA_DATA;
-        meaning->evidence.alpha = TEX_EVIDENCE_NAME;
-        return TEX_OK;
-    }
     const tex_image *image = NULL;
     TEX_TRY(tex_stream_snapshot(stream, &image, error));
     const bool covers = tex_look_at_alpha(image) == TEX_LOOKS_CUT_OUT;
@@ -147,6 +154,12 @@ tex_status tex_stream_pad_coverage(tex_stream *stream, float cutout, tex_edge ed
     TEX_TRY(tex_settle_alpha(stream, error));
     tex_tell_decisions(stream, before, (tex_input_flags){.cutout = "--cutout"});
     return tex_stream_spread_color(stream, edge, error);
+}
+
+tex_status tex_stream_pad_if_color(tex_stream *stream, tex_edge edge, tex_error *error) {
+    const bool is_color =
+        stream->meaning.role == TEX_ROLE_COLOR && stream->shape.sample != TEX_SAMPLE_F32;
+    return is_color ? tex_stream_pad_coverage(stream, 0, edge, error) : TEX_OK;
 }
 
 static bool was_decided(tex_evidence before, tex_evidence now) {

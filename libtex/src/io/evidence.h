@@ -9,6 +9,8 @@
 tex_status tex_settle_green(tex_stream *stream, tex_error *error);
 /* Tells the ag layout from rgb, by the first rows. */
 tex_status tex_settle_x_in_alpha(tex_stream *stream, tex_error *error);
+/* Takes alpha as data if the file's name says so, and reads no pixels. */
+void tex_settle_alpha_by_name(tex_stream *stream);
 /* Finds coverage, and gives it a cutout. An image with alpha is held whole. */
 tex_status tex_settle_alpha(tex_stream *stream, tex_error *error);
 
@@ -16,6 +18,9 @@ tex_status tex_settle_alpha(tex_stream *stream, tex_error *error);
  * if it is coverage gives hidden texels the nearest visible colour. */
 tex_status tex_stream_pad_coverage(tex_stream *stream, float cutout, tex_edge edge,
                                    tex_error *error);
+
+/* The same for a stream of any role: only colour is padded, and not light from a float file. */
+tex_status tex_stream_pad_if_color(tex_stream *stream, tex_edge edge, tex_error *error);
 
 /* The flags by which a command is told of its input. */
 typedef struct tex_input_flags {

@@ -2,6 +2,7 @@
  * make up the layer's share of the surface. */
 #include "layers/texel_map.h"
 
+#include "pixel/cutout.h"
 #include "pixel/plane.h"
 #include "pixel/resize.h"
 #include "pixel/samples.h"
@@ -190,7 +191,7 @@ static tex_status score_texels(covering *job, tex_stream *clouds, tex_operation_
                                tex_error *error) {
     tex_stream *color = NULL;
     TEX_TRY(tex_port_image(&color, call, "color", 0, error));
-    if (color && tex_has_alpha(color->shape) && color->meaning.alpha != TEX_ALPHA_DATA)
+    if (color && tex_has_alpha(color->shape) && !tex_alpha_is_known_data(color->meaning))
         TEX_TRY(apply_image(job, &job->limit, color, MULTIPLY, 1, error));
     TEX_TRY(apply_port(job, &job->limit, call, "within", MULTIPLY, 1, error));
     TEX_TRY(apply_port(job, &job->shown, call, "shown", MULTIPLY, 1, error));

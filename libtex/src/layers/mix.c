@@ -3,9 +3,11 @@
 
 #include "io/evidence.h"
 #include "maps/carry.h"
+#include "maps/destination.h"
 #include "maps/enlarge.h"
 #include "maps/extract.h"
 #include "maps/normal_stream.h"
+#include "pixel/cutout.h"
 #include "pixel/meaning.h"
 #include "pixel/quantities.h"
 
@@ -25,6 +27,7 @@ static const tex_param mix_params[] = {
      .help = "Colours mix in linear light, data as stored, and normals as vectors"},
     TEX_INPUT_FORM_PARAMS(tex_mix_params),
     TEX_BITS_PARAM(tex_mix_params, NULL),
+    TEX_CUTOUT_PARAM(tex_mix_params),
 };
 
 static const tex_param_table *mix_table(void) {
@@ -155,7 +158,7 @@ static tex_status mix_strip(void *state, tex_strip *strip, tex_error *error) {
     return TEX_OK;
 }
 
-/* The base decides, unless it is only a colour or a number. */
+/* The base decides, unless it is only a colour or a number, or is grey beneath colour. */
 static tex_status settle_role(tex_stream *base, tex_stream *over, const tex_mix_params *params,
                               tex_error *error) {
     tex_role stated = params->role;
@@ -163,9 +166,14 @@ static tex_status settle_role(tex_stream *base, tex_stream *over, const tex_mix_
     tex_stream *leader = base->constant && (!over->constant || !base->meaning.role) ? over : base;
     if (leader->constant && !stated)
         stated = leader->meaning.role ? leader->meaning.role : TEX_ROLE_DATA;
-    if (leader->shape.channels < 3 && !stated &&
-        (base->shape.channels >= 3 || over->shape.channels >= 3))
-        stated = TEX_ROLE_COLOR;
+    if (leader->shape.channels < 3 && !stated) {
+        tex_stream *other = leader == base ? over : base;
+        if (other->shape.channels >= 3 && !other->constant)
+            TEX_TRY(tex_stream_settle(other, (tex_meaning){0}, TEX_ASPECT_ROLE, error));
+        const tex_role its = other->meaning.role;
+        if (other->shape.channels >= 3 && its != TEX_ROLE_DATA && its != TEX_ROLE_MASK)
+            stated = TEX_ROLE_COLOR;
+    }
     const tex_meaning before = leader->meaning;
     TEX_TRY(tex_stream_settle(leader, (tex_meaning){.role = stated}, TEX_ASPECT_ROLE, error));
     tex_tell_decisions(leader, before, (tex_input_flags){.role = "--role"});
@@ -180,6 +188,24 @@ static tex_status settle_role(tex_stream *base, tex_stream *over, const tex_mix_
                     : tex_stream_encode_light(both[i], error));
     }
     return TEX_OK;
+}
+
+/* Painting a cut-out's hidden texels would hide that it is one, so it is padded first. A large
+ * image that is solid at the top is not held whole to find out. */
+static tex_status settle_alphas(tex_stream *base, tex_stream *over, float cutout,
+                                tex_error *error) {
+    enum { PEEKED_PIXELS = 1 << 20 };
+    if (cutout < 0)
+        TEX_TRY(tex_stream_state_cutout(over, cutout, error));
+    tex_settle_alpha_by_name(over);
+    if (base->constant || !tex_has_alpha(base->shape))
+        return TEX_OK;
+    TEX_TRY(tex_stream_state_cutout(base, cutout, error));
+    const tex_image *top = NULL;
+    TEX_TRY(tex_stream_peek(base, PEEKED_PIXELS, &top, error));
+    const bool may_cover =
+        top->shape.height == base->shape.height || tex_look_at_alpha(top) != TEX_LOOKS_GRADED;
+    return may_cover ? tex_stream_pad_if_color(base, TEX_EDGE_WRAP, error) : TEX_OK;
 }
 
 static tex_meaning mixed_as(tex_meaning meaning, tex_mix_mode mode) {
@@ -246,6 +272,8 @@ tex_status tex_stream_mix(tex_stream *stream, tex_stream *over, tex_stream *wher
     const tex_mix_params params = given ? *given : tex_mix_defaults();
     TEX_TRY(tex_params_check(mix_table(), &params, error));
     TEX_TRY(settle_role(stream, over, &params, error));
+    if (stream->meaning.role == TEX_ROLE_COLOR)
+        TEX_TRY(settle_alphas(stream, over, params.cutout, error));
     const tex_meaning meaning = stream->meaning;
     if (meaning.role == TEX_ROLE_NORMAL && params.mode != TEX_MODE_NORMAL)
         return TEX_FAIL(error, TEX_ERROR_ARGUMENT,
@@ -262,7 +290,7 @@ tex_status tex_stream_mix(tex_stream *stream, tex_stream *over, tex_stream *wher
     job->shape = result_shape(streams, params.bits);
     job->mode = params.mode;
     job->opacity = (float)params.opacity;
-    job->over_covers = meaning.role == TEX_ROLE_COLOR && over->meaning.alpha != TEX_ALPHA_DATA;
+    job->over_covers = meaning.role == TEX_ROLE_COLOR && !tex_alpha_is_known_data(over->meaning);
     TEX_TRY(tex_at(stream->name, tex_check_shape(job->shape, error), error));
     for (size_t i = 0; i < OPERANDS; i++)
         TEX_TRY(take_operand(job, i, streams, error));
@@ -276,7 +304,8 @@ static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error
     tex_stream *over = NULL, *where = NULL;
     TEX_TRY(tex_port_image(&over, call, "over", 0, error));
     TEX_TRY(tex_port_image(&where, call, "where", 0, error));
-    return tex_stream_mix(*stream, over, where, call->params, error);
+    TEX_TRY(tex_stream_mix(*stream, over, where, call->params, error));
+    return tex_give_engines_green(*stream, call, error);
 }
 
 const tex_operation tex_mix_operation = {

@@ -3,6 +3,7 @@
  * (Mikkelsen, 2020). */
 #include "layers/texel_map.h"
 
+#include "io/evidence.h"
 #include "pixel/between.h"
 #include "pixel/meaning.h"
 #include "pixel/quantities.h"
@@ -217,6 +218,7 @@ static tex_status apply(tex_stream **texture, tex_operation_call *call, tex_erro
     TEX_TRY(tex_stream_settle(stream, (tex_meaning){.role = params->role},
                               has_vectors ? TEX_ASPECT_LAYOUT | TEX_ASPECT_GREEN : 0, error));
     TEX_TRY(tex_stream_encode_light(stream, error));
+    TEX_TRY(tex_stream_pad_if_color(stream, TEX_EDGE_WRAP, error));
     projection *job = tex_stream_allocate(stream, sizeof *job, release_projection);
     if (!job)
         return TEX_FAIL_MEMORY(error);

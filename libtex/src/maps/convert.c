@@ -1,8 +1,8 @@
 #include <tex/convert.h>
 
 #include "io/evidence.h"
+#include "maps/destination.h"
 #include "maps/framing.h"
-#include "maps/normal_stream.h"
 #include "maps/operation.h"
 #include "pixel/cutout.h"
 #include "pixel/layout.h"
@@ -159,14 +159,6 @@ tex_status tex_convert(tex_image *converted, const tex_image *image,
     TEX_RETURN_IN_MEMORY(converted, image, tex_stream_convert(stream, params, error), error);
 }
 
-/* Where nothing shows which way green points, values stay as they are. */
-static tex_status turn_green_for(tex_stream *stream, tex_green wanted, tex_error *error) {
-    const tex_meaning found = stream->meaning;
-    if (!wanted || !tex_knows_green(found) || found.green == wanted)
-        return TEX_OK;
-    return tex_stream_turn_green(stream, error);
-}
-
 static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error *error) {
     tex_convert_params params = *(const tex_convert_params *)call->params;
     if (params.layout || params.green) {
@@ -176,16 +168,13 @@ static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error
                             "normal");
         params.role = TEX_ROLE_NORMAL;
     }
-    /* Guessing holds the whole picture, so it is left out where nothing depends on the answer. */
+    const unsigned needed = tex_aspects_needed(call);
     const bool may_be_light = (*stream)->shape.sample == TEX_SAMPLE_F32;
     const bool turns = tex_framing_turns(&params.framing);
-    if (call->needs_meaning || call->engine_green || may_be_light || turns ||
-        tex_operation_states(call, "resize")) {
+    if (needed || may_be_light || turns || tex_operation_states(call, "resize")) {
         const tex_meaning before = (*stream)->meaning;
         const tex_meaning stated = {params.role, .layout = params.layout, .green = params.green};
-        const unsigned for_engine = call->engine_green ? TEX_ASPECT_GREEN | TEX_ASPECT_ALPHA : 0;
-        const unsigned aspects =
-            params.cutout != 0 ? for_engine & ~(unsigned)TEX_ASPECT_ALPHA : for_engine;
+        const unsigned aspects = params.cutout != 0 ? needed & ~(unsigned)TEX_ASPECT_ALPHA : needed;
         TEX_TRY(tex_stream_settle(*stream, stated,
                                   TEX_ASPECT_ROLE | TEX_ASPECT_LAYOUT | aspects |
                                       (turns ? TEX_ASPECT_GREEN : 0U),
@@ -197,7 +186,7 @@ static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error
         tex_name_read((*stream)->name).kind == TEX_KIND_HEIGHT)
         TEX_TRY(tex_stream_fit_heights(*stream, NULL, error));
     TEX_TRY(tex_stream_convert(*stream, &params, error));
-    return params.green ? TEX_OK : turn_green_for(*stream, call->engine_green, error);
+    return params.green ? TEX_OK : tex_give_engines_green(*stream, call, error);
 }
 
 const tex_operation tex_convert_operation = {

@@ -153,8 +153,8 @@ tex_status tex_stream_frame(tex_stream *stream, const tex_framing *framing, tex_
         TEX_TRY(tex_stream_settle(stream, (tex_meaning){0},
                                   TEX_ASPECT_ROLE | TEX_ASPECT_LAYOUT | TEX_ASPECT_GREEN, error));
     const bool copies = !slanted && fmodf(framing->rotate, 90) == 0;
-    if (!copies && stream->meaning.role == TEX_ROLE_COLOR && stream->shape.sample != TEX_SAMPLE_F32)
-        TEX_TRY(tex_stream_pad_coverage(stream, 0, TEX_EDGE_CLAMP, error));
+    if (!copies)
+        TEX_TRY(tex_stream_pad_if_color(stream, TEX_EDGE_CLAMP, error));
     const tex_warp warp = {
         .view = tex_compose(
             tex_compose(tex_rectangle(0, 0, 1.0 / of.width, 1.0 / of.height), picture.view),

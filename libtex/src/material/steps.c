@@ -1,8 +1,8 @@
 #include "material/steps.h"
 
 #include "color/spaces.h"
+#include "maps/enlarge.h"
 #include "pixel/cutout.h"
-#include "pixel/resize.h"
 #include "render/loaded.h"
 #include "render/matcaps.h"
 
@@ -23,7 +23,7 @@ static tex_shape capped(tex_shape shape, tex_size size) {
 
 tex_status tex_stream_cap(tex_stream *stream, tex_size size, tex_error *error) {
     const tex_shape shape = capped(stream->shape, size);
-    return tex_stream_resize(stream, shape.width, shape.height, error);
+    return tex_stream_fit(stream, shape.width, shape.height, error);
 }
 
 tex_status tex_stream_cap_nearest(tex_stream *stream, tex_size size, tex_error *error) {
@@ -138,7 +138,7 @@ static tex_status cover(tex_stream **stream, tex_operation_call *call, tex_error
     TEX_TRY(tex_stream_snapshot(opacity, &whole, error));
     const bool is_cut_out = tex_is_mostly_binary(whole, TEX_CHANNEL_R);
     TEX_TRY(tex_stream_resize(opacity, width, height, error));
-    TEX_TRY(tex_stream_resize(color, width, height, error));
+    TEX_TRY(tex_stream_fit(color, width, height, error));
     *job = (coverage){color->shape, opacity->shape};
     TEX_TRY(tex_stream_join(color, opacity, error));
     color->meaning.alpha = TEX_ALPHA_COVERAGE;

@@ -41,10 +41,6 @@ static tex_status finish(tex_stream *stream, const tex_maker *maker, const tex_m
         TEX_TRY(tex_stream_take_grey(stream, TEX_CHANNEL_LUMA, false, error));
     if (map->kind == TEX_KIND_RAMP_MAP)
         return tex_stream_cap_nearest(stream, size, error);
-    const bool shrinks =
-        material->size && TEX_MAX(stream->shape.width, stream->shape.height) > material->size;
-    if (shrinks && stream->meaning.role == TEX_ROLE_COLOR && stream->meaning.cutout == 0)
-        TEX_TRY(tex_stream_pad_coverage(stream, 0, TEX_EDGE_WRAP, error));
     TEX_TRY(tex_stream_cap(stream, size, error));
     if (map->kind == TEX_KIND_ALBEDO)
         TEX_TRY(tex_stream_spread_color(stream, TEX_EDGE_WRAP, error));

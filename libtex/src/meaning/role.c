@@ -179,7 +179,8 @@ static tex_role guess_by_pixels(const tex_subject *subject) {
     if (stream->meaning.role != TEX_ROLE_AUTO)
         return stream->meaning.role;
     const bool holds_light =
-        stream->file.format == TEX_FORMAT_EXR || stream->file.format == TEX_FORMAT_HDR;
+        stream->file.format == TEX_FORMAT_EXR || stream->file.format == TEX_FORMAT_HDR ||
+        (stream->shape.sample == TEX_SAMPLE_F32 && seen->textured && !seen->packed);
     if (holds_light && !seen->grey)
         return TEX_ROLE_COLOR;
     if (stream->shape.sample == TEX_SAMPLE_F32 || stream->meaning.encoding == TEX_ENCODING_LINEAR)

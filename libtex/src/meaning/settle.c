@@ -13,7 +13,39 @@ static bool lacks_role(const tex_stream *stream) {
                                      stream->file.codec == TEX_CODEC_RAW);
 }
 
+/* A large picture's first rows are proof enough of colour, and then it need not be held whole. */
+static tex_status study_top(tex_stream *stream, bool *is_color, tex_error *error) {
+    enum { PEEKED_PIXELS = 3 << 19 };
+    if (tex_pixel_count(stream->shape) <= 4 * PEEKED_PIXELS || stream->preset)
+        return TEX_OK;
+    const tex_image *rows = NULL;
+    TEX_TRY(tex_stream_peek(stream, PEEKED_PIXELS, &rows, error));
+    tex_stream *top = NULL;
+    TEX_TRY(tex_stream_create(&top, stream->name, &stream->context, error));
+    top->file = stream->file;
+    top->meaning = stream->meaning;
+    tex_subject subject;
+    tex_status status = tex_stream_restart(top, rows, error);
+    if (status == TEX_OK)
+        status = tex_study_subject(&subject, top, TEX_ROLE_AUTO, TEX_LAYOUT_RGB, error);
+    tex_stream_close(top);
+    TEX_TRY(status);
+    const tex_appearance *seen = &subject.appearance;
+    *is_color = subject.role == TEX_ROLE_COLOR && seen->textured && !seen->grey && !seen->packed &&
+                !subject.misnamed;
+    if (*is_color) {
+        stream->meaning.role = subject.role;
+        stream->meaning.evidence.role = subject.evidence;
+    }
+    return TEX_OK;
+}
+
 static tex_status study(tex_stream *stream, bool for_role, bool for_layout, tex_error *error) {
+    bool is_color = false;
+    if (for_role)
+        TEX_TRY(study_top(stream, &is_color, error));
+    if (is_color)
+        return TEX_OK;
     tex_meaning *meaning = &stream->meaning;
     tex_subject subject;
     TEX_TRY(tex_study_subject(&subject, stream, for_role ? TEX_ROLE_AUTO : meaning->role,

@@ -261,9 +261,7 @@ void tex_warn_of_cutout(const tex_stream *stream, const tex_image *image,
     tex_meaning supposed = stream->meaning;
     supposed.cutout = TEX_USUAL_CUTOUT;
     const bool may_need_one = supposed.role != TEX_ROLE_DATA && supposed.role != TEX_ROLE_RAMP;
-    const bool is_known = stream->meaning.alpha == TEX_ALPHA_DATA &&
-                          stream->meaning.evidence.alpha != TEX_EVIDENCE_GUESS;
-    if (stream->meaning.cutout > 0 || is_known || !may_need_one ||
+    if (stream->meaning.cutout > 0 || tex_alpha_is_known_data(stream->meaning) || !may_need_one ||
         !tex_cuts_out(supposed, image->shape))
         return;
     const rim_survey survey = survey_rim(image);

@@ -36,6 +36,11 @@ static inline bool tex_cuts_out(tex_meaning meaning, tex_shape shape) {
     return meaning.cutout > 0 && tex_has_alpha(shape) && !alpha_is_x;
 }
 
+/* Graded alpha is only guessed to be data: in a decal it still says what shows. */
+static inline bool tex_alpha_is_known_data(tex_meaning meaning) {
+    return meaning.alpha == TEX_ALPHA_DATA && meaning.evidence.alpha != TEX_EVIDENCE_GUESS;
+}
+
 /* The least stored alpha that shows. */
 float tex_least_shown(float cutout, tex_sample sample);
 

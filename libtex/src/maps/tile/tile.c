@@ -1,5 +1,6 @@
 /* `tile`: finds where a set's first picture is best cut, and cuts each one there. */
 #include "io/evidence.h"
+#include "maps/destination.h"
 #include "maps/framing.h"
 #include "maps/operation.h"
 #include "maps/tile/parts.h"
@@ -43,12 +44,10 @@ static tex_status flatten_if_color(tex_stream *stream, bool *is_color, bool lead
 
 /* Warping and flattening would mix the colour of hidden texels into those that show. */
 static tex_status pad_if_cut_out(tex_stream *stream, tex_error *error) {
-    if (!tex_has_alpha(stream->shape) || stream->shape.sample == TEX_SAMPLE_F32)
+    if (!tex_has_alpha(stream->shape))
         return TEX_OK;
     TEX_TRY(tex_stream_settle(stream, (tex_meaning){0}, TEX_ASPECT_ROLE, error));
-    return stream->meaning.role == TEX_ROLE_COLOR || stream->meaning.cutout > 0
-               ? tex_stream_pad_coverage(stream, 0, TEX_EDGE_CLAMP, error)
-               : TEX_OK;
+    return tex_stream_pad_if_color(stream, TEX_EDGE_CLAMP, error);
 }
 
 static tex_status take_overlaps(float overlaps[2], const tex_stream *stream, tex_length overlap,
@@ -143,15 +142,16 @@ static tex_status apply(tex_stream **stream, tex_operation_call *call, tex_error
     tex_tile_params params = *(const tex_tile_params *)call->params;
     tex_seams *seams = call->memo;
     params.seams = &seams;
+    const unsigned unstated = params.cutout != 0 ? ~(unsigned)TEX_ASPECT_ALPHA : ~0U;
+    TEX_TRY(
+        tex_stream_settle(*stream, (tex_meaning){0}, tex_aspects_needed(call) & unstated, error));
     const tex_status status = tex_stream_tile(*stream, &params, error);
     call->memo = seams;
-    if (status == TEX_OK) {
-        tex_operation_tell(call,
-                           tex_rounded_measure("seam", TEX_MAX(seams->broken, seams->step), 100));
-        tex_operation_tell(
-            call, (tex_measure){"straightened", TEX_MEASURE_TRUTH, .number = seams->warped});
-    }
-    return status;
+    TEX_TRY(status);
+    tex_operation_tell(call, tex_rounded_measure("seam", TEX_MAX(seams->broken, seams->step), 100));
+    tex_operation_tell(call,
+                       (tex_measure){"straightened", TEX_MEASURE_TRUTH, .number = seams->warped});
+    return tex_give_engines_green(*stream, call, error);
 }
 
 static void forget(void *seams) {
