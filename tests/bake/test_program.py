@@ -161,6 +161,10 @@ class Props(TestCase):
         self.bake(*albedo, "-o", "baked.png")
         self.assertTrue((cv2.imread("baked.png") == texture).all())
         self.assertIn(b"is an input", self.texkit("bake", *albedo, "-o", ".", status=2).stderr)
+        Path("low.obj").write_text(Path("high.obj").read_text())
+        Path("high.obj").write_text(WHOLE)
+        painted = self.texkit("bake", *albedo, "-o", ".", status=2)
+        self.assertIn(b"--force", painted.stderr)
 
     def test_slips_are_explained(self):
         for flags, words in [

@@ -165,14 +165,15 @@ tex_status baking_path(const baking *job, const baked_part *part, tex_bake_map m
     return cli_output_path(job->call, job->call->inputs[0], suffix, path, error);
 }
 
-/* Baking again replaces the low mesh's own maps, but never what they are made from. */
+/* Baking again replaces the low mesh's own maps, but never what they are made from, nor its albedo,
+ * which may be painted. */
 static tex_status check_path(const baking *job, const char *path, tex_error *error) {
     tex_format format = TEX_FORMAT_AUTO;
     TRY(tex_format_for_path(&format, path, job->call->write.format, error));
     for (size_t i = 0; i < job->mesh_count && !job->call->options.force; i++) {
         const tex_mesh *mesh = job->meshes[i];
         for (size_t file = 0; file < mesh->file_count; file++) {
-            if ((i > 0 || baking_reads(job, mesh, file, job->scene.high_count == 0)) &&
+            if ((i > 0 || baking_reads(job, mesh, file, true)) &&
                 tex_same_file(mesh->files[file], path))
                 return tex_fail(error, TEX_ERROR_ARGUMENT,
                                 "%s: is an input, as a file of %s; write elsewhere, or replace it "
