@@ -168,7 +168,7 @@ class Models(TestCase):
         Path("a.mtl").write_text("".join(f"newmtl {name}\n" for name in faces))
         start = "mtllib a.mtl\n" + OBJ[: OBJ.index("f")] + "v 0 0 1\nvt 5 0\nvt 0 5\n"
         Path("a.obj").write_text(start + "".join(f"usemtl {n}\n{f}\n" for n, f in faces.items()))
-        self.texkit("import", "a.obj", "--derive")
+        self.assertIn(b"nothing is baked for", self.texkit("import", "a.obj", "--derive").stderr)
         parts = read(Path("a.json"))["parts"]
         unbaked = [name for name in faces if parts[name].get("occlusion") == "none"]
         self.assertEqual(unbaked, ["stacked", "repeating", "bare"])

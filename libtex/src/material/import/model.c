@@ -217,6 +217,11 @@ static tex_status import_model(tex_model_import *model, tex_buffer *json, const 
     if (params.derive)
         find_high_mesh(model);
     TEX_TRY(tex_print_model_material(json, model, params.derive && model->mesh->has_uvs, error));
+    if (model->unfit)
+        tex_notify(context, TEX_NOTE,
+                   "%s: nothing is baked for parts such as \"%.80s\", whose UVs repeat or overlap; "
+                   "unwrap them into the unit square",
+                   model->source, model->unfit);
     TEX_TRY(save_all(model, json, textures, params.force, false));
     return save_all(model, json, textures, params.force, true);
 }

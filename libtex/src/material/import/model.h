@@ -25,6 +25,7 @@ typedef struct tex_model_import {
     char material[TEX_TEXT_SIZE];
     char high[TEX_TEXT_SIZE]; /* the mesh to bake from, if one was found */
     char derived[64];
+    const char *unfit; /* a part whose UVs cannot hold a bake, if `derive` met one */
 } tex_model_import;
 
 /* Fills in `result`, which holds any failure. Nothing is written if a file is in the way. */

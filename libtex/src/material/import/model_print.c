@@ -201,6 +201,11 @@ static tex_status print_parts(tex_buffer *json, tex_model_import *model, bool de
     for (size_t i = 0; derive && i <= mesh->material_count; i++)
         TEX_TRY(tex_part_has_own_texels(
             &fit[i], mesh, i < mesh->material_count ? mesh->materials[i].name : "default", error));
+    for (size_t i = 0; derive && i < mesh->part_count; i++) {
+        const tex_mesh_material *own = mesh->parts[i].material;
+        if (!fit[own ? (size_t)(own - mesh->materials) : mesh->material_count])
+            model->unfit = own ? own->name : "default";
+    }
     uint32_t baked = 0;
     if (derive && model->high[0])
         TEX_TRY(print_bake(json, &baked, model, fit, TEX_KIND_NORMAL, error));
