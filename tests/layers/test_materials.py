@@ -122,6 +122,19 @@ class Flat(Layered):
         np.testing.assert_array_equal(load("out/m_metallic.png"), 51)
         self.assertIn("lib/inner.json", Path("m.d").read_text())
 
+    def test_a_materials_normals_are_read_as_its_preview_says(self):
+        leaning = np.full((64, 64, 3), (128, 180, 244))
+        save("leaning.png", leaning)
+        self.texkit("pack", "leaning.png", "--layout", "oct", "-o", "oct.png")
+        for file, preview, expected in [
+            ("leaning.png", {"green": "down"}, (128, 75, 244)),
+            ("oct.png", {"layout": "oct"}, (128, 180, 244)),
+            ("leaning.png", {"bump-scale": 0}, (128, 128, 255)),
+        ]:
+            Path("coat.json").write_text(json.dumps({"normal": file, "preview": preview}))
+            self.build(layers=["coat.json"])
+            self.assertLess(np.abs(load("out/m_normal.png") - expected).max(), 2, preview)
+
     def test_recipes_read_the_base_and_the_users_maps_the_result(self):
         maps = {"copy": {"make": "mask", "input": "@height"}}
         self.build(height="ramp.png", roughness="@height", maps=maps, layers=[{"height": 1}])
@@ -218,6 +231,22 @@ class OnMesh(Layered):
         self.assertIn(
             "none of the mesh's", self.refusal(mesh="step.obj", layers=[{"where": "part:x"}])
         )
+
+    def test_a_part_that_no_layer_reaches_keeps_its_texture_and_its_repeats(self):
+        self.write_step(("Riser", "Tread"))
+        checker = 255 * (np.indices((64, 64)).sum(axis=0) % 2)
+        save("checker.png", checker)
+        for layer in {"where": "part:Tread"}, {"enabled": False}:
+            self.build(
+                "--engine",
+                "godot",
+                mesh="step.obj",
+                albedo="checker.png",
+                preview={"tile": [4, 4], "size": 8},
+                layers=[{"albedo": "red"} | layer],
+            )
+            np.testing.assert_array_equal(load("out/m_Riser_albedo.png"), checker)
+            self.assertRegex(Path("out/m_Riser.tres").read_text(), r"Vector\d\(4(\.0)?, 4")
 
     def test_masks_and_triplanar_maps_run_on_across_islands(self):
         write_split_wall("wall.obj")

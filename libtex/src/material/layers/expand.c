@@ -149,6 +149,8 @@ tex_status tex_expand_layers(tex_material *material, tex_error *error) {
     const tex_size size = material->stated_size;
     stack.size = size.height ? tex_operand_of("%ux%u", size.width, size.height)
                              : tex_operand_of("%u", size.width ? size.width : USUAL_SIZE);
+    const tex_shading shading = material->preview.shading;
+    const uint32_t unplaced = material->preview.unplaced;
     take_base(&stack);
     if (material->mesh[0])
         TEX_TRY(tex_stack_take_mesh(&stack));
@@ -161,6 +163,13 @@ tex_status tex_expand_layers(tex_material *material, tex_error *error) {
     const tex_layer_origin origin = {material->part_file[0] ? material->part_file : material->path,
                                      NULL};
     TEX_TRY(tex_lay_layers(&stack, &maps, list, &origin));
-    TEX_TRY(add_results(&stack, &maps));
+    if (stack.is_covered) {
+        TEX_TRY(add_results(&stack, &maps));
+    } else {
+        /* Unrolling would only cost its textures their resolution. */
+        material->preview.shading = shading;
+        material->preview.unplaced = unplaced;
+        material->layers_on_uvs = false;
+    }
     return tex_material_link(material, 0, error);
 }

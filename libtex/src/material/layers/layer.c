@@ -328,6 +328,7 @@ static tex_status lay(void *state, const tex_json *keys, const tex_layer_origin 
     stack->material->lacks_layers |= !it->misses_part && !fits_part(it);
     if (it->misses_part || !fits_part(it))
         return stack->status;
+    stack->is_covered = true;
     const tex_operand mask = make_mask(it);
     it->own.of[TEX_KIND_NORMAL] = covered_normals(it);
     /* A shade texture is the albedo of the dark side, where the layer must not vanish. */

@@ -96,6 +96,30 @@ static void inherit(tex_json *keys, tex_json *more, bool are_maps) {
     }
 }
 
+/* A material's preview says how its finished normal map is stored, which a layer must know too. */
+static tex_status describe_normals(tex_json *keys, tex_error *error) {
+    static const char *const settings[][2] = {
+        {"green", "from-green"}, {"layout", "from"}, {"bump-scale", "strength"}};
+    bool whole = true;
+    tex_json *recipe = NULL, *normal = cJSON_GetObjectItem(keys, "normal");
+    if (!cJSON_IsString(normal) || tex_json_is_none(normal))
+        return TEX_OK;
+    for (size_t i = 0; whole && i < TEX_COUNT_OF(settings); i++) {
+        tex_json *preview = cJSON_GetObjectItem(keys, "preview");
+        tex_json *stated = cJSON_DetachItemFromObject(preview, settings[i][0]);
+        if (stated && !recipe) {
+            recipe = cJSON_CreateObject();
+            whole = cJSON_AddItemToObjectCS(keys, "normal", recipe) &&
+                    cJSON_AddItemToObjectCS(recipe, "input",
+                                            cJSON_DetachItemViaPointer(keys, normal)) &&
+                    cJSON_AddStringToObject(recipe, "green", "up");
+        }
+        if (stated && !(whole && cJSON_AddItemToObjectCS(recipe, settings[i][1], stated)))
+            cJSON_Delete(stated);
+    }
+    return whole ? TEX_OK : TEX_FAIL_MEMORY(error);
+}
+
 static tex_status load_keys(tex_json **keys, tex_material *material, const char *source,
                             tex_error *error) {
     if (!tex_source_is_path(source) || !tex_file_exists(source)) {
@@ -109,6 +133,7 @@ static tex_status load_keys(tex_json **keys, tex_material *material, const char 
     if (!cJSON_IsObject(*keys))
         return TEX_FAIL(error, TEX_ERROR_FORMAT, "%s: is not a JSON object, so it is no layer",
                         source);
+    TEX_TRY(describe_normals(*keys, error));
     return tex_json_set_origin(material->root, *keys, source, error);
 }
 

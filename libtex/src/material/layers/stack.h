@@ -46,6 +46,7 @@ typedef struct tex_stack {
     tex_operand places[TEX_PLACE_COUNT][2];
     tex_operand normals, heights; /* of the base's own relief, once they have been asked for */
     size_t layer_count;
+    bool is_covered; /* some layer is switched on, and reaches this part */
 } tex_stack;
 
 tex_operand tex_operand_of(const char *format, ...) TEX_PRINTF(1);
