@@ -179,6 +179,10 @@ START_TEST(a_folder_prints_its_findings_and_changes_and_then_a_summary) {
     ASSERT_EXITS(shell("texkit check . --ignore normal-seam --ignore import-repeat"), 0);
     ASSERT_EXITS(shell("texkit check . --baseline old.json --update-baseline"), 0);
     ASSERT_CONTAINS(shell("texkit check . --baseline old.json").out, "0 notes; 1 in the baseline");
+    ASSERT_CONTAINS(shell("sed -i '1a \"description\": \"why\",' old.json && texkit check . "
+                          "--baseline old.json --update-baseline && cat old.json")
+                        .out,
+                    "\"description\": \"why\",");
     const shell_result fixed = shell("texkit check . --fix --quiet");
     ASSERT_EXITS(fixed, 0);
     ASSERT_CONTAINS(fixed.out, "  fixed import-repeat: ");

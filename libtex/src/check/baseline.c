@@ -66,7 +66,16 @@ static tex_status read_entries(tex_baseline *baseline, const tex_json *root, tex
         TEX_TRY(add(baseline, file, code, error));
     }
     sort(baseline);
-    return TEX_OK;
+    TEX_JSON_EACH(member, root) {
+        if (member == list || tex_same_word(tex_json_key(member), "version"))
+            continue;
+        tex_buffer_add(&baseline->remarks, "  ");
+        tex_json_quote(&baseline->remarks, tex_json_key(member));
+        tex_buffer_add(&baseline->remarks, ": ");
+        tex_json_print(&baseline->remarks, member);
+        tex_buffer_add(&baseline->remarks, ",\n");
+    }
+    return tex_buffer_status(&baseline->remarks, error);
 }
 
 tex_status tex_baseline_load(tex_baseline *baseline, const char *path, bool may_be_missing,
@@ -86,6 +95,7 @@ void tex_baseline_free(tex_baseline *baseline) {
     for (size_t i = 0; i < count_of(baseline); i++)
         free(entries_of(baseline)[i].file);
     tex_buffer_free(&baseline->entries);
+    tex_buffer_free(&baseline->remarks);
 }
 
 /* The entries of one image. */
@@ -162,7 +172,8 @@ static tex_status gather(tex_baseline *fresh, tex_baseline *old, const tex_audit
 static tex_status save(const tex_baseline *baseline, tex_error *error) {
     const entry *entries = entries_of(baseline);
     tex_buffer json = {0};
-    tex_buffer_print(&json, "{\n  \"version\": %d,\n  \"findings\": [", TEX_JSON_VERSION);
+    tex_buffer_print(&json, "{\n  \"version\": %d,\n%s  \"findings\": [", TEX_JSON_VERSION,
+                     baseline->remarks.size ? baseline->remarks.data : "");
     for (size_t i = 0; i < count_of(baseline); i++) {
         if (i > 0 && compare_entries(&entries[i - 1], &entries[i]) == 0)
             continue;
@@ -180,7 +191,8 @@ static tex_status save(const tex_baseline *baseline, tex_error *error) {
 }
 
 tex_status tex_baseline_update(tex_baseline *baseline, const tex_audit *audit, tex_error *error) {
-    tex_baseline fresh = {.path = baseline->path};
+    tex_baseline fresh = {.path = baseline->path, .remarks = baseline->remarks};
+    baseline->remarks = (tex_buffer){0};
     const tex_status status = gather(&fresh, baseline, audit, error);
     tex_baseline_free(baseline);
     *baseline = fresh;

@@ -10,6 +10,7 @@
 typedef struct tex_baseline {
     const char *path;   /* borrowed */
     tex_buffer entries; /* sorted */
+    tex_buffer remarks; /* its other keys, such as "description", as lines of JSON */
 } tex_baseline;
 
 /* Free the baseline even after a failure. */
