@@ -121,6 +121,14 @@ class SavedAgain(TestCase):
                 self.assertNotRegex(file.read_text(), r"[sS]cale\W+0\.75")
                 self.texkit(*self.flags, "--check")
 
+    def test_a_choice_of_global_illumination_outlives_a_change(self):
+        for model, file, _ in self.each():
+            if b"m_DoubleSidedGI: 0" in file.read_bytes():
+                file.write_bytes(file.read_bytes().replace(b"SidedGI: 0", b"SidedGI: 1"))
+                self.write(model, 0.5)
+                self.texkit(*self.flags)
+                self.assertIn("m_DoubleSidedGI: 1", file.read_text())
+
     def test_a_changed_value_is_an_edit(self):
         for _, file, _ in self.each():
             saved = file.read_bytes()

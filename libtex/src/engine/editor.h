@@ -6,6 +6,8 @@
 #include "engine/settings.h"
 #include "engine/values.h"
 
+#include <tex/folder.h>
+
 /* One of a model's materials, and the file of the one that is to take its place. */
 typedef struct tex_model_slot {
     const char *name; /* NULL for the faces that have none */
@@ -14,7 +16,8 @@ typedef struct tex_model_slot {
 
 typedef struct tex_model_remap {
     const char *path; /* of the model */
-    bool is_built;    /* else it is the artist's, and so is any choice that its settings hold */
+    /* Materials that earlier builds made and this one does not. A link to any other is a choice. */
+    const tex_file_list *retired;
     const tex_model_slot *slots;
     size_t count;
     const tex_project *project;

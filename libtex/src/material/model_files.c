@@ -98,6 +98,22 @@ static tex_status lies_in_project(bool *inside, const tex_job *job, const tex_pr
     return TEX_OK;
 }
 
+static tex_status list_retired(tex_file_list *retired, const tex_job *job, const model_files *model,
+                               tex_error *error) {
+    const tex_fingerprints *saved = &job->shared->saved;
+    for (size_t item = 0; item < saved->count; item++) {
+        char path[TEX_TEXT_SIZE];
+        TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, saved->items[item].key));
+        bool is_retired = model->file.count && strcmp(tex_path_extension(path),
+                                                      tex_path_extension(model->slots->path)) == 0;
+        for (size_t i = 0; i < model->file.count; i++)
+            is_retired &= strcmp(path, model->slots[i].path) != 0;
+        if (is_retired)
+            TEX_TRY(tex_file_list_add(retired, path, error));
+    }
+    return TEX_OK;
+}
+
 static tex_status assign_materials(tex_job *job, const model_files *model,
                                    const tex_project *project, tex_error *error) {
     const tex_engine_editor *editor = tex_engine_of(job->material->engine)->editor;
@@ -107,14 +123,17 @@ static tex_status assign_materials(tex_job *job, const model_files *model,
     TEX_TRY(tex_path_format(path, error, "%s%s", model->path, editor->extension));
     tex_buffer text = {0};
     tex_status status = tex_read_settings_file(&text, path, error);
-    const tex_model_remap remap = {model->path,  model->path != job->material->mesh,
-                                   model->slots, model->file.count,
-                                   project,      job->setting->project,
+    tex_file_list retired = {0};
+    if (status == TEX_OK)
+        status = list_retired(&retired, job, model, error);
+    const tex_model_remap remap = {model->path,       &retired, model->slots,
+                                   model->file.count, project,  job->setting->project,
                                    job->context};
     if (status == TEX_OK)
         status = editor->remap(&text, &remap, error);
     if (status == TEX_OK && text.size)
         status = tex_job_ensure(job, path, &text, error);
+    tex_file_list_free(&retired);
     tex_buffer_free(&text);
     return status;
 }

@@ -20,18 +20,31 @@ static size_t open_dictionary(tex_buffer *import, size_t parent, const char *key
     return parent + strlen(key);
 }
 
+/* A material that lies apart from any model of this name is the artist's own copy. */
+static bool is_own_copy(const char *resource, size_t length, const tex_model_remap *model) {
+    char path[TEX_TEXT_SIZE], beside[TEX_TEXT_SIZE];
+    return tex_format_text(path, sizeof path, "%s%.*s", model->project->folder, (int)length,
+                           resource) &&
+           tex_file_exists(path) &&
+           tex_path_beside(beside, path, tex_path_name(model->path), NULL) == TEX_OK &&
+           !tex_file_exists(beside);
+}
+
 /* Only a path to a file of our name is ours to correct, as after the folder was copied. Godot may
  * have turned it into a uid, or the artist have chosen another. */
-static void correct_path(tex_buffer *import, const char *entry, const char *path) {
+static void correct_path(tex_buffer *import, const char *entry, const char *path,
+                         const tex_model_remap *model) {
+    static const char scheme[] = "\"res://";
     static const char key[] = "\n\"use_external/path\": ";
     const char *value = strstr(entry, key);
     const char *end = strstr(entry, "\n}");
-    if (!value || !end || value > end || !tex_starts_with(value += strlen(key), "\"res://"))
+    if (!value || !end || value > end || !tex_starts_with(value += strlen(key), scheme))
         return;
     const size_t length = 1 + strcspn(value + 1, "\"\n") + 1;
     const char *name = strrchr(path, '/');
     if (length <= strlen(name) ||
-        strncmp(value + length - 1 - strlen(name), name, strlen(name)) != 0)
+        strncmp(value + length - 1 - strlen(name), name, strlen(name)) != 0 ||
+        is_own_copy(value + strlen(scheme), length - strlen(scheme) - 1, model))
         return;
     tex_buffer quoted = {0};
     quote(&quoted, path);
@@ -42,7 +55,8 @@ static void correct_path(tex_buffer *import, const char *entry, const char *path
 }
 
 static void add_slot(tex_buffer *import, size_t materials, const tex_model_slot *slot,
-                     const tex_project *project) {
+                     const tex_model_remap *model) {
+    const tex_project *project = model->project;
     char absolute[TEX_TEXT_SIZE];
     char path[TEX_TEXT_SIZE];
     tex_path_absolute(absolute, slot->path);
@@ -54,7 +68,7 @@ static void add_slot(tex_buffer *import, size_t materials, const tex_model_slot 
     tex_buffer_add(&entry, ": {");
     const char *known = entry.failed ? NULL : strstr(import->data + materials, entry.data);
     if (known) {
-        correct_path(import, known, path);
+        correct_path(import, known, path, model);
     } else {
         tex_buffer_add(&entry, "\n\"use_external/enabled\": true,\n\"use_external/path\": ");
         quote(&entry, path);
@@ -81,7 +95,7 @@ tex_status tex_godot_remap(tex_buffer *import, const tex_model_remap *model, tex
     const size_t materials = open_dictionary(
         import, (size_t)(start - import->data) + strlen(subresources), "\n\"materials\": {");
     for (size_t i = model->count; i-- > 0 && !import->failed;)
-        add_slot(import, materials, &model->slots[i], model->project);
+        add_slot(import, materials, &model->slots[i], model);
     return tex_buffer_status(import, error);
 }
 

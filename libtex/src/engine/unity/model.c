@@ -44,12 +44,26 @@ static size_t find_slot(const tex_buffer *meta, size_t list, const char *name, c
     return 0;
 }
 
-static void set_slot(tex_buffer *meta, size_t list, const tex_model_remap *model, const char *name,
-                     const char *quoted, tex_guid guid) {
+static tex_status link_to(char link[TEX_MESSAGE_SIZE], const tex_model_remap *model,
+                          const char *material, tex_error *error) {
+    tex_guid guid;
+    TEX_TRY(tex_unity_project_guid(model->guids, &guid, material, error));
+    tex_format_text(link, TEX_MESSAGE_SIZE, " {fileID: 2100000, guid: %s, type: 2}", guid.text);
+    return TEX_OK;
+}
+
+static tex_status set_slot(tex_buffer *meta, size_t list, const tex_model_remap *model,
+                           const tex_model_slot *slot, const char *quoted, tex_error *error) {
     char link[TEX_MESSAGE_SIZE];
-    tex_format_text(link, sizeof link, " {fileID: 2100000, guid: %s, type: 2}", guid.text);
+    const char *name = slot->name;
     const size_t known = find_slot(meta, list, name, quoted);
-    if (known && (model->is_built || tex_starts_with(meta->data + known, " {instanceID: 0}"))) {
+    bool is_free = known && tex_starts_with(meta->data + known, " {instanceID: 0}");
+    for (size_t i = 0; known && !is_free && i < model->retired->count; i++) {
+        TEX_TRY(link_to(link, model, model->retired->paths[i], error));
+        is_free = tex_starts_with(meta->data + known, link);
+    }
+    TEX_TRY(link_to(link, model, slot->path, error));
+    if (is_free) {
         tex_replace_value(meta, known, link);
     } else if (known && !tex_starts_with(meta->data + known, link)) {
         tex_notify(model->context, TEX_NOTE,
@@ -66,6 +80,7 @@ static void set_slot(tex_buffer *meta, size_t list, const tex_model_remap *model
         tex_insert_line(meta, at, "      type: UnityEngine:Material");
         tex_insert_line(meta, at, "  - first:");
     }
+    return TEX_OK;
 }
 
 tex_status tex_unity_remap(tex_buffer *meta, const tex_model_remap *model, tex_error *error) {
@@ -92,7 +107,6 @@ tex_status tex_unity_remap(tex_buffer *meta, const tex_model_remap *model, tex_e
     for (size_t i = model->count; i-- > 0 && !meta->failed;) {
         if (!model->slots[i].name)
             continue;
-        TEX_TRY(tex_unity_project_guid(model->guids, &guid, model->slots[i].path, error));
         const char *name = model->slots[i].name;
         const bool is_bare =
             name[0] > '9' &&
@@ -100,10 +114,11 @@ tex_status tex_unity_remap(tex_buffer *meta, const tex_model_remap *model, tex_e
                          "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-")];
         tex_buffer quoted = {0};
         (is_bare ? tex_buffer_add : tex_unity_material_format.quote)(&quoted, name);
-        meta->failed |= quoted.failed;
-        if (!quoted.failed)
-            set_slot(meta, list, model, name, quoted.data, guid);
+        const tex_status status =
+            quoted.failed ? TEX_FAIL_MEMORY(error)
+                          : set_slot(meta, list, model, &model->slots[i], quoted.data, error);
         tex_buffer_free(&quoted);
+        TEX_TRY(status);
     }
     return tex_buffer_status(meta, error);
 }

@@ -16,7 +16,7 @@ static const char OWNED[] =
 /* Unity works these out from the owned values, each version in its own way. They are written with
  * them, and never compared. */
 static const char DERIVED[] =
-    " RenderType _AlphaToMask m_DoubleSidedGI _ALPHATEST_ON _EMISSION "
+    " RenderType _AlphaToMask _ALPHATEST_ON _EMISSION "
     "_METALLICSPECGLOSSMAP _METALLICGLOSSMAP _NORMALMAP _OCCLUSIONMAP "
     "_PARALLAXMAP _ALPHABLEND_ON _SURFACE_TYPE_TRANSPARENT _SrcBlend _DstBlend "
     "_DstBlendAlpha _ZWrite _BlendModePreserveSpecular ";
