@@ -139,6 +139,38 @@ class Models(TestCase):
         )
         self.assertIn(b'"Body"', self.texkit("info", "out/hero.obj").stdout)
 
+    def test_a_material_that_the_artist_chose_for_a_built_model_stays(self):
+        self.write_mesh()
+        self.build(TOON, "out", "unity")
+        meta = Path("out/hero.obj.meta")
+        meta.write_text(meta.read_text().replace(guid("out/hero_Face.mat"), "b" * 32))
+        self.build(TOON, "out", "unity")
+        self.assertEqual(slots("out/hero.obj")["Face"], "b" * 32)
+
+        Path("game/mine").mkdir(parents=True)
+        Path("game/project.godot").touch()
+        self.build(TOON, "game/hero", "godot")
+        Path("game/mine/hero_Face.tres").touch()
+        settings = Path("game/hero/hero.glb.import")
+        settings.write_text(settings.read_text().replace("hero/hero_Face", "mine/hero_Face"))
+        self.build(TOON, "game/hero", "godot")
+        self.assertIn("res://mine/hero_Face.tres", settings.read_text())
+
+    def test_a_slot_follows_its_material_to_a_new_name(self):
+        self.write_mesh(names=["Face"])
+        self.build(TOON, "out", "unity")
+        self.build(TOON | {"parts": {"Face": {"ramp": "ink"}}}, "out", "unity")
+        self.assertEqual(slots("out/hero.obj"), {"Face": guid("out/hero_Face.mat")})
+
+    def test_prune_keeps_what_an_edited_material_links(self):
+        self.write_mesh()
+        self.build(TOON, "out", "godot")
+        edited = Path("out/hero_Face.tres")
+        edited.write_text(re.sub(r"gloss = .*", "gloss = 3.0", edited.read_text()))
+        self.write_mesh(names=["Mask", "Body"])
+        self.build(TOON, "out", "godot", "--prune")
+        self.assertLessEqual({"hero_Face.tres", "hero_Face_albedo.png"}, set(files("out")))
+
     def test_a_model_in_the_unity_project_keeps_its_guid_and_the_artists_choices(self):
         self.write_mesh("game/Assets")
         Path("game/Packages").mkdir()

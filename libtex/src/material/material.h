@@ -84,6 +84,7 @@ struct tex_material {
     tex_layer layers[TEX_MAX_LAYERS];
     size_t layer_count;
     tex_file_list layer_files;
+    bool has_disabled_layer;
     bool layers_on_uvs; /* they lie on its model's UVs, which do not repeat */
     bool lacks_layers;  /* it is a part whose UVs cannot hold some of them */
 

@@ -68,11 +68,9 @@ static tex_status is_in_use(bool *in_use, const tex_job *job, const tex_fingerpr
     return TEX_OK;
 }
 
-static tex_status prune(tex_job *job, const tex_fingerprint *print, const char *path,
+static tex_status prune(tex_job *job, const tex_fingerprint *print, const char *path, bool in_use,
                         tex_error *error) {
     tex_job_record *record = job->record;
-    bool in_use = false;
-    TEX_TRY(is_in_use(&in_use, job, print, path, error));
     record->has_work |= job->setting->params->prune && !in_use;
     const bool deletes = job->setting->params->prune && !in_use && job->mode == TEX_JOB_WRITE;
     if (deletes) {
@@ -91,12 +89,34 @@ static tex_status prune(tex_job *job, const tex_fingerprint *print, const char *
     return TEX_OK;
 }
 
-tex_status tex_job_prune(tex_job *job, tex_error *error) {
+static bool is_engine_material(const char *path) {
+    bool found = false;
+    for (const tex_engine_editor *const *editor = tex_engine_editors; *editor; editor++)
+        found |= strcmp(tex_path_extension(path), (*editor)->material->extension) == 0;
+    return found;
+}
+
+/* An engine's material that stays may link any of the others, so they stay with it. */
+static tex_status visit_leftovers(tex_job *job, bool *are_linked, bool prunes, tex_error *error) {
     for (size_t i = 0; i < job->shared->saved.count; i++) {
+        const tex_fingerprint *print = &job->shared->saved.items[i];
         char path[TEX_TEXT_SIZE];
-        TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, job->shared->saved.items[i].key));
-        if (!is_planned(job, path) && tex_link_status(path).kind == TEX_FILE_REGULAR)
-            TEX_TRY(prune(job, &job->shared->saved.items[i], path, error));
+        TEX_TRY(tex_path_format(path, error, "%s%s", job->prefix, print->key));
+        if (is_planned(job, path) || tex_link_status(path).kind != TEX_FILE_REGULAR ||
+            (!prunes && !is_engine_material(path)))
+            continue;
+        bool in_use = false;
+        TEX_TRY(is_in_use(&in_use, job, print, path, error));
+        if (prunes)
+            TEX_TRY(prune(job, print, path, in_use || (*are_linked && print->for_engine), error));
+        else
+            *are_linked |= in_use;
     }
     return TEX_OK;
+}
+
+tex_status tex_job_prune(tex_job *job, tex_error *error) {
+    bool are_linked = false;
+    TEX_TRY(visit_leftovers(job, &are_linked, false, error));
+    return visit_leftovers(job, &are_linked, true, error);
 }

@@ -127,19 +127,33 @@ static tex_status add_source(void *survey, const char *path, tex_error *error) {
     return tex_buffer_status(sources, error);
 }
 
-/* A stray comma hides what a material reads, but for the names in its text. */
-static tex_status keep_text_if_broken(const surveying *run, const char *path, tex_error *error) {
-    tex_material *material = NULL;
-    tex_status status = tex_material_load(&material, path, NULL);
-    tex_material_free(material);
+static tex_status keep_text(void *kept, const char *path, tex_error *error) {
+    if (!tex_same_word(tex_path_extension(path), ".json"))
+        return TEX_OK;
     tex_buffer text = {0};
-    if (status != TEX_OK && status != TEX_ERROR_MEMORY)
-        status = tex_read_file(&text, path, TEX_MAX_TEXT_BYTES, NULL);
+    const tex_status status = tex_read_file(&text, path, TEX_MAX_TEXT_BYTES, NULL);
     if (status == TEX_OK && text.size > 0)
-        tex_buffer_print(&run->survey->broken, "%s\n", text.data);
+        tex_buffer_print(kept, "%s\n", text.data);
     tex_buffer_free(&text);
-    return status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error)
-                                      : tex_buffer_status(&run->survey->broken, error);
+    return status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error) : tex_buffer_status(kept, error);
+}
+
+/* A stray comma, or a layer that is switched off, hides what a material reads, but for the names in
+ * its text. */
+static tex_status keep_text_if_unread(const surveying *run, const char *path, tex_error *error) {
+    tex_material *material = NULL;
+    tex_status status = tex_material_read(&material, path, NULL, NULL);
+    bool is_unread = status != TEX_OK || material->has_disabled_layer;
+    for (size_t i = 0; !is_unread && i < material->part_count; i++)
+        is_unread = material->parts[i]->has_disabled_layer;
+    if (status == TEX_ERROR_MEMORY)
+        status = TEX_FAIL_MEMORY(error);
+    else
+        status = is_unread && material
+                     ? tex_material_visit(material, keep_text, &run->survey->broken, error)
+                     : TEX_OK;
+    tex_material_free(material);
+    return status;
 }
 
 /* Fingerprints that name no material are of release 1.1, and theirs is sought beside this build's.
@@ -159,7 +173,7 @@ static tex_status gather_neighbour(const surveying *run, const tex_build_setting
     TEX_TRY(status);
     if (tex_path_status(path).kind != TEX_FILE_REGULAR || tex_survey_reads(run->survey, path))
         return TEX_OK;
-    TEX_TRY(keep_text_if_broken(run, path, error));
+    TEX_TRY(keep_text_if_unread(run, path, error));
     return tex_material_inputs(path, tex_file_list_visit, run->neighbours, error);
 }
 
@@ -173,8 +187,8 @@ static tex_status gather_neighbours(const surveying *run, const tex_build_settin
     tex_listing_close(listing);
     for (size_t i = 0; i < run->count && status == TEX_OK; i++) {
         const tex_job_record *record = &run->records[i];
-        if (record->refused && tex_path_status(record->result.material).kind == TEX_FILE_REGULAR)
-            status = keep_text_if_broken(run, record->result.material, error);
+        if (tex_path_status(record->result.material).kind == TEX_FILE_REGULAR)
+            status = keep_text_if_unread(run, record->result.material, error);
     }
     for (size_t i = 0; i < run->neighbours->count && status == TEX_OK; i++)
         status = add_source(run->survey, run->neighbours->paths[i], error);

@@ -321,6 +321,7 @@ static tex_status lay(void *state, const tex_json *keys, const tex_layer_origin 
     TEX_TRY(tex_read_layer(&it->layer, &has_opacity_map, stack->material, keys, error));
     if (!states(it, "seed"))
         it->layer.params.seed = (uint32_t)stack->layer_count - 1;
+    stack->material->has_disabled_layer |= !params->enabled;
     if (!params->enabled)
         return TEX_OK;
     TEX_TRY(read_maps(it, has_opacity_map));
