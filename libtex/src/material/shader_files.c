@@ -1,6 +1,7 @@
 #include "core/stream.h"
 #include "engine/editor.h"
 #include "engine/lines.h"
+#include "engine/placement.h"
 #include "engine/shaders.h"
 #include "material/model.h"
 #include "material/outputs.h"
@@ -50,8 +51,34 @@ static void take_from_mesh(const tex_material *material, tex_surface *surface) {
         material->model && material->model->colors && !material->preview.view.bare;
     const tex_map *emission = tex_material_kind(material, TEX_KIND_EMISSION);
     if (own && emission && tex_glows_past_white(material) &&
-        (emission->from_mesh || own->textures[TEX_KIND_EMISSION].image))
+        (emission->from_mesh ||
+         (own->textures[TEX_KIND_EMISSION].image && emission->method != TEX_MAP_CONSTANT)))
         memcpy(surface->maps[TEX_KIND_EMISSION].factor, own->emission, sizeof own->emission);
+}
+
+static bool lie_alike(const tex_mesh_texture *a, const tex_mesh_texture *b) {
+    bool alike = a->second_uvs == b->second_uvs;
+    for (size_t i = 0; i < 6; i++)
+        alike &= a->transform[i / 3][i % 3] == b->transform[i / 3][i % 3];
+    return alike;
+}
+
+/* Opacity is stored in the albedo's alpha, so the two have one placement. */
+static void place_opacity(const tex_job *job, tex_surface *surface) {
+    const tex_material *material = job->material;
+    if (job->files->material.textures[TEX_KIND_OPACITY] ||
+        surface->shading.alpha == TEX_ALPHA_MODE_OPAQUE ||
+        !tex_map_is_texture(tex_material_kind(material, TEX_KIND_OPACITY)))
+        return;
+    const tex_mesh_texture **albedo = &surface->maps[TEX_KIND_ALBEDO].placement;
+    if (!tex_map_is_texture(tex_material_kind(material, TEX_KIND_ALBEDO)))
+        *albedo = surface->maps[TEX_KIND_OPACITY].placement;
+    else if (!lie_alike(tex_placement_of(surface, TEX_KIND_ALBEDO),
+                        tex_placement_of(surface, TEX_KIND_OPACITY)))
+        tex_notify(job->context, TEX_WARNING,
+                   "%s: the opacity is stored in the albedo's alpha, so it takes the albedo's "
+                   "texture transform; give them the same",
+                   job->record->result.material);
 }
 
 tex_status tex_job_describe(tex_job *job, tex_error *error) {
@@ -84,6 +111,13 @@ tex_status tex_job_describe(tex_job *job, tex_error *error) {
     if (params->shading.sides == TEX_SIDES_AUTO && surface->shading.alpha == TEX_ALPHA_MODE_OPAQUE)
         surface->shading.sides = TEX_SIDES_ONE;
     take_from_mesh(job->material, surface);
+    place_opacity(job, surface);
+    if (surface->shading.model == TEX_MODEL_UNLIT && tex_engine_of(material->engine)->holds_all &&
+        tex_material_kind(job->material, TEX_KIND_EMISSION))
+        tex_notify(
+            job->context, TEX_WARNING,
+            "%s: glTF's unlit material has no emission; `mix` it into the albedo with the mode add",
+            job->record->result.material);
     return status;
 }
 

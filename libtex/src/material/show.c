@@ -58,8 +58,11 @@ void tex_material_params(const tex_material *material, tex_preview_params *param
          kind++) {
         const tex_map *map = tex_drawn_map(material, kind);
         const bool wants_factor = kind == TEX_KIND_EMISSION && tex_glows_past_white(material);
-        if (material->own && (kind == TEX_KIND_ALBEDO ||
-                              (map && !wants_factor && !tex_is_left_to_mesh(material, map))))
+        const bool is_own_color =
+            map && map->color[0] && !map->from_mesh && kind != TEX_KIND_ALBEDO;
+        if (is_own_color ||
+            (material->own && (kind == TEX_KIND_ALBEDO ||
+                               (map && !wants_factor && !tex_is_left_to_mesh(material, map)))))
             params->factored |= 1U << kind;
         if (!map && material->left_out >> kind & 1 && tex_setting_of_map(kind))
             tex_format_text(params->maps[kind], TEX_TEXT_SIZE, TEX_NO_TEXTURE);

@@ -2,6 +2,7 @@
 
 #include "core/stream.h"
 #include "io/evidence.h"
+#include "material/model.h"
 #include "material/steps.h"
 #include "pixel/cutout.h"
 #include "pixel/layout.h"
@@ -109,8 +110,11 @@ static bool is_painted(const tex_map *map) {
 }
 
 bool tex_is_left_to_mesh(const tex_material *material, const tex_map *map) {
-    return map && map->from_mesh && map->method == TEX_MAP_FINISHED && !material->size &&
-           !tex_shows_damage(map);
+    if (!map || !map->from_mesh)
+        return false;
+    if (map->method == TEX_MAP_CONSTANT)
+        return map->kind == TEX_KIND_EMISSION && tex_glows_past_white(material);
+    return map->method == TEX_MAP_FINISHED && !material->size && !tex_shows_damage(map);
 }
 
 bool tex_map_is_texture(const tex_map *map) {

@@ -146,8 +146,13 @@ static void add_factors(tex_surface *surface, const tex_mesh_material *material)
     tex_surface_map *maps = surface->maps;
     const float *color = material->base_color;
     const bool recolored = tex_shading_states(&surface->shading, "base-color");
-    take_factor(surface, TEX_KIND_ALBEDO, recolored ? (const float[]){1, 1, 1, color[3]} : color, 4,
-                0);
+    take_factor(surface, TEX_KIND_ALBEDO, recolored ? (const float[]){1, 1, 1} : color, 3, 0);
+    /* The base colour's alpha is the opacity's factor, whatever replaces the albedo. */
+    const tex_surface_map *opacity = &maps[TEX_KIND_OPACITY];
+    const bool replaced = opacity->fill != TEX_FILL_OPEN &&
+                          !(opacity->fill == TEX_FILL_TEXTURE && opacity->placement);
+    if (!replaced && !(surface->factored >> TEX_KIND_ALBEDO & 1))
+        maps[TEX_KIND_ALBEDO].factor[3] *= color[3];
     take_factor(surface, TEX_KIND_ROUGHNESS, &material->roughness, 1,
                 maps[TEX_KIND_ROUGHNESS].fill == TEX_FILL_TEXTURE ? material->roughness_bias : 0);
     take_factor(surface, TEX_KIND_METALLIC, &material->metallic, 1, 0);

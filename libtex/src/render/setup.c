@@ -72,10 +72,10 @@ static tex_texture_form form_of(const setting_up *job, tex_kind kind) {
     if (kind == TEX_KIND_NORMAL) {
         form.meaning =
             (tex_meaning){TEX_ROLE_NORMAL, .layout = TEX_LAYOUT_RGB, .green = TEX_GREEN_UP};
-        if (!map->source->embedded) {
+        if (!map->source->embedded || tex_shading_states(shading, "layout"))
             form.meaning.layout = shading->layout;
+        if (!map->source->embedded || shading->green)
             form.meaning.green = shading->green;
-        }
     } else if (tex_kind_takes_ramps(kind)) {
         const bool is_ramp = kind == TEX_KIND_RAMP;
         form.meaning =

@@ -64,8 +64,10 @@ static size_t find_sampler(material_printer *printer, const tex_mesh_texture *pl
 }
 
 /* The preview tiles and then transforms a UV whose v runs up, and glTF's runs down. */
-static void print_transform(material_printer *printer, const float t[2][3]) {
-    const float *tile = printer->material->surface.shading.tile;
+static void print_transform(material_printer *printer, const tex_mesh_texture *placement) {
+    static const float once[2] = {1, 1};
+    const float(*t)[3] = placement->transform;
+    const float *tile = placement->second_uvs ? once : printer->material->surface.shading.tile;
     const float m[2][2] = {{t[0][0] * tile[0], -t[0][1] * tile[1]},
                            {-t[1][0] * tile[0], t[1][1] * tile[1]}};
     const float offset[2] = {t[0][2] - m[0][1], 1 - m[1][1] - t[1][2]};
@@ -103,7 +105,7 @@ static tex_status print_texture(material_printer *printer, const char *key, size
         tex_glb_print(json, "\"texCoord\":1");
     if (kind == TEX_KIND_NORMAL)
         tex_glb_print(json, "\"scale\":%s", tex_float(surface->shading.bump_scale).text);
-    print_transform(printer, placement->transform);
+    print_transform(printer, placement);
     tex_buffer_add(json, "}");
     return TEX_OK;
 }
