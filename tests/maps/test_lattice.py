@@ -177,6 +177,13 @@ class Derive(TestCase):
         self.assertEqual(material["albedo"], "wall.png")
         self.assertNotIn("size", material)
 
+    def test_a_set_that_does_not_tile_does_not_wrap(self):
+        Path("in").mkdir()
+        Image.fromarray(np.uint8(np.indices((128, 128))[1] * 2)).save("in/slope_Height.png")
+        self.texkit("import", "in", "--derive")
+        self.texkit("build", "in", "-o", "out", "--no-preview")
+        self.assertLess(np.ptp(load("out/slope_normal.png")[..., 0]), 3)
+
     def test_a_folder_of_files_that_cannot_be_read_says_why(self):
         Path("in").mkdir()
         Path("in/notes.txt").write_text("notes\n")

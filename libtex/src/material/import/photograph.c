@@ -1,4 +1,5 @@
-/* A lone picture that does not tile yet is tiled by a recipe. Running that here tells its size. */
+/* A lone picture that does not tile yet is tiled by a recipe, and running that here tells its size.
+ * A set that does not tile stays as it is, and its recipes do not wrap. */
 #include "maps/tile/parts.h"
 #include "material/import/sets.h"
 
@@ -12,15 +13,18 @@ static bool is_lone_picture(const tex_texture_set *set) {
         if ((set->maps[kind].image != NULL) != (kind == TEX_KIND_ALBEDO))
             return false;
     }
-    return albedo && !albedo->pixels.uses_alpha &&
-           TEX_MIN(albedo->shape.width, albedo->shape.height) >= LEAST_SIDE;
+    return albedo && !albedo->pixels.uses_alpha;
 }
 
 static tex_status try_tiling(tex_texture_set *set, tex_stream *stream, tex_error *error) {
     const tex_image *image = NULL;
-    TEX_TRY(tex_stream_settle(stream, (tex_meaning){.role = TEX_ROLE_COLOR}, 0, error));
+    const bool is_lone = is_lone_picture(set);
+    TEX_TRY(tex_stream_settle(
+        stream, (tex_meaning){.role = is_lone ? TEX_ROLE_COLOR : TEX_ROLE_DATA}, 0, error));
     TEX_TRY(tex_stream_snapshot(stream, &image, error));
-    if (tex_tiles_already(image))
+    const bool tiles = tex_tiles_already(image);
+    set->clamps = !tiles && !is_lone;
+    if (tiles || !is_lone)
         return TEX_OK;
     tex_tile_params params = tex_tile_defaults();
     params.flatten = true;
@@ -29,16 +33,24 @@ static tex_status try_tiling(tex_texture_set *set, tex_stream *stream, tex_error
     return TEX_OK;
 }
 
+/* A joint along the border can hide that one map tiles, so any of them is proof enough. */
 tex_status tex_plan_tiling(tex_texture_set *set, const tex_context *context, tex_error *error) {
-    if (!is_lone_picture(set))
-        return TEX_OK;
-    tex_stream *stream = NULL;
-    tex_status status =
-        tex_stream_open(&stream, set->maps[TEX_KIND_ALBEDO].image->path, context, error);
-    if (status == TEX_OK)
-        status = try_tiling(set, stream, error);
-    tex_stream_close(stream);
-    return status == TEX_ERROR_MEMORY || status == TEX_ERROR_CANCELLED ? status : TEX_OK;
+    static const tex_kind kinds[] = {TEX_KIND_HEIGHT, TEX_KIND_NORMAL, TEX_KIND_ALBEDO};
+    for (size_t i = 0; i < TEX_COUNT_OF(kinds); i++) {
+        const tex_set_image *image = set->maps[kinds[i]].image;
+        if (!image || TEX_MIN(image->shape.width, image->shape.height) < LEAST_SIDE)
+            continue;
+        tex_stream *stream = NULL;
+        tex_status status = tex_stream_open(&stream, image->path, context, error);
+        if (status == TEX_OK)
+            status = try_tiling(set, stream, error);
+        tex_stream_close(stream);
+        if (status == TEX_ERROR_MEMORY || status == TEX_ERROR_CANCELLED)
+            return status;
+        if (!set->clamps)
+            break;
+    }
+    return TEX_OK;
 }
 
 static uint32_t nearest_power_of_two(double side) {

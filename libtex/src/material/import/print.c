@@ -121,7 +121,7 @@ static void print_derivations(tex_buffer *json, tex_texture_set *set) {
         tex_buffer_print(json, ",\n  \"%s\": { %s", info->key, derivations[i].recipe);
         if (derivations[i].takes_depth)
             tex_buffer_print(json, ", \"depth\": \"%.2g%%\"", tex_clamp(depth, 0.01, 99));
-        tex_buffer_print(json, " }");
+        tex_buffer_add(json, set->clamps ? ", \"edge\": \"clamp\" }" : " }");
         const size_t length = strlen(set->derived);
         tex_format_text(set->derived + length, sizeof set->derived - length, "%s%s",
                         length ? ", " : "", info->key);

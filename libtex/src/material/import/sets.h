@@ -53,6 +53,7 @@ typedef struct tex_texture_set {
     float depth;     /* that it implies, in percent, if a height is to be derived from it; else 0 */
     tex_reading_params reading;
     tex_shape tiled; /* of the albedo, if a recipe is to tile it; else zeros */
+    bool clamps;     /* it does not tile, and will not */
     char name[2 * TEX_SET_NAME_SIZE];
     char *material;
     char derived[64];
