@@ -386,6 +386,19 @@ class Shape(Meanings):
         self.texkit("convert", "wall.tif", "--bits", 8, "-o", "wall.png")
         self.assert_close(load("wall.png"), codes)
 
+    def test_a_picture_of_two_colours_is_no_normal_map(self):
+        y, x = np.indices((128, 128))
+        spots = (np.sin(x / 5) * np.sin(y / 7) > 0.5)[..., None]
+        for name, colors in {
+            "a": ((32, 8, 6), (255, 250, 220)),
+            "b": ((255, 250, 220), (32, 8, 6)),
+        }.items():
+            save(f"{name}_Color.png", np.where(spots, *colors))
+            (found,) = json.loads(self.texkit("check", f"{name}_Color.png", "--json").stdout)[
+                "files"
+            ]
+            self.assertEqual(found["role"], "color")
+
     def test_a_dds_that_direct3d_would_refuse_is_raw(self):
         save("odd.png", RANDOM.integers(0, 256, (250, 250, 3)))
         write("m.json", roughness="odd.png:g", format="dds", preview=False)

@@ -37,6 +37,8 @@ static tex_likeness judge_likeness(const tex_diagnosis *found, tex_samples *samp
     const bool centered = !tex_leans(found);
     const bool curved = found->damage.curve != TEX_CURVE_NONE;
     const bool rearranged = found->damage.swapped || found->damage.inverted_z;
+    if (!tex_is_plausible_curve(found->damage))
+        return TEX_LIKENESS_NONE;
     if (found->layout == TEX_LAYOUT_AG)
         return centered && tex_is_filled(samples, RED) ? TEX_LIKENESS_STRONG : TEX_LIKENESS_NONE;
     if (found->layout == TEX_LAYOUT_RGB && !rearranged && (centered || found->has_relief) &&

@@ -142,6 +142,11 @@ bool tex_is_usual_curve(tex_damage damage) {
            damage.exponent == 1 / limits.curve.gamma;
 }
 
+bool tex_is_plausible_curve(tex_damage damage) {
+    return damage.curve != TEX_CURVE_POWER ||
+           fmaxf(damage.exponent, 1 / damage.exponent) <= limits.curve.steepest;
+}
+
 /* The usual curves are tried first, and then the power that makes `center` flat. */
 static tex_damage choose_curve(tex_layout layout, float center) {
     const tex_damage usual[] = {{.curve = TEX_CURVE_SRGB_ENCODED},

@@ -42,5 +42,7 @@ tex_lengths tex_judge_lengths(tex_samples *samples, tex_layout layout, bool loss
 
 /* Whether the curve is sRGB's or gamma 2.2, and not one that was merely fitted. */
 bool tex_is_usual_curve(tex_damage damage);
+/* Whether a program might have applied it. Some curve fits almost any picture of two colours. */
+bool tex_is_plausible_curve(tex_damage damage);
 
 #endif

@@ -37,6 +37,7 @@ typedef struct tex_normal_thresholds {
     } inverted_z;
     struct {
         float gamma, srgb_preference, rgb_miss, other_miss, together, ridge, lossy_slats, extreme;
+        float steepest;
     } curve;
     struct {
         float sloping, exact_gain, most_error, shortest_top, inward_error, inward, overshoot;
@@ -156,6 +157,7 @@ static const tex_normal_thresholds limits = {
         .ridge = 0.005F,            /* x equals y to a step on diagonal ridges */
         .lossy_slats = 0.04F,       /* the length error of sound slats in a JPEG */
         .extreme = 0.02F,           /* keeps the exponent finite for a centre at 0 or 1 */
+        .steepest = 6,              /* gamma 2.2 applied twice is 4.8 */
     },
     .unsigned_z = {
         .sloping = 0.02F,           /* at this tilt the two readings of z differ by a step */
