@@ -114,6 +114,10 @@ class Noise(Made):
             other = self.made(*flags, 128, "--seed", 1).ravel()
             self.assertLess(abs(np.corrcoef(large, other)[0, 1]), 0.45, kind)
 
+    def test_spots_cover_as_much_at_any_size(self):
+        small, large = (self.made("noise", "--kind", "spots", "--size", n) for n in (128, 1024))
+        self.assertAlmostEqual(small.mean() / large.mean(), 1, delta=0.08)
+
     def test_solid_noise_runs_on_across_islands_and_is_padded(self):
         write_split_wall("wall.obj")
         made = self.made("noise", "--mesh", "wall.obj", "--size", 256)

@@ -174,8 +174,9 @@ TEX_INLINE void spots(float *restrict values, lattice *cells, const tex_noise_pa
                 offset_to(offset, cells, &cell, i, hash, 0.5F);
                 const float radius = largest * (1.5F * share_of(more, 0) - 0.5F);
                 const float inside = radius - sqrtf(dot(offset, offset)) * (1 + 0.8F * ragged[i]);
-                const float value = (0.6F + 0.4F * share_of(more, 1)) *
-                                    tex_smoothstepf(inside / (0.07F + cells->texel / 2));
+                const float value =
+                    (0.6F + 0.4F * share_of(more, 1)) *
+                    tex_smoothstepf((inside + cells->texel / 4) / (0.07F + cells->texel / 2));
                 values[i] = TEX_MAX(values[i], value);
             }
         }
