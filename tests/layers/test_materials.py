@@ -135,6 +135,24 @@ class Flat(Layered):
             self.build(layers=["coat.json"])
             self.assertLess(np.abs(load("out/m_normal.png") - expected).max(), 2, preview)
 
+    def test_prune_keeps_what_a_layer_that_is_off_or_broken_names(self):
+        layer = {"albedo": "red", "where": "out/m_old.png"}
+        Path("coat.json").write_text(json.dumps(layer))
+        Path("other.json").write_text(json.dumps({"layers": ["coat.json"], "preview": False}))
+        self.build(maps={"old": {"make": "noise"}})
+        self.build("--prune", layers=[layer | {"enabled": False}])
+        self.texkit("build", "other.json", "-o", "out")
+        Path("coat.json").write_text(json.dumps(layer)[:-1] + ",}")
+        self.build("--prune")
+        self.assertTrue(Path("out/m_old.png").exists())
+
+    def test_a_layered_normal_map_is_repacked_for_an_engines_own_material(self):
+        save("leaning.png", np.full((64, 64, 3), (128, 75, 244)))
+        coat = {"normal": "leaning.png", "opacity": 0}
+        stated = {"normal": "leaning.png", "preview": {"green": "down", "size": 8}}
+        self.build("--engine", "urp", roughness=0.5, layers=[coat], **stated)
+        self.assertLess(np.abs(load("out/m_normal.png") - (128, 180, 244)).max(), 2)
+
     def test_recipes_read_the_base_and_the_users_maps_the_result(self):
         maps = {"copy": {"make": "mask", "input": "@height"}}
         self.build(height="ramp.png", roughness="@height", maps=maps, layers=[{"height": 1}])

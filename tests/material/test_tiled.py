@@ -25,6 +25,8 @@ class Tiled(TestCase):
             "height": "orm.png:g",
             "mask": {"input": "orm.png"},
             "ramp": "warm-cool",
+            "roughness": "@_rough",
+            "maps": {key: {"make": "mask", "input": "orm.png"} for key in ["_rough", "own"]},
         }
         Path("m.json").write_text(json.dumps(material))
         self.texkit("build", "m.json", "-o", "out", "--no-preview")
@@ -32,8 +34,7 @@ class Tiled(TestCase):
             "albedo": Image.open("cut/albedo_tiled.png"),
             "normal": Image.open("cut/normal_tiled.png"),
             "height": Image.open("cut/orm_tiled.png").getchannel("G"),
-            "mask": Image.open("cut/mask.png"),
-        }
+        } | dict.fromkeys(["mask", "roughness", "own"], Image.open("cut/mask.png"))
         self.assertLess(expected["albedo"].width, 256)
         for key, picture in expected.items():
             np.testing.assert_array_equal(Image.open(f"out/m_{key}.png"), picture, key)

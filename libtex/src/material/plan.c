@@ -62,7 +62,7 @@ static tex_status add_packed(tex_plan *plan, tex_material *material, tex_packing
 static tex_status make_normals_plain(tex_plan *plan, tex_material *material, tex_error *error) {
     const tex_map *given = plan->engine_maps[TEX_KIND_NORMAL];
     const tex_green green = tex_engine_green(material->engine);
-    if (!given || tex_map_makes_normals(given) ||
+    if (!given || (tex_map_makes_normals(given) && !given->from_layer) ||
         (given->meaning.layout == TEX_LAYOUT_RGB &&
          (!given->meaning.green || given->meaning.green == green)))
         return TEX_OK;
