@@ -142,10 +142,14 @@ class Models(TestCase):
     def test_a_material_that_the_artist_chose_for_a_built_model_stays(self):
         self.write_mesh()
         self.build(TOON, "out", "unity")
-        meta = Path("out/hero.obj.meta")
+        meta, mine = Path("out/hero.obj.meta"), Path("out/mine.mat.meta")
+        mine.write_text(f"fileFormatVersion: 2\nguid: {'b' * 32}\n")
         meta.write_text(meta.read_text().replace(guid("out/hero_Face.mat"), "b" * 32))
         self.build(TOON, "out", "unity")
         self.assertEqual(slots("out/hero.obj")["Face"], "b" * 32)
+        mine.unlink()
+        self.build(TOON, "out", "unity")
+        self.assertEqual(slots("out/hero.obj")["Face"], guid("out/hero_Face.mat"))
 
         Path("game/mine").mkdir(parents=True)
         Path("game/project.godot").touch()

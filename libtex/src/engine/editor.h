@@ -16,7 +16,8 @@ typedef struct tex_model_slot {
 
 typedef struct tex_model_remap {
     const char *path; /* of the model */
-    /* Materials that earlier builds made and this one does not. A link to any other is a choice. */
+    bool is_built;    /* else it is the artist's, and so is any choice that its settings hold */
+    /* Materials that earlier builds made and this one does not. */
     const tex_file_list *retired;
     const tex_model_slot *slots;
     size_t count;

@@ -126,8 +126,13 @@ static tex_status assign_materials(tex_job *job, const model_files *model,
     tex_file_list retired = {0};
     if (status == TEX_OK)
         status = list_retired(&retired, job, model, error);
-    const tex_model_remap remap = {model->path,       &retired, model->slots,
-                                   model->file.count, project,  job->setting->project,
+    const tex_model_remap remap = {model->path,
+                                   model->path != job->material->mesh,
+                                   &retired,
+                                   model->slots,
+                                   model->file.count,
+                                   project,
+                                   job->setting->project,
                                    job->context};
     if (status == TEX_OK)
         status = editor->remap(&text, &remap, error);

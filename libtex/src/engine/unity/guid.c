@@ -209,6 +209,32 @@ static tex_status choose_guid(tex_unity_project *project, tex_guid *guid, const 
     }
 }
 
+tex_status tex_unity_names_material(bool *found, tex_unity_project *project, const char *text,
+                                    const char *asset_path, tex_error *error) {
+    static const char *const trees[] = {"/Assets", "/Packages", "/Library/PackageCache"};
+    char place[TEX_TEXT_SIZE];
+    tex_path_absolute(place, asset_path);
+    const int root = project_length(place);
+    *found = false;
+    for (size_t t = 0; t < (root ? TEX_COUNT_OF(trees) : 1) && !*found; t++) {
+        char folder[TEX_TEXT_SIZE];
+        TEX_TRY(tex_path_format(folder, error, "%.*s%s",
+                                root ? root : (int)(tex_path_name(place) - place), place,
+                                root ? trees[t] : "."));
+        const meta_list *list = list_of(project, folder, true);
+        if (!list)
+            return TEX_FAIL_MEMORY(error);
+        for (size_t i = 0; i < count_of(list) && !*found; i++) {
+            meta_file file = files_of(list)[i];
+            if (strstr(file.path, ".mat.meta") &&
+                read_guid(&file.guid, file.path, NULL) == TEX_ERROR_MEMORY)
+                return TEX_FAIL_MEMORY(error);
+            *found = file.guid.text[0] && strstr(text, file.guid.text);
+        }
+    }
+    return TEX_OK;
+}
+
 static void forget(tex_unity_project *project) {
     while (project->lists) {
         meta_list *list = project->lists;

@@ -25,4 +25,9 @@ void tex_unity_project_free(tex_unity_project *project);
 tex_status tex_unity_project_guid(tex_unity_project *project, tex_guid *guid,
                                   const char *asset_path, tex_error *error);
 
+/* Whether `text` holds the guid of any material in the project of that asset, or outside one, in
+ * and beneath its folder. */
+tex_status tex_unity_names_material(bool *found, tex_unity_project *project, const char *text,
+                                    const char *asset_path, tex_error *error);
+
 #endif

@@ -18,6 +18,8 @@ static const char IMPORTER[] = "ModelImporter:\n"
                                "    normalImportMode: 0\n"
                                "    tangentImportMode: 3\n";
 
+static const char MATERIAL_LINK[] = " {fileID: 2100000, guid: ";
+
 /* Unity writes a name bare or in single quotes where it can, and else as we do. */
 static bool spells(const char *value, const char *name, const char *quoted) {
     const size_t length = strcspn(value, "\r\n");
@@ -48,7 +50,26 @@ static tex_status link_to(char link[TEX_MESSAGE_SIZE], const tex_model_remap *mo
                           const char *material, tex_error *error) {
     tex_guid guid;
     TEX_TRY(tex_unity_project_guid(model->guids, &guid, material, error));
-    tex_format_text(link, TEX_MESSAGE_SIZE, " {fileID: 2100000, guid: %s, type: 2}", guid.text);
+    tex_format_text(link, TEX_MESSAGE_SIZE, "%s%s, type: 2}", MATERIAL_LINK, guid.text);
+    return TEX_OK;
+}
+
+/* A slot is free if it is empty, or holds a material that a build has retired. So is a built
+ * model's whose material is gone, as after its folder was copied without .meta files. */
+static tex_status is_slot_free(bool *is_free, const char *value, const tex_model_remap *model,
+                               tex_error *error) {
+    char link[TEX_MESSAGE_SIZE];
+    *is_free = tex_starts_with(value, " {instanceID: 0}");
+    for (size_t i = 0; !*is_free && i < model->retired->count; i++) {
+        TEX_TRY(link_to(link, model, model->retired->paths[i], error));
+        *is_free = tex_starts_with(value, link);
+    }
+    if (*is_free || !model->is_built || !tex_starts_with(value, MATERIAL_LINK))
+        return TEX_OK;
+    bool exists = false;
+    tex_format_text(link, sizeof link, "%.*s", (int)strcspn(value, "}"), value);
+    TEX_TRY(tex_unity_names_material(&exists, model->guids, link, model->path, error));
+    *is_free = !exists;
     return TEX_OK;
 }
 
@@ -57,20 +78,20 @@ static tex_status set_slot(tex_buffer *meta, size_t list, const tex_model_remap 
     char link[TEX_MESSAGE_SIZE];
     const char *name = slot->name;
     const size_t known = find_slot(meta, list, name, quoted);
-    bool is_free = known && tex_starts_with(meta->data + known, " {instanceID: 0}");
-    for (size_t i = 0; known && !is_free && i < model->retired->count; i++) {
-        TEX_TRY(link_to(link, model, model->retired->paths[i], error));
-        is_free = tex_starts_with(meta->data + known, link);
-    }
     TEX_TRY(link_to(link, model, slot->path, error));
+    if (known && tex_starts_with(meta->data + known, link))
+        return TEX_OK;
+    bool is_free = false;
+    if (known)
+        TEX_TRY(is_slot_free(&is_free, meta->data + known, model, error));
     if (is_free) {
         tex_replace_value(meta, known, link);
-    } else if (known && !tex_starts_with(meta->data + known, link)) {
+    } else if (known) {
         tex_notify(model->context, TEX_NOTE,
                    "%s: \"%s\" is remapped to another material, and stays so; clear that under "
                    "Materials in its inspector",
                    model->path, name);
-    } else if (!known) {
+    } else {
         tex_replace_value(meta, list, "");
         const size_t at = tex_next_line(meta, list);
         tex_insert_line(meta, at, "    second:%s", link);
