@@ -286,6 +286,15 @@ class Alpha(Meanings):
             shown = made[made[..., 3] > 0] if made.shape[2] == 4 else made
             self.assertLessEqual(np.abs(shown[..., 1] - 200).max(), 1, name)
 
+    def test_an_opaque_material_keeps_the_colour_under_its_alpha(self):
+        save("paint.png", sprite((20, 20, 200)))
+        save("decal.png", sprite(0))
+        opaque = {"albedo": "paint.png", "preview": {"alpha": "opaque", "size": 8}}
+        for keys in {"size": "256x256"}, {"layers": [{"albedo": "decal.png"}]}:
+            write("m.json", **opaque, **keys)
+            self.texkit("build", "m.json", "-o", "out", "--engine", "godot")
+            self.assert_close(load("out/m_albedo.png")[9, 9, :3], np.array([20, 20, 200]))
+
     def test_mix_does_not_see_through_alpha_that_is_data(self):
         rock = np.full((8, 8, 4), (100, 60, 30, 64))
         for name, *flags in ["rock_AlbedoSmoothness.png"], ["rock.png", "--cutout", "off"]:

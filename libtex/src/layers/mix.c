@@ -171,7 +171,9 @@ static tex_status settle_role(tex_stream *base, tex_stream *over, const tex_mix_
         if (other->shape.channels >= 3 && !other->constant)
             TEX_TRY(tex_stream_settle(other, (tex_meaning){0}, TEX_ASPECT_ROLE, error));
         const tex_role its = other->meaning.role;
-        if (other->shape.channels >= 3 && its != TEX_ROLE_DATA && its != TEX_ROLE_MASK)
+        const bool is_data =
+            its == TEX_ROLE_DATA || (its == TEX_ROLE_MASK && !tex_has_alpha(other->shape));
+        if (other->shape.channels >= 3 && !is_data)
             stated = TEX_ROLE_COLOR;
     }
     const tex_meaning before = leader->meaning;

@@ -256,7 +256,10 @@ static void find_meaning(const tex_material *material, tex_map *map) {
         meaning->cutout = shading->cutout > 0 ? shading->cutout : TEX_USUAL_CUTOUT;
     else if (map->kind == TEX_KIND_ALBEDO && shading->alpha == TEX_ALPHA_MODE_AUTO)
         meaning->cutout = shading->cutout;
-    if (map->kind == TEX_KIND_ALBEDO && meaning->cutout == 0 && keeps_data_in_alpha(material, map))
+    /* An opaque material shows every texel, though a layer's own alpha still covers. */
+    const bool shows_all = shading->alpha == TEX_ALPHA_MODE_OPAQUE && !map->from_layer;
+    if (map->kind == TEX_KIND_ALBEDO && meaning->cutout == 0 &&
+        (shows_all || keeps_data_in_alpha(material, map)))
         meaning->alpha = TEX_ALPHA_DATA;
 }
 
