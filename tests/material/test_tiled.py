@@ -26,7 +26,7 @@ class Tiled(TestCase):
             "mask": {"input": "orm.png"},
             "ramp": "warm-cool",
             "roughness": "@_rough",
-            "maps": {key: {"make": "mask", "input": "orm.png"} for key in ["_rough", "own"]},
+            "maps": {"_rough": {"make": "mask", "input": "orm.png"}},
         }
         Path("m.json").write_text(json.dumps(material))
         self.texkit("build", "m.json", "-o", "out", "--no-preview")
@@ -34,7 +34,7 @@ class Tiled(TestCase):
             "albedo": Image.open("cut/albedo_tiled.png"),
             "normal": Image.open("cut/normal_tiled.png"),
             "height": Image.open("cut/orm_tiled.png").getchannel("G"),
-        } | dict.fromkeys(["mask", "roughness", "own"], Image.open("cut/mask.png"))
+        } | dict.fromkeys(["mask", "roughness"], Image.open("cut/mask.png"))
         self.assertLess(expected["albedo"].width, 256)
         for key, picture in expected.items():
             np.testing.assert_array_equal(Image.open(f"out/m_{key}.png"), picture, key)

@@ -106,7 +106,7 @@ tex_status tex_material_cut_alike(tex_material *material, tex_error *error) {
     job.is_cut = calloc(material->count, sizeof *job.is_cut);
     tex_status status = job.is_cut ? TEX_OK : TEX_FAIL_MEMORY(error);
     for (size_t i = 0; status == TEX_OK && i < material->own_count; i++) {
-        if (!tex_map_is_hidden(material->maps[i]))
+        if (material->maps[i]->kind)
             status = cut_map(&job, material->maps[i], error);
     }
     free(job.is_cut);
