@@ -128,14 +128,16 @@ static tex_status add_source(void *survey, const char *path, tex_error *error) {
 }
 
 static tex_status keep_text(void *kept, const char *path, tex_error *error) {
-    if (!tex_same_word(tex_path_extension(path), ".json"))
-        return TEX_OK;
     tex_buffer text = {0};
     const tex_status status = tex_read_file(&text, path, TEX_MAX_TEXT_BYTES, NULL);
     if (status == TEX_OK && text.size > 0)
         tex_buffer_print(kept, "%s\n", text.data);
     tex_buffer_free(&text);
     return status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error) : tex_buffer_status(kept, error);
+}
+
+static tex_status keep_json_text(void *kept, const char *path, tex_error *error) {
+    return tex_same_word(tex_path_extension(path), ".json") ? keep_text(kept, path, error) : TEX_OK;
 }
 
 /* A stray comma, or a layer that is switched off, hides what a material reads, but for the names in
@@ -146,12 +148,11 @@ static tex_status keep_text_if_unread(const surveying *run, const char *path, te
     bool is_unread = status != TEX_OK || material->has_disabled_layer;
     for (size_t i = 0; !is_unread && i < material->part_count; i++)
         is_unread = material->parts[i]->has_disabled_layer;
-    if (status == TEX_ERROR_MEMORY)
-        status = TEX_FAIL_MEMORY(error);
-    else
-        status = is_unread && material
-                     ? tex_material_visit(material, keep_text, &run->survey->broken, error)
-                     : TEX_OK;
+    status = status == TEX_ERROR_MEMORY ? TEX_FAIL_MEMORY(error) : TEX_OK;
+    if (status == TEX_OK && is_unread)
+        status = keep_text(&run->survey->broken, path, error);
+    if (status == TEX_OK && is_unread && material)
+        status = tex_material_visit(material, keep_json_text, &run->survey->broken, error);
     tex_material_free(material);
     return status;
 }
