@@ -2,6 +2,7 @@
 #ifndef TEX_MESH_VECTOR_H
 #define TEX_MESH_VECTOR_H
 
+#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 
@@ -45,10 +46,11 @@ static inline bool tex_vec3_is_zero(tex_vec3 v) {
     return v.x == 0 && v.y == 0 && v.z == 0;
 }
 
-/* Zero, for a vector with no length or no finite one. */
+/* Zero, for a vector whose length is too small or too large to measure. */
 static inline tex_vec3 tex_vec3_unit(tex_vec3 v) {
-    const double length = sqrt(tex_vec3_dot(v, v));
-    return length > 0 && isfinite(length) ? tex_vec3_scale(v, 1 / length) : (tex_vec3){0, 0, 0};
+    const double square = tex_vec3_dot(v, v);
+    return square >= DBL_MIN && square <= DBL_MAX ? tex_vec3_scale(v, 1 / sqrt(square))
+                                                  : (tex_vec3){0, 0, 0};
 }
 
 /* The direction of `v` within the plane whose unit normal is `normal`. */
