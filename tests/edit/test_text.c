@@ -7,6 +7,7 @@
 #include <tex/operation.h>
 
 #include <math.h>
+#include <stdio.h>
 
 static const char *quoted(const char *text) {
     char *copy = (char *)text_of("%s", text);
@@ -56,6 +57,7 @@ static const struct {
      "{'preview':{'outline':'0.35%'}}"},
     {"{'preview':{'outline':'0.004m'}}", 0, 0, "preview.outline+-2",
      "{'preview':{'outline':'0.003m'}}"},
+    {"{'preview':{'outline':'off'}}", 0, 0, "preview.outline+-1", "{'preview':{'outline':'off'}}"},
     {"{'preview':{'outline':'0.1%'}}", 0, 0, "preview.outline+-5", "{'preview':{'outline':'off'}}"},
     {"{'ramp':'clay'}", 0, 0, "matcap.built-in+1", "{'ramp':'clay', 'matcap': 'metal'}"},
     {"{'matcap':'metal'}", 0, 0, "matcap.built-in+1", "{'matcap':'hair'}"},
@@ -134,6 +136,17 @@ START_TEST(a_change_rewrites_only_its_own_value) {
     ck_assert_str_eq(tex_edit_text(edit), quoted(changes[_i].after));
     ASSERT_OK(tex_edit_save(edit, false, &last_error));
     ck_assert_str_eq(read_file("f.json", NULL), quoted(changes[_i].after));
+    tex_edit_free(edit);
+}
+END_TEST
+
+START_TEST(a_save_counts_though_a_named_file_has_gone) {
+    write_text("coat.json", "{}");
+    tex_edit *edit = edit_of("{'layers':['coat.json']}");
+    ASSERT_OK(act(edit, "preview.outline=1%"));
+    ck_assert_int_eq(remove("coat.json"), 0);
+    ASSERT_OK(tex_edit_save(edit, false, &last_error));
+    ck_assert(!tex_edit_is_modified(edit) && !tex_edit_conflicts(edit));
     tex_edit_free(edit);
 }
 END_TEST
@@ -502,7 +515,7 @@ TEST_MAIN(ONCE(a_layer_is_adjusted_live_and_switched_off_and_on),
           ONCE(a_map_is_listed_for_the_sake_of_one_that_reads_it),
           EACH(a_change_rewrites_only_its_own_value, changes),
           EACH(a_refused_change_leaves_the_text_alone, refusals),
-          ONCE(every_adjustable_setting_moves),
+          ONCE(a_save_counts_though_a_named_file_has_gone), ONCE(every_adjustable_setting_moves),
           EACH(a_named_ramp_is_written_in_whole_once_it_is_changed, named_ramps),
           TIMES(nudging_there_and_back_restores_a_colour, 4),
           ONCE(the_stop_that_colours_a_place_is_chosen),

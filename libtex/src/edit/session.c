@@ -320,7 +320,12 @@ tex_status tex_edit_save(tex_edit *edit, bool overwrite, tex_error *error) {
     }
     edit->is_new = false;
     tex_edit_choose(edit, edit->row, edit->stop);
-    return read_version(&edit->saved, edit, text, error);
+    if (read_version(&edit->saved, edit, text, NULL) == TEX_OK)
+        return TEX_OK;
+    /* It is saved, even if a file that it names has since gone. */
+    edit->saved.text.size = 0;
+    tex_buffer_append(&edit->saved.text, text->data, text->size);
+    return tex_buffer_status(&edit->saved.text, error);
 }
 
 tex_status tex_edit_reload(tex_edit *edit, tex_error *error) {

@@ -232,6 +232,8 @@ static tex_status step_number(tex_edit *edit, const tex_edit_field *own, const c
     const char *unit = part;
     double old = 0;
     const bool can_be_off = param->initial && strcmp(param->initial, "off") == 0;
+    if (strcmp(whole, "off") == 0 && steps < 0)
+        return TEX_OK;
     if (strcmp(whole, "off") == 0)
         return write_value(edit, own, strcmp(param->key, "outline") == 0 ? "0.3%" : "0.5", error);
     if (!tex_scan_number(&unit, &old))
