@@ -166,6 +166,21 @@ class Props(TestCase):
         painted = self.texkit("bake", *albedo, "-o", ".", status=2)
         self.assertIn(b"--force", painted.stderr)
 
+    def test_a_bevel_does_not_make_a_convex_solid_occlude_itself(self):
+        self.bake("cube", "--bevel", "3%", "--size", 64, "--map", "occlusion", "-o", "open.png")
+        self.assertGreater(read("open.png").min(), 0.99)
+
+    def test_a_face_that_crosses_1_is_baked_as_it_repeats(self):
+        for axis in np.eye(2):
+            uvs = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) + axis / 4
+            Path("whole.obj").write_text(WHOLE)
+            lines = "".join(f"vt {u} {v}\n" for u, v in uvs)
+            Path("moved.obj").write_text(WHOLE.replace(UVS, lines))
+            for name in "whole", "moved":
+                self.bake(f"{name}.obj", "--size", 16, "--map", "position", "-o", f"{name}.png")
+            rolled = np.roll(read("whole.png"), (-4 * int(axis[1]), 4 * int(axis[0])), (0, 1))
+            np.testing.assert_allclose(read("moved.png"), rolled, atol=0.001)
+
     def test_slips_are_explained(self):
         for flags, words in [
             ("-o a.png", b"holds one map, not 2"),

@@ -79,10 +79,16 @@ static void consider_face(tex_atlas *atlas, uint32_t triangle, face_census *cens
     census->tile[1] = v;
     /* The shifts that bring its highest and its lowest UVs up to 0 and beyond. */
     const double repeats = atlas->origin[0] == 0 && atlas->origin[1] == 0;
-    const double first[2] = {repeats * fmax(ceil(-most(t.x) / width), 0),
-                             repeats * fmax(ceil(least(t.y) / height - 1), 0)};
+    double first[2] = {repeats * fmax(ceil(-most(t.x) / width), 0),
+                       repeats * fmax(ceil(least(t.y) / height - 1), 0)};
     const double last[2] = {repeats * fmax(ceil(-least(t.x) / width), 0),
                             repeats * fmax(ceil(most(t.y) / height - 1), 0)};
+    /* A face that crosses 1 lies in no other UDIM tile, so it too is read as it repeats. */
+    const bool crosses[2] = {least(t.x) < (1 - TILE_SLACK) * width &&
+                                 most(t.x) > (1 + TILE_SLACK) * width,
+                             most(t.y) > TILE_SLACK * height && least(t.y) < -TILE_SLACK * height};
+    for (size_t axis = 0; axis < 2; axis++)
+        first[axis] -= repeats * (crosses[axis] && last[axis] == 0);
     const size_t before = atlas->face_count;
     for (uint32_t i = 0; i < MOST_COPIES; i++) {
         const double right = first[0] + (i & 1), up = first[1] + (i >> 1);

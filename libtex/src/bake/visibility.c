@@ -74,9 +74,12 @@ static tex_status prepare(tex_bake_target *target, tex_error *error) {
 
 /* Lifts a point of a flat triangle to the round surface that its normals describe, or the facets
  * would shade each other: Hanika, "Hacking the Shadow Terminator" (2021). */
-static ray_start start_of(const tex_bake_sample *sample, bool inward) {
+static ray_start start_of(const tex_bake_sample *sample, bool inward, bool is_bevelled) {
     const tex_shell *shell = sample->shell;
-    const tex_vec3 normal = tex_vec3_scale(sample->normal, inward ? -1 : 1);
+    /* A bevel turns only the normal, so rays around that would meet their own face. */
+    const tex_vec3 own = is_bevelled ? tex_shell_normal(shell, sample->at) : sample->normal;
+    const bool is_turned = inward != (tex_vec3_dot(own, sample->normal) < 0);
+    const tex_vec3 normal = tex_vec3_scale(own, is_turned ? -1 : 1);
     const double weights[3] = {(double)(1 - sample->at.u - sample->at.v), (double)sample->at.u,
                                (double)sample->at.v};
     double lift = 0;
@@ -215,7 +218,8 @@ static tex_status cast_rays(const tex_bake_target *target, tex_shaded_tile *shad
     *found = (tex_visibility){.radius = target->radius, .rays = rays, .inward = inward};
     shaded->has_visibility = true;
     for (size_t i = 0; i < shaded->tile->sample_count; i++)
-        found->starts[i] = start_of(&shaded->samples[i], inward);
+        found->starts[i] =
+            start_of(&shaded->samples[i], inward, target->pass->baker->bevels != NULL);
     bool settled[TEX_TILE_TEXELS / PHASES] = {0};
     const uint32_t quarter = rays >= 64 ? rays / 4 : 0;
     const uint32_t half = rays >= 16 ? rays / 2 : rays;
