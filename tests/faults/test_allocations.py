@@ -16,6 +16,8 @@ from support import SANITIZED, SOURCE, TEXKIT, TestCase
 
 # AddressSanitizer aborts if an allocation fails while it starts a thread.
 THREADS = "1" if SANITIZED else "2"
+# It is also slow to start, so past the first hundred it fails only every fifth allocation.
+STRIDE = 5 if SANITIZED else 1
 MATERIAL = {
     "albedo": "in.png",
     "ramp": {"stops": ["navy", "white"], "width": 8},
@@ -48,7 +50,7 @@ class Allocations(TestCase):
         """A run either gets by and is right, or blames memory and leaves only whole files."""
         expected, whole = self.run_failing(command, 0)
         self.assertIn(expected.returncode, (0, 1), expected.stderr)
-        for index in itertools.count(1):
+        for index in itertools.chain(range(1, 100), itertools.count(100, STRIDE)):
             result, files = self.run_failing(command, index)
             if b"[allocation reached]" not in result.stderr:
                 self.assertGreater(index, 2)
